@@ -1,0 +1,3 @@
+//! The `gamblor` command.
+
+fn main() {}

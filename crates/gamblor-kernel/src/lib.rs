@@ -1,0 +1,1 @@
+//! Max-plus steps over rows of numbers: the vector engine inside gamblor.

@@ -1,0 +1,1 @@
+//! Classic contest problems with several approaches each, and a local judge.

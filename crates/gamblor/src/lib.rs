@@ -1,0 +1,1 @@
+//! The provably best route and window, given what each place pays on each step.
