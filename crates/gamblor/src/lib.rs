@@ -1,1 +1,51 @@
-//! The provably best route and window, given what each place pays on each step.
+//! The provably best route and window, given what each place pays on each step and which places adjoin.
+//!
+//! ```
+//! use gamblor::{Edges, Problem, Rules, Table};
+//!
+//! // Four steps at three places in a row.
+//! let rewards = Table::from_rows([[1, 0, 0], [-5, 2, 0], [0, -1, 9], [-3, -3, -3]])?;
+//! let rules = Rules::new().start("1").move_cost(1);
+//! let plan = Problem::new(&rewards, &Edges::line(), &rules)?.plan()?;
+//!
+//! assert_eq!(plan.total(), 10.into());
+//! for stay in plan.stays() {
+//!     println!("{} from step {} to step {}", rewards.places().name(stay.place), stay.first.0, stay.last.0);
+//! }
+//! # Ok::<(), gamblor::Error>(())
+//! ```
+//!
+//! Data flows one way: [`read`] gives a [`Table`] and [`Edges`]; with [`Rules`] they make a [`Problem`]; that gives a
+//! [`Plan`]; and [`write`](mod@write) prints it. Steps and places count from 0.
+
+mod batch;
+mod edges;
+mod error;
+mod labels;
+mod message;
+mod number;
+mod places;
+mod plan;
+mod planner;
+mod position;
+mod problem;
+pub mod read;
+mod resources;
+mod rules;
+pub mod table;
+pub mod viterbi;
+pub mod write;
+
+pub use batch::{Batch, Plans};
+pub use edges::{Edge, Edges, UnknownPlaces};
+pub use error::{Error, ErrorKind, Result};
+pub use labels::Labels;
+pub use message::{Message, Shell};
+pub use number::Number;
+pub use places::Places;
+pub use plan::{Entry, Plan, Stay};
+pub use position::{Place, PlaceName, Step, StepName, Window};
+pub use problem::Problem;
+pub use resources::{Progress, Resources};
+pub use rules::{Limit, Rules, Span};
+pub use table::Table;

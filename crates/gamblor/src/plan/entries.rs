@@ -1,0 +1,78 @@
+//! A plan step by step, with what each step earns and costs.
+
+use super::Plan;
+use crate::planner::Fares;
+use crate::table::Cursor;
+use crate::{Number, Place, Result, Step};
+
+/// One step of a plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Which step it is.
+    pub step: Step,
+    /// Where the route is, or `None` in transit.
+    pub place: Option<Place>,
+    /// The index in [`Plan::windows`] of the window that plays this step, if one does.
+    pub window: Option<usize>,
+    /// What the step earned: 0 when not playing, and in transit.
+    pub reward: Number,
+    /// Its step cost, plus the cost of the move that ends on it.
+    pub cost: Number,
+    /// The total so far.
+    pub running: Number,
+}
+
+pub(super) struct Entries<'a> {
+    plan: &'a Plan,
+    rewards: Cursor<'a>,
+    fares: Fares<'a>,
+    step: Step,
+    /// The first stay, and the first window, that have not ended before `step`.
+    stay: usize,
+    window: usize,
+    running: Number,
+}
+
+impl<'a> Entries<'a> {
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        let problem = &plan.problem;
+        let rewards = Cursor::new(&problem.table, &problem.resources);
+        Self { plan, rewards, fares: Fares::new(problem), step: Step(0), stay: 0, window: 0, running: Number::ZERO }
+    }
+
+    fn entry(&mut self, step: Step) -> Result<Entry> {
+        let Plan { problem, stays, windows, .. } = self.plan;
+        self.stay += usize::from(stays[self.stay].last < step);
+        self.window += usize::from(windows.get(self.window).is_some_and(|window| window.last < step));
+        let stay = stays[self.stay];
+        let place = (stay.first <= step).then_some(stay.place);
+        let window = windows.get(self.window).is_some_and(|window| window.first <= step).then_some(self.window);
+
+        let reward = match (place, window) {
+            (Some(place), Some(_)) => self.rewards.reward(step, place)?.unwrap_or(Number::ZERO),
+            _ => Number::ZERO,
+        };
+        let step_cost = if window.is_some() { problem.terms.step_cost } else { Number::ZERO };
+        let fare = match self.stay.checked_sub(1).map(|before| stays[before]) {
+            Some(left) if stay.first == step => self.fares.of(left.place, stay.place, step.0 - left.last.0)?,
+            _ => Number::ZERO,
+        };
+        // The planner's own order of operations, so that in f64 the last entry still equals the total.
+        let charge = if problem.terms.minimize { Number::plus } else { Number::minus };
+        self.running = charge(self.running, fare)?.plus(charge(reward, step_cost)?)?;
+        Ok(Entry { step, place, window, reward, cost: step_cost.plus(fare)?, running: self.running })
+    }
+}
+
+impl Iterator for Entries<'_> {
+    type Item = Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let step = self.step;
+        (step.0 < self.plan.problem.table.steps()).then(|| {
+            self.step.0 += 1;
+            self.entry(step)
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! A route and its windows.
+
+mod entries;
+
+pub use entries::Entry;
+
+use crate::{Message, Number, Place, Problem, Result, Step, Window};
+
+/// A run of steps at one place, from arrival to departure. Steps between two stays are in transit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stay {
+    /// Where the traveller is.
+    pub place: Place,
+    /// The first step there.
+    pub first: Step,
+    /// The last step there.
+    pub last: Step,
+}
+
+/// A legal route, its windows and its total. It holds stays rather than steps, and a handle on its problem.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    problem: Problem,
+    total: Number,
+    stays: Vec<Stay>,
+    windows: Vec<Window>,
+    pub(crate) alternatives: Vec<Plan>,
+    pub(crate) notes: Vec<Message>,
+}
+
+impl Plan {
+    /// `stays` and `windows` are in order, and make a legal plan for `problem`.
+    pub(crate) fn new(problem: &Problem, total: Number, stays: Vec<Stay>, windows: Vec<Window>) -> Self {
+        Self { problem: problem.clone(), total, stays, windows, alternatives: Vec::new(), notes: Vec::new() }
+    }
+
+    /// The problem that it answers.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The rewards of the steps played, less every charge; or plus every charge, when minimising.
+    pub fn total(&self) -> Number {
+        self.total
+    }
+
+    /// The route, in order.
+    pub fn stays(&self) -> impl DoubleEndedIterator<Item = Stay> + ExactSizeIterator + Clone + '_ {
+        self.stays.iter().copied()
+    }
+
+    /// Where the route is on a step, or `None` in transit or past the last step. It takes logarithmic time.
+    pub fn place_on(&self, step: Step) -> Option<Place> {
+        let stay = self.stays.get(self.stays.partition_point(|stay| stay.last < step))?;
+        (stay.first <= step).then_some(stay.place)
+    }
+
+    /// The runs of steps that are played, in order.
+    pub fn windows(&self) -> &[Window] {
+        &self.windows
+    }
+
+    /// The further plans that [`Rules::alternatives`](crate::Rules::alternatives) asked for, best first.
+    pub fn alternatives(&self) -> &[Plan] {
+        &self.alternatives
+    }
+
+    /// Hints for an answer that may surprise, such as a plan with no window.
+    pub fn notes(&self) -> &[Message] {
+        &self.notes
+    }
+
+    /// One entry for each step, made as they are asked for by reading the table once more.
+    ///
+    /// # Errors
+    /// An item is an error if the table's source fails.
+    pub fn entries(&self) -> impl Iterator<Item = Result<Entry>> + '_ {
+        entries::Entries::new(self)
+    }
+}

@@ -1,0 +1,1 @@
+//! A [`Plan`](crate::Plan) as text, JSON, CSV or HTML. Knows nothing of reading.
