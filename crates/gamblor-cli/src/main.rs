@@ -1,3 +1,7 @@
 //! The `gamblor` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    gamblor_cli::run(std::env::args_os()).into()
+}

@@ -19,6 +19,7 @@
 //! [`Plan`]; and [`write`](mod@write) prints it. Steps and places count from 0.
 
 mod batch;
+mod check;
 mod edges;
 mod error;
 mod labels;
@@ -37,6 +38,7 @@ pub mod viterbi;
 pub mod write;
 
 pub use batch::{Batch, Plans};
+pub use check::GivenPlan;
 pub use edges::{Edge, Edges, UnknownPlaces};
 pub use error::{Error, ErrorKind, Result};
 pub use labels::Labels;

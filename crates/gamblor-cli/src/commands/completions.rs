@@ -1,0 +1,28 @@
+//! `gamblor completions`.
+
+use clap::CommandFactory;
+
+use crate::{Gamblor, Outcome, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  gamblor completions bash > ~/.local/share/bash-completion/completions/gamblor
+  gamblor completions zsh > ~/.zfunc/_gamblor
+  gamblor completions fish > ~/.config/fish/completions/gamblor.fish";
+
+/// Print a script that completes commands and options in a shell
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Completions {
+    /// The shell that will run the script
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> Outcome {
+        // The generator panics if a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Gamblor::command(), "gamblor", &mut script);
+        terminal::print(|out| Ok(out.write_all(&script)?))
+    }
+}

@@ -1,0 +1,62 @@
+//! How a command ends when it does not succeed: an exit status and a message.
+
+use std::error::Error as _;
+use std::io;
+
+use gamblor::{ErrorKind, Message, Shell};
+
+use crate::terminal;
+
+/// A well-formed question whose answer is no.
+const NO: u8 = 1;
+pub(crate) const BAD_INPUT: u8 = 2;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub(crate) struct Failure {
+    status: u8,
+    message: Option<Message>,
+}
+
+impl Failure {
+    /// The reader of our output, such as `head`, has all that it wants.
+    const CLOSED_PIPE: Self = Self { status: 0, message: None };
+
+    /// Status 1, with the reason.
+    pub(crate) fn no(reason: impl Into<Message>) -> Self {
+        Self { status: NO, message: Some(reason.into()) }
+    }
+
+    /// Status 2, with what is wrong.
+    pub(crate) fn bad_input(cause: impl Into<Message>) -> Self {
+        Self { status: BAD_INPUT, message: Some(cause.into()) }
+    }
+
+    /// Prints the message on standard error, and gives the exit status.
+    pub(crate) fn announce(self) -> u8 {
+        match self.message.as_ref().map(|message| message.text(Shell::CommandLine)) {
+            Some(reason) if self.status == NO => terminal::refusal(reason),
+            Some(cause) => terminal::error(cause),
+            None => {}
+        }
+        self.status
+    }
+}
+
+impl From<gamblor::Error> for Failure {
+    fn from(error: gamblor::Error) -> Self {
+        let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+        match error.kind() {
+            _ if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) => Self::CLOSED_PIPE,
+            ErrorKind::NoLegalPlan | ErrorKind::IllegalPlan => Self::no(error.message().clone()),
+            _ => Self::bad_input(error.message().clone()),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        gamblor::Error::from(error).into()
+    }
+}

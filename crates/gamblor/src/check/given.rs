@@ -1,0 +1,70 @@
+//! A plan as someone states it, before it is known to be legal.
+
+use crate::{PlaceName, Step, Window};
+
+/// A saved or hand-made plan, for [`Problem::check`](crate::Problem::check) to score. It need not be legal.
+///
+/// ```
+/// use gamblor::{Edges, GivenPlan, Problem, Rules, Table};
+///
+/// let rewards = Table::from_rows([[5, 1], [1, 2], [1, 7]])?;
+/// let problem = Problem::new(&rewards, &Edges::line(), &Rules::new())?;
+///
+/// let mine = problem.check(&GivenPlan::from_playing(["2", "2", "2"].map(Some), [false, true, true]))?;
+/// assert_eq!(mine.total(), 9.into());
+/// assert_eq!(mine.shortfall()?, 5.into());
+/// # Ok::<(), gamblor::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct GivenPlan {
+    /// The route, as runs of steps: where, or `None` in transit, and for how many steps.
+    pub(super) runs: Vec<(Option<PlaceName>, usize)>,
+    pub(super) windows: Vec<Window>,
+    /// How many steps say whether they are played, if the windows were given that way.
+    pub(super) flags: Option<usize>,
+    /// The file that states it, for messages.
+    pub(super) file: Option<String>,
+}
+
+impl GivenPlan {
+    /// A route, with a place or `None` (in transit) for each step, and its windows.
+    pub fn new<P: Into<PlaceName>>(
+        route: impl IntoIterator<Item = Option<P>>,
+        windows: impl IntoIterator<Item = Window>,
+    ) -> Self {
+        let mut plan = Self { windows: windows.into_iter().collect(), ..Self::default() };
+        plan.windows.sort();
+        route.into_iter().for_each(|place| plan.extend_route(place.map(P::into)));
+        plan
+    }
+
+    /// A route, and whether each step is played. Each unbroken run of played steps is a window.
+    pub fn from_playing<P: Into<PlaceName>>(
+        route: impl IntoIterator<Item = Option<P>>,
+        playing: impl IntoIterator<Item = bool>,
+    ) -> Self {
+        let (mut plan, mut flags) = (Self::new(route, []), 0);
+        for played in playing {
+            if played {
+                plan.play(Step(flags), true);
+            }
+            flags += 1;
+        }
+        Self { flags: Some(flags), ..plan }
+    }
+
+    pub(super) fn extend_route(&mut self, place: Option<PlaceName>) {
+        match self.runs.last_mut() {
+            Some((last, steps)) if *last == place => *steps += 1,
+            _ => self.runs.push((place, 1)),
+        }
+    }
+
+    /// Plays a step that comes after all those played so far, in the last window if it `may_join` and touches it.
+    pub(super) fn play(&mut self, step: Step, may_join: bool) {
+        match self.windows.last_mut() {
+            Some(window) if may_join && window.last.0 + 1 == step.0 => window.last = step,
+            _ => self.windows.push(Window { first: step, last: step }),
+        }
+    }
+}
