@@ -24,6 +24,7 @@ mod edges;
 mod error;
 mod labels;
 mod message;
+mod names;
 mod number;
 mod places;
 mod plan;

@@ -1,0 +1,152 @@
+//! Dates and times as people spell them.
+
+mod clock;
+mod date;
+
+pub(crate) use date::is_calendar_word;
+
+use super::Spacing;
+use super::calendar::{DAY, tick};
+use crate::read::DateOrder;
+use crate::{Error, Result};
+
+/// How much time a spelling names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// A time of day, with no date.
+    Clock,
+    /// A date and a time of day.
+    Moment,
+    Days(i64),
+    Months(i64),
+}
+
+impl Extent {
+    pub(crate) fn length(self) -> Option<Spacing> {
+        match self {
+            Self::Clock | Self::Moment => None,
+            Self::Days(days) => Some(Spacing::Fixed(days * DAY)),
+            Self::Months(count) => Some(Spacing::Months { count, at_end: false }),
+        }
+    }
+}
+
+/// What a piece of text says about a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spelt {
+    /// The wall tick if days come before months, and if they come after. At least one is there.
+    pub(crate) readings: [Option<i64>; 2],
+    pub(crate) offset: Option<i64>,
+    pub(crate) extent: Extent,
+    /// Whether it is written as `11.03.2024` is, which only those who put the day first do.
+    pub(crate) dotted: bool,
+}
+
+impl Spelt {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if text.len() > 80 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        Self::single(text).or_else(|| {
+            // A step that is given from its beginning to its end is labelled by its beginning.
+            let (begin, end) = [" - ", "–", " to ", "/", "-"].iter().find_map(|dash| text.split_once(dash))?;
+            Self::single(end.trim()).and(Self::single(begin.trim()))
+        })
+    }
+
+    fn single(text: &str) -> Option<Self> {
+        let (date, clock) = clock::split(text);
+        let (time, offset) = if clock.is_empty() { (0, None) } else { clock::parse(clock)? };
+        if date.is_empty() {
+            // In `05:00-06:00` the second half is no offset.
+            let plain = !clock.is_empty() && offset.is_none_or(|offset| offset == 0);
+            return plain.then_some(Self {
+                readings: [Some(time); 2],
+                offset: None,
+                extent: Extent::Clock,
+                dotted: false,
+            });
+        }
+        let date = date::parse(date).filter(|date| clock.is_empty() || date.extent == Extent::Days(1))?;
+        Some(Self {
+            readings: date.readings.map(|date| Some(tick(date?.into()) + time)),
+            offset,
+            extent: if clock.is_empty() { date.extent } else { Extent::Moment },
+            dotted: date.dotted,
+        })
+    }
+
+    /// The wall tick, or `None` if the text cannot be read in this order, or needs an order and has none.
+    pub(crate) fn wall(&self, order: Option<DateOrder>) -> Option<i64> {
+        match (order, self.readings) {
+            (Some(order), readings) => readings[order as usize],
+            (None, [Some(day_first), Some(month_first)]) => {
+                (day_first == month_first || self.dotted).then_some(day_first)
+            }
+            (None, [day_first, month_first]) => day_first.or(month_first),
+        }
+    }
+
+    /// A time that a user typed, and its wall tick. A bare year is a time here, though in a cell it is a number.
+    pub(crate) fn of_option(text: &str, order: Option<DateOrder>) -> Result<(Self, i64)> {
+        let year = || Some(Self { extent: Extent::Months(12), ..Self::parse(&format!("{}-01", text.trim()))? });
+        let spelt = Self::parse(text).or_else(year).ok_or_else(|| {
+            Error::input(format!("\"{text}\" is not a date or a time; write one as 2024-03-11 or \"2024-03-11 18:00\""))
+        })?;
+        let wall = spelt.wall(order).or(spelt.wall(None)).ok_or_else(|| {
+            Error::input(format!("in \"{text}\" either the day or the month may come first; write it as 2024-03-11"))
+        })?;
+        Ok((spelt, wall))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::calendar::{HOUR, civil};
+    use super::*;
+
+    fn read(text: &str) -> Option<String> {
+        Some(civil(Spelt::parse(text)?.wall(None)?).to_string())
+    }
+
+    #[test]
+    fn dates_are_read_as_people_spell_them() {
+        let spellings = "2024-03-14|2024/3/14|2024.03.14|14.03.2024|14.3.24|14/03/2024|3/14/24|14-mar-2024|14-Mar-24|\
+            14MAR2024|March 14, 2024|Thu, 14 Mar 2024|Thursday, March 14th, 2024|14. März 2024|14 de marzo de 2024|\
+            2024年3月14日|2024-Mar-14|2024-03-13 24:00|2024-03-14T00:00:00.000|3/14/2024 12:00:00 AM|14. 3. 2024";
+        for text in spellings.split('|') {
+            assert_eq!(read(text).as_deref(), Some("2024-03-14T00:00:00"), "{text}");
+        }
+    }
+
+    #[test]
+    fn times_of_day_are_read_as_people_spell_them() {
+        let spellings = "2024-03-14 17:00|2024-03-14T17|2024-03-14 17|3/14/2024 5:00 PM|14 Mar 2024, 5pm|\
+            14.03.2024 17:00 Uhr|14.03.2024 17:00 - 14.03.2024 18:00|2024-03-14 17:00 - 18:00|20240314T170000|\
+            Mar 14, 2024 at 5:00\u{202f}p.m.|14/03/2024 17h00|14.03.2024 17.00";
+        for text in spellings.split('|') {
+            assert_eq!(read(text).as_deref(), Some("2024-03-14T17:00:00"), "{text}");
+        }
+        for (text, hours) in [("Z", 0), (" UTC", 0), ("+01:00", 1), (" -0500", -5), ("+02", 2), (" GMT+2", 2)] {
+            assert_eq!(Spelt::parse(&format!("2024-03-14 17:00{text}")).unwrap().offset, Some(hours * HOUR), "{text}");
+        }
+        assert_eq!(read("17:00-18:00").unwrap(), "1970-01-01T17:00:00");
+    }
+
+    #[test]
+    fn longer_periods_are_read_as_their_first_day() {
+        for text in ["2024-04", "04/2024", "Apr 2024", "2024-Q2", "Q2 2024", "2024M04", "2024-W14"] {
+            assert_eq!(read(text).as_deref(), Some("2024-04-01T00:00:00"), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_time_or_is_in_doubt_is_not_read() {
+        for text in
+            ["", "12", "1.5", "2024.03", "1.250.000", "2024-02-30", "25:00", "North 1", "May", "01/02/2024", "1:2"]
+        {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}
