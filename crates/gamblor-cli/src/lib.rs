@@ -7,6 +7,10 @@ mod failure;
 mod input;
 mod interrupt;
 mod machine;
+mod output;
+mod question;
+mod rules;
+mod settings;
 mod terminal;
 
 use std::ffi::OsString;

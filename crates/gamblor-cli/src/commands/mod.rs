@@ -1,7 +1,9 @@
 //! The list of commands. Each is a file with a `clap::Args` struct, whose doc comment is its help, and whose
 //! `run(self) -> Outcome` does the work.
 
+mod check;
 mod completions;
+mod plan;
 
 use crate::Outcome;
 
@@ -24,5 +26,7 @@ macro_rules! commands {
 
 // In the order that `--help` shows them.
 commands! {
+    plan::Plan,
+    check::Check,
     completions::Completions,
 }

@@ -42,7 +42,7 @@ pub(crate) fn show(Progress { task, done, total, .. }: Progress) {
 }
 
 /// Makes way for other output.
-pub(super) fn hide() {
+pub(crate) fn hide() {
     if let Some(mut meter) = meter() {
         meter.clear();
         meter.still_since = Instant::now();

@@ -1,6 +1,6 @@
 //! A plan as someone states it, before it is known to be legal.
 
-use crate::{PlaceName, Step, Window};
+use crate::{Message, PlaceName, Step, Window};
 
 /// A saved or hand-made plan, for [`Problem::check`](crate::Problem::check) to score. It need not be legal.
 ///
@@ -24,6 +24,9 @@ pub struct GivenPlan {
     pub(super) flags: Option<usize>,
     /// The file that states it, for messages.
     pub(super) file: Option<String>,
+    /// Whether its names may be spelt as our CSV spells them.
+    pub(super) is_csv: bool,
+    pub(super) notes: Vec<Message>,
 }
 
 impl GivenPlan {

@@ -60,7 +60,16 @@ impl Problem {
         }
         verdict.into_result()?;
         let total = arrivals.try_fold(total, |total, (_, fare)| charge(total, fare))?;
-        Ok(Plan::new(self, total, stays, given.windows.clone()))
+        let mut plan = Plan::new(self, total, stays, given.windows.clone());
+        plan.notes.clone_from(&given.notes);
+        Ok(plan)
+    }
+
+    /// How much better one total is than another: negative if it is worse, and 0 within [`TOLERANCE`].
+    pub(crate) fn lead(&self, ours: Number, theirs: Number) -> Result<Number> {
+        let lead = if self.terms.minimize { theirs.minus(ours)? } else { ours.minus(theirs)? };
+        let noise = TOLERANCE * ours.to_f64().abs().max(theirs.to_f64().abs()).max(1.0);
+        Ok(if lead.as_exact().is_none() && lead.to_f64().abs() < noise { Number::ZERO } else { lead })
     }
 }
 
@@ -73,10 +82,8 @@ impl Plan {
     /// # Errors
     /// Those of [`Problem::plan`].
     pub fn shortfall(&self) -> Result<Number> {
-        let (ours, best) = (self.total(), self.problem().best_total()?.unwrap_or(self.total()));
-        let shortfall = if self.problem().terms.minimize { ours.minus(best)? } else { best.minus(ours)? };
-        let noise = TOLERANCE * ours.to_f64().abs().max(best.to_f64().abs()).max(1.0);
-        Ok(if shortfall.as_exact().is_none() && shortfall.to_f64() < noise { Number::ZERO } else { shortfall })
+        let best = if self.is_best { None } else { self.problem().best_total()? };
+        self.problem().lead(best.unwrap_or(self.total()), self.total())
     }
 }
 
@@ -119,9 +126,4 @@ impl Verdict<'_> {
 
 fn illegal(rest: impl Fn(Shell) -> String) -> Error {
     Error::new(ErrorKind::IllegalPlan, Message::new(|shell| format!("the plan is illegal{}", rest(shell))))
-}
-
-/// `1 step`, `2 steps`.
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,19 +1,25 @@
 //! The rules of a route: where it is, and how it moves.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+
 use super::moves::Moves;
-use super::{GivenPlan, Verdict, counted, illegal};
-use crate::{Error, Number, Place, PlaceName, Problem, Result, Stay, Step};
+use super::{GivenPlan, Verdict, illegal};
+use crate::message::counted;
+use crate::write::csv::as_text;
+use crate::{Error, Number, Place, PlaceName, Places, Problem, Result, Stay, Step};
 
 /// The given route in the table's places, if it covers every step. A place that is left and entered again with no
 /// other between makes two stays.
 pub(super) fn stays(problem: &Problem, given: &GivenPlan) -> Result<Vec<Stay>> {
     let (mut stays, mut steps) = (Vec::<Stay>::new(), 0);
+    let find = finder(&problem.table.places, given.is_csv);
     for (name, length) in &given.runs {
         let (first, last) = (Step(steps), Step(steps + length - 1));
         steps += length;
         let Some(name) = name else { continue };
         let file = given.file.as_deref().unwrap_or("the plan");
-        let place = find(problem, name).map_err(|error| error.within(|s| format!("{file}, step {}", s.step(first))))?;
+        let place = find(name).map_err(|error| error.within(|s| format!("{file}, step {}", s.step(first))))?;
         match stays.last_mut() {
             // Two spellings of one place.
             Some(stay) if stay.place == place && stay.last.0 + 1 == first.0 => stay.last = last,
@@ -30,10 +36,14 @@ pub(super) fn stays(problem: &Problem, given: &GivenPlan) -> Result<Vec<Stay>> {
     Ok(stays)
 }
 
-fn find(problem: &Problem, name: &PlaceName) -> Result<Place> {
-    let places = &problem.table.places;
-    match name {
-        PlaceName::Name(name) => places.find(name),
+fn finder(places: &Places, is_csv: bool) -> impl Fn(&PlaceName) -> Result<Place> {
+    let respelt = |place| match as_text(&places.name(place)) {
+        Cow::Owned(spelling) => Some((spelling, place)),
+        Cow::Borrowed(_) => None,
+    };
+    let respelt: HashMap<_, _> = (0..if is_csv { places.count() } else { 0 }).map(Place).filter_map(respelt).collect();
+    move |name| match name {
+        PlaceName::Name(name) => respelt.get(name).map_or_else(|| places.find(name), |&place| Ok(place)),
         PlaceName::Index(place) if place.0 < places.count() => Ok(*place),
         PlaceName::Index(Place(index)) => {
             Err(Error::input(format!("there is no place {index}: they run from 0 to {}", places.count() - 1)))

@@ -1,7 +1,8 @@
 //! The rules of windows: how many, how long, how far apart, and how many steps are played.
 
+use super::Verdict;
 use super::route::place_on;
-use super::{Verdict, counted};
+use crate::message::counted;
 use crate::{Problem, Stay, Step, Window};
 
 /// `windows` are sorted, and may be anything else.

@@ -27,12 +27,22 @@ pub struct Plan {
     windows: Vec<Window>,
     pub(crate) alternatives: Vec<Plan>,
     pub(crate) notes: Vec<Message>,
+    /// Whether no plan is better, which is not known of an alternative or of a plan that was checked.
+    pub(crate) is_best: bool,
 }
 
 impl Plan {
     /// `stays` and `windows` are in order, and make a legal plan for `problem`.
     pub(crate) fn new(problem: &Problem, total: Number, stays: Vec<Stay>, windows: Vec<Window>) -> Self {
-        Self { problem: problem.clone(), total, stays, windows, alternatives: Vec::new(), notes: Vec::new() }
+        Self {
+            problem: problem.clone(),
+            total,
+            stays,
+            windows,
+            alternatives: Vec::new(),
+            notes: Vec::new(),
+            is_best: false,
+        }
     }
 
     /// The problem that it answers.

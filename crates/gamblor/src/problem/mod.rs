@@ -69,7 +69,9 @@ impl Problem {
     /// a sum could pass 128 bits; [`Input`](crate::ErrorKind::Input) for an infinite reward that would always be
     /// chosen; and any error from the table's source or the watcher.
     pub fn plan(&self) -> Result<Plan> {
-        planner::plan(self)
+        let mut plan = planner::plan(self)?;
+        plan.is_best = true;
+        Ok(plan)
     }
 
     /// Gives `row` the regret of each place, for each step from first to last: how much worse the best total gets if

@@ -15,46 +15,40 @@
 //! # Ok::<(), gamblor::Error>(())
 //! ```
 
+pub(crate) mod csv;
+mod excerpt;
 mod file;
 mod html;
+mod json;
+mod legs;
+mod prose;
+mod regret;
 mod style;
+mod synopsis;
+mod text;
 
-use std::io::Write;
-
+pub use csv::csv;
 pub use file::File;
 pub use html::{Origin, report};
+pub use json::json;
+pub use regret::{regret_csv, regret_npy};
 pub use style::Style;
+pub use synopsis::synopsis;
+pub use text::{table, text};
 
-use crate::{Plan, Problem, Result};
+use crate::{Entry, Plan, Result};
 
-/// Text for people.
-pub fn text(_: &Plan, _: Style, _: impl Write) -> Result<()> {
-    unfinished()
-}
-/// The planner's own table.
-pub fn table(_: &Plan, _: Style, _: impl Write) -> Result<()> {
-    unfinished()
-}
-/// One line.
-pub fn synopsis(_: &Plan, _: impl Write) -> Result<()> {
-    unfinished()
-}
-/// A saved plan. Steps count from 1 in every shell.
-pub fn json(_: &Plan, _: impl Write) -> Result<()> {
-    unfinished()
-}
-/// One row a step.
-pub fn csv(_: &Plan, _: impl Write) -> Result<()> {
-    unfinished()
-}
-/// Regret, steps × places.
-pub fn regret_csv(_: &Problem, _: impl Write) -> Result<()> {
-    unfinished()
-}
-/// Regret, steps × places.
-pub fn regret_npy(_: &Problem, _: impl Write) -> Result<()> {
-    unfinished()
-}
-fn unfinished() -> Result<()> {
-    Err(crate::Error::input("not written yet"))
+/// The form of saved JSON plans. It goes up only when an older reader would misread a newer plan.
+pub(crate) const VERSION: u64 = 1;
+
+/// Gives each of a plan's entries to `each`, and tells the watcher how far that has come.
+fn for_each_entry(plan: &Plan, mut each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let problem = plan.problem();
+    let (steps, block) = (problem.table.steps(), problem.table.block_steps());
+    let mut entries = plan.entries();
+    for done in (0..steps).step_by(block) {
+        problem.resources.report("writing", done as u64, steps as u64)?;
+        entries.by_ref().take(block).try_for_each(|entry| each(entry?))?;
+    }
+    Ok(())
 }

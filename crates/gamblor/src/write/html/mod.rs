@@ -34,5 +34,5 @@ impl Origin {
 
 /// Writes the report.
 pub fn report(_: &Plan, _: &Origin, _: impl Write) -> Result<()> {
-    super::unfinished()
+    Err(crate::Error::input("not written yet"))
 }

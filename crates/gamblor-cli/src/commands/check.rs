@@ -1,0 +1,56 @@
+//! `gamblor check`.
+
+use std::path::PathBuf;
+
+use gamblor::{GivenPlan, Message, Number};
+
+use crate::output::{Format, Output};
+use crate::question::Question;
+use crate::{Failure, Outcome, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  Save the best plan, edit it, and see what the edit costs. Give the same files and rules both times:
+    gamblor plan riders.csv --edges tracks.csv --length ..8 --format csv > mine.csv
+    gamblor check riders.csv --edges tracks.csv --length ..8 --plan mine.csv
+
+Exit status: 0 if the plan is legal, 1 if it is not, 2 for bad usage or input.";
+
+/// Score a saved or hand-made plan, name the first rule it breaks, and say how far it is from the best
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(crate) struct Check {
+    /// The JSON or CSV that `plan` writes, or any with `place` and `playing` for each step; - is standard input
+    #[arg(long, value_name = "PLAN")]
+    plan: PathBuf,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    question: Question,
+}
+
+impl Check {
+    pub(crate) fn run(self) -> Outcome {
+        if self.plan == *"-" && self.question.paths().any(|path| path == "-") {
+            return Err(Failure::bad_input("standard input can hold the plan or another file, but not both"));
+        }
+        let output = self.output.prepare(self.question.paths().chain([self.plan.as_path()]))?;
+        let given = GivenPlan::read(&self.plan)?;
+        let plan = self.question.problem(|rules| rules)?.check(&given)?;
+        // The text says this itself.
+        if self.output.format != Format::Text {
+            let distance = match plan.shortfall() {
+                Ok(shortfall) if shortfall == Number::ZERO => "no plan is better".to_owned(),
+                Ok(shortfall) => format!("it is {shortfall} worse than the best"),
+                Err(error) if error.kind() == gamblor::ErrorKind::TooLarge => {
+                    format!("the best is out of reach: {}", error.message().text(gamblor::Shell::CommandLine))
+                }
+                Err(error) => return Err(error.into()),
+            };
+            terminal::notes([&Message::from(format!("the plan is legal, and {distance}"))]);
+        }
+        output.write(&plan, &self.question.origin().file(self.plan.display().to_string()))
+    }
+}

@@ -1,0 +1,46 @@
+//! `gamblor plan`.
+
+use gamblor::Message;
+
+use crate::output::{Format, Output};
+use crate::question::Question;
+use crate::{Outcome, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  The puzzle, with the planner's own table:
+    gamblor plan examples/gamblor.txt --table
+  The cheapest 72 hours in a row, at 20 for each move:
+    gamblor plan prices.csv --edges borders.csv --minimize --length 72h --move-cost 20 --report plan.html
+  The six cheapest hours of the night:
+    gamblor plan prices.csv --only Belgium --hours 18:00..07:00 --minimize --quota 6h
+  Five shifts that begin and end at the depot, saved for `gamblor check`:
+    gamblor plan riders.csv --windows 5 --length 4..8 --rest 12 --start Depot --end Depot --format csv > plan.csv";
+
+/// Find the best route, and the steps to play along it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(crate) struct Plan {
+    #[command(flatten)]
+    output: Output,
+
+    /// Also find up to this many more plans, each playing only steps that the earlier ones left
+    #[arg(long, value_name = "N", help_heading = "Output")]
+    alternatives: Option<usize>,
+
+    #[command(flatten)]
+    question: Question,
+}
+
+impl Plan {
+    pub(crate) fn run(self) -> Outcome {
+        let output = self.output.prepare(self.question.paths())?;
+        let plan = self.question.problem(|rules| rules.alternatives(self.alternatives.unwrap_or(0)))?.plan()?;
+        if !plan.alternatives().is_empty() && matches!(self.output.format, Format::Synopsis | Format::Csv) {
+            terminal::notes([&Message::from(
+                "this format holds only the best plan; --format json has the alternatives",
+            )]);
+        }
+        output.write(&plan, &self.question.origin())
+    }
+}

@@ -1,0 +1,108 @@
+//! The output options, which `plan` and `check` share.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use gamblor::Plan;
+use gamblor::write::{self, File, Origin};
+
+use crate::{Failure, Outcome, interrupt, terminal};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Synopsis,
+    Json,
+    Csv,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Output {
+    /// What to print: text for people, a synopsis in one line, or every step as JSON or CSV
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    pub(crate) format: Format,
+
+    /// Add the planner's own table to the text: each cell's reward, and the best total so far there
+    #[arg(long)]
+    table: bool,
+
+    /// Write a report: one page with maps of the rewards and the regret, which works offline
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+
+    /// Write how much worse the best total gets if the route is pinned to each cell, as .csv or .npy
+    #[arg(long, value_name = "FILE")]
+    regret: Option<PathBuf>,
+}
+
+/// Output whose files are known to be writable, so that no long run ends in a typo.
+pub(crate) struct Ready<'a> {
+    output: &'a Output,
+    report: Option<File>,
+    regret: Option<File>,
+}
+
+impl Output {
+    pub(crate) fn prepare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Outcome<Ready<'_>> {
+        if self.table && self.format != Format::Text {
+            return Err(Failure::bad_input("--table adds to the text, so it cannot go with another --format"));
+        }
+        // Standard input may be redirected from the very file that is to be written.
+        let inputs: Vec<_> =
+            inputs.into_iter().map(|path| if path == "-" { Path::new("/dev/stdin") } else { path }).collect();
+        let file = |option: &str, path: &Option<PathBuf>, endings: [&str; 2]| match path {
+            None => Ok(None),
+            Some(path) => {
+                let file = File::new(path, &inputs)?;
+                // A file that is no plain file, such as a pipe, is named by the system.
+                if endings.iter().any(|ending| ends_in(path, ending)) || (path.exists() && !path.is_file()) {
+                    return Ok(Some(file));
+                }
+                let ([usual, other], name) = (endings, path.display());
+                Err(Failure::bad_input(format!("{option} {name}: the file's name must end in .{usual} or .{other}")))
+            }
+        };
+        let report = file("--report", &self.report, ["html", "htm"])?;
+        Ok(Ready { output: self, report, regret: file("--regret", &self.regret, ["csv", "npy"])? })
+    }
+}
+
+fn ends_in(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
+impl Ready<'_> {
+    pub(crate) fn write(self, plan: &Plan, origin: &Origin) -> Outcome {
+        terminal::notes(plan.notes());
+        // A closed pipe ends the printing, but the files are still wanted.
+        let printed = terminal::print(|out| Ok(self.print(plan, out)?));
+        save(self.report, |out| write::report(plan, origin, out))?;
+        let is_npy = self.output.regret.as_deref().is_some_and(|path| ends_in(path, "npy"));
+        save(self.regret, |out| {
+            if is_npy { write::regret_npy(plan.problem(), out) } else { write::regret_csv(plan.problem(), out) }
+        })?;
+        printed
+    }
+
+    fn print(&self, plan: &Plan, out: &mut dyn Write) -> gamblor::Result<()> {
+        match self.output.format {
+            Format::Text => write::text(plan, terminal::style(), &mut *out)?,
+            Format::Synopsis => write::synopsis(plan, &mut *out)?,
+            Format::Json => write::json(plan, &mut *out)?,
+            Format::Csv => write::csv(plan, &mut *out)?,
+        }
+        if self.output.table {
+            writeln!(out)?;
+            write::table(plan, terminal::style(), out)?;
+        }
+        Ok(())
+    }
+}
+
+/// Ctrl-C waits until the temporary file is gone, which takes one block of work.
+fn save(file: Option<File>, contents: impl FnOnce(&mut dyn Write) -> gamblor::Result<()>) -> Outcome {
+    let saved = file.map_or(Ok(()), |file| interrupt::deferred(|| file.write(contents)));
+    terminal::hide_progress();
+    Ok(saved?)
+}

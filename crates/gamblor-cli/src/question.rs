@@ -1,0 +1,46 @@
+//! Everything that states a problem: the files, the rules and the resources.
+
+use std::path::Path;
+
+use gamblor::write::Origin;
+use gamblor::{Problem, Rules, Shell};
+
+use crate::input::Input;
+use crate::machine::Machine;
+use crate::rules::RuleFlags;
+use crate::settings::Settings;
+use crate::{Outcome, terminal};
+
+#[derive(clap::Args)]
+pub(crate) struct Question {
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Question {
+    /// Every file that is read.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.input.paths()
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        let names = self.paths().map(|path| if path == "-" { "standard input".into() } else { path.to_string_lossy() });
+        self.settings.0.iter().fold(names.fold(Origin::new(Shell::CommandLine), Origin::file), Origin::setting)
+    }
+
+    /// Reads the files and prints the notes on them. `finish` adds any rules of the command's own.
+    pub(crate) fn problem(&self, finish: impl FnOnce(Rules) -> Rules) -> Outcome<Problem> {
+        let resources = self.machine.resources();
+        let (table, edges) = self.input.load(&resources)?;
+        terminal::notes(table.notes());
+        let problem = Problem::new(&table, &edges, &finish(self.rules.rules(&table)))?;
+        terminal::notes(problem.notes());
+        Ok(problem.with_resources(resources))
+    }
+}

@@ -1,0 +1,40 @@
+//! The reading and edge options as they were typed, for the report to list.
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use crate::input::Input;
+
+/// Adds no options of its own. It must be flattened before [`Input`], which takes its values out of the matches.
+pub(crate) struct Settings(pub(crate) Vec<String>);
+
+impl FromArgMatches for Settings {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut settings = Vec::new();
+        for option in Input::augment_args(Command::new("input")).get_arguments() {
+            let id = option.get_id().as_str();
+            let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
+            let Some(name) = option.get_long().filter(|_| is_given) else { continue };
+            settings.extend(matches.get_raw(id).into_iter().flatten().map(|value| match value.to_string_lossy() {
+                _ if !option.get_action().takes_values() => format!("--{name}"),
+                value if value.contains([' ', '*']) => format!("--{name} {value:?}"),
+                value => format!("--{name} {value}"),
+            }));
+        }
+        Ok(Self(settings))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|settings| *self = settings)
+    }
+}
+
+impl Args for Settings {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
+}

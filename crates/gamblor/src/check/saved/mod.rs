@@ -1,0 +1,127 @@
+//! Reading a saved plan, as we wrote it or as a person or a spreadsheet left it.
+
+mod csv;
+mod json;
+
+use std::path::Path;
+
+use super::GivenPlan;
+use crate::{Error, Message, PlaceName, Result, Step};
+
+impl GivenPlan {
+    /// Reads a plan from the JSON or CSV that [`write`](crate::write) gives; `-` is standard input.
+    ///
+    /// Each step needs only `place`, and `window` or `playing`. The windows are the runs of steps with one `window`,
+    /// or, if no step has one, the runs of `playing`. The whole file is held in memory.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input), with the line, if it is neither form or comes from a later version;
+    /// [`Io`](crate::ErrorKind::Io) if it cannot be read.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
+        let plan = Self::parse(&crate::read::text(path)?).map_err(|error| error.at(&file))?;
+        Ok(Self { file: Some(file), ..plan })
+    }
+
+    /// Like [`read`](Self::read), from the text of such a file.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input), with the line, if it is neither form or comes from a later version.
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        match text.trim_start().chars().next() {
+            None => Err(Error::input("the plan is empty")),
+            Some('{' | '[') => json::parse(text),
+            Some(_) => csv::parse(text),
+        }
+    }
+}
+
+/// One step of a saved route, as text. An empty cell and a null are both `""`, and an absent one is `None`.
+struct Row<'a> {
+    step: Option<&'a str>,
+    place: &'a str,
+    playing: Option<&'a str>,
+    window: Option<&'a str>,
+}
+
+/// A route that is being read. It keeps both accounts of its windows until it is known which one counts.
+#[derive(Default)]
+struct Rows {
+    count: usize,
+    /// Whether `step` counts from 0, as a data frame's does.
+    from_zero: bool,
+    /// The route, with the windows that `window` gives.
+    plan: GivenPlan,
+    last_window: String,
+    by_playing: GivenPlan,
+    says_when: bool,
+    first_disagreement: Option<Step>,
+}
+
+impl Rows {
+    fn push(&mut self, row: Row) -> Result<(), String> {
+        let step = Step(self.count);
+        self.count += 1;
+        if let Some(stated) = row.step.map(str::trim).filter(|stated| !stated.is_empty()) {
+            self.from_zero |= step.0 == 0 && stated.parse() == Ok(0.0);
+            let due = self.count - usize::from(self.from_zero);
+            if stated.parse() != Ok(due as f64) {
+                return Err(format!(
+                    "step \"{stated}\" stands where step {due} is due; a plan has each step once, in order"
+                ));
+            }
+        }
+        self.plan.extend_route((!row.place.trim().is_empty()).then(|| PlaceName::from(row.place)));
+
+        let playing = row.playing.map(truth).transpose()?;
+        if playing == Some(true) {
+            self.by_playing.play(step, true);
+        }
+        let window = row.window.map(str::trim).filter(|window| !is_nothing(window));
+        if let Some(window) = window {
+            window.parse::<f64>().map_err(|_| format!("`window` is \"{window}\", but must be a number or empty"))?;
+            self.plan.play(step, self.last_window.parse::<f64>() == window.parse());
+            window.clone_into(&mut self.last_window);
+        }
+        self.says_when |= row.playing.or(row.window).is_some();
+        if playing.is_some_and(|playing| playing != window.is_some()) {
+            self.first_disagreement.get_or_insert(step);
+        }
+        Ok(())
+    }
+
+    fn into_plan(self) -> Result<GivenPlan> {
+        let mut plan = self.plan;
+        if self.count == 0 {
+            return Err(Error::input("the plan has no steps"));
+        }
+        if !self.says_when {
+            return Err(Error::input("the plan does not say when it plays: give each step `playing` or `window`"));
+        }
+        if plan.windows.is_empty() {
+            plan.windows = self.by_playing.windows;
+        } else if let Some(step) = self.first_disagreement {
+            plan.notes.push(Message::new(|shell| {
+                format!(
+                    "the plan's `playing` and `window` disagree, first on step {}; `window` counts",
+                    shell.step(step)
+                )
+            }));
+        }
+        Ok(plan)
+    }
+}
+
+fn is_nothing(cell: &str) -> bool {
+    ["", "-", "null", "na", "nan", "none"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+fn truth(cell: &str) -> Result<bool, String> {
+    let is_any = |words: [&str; 3]| words.iter().any(|word| cell.trim().eq_ignore_ascii_case(word));
+    match (is_any(["true", "yes", "1"]), is_any(["false", "no", "0"]) || is_nothing(cell.trim())) {
+        (false, false) => Err(format!("`playing` is \"{cell}\", but must be true or false, yes or no, or 1 or 0")),
+        (playing, _) => Ok(playing),
+    }
+}

@@ -1,0 +1,115 @@
+//! A plan as CSV, and users' text as CSV cells that a spreadsheet will not run.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use super::for_each_entry;
+use crate::message::steers_terminals;
+use crate::{Number, Plan, Result};
+
+/// Writes a row for each step: `step,time,place,playing,window,reward,cost,running`. Steps and windows count from 1,
+/// and `place` is empty in transit. Alternatives are left out.
+///
+/// A name that a spreadsheet would take for a formula is written with an apostrophe before it, and control characters
+/// are spelt out. [`Problem::check`](crate::Problem::check) knows both spellings. It streams, in constant memory.
+///
+/// # Errors
+/// Those of `out`, the table's source and the watcher.
+pub fn csv(plan: &Plan, out: impl Write) -> Result<()> {
+    let (table, mut sheet) = (&plan.problem().table, Sheet::new(out));
+    for header in ["step", "time", "place", "playing", "window", "reward", "cost", "running"] {
+        sheet.text(header)?;
+    }
+    sheet.end_row()?;
+    for_each_entry(plan, |entry| {
+        sheet.value(Some(entry.step.0 + 1))?;
+        sheet.text(&table.labels.label(entry.step).unwrap_or_default())?;
+        sheet.text(&entry.place.map(|place| table.places.name(place)).unwrap_or_default())?;
+        sheet.value(Some(entry.window.is_some()))?;
+        sheet.value(entry.window.map(|index| index + 1))?;
+        for number in [entry.reward, entry.cost, entry.running] {
+            sheet.value(Some(number))?;
+        }
+        sheet.end_row()
+    })?;
+    sheet.finish()
+}
+
+/// CSV, written cell by cell.
+pub(super) struct Sheet<W: Write> {
+    writer: csv::Writer<W>,
+    spelling: String,
+}
+
+impl<W: Write> Sheet<W> {
+    pub(super) fn new(out: W) -> Self {
+        Self { writer: csv::Writer::from_writer(out), spelling: String::new() }
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> Result<()> {
+        written(self.writer.write_field(as_text(text).as_bytes()))
+    }
+
+    /// A number or a truth value, or an empty cell.
+    pub(super) fn value(&mut self, value: Option<impl Display>) -> Result<()> {
+        self.spelling.clear();
+        if let Some(value) = value {
+            write!(self.spelling, "{value}").map_err(io::Error::other)?;
+        }
+        written(self.writer.write_field(&self.spelling))
+    }
+
+    pub(super) fn end_row(&mut self) -> Result<()> {
+        written(self.writer.write_record(None::<&[u8]>))
+    }
+
+    pub(super) fn finish(mut self) -> Result<()> {
+        Ok(self.writer.flush()?)
+    }
+}
+
+/// Keeps the kind of an I/O error, by which callers know a closed pipe. The crate's own conversion loses it.
+fn written(result: csv::Result<()>) -> Result<()> {
+    result.map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause.into(),
+        other => io::Error::other(format!("{other:?}")).into(),
+    })
+}
+
+/// Spells a user's text so that spreadsheets and terminals show it rather than obey it. Borrowed if it is unchanged.
+pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
+    // Looking past apostrophes keeps `'=1` apart from the guarded `=1`.
+    let bare = text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace());
+    let is_formula = bare.starts_with(['=', '+', '-', '@']) && text.parse::<Number>().is_err();
+    let is_unsafe = |c| steers_terminals(c) && !matches!(c, '\n' | '\t');
+    if !is_formula && !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut spelling = String::from(if is_formula { "'" } else { "" });
+    for character in text.chars() {
+        if is_unsafe(character) { spelling.extend(character.escape_default()) } else { spelling.push(character) }
+    }
+    spelling.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::as_text;
+
+    #[test]
+    fn formulas_and_escapes_become_text() {
+        let cases =
+            [("=1+1", "'=1+1"), ("'=1+1", "''=1+1"), ("\t@A1", "'\t@A1"), ("-2+3", "'-2+3"), ("\x1b[2J", "\\u{1b}[2J")];
+        for (name, spelling) in cases {
+            assert_eq!(as_text(name), spelling);
+        }
+    }
+
+    #[test]
+    fn other_text_is_unchanged() {
+        for name in ["Köln", "-5", "'s-Hertogenbosch", "a=b", "two\nlines", ""] {
+            assert_eq!(as_text(name), name);
+        }
+    }
+}

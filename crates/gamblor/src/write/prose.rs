@@ -1,0 +1,128 @@
+//! Numbers, times and comparisons as people read them, for the text and the report alike.
+
+use crate::message::{counted, printable};
+use crate::{ErrorKind, Number, Plan, Problem, Result, Shell, Step, Table, Window};
+
+/// An exact number in full, and an `f64` to ten digits, which hides the rounding of its sums.
+pub(super) fn figure(number: Number) -> String {
+    match number.as_exact() {
+        Some(_) => number.to_string(),
+        None => format!("{:.9e}", number.to_f64()).parse().map_or(number, Number::float).to_string(),
+    }
+}
+
+/// Names steps by their times or labels, or else by their numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Clock<'a> {
+    table: &'a Table,
+    shell: Shell,
+    /// Hours run until the end of the last one, whereas days and other labels run to the last one.
+    has_hours: bool,
+    has_labels: bool,
+}
+
+impl<'a> Clock<'a> {
+    pub(super) fn new(table: &'a Table, shell: Shell) -> Self {
+        let has_hours = table.labels.until(Step(0)).is_some_and(|time| time.contains(':'));
+        // Labels that only count the steps say nothing more than their numbers.
+        let is_news = |step| table.labels.label(step).is_some_and(|label| label != shell.step(step).to_string());
+        Self { table, shell, has_hours, has_labels: is_news(Step(0)) || is_news(Step(table.steps() - 1)) }
+    }
+
+    pub(super) fn has_labels(self) -> bool {
+        self.has_labels
+    }
+
+    /// When a run of steps that begins with this one begins.
+    pub(super) fn start(self, step: Step) -> String {
+        self.table.labels.label(step).map_or_else(|| self.shell.step(step).to_string(), |label| self.tidy(&label))
+    }
+
+    /// The word that goes before [`end`](Self::end).
+    pub(super) fn to(self) -> &'static str {
+        if self.has_hours { "until" } else { "to" }
+    }
+
+    /// When a run of steps that ends with this one ends.
+    pub(super) fn end(self, step: Step) -> String {
+        self.table
+            .labels
+            .until(step)
+            .filter(|_| self.has_hours)
+            .map_or_else(|| self.start(step), |time| self.tidy(&time))
+    }
+
+    fn tidy(self, label: &str) -> String {
+        if self.has_hours { label.replacen('T', " ", 1) } else { printable(label) }
+    }
+
+    /// `steps 3 to 5`.
+    pub(super) fn numbers(self, Window { first, last }: Window) -> String {
+        let (first, last) = (self.shell.step(first), self.shell.step(last));
+        if first == last { format!("step {first}") } else { format!("steps {first} to {last}") }
+    }
+
+    /// `2024-01-03 to 2024-01-05`, or the steps' numbers if they have no labels.
+    pub(super) fn span(self, window: Window) -> String {
+        let (start, end) = (self.start(window.first), self.end(window.last));
+        match () {
+            () if !self.has_labels => self.numbers(window),
+            () if start == end => start,
+            () => format!("{start} {} {end}", self.to()),
+        }
+    }
+
+    /// When a plan plays, in a few words however many windows it has.
+    pub(super) fn windows(self, windows: &[Window]) -> String {
+        match *windows {
+            [] => "no window".to_owned(),
+            [window] => self.span(window),
+            [Window { first, .. }, .., Window { last, .. }] => {
+                format!("{} within {}", counted(windows.len(), "window"), self.span(Window { first, last }))
+            }
+        }
+    }
+}
+
+/// The best total among plans that never move, if one is legal.
+pub(super) fn total_without_moving(plan: &Plan) -> Result<Option<Number>> {
+    rival(plan, plan.stays().len() == 1, Problem::best_total_without_moving)
+}
+
+/// The best total among plans that play the first step, if one is legal.
+pub(super) fn total_beginning_at_once(plan: &Plan) -> Result<Option<Number>> {
+    let begins_at_once = plan.windows().first().is_some_and(|window| window.first == Step(0));
+    rival(plan, begins_at_once, Problem::best_total_beginning_at_once)
+}
+
+fn rival(plan: &Plan, is_one: bool, search: fn(&Problem) -> Result<Option<Number>>) -> Result<Option<Number>> {
+    if plan.is_best && is_one { Ok(Some(plan.total())) } else { affordable(search(plan.problem())) }
+}
+
+/// A comparison is not worth failing for: one that needs too much memory is left out.
+pub(super) fn affordable<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    result.or_else(|error| if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) })
+}
+
+/// How another total stands to the plan's: `12 less`, `3 more` or `the same`.
+pub(super) fn difference(plan: &Plan, other: Number) -> Result<String> {
+    let lead = plan.problem().lead(other, plan.total())?;
+    let direction = if other < plan.total() { "less" } else { "more" };
+    Ok(if lead == Number::ZERO {
+        "the same".to_owned()
+    } else {
+        format!("{} {direction}", figure(lead).trim_start_matches('-'))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_hides_rounding_but_no_exact_digit() {
+        assert_eq!(figure(Number::float(0.1 + 0.2)), "0.3");
+        assert_eq!(figure(Number::float(-1234.56789012345)), "-1234.56789");
+        assert_eq!(figure(Number::exact(123_456_789_012_345, 2)), "1234567890123.45");
+    }
+}

@@ -1,0 +1,81 @@
+//! The planner's own table as text.
+
+use std::io::Write;
+
+use super::STRONG;
+use super::columns::{Align, Columns, even_decimals};
+use crate::message::printable;
+use crate::write::Style;
+use crate::write::excerpt::{Cell, Excerpt};
+use crate::write::prose::{Clock, figure};
+use crate::{Number, Plan, Result, Step, Window};
+
+const MOST_STEPS: usize = 40;
+/// The puzzle's nine places fit a wide terminal. Of more than that, fewer are shown, to leave room for their names.
+const MOST_PLACES: usize = 9;
+const SOME_PLACES: usize = 6;
+
+/// Writes the planner's own table: for each step and place, the reward and the best total so far among plans that are
+/// playing there, with the route marked. Of more than 40 steps or 9 places it shows the part around the route, from
+/// just before the first window, and says so.
+///
+/// It plans again as far as the last step shown.
+///
+/// # Errors
+/// Those of [`Problem::plan`](crate::Problem::plan) and of `out`.
+pub fn table(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
+    let table = &plan.problem().table;
+    let (clock, all_places) = (Clock::new(table, style.shell), table.places.count());
+    let excerpt = Excerpt::new(plan, MOST_STEPS, if all_places > MOST_PLACES { SOME_PLACES } else { MOST_PLACES })?;
+
+    writeln!(
+        out,
+        "Each cell: its reward, then the best total so far among plans that are playing there (- for none)."
+    )?;
+    writeln!(out, "The route is marked [so] where it plays, and (so) where it does not.")?;
+    if excerpt.steps.len() < table.steps() || excerpt.places.len() < all_places {
+        let steps = clock.numbers(Window { first: Step(excerpt.steps.start), last: Step(excerpt.steps.end - 1) });
+        let places = excerpt.places.len();
+        writeln!(
+            out,
+            "This is the part around the route: {steps} of {}, at {places} of {all_places} places.",
+            table.steps()
+        )?;
+    }
+
+    let names = excerpt.places.iter().map(|&place| (printable(&table.places.name(place)) + " ", Align::Right));
+    let mut columns = Columns::new([("step".to_owned(), Align::Right)].into_iter().chain(names));
+    let cells: Vec<_> =
+        (0..excerpt.places.len()).map(|index| column(excerpt.rows.iter().map(|row| &row[index]))).collect();
+    for (index, step) in excerpt.steps.enumerate() {
+        columns.row([clock.start(Step(step))].into_iter().chain(cells.iter().map(|column| column[index].clone())));
+    }
+    let lines = columns.lines();
+    writeln!(out, "\n{}", style.paint(STRONG, &lines[0]))?;
+    for line in &lines[1..] {
+        match line.rfind('[').zip(line.rfind(']')).filter(|(open, close)| open < close) {
+            Some((open, close)) => {
+                writeln!(out, "{}{}{}", &line[..open], style.paint(STRONG, &line[open..=close]), &line[close + 1..])?;
+            }
+            None => writeln!(out, "{line}")?,
+        }
+    }
+    Ok(())
+}
+
+/// One place's cells, all of one width.
+fn column<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> Vec<String> {
+    let aligned = |number: fn(&Cell) -> Option<Number>| {
+        let mut figures: Vec<_> = cells.clone().map(|cell| number(cell).map_or("-".to_owned(), figure)).collect();
+        even_decimals(figures.iter_mut().collect());
+        let width = figures.iter().map(String::len).max().unwrap_or(0);
+        figures.into_iter().map(move |figure| format!("{figure:>width$}"))
+    };
+    let figures = aligned(|cell| cell.reward).zip(aligned(|cell| cell.total));
+    let marked = |(cell, (reward, total)): (&Cell, _)| match cell {
+        Cell { played: true, .. } => format!("[{reward} {total}]"),
+        Cell { on_route: true, .. } => format!("({reward} {total})"),
+        _ => format!(" {reward} {total} "),
+    };
+    cells.clone().zip(figures).map(marked).collect()
+}
