@@ -1,0 +1,113 @@
+//! The cells of the latest steps.
+
+use std::cell::Cell;
+
+use crate::buffer::Buffer;
+use crate::vector::Cells;
+use crate::{Stop, Value};
+
+/// A ring of frames. A frame holds every layer on one step, laid out as the [`Layout`](crate::layout::Layout) says.
+pub(crate) struct Frames<T> {
+    cells: Buffer<T>,
+    len: usize,
+    count: usize,
+    pub(crate) settled: Option<Settled<T>>,
+}
+
+/// The idle layers, which begin each frame, as they are from some step on. Frames no longer hold them after that.
+pub(crate) struct Settled<T> {
+    pub(crate) since: usize,
+    cells: Buffer<T>,
+}
+
+impl<T: Value> Frames<T> {
+    /// `count` frames of `len` cells, holding zeros.
+    pub(crate) fn new(len: usize, count: usize) -> Result<Self, Stop> {
+        Ok(Self { cells: Buffer::zeroed(len.saturating_mul(count))?, len, count, settled: None })
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub(crate) fn slot(&self, step: usize) -> usize {
+        // Division in 32 bits is the faster, and on a small model it is a good part of a step.
+        (step as u32 % self.count as u32) as usize
+    }
+
+    #[inline]
+    pub(crate) fn frame(&self, step: usize) -> &[T] {
+        &self.cells[self.slot(step) * self.len..][..self.len]
+    }
+
+    #[inline]
+    pub(crate) fn frame_mut(&mut self, step: usize) -> &mut [T] {
+        let start = self.slot(step) * self.len;
+        &mut self.cells[start..][..self.len]
+    }
+
+    /// How many cells at the head of this step's frame have settled.
+    #[inline]
+    pub(crate) fn settled_len(&self, step: usize) -> usize {
+        self.settled.as_ref().filter(|settled| step >= settled.since).map_or(0, |settled| settled.cells.len())
+    }
+
+    /// A step's cells from `offset` to the end of their part of the frame, settled or not.
+    #[inline]
+    pub(crate) fn from(&self, step: usize, offset: usize) -> &[T] {
+        match &self.settled {
+            Some(settled) if offset < self.settled_len(step) => &settled.cells[offset..],
+            _ => &self.frame(step)[offset..],
+        }
+    }
+
+    /// Declares the first `len` cells settled after `step`, if they are the same on it and the `depth` steps before.
+    pub(crate) fn try_to_settle(&mut self, step: usize, len: usize, depth: usize) {
+        let now = &self.frame(step)[..len];
+        if (1..=depth).all(|back| now == &self.frame(step - back)[..len]) {
+            self.settled = Some(Settled { since: step + 1, cells: Buffer::from_slice(now) });
+        }
+    }
+
+    /// The frames as the computation of `step` sees them.
+    #[inline]
+    pub(crate) fn view(&mut self, step: usize) -> View<'_, T> {
+        let slot = self.slot(step);
+        let (since, settled) = match &mut self.settled {
+            Some(settled) => (settled.since, settled.cells.cells()),
+            None => (usize::MAX, &[] as &[Cell<T>]),
+        };
+        View { cells: self.cells.cells(), settled, since, len: self.len, count: self.count, step, slot }
+    }
+}
+
+/// The frame that is being computed, and those before it.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a, T> {
+    cells: &'a Cells<T>,
+    settled: &'a Cells<T>,
+    since: usize,
+    len: usize,
+    count: usize,
+    pub(crate) step: usize,
+    slot: usize,
+}
+
+impl<'a, T> View<'a, T> {
+    /// Whether the idle layers need no computing.
+    #[inline]
+    pub(crate) fn is_settled(&self) -> bool {
+        self.step >= self.since
+    }
+
+    /// `len` cells from `offset` on, as they were `back` steps ago.
+    #[inline(always)]
+    pub(crate) fn cells(&self, back: usize, offset: usize, len: usize) -> &'a Cells<T> {
+        if offset < self.settled.len() && self.step - back >= self.since {
+            return &self.settled[offset..][..len];
+        }
+        let slot = if back <= self.slot { self.slot - back } else { self.slot + self.count - back };
+        &self.cells[slot * self.len + offset..][..len]
+    }
+}

@@ -1,0 +1,196 @@
+//! The moves of one duration, and what each adds to a total.
+
+use crate::Value;
+
+/// Weighted moves between different places, all of one duration. Weights are added, so a cost is negative.
+#[derive(Clone, Debug)]
+pub struct Graph<T> {
+    pub(crate) places: usize,
+    pub(crate) duration: usize,
+    pub(crate) edges: Edges<T>,
+    /// The weight of a move between any two different places. No listed edge is worse.
+    pub(crate) floor: Option<T>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Edges<T> {
+    None,
+    Grid(Grid<T>),
+    Listed(Lists<T>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid<T> {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) diagonals: bool,
+    pub(crate) weight: T,
+}
+
+/// For each place, the edges that arrive there, in order of source.
+#[derive(Clone, Debug)]
+pub(crate) struct Lists<T> {
+    starts: Vec<usize>,
+    edges: Vec<(u32, T)>,
+}
+
+impl<T> Lists<T> {
+    #[inline]
+    pub(crate) fn arriving(&self, target: usize) -> &[(u32, T)] {
+        &self.edges[self.starts[target]..self.starts[target + 1]]
+    }
+
+    pub(crate) fn places(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+}
+
+impl<T: Value> Graph<T> {
+    /// Every place joined to every other in one step.
+    pub fn complete(places: usize, weight: T) -> Self {
+        Self { places, duration: 1, edges: Edges::None, floor: Some(weight) }
+    }
+
+    /// Places row by row, each joined in one step to four neighbours, or to eight.
+    pub fn grid(rows: usize, columns: usize, diagonals: bool, weight: T) -> Self {
+        let edges = Edges::Grid(Grid { rows, columns, diagonals, weight });
+        Self { places: rows * columns, duration: 1, edges, floor: None }
+    }
+
+    /// Edges as `(source, target, weight)`. Loops and unreachable weights are dropped, and of parallel edges the best
+    /// is kept. If every pair is joined and many share the least weight, those are kept as that one number.
+    pub fn listed(places: usize, duration: usize, mut edges: Vec<(u32, u32, T)>) -> Self {
+        edges.retain(|&(source, target, weight)| source != target && weight.is_reachable());
+        if !edges.is_sorted_by_key(|&(source, target, _)| (source, target)) {
+            edges.sort_unstable_by_key(|&(source, target, _)| (source, target));
+        }
+        edges.dedup_by(|next, kept| {
+            let parallel = (next.0, next.1) == (kept.0, kept.1);
+            kept.2 = if parallel { kept.2.or_better(next.2) } else { kept.2 };
+            parallel
+        });
+        let joins_all = edges.len() as u64 == places as u64 * (places as u64 - 1);
+        let floor = if joins_all { common_floor(edges.iter().map(|edge| edge.2)) } else { None };
+        edges.retain(|edge| Some(edge.2) != floor);
+        Self::sorted(places, duration, &edges, floor)
+    }
+
+    /// The moves of one step in `weights[source * places + target]`. The diagonal is passed over.
+    pub fn matrix(places: usize, weights: &[T]) -> Self {
+        // Between one entry of the diagonal and the next lie `places` others.
+        let off_diagonal = weights[1..].chunks(places + 1).flat_map(|run| &run[..places]);
+        let floor = common_floor(off_diagonal.copied());
+        let least = floor.unwrap_or(T::NONE);
+        let mut edges = Vec::new();
+        for (source, row) in weights.chunks(places).enumerate() {
+            let above = row.iter().enumerate().filter(|&(target, &weight)| weight > least && target != source);
+            edges.extend(above.map(|(target, &weight)| (source as u32, target as u32, weight)));
+        }
+        Self::sorted(places, 1, &edges, floor.filter(|floor| floor.is_reachable()))
+    }
+
+    /// From distinct edges in order of source.
+    fn sorted(places: usize, duration: usize, edges: &[(u32, u32, T)], floor: Option<T>) -> Self {
+        if edges.is_empty() {
+            return Self { places, duration, edges: Edges::None, floor };
+        }
+        let mut starts = vec![0; places + 1];
+        edges.iter().for_each(|&(_, target, _)| starts[target as usize] += 1);
+        (1..=places).for_each(|place| starts[place] += starts[place - 1]);
+        let mut by_target = vec![(0, T::ZERO); edges.len()];
+        for &(source, target, weight) in edges.iter().rev() {
+            starts[target as usize] -= 1;
+            by_target[starts[target as usize]] = (source, weight);
+        }
+        Self { places, duration, edges: Edges::Listed(Lists { starts, edges: by_target }), floor }
+    }
+
+    /// The steps that each move takes.
+    pub fn duration(&self) -> usize {
+        self.duration
+    }
+
+    /// The same moves, each the other way.
+    pub(crate) fn reversed(&self) -> Self {
+        let Edges::Listed(lists) = &self.edges else { return self.clone() };
+        let flipped = |target: usize| lists.arriving(target).iter().map(move |&(source, w)| (target as u32, source, w));
+        Self::sorted(self.places, self.duration, &(0..self.places).flat_map(flipped).collect::<Vec<_>>(), self.floor)
+    }
+
+    /// Calls `edge` with the source and weight of each edge into `target`, in order of source. The floor is left out.
+    #[inline(always)]
+    pub(crate) fn edges_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
+        match &self.edges {
+            Edges::None => {}
+            Edges::Listed(lists) => {
+                for &(source, weight) in lists.arriving(target) {
+                    edge(source as usize, weight);
+                }
+            }
+            &Edges::Grid(Grid { rows, columns, diagonals, weight }) => {
+                let (row, column) = (target / columns, target % columns);
+                for r in row.saturating_sub(1)..rows.min(row + 2) {
+                    for c in column.saturating_sub(1)..columns.min(column + 2) {
+                        if (r != row) != (c != column) || (diagonals && r != row) {
+                            edge(r * columns + c, weight);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Like [`edges_into`](Self::edges_into), with the floor. It takes time in proportion to the places.
+    pub(crate) fn moves_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
+        let mut weights = vec![self.floor; self.places];
+        self.edges_into(target, |source, weight| weights[source] = Some(weight));
+        weights[target] = None;
+        (0..)
+            .zip(weights)
+            .filter_map(|(source, weight)| Some((source, weight?)))
+            .for_each(|(source, w)| edge(source, w));
+    }
+
+    /// How many edges there are beside the floor, or for a grid, slightly more.
+    pub(crate) fn edge_count(&self) -> usize {
+        match &self.edges {
+            Edges::None => 0,
+            Edges::Listed(lists) => lists.edge_count(),
+            Edges::Grid(grid) => self.places * if grid.diagonals { 8 } else { 2 * grid.rows.min(2) },
+        }
+    }
+
+    /// The best that a move into `target` can bring, and the lowest place that it can come from.
+    #[inline]
+    pub(crate) fn best_source(&self, target: usize, cell: impl Fn(usize) -> T) -> (T, usize) {
+        let mut best = (T::NONE, usize::MAX);
+        let mut offer = |source: usize, weight: T| {
+            let total = cell(source).plus(weight);
+            if total >= best.0 && (total > best.0 || source < best.1) {
+                best = (total, source);
+            }
+        };
+        self.edges_into(target, &mut offer);
+        if let Some(floor) = self.floor {
+            (0..target).chain(target + 1..self.places).for_each(|source| offer(source, floor));
+        }
+        best
+    }
+}
+
+/// The least weight, if at least a quarter of the weights are that.
+fn common_floor<T: Value>(weights: impl Iterator<Item = T>) -> Option<T> {
+    let (mut least, mut equal, mut all) = (T::TOP, 0u64, 0u64);
+    for weight in weights {
+        if weight < least {
+            (least, equal) = (weight, 0);
+        }
+        equal += u64::from(weight == least);
+        all += 1;
+    }
+    (equal > 0 && 4 * equal >= all).then_some(least)
+}

@@ -1,0 +1,148 @@
+//! How a frame is laid out, and so what the lanes of a vector are.
+//!
+//! With many places, lanes are places and each layer is swept by a [shape](crate::shape). With few places and many
+//! layers, as for one job of 72 hours among 15 zones, that would leave most lanes empty, so lanes are layers.
+
+mod by_layer;
+mod by_place;
+
+use fearless_simd::Level;
+
+use crate::buffer::Buffer;
+use crate::frames::{Frames, View};
+use crate::model::Clearance;
+use crate::shape::{Choice, Extremes, Numbering, Scratch};
+use crate::{Model, Settings, Value};
+
+/// One step, or one thread's part of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a, T> {
+    pub(crate) view: View<'a, T>,
+    /// The vectors of places to compute, where lanes are places.
+    pub(crate) vectors: &'a [u32],
+    pub(crate) rewards: &'a [T],
+    pub(crate) clearance: Clearance,
+}
+
+/// What a step saw: the best total in a last layer that is idle and in one that is not, and the rewards' range.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Summary<T> {
+    pub(crate) best: [T; 2],
+    pub(crate) least_reward: T,
+    pub(crate) greatest_reward: T,
+}
+
+impl<T: Value> Summary<T> {
+    pub(crate) const EMPTY: Self = Self { best: [T::NONE; 2], least_reward: T::ZERO, greatest_reward: T::ZERO };
+
+    #[inline]
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.best = [0, 1].map(|group| self.best[group].or_better(other.best[group]));
+        self.least_reward = self.least_reward.or_worse(other.least_reward);
+        self.greatest_reward = self.greatest_reward.or_better(other.greatest_reward);
+    }
+
+    /// The summary of a sweep, whose best total counts in `group` if it has one.
+    #[inline]
+    fn of_sweep(seen: Extremes<T>, group: Option<usize>) -> Self {
+        let best = [0, 1].map(|each| if group == Some(each) { seen.best_total } else { T::NONE });
+        Self { best, least_reward: seen.least_reward, greatest_reward: seen.greatest_reward }
+    }
+
+    /// The summary of rewards alone.
+    #[inline(always)]
+    pub(crate) fn of_rewards(rewards: &[T]) -> Self {
+        let least_reward = rewards.iter().copied().fold(T::ZERO, T::or_worse);
+        Self { least_reward, greatest_reward: rewards.iter().copied().fold(T::ZERO, T::or_better), ..Self::EMPTY }
+    }
+}
+
+/// One thread's working space.
+pub(crate) struct Workspace<T> {
+    buffer: Buffer<T>,
+    scratch: Scratch<T>,
+}
+
+trait Stepper<T>: Send + Sync {
+    fn step(&self, level: Level, job: &Job<T>, workspace: &mut Workspace<T>) -> Summary<T>;
+
+    /// How many values [`Workspace::buffer`] must hold.
+    fn buffer_len(&self) -> usize;
+
+    /// The place whose cell comes at each position, if that is not the caller's order.
+    fn numbering(&self) -> Option<&Numbering> {
+        None
+    }
+
+    /// Makes the cells of a frame unreachable that a step may read without having written them.
+    fn prepare(&self, _frame: &mut [T]) {}
+}
+
+/// A model compiled for vectors.
+pub(crate) struct Layout<T> {
+    stepper: Box<dyn Stepper<T>>,
+    pub(crate) frame_len: usize,
+    /// How many cells at the head of a frame belong to idle layers and may settle.
+    pub(crate) idle_len: usize,
+    origin: usize,
+    layer_stride: usize,
+    place_stride: usize,
+    /// Every vector of places; or none, if a step cannot be split by place.
+    pub(crate) vectors: Vec<u32>,
+    /// Whether a cell depends on nearby places only, so that it is worth recomputing a cone.
+    pub(crate) is_local: bool,
+    /// About how many vector operations a step takes.
+    pub(crate) cost: usize,
+}
+
+impl<T: Value> Layout<T> {
+    pub(crate) fn choose(model: &Model<T>, settings: Settings) -> Self {
+        let choices: Vec<_> = model.graphs.iter().map(|graph| Choice::new(graph, settings.forced.shape)).collect();
+        let by_place_cost = by_place::cost(model, &choices);
+        let by_layer = match settings.forced.by_layer {
+            Some(true) => by_layer::build(model, usize::MAX),
+            Some(false) => None,
+            None => by_layer::build(model, by_place_cost),
+        };
+        by_layer.unwrap_or_else(|| by_place::build(model, &choices, by_place_cost))
+    }
+
+    pub(crate) fn workspace(&self) -> Workspace<T> {
+        Workspace { buffer: Buffer::filled(self.stepper.buffer_len(), T::NONE), scratch: Scratch::default() }
+    }
+
+    #[inline]
+    pub(crate) fn step(&self, level: Level, job: &Job<T>, workspace: &mut Workspace<T>) -> Summary<T> {
+        self.stepper.step(level, job, workspace)
+    }
+
+    pub(crate) fn prepare(&self, frame: &mut [T]) {
+        self.stepper.prepare(frame);
+    }
+
+    /// Where a place comes in a row.
+    #[inline]
+    pub(crate) fn slot(&self, place: usize) -> usize {
+        self.stepper.numbering().map_or(place, |numbering| numbering.slot_of[place] as usize)
+    }
+
+    /// Where a layer's first slot lies in a frame.
+    #[inline]
+    pub(crate) fn start_of(&self, layer: usize) -> usize {
+        self.origin + layer * self.layer_stride
+    }
+
+    /// Where a cell lies in a frame.
+    #[inline]
+    pub(crate) fn index(&self, layer: usize, place: usize) -> usize {
+        self.start_of(layer) + self.slot(place) * self.place_stride
+    }
+
+    /// A function from a place to its total in this layer on this step.
+    #[inline]
+    pub(crate) fn row<'a>(&'a self, frames: &'a Frames<T>, step: usize, layer: usize) -> impl Fn(usize) -> T + 'a {
+        let (cells, stride) = (frames.from(step, self.start_of(layer)), self.place_stride);
+        let slots = self.stepper.numbering().map(|numbering| &numbering.slot_of[..]);
+        move |place| cells[slots.map_or(place, |slots| slots[place] as usize) * stride]
+    }
+}

@@ -1,0 +1,182 @@
+//! Computing one step after another.
+
+use std::cell::Cell;
+use std::sync::{Mutex, PoisonError};
+
+use fearless_simd::Level;
+
+use crate::frames::Frames;
+use crate::layout::{Job, Layout, Summary, Workspace};
+use crate::shape::BLOCK;
+use crate::source::Feed;
+use crate::threads::Crew;
+use crate::{Gate, Model, Settings, Source, Stop, Value};
+
+/// The vector operations that a step must have for each thread that shares it.
+const WORK_PER_THREAD: usize = 3_000;
+
+/// The vector operations between two polls of the source.
+const WORK_PER_POLL: u64 = 1 << 20;
+
+/// Counts the steps of one or more passes, and tells the source now and then.
+pub(crate) struct Meter {
+    done: Cell<u64>,
+    total: u64,
+    next_poll: Cell<u64>,
+}
+
+impl Meter {
+    pub(crate) fn new(total: usize) -> Self {
+        Self { done: Cell::new(0), total: total as u64, next_poll: Cell::new(0) }
+    }
+
+    #[inline]
+    fn tick<T: Value>(&self, cost: usize, source: &dyn Source<T>) -> Result<(), Stop> {
+        let done = self.done.replace(self.done.get() + 1);
+        if done < self.next_poll.get() {
+            return Ok(());
+        }
+        self.next_poll.set(done + WORK_PER_POLL / (cost as u64 + 100));
+        source.poll(done.min(self.total), self.total)
+    }
+}
+
+/// One thread's space and findings, on cache lines of their own.
+#[repr(align(128))]
+struct Part<T>(Mutex<(Workspace<T>, Summary<T>)>);
+
+/// A model, its rewards, and the frames of its latest steps.
+pub(crate) struct Pass<'a, T: Value> {
+    pub(crate) model: &'a Model<T>,
+    pub(crate) layout: &'a Layout<T>,
+    pub(crate) frames: Frames<T>,
+    /// Which frames [`Layout::prepare`] has seen. Each is prepared on first use, while it is wanted in cache anyway.
+    prepared: Vec<bool>,
+    pub(crate) feed: Feed<'a, T>,
+    meter: &'a Meter,
+    level: Level,
+    limit: Option<T>,
+    /// The rewards of a barred step.
+    closed: Vec<T>,
+    crew: Crew,
+    parts: Vec<Part<T>>,
+}
+
+impl<'a, T: Value> Pass<'a, T> {
+    pub(crate) fn new(
+        (model, layout): (&'a Model<T>, &'a Layout<T>),
+        feed: Feed<'a, T>,
+        frames: usize,
+        meter: &'a Meter,
+        settings: Settings,
+    ) -> Result<Self, Stop> {
+        let useful = (layout.cost / WORK_PER_THREAD).min(layout.vectors.len() / BLOCK);
+        let crew = Crew::new(settings.threads_for(useful));
+        Ok(Self {
+            model,
+            layout,
+            frames: Frames::new(layout.frame_len, frames)?,
+            prepared: vec![false; frames],
+            limit: feed.source.limit(),
+            feed,
+            meter,
+            level: settings.backend.level,
+            closed: vec![T::NONE; if model.barred.is_empty() { 0 } else { model.places }],
+            parts: (0..crew.size()).map(|_| Part(Mutex::new((layout.workspace(), Summary::EMPTY)))).collect(),
+            crew,
+        })
+    }
+
+    /// Makes room for at least `count` frames. If that takes new ones, only what has settled is kept.
+    pub(crate) fn reserve(&mut self, count: usize) -> Result<(), Stop> {
+        if self.frames.count() < count {
+            let settled = self.frames.settled.take();
+            self.frames = Frames::new(self.layout.frame_len, count)?;
+            (self.frames.settled, self.prepared) = (settled, vec![false; count]);
+        }
+        Ok(())
+    }
+
+    /// The frame of a step that is about to be written.
+    #[inline]
+    pub(crate) fn frame_for(&mut self, step: usize) -> &mut [T] {
+        let prepared = std::mem::replace(&mut self.prepared[self.frames.slot(step)], true);
+        let frame = self.frames.frame_mut(step);
+        if !prepared {
+            self.layout.prepare(frame);
+        }
+        frame
+    }
+
+    /// Computes `step` from the frames before it: everywhere, or in these vectors of places. The steps up to but not
+    /// including `until` come next. Returns [`Summary::best`], which holds only on a step after 0 that has no gate.
+    #[inline]
+    pub(crate) fn advance(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<[T; 2], Stop> {
+        self.meter.tick(self.layout.cost, self.feed.source)?;
+        self.frame_for(step);
+        let (model, layout, is_barred) = (self.model, self.layout, self.model.is_barred(step));
+        let rewards = if is_barred { &self.closed } else { self.feed.row(step, until)? };
+        let summary = if step == 0 {
+            begin(model, layout, rewards, self.frames.frame_mut(0))
+        } else {
+            let (view, clearance) = (self.frames.view(step), model.clearance(step));
+            let job = Job { view, vectors: vectors.unwrap_or(&layout.vectors), rewards, clearance };
+            match &mut self.parts[..] {
+                [_, _, ..] if job.vectors.len() == layout.vectors.len() && !job.vectors.is_empty() => {
+                    share(&mut self.crew, &self.parts, layout, self.level, Job { vectors: &layout.vectors, ..job })
+                }
+                parts => {
+                    layout.step(self.level, &job, &mut parts[0].0.get_mut().unwrap_or_else(PoisonError::into_inner).0)
+                }
+            }
+        };
+        let beyond = |limit: T| summary.greatest_reward > limit || summary.least_reward < limit.negated();
+        if !is_barred && self.limit.is_some_and(beyond) {
+            return Err(Stop::TooNarrow);
+        }
+        if let Some(gate) = model.gate_on(step) {
+            self.close_all_but(gate);
+        }
+        Ok(summary.best)
+    }
+
+    fn close_all_but(&mut self, gate: &Gate) {
+        let (layout, frame) = (self.layout, self.frames.frame_mut(gate.step));
+        let layers = 0..self.model.layers.len();
+        let open = layers.flat_map(|layer| gate.places.iter().map(move |&place| layout.index(layer, place)));
+        let kept: Vec<T> = open.clone().map(|index| frame[index]).collect();
+        frame.fill(T::NONE);
+        open.zip(kept).for_each(|(index, total)| frame[index] = total);
+    }
+}
+
+fn begin<T: Value>(model: &Model<T>, layout: &Layout<T>, rewards: &[T], frame: &mut [T]) -> Summary<T> {
+    frame.fill(T::NONE);
+    for (index, layer) in model.layers.iter().enumerate().filter(|(_, layer)| layer.first) {
+        for (place, &reward) in rewards.iter().enumerate() {
+            let total = model.begin_weight(place).plus(if layer.rewarded { reward } else { T::ZERO });
+            frame[layout.index(index, place)] = total.or_better(T::NONE);
+        }
+    }
+    Summary::of_rewards(rewards)
+}
+
+/// Splits a whole step among the crew, by place.
+#[allow(unsafe_code)]
+fn share<T: Value>(crew: &mut Crew, parts: &[Part<T>], layout: &Layout<T>, level: Level, job: Job<T>) -> Summary<T> {
+    struct Shared<'a, T>(Job<'a, T>);
+    // SAFETY: only the job's cells keep it from being `Sync`. A step reads earlier frames, which nobody writes, and it
+    // reads and writes the new frame only within its own vectors, which `piece` below keeps disjoint.
+    unsafe impl<T: Sync> Sync for Shared<'_, T> {}
+
+    let (shared, each) = (&Shared(job), job.vectors.len().div_ceil(parts.len()).next_multiple_of(BLOCK));
+    crew.run(&|index| {
+        let job = { shared }.0;
+        let piece = job.vectors.chunks(each).nth(index).unwrap_or(&[]);
+        let (workspace, summary) = &mut *parts[index].0.lock().unwrap_or_else(PoisonError::into_inner);
+        *summary = layout.step(level, &Job { vectors: piece, ..job }, workspace);
+    });
+    let mut summary = Summary::EMPTY;
+    parts.iter().for_each(|part| summary.merge(part.0.lock().unwrap_or_else(PoisonError::into_inner).1));
+    summary
+}

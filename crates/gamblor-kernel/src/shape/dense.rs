@@ -1,0 +1,142 @@
+//! A full matrix of weights: a max-plus product, blocked for registers, that skips the sources which cannot win.
+//!
+//! A source's *key* is its total plus its best weight, and so bounds what it can bring to any place. Sources are applied
+//! in three rounds of falling keys. After each, one whose key does not beat the least total so far can change nothing,
+//! so the result is exact. Sorting the keys would prune a little more, and cost more than it saves.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::{BLOCK, Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
+use crate::Value;
+use crate::buffer::Buffer;
+use crate::graph::Lists;
+use crate::vector::{Cells, Vector};
+
+struct Dense<T> {
+    /// By block of targets, then source, then target.
+    weights: Buffer<T>,
+    /// Each source's best weight, in whole vectors.
+    best_weights: Vec<T>,
+}
+
+pub(super) fn candidate<T: Value>() -> Candidate<T> {
+    let cost = |lists: &Lists<T>| lists.places().saturating_mul(lists.places().div_ceil(BLOCK * T::LANES) * BLOCK) / 2;
+    Candidate { cost, build, renumbers: false }
+}
+
+fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+    let (places, width) = (lists.places(), BLOCK * T::LANES);
+    let mut weights = Buffer::filled(places.next_multiple_of(width) * places, T::NONE);
+    let mut best_weights = vec![T::NONE; places.next_multiple_of(T::LANES)];
+    for target in 0..places {
+        let column = &mut weights[target / width * places * width + target % width..];
+        for &(source, weight) in lists.arriving(target) {
+            column[source as usize * width] = weight;
+            best_weights[source as usize] = best_weights[source as usize].or_better(weight);
+        }
+    }
+    Box::new(Dense { weights, best_weights })
+}
+
+impl<T: Value> Dense<T> {
+    #[inline(always)]
+    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
+        let mut sink = Sink::new(simd, sweep);
+        let first = sweep.vectors.first().map_or(0, |&vector| vector as usize);
+        let (vectors, from) = (first..first + sweep.vectors.len(), &sweep.from[sweep.margin..]);
+        let blocks = first / BLOCK..vectors.end.div_ceil(BLOCK);
+
+        // Lanes past the last place hold the top value, so that they never are the least.
+        scratch.values.resize(self.best_weights.len() + blocks.end * BLOCK * T::LANES, T::NONE);
+        let cells = Cell::from_mut(&mut scratch.values[..]).as_slice_of_cells();
+        let (keys, best) = cells.split_at(self.best_weights.len());
+        for vector in vectors.clone() {
+            sink.stayed(vector * T::LANES).store(best, vector * T::LANES);
+        }
+        for cell in &best[sweep.places.min(vectors.end * T::LANES)..] {
+            cell.set(T::TOP);
+        }
+        let mut top = T::Vector::<S>::splat(simd, T::NONE);
+        for at in (0..keys.len()).step_by(T::LANES) {
+            let key = T::Vector::<S>::load(simd, from, at).plus(Vector::read(simd, &self.best_weights, at));
+            key.store(keys, at);
+            top = top.max(key);
+        }
+
+        let (mut applied_from, mut least) = (T::TOP, T::NONE);
+        for threshold in [top.greatest(), top.least(), T::NONE] {
+            let (low, high) = (threshold.or_better(least), applied_from);
+            select::<S, T>(simd, keys, low..high, least, &mut scratch.indices);
+            least = self.apply(simd, sweep, blocks.clone(), &scratch.indices, best);
+            applied_from = low;
+            if least >= applied_from {
+                break;
+            }
+        }
+        for vector in vectors {
+            let best = T::Vector::<S>::load(simd, best, vector * T::LANES);
+            sink.put(vector, best.min(Vector::splat(simd, T::BOUND)));
+        }
+        sink.extremes()
+    }
+
+    /// Raises `best` by the moves from `sources`, and returns its least total.
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, sweep: &Sweep<T>, blocks: Range<usize>, sources: &[u32], best: &Cells<T>) -> T {
+        let (width, from) = (BLOCK * T::LANES, &sweep.from[sweep.margin..]);
+        let mut least = T::Vector::<S>::splat(simd, T::TOP);
+        for index in 0..blocks.len() {
+            // Going back and forth lets a matrix that overfills a cache begin with the part that is still there.
+            let block = if sweep.step.is_multiple_of(2) { blocks.start + index } else { blocks.end - 1 - index };
+            let weights = &self.weights[block * sweep.places * width..][..sweep.places * width];
+            let mut totals = [least; BLOCK];
+            for (index, total) in totals.iter_mut().enumerate() {
+                *total = Vector::load(simd, best, block * width + index * T::LANES);
+            }
+            for &source in sources {
+                let before = T::Vector::<S>::splat(simd, from[source as usize].get());
+                let weights = &weights[source as usize * width..][..width];
+                for (index, total) in totals.iter_mut().enumerate() {
+                    *total = total.max(before.plus(Vector::read(simd, weights, index * T::LANES)));
+                }
+            }
+            for (index, total) in totals.into_iter().enumerate() {
+                total.store(best, block * width + index * T::LANES);
+                least = least.min(total);
+            }
+        }
+        least.least()
+    }
+}
+
+/// Lists the sources whose keys lie in `range` and above `least`.
+#[inline(always)]
+fn select<S: Simd, T: Value>(simd: S, keys: &Cells<T>, range: Range<T>, least: T, sources: &mut Vec<u32>) {
+    let (low, high) = (Vector::splat(simd, range.start), Vector::splat(simd, range.end));
+    let least = T::Vector::<S>::splat(simd, least);
+    sources.clear();
+    for word in (0..keys.len()).step_by(64) {
+        let mut chosen = 0;
+        for at in (word..keys.len().min(word + 64)).step_by(T::LANES) {
+            let key = T::Vector::<S>::load(simd, keys, at);
+            chosen |= (key.at_least(low) & !key.at_least(high) & !least.at_least(key)) << (at - word);
+        }
+        while chosen != 0 {
+            sources.push(word as u32 + chosen.trailing_zeros());
+            chosen &= chosen - 1;
+        }
+    }
+}
+
+impl<T: Value> Shape<T> for Dense<T> {
+    fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
+        dispatch!(level, simd => self.sweep_with(simd, sweep, scratch))
+    }
+
+    fn is_local(&self) -> bool {
+        false
+    }
+}

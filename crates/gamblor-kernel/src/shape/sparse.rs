@@ -1,0 +1,116 @@
+//! Any other edges: each vector of places gathers one source a lane, as many times as its busiest place needs.
+
+use std::collections::VecDeque;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::{Candidate, Extremes, Scratch, Shape, Sink, Sweep};
+use crate::Value;
+use crate::buffer::Buffer;
+use crate::graph::Lists;
+use crate::vector::Vector;
+
+/// Places are sorted by degree within runs of this many, which keeps them near their neighbours.
+const SORTED_RUN: usize = 256;
+
+/// An order of the places in which neighbours lie close together, and a vector's places have like degrees.
+pub(crate) struct Numbering {
+    pub(crate) place_in: Vec<u32>,
+    pub(crate) slot_of: Vec<u32>,
+}
+
+impl Numbering {
+    pub(super) fn new<T: Value>(lists: &Lists<T>) -> Self {
+        let (mut place_in, mut seen, mut queue) = (Vec::new(), vec![false; lists.places()], VecDeque::new());
+        for root in 0..lists.places() as u32 {
+            queue.push_back(root);
+            while let Some(place) = queue.pop_front() {
+                if !std::mem::replace(&mut seen[place as usize], true) {
+                    place_in.push(place);
+                    queue.extend(lists.arriving(place as usize).iter().map(|&(source, _)| source));
+                }
+            }
+        }
+        for run in place_in.chunks_mut(SORTED_RUN) {
+            run.sort_by_key(|&place| lists.arriving(place as usize).len());
+        }
+        let mut slot_of = vec![0; place_in.len()];
+        (0..).zip(&place_in).for_each(|(slot, &place)| slot_of[place as usize] = slot);
+        Self { place_in, slot_of }
+    }
+
+    /// Puts some vectors' worth of a row that is in the caller's order into `arranged`, in this order.
+    pub(crate) fn arrange<T: Value>(&self, row: &[T], vectors: &[u32], arranged: &mut [T]) {
+        for first in vectors.iter().map(|&vector| vector as usize * T::LANES) {
+            for (cell, &place) in arranged[first..][..T::LANES].iter_mut().zip(&self.place_in[first..]) {
+                *cell = row[place as usize];
+            }
+        }
+    }
+}
+
+struct Sparse<T> {
+    /// For each vector, and one more, where its gathers begin in `sources` and `weights`.
+    starts: Vec<usize>,
+    /// Each is below `places`.
+    sources: Vec<u32>,
+    weights: Buffer<T>,
+    places: usize,
+}
+
+pub(super) fn candidate<T: Value>() -> Candidate<T> {
+    Candidate { cost: |lists| lists.edge_count() + lists.places(), build, renumbers: true }
+}
+
+fn build<T: Value>(lists: &Lists<T>, numbering: Option<&Numbering>) -> Box<dyn Shape<T>> {
+    let places = lists.places();
+    let edges_of = |slot: usize| lists.arriving(numbering.map_or(slot, |numbering| numbering.place_in[slot] as usize));
+    let slot_of = |place: u32| numbering.map_or(place, |numbering| numbering.slot_of[place as usize]);
+    let (mut starts, mut sources, mut weights) = (vec![0], Vec::new(), Vec::new());
+    for first in (0..places).step_by(T::LANES) {
+        let degree = (first..places.min(first + T::LANES)).map(|slot| edges_of(slot).len()).max().unwrap_or(0);
+        for (round, slot) in (0..degree).flat_map(|round| (first..first + T::LANES).map(move |slot| (round, slot))) {
+            let edge = (slot < places).then(|| edges_of(slot).get(round)).flatten();
+            sources.push(edge.map_or(first as u32, |&(source, _)| slot_of(source)));
+            weights.push(edge.map_or(T::NONE, |&(_, weight)| weight));
+        }
+        starts.push(sources.len());
+    }
+    assert!(sources.iter().all(|&source| (source as usize) < places));
+    Box::new(Sparse { starts, sources, weights: Buffer::from_slice(&weights), places })
+}
+
+impl<T: Value> Sparse<T> {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+        let (from, all_weights) = (&sweep.from[sweep.margin..][..self.places], &self.weights[..]);
+        Sink::drain(
+            simd,
+            sweep,
+            #[inline(always)]
+            |vector| {
+                let gathers = self.starts[vector]..self.starts[vector + 1];
+                let sources = self.sources[gathers.clone()].chunks_exact(T::LANES);
+                let mut best = T::Vector::<S>::splat(simd, T::NONE);
+                for (sources, weights) in sources.zip(all_weights[gathers].chunks_exact(T::LANES)) {
+                    // SAFETY: `build` checked that every source is below `places`, which is the length of `from`.
+                    // Checking each again here would double the time.
+                    let totals = T::Vector::<S>::from_fn(
+                        simd,
+                        #[inline(always)]
+                        |lane| unsafe { from.get_unchecked(sources[lane] as usize) }.get(),
+                    );
+                    best = best.max(totals.plus(Vector::read(simd, weights, 0)));
+                }
+                best
+            },
+        )
+    }
+}
+
+impl<T: Value> Shape<T> for Sparse<T> {
+    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
+        dispatch!(level, simd => self.sweep_with(simd, sweep))
+    }
+}

@@ -1,0 +1,130 @@
+//! The numbers that the kernel sums.
+//!
+//! Doubles have −∞ for "unreachable". Integers use a quarter of their least value, and every cell is raised back to
+//! that after each step, so an unreachable cell, a forbidden weight and a closed reward can be added without wrapping.
+//! An unreachable cell may drift upwards as rewards are added to it, but the caller keeps every path's sum of
+//! magnitudes within [`Value::BOUND`], so it never comes near the reachable ones.
+
+use std::fmt::Debug;
+
+use bytemuck::Pod;
+use fearless_simd::{Simd, f64x8, i32x16, i64x8};
+
+use crate::vector::{Scalars, Vector};
+
+/// A type that the kernel can sum in.
+pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
+    /// Unreachable, forbidden or closed.
+    const NONE: Self;
+    /// Zero.
+    const ZERO: Self;
+    /// The most that the magnitudes of the rewards and weights along any path may add up to.
+    const BOUND: Self;
+    /// Above every cell.
+    const TOP: Self;
+    /// How many of them make a vector, which is 64 bytes on every instruction set.
+    const LANES: usize = 64 / size_of::<Self>();
+
+    /// That vector.
+    type Vector<S: Simd>: Vector<S, Self>;
+
+    /// The sum. Integers wrap, as vectors do, so that a reward which is about to be refused cannot panic first.
+    fn plus(self, other: Self) -> Self;
+
+    /// The negative.
+    fn negated(self) -> Self;
+
+    /// Whether a cell or a weight stands for a real total.
+    fn is_reachable(self) -> bool;
+
+    /// A small count, so that it can share a vector operation with totals.
+    fn from_count(count: usize) -> Self;
+
+    /// The inverse of [`from_count`](Self::from_count).
+    fn to_count(self) -> usize;
+
+    /// The greater of two.
+    #[inline(always)]
+    fn or_better(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
+    /// The lesser of two.
+    #[inline(always)]
+    fn or_worse(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ty: $vector:ty),*) => {$(
+        impl Value for $integer {
+            const NONE: Self = Self::MIN / 4;
+            const ZERO: Self = 0;
+            const BOUND: Self = Self::MAX / 16;
+            const TOP: Self = Self::MAX;
+
+            type Vector<S: Simd> = $vector;
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn negated(self) -> Self {
+                self.wrapping_neg()
+            }
+
+            #[inline(always)]
+            fn is_reachable(self) -> bool {
+                self > Self::NONE / 2
+            }
+
+            #[inline(always)]
+            fn from_count(count: usize) -> Self {
+                count as Self
+            }
+
+            #[inline(always)]
+            fn to_count(self) -> usize {
+                self as usize
+            }
+        }
+    )*};
+}
+integers!(i32: i32x16<S>, i64: i64x8<S>, i128: Scalars);
+
+impl Value for f64 {
+    const NONE: Self = Self::NEG_INFINITY;
+    const ZERO: Self = 0.0;
+    const BOUND: Self = Self::MAX / 16.0;
+    const TOP: Self = Self::INFINITY;
+
+    type Vector<S: Simd> = f64x8<S>;
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn negated(self) -> Self {
+        -self
+    }
+
+    #[inline(always)]
+    fn is_reachable(self) -> bool {
+        self > Self::NONE
+    }
+
+    #[inline(always)]
+    fn from_count(count: usize) -> Self {
+        count as u32 as Self
+    }
+
+    #[inline(always)]
+    fn to_count(self) -> usize {
+        self as u32 as usize
+    }
+}

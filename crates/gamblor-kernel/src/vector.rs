@@ -1,0 +1,162 @@
+//! The few vector operations that the kernel needs, over 64 bytes of any [`Value`].
+//!
+//! Everything that runs under `dispatch!` is `#[inline(always)]`, closures included: a function that is left out of
+//! line is compiled without the instruction set, and is several times slower without any other sign.
+
+use std::array;
+use std::cell::Cell;
+
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x8, i32x16, i64x8};
+
+use crate::Value;
+
+/// A run of cells that one step may both read and write.
+pub(crate) type Cells<T> = [Cell<T>];
+
+/// [`Value::LANES`] values. No lane is ever NaN.
+pub trait Vector<S: Simd, T: Value>: Copy {
+    fn splat(simd: S, value: T) -> Self;
+    fn from_fn(simd: S, lane: impl FnMut(usize) -> T) -> Self;
+    /// Reads the lanes that begin at `values[at]`.
+    fn read(simd: S, values: &[T], at: usize) -> Self;
+    fn lanes(&self) -> &[T];
+    fn plus(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn greatest(self) -> T;
+    fn least(self) -> T;
+    /// A bit for each lane in which `self` is at least `other`.
+    fn at_least(self, other: Self) -> u64;
+    /// In each lane, `then` if `self` is above `other`, and `otherwise` if not.
+    fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self;
+
+    /// Loads the lanes that begin at `cells[at]`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn load(simd: S, cells: &Cells<T>, at: usize) -> Self {
+        let cells = &cells[at..at + T::LANES];
+        // SAFETY: `Cell<T>` has the layout of `T`, and nothing can set these cells before the slice is dropped, on
+        // this line. Getting them one at a time would be safe, but does not reliably compile to one load.
+        Self::read(simd, unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), T::LANES) }, 0)
+    }
+
+    /// Stores the lanes from `cells[at]` on.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn store(self, cells: &Cells<T>, at: usize) {
+        let cells = &cells[at..at + T::LANES];
+        // SAFETY: both sides hold `LANES` values, cells may be written through a shared reference, and `self` is a
+        // local, so the two cannot overlap.
+        unsafe { cells.as_ptr().cast::<T>().cast_mut().copy_from_nonoverlapping(self.lanes().as_ptr(), T::LANES) }
+    }
+}
+
+macro_rules! vectors {
+    ($($vector:ident: $value:ty),*) => {$(
+        impl<S: Simd> Vector<S, $value> for $vector<S> {
+            #[inline(always)]
+            fn splat(simd: S, value: $value) -> Self {
+                SimdBase::splat(simd, value)
+            }
+            #[inline(always)]
+            fn from_fn(simd: S, lane: impl FnMut(usize) -> $value) -> Self {
+                SimdBase::from_fn(simd, lane)
+            }
+            #[inline(always)]
+            fn read(simd: S, values: &[$value], at: usize) -> Self {
+                Self::from_slice(simd, &values[at..at + <$value>::LANES])
+            }
+            #[inline(always)]
+            fn lanes(&self) -> &[$value] {
+                self.as_slice()
+            }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self + other
+            }
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                SimdBase::max(self, other)
+            }
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                SimdBase::min(self, other)
+            }
+            #[inline(always)]
+            fn greatest(self) -> $value {
+                self.reduce_max()
+            }
+            #[inline(always)]
+            fn least(self) -> $value {
+                self.reduce_min()
+            }
+            #[inline(always)]
+            fn at_least(self, other: Self) -> u64 {
+                self.simd_ge(other).to_bitmask()
+            }
+            #[inline(always)]
+            fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
+                self.simd_gt(other).select(then, otherwise)
+            }
+        }
+    )*};
+}
+vectors!(i32x16: i32, i64x8: i64, f64x8: f64);
+
+/// 128-bit integers have no vector instructions, so their lanes are worked one by one.
+#[derive(Clone, Copy)]
+pub struct Scalars([i128; 4]);
+
+impl Scalars {
+    fn zip(self, other: Self, lane: fn(i128, i128) -> i128) -> Self {
+        Self(array::from_fn(|index| lane(self.0[index], other.0[index])))
+    }
+}
+
+impl<S: Simd> Vector<S, i128> for Scalars {
+    fn splat(_: S, value: i128) -> Self {
+        Self([value; 4])
+    }
+    fn from_fn(_: S, lane: impl FnMut(usize) -> i128) -> Self {
+        Self(array::from_fn(lane))
+    }
+    fn read(_: S, values: &[i128], at: usize) -> Self {
+        Self(array::from_fn(|index| values[at + index]))
+    }
+    fn lanes(&self) -> &[i128] {
+        &self.0
+    }
+    fn plus(self, other: Self) -> Self {
+        self.zip(other, i128::wrapping_add)
+    }
+    fn max(self, other: Self) -> Self {
+        self.zip(other, Ord::max)
+    }
+    fn min(self, other: Self) -> Self {
+        self.zip(other, Ord::min)
+    }
+    fn greatest(self) -> i128 {
+        self.0.into_iter().fold(i128::MIN, Ord::max)
+    }
+    fn least(self) -> i128 {
+        self.0.into_iter().fold(i128::MAX, Ord::min)
+    }
+    fn at_least(self, other: Self) -> u64 {
+        (0..4).map(|index| u64::from(self.0[index] >= other.0[index]) << index).sum()
+    }
+    fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
+        Self(array::from_fn(|index| if self.0[index] > other.0[index] { then.0[index] } else { otherwise.0[index] }))
+    }
+}
+
+/// Asks for the memory at `values[at]`, which may lie past the end. Hardware prefetchers stop at each page's edge.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub(crate) fn prefetch<T>(values: &[T], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has the instruction.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(at).cast());
+    }
+}
