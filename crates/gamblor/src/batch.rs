@@ -1,10 +1,28 @@
 //! Many independent problems with the same edges and rules.
 
-use crate::{Edges, Labels, Message, Number, Resources, Result, Rules, Table};
+use gamblor_kernel::Stop;
+
+use crate::planner::{Compiled, Question, Sum, Task};
+use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
 
 /// Many problems of one size, with the same edges and rules. Small ones are planned side by side in vector lanes.
+///
+/// ```
+/// use gamblor::{Batch, Edges, Labels, Rules, Table};
+///
+/// // Two problems of two steps each.
+/// let stacked = Table::from_rows([[1, 0], [0, 5], [-1, -1], [2, -1]])?;
+/// let plans = Batch::new(&stacked, Labels::numbered(2), &Edges::line(), &Rules::new())?.plan()?;
+/// assert_eq!(plans.totals, [Some(6.into()), Some(2.into())]);
+/// assert_eq!(plans.playing, [true, true, false, true]);
+/// # Ok::<(), gamblor::Error>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct Batch {}
+pub struct Batch {
+    /// The first problem. Its table's source runs on through the others.
+    first: Problem,
+    count: usize,
+}
 
 /// The best plans of a [`Batch`], one problem after another.
 #[derive(Clone, Debug)]
@@ -20,23 +38,56 @@ pub struct Plans {
 
 impl Batch {
     /// `stacked` holds the problems one after another, each with the steps of `labels`.
-    pub fn new(_stacked: &Table, _labels: Labels, _edges: &Edges, _rules: &Rules) -> Result<Self> {
-        Ok(Self {})
+    ///
+    /// # Errors
+    /// Those of [`Problem::new`]; or if the table's steps do not make whole problems, or the rules ask for alternatives.
+    pub fn new(stacked: &Table, labels: Labels, edges: &Edges, rules: &Rules) -> Result<Self> {
+        let (all, each) = (stacked.steps(), labels.count());
+        if !all.is_multiple_of(each) {
+            return Err(Error::input(format!("{all} steps do not make whole problems of {each} steps")));
+        }
+        if rules.alternatives > 0 {
+            return Err(Error::worded(|shell| {
+                format!("{} is for one problem at a time", shell.option("alternatives"))
+            }));
+        }
+        Ok(Self { first: Problem::new(&Table { labels, ..stacked.clone() }, edges, rules)?, count: all / each })
     }
 
     /// Sets the threads, memory and watcher.
     #[must_use]
-    pub fn with_resources(self, _resources: Resources) -> Self {
-        self
+    pub fn with_resources(self, resources: Resources) -> Self {
+        Self { first: self.first.with_resources(resources), ..self }
     }
 
     /// What was assumed about the edges.
     pub fn notes(&self) -> &[Message] {
-        &[]
+        self.first.notes()
     }
 
-    /// The best plan of each problem.
+    /// For each problem, the plan that [`Problem::plan`] would give, in no more time.
+    ///
+    /// # Errors
+    /// Those of [`Problem::plan`], except that a problem with no legal plan does not stop the rest.
     pub fn plan(&self) -> Result<Plans> {
-        crate::planner::unfinished()
+        let plans = Question { problems: self.count, ..Question::new(&self.first) }.ask(PlanEach(self.count))?;
+        let steps = self.count * self.first.table.steps();
+        Ok(plans.unwrap_or_else(|| Plans {
+            totals: vec![None; self.count],
+            route: vec![-1; steps],
+            playing: vec![false; steps],
+        }))
+    }
+}
+
+struct PlanEach(usize);
+
+impl Task for PlanEach {
+    type Answer = Plans;
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Plans>, Stop> {
+        let paths = T::best_paths(compiled.model, compiled.source, self.0, compiled.settings)?;
+        let totals = paths.totals.into_iter().map(|total| compiled.total(total)).collect();
+        Ok(Some(Plans { totals, route: paths.places, playing: paths.rewarded }))
     }
 }

@@ -1,6 +1,6 @@
 //! A plan step by step, with what each step earns and costs.
 
-use super::Plan;
+use super::{Plan, Stay};
 use crate::planner::Fares;
 use crate::table::Cursor;
 use crate::{Number, Place, Result, Step};
@@ -42,10 +42,10 @@ impl<'a> Entries<'a> {
     }
 
     fn entry(&mut self, step: Step) -> Result<Entry> {
-        let Plan { problem, stays, windows, .. } = self.plan;
-        self.stay += usize::from(stays[self.stay].last < step);
+        let Plan { problem, legs, windows, total, .. } = self.plan;
+        self.stay += usize::from(Stay::of(&legs[self.stay]).last < step);
         self.window += usize::from(windows.get(self.window).is_some_and(|window| window.last < step));
-        let stay = stays[self.stay];
+        let stay = Stay::of(&legs[self.stay]);
         let place = (stay.first <= step).then_some(stay.place);
         let window = windows.get(self.window).is_some_and(|window| window.first <= step).then_some(self.window);
 
@@ -54,13 +54,16 @@ impl<'a> Entries<'a> {
             _ => Number::ZERO,
         };
         let step_cost = if window.is_some() { problem.terms.step_cost } else { Number::ZERO };
-        let fare = match self.stay.checked_sub(1).map(|before| stays[before]) {
+        let fare = match self.stay.checked_sub(1).map(|before| Stay::of(&legs[before])) {
             Some(left) if stay.first == step => self.fares.of(left.place, stay.place, step.0 - left.last.0)?,
             _ => Number::ZERO,
         };
-        // The planner's own order of operations, so that in f64 the last entry still equals the total.
         let charge = if problem.terms.minimize { Number::plus } else { Number::minus };
         self.running = charge(self.running, fare)?.plus(charge(reward, step_cost)?)?;
+        if step.0 + 1 == problem.table.steps() && total.as_exact().is_none() {
+            // In f64, a sum made in another order may differ from the total in its last digit.
+            self.running = *total;
+        }
         Ok(Entry { step, place, window, reward, cost: step_cost.plus(fare)?, running: self.running })
     }
 }

@@ -4,6 +4,8 @@ mod entries;
 
 pub use entries::Entry;
 
+use gamblor_kernel::Leg;
+
 use crate::{Message, Number, Place, Problem, Result, Step, Window};
 
 /// A run of steps at one place, from arrival to departure. Steps between two stays are in transit.
@@ -18,12 +20,19 @@ pub struct Stay {
     pub last: Step,
 }
 
+impl Stay {
+    fn of(leg: &Leg) -> Self {
+        Self { place: Place(leg.place as usize), first: Step(leg.first as usize), last: Step(leg.last as usize) }
+    }
+}
+
 /// A legal route, its windows and its total. It holds stays rather than steps, and a handle on its problem.
 #[derive(Clone, Debug)]
 pub struct Plan {
     problem: Problem,
     total: Number,
-    stays: Vec<Stay>,
+    /// Half the size of stays, of which there may be tens of millions.
+    legs: Vec<Leg>,
     windows: Vec<Window>,
     pub(crate) alternatives: Vec<Plan>,
     pub(crate) notes: Vec<Message>,
@@ -34,10 +43,15 @@ pub struct Plan {
 impl Plan {
     /// `stays` and `windows` are in order, and make a legal plan for `problem`.
     pub(crate) fn new(problem: &Problem, total: Number, stays: Vec<Stay>, windows: Vec<Window>) -> Self {
+        let leg = |stay: Stay| Leg { place: stay.place.0 as u32, first: stay.first.0 as u32, last: stay.last.0 as u32 };
+        Self::from_legs(problem, total, stays.into_iter().map(leg).collect(), windows)
+    }
+
+    pub(crate) fn from_legs(problem: &Problem, total: Number, legs: Vec<Leg>, windows: Vec<Window>) -> Self {
         Self {
             problem: problem.clone(),
             total,
-            stays,
+            legs,
             windows,
             alternatives: Vec::new(),
             notes: Vec::new(),
@@ -57,12 +71,12 @@ impl Plan {
 
     /// The route, in order.
     pub fn stays(&self) -> impl DoubleEndedIterator<Item = Stay> + ExactSizeIterator + Clone + '_ {
-        self.stays.iter().copied()
+        self.legs.iter().map(Stay::of)
     }
 
     /// Where the route is on a step, or `None` in transit or past the last step. It takes logarithmic time.
     pub fn place_on(&self, step: Step) -> Option<Place> {
-        let stay = self.stays.get(self.stays.partition_point(|stay| stay.last < step))?;
+        let stay = Stay::of(self.legs.get(self.legs.partition_point(|leg| (leg.last as usize) < step.0))?);
         (stay.first <= step).then_some(stay.place)
     }
 

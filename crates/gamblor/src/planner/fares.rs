@@ -7,62 +7,96 @@ use crate::{Error, Number, Place, Problem, Result};
 
 pub(crate) struct Fares<'a> {
     problem: &'a Problem,
-    /// With hops, the moves from each place that has been asked about.
-    chained: HashMap<Place, Vec<(Place, Number)>>,
+    /// With hops, the moves from each place that `of` has been asked about.
+    known: HashMap<Place, Vec<Move>>,
+    /// By place, while chaining edges: one more than its index among the moves found so far, or 0.
+    found: Vec<u32>,
+}
+
+/// A move from some place.
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub(super) target: Place,
+    pub(super) duration: usize,
+    pub(super) fare: Number,
 }
 
 impl<'a> Fares<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Self {
-        Self { problem, chained: HashMap::new() }
+        Self { problem, known: HashMap::new(), found: Vec::new() }
     }
 
     /// The cost of a move that the network allows.
     pub(crate) fn of(&mut self, source: Place, target: Place, duration: usize) -> Result<Number> {
         let Problem { network, terms, .. } = self.problem;
-        let edges = match network.links {
-            Links::Complete => Some(terms.edge_cost),
-            Links::Grid { .. } if terms.hops == 1 => Some(terms.edge_cost),
-            _ if terms.hops == 1 => (network.links_from(source))
-                .filter(|link| link.target == target && link.duration == duration)
-                .map(|link| self.cost(link))
-                .reduce(|a, b| if b < a { b } else { a }),
+        match network.links {
+            Links::Complete => return self.of_plain_edge(),
+            Links::Grid { .. } if terms.hops == 1 => return self.of_plain_edge(),
+            _ if self.known.contains_key(&source) => {}
             _ => {
-                if !self.chained.contains_key(&source) {
-                    self.chained.insert(source, self.chains_from(source)?);
-                }
-                let reach = &self.chained[&source];
-                reach.binary_search_by_key(&target, |&(place, _)| place).ok().map(|index| reach[index].1)
+                let moves = self.from(source)?;
+                self.known.insert(source, moves);
             }
-        };
-        edges.ok_or_else(|| Error::input("the plan makes a move that has no edge"))?.plus(terms.move_cost)
+        }
+        let moves = &self.known[&source];
+        let there =
+            moves[moves.partition_point(|each| each.target < target)..].iter().take_while(|each| each.target == target);
+        let fares = there.filter(|each| each.duration == duration).map(|each| each.fare);
+        fares
+            .reduce(|a, b| if b < a { b } else { a })
+            .ok_or_else(|| Error::input("the plan makes a move that has no edge"))
+    }
+
+    /// The cost of a move along one edge that states no cost.
+    pub(super) fn of_plain_edge(&self) -> Result<Number> {
+        self.problem.terms.edge_cost.plus(self.problem.terms.move_cost)
+    }
+
+    /// Every move from a place, in order of target.
+    pub(super) fn from(&mut self, source: Place) -> Result<Vec<Move>> {
+        let Problem { network, terms, .. } = self.problem;
+        let single = |link: Link| Move { target: link.target, duration: link.duration, fare: self.cost(link) };
+        let mut moves =
+            if terms.hops == 1 { network.links_from(source).map(single).collect() } else { self.chains(source)? };
+        moves.sort_unstable_by_key(|each| each.target);
+        for each in &mut moves {
+            each.fare = each.fare.plus(terms.move_cost)?;
+        }
+        Ok(moves)
     }
 
     fn cost(&self, link: Link) -> Number {
         link.cost.unwrap_or(self.problem.terms.edge_cost)
     }
 
-    /// Each other place within `hops` edges, in order, with the cheapest sum of those edges' costs.
-    fn chains_from(&self, source: Place) -> Result<Vec<(Place, Number)>> {
-        let mut cheapest = HashMap::from([(source, Number::ZERO)]);
-        let mut improved = vec![(source, Number::ZERO)];
+    /// Each other place within `hops` edges, at the cheapest sum of their costs: Bellman and Ford's rounds.
+    fn chains(&mut self, source: Place) -> Result<Vec<Move>> {
+        self.found.resize(self.problem.network.places, 0);
+        let (mut moves, mut improved) = (Vec::<Move>::new(), vec![(source, Number::ZERO)]);
         for _ in 0..self.problem.terms.hops {
-            let mut next = HashMap::new();
+            let mut changed = Vec::new();
             for (place, so_far) in improved {
-                for link in self.problem.network.links_from(place) {
-                    let cost = so_far.plus(self.cost(link))?;
-                    if cheapest.get(&link.target).is_none_or(|&known| cost < known) {
-                        cheapest.insert(link.target, cost);
-                        next.insert(link.target, cost);
+                for link in self.problem.network.links_from(place).filter(|link| link.target != source) {
+                    let (fare, found) = (so_far.plus(self.cost(link))?, &mut self.found[link.target.0]);
+                    match (*found as usize).checked_sub(1) {
+                        Some(index) if fare < moves[index].fare => moves[index].fare = fare,
+                        Some(_) => continue,
+                        None => {
+                            moves.push(Move { target: link.target, duration: 1, fare });
+                            *found = moves.len() as u32;
+                        }
                     }
+                    changed.push(*found as usize - 1);
                 }
             }
-            improved = next.into_iter().collect();
+            changed.sort_unstable();
+            changed.dedup();
+            improved = changed.into_iter().map(|index| (moves[index].target, moves[index].fare)).collect();
             if improved.is_empty() {
                 break;
             }
         }
-        let mut reach: Vec<_> = cheapest.into_iter().filter(|&(place, _)| place != source).collect();
-        reach.sort_by_key(|&(place, _)| place);
-        Ok(reach)
+        moves.iter().for_each(|each| self.found[each.target.0] = 0);
+        Ok(moves)
     }
 }

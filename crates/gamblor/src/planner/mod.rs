@@ -1,37 +1,136 @@
 //! From a problem to the kernel's terms, and back.
+//!
+//! [`counters`] says what the rules need counted, and [`automaton`] turns that into layers. [`outline`] and [`moves`]
+//! complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum in. No rule has a solver of its own.
 
+mod automaton;
+mod blame;
+mod cells;
+mod counters;
 mod fares;
+mod moves;
+mod outline;
+mod question;
+mod rewards;
+mod sum;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
+pub(crate) use cells::{regret, totals};
 pub(crate) use fares::Fares;
+use gamblor_kernel::{Leg, Stop};
+pub(crate) use outline::{Aim, Outline};
+pub(crate) use question::{Compiled, Question, Task};
+pub(crate) use rewards::{Conversion, Rewards};
+pub(crate) use sum::Sum;
 
-use crate::{Error, Number, Plan, Problem, Result, Step};
+use crate::message::counted;
+use crate::problem::{Bounds, Terms};
+use crate::{Message, Number, Plan, Problem, Result, Step, Window};
 
-pub(crate) enum Demand {
-    Nothing,
-    NeverMove,
-    BeginAtOnce,
+pub(crate) fn plan(problem: &Problem) -> Result<Plan> {
+    let mut plan = best_plan(Question::new(problem))?.ok_or_else(|| blame::no_legal_plan(problem))?;
+    plan.is_best = true;
+    plan.alternatives = alternatives(&plan)?;
+    plan.notes = notes(&plan);
+    Ok(plan)
 }
 
-type Rows<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
-
-pub(crate) fn unfinished<T>() -> Result<T> {
-    Err(Error::input("the planner is not built yet"))
+/// Which plans to find the best of.
+pub(crate) enum Rivals {
+    All,
+    ThatNeverMove,
+    ThatBeginAtOnce,
 }
 
-pub(crate) fn plan(_: &Problem) -> Result<Plan> {
-    unfinished()
+pub(crate) fn best_total(problem: &Problem, rivals: Rivals) -> Result<Option<Number>> {
+    let question = Question::new(problem);
+    match rivals {
+        Rivals::All => question.ask(BestTotal),
+        Rivals::ThatNeverMove => {
+            Question { terms: &Terms { max_moves: 0, ..Terms::clone(&problem.terms) }, ..question }.ask(BestTotal)
+        }
+        Rivals::ThatBeginAtOnce => Question { aim: Aim::BeginningAtOnce, ..question }.ask(BestTotal),
+    }
 }
 
-pub(crate) fn regret(_: &Problem, _: Rows) -> Result<()> {
-    unfinished()
+struct BestTotal;
+
+impl Task for BestTotal {
+    type Answer = Number;
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Number>, Stop> {
+        Ok(T::best_total(compiled.model, compiled.source, compiled.settings)?.and_then(|total| compiled.total(total)))
+    }
 }
 
-pub(crate) fn totals(_: &Problem, _: Range<usize>, _: Rows) -> Result<()> {
-    unfinished()
+struct BestPath;
+
+impl Task for BestPath {
+    type Answer = (Number, Vec<Leg>, Vec<RangeInclusive<usize>>);
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Self::Answer>, Stop> {
+        let path = T::best_path(compiled.model, compiled.source, compiled.settings)?;
+        Ok(path.and_then(|path| Some((compiled.total(path.total)?, path.legs, path.runs))))
+    }
 }
 
-pub(crate) fn best_total(_: &Problem, _: Demand) -> Result<Option<Number>> {
-    unfinished()
+fn best_plan(question: Question) -> Result<Option<Plan>> {
+    let Some((total, legs, runs)) = question.ask(BestPath)? else { return Ok(None) };
+    let mut windows: Vec<_> =
+        runs.into_iter().map(|run| Window { first: Step(*run.start()), last: Step(*run.end()) }).collect();
+    join_touching(&mut windows, question.terms);
+    Ok(Some(Plan::from_legs(question.problem, total, legs, windows)))
+}
+
+/// Makes one window of two that touch, where the rules allow.
+fn join_touching(windows: &mut Vec<Window>, terms: &Terms) {
+    let mut count = windows.len();
+    windows.dedup_by(|next, kept| {
+        let joined = Window { first: kept.first, last: next.last };
+        let joins =
+            kept.last.0 + 1 == next.first.0 && joined.length() <= terms.length.most && count > terms.windows.least;
+        if joins {
+            (*kept, count) = (joined, count - 1);
+        }
+        joins
+    });
+}
+
+fn alternatives(best: &Plan) -> Result<Vec<Plan>> {
+    let problem = best.problem();
+    let windows = Bounds { least: problem.terms.windows.least.max(1), ..problem.terms.windows };
+    let terms = &Terms { windows, ..Terms::clone(&problem.terms) };
+    let (mut found, mut barred) = (Vec::<Plan>::new(), Vec::<Range<usize>>::new());
+    while found.len() < problem.rules.alternatives {
+        barred.extend(found.last().unwrap_or(best).windows().iter().map(|window| window.first.0..window.last.0 + 1));
+        barred.sort_by_key(|run| run.start);
+        let Some(plan) = best_plan(Question { terms, barred: &barred, ..Question::new(problem) })? else { break };
+        found.push(plan);
+    }
+    Ok(found)
+}
+
+fn notes(plan: &Plan) -> Vec<Message> {
+    let Problem { terms, rules, network, .. } = plan.problem();
+    let mut notes = Vec::new();
+    if plan.windows().is_empty() && terms.windows.most > 0 {
+        notes.push(Message::new(|shell| {
+            let [length, windows, quota] = ["length", "windows", "quota"].map(|option| shell.option(option));
+            format!("no window does better than not playing; a minimum in {length}, {windows} or {quota} demands one")
+        }));
+    }
+    if terms.minimize && rules.length.is_some() && rules.quota.is_none() && network.longest_duration() > 1 {
+        notes.push(Message::new(|shell| {
+            let [length, quota] = ["length", "quota"].map(|option| shell.option(option));
+            format!("steps in transit cost nothing but count toward {length}; {quota} counts only the steps at a place")
+        }));
+    }
+    if plan.alternatives.len() < rules.alternatives {
+        let found = counted(plan.alternatives.len(), "alternative");
+        notes.push(
+            format!("{found} of the {} asked for: the steps left over hold no legal window", rules.alternatives).into(),
+        );
+    }
+    notes
 }

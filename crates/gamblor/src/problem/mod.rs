@@ -69,9 +69,7 @@ impl Problem {
     /// a sum could pass 128 bits; [`Input`](crate::ErrorKind::Input) for an infinite reward that would always be
     /// chosen; and any error from the table's source or the watcher.
     pub fn plan(&self) -> Result<Plan> {
-        let mut plan = planner::plan(self)?;
-        plan.is_best = true;
-        Ok(plan)
+        planner::plan(self)
     }
 
     /// Gives `row` the regret of each place, for each step from first to last: how much worse the best total gets if
@@ -96,16 +94,16 @@ impl Problem {
 
     /// The best total, or `None` if no plan is legal. Cheaper than `plan`, as it finds no route.
     pub(crate) fn best_total(&self) -> Result<Option<Number>> {
-        planner::best_total(self, planner::Demand::Nothing)
+        planner::best_total(self, planner::Rivals::All)
     }
 
     /// The best total among plans that never move, or `None` if none of them is legal.
     pub(crate) fn best_total_without_moving(&self) -> Result<Option<Number>> {
-        planner::best_total(self, planner::Demand::NeverMove)
+        planner::best_total(self, planner::Rivals::ThatNeverMove)
     }
 
     /// The best total among plans that play the first step, or `None` if none of them is legal.
     pub(crate) fn best_total_beginning_at_once(&self) -> Result<Option<Number>> {
-        planner::best_total(self, planner::Demand::BeginAtOnce)
+        planner::best_total(self, planner::Rivals::ThatBeginAtOnce)
     }
 }

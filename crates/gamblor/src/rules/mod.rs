@@ -18,7 +18,7 @@ use crate::{Number, PlaceName, StepName};
 /// let cheapest_job = Rules::new().minimize().length("72h".parse::<gamblor::Limit>()?).move_cost(20);
 /// # Ok::<(), gamblor::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Rules {
     pub(crate) start: Vec<PlaceName>,

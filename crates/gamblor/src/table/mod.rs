@@ -2,6 +2,7 @@
 
 mod cursor;
 mod padded;
+mod reader;
 mod source;
 
 use std::fmt;
@@ -9,11 +10,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use cursor::Cursor;
+pub(crate) use reader::Reader;
 pub(crate) use source::Stored;
 pub use source::{CellType, Cells, Format, Source};
 
 use crate::number::MOST_DECIMALS;
-use crate::{Edges, Error, ErrorKind, Labels, Message, Number, Place, Places, Resources, Result, Step};
+use crate::{Edges, Error, ErrorKind, Labels, Message, Number, Place, Places, Result, Step};
 
 /// The most steps, and the most places, that a table may have.
 pub(crate) const LONGEST_SIDE: usize = 2_000_000_000;
@@ -174,12 +176,6 @@ impl Table {
     /// How many steps to read at a time.
     pub(crate) fn block_steps(&self) -> usize {
         BLOCK_CELLS.div_ceil(self.places.count())
-    }
-
-    /// Whether the cells might crowd out the work, so that each block should be released once it has been read.
-    pub(crate) fn must_release(&self, resources: &Resources) -> bool {
-        let width = if self.format.cell_type == CellType::I32 { 4 } else { 8 };
-        resources.afford((self.steps() as u64 * self.places.count() as u64).saturating_mul(2 * width)).is_err()
     }
 
     /// This table with more places, closed on every step.

@@ -51,6 +51,16 @@ pub enum CellType {
     F64,
 }
 
+impl CellType {
+    pub(crate) fn bytes(self) -> u64 {
+        match self {
+            CellType::I32 => 4,
+            CellType::I64 | CellType::F64 => 8,
+            CellType::I128 => 16,
+        }
+    }
+}
+
 /// How cells stand for rewards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {

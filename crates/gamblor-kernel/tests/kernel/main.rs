@@ -1,0 +1,243 @@
+//! Every back end, layout, shape, segment length and thread count against the plain recurrence, ties included; and the
+//! plain recurrence against brute force. A failure names its seed.
+
+mod case;
+mod plain;
+
+use case::{Case, Rewards, Sample, Size};
+use gamblor_kernel::{
+    Backend, FEW_PLACES, Forced, Kernel, Layer, Model, Path, Settings, Stop, Ties, Transition, Value, Way, decode_few,
+};
+use plain::Plain;
+use rand::prelude::*;
+use rand_chacha::ChaCha8Rng;
+
+const TINY: Size = Size { steps: 5, side: 2, layers: 3, duration: 3 };
+const WIDE: Size = Size { steps: 40, side: 11, layers: 3, duration: 3 };
+const DEEP: Size = Size { steps: 50, side: 3, layers: 36, duration: 4 };
+
+fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
+    let factor = std::env::var("GAMBLOR_TEST_FACTOR").map_or(1, |factor| factor.parse().unwrap());
+    (0..count * factor).map(|seed| (seed, ChaCha8Rng::seed_from_u64(seed)))
+}
+
+/// For each back end, the kernel's own choices and some forced ones.
+fn settings(rng: &mut ChaCha8Rng) -> Vec<Settings<'static>> {
+    let mut all = Vec::new();
+    for backend in Backend::all() {
+        all.push(Settings { backend, threads: None, afford: &|_| true, forced: Forced::default() });
+        for shape in 0..4 {
+            let (segment, as_if_large) = (Some(rng.random_range(1..12)), rng.random());
+            let forced = Forced { by_layer: Some(shape == 3), shape: Some(shape), segment, as_if_large };
+            all.push(Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced });
+        }
+    }
+    all
+}
+
+fn reachable<T: Value>(totals: &[T]) -> Vec<Option<T>> {
+    totals.iter().map(|&total| total.is_reachable().then_some(total)).collect()
+}
+
+fn paths_agree<T: Kernel + Sample>(size: Size, count: u64) {
+    let mut legal = 0;
+    for (seed, mut rng) in seeds(count) {
+        let case = Case::<T>::random(&mut rng, size);
+        let expected = Plain::new(&case).path();
+        legal += u64::from(expected.is_some());
+        for settings in settings(&mut rng) {
+            let context = format!("seed {seed}, {:?}, {:?}", settings.backend, settings.forced);
+            assert_eq!(T::best_path(&case.model, &case.rewards, settings).unwrap(), expected, "{context}");
+            let total = T::best_total(&case.model, &case.rewards, settings).unwrap();
+            assert_eq!(total, expected.as_ref().map(|path| path.total), "{context}");
+        }
+    }
+    assert!(3 * legal > count, "only {legal} cases have a path");
+}
+
+#[test]
+fn paths_agree_in_i32() {
+    paths_agree::<i32>(TINY, 200);
+    paths_agree::<i32>(WIDE, 100);
+    paths_agree::<i32>(DEEP, 40);
+}
+
+#[test]
+fn paths_agree_in_i64() {
+    paths_agree::<i64>(WIDE, 40);
+    paths_agree::<i64>(DEEP, 20);
+}
+
+#[test]
+fn paths_agree_in_i128() {
+    paths_agree::<i128>(WIDE, 20);
+    paths_agree::<i128>(DEEP, 20);
+}
+
+#[test]
+fn paths_agree_in_f64() {
+    paths_agree::<f64>(Size { duration: 1, ..WIDE }, 60);
+    paths_agree::<f64>(DEEP, 20);
+}
+
+#[test]
+fn the_plain_recurrence_agrees_with_brute_force() {
+    for (seed, mut rng) in seeds(400) {
+        let case = Case::<i32>::random(&mut rng, TINY);
+        assert_eq!(Plain::new(&case).path().map(|path| path.total), case.brute_force().0, "seed {seed}");
+    }
+}
+
+#[test]
+fn totals_through_each_cell_agree_with_brute_force() {
+    for (seed, mut rng) in seeds(200) {
+        let mut case = Case::<i32>::random(&mut rng, TINY);
+        case.model.finish_early = false;
+        let expected = case.brute_force().1;
+        for settings in settings(&mut rng) {
+            let mut rows = Vec::new();
+            let mut visit = |step, totals: &[i32]| {
+                assert_eq!(step, rows.len());
+                rows.push(reachable(totals));
+                Ok(())
+            };
+            i32::totals_through(&case.model, &case.rewards, settings, &mut visit).unwrap();
+            assert_eq!(rows, expected, "seed {seed}, {:?}", settings.forced);
+        }
+    }
+}
+
+#[test]
+fn totals_so_far_agree() {
+    for (seed, mut rng) in seeds(30) {
+        let case = Case::<i64>::random(&mut rng, WIDE);
+        let (plain, steps) = (Plain::new(&case), rng.random_range(0..case.model.steps)..case.model.steps);
+        for settings in settings(&mut rng) {
+            let mut visited = Vec::new();
+            let mut visit = |step, totals: &[i64]| {
+                let expected: Vec<_> = (0..totals.len()).map(|place| plain.so_far(step, place)).collect();
+                assert_eq!(reachable(totals), expected, "seed {seed}, step {step}");
+                visited.push(step);
+                Ok(())
+            };
+            i64::totals_so_far(&case.model, &case.rewards, steps.clone(), settings, &mut visit).unwrap();
+            assert_eq!(visited, Vec::from_iter(steps.clone()));
+        }
+    }
+}
+
+/// The place on each step, or −1, and whether the step is rewarded.
+fn by_step<T>(path: Option<&Path<T>>, steps: usize) -> (Vec<i32>, Vec<bool>) {
+    let place = |step| {
+        path?.legs.iter().find(|leg| (leg.first..=leg.last).contains(&(step as u32))).map(|leg| leg.place as i32)
+    };
+    let rewarded = |step| path.is_some_and(|path| path.runs.iter().any(|run| run.contains(&step)));
+    (0..steps).map(|step| (place(step).unwrap_or(-1), rewarded(step))).unzip()
+}
+
+fn batches_agree<T: Kernel + Sample>() {
+    for (seed, mut rng) in seeds(60) {
+        let mut case =
+            Case::<T>::random(&mut rng, Size { steps: 12, side: 3, layers: 4, duration: 1 + seed as usize % 4 / 3 });
+        let (Model { steps, places, .. }, count) =
+            (case.model, if seed % 30 == 0 { 700 } else { rng.random_range(1..40) });
+        let stacked = Rewards::<T>::random(&mut rng, steps * count, places);
+        let (mut totals, mut route, mut rewarded) = (Vec::new(), Vec::new(), Vec::new());
+        for cells in stacked.cells.chunks(steps * places) {
+            case.rewards.cells = cells.to_vec();
+            let path = Plain::new(&case).path();
+            let steps = by_step(path.as_ref(), steps);
+            totals.push(path.map(|path| path.total));
+            route.extend(steps.0);
+            rewarded.extend(steps.1);
+        }
+        for backend in Backend::all() {
+            let forced = Forced { as_if_large: true, ..Forced::default() };
+            let settings =
+                Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced };
+            let paths = T::best_paths(&case.model, &stacked, count, settings).unwrap();
+            assert_eq!(
+                (&reachable(&paths.totals), &paths.places, &paths.rewarded),
+                (&totals, &route, &rewarded),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn batches_agree_with_their_problems_one_by_one() {
+    batches_agree::<i32>();
+    batches_agree::<i64>();
+    batches_agree::<f64>();
+}
+
+#[test]
+fn few_places_agree() {
+    for (seed, mut rng) in seeds(400) {
+        let mut case = Case::<f64>::random(&mut rng, Size { steps: 30, side: 4, layers: 1, duration: 1 });
+        let transitions =
+            [Way::Stay, Way::Move(0)].map(|way| Transition { from: 0, to: 0, way, continues: true, transit: 0.0 });
+        let (layers, transitions) = (vec![Layer { rewarded: true, first: true }], transitions.to_vec());
+        case.model = Model {
+            layers,
+            transitions,
+            gates: Vec::new(),
+            finish_early: false,
+            ties: Ties::LowestPlace,
+            ..case.model
+        };
+        let expected = Plain::new(&case).path().map(|path| (path.total, by_step(Some(&path), case.model.steps).0));
+        for settings in settings(&mut rng) {
+            let found = if case.model.places <= FEW_PLACES && settings.forced.shape.is_none() {
+                let found = decode_few(&case.model, &case.rewards, settings).unwrap();
+                found.map(|(total, route)| (total, route.into_iter().map(|place| place as i32).collect()))
+            } else {
+                let path = f64::best_path(&case.model, &case.rewards, settings).unwrap();
+                path.map(|path| (path.total, by_step(Some(&path), case.model.steps).0))
+            };
+            assert_eq!(found, expected, "seed {seed}, {:?}", settings.backend);
+        }
+    }
+}
+
+#[test]
+fn a_reward_beyond_the_limit_is_caught_wherever_it_lies() {
+    for (seed, mut rng) in seeds(60) {
+        let mut case = Case::<i32>::random(&mut rng, Size { duration: 1, ..WIDE });
+        case.model.layers.last_mut().unwrap().rewarded = true;
+        case.rewards.limit = Some(1_000);
+        case.rewards.cells.iter_mut().for_each(|cell| *cell = rng.random_range(-1_000..=1_000));
+        let all = settings(&mut rng);
+        assert!(
+            all.iter().all(|&settings| i32::best_path(&case.model, &case.rewards, settings).is_ok()),
+            "seed {seed}"
+        );
+        *case.rewards.cells.choose_mut(&mut rng).unwrap() =
+            *[1_001, -1_001, i32::MAX, i32::MIN].choose(&mut rng).unwrap();
+        for settings in all {
+            assert!(
+                matches!(i32::best_path(&case.model, &case.rewards, settings), Err(Stop::TooNarrow)),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn less_memory_gives_the_same_path_until_it_is_refused() {
+    for (seed, mut rng) in seeds(20) {
+        let case = Case::<i32>::random(&mut rng, Size { steps: 300, ..TINY });
+        let (expected, mut budget) = (Plain::new(&case).path(), 1 << 20);
+        loop {
+            let afford = move |bytes| bytes <= budget;
+            let settings =
+                Settings { backend: Backend::chosen(), threads: None, afford: &afford, forced: Forced::default() };
+            match i32::best_path(&case.model, &case.rewards, settings) {
+                Ok(path) => assert_eq!(path, expected, "seed {seed}"),
+                Err(stop) => break assert!(matches!(stop, Stop::Memory(needed) if needed > budget)),
+            }
+            budget /= 2;
+        }
+    }
+}

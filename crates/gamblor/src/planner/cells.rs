@@ -1,0 +1,76 @@
+//! Answers with a number for every cell: regret, and the planner's own table.
+
+use std::ops::Range;
+
+use gamblor_kernel::Stop;
+
+use super::outline::Aim;
+use super::question::{Compiled, Question, Task};
+use super::rewards::stop;
+use super::sum::Sum;
+use crate::{Number, Problem, Result, Step};
+
+/// In `f64`, totals that differ by less than this part of the best count as equal.
+const TOLERANCE: f64 = 1e-12;
+
+pub(crate) type Rows<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
+
+pub(crate) fn regret(problem: &Problem, rows: Rows) -> Result<()> {
+    let answer = Question { aim: Aim::EveryCell, ..Question::new(problem) }.ask(Regret(rows))?;
+    answer.ok_or_else(|| super::blame::no_legal_plan(problem))
+}
+
+pub(crate) fn totals(problem: &Problem, steps: Range<usize>, rows: Rows) -> Result<()> {
+    Question::new(problem).ask(Totals { steps, rows })?.ok_or_else(|| super::blame::no_legal_plan(problem))
+}
+
+struct Regret<'a>(Rows<'a>);
+
+impl Task for Regret<'_> {
+    type Answer = ();
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {
+        let (mut best, mut row) = (T::NONE, Vec::new());
+        T::totals_through(compiled.model, compiled.source, compiled.settings, &mut |step, totals| {
+            if step == 0 {
+                // Every route is at a place on the first step.
+                best = totals.iter().copied().fold(T::NONE, T::or_better);
+            }
+            if !best.is_reachable() {
+                return Ok(());
+            }
+            let rounding = TOLERANCE * best.to_number(0).to_f64().abs().max(1.0);
+            let regret = |&total: &T| {
+                let regret = total.is_reachable().then(|| (best - total).to_number(compiled.decimals))?;
+                Some(if regret.as_exact().is_none() && regret.to_f64() < rounding {
+                    Number::float(0.0)
+                } else {
+                    regret
+                })
+            };
+            row.clear();
+            row.extend(totals.iter().map(regret));
+            self.0(Step(step), &row).map_err(stop)
+        })?;
+        Ok(best.is_reachable().then_some(()))
+    }
+}
+
+struct Totals<'a> {
+    /// Those still to be given, so that none is given twice if the task begins again.
+    steps: Range<usize>,
+    rows: Rows<'a>,
+}
+
+impl Task for Totals<'_> {
+    type Answer = ();
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {
+        T::totals_so_far(compiled.model, compiled.source, self.steps.clone(), compiled.settings, &mut |step, totals| {
+            self.steps.start = step + 1;
+            (self.rows)(Step(step), &totals.iter().map(|&total| compiled.total(total)).collect::<Vec<_>>())
+                .map_err(stop)
+        })
+        .map(Some)
+    }
+}

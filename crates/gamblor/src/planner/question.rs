@@ -1,0 +1,113 @@
+//! Putting one question to the kernel, in the narrowest type that is safe.
+
+use std::ops::Range;
+
+use gamblor_kernel::{Model, Settings, Source, Stop};
+
+use super::moves;
+use super::outline::{Aim, Outline};
+use super::rewards::{Conversion, Rewards};
+use super::sum::Sum;
+use crate::problem::{Links, Terms};
+use crate::table::{CellType, Reader};
+use crate::{Number, Place, Problem, Result};
+
+/// A problem, perhaps under other terms than its own.
+pub(crate) struct Question<'a> {
+    pub(crate) problem: &'a Problem,
+    pub(crate) terms: &'a Terms,
+    pub(crate) aim: Aim,
+    /// Steps that no window may cover: sorted, disjoint runs.
+    pub(crate) barred: &'a [Range<usize>],
+    /// How many problems follow one another in the table's source.
+    pub(crate) problems: usize,
+}
+
+/// What the kernel is given, and how to read its totals.
+pub(crate) struct Compiled<'a, T> {
+    pub(crate) model: &'a Model<T>,
+    pub(crate) source: &'a dyn Source<T>,
+    pub(crate) settings: Settings<'a>,
+    pub(crate) decimals: u8,
+    minimize: bool,
+}
+
+impl<T: Sum> Compiled<'_, T> {
+    /// A total as the user counts it, or `None` if it is unreachable.
+    pub(crate) fn total(&self, total: T) -> Option<Number> {
+        total.is_reachable().then(|| if self.minimize { total.negated() } else { total }.to_number(self.decimals))
+    }
+}
+
+/// Something to do with the kernel. It is begun again in a wider type if a reward turns out too large.
+pub(crate) trait Task {
+    type Answer;
+
+    /// `None` if no plan is legal.
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Self::Answer>, Stop>;
+}
+
+impl<'a> Question<'a> {
+    pub(crate) fn new(problem: &'a Problem) -> Self {
+        Self { problem, terms: &problem.terms, aim: Aim::Best, barred: &[], problems: 1 }
+    }
+
+    /// The task's answer, or `None` if no plan is legal.
+    pub(crate) fn ask<K: Task>(&self, mut task: K) -> Result<Option<K::Answer>> {
+        let Problem { table, resources, .. } = self.problem;
+        let Some(outline) = Outline::new(table, self.terms, resources, moves::durations(self.problem)) else {
+            return Ok(None);
+        };
+        let Some(decimals) = self.decimals() else {
+            return self
+                .attempt::<f64, K>(&outline, table.format.decimals, false, &mut task)
+                .map_err(|stop| outline.explain(stop));
+        };
+        // An array of 64-bit integers is summed where it lies, which beats narrowing it first.
+        let is_wide = table.format.cell_type == CellType::I64 && !table.format.marks_closed;
+        let mut outcome =
+            if is_wide { Err(Stop::TooNarrow) } else { self.attempt::<i32, K>(&outline, decimals, true, &mut task) };
+        if matches!(outcome, Err(Stop::TooNarrow)) {
+            outcome = self.attempt::<i64, K>(&outline, decimals, true, &mut task);
+        }
+        if matches!(outcome, Err(Stop::TooNarrow)) {
+            outcome = self.attempt::<i128, K>(&outline, decimals, false, &mut task);
+        }
+        outcome.map_err(|stop| outline.explain(stop))
+    }
+
+    /// The decimals that make every reward and cost a whole number, or `None` if some are doubles.
+    fn decimals(&self) -> Option<u8> {
+        let (format, Terms { step_cost, move_cost, edge_cost, .. }) = (self.problem.table.format, self.terms);
+        let links = if let Links::Listed(links) = &self.problem.network.links { &links[..] } else { &[] };
+        let mut costs =
+            [*step_cost, *move_cost, *edge_cost].into_iter().chain(links.iter().filter_map(|link| link.cost));
+        let decimals = costs.try_fold(format.decimals, |decimals, cost| Some(decimals.max(cost.as_exact()?.1)));
+        decimals.filter(|_| format.cell_type != CellType::F64)
+    }
+
+    fn attempt<T: Sum, K: Task>(
+        &self,
+        outline: &Outline,
+        decimals: u8,
+        can_widen: bool,
+        task: &mut K,
+    ) -> Result<Option<K::Answer>, Stop> {
+        let (Problem { table, network, resources, .. }, minimize) = (self.problem, self.terms.minimize);
+        outline.afford::<T>()?;
+        let (graphs, dearest_move) = moves::graphs::<T>(self.problem, &outline.durations, decimals)?;
+        let step_cost = T::from_number(self.terms.step_cost, decimals).ok_or(Stop::TooNarrow)?;
+        let limit = outline.cell_limit(step_cost, dearest_move)?;
+        let stay_weight = |place| if network.may_stay(Place(place)) { T::ZERO } else { T::NONE };
+        let stay = (!network.no_stay.is_empty()).then(|| (0..network.places).map(stay_weight).collect());
+        let Some(model) = outline.model(self.aim, graphs.into(), stay, step_cost) else { return Ok(None) };
+        let model = &Model { barred: self.barred.to_vec(), ..model };
+        let reader = Reader::new(table, table.steps() * self.problems, resources);
+        let source = &Rewards::new(
+            reader,
+            resources,
+            Conversion { decimals, minimize, step_cost, limit, can_widen, nan_is_closed: true },
+        );
+        outline.with_settings(|settings| task.run(&Compiled { model, source, settings, decimals, minimize }))
+    }
+}

@@ -1,0 +1,176 @@
+//! A table's cells as the kernel wants them: in one type, larger being better, with the step cost taken off.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use gamblor_kernel::{Backend, Source, Stop};
+
+use super::sum::Sum;
+use crate::table::{Cells, Reader};
+use crate::{Error, ErrorKind, Message, Number, Place, Resources, Step};
+
+/// How cells become rewards.
+#[derive(Clone, Copy)]
+pub(crate) struct Conversion<T> {
+    pub(crate) decimals: u8,
+    pub(crate) minimize: bool,
+    pub(crate) step_cost: T,
+    /// The largest magnitude that a cell may have, if no sum is to leave the type's bounds.
+    pub(crate) limit: T,
+    /// Whether a cell beyond the limit calls for a wider type, there being one.
+    pub(crate) can_widen: bool,
+    pub(crate) nan_is_closed: bool,
+}
+
+pub(crate) struct Rewards<'a, T> {
+    reader: Reader<'a>,
+    resources: &'a Resources,
+    conversion: Conversion<T>,
+    /// Whether cells of this type are rewards as they stand.
+    is_direct: bool,
+    /// Whether they are also integers that the kernel can check as it goes.
+    is_unseen: bool,
+}
+
+impl<'a, T: Sum> Rewards<'a, T> {
+    pub(crate) fn new(reader: Reader<'a>, resources: &'a Resources, conversion: Conversion<T>) -> Self {
+        let (format, Conversion { decimals, minimize, step_cost, can_widen, .. }) = (reader.table.format, conversion);
+        let is_direct = !minimize && step_cost == T::ZERO && format.decimals == decimals;
+        let is_unseen =
+            is_direct && can_widen && !format.marks_closed && format.cell_type.bytes() == size_of::<T>() as u64;
+        Self { reader, resources, conversion, is_direct, is_unseen }
+    }
+
+    /// Converts cells with `value`, or finds the first that does not fit.
+    #[inline(always)]
+    fn convert<C: Copy>(
+        &self,
+        cells: &[C],
+        is_closed: impl Fn(C) -> bool,
+        fits: impl Fn(C) -> bool,
+        value: impl Fn(C) -> T,
+    ) -> Result<Vec<T>, usize> {
+        let Conversion { minimize, step_cost, .. } = self.conversion;
+        let (mut rewards, mut all_fit) = (vec![T::ZERO; cells.len()], true);
+        let charge = step_cost.negated();
+        for (reward, &cell) in rewards.iter_mut().zip(cells) {
+            let signed = if minimize { value(cell).negated() } else { value(cell) };
+            *reward = if is_closed(cell) { T::NONE } else { signed.plus(charge) };
+            all_fit &= is_closed(cell) | fits(cell);
+        }
+        if all_fit {
+            Ok(rewards)
+        } else {
+            Err(cells.iter().position(|&cell| !is_closed(cell) && !fits(cell)).unwrap_or(0))
+        }
+    }
+
+    fn convert_integers<C>(&self, cells: &[C], least: C, greatest: C) -> Result<Vec<T>, usize>
+    where
+        C: Copy + Ord + Into<i128> + TryFrom<i128>,
+    {
+        let (format, Conversion { decimals, limit, .. }) = (self.reader.table.format, self.conversion);
+        let limit = limit
+            .to_number(0)
+            .as_exact()
+            .map_or(i128::MAX, |(units, _)| units / 10i128.pow((decimals - format.decimals).into()));
+        let (low, high) = (C::try_from(-limit).unwrap_or(least), C::try_from(limit).unwrap_or(greatest));
+        let (marks_closed, rescale) = (format.marks_closed, T::rescale(format.decimals, decimals));
+        Backend::chosen().run(
+            #[inline(always)]
+            || {
+                self.convert(
+                    cells,
+                    |cell| marks_closed & (cell == least),
+                    |cell| (low <= cell) & (cell <= high),
+                    |cell| rescale(cell.into()),
+                )
+            },
+        )
+    }
+
+    fn convert_doubles(&self, cells: &[f64]) -> Result<Vec<T>, usize> {
+        let Conversion { minimize, limit, nan_is_closed, .. } = self.conversion;
+        let (never_chosen, limit) =
+            (if minimize { f64::INFINITY } else { f64::NEG_INFINITY }, limit.to_number(0).to_f64());
+        let is_closed = |cell: f64| (cell == never_chosen) | (nan_is_closed & cell.is_nan());
+        Backend::chosen().run(
+            #[inline(always)]
+            || self.convert(cells, is_closed, |cell| cell.abs() <= limit, T::from_f64),
+        )
+    }
+
+    /// Whether doubles need no converting, as they hold no NaN and nothing too large.
+    fn are_rewards(&self, cells: &[f64]) -> bool {
+        let limit = self.conversion.limit.to_number(0).to_f64();
+        let is_reward = |cell: f64| (cell.abs() <= limit) | (cell == f64::NEG_INFINITY);
+        self.is_direct
+            && Backend::chosen().run(
+                #[inline(always)]
+                || cells.iter().fold(true, |all, &cell| all & is_reward(cell)),
+            )
+    }
+
+    fn refuse(&self, cells: &Cells, index: usize, first_step: usize) -> Error {
+        let table = self.reader.table;
+        let (row, place) = (first_step + index / table.places.count(), Place(index % table.places.count()));
+        let (kind, fault) = match (cells, cells.reward(index, table.format)) {
+            (Cells::F64(cells), None) if cells[index].is_nan() => {
+                (ErrorKind::Input, "NaN is no logarithm of a probability".to_owned())
+            }
+            (Cells::F64(cells), None) => {
+                (ErrorKind::Input, format!("the value is {}, so no total would be finite", cells[index]))
+            }
+            (_, value) => {
+                let (value, bits) = (value.unwrap_or(Number::ZERO), 8 * size_of::<T>());
+                (
+                    ErrorKind::TooLarge,
+                    format!("{value} is too large: a sum of such values might not fit in {bits} bits"),
+                )
+            }
+        };
+        let problem = if row >= table.steps() { format!("problem {}, ", row / table.steps()) } else { String::new() };
+        let (step, place) = (Step(row % table.steps()), table.places.name(place));
+        Error::new(kind, Message::new(|shell| format!("{problem}step {}, place {place}: {fault}", shell.step(step))))
+    }
+}
+
+impl<T: Sum> Source<T> for Rewards<'_, T> {
+    fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
+        let mut cells = self.reader.read(steps.clone()).map_err(stop)?;
+        if self.is_unseen || matches!(&cells, Cells::F64(cells) if self.are_rewards(cells)) {
+            match T::take(cells) {
+                Ok(rewards) => return Ok(rewards),
+                Err(others) => cells = others,
+            }
+        }
+        let converted = match &cells {
+            Cells::I32(cells) => self.convert_integers(cells, i32::MIN, i32::MAX),
+            Cells::I64(cells) => self.convert_integers(cells, i64::MIN, i64::MAX),
+            Cells::I128(cells) => self.convert_integers(cells, i128::MIN, i128::MAX),
+            Cells::F64(cells) => self.convert_doubles(cells),
+        };
+        match converted {
+            Ok(rewards) => Ok(rewards.into()),
+            Err(_) if self.conversion.can_widen => Err(Stop::TooNarrow),
+            Err(index) => Err(stop(self.refuse(&cells, index, steps.start))),
+        }
+    }
+
+    fn block_steps(&self) -> usize {
+        self.reader.table.block_steps()
+    }
+
+    fn limit(&self) -> Option<T> {
+        self.is_unseen.then_some(self.conversion.limit)
+    }
+
+    fn poll(&self, done: u64, total: u64) -> Result<(), Stop> {
+        self.resources.report("planning", done, total).map_err(stop)
+    }
+}
+
+/// Carries an error through the kernel.
+pub(crate) fn stop(error: Error) -> Stop {
+    Stop::Caller(Box::new(error))
+}
