@@ -22,6 +22,7 @@ pub(crate) struct Machine {
 impl Machine {
     /// The limits, with a watcher that shows progress and heeds Ctrl-C.
     pub(crate) fn resources(&self) -> Resources {
+        terminal::start_clock();
         let resources = Resources::new().threads(self.threads.unwrap_or(0)).watch(|progress| {
             terminal::show(progress);
             if interrupt::is_pending() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -17,7 +17,7 @@ pub(crate) struct Question {
     rules: RuleFlags,
     #[command(flatten)]
     settings: Settings,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = None::<&str>)]
     input: Input,
     #[command(flatten)]
     machine: Machine,

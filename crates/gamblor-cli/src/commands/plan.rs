@@ -11,11 +11,11 @@ Examples:
   The puzzle, with the planner's own table:
     gamblor plan examples/gamblor.txt --table
   The cheapest 72 hours in a row, at 20 for each move:
-    gamblor plan prices.csv --edges borders.csv --minimize --length 72h --move-cost 20 --report plan.html
+    gamblor plan prices.csv --minimize --length 72h --move-cost 20 --report plan.html
   The six cheapest hours of the night:
     gamblor plan prices.csv --only Belgium --hours 18:00..07:00 --minimize --quota 6h
-  Five shifts that begin and end at the depot, saved for `gamblor check`:
-    gamblor plan riders.csv --windows 5 --length 4..8 --rest 12 --start Depot --end Depot --format csv > plan.csv";
+  Five shifts that begin and end at the depot, as a row for each step:
+    gamblor plan riders.csv --windows 5 --length 4..8 --rest 12 --start Depot --end Depot --format csv";
 
 /// Find the best route, and the steps to play along it
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use gamblor::{Message, Shell};
 
-pub(crate) use progress::{hide as hide_progress, show};
+pub(crate) use progress::{hide as hide_progress, show, start_clock};
 
 use crate::Outcome;
 

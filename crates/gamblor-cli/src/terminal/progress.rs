@@ -22,6 +22,10 @@ fn meter() -> Option<MutexGuard<'static, Meter>> {
     METER.as_ref()?.lock().ok()
 }
 
+pub(crate) fn start_clock() {
+    LazyLock::force(&METER);
+}
+
 pub(crate) fn show(Progress { task, done, total, .. }: Progress) {
     let Some(mut meter) = meter().filter(|meter| meter.still_since.elapsed() >= PATIENCE) else { return };
     match &meter.bar {
@@ -36,6 +40,7 @@ pub(crate) fn show(Progress { task, done, total, .. }: Progress) {
             let bar = ProgressBar::new(total).with_style(style).with_message(task).with_position(done);
             // The work done before the bar appeared must not count toward its rate.
             bar.reset_eta();
+            bar.tick();
             meter.bar = Some((task, bar));
         }
     }

@@ -1,0 +1,118 @@
+//! A file that the command writes appears whole or not at all, and never replaces an input.
+
+use crate::{Folder, restless_table, stderr};
+
+#[test]
+fn an_output_may_not_name_an_input() {
+    let (table, edges, plan) = ("step,A,B\n1,1,2\n", "source,target\nA,B\n", "place,playing\nA,yes\n");
+    let folder = Folder::with(&[("t.csv", table), ("e.csv", edges), ("p.csv", plan)]);
+    std::fs::hard_link(folder.path("t.csv"), folder.path("link.html")).unwrap();
+    for output in ["--regret t.csv", "--regret ./e.csv", "--regret p.csv", "--report link.html"] {
+        let done = folder.run(&format!("check t.csv --edges e.csv --plan p.csv {output}")).code(2);
+        assert!(stderr(&done).contains("also an input"), "{output}");
+    }
+    assert_eq!(["t.csv", "e.csv", "p.csv"].map(|name| folder.read(name)), [table, edges, plan]);
+}
+
+#[test]
+fn an_unwritable_path_is_refused_before_any_work() {
+    let folder = Folder::with(&[("locked.csv", "old")]);
+    std::fs::create_dir(folder.path("folder.csv")).unwrap();
+    let mut permissions = folder.path("locked.csv").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("locked.csv"), permissions).unwrap();
+    for name in ["missing/r.csv", "folder.csv", "locked.csv"] {
+        let done = folder.run(&format!("plan absent.csv --regret {name}")).code(2);
+        assert!(stderr(&done).contains(&format!("cannot write {name}")), "{}", stderr(&done));
+    }
+}
+
+#[test]
+fn a_failed_plan_leaves_the_old_file() {
+    let folder = Folder::with(&[("t.csv", &restless_table(3, 2)), ("r.csv", "old")]);
+    folder.run("plan t.csv --length 4 --regret r.csv --report r.html").code(1);
+    assert_eq!(folder.read("r.csv"), "old");
+    assert_eq!(folder.names(), ["r.csv", "t.csv"]);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::File;
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    use crate::{BINARY, Folder, restless_table};
+
+    #[test]
+    fn redirected_standard_input_is_an_input() {
+        let folder = Folder::with(&[("t.csv", &restless_table(3, 2))]);
+        let done = folder.process("plan - --regret t.csv").stdin(File::open(folder.path("t.csv")).unwrap()).output();
+        assert_eq!(done.unwrap().status.code(), Some(2));
+        assert_eq!(folder.read("t.csv"), restless_table(3, 2));
+    }
+
+    #[test]
+    fn a_link_is_written_through() {
+        let folder = Folder::with(&[("t.csv", &restless_table(3, 2)), ("real.csv", "old")]);
+        std::os::unix::fs::symlink("real.csv", folder.path("link.csv")).unwrap();
+        folder.run("plan t.csv --regret link.csv").success();
+        assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with("step,P0,P1\n"));
+    }
+
+    /// A limit on the size of files fails a write halfway, as a full disk does.
+    #[test]
+    fn a_full_disk_leaves_the_old_file() {
+        let folder = Folder::with(&[("t.csv", &restless_table(2000, 9)), ("r.csv", "old")]);
+        let cases =
+            [("--regret r.csv", "cannot write r.csv"), ("--format csv > out", "cannot write to standard output")];
+        for (output, words) in cases {
+            let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" plan t.csv {output}");
+            let done = Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder.path("")).output().unwrap();
+            assert_eq!(done.status.code(), Some(2));
+            assert!(String::from_utf8_lossy(&done.stderr).contains(words), "{done:?}");
+        }
+        assert_eq!(folder.read("r.csv"), "old");
+        assert_eq!(folder.names(), ["out", "r.csv", "t.csv"]);
+    }
+
+    #[test]
+    fn a_closed_pipe_is_no_error_and_the_files_are_still_written() {
+        let folder = Folder::with(&[("t.csv", &restless_table(50, 3))]);
+        for format in ["text", "synopsis", "json", "csv"] {
+            let (_, closed) = std::io::pipe().unwrap();
+            let line = format!("plan t.csv --line --format {format} --regret {format}.csv");
+            let done = folder.process(&line).stdout(closed).output().unwrap();
+            assert!(done.status.success() && done.stderr.is_empty(), "{done:?}");
+            assert_eq!(folder.read(&format!("{format}.csv")).lines().count(), 51);
+        }
+    }
+
+    #[test]
+    fn a_signal_in_mid_write_leaves_the_old_file() {
+        // Places that only the edges name make a large table from small files.
+        let edges: String = (0..3000).map(|place| format!("P{place},P{}\n", place + 1)).collect();
+        let files = [("t.csv", &*restless_table(3000, 1)), ("e.csv", &format!("from,to\n{edges}")), ("r.csv", "old")];
+        let folder = Folder::with(&files);
+        for signal in [Signal::SIGINT, Signal::SIGKILL] {
+            let mut process =
+                folder.process("plan t.csv --edges e.csv --unknown-places pass --format synopsis --regret r.csv");
+            let mut child = process.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            // The file is begun as soon as the plan is printed.
+            BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+            std::thread::sleep(Duration::from_millis(20));
+            kill(Pid::from_raw(child.id().cast_signed()), signal).unwrap();
+
+            assert_eq!(child.wait().unwrap().signal(), Some(signal as i32));
+            assert_eq!(folder.read("r.csv"), "old");
+            // Only Linux has temporary files that vanish with a process that is given no warning.
+            if signal == Signal::SIGINT || cfg!(target_os = "linux") {
+                assert_eq!(folder.names(), ["e.csv", "r.csv", "t.csv"]);
+            }
+        }
+    }
+}
