@@ -162,6 +162,18 @@ impl Table {
         Ok(self.read(step.0..step.0 + 1)?.reward(place.0, self.format))
     }
 
+    /// The reward of every place on one step, with `None` where it is closed.
+    ///
+    /// # Errors
+    /// If the step is outside the table, or the source fails.
+    pub fn rewards(&self, step: Step) -> Result<Vec<Option<Number>>> {
+        if step.0 >= self.steps() {
+            return Err(Error::input(format!("the table has no step {}", step.0)));
+        }
+        let cells = self.read(step.0..step.0 + 1)?;
+        Ok((0..cells.len()).map(|place| cells.reward(place, self.format)).collect())
+    }
+
     /// The cells of some steps, checked to be what the source promised.
     pub(crate) fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
         let expected = (steps.len() * self.places.count(), self.format.cell_type);

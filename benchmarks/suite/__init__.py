@@ -1,0 +1,1 @@
+"""The benchmarks. `benchmarks/run` builds what they need and starts them."""

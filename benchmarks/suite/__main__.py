@@ -1,0 +1,68 @@
+"""Runs the chosen rows and prints their tables. A run of all of them also rewrites docs/performance.md."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+
+from . import batch, decoders, grid, growth, job, machine, page, race, scale, sparse
+from .page import Results
+
+RACES: dict[str, Callable[[], race.Race]] = {
+    "grid-process": grid.whole_process,
+    "grid-array": grid.in_memory,
+    "sparse": sparse.planar,
+    "dense-random": decoders.random_model,
+    "dense-sticky": decoders.sticky_model,
+    "dense-unprunable": decoders.unprunable_model,
+    "band": decoders.band,
+    "pyin-decoder": decoders.pyin_decoder,
+    "pyin-whole": decoders.pyin_whole,
+    "states-2": partial(decoders.few_states, 2, 1.2),
+    "states-8": partial(decoders.few_states, 8, 2.5),
+    "batch": batch.puzzles,
+    "job-year": job.year,
+    "job-month": job.month,
+}
+
+
+def script(name: str, results: Results) -> None:
+    """Runs a benchmark that stands alone and prints its own table."""
+    results.printed[name] = machine.output(sys.executable, machine.ROOT / f"benchmarks/{name}.py", machine.BINARY)
+
+
+ROWS: dict[str, Callable[[Results], None]] = {
+    **{name: partial(race.run, make) for name, make in RACES.items()},
+    "scale-grid": scale.grid_memory,
+    "scale-cells": scale.many_cells,
+    "scale-places": scale.many_places,
+    "scale-steps": scale.many_steps,
+    "growth": growth.tenfold,
+    "catalogue": partial(script, "catalogue"),
+    "csv": partial(script, "csv_read"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__, epilog=f"rows: {' '.join(ROWS)}")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="a row's name, or how several names begin")
+    chosen = tuple(parser.parse_args().rows)
+    for prefix in chosen:
+        if not any(name.startswith(prefix) for name in ROWS):
+            parser.error(f"no row begins with {prefix}; the rows are {' '.join(ROWS)}")
+
+    results = Results()
+    for name, row in ROWS.items():
+        if name.startswith(chosen or ""):
+            began = time.monotonic()
+            print(name, end=" ", file=sys.stderr, flush=True)
+            row(results)
+            print(f"({time.monotonic() - began:.0f} s)", file=sys.stderr)
+    print("", *page.sections(results).values(), sep="\n\n")
+    if not chosen:
+        page.rewrite(results)
+
+
+if __name__ == "__main__":
+    main()

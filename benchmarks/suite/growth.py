@@ -1,0 +1,35 @@
+"""How time grows with ten times the steps, the places, or one rule's layers. Each plan is scored again by `check`."""
+
+from typing import Any
+
+import gamblor
+
+from . import arrays, machine
+from .page import Results, duration, met, times
+
+#: Ten, and a half more for the larger run's falling out of a cache.
+MOST = 15
+
+STEPS, SIDE = 4_000, 16
+
+
+def _time(steps: int = STEPS, rows: int = SIDE, **rules: Any) -> float:
+    table = arrays.rewards(steps, rows, SIDE)
+    seconds, plan = machine.fastest(lambda: gamblor.plan(table, move_cost=20, threads=1, **rules))
+    scored = gamblor.check(table, plan, move_cost=20, **rules)
+    machine.require(scored.total == plan.total, f"the plan earns {scored.total}, not {plan.total}")
+    return seconds
+
+
+def tenfold(results: Results) -> None:
+    cases: list[tuple[str, str, int, dict[str, Any]]] = [
+        ("steps", "steps", 10 * STEPS, {}),
+        ("steps, with `length=72`", "steps", STEPS, {"length": 72}),
+        ("rows of 16 places", "rows", 10 * SIDE, {}),
+        *((f"`{rule}`", rule, 20, {}) for rule in ("length", "quota", "windows", "min_stay", "max_moves")),
+        ("`rest`", "rest", 20, {"windows": "any", "step_cost": 70}),
+    ]
+    for name, grown, size, rules in cases:
+        before, after = (_time(**{grown: size * factor}, **rules) for factor in (1, 10))
+        timings = [duration(before), duration(after), times(after / before)]
+        results.growth.append([f"{name}, from {size:,}", *timings, f"at most {MOST}×", met(after <= MOST * before)])

@@ -1,0 +1,82 @@
+"""Where things are on this machine, what it is, and how work on it is timed."""
+
+import os
+import platform
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+T = TypeVar("T")
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ["GAMBLOR_BINARY"])
+WORK = Path(os.environ["BENCHMARK_DIR"])
+CORES = sorted(os.sched_getaffinity(0))
+
+
+def _processor(field: str) -> str:
+    lines = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
+    return next((value.strip() for name, _, value in lines if name.strip() == field), "")
+
+
+def vectors() -> str:
+    """The widest vector instructions that the processor has."""
+    flags = _processor("flags").split() + _processor("Features").split()
+    names = {"avx512f": "AVX-512", "avx2": "AVX2", "asimd": "NEON"}
+    return next((name for flag, name in names.items() if flag in flags), "SSE")
+
+
+def description() -> str:
+    processor = _processor("model name") or platform.machine()
+    if _processor("cpu family"):
+        processor += f" (family {_processor('cpu family')}, model {_processor('model')})"
+    compilers = [f"rustc {output('rustc', '--version').split()[1]}", output("cc", "--version").splitlines()[0]]
+    packages = [f"{name} {version(name)}" for name in ("numpy", "numba", "librosa", "hmmlearn", "scipy")]
+    return (
+        f"Measured on {processor} with {vectors()}, {len(CORES)} cores and "
+        f"{psutil.virtual_memory().total / 2**30:.0f} GiB of memory, under {platform.system()}, "
+        f"with {', '.join(compilers)}, Python {platform.python_version()}, {', '.join(packages)}."
+    )
+
+
+@contextmanager
+def cores(count: int) -> Iterator[None]:
+    """Keeps this thread, and the threads and processes that it starts, on that many cores."""
+    os.sched_setaffinity(0, CORES[-count:])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, CORES)
+
+
+def fastest(work: Callable[[], T], threads: int = 1) -> tuple[float, T]:
+    """The least time, in seconds, of as many runs as fit in about a second, and the answer.
+
+    There are at least three runs, so that compiling and cold caches do not count, unless each takes over five seconds.
+    """
+    times: list[float] = []
+    with cores(threads):
+        while sum(times) < 1 or len(times) < (3 if min(times) < 5 else 2):
+            began = time.perf_counter()
+            answer = work()
+            times.append(time.perf_counter() - began)
+    return min(times), answer
+
+
+def output(*command: object) -> str:
+    """What a command prints. It must succeed."""
+    done = subprocess.run([str(word) for word in command], capture_output=True, encoding="utf-8", check=False)
+    require(done.returncode == 0, f"{command} ended with status {done.returncode}:\n{done.stderr}")
+    return done.stdout.strip()
+
+
+def require(holds: object, otherwise: str) -> None:
+    """Ends the run unless a check holds: the time of a wrong answer is worth nothing."""
+    if not holds:
+        raise RuntimeError(otherwise)

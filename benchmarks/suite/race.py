@@ -1,0 +1,81 @@
+"""One piece of work, done by gamblor and by its peers."""
+
+import multiprocessing
+import os
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from . import machine
+from .page import Comparison, Results, Speedup
+
+
+@dataclass
+class Peer:
+    """Another program for the same work. Of peers with one `target`, the fastest is the one to beat."""
+
+    name: str
+    run: Callable[[], Any]
+    target: float | None = None
+    #: For a program that only reads the input, to show a floor: the answer that it must give instead of ours.
+    expected: Callable[[], Any] | None = None
+
+
+@dataclass
+class Race:
+    work: str
+    #: gamblor's call, given the number of threads.
+    ours: Callable[[int], Any]
+    peers: list[Peer]
+    #: Checks an answer, outside the timing, and gives what all answers must have in common.
+    verdict: Callable[[Any], Any] = lambda answer: answer
+    #: The gain that two threads should bring, if they are to be measured.
+    two_threads: float | None = None
+    #: The relative difference allowed between verdicts, where sums of doubles are taken in different orders.
+    tolerance: float = 0
+
+
+def run(make: Callable[[], Race], results: Results) -> None:
+    race = make()
+    ours, answer = machine.fastest(partial(race.ours, 1))
+    verdict = race.verdict(answer)
+
+    def agree(who: str, theirs: Any, expected: Any = verdict) -> None:
+        same = np.allclose(theirs, expected, rtol=race.tolerance, atol=0, equal_nan=True)
+        machine.require(same and np.shape(theirs) == np.shape(expected), f"{who} gives {theirs}, not {expected}")
+
+    narrow = None
+    if machine.vectors() == "AVX-512":
+        # The instruction set is chosen once in a process.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            narrow, theirs = process.submit(_with_avx2, make).result()
+        agree("AVX2", theirs)
+
+    if race.two_threads and len(machine.CORES) > 1:
+        two, answer = machine.fastest(partial(race.ours, 2), threads=2)
+        agree("the run on two threads", race.verdict(answer))
+        results.threads.append(Speedup(race.work, ours, two, race.two_threads))
+
+    timed = []
+    for peer in race.peers:
+        seconds, answer = machine.fastest(peer.run)
+        if peer.expected:
+            agree(peer.name, answer, peer.expected())
+        else:
+            agree(peer.name, race.verdict(answer))
+        timed.append((peer, seconds))
+    for peer, seconds in timed:
+        to_beat = seconds == min(time for rival, time in timed if rival.target == peer.target)
+        target = peer.target if to_beat else None
+        results.speed.append(Comparison(race.work, peer.name, seconds, ours, narrow, target, bool(peer.expected)))
+
+
+def _with_avx2(make: Callable[[], Race]) -> tuple[float, Any]:
+    os.environ["GAMBLOR_VECTORS"] = "avx2"
+    race = make()
+    seconds, answer = machine.fastest(partial(race.ours, 1))
+    return seconds, race.verdict(answer)

@@ -1,0 +1,76 @@
+//! A route and its windows.
+
+use std::path::PathBuf;
+
+use gamblor::Shell;
+use gamblor::write::{self, Origin, Style};
+use numpy::PyArray1;
+use pyo3::prelude::*;
+
+use crate::errors::{notes, released};
+use crate::values::{column, scalar};
+
+#[pyclass(frozen, module = "gamblor._native")]
+pub(crate) struct Plan(pub(crate) gamblor::Plan);
+
+#[pymethods]
+impl Plan {
+    #[getter]
+    fn total(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        scalar(py, self.0.total())
+    }
+
+    #[getter]
+    fn windows(&self) -> Vec<(usize, usize)> {
+        self.0.windows().iter().map(|window| (window.first.0, window.last.0)).collect()
+    }
+
+    #[getter]
+    fn alternatives(&self) -> Vec<Self> {
+        self.0.alternatives().iter().cloned().map(Self).collect()
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        notes(self.0.notes())
+    }
+
+    /// The place on each step, or −1 in transit. A table has fewer places than 32 bits count.
+    fn route<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
+        let mut route = vec![-1; self.0.problem().table().steps()];
+        self.0.stays().for_each(|stay| route[stay.first.0..=stay.last.0].fill(stay.place.0 as i32));
+        PyArray1::from_vec(py, route)
+    }
+
+    /// Each step's reward, its cost, and the running total.
+    fn amounts(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
+        let amounts = || self.0.entries().map(|entry| entry.map(|entry| (entry.reward, entry.cost, entry.running)));
+        let (reward, cost, running): (Vec<_>, Vec<_>, Vec<_>) = released(py, || amounts().collect())?;
+        [reward, cost, running].iter().map(|numbers| column(py, numbers)).collect()
+    }
+
+    fn shortfall(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        scalar(py, released(py, || self.0.shortfall())?)
+    }
+
+    fn json(&self, py: Python<'_>) -> PyResult<String> {
+        written(py, |out| write::json(&self.0, out))
+    }
+
+    fn text(&self, py: Python<'_>) -> PyResult<String> {
+        written(py, |out| write::text(&self.0, Style::new(Shell::Python), out))
+    }
+
+    /// Writes the report, unless `path` is one of `inputs`.
+    fn report(&self, py: Python<'_>, path: PathBuf, inputs: Vec<PathBuf>, settings: Vec<String>) -> PyResult<()> {
+        let names = inputs.iter().map(|input| input.file_name().unwrap_or_default().to_string_lossy());
+        let origin = settings.iter().fold(names.fold(Origin::new(Shell::Python), Origin::file), Origin::setting);
+        released(py, || write::File::new(path, &inputs)?.write(|out| write::report(&self.0, &origin, out)))
+    }
+}
+
+fn written(py: Python<'_>, write: impl FnOnce(&mut Vec<u8>) -> gamblor::Result<()> + Send) -> PyResult<String> {
+    let mut bytes = Vec::new();
+    released(py, || write(&mut bytes))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

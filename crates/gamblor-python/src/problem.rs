@@ -1,0 +1,73 @@
+//! A table, its edges and its rules.
+
+use std::path::PathBuf;
+
+use gamblor::{GivenPlan, Step, Window};
+use numpy::{PyArray1, PyArrayMethods};
+use pyo3::prelude::*;
+
+use crate::edges::Edges;
+use crate::errors::{notes, released};
+use crate::plan::Plan;
+use crate::resources::Resources;
+use crate::rules::Rules;
+use crate::table::Table;
+use crate::values::{double, place};
+
+#[pyclass(frozen, module = "gamblor._native")]
+pub(crate) struct Problem(gamblor::Problem);
+
+#[pymethods]
+impl Problem {
+    #[new]
+    fn new(py: Python<'_>, table: &Table, edges: &Edges, rules: &Rules, resources: &Resources) -> PyResult<Self> {
+        let problem = released(py, || gamblor::Problem::new(&table.0, &edges.0, &rules.0))?;
+        Ok(Self(problem.with_resources(resources.0.clone())))
+    }
+
+    /// The table, with any places that the edges added.
+    #[getter]
+    fn table(&self) -> Table {
+        Table(self.0.table().clone())
+    }
+
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        notes(self.0.notes())
+    }
+
+    fn plan(&self, py: Python<'_>) -> PyResult<Plan> {
+        released(py, || self.0.plan()).map(Plan)
+    }
+
+    /// Fills `cells`, step by step, with the regret of the first `places` places.
+    fn regret(&self, py: Python<'_>, cells: &Bound<'_, PyArray1<f64>>, places: usize) -> PyResult<()> {
+        let mut cells = cells.try_readwrite()?;
+        let mut cells = cells.as_slice_mut()?.iter_mut();
+        released(py, || {
+            self.0.regret(|_, row| {
+                row.iter().take(places).zip(&mut cells).for_each(|(regret, cell)| *cell = double(*regret));
+                Ok(())
+            })
+        })
+    }
+
+    fn check(
+        &self,
+        py: Python<'_>,
+        route: Vec<Option<Bound<'_, PyAny>>>,
+        windows: Vec<(usize, usize)>,
+    ) -> PyResult<Plan> {
+        let route = route.iter().map(|at| at.as_ref().map(place).transpose()).collect::<PyResult<Vec<_>>>()?;
+        let windows = windows.into_iter().map(|(first, last)| Window { first: Step(first), last: Step(last) });
+        released(py, || self.0.check(&GivenPlan::new(route, windows))).map(Plan)
+    }
+
+    fn check_text(&self, py: Python<'_>, text: &str) -> PyResult<Plan> {
+        released(py, || self.0.check(&GivenPlan::parse(text)?)).map(Plan)
+    }
+
+    fn check_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Plan> {
+        released(py, || self.0.check(&GivenPlan::read(path)?)).map(Plan)
+    }
+}

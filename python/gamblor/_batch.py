@@ -1,0 +1,129 @@
+"""Many independent problems with the same edges and rules, at once or through Dask."""
+
+import dataclasses
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, Unpack
+
+import numpy as np
+
+from . import _cells, _edges, _errors, _frames, _native, _options, _rewards, _values
+from ._errors import InputError
+from ._options import BatchOptions
+from ._resources import resources
+from ._values import Array
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Plans:
+    """The best plans that `plan_many` found: NumPy arrays, or lazy Dask arrays if the rewards were one.
+
+    Attributes:
+        total: a double for each problem, NaN where no plan is legal. If an integer total is beyond 2⁵³, the array holds
+            Python's numbers instead, so that none is rounded; through Dask that is an `InputError`.
+        route: problems × steps: the place, or −1 in transit and where no plan is legal.
+        playing: problems × steps: whether the step is in a window.
+        legal: whether each problem has a legal plan.
+    """
+
+    total: Any
+    route: Any
+    playing: Any
+    legal: Any
+
+    def compute(self, **options: Any) -> "Plans":
+        """The same with NumPy arrays. The options go to `dask.compute`, which plans each chunk once for all four."""
+        if isinstance(self.total, np.ndarray):
+            return self
+        import dask
+
+        return Plans(*dask.compute(self.total, self.route, self.playing, self.legal, **options))
+
+
+def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
+    """The best plan of each of many problems, exactly as `plan` would give it.
+
+    >>> plans = plan_many([[[1, 0], [0, 5]], [[None, 2], [None, None]]], line=True, length="all")
+    >>> plans.total.tolist(), plans.route.tolist(), plans.legal.tolist()
+    ([6.0, nan], [[0, 1], [-1, -1]], [True, False])
+
+    Args:
+        rewards: problems × steps × places, or problems × steps × rows × columns, as any array that `plan` takes.
+            A Dask array gives lazy arrays, with one task for each chunk of problems.
+        **options: those of `plan`, but for `alternatives` and the reading options. A Dask task uses one thread,
+            unless `threads` says otherwise.
+
+    Raises:
+        InputError: as for `plan`. A problem with no legal plan raises nothing, and does not stop the rest.
+
+    Small problems are planned side by side in vector lanes, so this is much faster than a loop over `plan`.
+    """
+    stated = _options.stated(options, BatchOptions.__annotations__)
+    labelled = _frames.take_apart(rewards, step_axis=1)
+    cells, shape = labelled.cells, tuple(labelled.cells.shape)
+    if len(shape) not in (3, 4):
+        raise InputError(f"the rewards must be problems × steps × places (or rows × columns), but have shape {shape}")
+    if math.prod(shape) == 0:
+        raise InputError(f"the rewards are empty: their shape is {shape}")
+    if labelled.times is not None and not np.all(labelled.times[1:] > labelled.times[:-1]):
+        raise InputError("the times of the steps must rise: sort the rewards by them")
+    labels = _frames.Labelled(
+        None, places=labelled.places, steps=labelled.steps, times=labelled.times, zone=labelled.zone
+    )
+    if _values.is_a(cells, "dask.array", "Array"):
+        return _lazily(cells, labels, stated)
+    with resources(stated) as allowed:
+        return _run(_batch(cells, labels, stated, allowed), shape)
+
+
+def _batch(
+    cells: Any, labels: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources
+) -> _native.Batch:
+    # One problem's worth of zeros, which take no memory, stands for the steps and places that all have.
+    one = dataclasses.replace(labels, cells=np.broadcast_to(np.int32(0), cells.shape[1:]))
+    settled = _rewards.from_memory(one, {"gaps": "join"}, allowed)
+    edges, rules = _edges.settle(options, settled, allowed), _options.rules(options, settled.find)
+    batch = _native.Batch(_cells.table(cells, step_axes=2), settled.table, edges, rules, allowed)
+    _errors.warn(batch.notes)
+    return batch
+
+
+def _run(batch: _native.Batch, shape: tuple[int, ...]) -> Plans:
+    total, route, playing = batch.plan()
+    route = route.reshape(shape[:2])
+    return Plans(total, route, playing.reshape(shape[:2]), route[:, 0] >= 0)
+
+
+def _lazily(cells: Any, labels: _frames.Labelled, options: dict[str, Any]) -> Plans:
+    options = {"threads": 1, **options, "progress": False}
+    # Each task reads the options again, so none may be an iterator.
+    options = {option: list(value) if isinstance(value, Iterator) else value for option, value in options.items()}
+    # Wrong options fail here, and notes are issued here, rather than on every worker.
+    with resources(options) as allowed:
+        _batch(np.broadcast_to(np.zeros((), cells.dtype), (1, *cells.shape[1:])), labels, options, allowed)
+
+    steps = cells.shape[1]
+    record = np.dtype([("total", "f8"), ("route", "i4", (steps,)), ("playing", "?", (steps,)), ("legal", "?")])
+    within = range(1, cells.ndim)
+    whole_problems = cells.rechunk(dict.fromkeys(within, -1))
+    task = _Task(labels, options, record)
+    records = whole_problems.map_blocks(task, drop_axis=list(within), meta=np.empty(0, record), token="plan_many")
+    return Plans(*(records[field.name] for field in dataclasses.fields(Plans)))
+
+
+class _Task:
+    """Plans one chunk. As an object, it keeps Dask from looking into the options for tasks and keys."""
+
+    def __init__(self, labels: _frames.Labelled, options: Mapping[str, Any], record: np.dtype[Any]) -> None:
+        self.labels, self.options, self.record = labels, options, record
+
+    def __call__(self, chunk: Array) -> Array:
+        records = np.empty(len(chunk), self.record)
+        if len(chunk):
+            with _errors.no_notes(), resources(self.options) as allowed:
+                plans = _run(_batch(chunk, self.labels, self.options, allowed), chunk.shape)
+            if plans.total.dtype == object:
+                raise InputError("a total is beyond 2**53, which a double would round: plan these without Dask")
+            for field in dataclasses.fields(Plans):
+                records[field.name] = getattr(plans, field.name)
+        return records

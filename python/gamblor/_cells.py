@@ -1,0 +1,122 @@
+"""Arrays of any type and layout as the binding's tables, with no copy where none is needed."""
+
+import math
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from . import _native, _values
+from ._errors import InputError
+from ._values import Array
+
+#: Rewards that need fetching or converting are taken about this many cells at a time.
+BLOCK_CELLS = 2**18
+#: Blocks grow to whole chunks of the storage, so that none is unpacked twice, up to this many cells.
+LARGEST_BLOCK = 2**25
+
+
+def array_like(value: Any, what: str) -> Any:
+    """Anything with a shape and slices as it is, and anything else as an array."""
+    if _values.is_sparse(value):
+        raise InputError(f"{what} must be dense: use `.toarray()` on a sparse matrix")
+    if hasattr(value, "shape") and hasattr(value, "__getitem__") and not isinstance(value, np.matrix | memoryview):
+        if not all(_values.is_whole(size) for size in value.shape):
+            raise InputError(f"{what} must have a known shape, not {value.shape}")
+        return value
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise InputError(f"{what} must have rows of equal length") from None
+    # NumPy makes doubles of Python's integers when some need the 64th bit and others the sign.
+    is_rounded = array.dtype.kind == "f" and array.size and np.abs(array).max() >= 2**63
+    return np.asarray(value, object) if is_rounded else array
+
+
+def table(array: Any, step_axes: int = 1) -> _native.Table:
+    """The first `step_axes` axes, end to end, are the steps; the others, row by row, are the places."""
+    shape = tuple(array.shape)
+    steps, places = math.prod(shape[:step_axes]), math.prod(shape[step_axes:])
+    if steps * places == 0:
+        raise InputError(f"the rewards are empty: their shape is {shape}")
+    size = _block_size(array)
+
+    def block(number: int) -> Array:
+        first, end = number * size, min((number + 1) * size, shape[0])
+        piece = array[first:end]
+        cells: Array = np.asanyarray(piece.compute() if _values.is_a(piece, "dask.array", "Array") else piece)
+        if cells.shape != (end - first, *shape[1:]):
+            raise InputError(f"the rewards' shape is {shape}, but their slice {first}:{end} has shape {cells.shape}")
+        return cells
+
+    first = block(0)
+    masked = np.ma.isMaskedArray(first) and (first.mask is not np.ma.nomask or not isinstance(array, np.ndarray))
+    cell_type = _cell_type(first.dtype, masked)
+    is_in_order = isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned
+    if is_in_order and not masked and cell_type is not object and first.dtype == cell_type:
+        return _native.Table.from_array(np.asarray(array).reshape(steps, places), steps)
+
+    blocks = range(math.ceil(shape[0] / size))
+    may_overflow = first.dtype.kind in "iu" and first.itemsize == 8 and (masked or first.dtype.kind == "u")
+    if cell_type is object or (may_overflow and not all(_fits(block(number)) for number in blocks)):
+        rows = (row for number in blocks for row in block(number).reshape(-1, places).tolist())
+        return _native.Table.from_rows([[_exact(cell) for cell in row] for row in rows])
+
+    def converted(cells: Array) -> Array:
+        if not np.can_cast(cells.dtype, first.dtype) or (np.ma.is_masked(cells) and not masked):
+            raise InputError("every slice of the rewards must be of the same type as the first")
+        plain = np.array(cells, cell_type, order="C")
+        if masked:
+            plain[np.ma.getmaskarray(cells)] = np.nan if cell_type is np.float64 else np.iinfo(cell_type).min
+        return plain.reshape(-1, places)
+
+    fetch = (lambda number: converted(block(number))) if len(blocks) > 1 else None
+    return _native.Table.from_array(converted(first), steps, masked, fetch)
+
+
+def _block_size(array: Any) -> int:
+    """How much of the first axis makes a block."""
+    cells = math.prod(array.shape[1:])
+    size = math.ceil(BLOCK_CELLS / cells)
+    # Zarr and HDF5 give one size for each axis, and Dask the size of each chunk.
+    chunks = getattr(array, "chunks", None)
+    chunk = int(np.max(chunks[0])) if isinstance(chunks, tuple) and chunks else 1
+    return min(math.ceil(size / chunk) * chunk, max(size, LARGEST_BLOCK // cells))
+
+
+def _cell_type(dtype: np.dtype[Any], masked: bool) -> Any:
+    """The narrowest of the planner's types that holds the values, and a mark for closed cells if they need one."""
+    if dtype.kind in "biu":
+        return np.int32 if np.can_cast(dtype, np.int16 if masked else np.int32) else np.int64
+    if dtype.kind in "fO":
+        return np.float64 if dtype.kind == "f" else object
+    raise InputError(f"the rewards must be real numbers, not {dtype}")
+
+
+def _fits(cells: Array) -> bool:
+    """Whether 64-bit integers fit a signed type whose least value is kept for closed cells."""
+    cells = np.ma.filled(cells, 0)
+    return int(cells.min()) > -(2**63) and int(cells.max()) < 2**63
+
+
+def _exact(cell: Any) -> float | str:
+    if _values.is_missing(cell):
+        return math.nan
+    if isinstance(cell, Decimal) and cell.is_infinite():
+        return float(cell)
+    return int(cell) if isinstance(cell, bool | np.bool_) else _values.number("rewards", cell)
+
+
+def stored_entries(matrix: Any) -> Any:
+    """A sparse matrix by coordinates, each stated once. Stored zeros are kept, as they are free edges."""
+    if matrix.format == "dia":
+        # SciPy drops this format's zeros when converting it, so the positions come from a copy that has none.
+        marks = type(matrix)(
+            (np.arange(1, matrix.data.size + 1).reshape(matrix.data.shape), matrix.offsets), matrix.shape
+        )
+        entries = marks.tocoo()
+        entries.data = matrix.data.ravel()[entries.data - 1]
+        return entries
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    return rows.tocoo()

@@ -1,0 +1,125 @@
+"""The options that the planning calls and the decoders take, and the rules that they make."""
+
+import datetime
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import numpy as np
+
+from . import _native, _values
+from ._errors import InputError
+
+Amount: TypeAlias = float | Decimal | str
+Span: TypeAlias = int | str | datetime.timedelta | np.timedelta64
+Limit: TypeAlias = Span | tuple[Span | None, Span | None]
+#: Checks the value of an option that means a place, and gives its position or its name.
+FindPlace: TypeAlias = Callable[[str, Any], int | str]
+
+
+class ResourceOptions(TypedDict, total=False):
+    threads: int | None
+    memory: int | str | None
+    progress: bool
+
+
+class DecoderOptions(ResourceOptions, total=False):
+    min_stay: Span | None
+    max_moves: int | None
+    pin: Mapping[Any, Any] | Iterable[tuple[Any, Any]] | None
+    end: Any
+
+
+class ReadOptions(TypedDict, total=False):
+    places_in: Literal["rows", "columns"] | None
+    time: str | None
+    place: str | None
+    value: str | None
+    sheet: str | None
+    only: str | Iterable[str] | None
+    exclude: str | Iterable[str] | None
+    keep: str | Iterable[str] | None
+    from_: str | datetime.date | np.datetime64 | None
+    to: str | datetime.date | np.datetime64 | None
+    until: str | datetime.date | np.datetime64 | None
+    hours: str | None
+    missing: Literal["closed", "zero"] | None
+    gaps: Literal["closed", "join"] | None
+    repeats: Literal["sum", "mean", "min", "max", "count"] | None
+    every: str | datetime.timedelta | np.timedelta64 | None
+    tz: str | datetime.tzinfo | None
+    encoding: str | None
+    decimal: Literal["point", "comma"] | None
+    date_order: Literal["dmy", "mdy"] | None
+
+
+class BatchOptions(DecoderOptions, total=False):
+    edges: Any
+    grid: tuple[int, int] | None
+    line: bool
+    complete: bool
+    diagonals: bool
+    directed: bool | None
+    unknown_places: Literal["error", "drop", "pass"] | None
+    start: Any
+    length: Limit | None
+    quota: Limit | None
+    windows: Limit | None
+    rest: Span | None
+    step_cost: Amount | None
+    move_cost: Amount | None
+    edge_cost: Amount | None
+    hops: int | None
+    minimize: bool
+
+
+class PlanOptions(BatchOptions, ReadOptions, total=False):
+    alternatives: int | None
+
+
+_RULES: dict[str, Callable[[str, Any], object]] = {
+    **dict.fromkeys(["length", "quota", "windows"], _values.limit),
+    **dict.fromkeys(["rest", "min_stay"], _values.span),
+    **dict.fromkeys(["step_cost", "move_cost", "edge_cost"], _values.number),
+    **dict.fromkeys(["hops", "max_moves", "alternatives"], _values.count),
+    "minimize": _values.flag,
+}
+
+
+def stated(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """The options that are not None. An unknown one is a TypeError, as for any function."""
+    for option in options:
+        if option not in known:
+            import difflib
+
+            hints = [f"; did you mean `{near}`?" for near in difflib.get_close_matches(option, known, 1)]
+            raise TypeError(f"`{option}` is not an option of this call{''.join(hints)}")
+    return {option: value for option, value in options.items() if value is not None}
+
+
+def several(value: Any) -> list[Any]:
+    """The values of an option that takes one or many."""
+    if isinstance(value, np.ndarray):
+        return list(value.ravel())
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+
+
+def pins(options: Mapping[str, Any]) -> Iterator[tuple[int | str, Any]]:
+    """Each pin's step, as a position or a label, and its place as it was given."""
+    given = options.get("pin", ())
+    for pin in given.items() if hasattr(given, "items") else several(given):
+        if len(pair := several(pin)) != 2:
+            raise _values.wrong("pin", given, "a mapping of steps to places")
+        step, place = pair
+        is_label = isinstance(step, str | datetime.date | np.datetime64) or _values.is_a(step, "pandas", "Period")
+        yield _values.label(step) if is_label else _values.count("pin", step), place
+
+
+def rules(options: Mapping[str, Any], find: FindPlace) -> _native.Rules:
+    settings = [(option, _RULES[option](option, value)) for option, value in options.items() if option in _RULES]
+    for option in sorted(options.keys() & {"start", "end"}):
+        if not (places := several(options[option])):
+            raise InputError(f"`{option}` names no place")
+        settings += [(option, find(option, place)) for place in places]
+    settings += [("pin", (step, find("pin", place))) for step, place in pins(options)]
+    return _native.Rules(settings)

@@ -1,0 +1,148 @@
+"""A route and its windows."""
+
+import math
+import zlib
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _display, _native, _read
+from ._errors import InputError
+from ._rewards import Rewards
+from ._values import Array, Path
+
+
+class Plan:
+    """A legal route, its windows and its total, as `plan` and `check` give it. `print` shows it as the command does.
+
+    It keeps its rewards, and reads them again for `to_frame`, `to_json`, `plot` and `report`, so leave them unchanged
+    until then. It pickles without them: an unpickled plan has no `plot`, `report` or `shortfall`.
+
+    Attributes:
+        total: an int if it was summed from integers, and else the nearest float.
+        windows: each window's first and last step, both included.
+        route: the place on each step, by its position from 0, or −1 in transit.
+        playing: whether each step is in a window.
+        alternatives: the further plans that `alternatives=` asked for, best first.
+    """
+
+    total: int | float
+    windows: list[tuple[int, int]]
+    route: NDArray[np.int32]
+    playing: NDArray[np.bool_]
+    alternatives: list["Plan"]
+
+    def __init__(self, plan: _native.Plan, table: _native.Table, rewards: Rewards) -> None:
+        """Use `plan` or `check`."""
+        self.total, self.windows, self.route = plan.total, plan.windows, plan.route()
+        self.playing = np.zeros(len(self.route), bool)
+        for first, last in self.windows:
+            self.playing[first : last + 1] = True
+        self.route.flags.writeable = self.playing.flags.writeable = False
+        self.alternatives = [Plan(other, table, rewards) for other in plan.alternatives]
+        self._live: tuple[_native.Plan, _native.Table, Rewards] | None = (plan, table, rewards)
+        self._steps, self._zone, self._is_polars = rewards.steps, rewards.zone, rewards.is_polars
+        self._are_times = table.steps_are_times
+
+    def _parts(self, call: str) -> tuple[_native.Plan, _native.Table, Rewards]:
+        if self._live is None:
+            raise InputError(
+                f"this plan was unpickled, and a plan pickles without its rewards, so it has no {call}(); "
+                f"`gamblor.check(rewards, plan, **options)` gives one that has"
+            )
+        return self._live
+
+    # What follows is read from the rewards when first needed, and before pickling.
+
+    @cached_property
+    def _names(self) -> dict[int, str] | None:
+        """The name of each place on the route, if places have names."""
+        _, table, rewards = self._parts("to_frame")
+        visited = np.unique(self.route[self.route >= 0]).tolist()
+        return dict(zip(visited, table.names(visited), strict=True)) if rewards.is_named else None
+
+    @cached_property
+    def _places(self) -> dict[int, Any]:
+        """The caller's own label for each place on the route, where it has one."""
+        own = self._parts("to_frame")[2].places or []
+        return {at: own[at] if at < len(own) else name for at, name in (self._names or {}).items()}
+
+    @cached_property
+    def _labels(self) -> list[str] | None:
+        return self._parts("to_frame")[1].labels() if self._steps is None else None
+
+    @cached_property
+    def _amounts(self) -> list[Array]:
+        reward, cost, running = self._parts("to_frame")[0].amounts()
+        if not math.isclose(running[-1], self.total, abs_tol=1e-9 * float(np.abs(running).max())):
+            raise InputError("the rewards have changed since this plan was made: plan on a copy of them")
+        return [reward, cost, running]
+
+    @cached_property
+    def _packed_json(self) -> bytes:
+        return zlib.compress(self.to_json().encode(), 1)
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {name: getattr(self, name) for name in ("_names", "_places", "_labels", "_amounts", "_packed_json")}
+        return self.__dict__ | kept | {"_live": None}
+
+    def to_frame(self) -> Any:
+        """One row a step, with `step`, `place`, `playing`, `window`, `reward`, `cost` and the `running` total.
+
+        It is a pandas frame whose index is the steps' labels; for polars rewards, a polars frame that has them as
+        `time`. `place` is missing in transit, and `window`, a position in `windows`, when not playing.
+        """
+        window: list[int | None] = [None] * len(self.route)
+        for number, (first, last) in enumerate(self.windows):
+            window[first : last + 1] = [number] * (last + 1 - first)
+        place = [None if at < 0 else self._places.get(at, at) for at in self.route.tolist()]
+        columns = {"step": np.arange(len(place)), "place": place, "playing": self.playing, "window": window}
+        columns |= dict(zip(("reward", "cost", "running"), self._amounts, strict=True))
+        if self._is_polars:
+            return _display.polars_frame(columns, self._steps, self._labels, self._zone)
+        index = _read.pandas_index(self._labels, self._are_times, self._zone) if self._steps is None else self._steps
+        return _display.pandas_frame(columns, index)
+
+    def to_json(self) -> str:
+        """The saved plan that the command writes and `check` reads. Steps count from 1, and numbers are exact."""
+        return self._live[0].json() if self._live else zlib.decompress(self._packed_json).decode()
+
+    def shortfall(self) -> int | float:
+        """How much worse its total is than the best. It costs a little less than `plan`, and has the same errors."""
+        return self._parts("shortfall")[0].shortfall()
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draws the rewards, the route and its windows with matplotlib, on `ax` or a new figure, and gives the axes.
+
+        A large table is sampled. It raises ImportError without matplotlib.
+        """
+        _, table, _ = self._parts("plot")
+        from . import _plot
+
+        return _plot.draw(table, self.route, self.playing, self.windows, f"total {self.total:,}", ax)
+
+    def report(self, path: Path) -> None:
+        """Writes the self-contained HTML report, whole or not at all. It takes several times as long as `plan`.
+
+        Raises:
+            InputError: if `path` is one of the files that were read.
+            OSError: if it cannot be written.
+        """
+        plan, _, rewards = self._parts("report")
+        plan.report(path, rewards.files, rewards.settings)
+
+    def __repr__(self) -> str:
+        windows = ", ".join([*map(str, self.windows[:4]), *["…"] * (len(self.windows) > 4)])
+        return f"<gamblor.Plan total={self.total} windows=[{windows}] over {len(self.route):,} steps>"
+
+    def __str__(self) -> str:
+        return self._live[0].text().rstrip() if self._live else repr(self)
+
+    def _repr_html_(self) -> str:
+        def label(step: int) -> str:
+            labels = self._labels if self._steps is None else self._steps
+            return str(step if labels is None else labels[step])
+
+        return _display.html(self.total, self.route, self.windows, label, lambda at: self._places.get(at, at))

@@ -1,0 +1,116 @@
+"""`plan`, `check` and `regret`: three questions about one problem."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Unpack
+
+import numpy as np
+
+from . import _edges, _errors, _given, _native, _options, _rewards, _values
+from ._options import PlanOptions
+from ._plan import Plan
+from ._resources import resources
+from ._rewards import Rewards
+
+
+@contextmanager
+def _problem(given: Any, options: Mapping[str, Any]) -> Iterator[tuple[_native.Problem, Rewards]]:
+    stated = _options.stated(options, PlanOptions.__annotations__)
+    with resources(stated) as allowed:
+        rewards = _rewards.settle(given, stated, allowed)
+        edges = _edges.settle(stated, rewards, allowed)
+        if _values.is_path(file := stated.get("edges")):
+            rewards.files = [*rewards.files, os.path.abspath(file)]
+        problem = _native.Problem(rewards.table, edges, _options.rules(stated, rewards.find), allowed)
+        _errors.warn(problem.notes)
+        yield problem, rewards
+
+
+def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
+    """The best plan: a route, and the windows in which to play along it.
+
+    >>> best = plan("examples/gamblor.txt")
+    >>> best.total, best.windows
+    (1745, [(0, 29)])
+    >>> plan([[5, 9], [2, 1], [4, 8], [1, 2]], complete=True, minimize=True, quota=2).playing.tolist()
+    [False, True, False, True]
+
+    Args:
+        rewards: steps × places, or steps × rows × columns for a grid: an array, a pandas or polars frame, an xarray
+            `DataArray`, a path, the result of `read`, or anything with a `shape` and slices, which is read a block at
+            a time. NaN and masked cells are closed. A C-ordered array of int32, int64 or float64 is not copied.
+
+    Keyword Args:
+        edges: tuples `(source, target[, cost[, duration]])`, a frame, a networkx graph, a SciPy sparse matrix of
+            costs, or a path. Or instead `grid=(rows, columns)`, `line=True` or `complete=True`.
+        directed, diagonals, unknown_places: one-way edges; eight neighbours on a grid; "error", "drop" or "pass".
+        start, end: a place, or a list of those allowed.
+        pin: `{step: place}`, where a step is a number, a label or a time.
+        length, quota: steps in each window, and in all together: `72`, `"72h"`, a timedelta, `(4, 12)` or `"all"`.
+        windows: at most so many, `(least, most)` or `"any"`. The default is 1, or any with `quota`.
+        rest, min_stay: the fewest steps between windows, and at a place after a move.
+        step_cost, move_cost, edge_cost: for each step of a window, each move, and each edge that states no cost.
+        hops, max_moves: the most edges in one move, and the most moves.
+        minimize: the table holds costs.
+        alternatives: how many further plans to find, each playing none of the steps of those before it.
+        threads, memory, progress: by default every core, the memory at hand, and no bar. None changes the result.
+        tz, from_, …: for a path, the options of `read`.
+
+    Raises:
+        InputError: for a wrong shape, type or value, an unknown place, or rules that need more memory than there is.
+        NoLegalPlan: if no plan obeys the rules.
+
+    Time is in proportion to steps × edges, and memory to √steps × places, each times what the rules count up to.
+    """
+    with _problem(rewards, options) as (problem, settled):
+        best = problem.plan()
+    _errors.warn(best.notes)
+    return Plan(best, problem.table, settled)
+
+
+def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:
+    """The given plan, scored by code that shares nothing with the planner.
+
+    >>> mine = check([[5, 1], [1, 2], [1, 7]], ([1, 1, 1], [(1, 2)]), line=True)
+    >>> mine.total, mine.shortfall()
+    (9, 5)
+
+    Args:
+        rewards: as for `plan`, and so are the options.
+        plan: a `Plan`; a pair `(route, windows)`, where the windows are pairs or a flag for each step; a frame as
+            `to_frame` gives; or a saved plan, as a path, JSON text or its dictionary.
+
+    Raises:
+        IllegalPlan: with the first rule that it breaks.
+        InputError: as for `plan`.
+
+    It reads the rewards along the route once.
+    """
+    with _problem(rewards, options) as (problem, settled):
+        if isinstance(plan, Mapping):
+            plan = json.dumps(plan, default=lambda value: np.asarray(value).tolist())
+        if isinstance(plan, str) and (plan.lstrip().startswith("{") or "\n" in plan):
+            scored = problem.check_text(plan)
+        elif _values.is_path(plan):
+            scored = problem.check_file(plan)
+            settled.files = [*settled.files, os.path.abspath(plan)]
+        else:
+            scored = problem.check(*_given.route_and_windows(plan, settled))
+    return Plan(scored, problem.table, settled)
+
+
+def regret(rewards: Any, **options: Unpack[PlanOptions]) -> Any:
+    """For each cell, how much worse the best total gets if the route must pass there; NaN where no legal route can.
+
+    >>> regret([[5, 1], [1, 2], [1, 7]], line=True, start=0).tolist()
+    [[0.0, nan], [1.0, 0.0], [6.0, 0.0]]
+
+    The result holds doubles, and is shaped and labelled like `rewards`; for a file it is a pandas frame, if pandas is
+    installed. The arguments and errors are those of `plan`, and it takes about four times as long.
+    """
+    with _problem(rewards, options) as (problem, settled):
+        cells = np.empty(settled.table.shape)
+        problem.regret(cells.reshape(-1), cells.shape[1])
+    return settled.like(cells)

@@ -1,0 +1,126 @@
+"""The command's file reader."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+
+from . import _errors, _native, _options, _values
+from ._options import ReadOptions, ResourceOptions
+from ._resources import resources
+from ._values import Array, Path
+
+
+class _Options(ReadOptions, ResourceOptions, total=False):
+    pass
+
+
+class Table:
+    """Rewards that `read` has read, ready for any number of plans. Decimals are held exactly."""
+
+    def __init__(self, files: list[Any], options: Mapping[str, Any], allowed: _native.Resources) -> None:
+        """Use `read`."""
+        self._table = reader(options, allowed).table(files)
+        self._files = [os.path.abspath(file) for file in files]
+        self._settings = [f"{name}={value!r}" for name, value in options.items() if name in ReadOptions.__annotations__]
+        self._zone = _values.zone(options["tz"]) if "tz" in options else None
+        _errors.warn(self._table.notes)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of steps, and of places."""
+        return self._table.shape
+
+    @property
+    def places(self) -> list[str]:
+        """The names of the places, in the order that a route's numbers refer to."""
+        return self._table.names(range(self.shape[1]))
+
+    def to_numpy(self) -> Array:
+        """A copy of the rewards as doubles, steps × places, with NaN where closed."""
+        cells = np.empty(self.shape)
+        for step, row in enumerate(cells):
+            row[:] = self._table.row(step, 1)
+        return cells
+
+    def to_frame(self) -> Any:
+        """The same as a pandas frame, labelled. It raises ImportError without pandas."""
+        return self._labelled(self.to_numpy())
+
+    def _labelled(self, cells: Array) -> Any:
+        import pandas as pd
+
+        return pd.DataFrame(
+            cells, pandas_index(self._table.labels(), self._table.steps_are_times, self._zone), self.places
+        )
+
+    def __repr__(self) -> str:
+        return "<gamblor.Table of {:,} steps × {:,} places>".format(*self.shape)
+
+
+def read(path: Path | list[Path], *more: Path, **options: Unpack[_Options]) -> Table:
+    """Reads rewards as the command does, from one file, or from one file a place.
+
+    >>> read("examples/gamblor.txt")
+    <gamblor.Table of 30 steps × 9 places>
+
+    Args:
+        path: puzzle text, CSV, TSV, xlsx, JSON, JSON Lines, Parquet or `.npy`; or a list of paths.
+        *more: further files.
+        **options: the command's reading options, with underscores, and `from_` for `--from`; `memory`; `progress`.
+
+    Raises:
+        InputError: if a file is wrong or can be read in two ways. What was guessed is issued as a `Note`.
+        OSError: if a file cannot be read.
+
+    Time and memory are in proportion to the files' size, except that a `.npy` file is mapped, not read.
+    """
+    stated = _options.stated(options, _Options.__annotations__)
+    files = [*_options.several(path), *more]
+    if not files or not all(map(_values.is_path, files)):
+        raise _values.wrong("path", path, "one or more paths")
+    with resources(stated) as allowed:
+        return Table(files, stated, allowed)
+
+
+def reader(options: Mapping[str, Any], allowed: _native.Resources) -> _native.Reader:
+    settings = []
+    for option, value in options.items():
+        if option in ("only", "exclude", "keep"):
+            settings += [(option, str(name)) for name in _options.several(value)]
+        elif option == "every":
+            settings.append((option, _values.span(option, value)))
+        elif option == "tz" and hasattr(value, "utcoffset"):
+            settings.append((option, _values.zone(value)))
+        elif option in ReadOptions.__annotations__:
+            settings.append((option, _values.label(value)))
+    return _native.Reader(settings, allowed)
+
+
+_OFFSET = re.compile(r"T.*?(Z|([+-])(\d\d):(\d\d)(?::(\d\d))?)$")
+
+
+def instants(labels: list[str]) -> Array:
+    """ISO 8601 labels as `datetime64`: in UTC, if they have offsets."""
+    walls, seconds = [], []
+    for label in labels:
+        found = _OFFSET.search(label)
+        sign, hours, minutes, rest = found.groups("0")[1:] if found else "0000"
+        walls.append(label[: found.start(1)] if found else label)
+        seconds.append((int(hours) * 3600 + int(minutes) * 60 + int(rest)) * (-1 if sign == "-" else 1))
+    return np.asarray(np.array(walls, "M8[us]") - np.array(seconds, "m8[s]"))
+
+
+def pandas_index(labels: list[str] | None, are_times: bool, zone: str | None) -> Any:
+    import pandas as pd
+
+    if labels is None or not are_times:
+        return labels
+    try:
+        index = pd.DatetimeIndex(instants(labels))
+    except ValueError:
+        # Times of day, with no date.
+        return labels
+    return index.tz_localize("UTC").tz_convert(zone or "UTC") if _OFFSET.search(labels[0]) else index

@@ -1,0 +1,50 @@
+"""Threads, memory and the progress bar."""
+
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from . import _native, _values
+
+
+class _Bar:
+    """One line on standard error, drawn over itself, which terminals and notebooks both understand."""
+
+    WIDTH = 30
+
+    def __init__(self) -> None:
+        self.task, self.began, self.is_open = "planning", time.monotonic(), True
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if task != self.task:
+            self.task, self.began = task, time.monotonic()
+        if self.is_open and 0 < done <= total:
+            left = f"{(time.monotonic() - self.began) * (total - done) / done:.0f} s left" if done < total else ""
+            bar = "#" * (self.WIDTH * done // total)
+            print(
+                f"\r{task:>12} [{bar:{self.WIDTH}}] {done / total:4.0%} {left:14}", end="", file=sys.stderr, flush=True
+            )
+
+    def close(self) -> None:
+        """A plan keeps its watcher for later work, which must draw nothing."""
+        self.is_open = False
+        print(file=sys.stderr)
+
+
+@contextmanager
+def resources(options: Mapping[str, Any]) -> Iterator[_native.Resources]:
+    """What the work within the block may use."""
+    threads, memory = _values.count("threads", options.get("threads", 0)), options.get("memory")
+    if memory is not None and not isinstance(memory, str):
+        memory = str(_values.count("memory", memory))
+    if not _values.flag("progress", options.get("progress")):
+        yield _native.Resources(threads, memory, None)
+        return
+    bar = _Bar()
+    try:
+        yield _native.Resources(threads, memory, bar)
+        bar(bar.task, 1, 1)
+    finally:
+        bar.close()

@@ -1,0 +1,128 @@
+"""Whatever serves as rewards, settled into a table, and what is needed to answer in the caller's own labels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from . import _cells, _errors, _frames, _native, _read, _values
+from ._errors import InputError
+from ._options import ReadOptions
+from ._values import Array
+
+#: The reading options that also apply to a frame's times.
+_FOR_TIMES = {"from_", "to", "until", "hours", "gaps", "repeats", "every"}
+
+
+@dataclass
+class Rewards:
+    table: _native.Table
+    #: Gives an array of the table's steps × places the shape, labels and class of what the caller gave.
+    like: Callable[[Array], Any]
+    is_named: bool
+    #: The caller's own labels, where the table has only their spellings.
+    places: list[Any] | None = None
+    steps: Any = None
+    zone: str | None = None
+    grid: tuple[int, int] | None = None
+    is_polars: bool = False
+    files: list[str] = field(default_factory=list)
+    settings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def has_whole_labels(self) -> bool:
+        """Whether an integer means a place's label, rather than its position."""
+        return self.places is not None and any(map(_values.is_whole, self.places))
+
+    @cached_property
+    def _first_name(self) -> str:
+        return self.table.names([0])[0]
+
+    def find(self, option: str, place: Any) -> int | str:
+        """The position or the name of the place that an option means."""
+        if _values.is_missing(place) or isinstance(place, bool | np.bool_):
+            raise _values.wrong(option, place, "a place's name or number")
+        if not _values.is_whole(place):
+            return _name(place)
+        if self.has_whole_labels:
+            return str(int(place))
+        self.note_positions(option)
+        return _values.count(option, place)
+
+    def note_positions(self, option: str) -> None:
+        """Warns that integers are positions, if they look like these places' names."""
+        if self.is_named and self._first_name.isdecimal() and self._first_name != "0":
+            first = self._first_name
+            _errors.warn([f'`{option}`: numbers count the places from 0, so 0 is "{first}"; give a string to name one'])
+
+
+def _name(label: Any) -> str:
+    if isinstance(label, tuple):
+        return f"({', '.join(map(_name, label))})"
+    return str(int(label)) if _values.is_whole(label) else _values.label(label)
+
+
+def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
+    if _values.is_path(rewards):
+        return _from_files(_read.Table([rewards], options, allowed))
+    if isinstance(rewards, list | tuple) and rewards and all(map(_values.is_path, rewards)):
+        return _from_files(_read.Table(list(rewards), options, allowed))
+    # An edge file has an encoding and a decimal mark too.
+    reading = options.keys() & ReadOptions.__annotations__.keys()
+    reading -= {"encoding", "decimal"} if _values.is_path(options.get("edges")) else set()
+    if isinstance(rewards, _read.Table):
+        if reading:
+            raise InputError(f"`{min(reading)}` comes too late for rewards that have been read: give it to `read`")
+        return _from_files(rewards)
+
+    labelled = _frames.take_apart(rewards)
+    if unusable := reading - (set() if labelled.times is None else _FOR_TIMES):
+        kinds = "files, and to frames with a time index" if min(unusable) in _FOR_TIMES else "files"
+        raise InputError(f"`{min(unusable)}` applies only to {kinds}")
+    settled = from_memory(labelled, options, allowed)
+    settled.is_polars = _values.is_a(rewards, "polars", "DataFrame", "LazyFrame")
+    return settled
+
+
+def _from_files(read: _read.Table) -> Rewards:
+    def like(cells: Array) -> Any:
+        return read._labelled(cells) if find_spec("pandas") else cells
+
+    return Rewards(read._table, like, True, zone=read._zone, files=read._files, settings=read._settings)
+
+
+def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
+    shape = tuple(labelled.cells.shape)
+    if len(shape) not in (2, 3):
+        raise InputError(f"the rewards must be steps × places or steps × rows × columns, but have shape {shape}")
+    names = None if labelled.places is None else [_name(place) for place in labelled.places]
+    table, steps, rows = _cells.table(labelled.cells).with_places(names), labelled.steps, None
+
+    if labelled.times is not None:
+        if np.isnat(labelled.times).any():
+            raise InputError(f"row {np.isnat(labelled.times).argmax()} of the rewards has no time")
+        times = labelled.times.astype("M8[us]")
+        table = _read.reader(options, allowed).timed(table, times.view(np.int64), labelled.zone)
+        _errors.warn(table.notes)
+        if table.shape[0] != len(times) or np.any(times[1:] <= times[:-1]) or "every" in options:
+            steps, rows = None, _step_of_each_row(table, times, "every" in options)
+    elif steps is not None and not np.array_equal(steps, np.arange(len(steps))):
+        table = table.with_labels([_name(step) for step in steps])
+
+    def like(cells: Array) -> Any:
+        if rows is not None:
+            cells = np.where(rows[:, None] < 0, np.nan, cells[rows])
+        return labelled.like(cells.reshape(shape))
+
+    grid = shape[1:] if len(shape) == 3 else None
+    return Rewards(table, like, names is not None, labelled.places, steps, labelled.zone, grid)
+
+
+def _step_of_each_row(table: _native.Table, times: Array, are_gathered: bool) -> Array:
+    """Where each row went when the rows were sorted, gathered or spaced out; −1 for those left out."""
+    begins = _read.instants(table.labels() or [])
+    steps = np.searchsorted(begins, times, "right") - 1
+    return np.where(are_gathered | (begins[steps] == times), steps, -1)
