@@ -1,0 +1,121 @@
+"""Every form that edges take."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import sparse
+
+import gamblor
+
+REWARDS = pd.DataFrame([[5, 0, 0], [0, 1, 50], [0, 0, 9], [30, 0, 0]], columns=["a", "b", "c"])
+LINE = [("a", "b", 2), ("b", "c", 0)]
+
+
+def graph(kind=nx.Graph, attribute="cost"):
+    made = kind()
+    made.add_weighted_edges_from(LINE, attribute)
+    return made
+
+
+def outcome(edges, rewards=REWARDS, **options):
+    plan = gamblor.plan(rewards, edges=edges, start=0, end=2, **options)
+    return plan.total, plan.route.tolist()
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        LINE,
+        iter(LINE),
+        [(0, 1, 2.0), (np.int8(1), "C")],
+        np.array([[0, 1, 2], [1, 2, 0]]),
+        np.array([[0, 1, 2, 1], [1, 2, np.nan, np.nan]]),
+        np.array(LINE),
+        pd.DataFrame(LINE, columns=["From", "To", "Cost"]).assign(line="red"),
+        pd.DataFrame({"source": [0, 1], "target": [1, 2], "cost": pd.array([2, None])}),
+        pl.DataFrame(LINE, ["origin", "destination", "cost"], orient="row"),
+        graph(),
+        graph(nx.MultiGraph),
+        graph(nx.DiGraph),
+        sparse.csr_array(([2, 0], ([0, 1], [1, 2])), (3, 3)),
+        sparse.coo_matrix(([1.5, 0.5, 0], ([0, 0, 1], [1, 1, 2])), (3, 3)),
+    ],
+)
+def test_every_form_gives_the_same_plan(edges):
+    assert outcome(edges) == (13, [0, 1, 2, 2])
+
+
+def test_a_file(tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text("source,target,cost\na,b,2\nb,c,0\n")
+    assert outcome(path) == outcome(str(path)) == (13, [0, 1, 2, 2])
+
+
+def test_matrices_without_costs_take_the_edge_cost():
+    adjoins = np.eye(3, k=1, dtype=bool)
+    assert outcome(sparse.csr_array(adjoins), edge_cost=1) == (13, [0, 1, 2, 2])
+    assert outcome(pd.DataFrame(adjoins * 1, [*"abc"], [*"abc"]), edge_cost=1) == (13, [0, 1, 2, 2])
+
+
+def test_weight_stands_in_for_cost_with_a_note():
+    with pytest.warns(gamblor.Note, match="weight"):
+        assert outcome(graph(attribute="weight"))[0] == 13
+
+
+def test_direction():
+    def can_return(edges, **options):
+        return not np.isnan(gamblor.regret(REWARDS, edges=edges, start="c", **options).iloc[-1, 0])
+
+    matrix = sparse.csr_array(np.eye(3, k=1))
+    assert [can_return(edges) for edges in (LINE, graph(), graph(nx.DiGraph), matrix)] == [True, True, False, False]
+    assert [can_return(LINE, directed=True), can_return(matrix, directed=False)] == [False, True]
+
+
+def test_a_slow_edge_is_spent_in_transit():
+    hourly = REWARDS.set_axis(pd.date_range("2024", periods=4, freq="h"))
+    for edges in [("a", "c", 1, 2)], [("a", "c", 1, "2h")], nx.Graph([("a", "c", {"cost": 1, "duration": 2})]):
+        assert outcome(edges, hourly) == (13, [0, -1, 2, 2])
+    frame = gamblor.plan(hourly, edges=[("a", "c", 1, 2)], start="a", end="c").to_frame()
+    assert frame["place"].isna().tolist() == [False, True, False, False]
+
+
+def test_unknown_places():
+    by_way_of = [("a", "hub"), ("hub", "c")]
+    with pytest.raises(gamblor.InputError, match=r'"hub".*`unknown_places`'):
+        outcome(by_way_of)
+    with pytest.warns(gamblor.Note, match="hub"):
+        plan, regret = (
+            call(REWARDS, edges=by_way_of, start="a", end="c", unknown_places="pass", windows=2)
+            for call in (gamblor.plan, gamblor.regret)
+        )
+    assert plan.to_frame()["place"].tolist() == ["a", "hub", "c", "c"]
+    assert regret.shape == REWARDS.shape
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"edges": LINE, "line": True}, "give one"),
+        ({"edges": [(0, 3)]}, "no place 3"),
+        ({"edges": [(0, -1)]}, "0 or more"),
+        ({"edges": [(0, None)]}, "name or number"),
+        ({"edges": [([0], 1)]}, "name or number"),
+        ({"edges": [(0, 1, -2)]}, "0 or more"),
+        ({"edges": [(0, 1, "dear")]}, "not a number"),
+        ({"edges": [(0, 1, 1, 1.5)]}, "whole number"),
+        ({"edges": ["ab"]}, "tuples"),
+        ({"edges": {"a": "b"}}, "tuples"),
+        ({"edges": 7}, "tuples"),
+        ({"edges": np.eye(3)}, "sparse"),
+        ({"edges": sparse.eye_array(4)}, "3 places"),
+        ({"edges": pd.DataFrame({"x": [1]})}, "source and target"),
+        ({"grid": (2, 2)}, "3 places"),
+        ({"grid": 3}, "pair"),
+        ({"edges": LINE, "unknown_places": "keep"}, "drop"),
+    ],
+)
+def test_wrong_edges_are_named(options, message):
+    with pytest.raises(gamblor.InputError, match=message):
+        gamblor.plan(REWARDS, **options)

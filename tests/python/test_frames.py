@@ -1,0 +1,171 @@
+"""Rewards as pandas, polars and xarray objects, and as files."""
+
+import datetime as dt
+import json
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import xarray as xr
+
+import gamblor
+
+HOURS = pd.date_range("2024-03-31", periods=6, freq="h", tz="Europe/Berlin", name="time")
+PRICES = pd.DataFrame({"Oslo": [9, 1, 2, 9, 9, 9], "Köln": [9, 9, 9, 1, 8, 9]}, HOURS)
+JOB = {"complete": True, "minimize": True, "length": "3h", "move_cost": 1}
+
+
+def as_polars(frame):
+    times = pl.Series("time", frame.index.tz_convert(None).to_numpy()).dt.replace_time_zone("UTC")
+    return pl.DataFrame(
+        [times.dt.convert_time_zone("Europe/Berlin"), *(pl.Series(n, c.to_numpy()) for n, c in frame.items())]
+    )
+
+
+FORMS = {
+    "pandas": lambda frame: frame,
+    "a column of times": lambda frame: frame.reset_index(),
+    "nullable": lambda frame: frame.convert_dtypes(),
+    "mixed": lambda frame: frame.astype({"Oslo": "f4", "Köln": "u1"}),
+    "decimals": lambda frame: frame.map(Decimal),
+    "polars": as_polars,
+    "lazy polars": lambda frame: as_polars(frame).lazy(),
+    "xarray": lambda frame: xr.DataArray(frame, dims=("time", "zone")),
+    "xarray with time last": lambda frame: xr.DataArray(frame, dims=("time", "zone")).T,
+    "xarray on dask": lambda frame: xr.DataArray(frame, dims=("time", "zone")).chunk(2),
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_names_and_times_carry_through(form):
+    plan = gamblor.plan(form(PRICES), **JOB, start="oslo", pin={HOURS[5]: "Köln"})
+    assert (plan.total, plan.windows) == (5, [(1, 3)])
+    assert plan.to_frame()["place"].to_list() == ["Oslo"] * 3 + ["Köln"] * 3
+    window = json.loads(plan.to_json())["windows"][0]
+    assert [pd.Timestamp(window[end]) for end in ("from", "until")] == [HOURS[1], HOURS[4]]
+    assert window["until"].endswith("+02:00")
+
+
+def test_frames_come_back_in_kind():
+    regret = gamblor.regret(PRICES.to_numpy(), **JOB | {"length": 3})
+    expected = pd.DataFrame(regret, HOURS, PRICES.columns)
+    for name in "pandas", "a column of times", "polars", "xarray", "xarray with time last":
+        assert gamblor.regret(FORMS[name](PRICES), **JOB).equals(FORMS[name](expected))
+    assert gamblor.plan(PRICES, **JOB).to_frame().index.equals(HOURS)
+    assert gamblor.plan(as_polars(PRICES), **JOB).to_frame()["time"].equals(as_polars(PRICES)["time"])
+
+
+def test_missing_integers_are_closed_and_the_rest_stay_exact():
+    columns = {"a": [2**60 + 1, None, 5], "b": [None, None, 1]}
+    for frame in pd.DataFrame(columns, dtype="Int64"), pl.DataFrame(columns):
+        plan = gamblor.plan(frame, complete=True, windows=2)
+        assert (plan.total, plan.windows) == (2**60 + 6, [(0, 0), (2, 2)])
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.date_range("2024-01-01", periods=6),
+        pd.period_range("2024-01-01", periods=6, freq="D"),
+        pd.date_range("2024-01-01", periods=6).date,
+        pd.date_range("2024-01-01", periods=6, tz=dt.timezone(dt.timedelta(hours=5, minutes=30))),
+        pd.date_range("2024-01-01", periods=6, tz="UTC").as_unit("s"),
+    ],
+)
+@pytest.mark.parametrize("length", ["3d", dt.timedelta(days=3), np.timedelta64(72, "h"), pd.Timedelta("3D")])
+def test_every_kind_of_time(index, length):
+    plan = gamblor.plan(PRICES.set_axis(index), **JOB | {"length": length}, pin={index[0]: "Köln"})
+    assert (plan.total, plan.route[0]) == (6, 1)
+
+
+def test_times_are_sorted_and_gaps_closed_as_in_a_file():
+    gapped = PRICES.drop(HOURS[2])[::-1]
+    with pytest.warns(gamblor.Note):
+        plan, regret = gamblor.plan(gapped, **JOB), gamblor.regret(gapped, **JOB)
+    assert (plan.total, plan.windows) == (18, [(3, 5)])
+    assert plan.to_frame().index.equals(HOURS)
+    assert regret.index.equals(gapped.index)
+    assert regret.loc[HOURS[3], "Köln"] == 0 < regret.loc[HOURS[3], "Oslo"]
+    assert gamblor.plan(gapped[::-1], **JOB | {"length": 2}, gaps="join").total == 3
+    with pytest.raises(gamblor.InputError, match="repeats"):
+        gamblor.plan(pd.concat([PRICES, PRICES[:1]]), **JOB)
+
+
+def test_an_integer_is_a_label_where_labels_are_integers():
+    stations = pd.DataFrame([[1, 5, 0], [1, 5, 0]], ["Mon", "Tue"], [30, 0, 1])
+    plan = gamblor.plan(stations, edges=np.array([[30, 0], [0, 1]]), start=1, pin={"Tue": 0})
+    assert plan.route.tolist() == [2, 1]
+    assert plan.to_frame()["place"].to_dict() == {"Mon": 1, "Tue": 0}
+    assert gamblor.plan(PRICES, complete=True, start=1).route[0] == 1
+    with pytest.warns(gamblor.Note, match='0 is "1"'):
+        assert gamblor.plan("examples/gamblor.txt", start=1).route[0] == 1
+
+
+def test_a_column_that_counts_steps_is_no_place():
+    with pytest.warns(gamblor.Note, match='"day"'):
+        assert gamblor.plan(pl.DataFrame({"day": [100, 101], "a": [1, 2]})).total == 3
+
+
+@pytest.mark.parametrize(
+    ("rewards", "options", "message"),
+    [
+        (PRICES.assign(note="x"), {}, 'column "note"'),
+        (as_polars(PRICES).with_columns(note=pl.lit("x")), {}, 'column "note"'),
+        (PRICES["Oslo"], {}, "to_frame"),
+        (PRICES[:0], {}, "empty"),
+        (pd.DataFrame(), {}, "empty"),
+        (pl.DataFrame(), {}, "empty"),
+        (PRICES.set_axis(["a", "a"], axis=1), {}, '"a"'),
+        (PRICES.set_axis([pd.NaT, *HOURS[1:]]), {}, "row 0"),
+        (PRICES.to_xarray(), {}, "Dataset"),
+        (PRICES, {"start": "Olso"}, "Oslo"),
+        (PRICES, {"length": "90m"}, "1h"),
+        (PRICES, {"sheet": "a"}, "only to files"),
+    ],
+)
+def test_wrong_frames_are_named(rewards, options, message):
+    with pytest.raises(gamblor.InputError, match=message):
+        gamblor.plan(rewards, complete=True, **options)
+
+
+def test_a_file_is_read_as_the_command_reads_it(tmp_path, command):
+    path = tmp_path / "prices.csv"
+    (PRICES / 10).tz_localize(None).to_csv(path)
+    reading = {"tz": "Europe/Berlin", "from_": dt.datetime(2024, 3, 31, 1), "only": ["Oslo", "K*"]}
+    table = gamblor.read(path, **reading)
+    assert (table.shape, table.places) == ((5, 2), ["Oslo", "Köln"])
+    pd.testing.assert_frame_equal(table.to_frame(), PRICES[1:] / 10, check_names=False, check_freq=False)
+
+    flags = ["--tz", "Europe/Berlin", "--from", "2024-03-31T01:00", "--complete", "--minimize", "--length", "2h"]
+    job = {"complete": True, "minimize": True, "length": "2h"}
+    for plan in gamblor.plan(table, **job), gamblor.plan(path, **reading, **job):
+        assert plan.total == 0.3
+        assert json.loads(plan.to_json()) == command(path, *flags)
+    assert gamblor.regret(table, **job).index.equals(HOURS[1:])
+    with pytest.raises(gamblor.InputError, match="give it to `read`"):
+        gamblor.plan(table, tz="UTC")
+
+
+def test_one_file_a_place(tmp_path):
+    for name, column in PRICES.items():
+        column.rename("price").to_csv(tmp_path / f"{name}.csv")
+    paths = [tmp_path / "Oslo.csv", tmp_path / "Köln.csv"]
+    assert gamblor.plan(gamblor.read(*paths, value="price"), **JOB).total == 5
+    assert gamblor.plan(paths, value="price", **JOB).total == 5
+
+
+def test_reading_speaks_in_pythons_names(tmp_path):
+    path = tmp_path / "days.csv"
+    with pytest.raises(FileNotFoundError, match=r"days\.csv"):
+        gamblor.read(path)
+    path.write_text("day,a\n01/02/2024,1\n02/02/2024,2\n02/02/2024,2\n")
+    with pytest.raises(gamblor.InputError, match="`repeats"):
+        gamblor.read(path, date_order="dmy")
+    with pytest.raises(gamblor.InputError, match="`gaps`"):
+        gamblor.read(path, gaps="fill")
+    path.write_text("step,a,b\n1,1,\n2,2,3\n")
+    with pytest.warns(gamblor.Note, match="closed") as notes:
+        gamblor.read(path)
+    assert notes[0].filename == __file__

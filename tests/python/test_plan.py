@@ -1,0 +1,175 @@
+"""The rules as Python spells them, `check`, `regret`, and what a `Plan` offers."""
+
+import json
+import pickle
+from decimal import Decimal
+
+import matplotlib.figure
+import numpy as np
+import pandas as pd
+import pytest
+
+import gamblor
+
+REWARDS = pd.DataFrame(np.random.default_rng(0).integers(-50, 50, (24, 4)), columns=[*"ABCD"])
+
+
+@pytest.mark.parametrize(
+    ("options", "flags"),
+    [
+        ({"start": ["A", "B"], "end": "D"}, "--start A --start B --end D"),
+        ({"pin": {3: "A", 9: 3}}, "--pin 4=A --pin 10=D"),
+        ({"pin": [(3, "A")], "length": (4, 12)}, "--pin 4=A --length 4..12"),
+        ({"length": (None, 3), "windows": 3, "rest": 2}, "--length ..3 --windows 3 --rest 2"),
+        ({"length": (0, 3), "windows": (2, None)}, "--length ..3 --windows 2.."),
+        ({"length": "all", "minimize": True}, "--length all --minimize"),
+        ({"quota": np.int64(6), "windows": "any"}, "--quota 6"),
+        ({"step_cost": -0.1, "move_cost": np.float32(0.3)}, "--step-cost -0.1 --move-cost 0.3"),
+        ({"edge_cost": Decimal("2.5"), "hops": 2}, "--edge-cost 2.5 --hops 2"),
+        ({"min_stay": 3, "max_moves": 2, "length": None}, "--min-stay 3 --max-moves 2"),
+        ({"length": 3, "alternatives": 2, "threads": 1, "memory": "64M"}, "--length 3 --alternatives 2"),
+    ],
+)
+def test_each_option_means_what_its_flag_means(tmp_path, command, options, flags):
+    REWARDS.to_csv(tmp_path / "rewards.csv", index=False)
+    expected = command(tmp_path / "rewards.csv", "--line", *flags.split())
+    plan = gamblor.plan(REWARDS, line=True, **options)
+    assert json.loads(plan.to_json()) == expected
+    for ours, saved in zip([plan, *plan.alternatives], [expected, *expected.get("alternatives", [])], strict=True):
+        assert ours.total == saved["total"]
+        assert ours.windows == [(window["first"] - 1, window["last"] - 1) for window in saved["windows"]]
+        assert ["ABCD"[at] for at in ours.route] == [entry["place"] for entry in saved["route"]]
+        columns = ["place", "playing", "reward", "cost", "running"]
+        assert ours.to_frame()[columns].to_dict("records") == [{key: e[key] for key in columns} for e in saved["route"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"length": 0}, "`length`.*at least 1"),
+        ({"length": 2.5}, "`length` takes"),
+        ({"length": "soon"}, "`length`.*soon"),
+        ({"length": "2h"}, "not times"),
+        ({"length": (1, 2, 3)}, "pair"),
+        ({"length": True}, "`length` takes"),
+        ({"move_cost": -1}, "`move_cost`.*0 or more"),
+        ({"move_cost": np.nan}, "`move_cost`"),
+        ({"move_cost": [1]}, "a number"),
+        ({"max_moves": -1}, "`max_moves`"),
+        ({"hops": 10**30}, "`hops`"),
+        ({"start": 4}, "from 0 to 3"),
+        ({"start": "E"}, '"E"'),
+        ({"start": []}, "no place"),
+        ({"pin": {24: "A"}}, "from 0 to 23"),
+        ({"pin": 3}, "mapping"),
+        ({"minimize": "no"}, "True or False"),
+        ({"memory": "lots"}, "`memory`"),
+        ({"threads": -1}, "`threads`"),
+    ],
+)
+def test_wrong_options_are_named(options, message):
+    with pytest.raises(gamblor.InputError, match=message):
+        gamblor.plan(REWARDS, line=True, **options)
+
+
+def test_a_misspelt_option_is_a_type_error():
+    with pytest.raises(TypeError, match="did you mean `minimize`"):
+        gamblor.plan(REWARDS, minimise=True)
+
+
+def test_no_legal_plan_and_notes_speak_python():
+    with pytest.raises(gamblor.NoLegalPlan, match="step 1") as caught:
+        gamblor.plan(REWARDS, line=True, start="A", pin={1: "D"})
+    assert "--" not in str(caught.value)
+    with pytest.warns(gamblor.Note, match="`edges`"):
+        gamblor.plan(REWARDS)
+    with pytest.warns(gamblor.Note, match="`length`"):
+        assert gamblor.plan([[-1]]).windows == []
+
+
+def test_check_takes_every_form_of_a_plan(tmp_path):
+    rules = {"line": True, "windows": 3, "rest": 0, "length": 2}
+    plan = gamblor.plan(REWARDS, **rules)
+    (path := tmp_path / "plan.json").write_text(plan.to_json())
+    forms = [plan, pickle.loads(pickle.dumps(plan)), plan.to_frame(), (plan.route, plan.windows)]
+    for given in *forms, plan.to_json(), json.loads(plan.to_json()), path:
+        scored = gamblor.check(REWARDS, given, **rules)
+        assert (scored.total, scored.windows, scored.shortfall()) == (plan.total, plan.windows, 0)
+    assert gamblor.check(REWARDS[[*"DCBA"]], plan, **rules).total == plan.total
+
+
+def test_check_scores_a_hand_made_plan_and_names_the_rule_it_breaks():
+    mine, earned = (["A"] * 12 + ["C"] * 12, np.arange(24) >= 20), REWARDS["C"][20:].sum()
+    scored = gamblor.check(REWARDS, mine, complete=True, move_cost=3)
+    assert scored.total == earned - 3 == gamblor.plan(REWARDS, complete=True, move_cost=3).total - scored.shortfall()
+    with pytest.raises(gamblor.IllegalPlan, match="step 1[12]"):
+        gamblor.check(REWARDS, mine, line=True)
+    with pytest.raises(gamblor.IllegalPlan, match="`max_moves"):
+        gamblor.check(REWARDS, mine, complete=True, max_moves=0)
+    for wrong in 7, [0, 0], (mine[0], [True]), (mine[0], [3]), scored.to_frame().assign(playing=True):
+        with pytest.raises(gamblor.InputError, match="`plan`"):
+            gamblor.check(REWARDS, wrong, complete=True)
+
+
+def test_regret_is_what_a_pin_costs():
+    rules = {"line": True, "start": "A", "length": 5, "move_cost": 4}
+    best, regret = gamblor.plan(REWARDS, **rules).total, gamblor.regret(REWARDS, **rules)
+    for (step, place), value in np.ndenumerate(regret):
+        if place > step:
+            assert np.isnan(value)
+        else:
+            assert value == best - gamblor.plan(REWARDS, pin={step: place}, **rules).total
+
+
+def test_a_plan_pickles_without_its_rewards(tmp_path):
+    cells = np.random.default_rng(1).random((50, 5000)) - 0.5
+    plan = gamblor.plan(cells, line=True, length=5, alternatives=1)
+    assert len(pickled := pickle.dumps(plan)) < cells.nbytes / 100
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickled)))
+    for ours, theirs in (plan, copy), (plan.alternatives[0], copy.alternatives[0]):
+        assert (repr(ours), ours.to_json(), ours._repr_html_()) == (
+            repr(theirs),
+            theirs.to_json(),
+            theirs._repr_html_(),
+        )
+        pd.testing.assert_frame_equal(ours.to_frame(), theirs.to_frame())
+    for call in copy.plot, lambda: copy.report(tmp_path / "report.html"):
+        with pytest.raises(gamblor.InputError, match="unpickled"):
+            call()
+
+
+def test_rewards_that_changed_are_noticed():
+    cells = np.ones((3, 1))
+    plan = gamblor.plan(cells)
+    cells[:] = 2
+    with pytest.raises(gamblor.InputError, match="changed"):
+        plan.to_frame()
+
+
+def test_a_plan_shows_itself_and_names_stay_text(tmp_path):
+    plan = gamblor.plan(REWARDS.set_axis([f"</script><b>$\\{n}$" for n in "wxyz"], axis=1), line=True)
+    assert all(str(plan.total) in shown for shown in (repr(plan), str(plan), plan._repr_html_()))
+    assert "&lt;b&gt;" in plan._repr_html_()
+    assert "<b>" not in plan._repr_html_()
+
+    ax = plan.plot(matplotlib.figure.Figure().add_subplot())
+    ax.figure.savefig(tmp_path / "plan.png")
+    np.testing.assert_array_equal(ax.images[0].get_array(), REWARDS.T)
+    np.testing.assert_array_equal(ax.lines[0].get_ydata()[::2], plan.route)
+
+    plan.report(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert str(plan.total) in page
+    assert "</script><b>" not in page
+
+
+def test_a_report_never_replaces_an_input(tmp_path):
+    REWARDS.to_csv(rewards := tmp_path / "rewards.csv", index=False)
+    (edges := tmp_path / "edges.csv").write_text("source,target\nA,B\n")
+    plan = gamblor.plan(rewards, edges=edges)
+    for path in rewards, edges:
+        with pytest.raises(gamblor.InputError, match=path.name):
+            plan.report(path)
+    assert pd.read_csv(rewards).equals(REWARDS)
+    with pytest.raises(OSError, match="missing"):
+        plan.report(tmp_path / "missing" / "report.html")
