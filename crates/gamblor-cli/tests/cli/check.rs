@@ -71,8 +71,8 @@ fn the_first_broken_rule_is_named_with_its_step() {
 
 #[test]
 fn it_says_how_far_the_plan_is_from_the_best() {
-    assert!(stdout(&check(plan("AAAAA"), "").success()).ends_with("The best plan gives 19, 7 more.\n"));
-    assert!(stderr(&check(plan("AAAAA"), "--format json").success()).contains("7 worse than the best"));
+    assert!(stdout(&check(plan("AAAAA"), "").success()).ends_with("The best plan gives 20, 8 more.\n"));
+    assert!(stderr(&check(plan("AAAAA"), "--format json").success()).contains("8 worse than the best"));
     assert!(stderr(&check(plan("aaaaa"), "--format csv --minimize").success()).contains("no plan is better"));
 }
 

@@ -16,12 +16,6 @@ pub(super) struct Leg {
     pub(super) running: Number,
 }
 
-impl Leg {
-    pub(super) fn steps(&self) -> usize {
-        self.last.0 - self.first.0 + 1
-    }
-}
-
 /// Gives `each` the plan's legs, in order.
 pub(super) fn for_each_leg(plan: &Plan, mut each: impl FnMut(Leg)) -> Result<()> {
     let mut open: Option<Leg> = None;

@@ -1,8 +1,28 @@
 //! The report: one page that works offline.
+//!
+//! This side gathers the figures, thinned to a size that can be mailed, and words the answer. The files in `page/` draw
+//! them. Figures cross as text, because a JavaScript number would round an exact total.
+
+mod map;
+mod picture;
+mod template;
+mod thinning;
+mod track;
+mod words;
 
 use std::io::Write;
 
-use crate::{Plan, Result, Shell};
+use serde::Serialize;
+
+use super::excerpt::Excerpt;
+use super::prose::{Clock, figure, total_without_moving};
+use crate::{Plan, Result, Shell, Step};
+use map::Map;
+use picture::Picture;
+use thinning::Thinning;
+use track::Track;
+
+const MOST_ALTERNATIVES: usize = 10;
 
 /// Where a plan came from, for its [`report`] to say. The rules and the reading notes come from the plan itself.
 #[derive(Clone, Debug)]
@@ -32,7 +52,81 @@ impl Origin {
     }
 }
 
-/// Writes the report.
-pub fn report(_: &Plan, _: &Origin, _: impl Write) -> Result<()> {
-    Err(crate::Error::input("not written yet"))
+/// Writes the report: one HTML page that needs no network. It has the answer, maps of the rewards and the regret with
+/// the route on them, the running total, the stays, the alternatives, and a picture of the places.
+///
+/// A table of more than 250,000 cells is thinned, as the page then says, to keep the page to a few megabytes. It reads
+/// the table once more and finds every cell's [regret](crate::Problem::regret), which is most of its time.
+///
+/// # Errors
+/// Those of `out`, the table's source and the watcher. Regret that needs too much memory is left out instead.
+pub fn report(plan: &Plan, origin: &Origin, out: impl Write) -> Result<()> {
+    let problem = plan.problem();
+    let (clock, thinning) = (Clock::new(&problem.table, origin.shell), Thinning::new(problem));
+    let without_moving = total_without_moving(plan)?;
+    let plans = std::iter::once(plan).chain(plan.alternatives().iter().take(MOST_ALTERNATIVES));
+    let notes = problem.table.notes().iter().chain(problem.notes()).chain(plan.notes());
+    let figures = Figures {
+        minimize: problem.terms.minimize,
+        without_moving: without_moving.map(figure),
+        plans: plans.map(|shown| Track::new(shown, plan, clock, thinning)).collect::<Result<_>>()?,
+        alternatives_left_out: plan.alternatives().len().saturating_sub(MOST_ALTERNATIVES),
+        map: Map::new(problem, origin.shell, clock, thinning)?,
+        picture: Picture::new(problem, clock, thinning)?,
+        table: problem.table.is_puzzle.then(|| OwnTable::new(plan, clock)).transpose()?,
+        files: origin.files.iter().map(|file| crate::message::printable(file)).collect(),
+        options: words::rules(problem, origin.shell).into_iter().chain(origin.settings.iter().cloned()).collect(),
+        notes: notes.map(|note| note.text(origin.shell).to_owned()).collect(),
+    };
+    let heading = template::Heading {
+        title: words::title(origin, problem),
+        answer: words::answer(plan, clock),
+        gain: words::gain(plan, without_moving)?,
+    };
+    template::write(&heading, &figures, out)
+}
+
+/// All that the page's script is given.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Figures {
+    minimize: bool,
+    without_moving: Option<String>,
+    /// The plan, and then its alternatives.
+    plans: Vec<Track>,
+    alternatives_left_out: usize,
+    map: Map,
+    picture: Option<Picture>,
+    table: Option<OwnTable>,
+    files: Vec<String>,
+    options: Vec<String>,
+    notes: Vec<String>,
+}
+
+/// The planner's own table.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OwnTable {
+    is_whole: bool,
+    places: Vec<String>,
+    /// Each step's label, and for each place: its reward, its total, whether it is on the route, and whether played.
+    rows: Vec<(String, Vec<OwnCell>)>,
+}
+
+type OwnCell = (Option<String>, Option<String>, bool, bool);
+
+impl OwnTable {
+    fn new(plan: &Plan, clock: Clock) -> Result<Self> {
+        let (table, Excerpt { steps, places, rows }) = (&plan.problem().table, Excerpt::new(plan, 100, 16)?);
+        let rows = rows.into_iter().map(|row| {
+            row.into_iter()
+                .map(|cell| (cell.reward.map(figure), cell.total.map(figure), cell.on_route, cell.played))
+                .collect()
+        });
+        Ok(Self {
+            is_whole: (steps.len(), places.len()) == (table.steps(), table.places.count()),
+            places: places.into_iter().map(|place| words::name(table, place)).collect(),
+            rows: steps.map(|step| clock.start(Step(step))).zip(rows).collect(),
+        })
+    }
 }

@@ -66,8 +66,8 @@ fn windows(plan: &Plan, clock: Clock, out: &mut impl Write) -> Result<()> {
 }
 
 fn alternatives(plan: &Plan, clock: Clock, style: Style, out: &mut impl Write) -> Result<()> {
-    let (asked, found) = (plan.problem().rules.alternatives, plan.alternatives());
-    if !plan.is_best || asked == 0 {
+    let found = plan.alternatives();
+    if found.is_empty() {
         return Ok(());
     }
     writeln!(out)?;
@@ -84,14 +84,11 @@ fn alternatives(plan: &Plan, clock: Clock, style: Style, out: &mut impl Write) -
             clock.windows(other.windows()),
         ]);
     }
-    for (index, line) in columns.lines().iter().enumerate().filter(|_| !found.is_empty()) {
+    for (index, line) in columns.lines().iter().enumerate() {
         writeln!(out, "{}", if index == 0 { style.paint(STRONG, line) } else { line.clone() })?;
     }
     if found.len() > MOST_ALTERNATIVES {
         writeln!(out, "  … and {} more, which the JSON has", found.len() - MOST_ALTERNATIVES)?;
-    } else if found.len() < asked {
-        let further = if found.is_empty() { "" } else { "further " };
-        writeln!(out, "There is no {further}alternative: no legal plan plays only the steps that are left.")?;
     }
     Ok(())
 }

@@ -1,0 +1,91 @@
+// A small graph as a picture of dots and lines.
+
+import { fitted, font, hatching, penFor, segment, stroke } from "./canvas.js";
+import { css, inkOn, palette, theme } from "./colours.js";
+import { cellAt, clamp, element, layers, map } from "./figures.js";
+import { layOut } from "./layout.js";
+import { circle, drawTrail, drawTraveller, picture } from "./trail.js";
+import { view } from "./view.js";
+
+const layout = picture && picture.kind !== "grid" && layOut(map.places, picture.edges);
+
+export function drawGraph() {
+  const width = element("picture").clientWidth;
+  const [xs, ys] = [0, 1].map((axis) => layout.map((point) => point[axis]));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const [wide, high] = [Math.max(...xs) - left, Math.max(...ys) - top];
+  const margin = Math.min(70, width / 9);
+  const [scaleX, scaleY] = [(width - 2 * margin) / wide, (map.places > 30 ? 480 : 300) / high];
+  // A graph may be drawn up to twice as wide as it is, which leaves room for names.
+  const [down, across] = [Math.min(scaleY, scaleX * 1.5, 130), Math.min(scaleX, scaleY * 2, 170)];
+  const points = layout.map(([x, y]) => [(width - wide * across) / 2 + (x - left) * across, 30 + (y - top) * down]);
+  const nearest = Math.min(
+    ...points.flatMap((a, at) => points.slice(0, at).map((b) => Math.hypot(a[0] - b[0], a[1] - b[1]))),
+  );
+  const radius = clamp(nearest * 0.36, 4, 22);
+  const pen = penFor(element("picture"), high * down + 78);
+
+  const lines = new Path2D();
+  const everyPair = map.places > 12 ? [] : points.flatMap((_, a) => points.slice(0, a).map((_, b) => [a, b, true]));
+  for (const [source, target, bothWays] of picture.edges ?? everyPair) {
+    segment(lines, points[source], points[target]);
+    if (!bothWays) arrowhead(lines, points[source], points[target], radius + 2);
+  }
+  stroke(pen, lines, `${theme.quiet}80`, 1.2);
+  const traveller = drawTrail(pen, (place) => points[place], 3);
+
+  const [{ texts, values }, colourOf] = [layers[view.layer], palette(view.layer)];
+  Object.assign(pen, { font: font(11), textAlign: "center" });
+  points.forEach((point, place) => {
+    const cell = cellAt(view.column, place);
+    pen.fillStyle = texts[cell] === "" ? hatching(pen) : css(colourOf(values[cell]));
+    pen.fill(circle(point, radius));
+    stroke(pen, circle(point, radius), theme.quiet, 1);
+    pen.fillStyle = inkOn(colourOf(values[cell]));
+    if (radius > 12 && pen.measureText(texts[cell]).width < 2 * radius - 3) pen.fillText(texts[cell], ...point);
+  });
+  drawTraveller(pen, traveller, view.plan.columns[view.column].place === null ? 5 : radius + 2.5);
+  nameDots(pen, points, radius);
+  element("picture-meaning").textContent =
+    `${picture.edges ? "Only the edges are real, not the positions" : "Every place adjoins every other"}. Places are ` +
+    "coloured as the map is on this step. The ring is the traveller, and the dark line its latest moves.";
+}
+
+function arrowhead(path, from, to, gap) {
+  const angle = Math.atan2(from[1] - to[1], from[0] - to[0]);
+  const along = ([x, y], turn, length) => [x + Math.cos(angle + turn) * length, y + Math.sin(angle + turn) * length];
+  const tip = along(to, 0, gap);
+  for (const turn of [-0.45, 0.45]) segment(path, tip, along(tip, turn, 8));
+}
+
+/** Names as many places as there is room for: the traveller's first, then those of the route. */
+function nameDots(pen, points, radius) {
+  const here = view.plan.columns[view.column].place;
+  const order = new Set([here, ...view.plan.runs.map((run) => run.place), ...points.keys()]);
+  order.delete(null);
+  const taken = points.map(([x, y]) => ({ x, y, halfWidth: radius, halfHeight: radius }));
+  const clash = (a, b) =>
+    Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
+  for (const place of order) {
+    Object.assign(pen, { font: font(12, place === here ? 650 : 400), strokeStyle: theme.paper, lineWidth: 4 });
+    const text = fitted(pen, map.names[place], 150);
+    const [[x, y], halfWidth, gap] = [points[place], pen.measureText(text).width / 2 + 2, radius + 5];
+    const spots = [
+      [0, gap + 7],
+      [0, -gap - 7],
+      [gap + halfWidth, 0],
+      [-gap - halfWidth, 0],
+    ].map(([dx, dy]) => ({
+      x: clamp(x + dx, halfWidth, pen.canvas.clientWidth - halfWidth),
+      y: y + dy,
+      halfWidth,
+      halfHeight: 7,
+    }));
+    const spot = spots.find((spot) => !taken.some((other) => clash(spot, other))) ?? (place === here && spots[0]);
+    if (!spot) continue;
+    taken.push(spot);
+    pen.fillStyle = place === here ? theme.ink : theme.quiet;
+    pen.strokeText(text, spot.x, spot.y);
+    pen.fillText(text, spot.x, spot.y);
+  }
+}

@@ -1,0 +1,23 @@
+// The slider that walks the route through the picture of the places.
+
+import { activity, columnName, element, map, placeName } from "./figures.js";
+import { drawGraph } from "./graph.js";
+import { drawGrid } from "./grid.js";
+import { picture } from "./trail.js";
+import { change, view, watch } from "./view.js";
+
+function showWhereabouts() {
+  const { place } = view.plan.columns[view.column];
+  const where = place === null ? "in transit" : `at ${placeName(view.plan, place)}`;
+  element("whereabouts").textContent = `On ${columnName(view.column)}: ${where}, ${activity(view.plan, view.column)}`;
+  element("slider").value = view.column;
+  element("slider").setAttribute("aria-valuetext", columnName(view.column));
+}
+
+if (picture) {
+  element("picture-section").hidden = false;
+  element("slider").max = map.columns - 1;
+  element("slider").addEventListener("input", (event) => change({ column: event.target.valueAsNumber }));
+  watch(["column", "plan"], showWhereabouts);
+  watch(["column", "plan", "layer", "surroundings"], picture.kind === "grid" ? drawGrid : drawGraph);
+}

@@ -1,0 +1,88 @@
+//! The places and edges of a grid or a small graph, for the page to draw.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::map::Mean;
+use super::thinning::Thinning;
+use crate::problem::Links;
+use crate::table::Cursor;
+use crate::write::prose::Clock;
+use crate::{Place, Problem, Result, Step};
+
+/// The largest graph that is drawn as dots and lines.
+const MOST_PLACES: usize = 150;
+const MOST_EDGES: usize = 1_500;
+/// A larger grid is drawn as tiles, and a longer line as a strip of them.
+const MOST_DOTS_A_SIDE: usize = 12;
+
+/// Where the map has merged a grid's places, its rewards are sampled on this many steps, at this many tiles a side.
+const FRAMES: usize = 32;
+const MOST_TILES_A_SIDE: usize = 64;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(super) enum Picture {
+    Complete,
+    /// Each edge is `(source, target, both ways)`.
+    Graph {
+        edges: Vec<(usize, usize, bool)>,
+    },
+    Grid {
+        rows: usize,
+        columns: usize,
+        frames: Option<Frames>,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Frames {
+    steps_apart: usize,
+    /// A tile is this many places high and wide.
+    tile: (usize, usize),
+    /// Each frame's step, and the mean of each tile, row by row between commas.
+    rewards: Vec<(String, String)>,
+}
+
+impl Picture {
+    pub(super) fn new(problem: &Problem, clock: Clock, thinning: Thinning) -> Result<Option<Self>> {
+        let network = &problem.network;
+        Ok(match network.links {
+            Links::Grid { rows, columns, .. } if rows.max(columns) > MOST_DOTS_A_SIDE => {
+                let frames =
+                    (thinning.places_each > 1).then(|| Frames::new(problem, clock, rows, columns)).transpose()?;
+                Some(Self::Grid { rows, columns, frames })
+            }
+            _ if !(2..=MOST_PLACES).contains(&network.places) => None,
+            Links::Complete => Some(Self::Complete),
+            _ => {
+                let links = (0..network.places).flat_map(|place| network.links_from(Place(place)));
+                let pairs: BTreeSet<_> = links.map(|link| (link.source.0, link.target.0)).collect();
+                let edges = pairs.iter().map(|&(source, target)| (source, target, pairs.contains(&(target, source))));
+                let edges: Vec<_> = edges.filter(|&(source, target, both)| !both || source < target).collect();
+                (edges.len() <= MOST_EDGES).then_some(Self::Graph { edges })
+            }
+        })
+    }
+}
+
+impl Frames {
+    fn new(problem: &Problem, clock: Clock, rows: usize, columns: usize) -> Result<Self> {
+        let (steps, mut cursor) = (problem.table.steps(), Cursor::new(&problem.table, &problem.resources));
+        let (steps_apart, tile) =
+            (steps.div_ceil(FRAMES), (rows.div_ceil(MOST_TILES_A_SIDE), columns.div_ceil(MOST_TILES_A_SIDE)));
+        let across = columns.div_ceil(tile.1);
+        let mut rewards = Vec::new();
+        for step in (0..steps).step_by(steps_apart).map(Step) {
+            problem.resources.report("drawing", step.0 as u64, steps as u64)?;
+            let mut means = vec![Mean::default(); rows.div_ceil(tile.0) * across];
+            for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+                means[row / tile.0 * across + column / tile.1].add(cursor.reward(step, Place(row * columns + column))?);
+            }
+            rewards.push((clock.start(step), means.iter().map(Mean::rounded).collect::<Vec<_>>().join(",")));
+        }
+        Ok(Self { steps_apart, tile, rewards })
+    }
+}

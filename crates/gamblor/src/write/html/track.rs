@@ -1,0 +1,103 @@
+//! One plan, as the page draws and lists it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::thinning::Thinning;
+use super::words::{clipped, name};
+use crate::write::for_each_entry;
+use crate::write::legs::{Leg, for_each_leg};
+use crate::write::prose::{Clock, difference, figure};
+use crate::{Entry, Plan, Result};
+
+/// The stays that are listed: of the plan, and of each alternative.
+const MOST_STAYS: usize = 2_000;
+const MOST_ALTERNATIVE_STAYS: usize = 200;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Track {
+    total: String,
+    /// How its total stands to the reported plan's, and when it plays, in words.
+    difference: String,
+    when: String,
+    moves: usize,
+    marks: Vec<Mark>,
+    /// The names of the places in `marks`, where the map's rows don't give them.
+    names: BTreeMap<usize, String>,
+    /// The heading of the stays' `end`.
+    to: &'static str,
+    stays: Vec<Stay>,
+    stays_left_out: usize,
+}
+
+/// From this column on: the place, the window, and the total at the column's end.
+///
+/// A column of several steps shows the first that is played at a place, so that no window falls between two columns.
+#[derive(Serialize)]
+struct Mark(usize, Option<usize>, Option<usize>, String);
+
+#[derive(Serialize)]
+struct Stay {
+    place: Option<String>,
+    window: Option<usize>,
+    first: usize,
+    last: usize,
+    start: String,
+    end: String,
+    earned: String,
+    cost: String,
+    running: String,
+}
+
+impl Track {
+    pub(super) fn new(plan: &Plan, reported: &Plan, clock: Clock, thinning: Thinning) -> Result<Self> {
+        let table = &plan.problem().table;
+        let most = if std::ptr::eq(plan, reported) { MOST_STAYS } else { MOST_ALTERNATIVE_STAYS };
+        let (mut stays, mut stays_left_out) = (Vec::new(), 0);
+        for_each_leg(plan, |Leg { place, window, first, last, earned, cost, running }| {
+            if stays.len() == most {
+                return stays_left_out += 1;
+            }
+            let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label, 40));
+            let [earned, cost, running] = [earned, cost, running].map(figure);
+            let place = place.map(|place| name(table, place));
+            stays.push(Stay { place, window, first: first.0, last: last.0, start, end, earned, cost, running });
+        })?;
+
+        let marks = marks(plan, thinning)?;
+        let places = marks.iter().filter_map(|mark| mark.1).filter(|_| thinning.places_each > 1);
+        Ok(Self {
+            total: figure(plan.total()),
+            difference: difference(reported, plan.total())?,
+            when: clock.windows(plan.windows()),
+            moves: plan.stays().len() - 1,
+            names: places.map(|place| (place, name(table, crate::Place(place)))).collect(),
+            marks,
+            to: clock.to(),
+            stays,
+            stays_left_out,
+        })
+    }
+}
+
+fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<Mark>> {
+    let (mut marks, mut shown) = (Vec::<Mark>::new(), None::<Entry>);
+    let rank = |entry: &Entry| (entry.place.is_some() && entry.window.is_some(), entry.place.is_some());
+    for_each_entry(plan, |entry| {
+        let best = shown.filter(|shown| rank(shown) >= rank(&entry)).unwrap_or(entry);
+        let passed = entry.step.0 + 1;
+        shown = Some(best);
+        if passed.is_multiple_of(thinning.steps_each) || passed == plan.problem().table.steps() {
+            let place = best.place.map(|place| place.0);
+            let mark = Mark(entry.step.0 / thinning.steps_each, place, best.window, figure(entry.running));
+            if marks.last().is_none_or(|last| (last.1, last.2, &last.3) != (mark.1, mark.2, &mark.3)) {
+                marks.push(mark);
+            }
+            shown = None;
+        }
+        Ok(())
+    })?;
+    Ok(marks)
+}

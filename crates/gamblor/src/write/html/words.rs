@@ -1,0 +1,100 @@
+//! The report's sentences, and the rules as they were stated.
+
+use std::path::Path;
+
+use super::Origin;
+use crate::message::{counted, printable};
+use crate::write::prose::{Clock, affordable, difference, figure};
+use crate::{Number, Place, PlaceName, Plan, Problem, Result, Shell, StepName, Table};
+
+/// Cuts text that is longer than any screen would show, so that the page's size has a bound.
+pub(super) fn clipped(text: String, most: usize) -> String {
+    text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
+}
+
+pub(super) fn name(table: &Table, place: Place) -> String {
+    clipped(printable(&table.places.name(place)), 80)
+}
+
+pub(super) fn title(origin: &Origin, problem: &Problem) -> String {
+    let size =
+        format!("{}, {}", counted(problem.table.steps(), "step"), counted(problem.table.places.count(), "place"));
+    match origin.files.first().and_then(|file| Path::new(file).file_name()) {
+        Some(file) => format!("{}: {size}", printable(&file.to_string_lossy())),
+        None => format!("A plan: {size}"),
+    }
+}
+
+pub(super) fn answer(plan: &Plan, clock: Clock) -> String {
+    let who = if plan.is_best { "The best plan" } else { "This plan" };
+    let verb = if plan.problem().terms.minimize { "costs" } else { "earns" };
+    let plays = match plan.windows() {
+        [] => "plays nothing".to_owned(),
+        [window] if clock.has_labels() && window.length() > 1 => format!("plays from {}", clock.span(*window)),
+        windows => format!("plays {}", clock.windows(windows)),
+    };
+    let goes = match (plan.stays().len(), plan.stays().next()) {
+        (1, Some(stay)) => format!("stays at {}", name(&plan.problem().table, stay.place)),
+        (stays, _) => format!("makes {}", counted(stays - 1, "move")),
+    };
+    format!("{who} {verb} {}: it {plays}, and {goes}.", figure(plan.total()))
+}
+
+/// What the plan gains over the best that never moves, and how far it is from the best if it may not be that.
+pub(super) fn gain(plan: &Plan, without_moving: Option<Number>) -> Result<String> {
+    let against = |rival: &str, total: Number| -> Result<String> {
+        let lead = plan.problem().lead(plan.total(), total)?;
+        let difference = difference(plan, total)?;
+        let (size, direction) =
+            (difference.split(' ').next().unwrap_or_default(), if total < plan.total() { "more" } else { "less" });
+        Ok(match lead == Number::ZERO {
+            true => format!("That is the same as {rival}."),
+            false => format!("That is {size} {direction} than {rival}, which gives {}.", figure(total)),
+        })
+    };
+    let gain = match without_moving {
+        Some(_) if plan.is_best && plan.stays().len() == 1 => "Moving would gain nothing.".to_owned(),
+        Some(total) => against("the best plan that never moves", total)?,
+        None => "No plan that never moves is legal.".to_owned(),
+    };
+    match if plan.is_best { None } else { affordable(plan.problem().best_total())? } {
+        Some(best) => Ok(format!("{} {gain}", against("the best plan", best)?)),
+        None => Ok(gain),
+    }
+}
+
+pub(super) fn rules(problem: &Problem, shell: Shell) -> Vec<String> {
+    let rules = &problem.rules;
+    let place = |place: &PlaceName| match place {
+        PlaceName::Name(name) => name.clone(),
+        PlaceName::Index(place) => name(&problem.table, *place),
+    };
+    let pin = |(step, at): &(StepName, PlaceName)| match step {
+        StepName::Label(label) => format!("{label}={}", place(at)),
+        StepName::Index(step) => format!("{}={}", shell.step(*step), place(at)),
+    };
+    fn spelt(value: Option<impl ToString>) -> Vec<String> {
+        value.iter().map(ToString::to_string).collect()
+    }
+    let stated = [
+        ("start", rules.start.iter().map(place).collect()),
+        ("end", rules.end.iter().map(place).collect()),
+        ("pin", rules.pins.iter().map(pin).collect()),
+        ("length", spelt(rules.length)),
+        ("quota", spelt(rules.quota)),
+        ("windows", spelt(rules.windows)),
+        ("rest", spelt(rules.rest)),
+        ("step-cost", spelt(rules.step_cost)),
+        ("move-cost", spelt(rules.move_cost)),
+        ("edge-cost", spelt(rules.edge_cost)),
+        ("hops", spelt(rules.hops)),
+        ("min-stay", spelt(rules.min_stay)),
+        ("max-moves", spelt(rules.max_moves)),
+        ("alternatives", spelt(Some(rules.alternatives).filter(|&count| count > 0))),
+    ];
+    let settings = stated
+        .into_iter()
+        .flat_map(|(option, values)| values.into_iter().map(move |value| shell.setting(option, value)));
+    let all = rules.minimize.then(|| shell.option("minimize")).into_iter().chain(settings);
+    all.map(|setting| printable(setting.trim_matches('`'))).collect()
+}
