@@ -29,8 +29,10 @@ def array_like(value: Any, what: str) -> Any:
     except ValueError:
         raise InputError(f"{what} must have rows of equal length") from None
     # NumPy makes doubles of Python's integers when some need the 64th bit and others the sign.
-    is_rounded = array.dtype.kind == "f" and array.size and np.abs(array).max() >= 2**63
-    return np.asarray(value, object) if is_rounded else array
+    if array.dtype.kind == "f" and np.any(array >= 2**63):
+        objects = np.asarray(value, object)
+        return objects if all(isinstance(cell, int) for cell in objects.flat) else array
+    return array
 
 
 def table(array: Any, step_axes: int = 1) -> _native.Table:

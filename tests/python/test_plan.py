@@ -102,7 +102,7 @@ def test_check_scores_a_hand_made_plan_and_names_the_rule_it_breaks():
     mine, earned = (["A"] * 12 + ["C"] * 12, np.arange(24) >= 20), REWARDS["C"][20:].sum()
     scored = gamblor.check(REWARDS, mine, complete=True, move_cost=3)
     assert scored.total == earned - 3 == gamblor.plan(REWARDS, complete=True, move_cost=3).total - scored.shortfall()
-    with pytest.raises(gamblor.IllegalPlan, match="step 1[12]"):
+    with pytest.raises(gamblor.IllegalPlan, match=r"step 1[12]"):
         gamblor.check(REWARDS, mine, line=True)
     with pytest.raises(gamblor.IllegalPlan, match="`max_moves"):
         gamblor.check(REWARDS, mine, complete=True, max_moves=0)
@@ -124,7 +124,8 @@ def test_regret_is_what_a_pin_costs():
 def test_a_plan_pickles_without_its_rewards(tmp_path):
     cells = np.random.default_rng(1).random((50, 5000)) - 0.5
     plan = gamblor.plan(cells, line=True, length=5, alternatives=1)
-    assert len(pickled := pickle.dumps(plan)) < cells.nbytes / 100
+    pickled = pickle.dumps(plan)
+    assert len(pickled) < cells.nbytes / 100
     copy = pickle.loads(pickle.dumps(pickle.loads(pickled)))
     for ours, theirs in (plan, copy), (plan.alternatives[0], copy.alternatives[0]):
         assert (repr(ours), ours.to_json(), ours._repr_html_()) == (
