@@ -139,8 +139,8 @@ fn batches_agree<T: Kernel + Sample>() {
     for (seed, mut rng) in seeds(60) {
         let mut case =
             Case::<T>::random(&mut rng, Size { steps: 12, side: 3, layers: 4, duration: 1 + seed as usize % 4 / 3 });
-        let (Model { steps, places, .. }, count) =
-            (case.model, if seed % 30 == 0 { 700 } else { rng.random_range(1..40) });
+        let Model { steps, places, .. } = case.model;
+        let count = if seed % 30 == 0 { 700 } else { rng.random_range(1..40) };
         let stacked = Rewards::<T>::random(&mut rng, steps * count, places);
         let (mut totals, mut route, mut rewarded) = (Vec::new(), Vec::new(), Vec::new());
         for cells in stacked.cells.chunks(steps * places) {

@@ -86,6 +86,7 @@ fn only(terms: &Terms, rules: &[Rule]) -> Terms {
 
 fn reason(problem: &Problem, blocking: &[Rule]) -> Message {
     let (terms, steps) = (&problem.terms, problem.table.steps());
+    let all_steps = counted(steps, "step");
     let stops: Vec<_> = blocking.iter().filter_map(|&rule| stop(problem, rule)).collect();
     let journey = if let [from, to] = &stops[..] { Some((from, to, distance(problem, &from.1, &to.1))) } else { None };
     Message::new(|shell| {
@@ -93,7 +94,7 @@ fn reason(problem: &Problem, blocking: &[Rule]) -> Message {
         let least = if blocking == [Rule::Length] { terms.length.least } else { terms.quota.least };
         let why = match (blocking, journey) {
             ([], _) => {
-                format!("no route lasts {}, as staying is forbidden wherever the edges lead", counted(steps, "step"))
+                format!("no route lasts {all_steps}, as staying is forbidden wherever the edges lead")
             }
             ([_, _], Some((from, to, _))) if from.0 == to.0 => {
                 format!("{rules} put the route in two places on step {}", shell.step(to.0))
@@ -121,17 +122,11 @@ fn reason(problem: &Problem, blocking: &[Rule]) -> Message {
                 format!("{rules} needs {} of play, but no route passes that many open cells", counted(least, "step"))
             }
             ([Rule::Windows], _) => {
-                format!("{rules} needs more windows than the open cells of {} leave room for", counted(steps, "step"))
+                format!("{rules} needs more windows than the open cells of {all_steps} leave room for")
             }
-            ([_], _) => format!("no route of {} obeys {rules}", counted(steps, "step")),
-            _ => format!(
-                "{rules} cannot hold together in {}, though any {} of them can",
-                counted(steps, "step"),
-                match blocking.len() {
-                    2 => "one".to_owned(),
-                    count => (count - 1).to_string(),
-                }
-            ),
+            ([_], _) => format!("no route of {all_steps} obeys {rules}"),
+            ([_, _], _) => format!("{rules} cannot hold together in {all_steps}, though either can alone"),
+            _ => format!("{rules} cannot hold together in {all_steps}, though any {} of them can", blocking.len() - 1),
         };
         format!("no plan is legal: {why}")
     })

@@ -1,0 +1,8 @@
+//! The planner through the library's public calls: against brute force, and at the limits of its numbers and memory.
+
+mod brute_force;
+mod decoding;
+mod limits;
+mod reasons;
+mod rules;
+mod sample;

@@ -1,0 +1,160 @@
+//! Random combinations of every rule, against brute force.
+
+use gamblor::{Batch, ErrorKind, GivenPlan, Labels, Number, Place, Plan, Problem, Step, Table, Window};
+use rand::prelude::*;
+
+use crate::brute_force::{Route, Windows};
+use crate::sample::{Layout, Sample, number, seeds};
+
+fn total(sample: &Sample, score: i64) -> Number {
+    number(if sample.minimize { -score } else { score })
+}
+
+fn parts(plan: &Plan) -> (Route, Windows) {
+    let route = (0..plan.problem().table().steps()).map(|step| plan.place_on(Step(step)).map(|place| place.0));
+    (route.collect(), plan.windows().iter().map(|window| (window.first.0, window.last.0)).collect())
+}
+
+/// Checks that the plan is legal and scores `best`, step by step too, and that it breaks ties as promised.
+fn assert_is_best(sample: &Sample, plan: &Plan, best: i64, wanted: impl Fn(&Windows) -> bool) {
+    let (route, windows) = parts(plan);
+    let context = format!("{route:?} {windows:?} for {sample:?}");
+    assert_eq!((sample.score(&route, &windows), plan.total()), (Some(best), total(sample, best)), "{context}");
+    let entries: Vec<_> = plan.entries().map(Result::unwrap).collect();
+    let net =
+        |entry: &gamblor::Entry| entry.reward.to_f64() + if sample.minimize { 1.0 } else { -1.0 } * entry.cost.to_f64();
+    assert_eq!(entries.iter().map(net).sum::<f64>(), plan.total().to_f64(), "{context}");
+    assert_eq!(entries.last().unwrap().running, plan.total(), "{context}");
+    assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.place.map(|place| place.0))), route, "{context}");
+
+    let is_as_good =
+        |route: &[Option<usize>], windows: &Windows| wanted(windows) && sample.score(route, windows) == Some(best);
+    let staying = |from: usize, to: usize| {
+        Vec::from_iter((0..route.len()).map(|step| route[if (from..=to).contains(&step) { from } else { step }]))
+    };
+    for from in windows.last().map_or(0, |window| window.1)..route.len() {
+        let resting = staying(from, route.len());
+        assert!(resting == route || !is_as_good(&resting, &windows), "it moves after the last window: {context}");
+    }
+    for to in 0..=windows.first().map_or(route.len() - 1, |window| window.0) {
+        for from in (0..to).filter(|&from| route[from] == route[to]) {
+            assert!(staying(from, to) == route || !is_as_good(&staying(from, to), &windows), "it wanders: {context}");
+        }
+    }
+    assert!(
+        windows.is_empty() || sample.best(|set| set.is_empty() && wanted(set)) != Some(best),
+        "it plays for nothing: {context}"
+    );
+    if let [(_, last)] = windows[..] {
+        let mut sooner = (0..last).flat_map(|last| (0..=last).map(move |first| vec![(first, last)]));
+        assert!(!sooner.any(|window| is_as_good(&route, &window)), "an equal window ends first: {context}");
+    }
+    for index in (1..windows.len()).filter(|&index| windows[index - 1].1 + 1 == windows[index].0) {
+        let mut joined = windows.clone();
+        joined[index - 1].1 = joined.remove(index).1;
+        assert!(!is_as_good(&route, &joined), "touching windows could be one: {context}");
+    }
+}
+
+#[test]
+fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
+    let mut legal = 0;
+    for (_, mut rng) in seeds(2_500) {
+        let sample = Sample::random(&mut rng);
+        let Some(best) = sample.best(|_| true) else {
+            assert_eq!(sample.problem().plan().unwrap_err().kind(), ErrorKind::NoLegalPlan, "{sample:?}");
+            continue;
+        };
+        let plan = sample.problem().plan().unwrap_or_else(|error| panic!("{error} for {sample:?}"));
+        assert_is_best(&sample, &plan, best, |_| true);
+        let mut taken = parts(&plan).1;
+        for index in 0..sample.alternatives {
+            let is_apart = |set: &Windows| {
+                !set.is_empty() && set.iter().all(|own| taken.iter().all(|its| own.1 < its.0 || its.1 < own.0))
+            };
+            let (best, alternative) = (sample.best(is_apart), plan.alternatives().get(index));
+            assert_eq!(best.is_some(), alternative.is_some(), "{sample:?}");
+            let Some((best, alternative)) = best.zip(alternative) else { break };
+            assert_is_best(&sample, alternative, best, is_apart);
+            taken.extend(parts(alternative).1);
+        }
+        legal += 1;
+    }
+    assert!(legal > 1_000, "only {legal} samples have a legal plan");
+}
+
+#[test]
+fn the_regret_of_every_cell_is_what_pinning_it_loses() {
+    for (_, mut rng) in seeds(1_000) {
+        let sample = Sample::random(&mut rng);
+        let (routes, mut rows) = (sample.best_by_route(|_| true), Vec::new());
+        let outcome = sample.problem().regret(|step, row| {
+            assert_eq!(step, Step(rows.len()));
+            rows.push(row.to_vec());
+            Ok(())
+        });
+        let Some(best) = routes.iter().map(|route| route.1).max() else {
+            assert_eq!((outcome.unwrap_err().kind(), rows.len()), (ErrorKind::NoLegalPlan, 0), "{sample:?}");
+            continue;
+        };
+        let through =
+            |step: usize, place| routes.iter().filter(|route| route.0[step] == Some(place)).map(|route| route.1).max();
+        let row = |step| Vec::from_iter((0..sample.places()).map(|place| Some(number(best - through(step, place)?))));
+        assert_eq!(rows, Vec::from_iter((0..sample.steps()).map(row)), "{sample:?}");
+    }
+}
+
+#[test]
+fn the_scorer_agrees_on_which_plans_are_legal_and_what_they_score() {
+    for (_, mut rng) in seeds(600) {
+        let sample = Sample::random(&mut rng);
+        let (problem, routes, sets) = (sample.problem(), sample.every_route(), sample.every_windows(0));
+        let legal_routes: Vec<_> = routes.iter().filter(|route| sample.travel(route).is_some()).collect();
+        for attempt in 0..40 {
+            let route = legal_routes
+                .choose(&mut rng)
+                .copied()
+                .filter(|_| attempt % 2 == 0)
+                .or(routes.choose(&mut rng))
+                .unwrap();
+            let windows = sets
+                .choose_multiple(&mut rng, 8)
+                .find(|set| sample.score(route, set).is_some())
+                .or(sets.choose(&mut rng))
+                .unwrap();
+            let given = windows.iter().map(|&(first, last)| Window { first: Step(first), last: Step(last) });
+            let checked = problem.check(&GivenPlan::new(route.iter().map(|place| place.map(Place)), given));
+            let expected =
+                sample.score(route, windows).map(|score| total(&sample, score)).ok_or(ErrorKind::IllegalPlan);
+            assert_eq!(
+                checked.map(|plan| plan.total()).map_err(|error| error.kind()),
+                expected,
+                "{route:?} {windows:?} {sample:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_batch_gives_each_problem_the_plan_that_it_gets_alone() {
+    for (_, mut rng) in seeds(300) {
+        let sample = Sample { alternatives: 0, ..Sample::random(&mut rng) };
+        if matches!(sample.layout, Layout::Puzzle(_)) {
+            continue;
+        }
+        let (steps, places, edges, rules) = (sample.steps(), sample.places(), sample.edges(), sample.rules());
+        let cells: Vec<i32> = (0..19 * steps * places).map(|_| rng.random_range(-2..=2)).collect();
+        let stacked = Table::from_cells(cells.clone(), places).unwrap();
+        let plans = Batch::new(&stacked, Labels::numbered(steps), &edges, &rules).unwrap().plan().unwrap();
+        for (index, cells) in cells.chunks(steps * places).enumerate() {
+            let alone =
+                Problem::new(&Table::from_cells(cells.to_vec(), places).unwrap(), &edges, &rules).unwrap().plan().ok();
+            let entries = alone.iter().flat_map(Plan::entries).map(Result::unwrap);
+            let mut expected: Vec<_> =
+                entries.map(|entry| (entry.place.map_or(-1, |place| place.0 as i32), entry.window.is_some())).collect();
+            expected.resize(steps, (-1, false));
+            let found = Vec::from_iter((index * steps..).take(steps).map(|at| (plans.route[at], plans.playing[at])));
+            assert_eq!((plans.totals[index], found), (alone.as_ref().map(Plan::total), expected), "{sample:?}");
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Tiny random problems, in plain terms that brute force can read and the library can be given.
+
+use gamblor::{Edge, Edges, Limit, Number, Place, Problem, Rules, Span, Step, Table, read};
+use rand::prelude::*;
+use rand_chacha::ChaCha8Rng;
+
+pub fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
+    let factor = std::env::var("GAMBLOR_TEST_FACTOR").map_or(1, |factor| factor.parse().unwrap());
+    (0..count * factor).map(|seed| (seed, ChaCha8Rng::seed_from_u64(seed)))
+}
+
+/// Rewards and costs are in quarters, which are exact both as decimals and as doubles.
+pub fn number(quarters: i64) -> Number {
+    Number::from(quarters as f64 / 4.0)
+}
+
+/// A minimum and a maximum, where stated.
+pub type Range = (Option<usize>, Option<usize>);
+
+#[derive(Clone, Debug)]
+pub enum Layout {
+    Complete,
+    Line,
+    Grid {
+        diagonals: bool,
+    },
+    /// Source, target, cost and duration.
+    Listed {
+        edges: Vec<(usize, usize, Option<i64>, usize)>,
+        directed: bool,
+    },
+    /// A puzzle's `adj`, whose diagonal may forbid staying.
+    Puzzle(Vec<Vec<bool>>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub rewards: Vec<Vec<Option<i64>>>,
+    pub as_doubles: bool,
+    pub layout: Layout,
+    pub start: Vec<usize>,
+    pub end: Vec<usize>,
+    pub pins: Vec<(usize, usize)>,
+    pub length: Option<Range>,
+    pub quota: Option<Range>,
+    pub windows: Option<Range>,
+    pub rest: Option<usize>,
+    pub step_cost: i64,
+    pub move_cost: i64,
+    pub edge_cost: i64,
+    pub hops: usize,
+    pub min_stay: usize,
+    pub max_moves: Option<usize>,
+    pub minimize: bool,
+    pub alternatives: usize,
+}
+
+impl Sample {
+    pub fn random(rng: &mut ChaCha8Rng) -> Self {
+        let places = rng.random_range(1..=4);
+        let (steps, spread) = (rng.random_range(1..=[8, 6, 5, 4][places - 1]), *[1, 2, 9].choose(rng).unwrap());
+        let layout = match rng.random_range(0..7) {
+            0 => Layout::Complete,
+            1 => Layout::Line,
+            2 if places == 4 => Layout::Grid { diagonals: rng.random() },
+            3 => Layout::Puzzle((0..places).map(|_| (0..places).map(|_| rng.random_bool(0.7)).collect()).collect()),
+            _ => {
+                let (slowest, directed) = (*[1, 3].choose(rng).unwrap(), rng.random());
+                let edge = |_| {
+                    let ends = (rng.random_range(0..places), rng.random_range(0..places));
+                    (
+                        ends.0,
+                        ends.1,
+                        rng.random_bool(0.5).then(|| rng.random_range(0..=spread)),
+                        rng.random_range(1..=slowest),
+                    )
+                };
+                Layout::Listed { edges: (0..2 * places).map(edge).collect(), directed }
+            }
+        };
+        let closed = if matches!(layout, Layout::Puzzle(_)) { 0.0 } else { *[0.0, 0.2].choose(rng).unwrap() };
+        let is_slow = matches!(&layout, Layout::Listed { edges, .. } if edges.iter().any(|edge| edge.3 > 1));
+        let some_places = |rng: &mut ChaCha8Rng| {
+            (0..*[0, 0, 0, 1, 1, 2].choose(rng).unwrap()).map(|_| rng.random_range(0..places)).collect()
+        };
+        let range = |rng: &mut ChaCha8Rng, chance, most: usize| {
+            let (low, high) = (rng.random_range(1..=most), rng.random_range(0..3));
+            rng.random_bool(chance).then(|| {
+                *[
+                    (Some(low), Some(low)),
+                    (Some(low), Some(low + high)),
+                    (Some(low), None),
+                    (None, Some(low)),
+                    (None, None),
+                ]
+                .choose(rng)
+                .unwrap()
+            })
+        };
+        let cost =
+            |rng: &mut ChaCha8Rng, least| if rng.random_bool(0.3) { rng.random_range(least..=spread) } else { 0 };
+        Self {
+            rewards: (0..steps)
+                .map(|_| {
+                    (0..places)
+                        .map(|_| (!rng.random_bool(closed)).then(|| rng.random_range(-spread..=spread)))
+                        .collect()
+                })
+                .collect(),
+            as_doubles: rng.random_bool(0.2),
+            start: some_places(rng),
+            end: some_places(rng),
+            pins: (0..*[0, 0, 0, 1, 2].choose(rng).unwrap())
+                .map(|_| (rng.random_range(0..steps), rng.random_range(0..places)))
+                .collect(),
+            length: if rng.random_bool(0.1) { Some((Some(steps), Some(steps))) } else { range(rng, 0.4, 3) },
+            quota: range(rng, 0.3, 4),
+            windows: range(rng, 0.5, 3),
+            rest: rng.random_bool(0.5).then(|| rng.random_range(0..4)),
+            step_cost: cost(rng, -spread),
+            move_cost: cost(rng, 0),
+            edge_cost: cost(rng, 0),
+            hops: if is_slow { 1 } else { *[1, 1, 2, 3].choose(rng).unwrap() },
+            min_stay: *[1, 1, 1, 2, 3, 9].choose(rng).unwrap(),
+            max_moves: rng.random_bool(0.3).then(|| rng.random_range(0..4)),
+            minimize: rng.random_bool(0.3),
+            alternatives: *[0, 0, 2].choose(rng).unwrap(),
+            layout,
+        }
+    }
+
+    pub fn steps(&self) -> usize {
+        self.rewards.len()
+    }
+
+    pub fn places(&self) -> usize {
+        self.rewards[0].len()
+    }
+
+    pub fn table(&self) -> Table {
+        let cell = |cell: &Option<i64>| cell.map_or(f64::NAN, |quarters| quarters as f64 / 4.0);
+        if let Layout::Puzzle(adj) = &self.layout {
+            let wins = |place: usize| {
+                format!("wins{} = {:?}\n", place + 1, Vec::from_iter(self.rewards.iter().map(|row| cell(&row[place]))))
+            };
+            let adj = Vec::from_iter(adj.iter().map(|row| Vec::from_iter(row.iter().map(|&edge| u8::from(edge)))));
+            return read::puzzle(&format!("{}adj = {adj:?}", (0..self.places()).map(wins).collect::<String>()))
+                .unwrap();
+        }
+        if self.as_doubles {
+            return Table::from_cells(Vec::from_iter(self.rewards.iter().flatten().map(cell)), self.places()).unwrap();
+        }
+        Table::from_rows(self.rewards.iter().map(|row| row.iter().map(cell))).unwrap()
+    }
+
+    pub fn edges(&self) -> Edges {
+        match &self.layout {
+            Layout::Complete => Edges::complete(),
+            Layout::Line => Edges::line(),
+            Layout::Grid { diagonals: false } => Edges::grid(2, 2),
+            Layout::Grid { diagonals: true } => Edges::grid(2, 2).diagonals(),
+            Layout::Puzzle(_) => Edges::implied(),
+            Layout::Listed { edges, directed } => {
+                let edges = Edges::list(edges.iter().map(|&(source, target, cost, duration)| {
+                    let edge = Edge::new(Place(source), Place(target)).duration(duration);
+                    cost.into_iter().map(number).fold(edge, Edge::cost)
+                }));
+                if *directed { edges.directed() } else { edges }
+            }
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        let limit = |(least, most): Range| Limit::Between(least.map(Span::Steps), most.map(Span::Steps));
+        let mut rules = Rules::new().hops(self.hops).min_stay(self.min_stay).alternatives(self.alternatives);
+        rules =
+            rules.step_cost(number(self.step_cost)).move_cost(number(self.move_cost)).edge_cost(number(self.edge_cost));
+        rules = if self.start.is_empty() {
+            rules.start("any")
+        } else {
+            self.start.iter().copied().map(Place).fold(rules, Rules::start)
+        };
+        rules = self.end.iter().copied().map(Place).fold(rules, Rules::end);
+        rules = self.pins.iter().fold(rules, |rules, &(step, place)| rules.pin(Step(step), Place(place)));
+        rules = self.length.map(limit).into_iter().fold(rules, Rules::length);
+        rules = self.quota.map(limit).into_iter().fold(rules, Rules::quota);
+        rules = self.windows.map(limit).into_iter().fold(rules, Rules::windows);
+        rules = self.rest.into_iter().fold(rules, Rules::rest);
+        rules = self.max_moves.into_iter().fold(rules, Rules::max_moves);
+        if self.minimize { rules.minimize() } else { rules }
+    }
+
+    pub fn problem(&self) -> Problem {
+        Problem::new(&self.table(), &self.edges(), &self.rules()).unwrap()
+    }
+}
