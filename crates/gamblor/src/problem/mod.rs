@@ -1,6 +1,7 @@
 //! A table, its edges and its rules, checked against each other once.
 
 mod network;
+mod successors;
 mod terms;
 
 use std::ops::Range;
