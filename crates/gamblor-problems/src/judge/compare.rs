@@ -1,0 +1,38 @@
+//! Whether an output is right: token by token, or by re-scoring where several answers are.
+
+use crate::Solution;
+use crate::error::quoted;
+
+pub(super) struct Mismatch {
+    /// The line of the right output on which they part. In the catalogue's formats, that is the index of the case.
+    pub(super) line: usize,
+    pub(super) reason: String,
+}
+
+pub(super) fn tokens(expected: &str, output: &str) -> Result<(), Mismatch> {
+    let mut given = output.split_whitespace();
+    let several = expected.trim_end().contains('\n');
+    for (line, text) in expected.lines().enumerate() {
+        for token in text.split_whitespace() {
+            let found = given.next();
+            if found != Some(token) {
+                let place = if several { format!("on line {} of the answer, ", line + 1) } else { String::new() };
+                let found =
+                    found.map_or("the output ended".to_owned(), |found| format!("it printed {}", quoted(found)));
+                return Err(Mismatch { line, reason: format!("{place}{} was due, but {found}", quoted(token)) });
+            }
+        }
+    }
+    let Some(extra) = given.next() else { return Ok(()) };
+    let line = expected.lines().count().saturating_sub(1);
+    Err(Mismatch { line, reason: format!("it printed {} after the end of the answer", quoted(extra)) })
+}
+
+pub(super) fn answers(right: &Solution, output: &str) -> Result<(), Mismatch> {
+    if let ([case], [answer]) = (&right.input.cases[..], &right.answers[..])
+        && let Some(outcome) = case.rescored(answer, output)
+    {
+        return outcome.map_err(|reason| Mismatch { line: 0, reason });
+    }
+    tokens(&right.output(), output)
+}

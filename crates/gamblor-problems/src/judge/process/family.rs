@@ -1,0 +1,72 @@
+//! Finds the processes that a program has started, and theirs.
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use super::system;
+
+pub(super) struct Family {
+    /// While this process adopts orphans: the children that it already had, which are none of the program's.
+    strangers: Option<Vec<Pid>>,
+}
+
+impl Family {
+    pub(super) fn new(adopt_orphans: bool) -> Self {
+        Self { strangers: (adopt_orphans && system::adopt_orphans(true)).then(|| children(&processes(), own_pid())) }
+    }
+
+    /// The bytes that the program and its descendants hold now.
+    pub(super) fn memory(&self, program: u32) -> Option<u64> {
+        let all = processes();
+        let sizes = self.among(&all, Some(program)).into_iter().filter_map(|pid| Some(all.process(pid)?.memory()));
+        Some(sizes.sum()).filter(|&bytes| bytes > 0)
+    }
+
+    /// The program if it is given, the orphans that have been adopted, and all their descendants.
+    #[cfg(unix)]
+    pub(super) fn members(&self, program: Option<u32>) -> Vec<u32> {
+        self.among(&processes(), program).into_iter().map(Pid::as_u32).collect()
+    }
+
+    #[cfg(unix)]
+    pub(super) fn adopts(&self) -> bool {
+        self.strangers.is_some()
+    }
+
+    fn among(&self, all: &System, program: Option<u32>) -> Vec<Pid> {
+        let mut members: Vec<Pid> = match &self.strangers {
+            Some(strangers) => children(all, own_pid()).into_iter().filter(|pid| !strangers.contains(pid)).collect(),
+            None => program.map(Pid::from_u32).into_iter().collect(),
+        };
+        let mut visited = 0;
+        while let Some(&parent) = members.get(visited) {
+            // Windows reuses the ids of dead parents, so the links can form a ring.
+            let new: Vec<Pid> = children(all, parent).into_iter().filter(|pid| !members.contains(pid)).collect();
+            members.extend(new);
+            visited += 1;
+        }
+        members
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        if self.strangers.is_some() {
+            system::adopt_orphans(false);
+        }
+    }
+}
+
+fn processes() -> System {
+    let mut all = System::new();
+    let facts = ProcessRefreshKind::nothing().with_memory().without_tasks();
+    all.refresh_processes_specifics(ProcessesToUpdate::All, true, facts);
+    all
+}
+
+fn children(all: &System, parent: Pid) -> Vec<Pid> {
+    all.processes().values().filter(|process| process.parent() == Some(parent)).map(|process| process.pid()).collect()
+}
+
+fn own_pid() -> Pid {
+    Pid::from_u32(std::process::id())
+}

@@ -1,0 +1,124 @@
+//! Starting and stopping a program on Unix. It leads a process group of its own, so one signal reaches its children.
+
+#![expect(unsafe_code, reason = "the standard library neither sets a child's limits nor reports its peak memory")]
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
+
+use super::End;
+use super::family::Family;
+
+/// Bounds the sweep for orphans, against one that can't be killed.
+const MOST_SWEEPS: usize = 200;
+/// Asks about a child without waiting for it and without reaping it.
+const PEEK: WaitIdOptions = WaitIdOptions::EXITED.union(WaitIdOptions::NOHANG).union(WaitIdOptions::NOWAIT);
+
+pub(super) struct Child(Pid);
+
+impl Child {
+    pub(super) fn spawn(mut command: Command, memory_limit: u64) -> io::Result<Self> {
+        let maximum = process::getrlimit(Resource::Stack).maximum;
+        let stack = Rlimit { current: Some(memory_limit.min(maximum.unwrap_or(u64::MAX))), maximum };
+        let prepare = move || {
+            // If the system refuses any of these, the program can still be judged.
+            let _ = process::setrlimit(Resource::Stack, stack);
+            let _ = process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+            #[cfg(target_os = "linux")]
+            let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
+            Ok(())
+        };
+        // SAFETY: between fork and exec, `prepare` makes only system calls. It neither allocates nor takes a lock.
+        unsafe { command.pre_exec(prepare) };
+        Ok(Self(Pid::from_child(&command.process_group(0).spawn()?)))
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.0.as_raw_nonzero().get().unsigned_abs()
+    }
+
+    /// It stays unreaped, so its id, which is also its group's, can't pass to another process before we signal it.
+    pub(super) fn has_ended(&mut self) -> bool {
+        !matches!(process::waitid(WaitId::Pid(self.0), PEEK), Ok(None))
+    }
+
+    /// Stops it and its descendants, and gives its end and its peak memory.
+    pub(super) fn finish(mut self, family: &Family) -> io::Result<(End, Option<u64>)> {
+        if !self.has_ended() {
+            kill(&family.members(Some(self.id())));
+            let _ = process::kill_process(self.0, Signal::KILL);
+        }
+        // Failing means that none of the group is left.
+        let _ = process::kill_process_group(self.0, Signal::KILL);
+        let reaped = self.reap();
+        for _ in 0..MOST_SWEEPS {
+            let any_children = family.adopts() && process::waitid(WaitId::All, PEEK).is_ok();
+            let orphans = if any_children { family.members(None) } else { Vec::new() };
+            if orphans.is_empty() {
+                break;
+            }
+            kill(&orphans);
+            std::thread::sleep(Duration::from_millis(1));
+            pids(&orphans).for_each(|orphan| _ = process::waitpid(Some(orphan), WaitOptions::NOHANG));
+        }
+        reaped
+    }
+
+    fn reap(&self) -> io::Result<(End, Option<u64>)> {
+        // SAFETY: `rusage` is a struct of integers, so all zeros is a value of it.
+        let (mut status, mut theirs, mut ours) = unsafe { (0, std::mem::zeroed(), std::mem::zeroed()) };
+        // SAFETY: both pointers are to live values of the types that `wait4` writes.
+        while unsafe { libc::wait4(self.0.as_raw_nonzero().get(), &mut status, 0, &mut theirs) } < 0 {
+            let error = io::Error::last_os_error();
+            if error.kind() != io::ErrorKind::Interrupted {
+                return Err(error);
+            }
+        }
+        // SAFETY: the pointer is to a live `rusage`.
+        unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut ours) };
+        // A child's peak includes the copy of this process that it began as, so only a higher one is its own.
+        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        let peak = (theirs.ru_maxrss > ours.ru_maxrss).then_some(theirs.ru_maxrss as u64 * unit);
+        let status = ExitStatus::from_raw(status);
+        Ok((status.signal().map_or(End::Status(status.code().unwrap_or(-1)), End::Signal), peak))
+    }
+}
+
+fn pids(ids: &[u32]) -> impl Iterator<Item = Pid> {
+    ids.iter().filter_map(|&id| Pid::from_raw(id.try_into().ok()?))
+}
+
+fn kill(ids: &[u32]) {
+    pids(ids).for_each(|pid| _ = process::kill_process(pid, Signal::KILL));
+}
+
+/// Makes orphaned descendants become children of this process, or stops doing so. Says whether the system can.
+#[cfg(target_os = "linux")]
+pub(super) fn adopt_orphans(adopt: bool) -> bool {
+    process::set_child_subreaper(adopt.then(process::getpid)).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn adopt_orphans(_: bool) -> bool {
+    false
+}
+
+pub(in crate::judge) fn signal_name(signal: i32) -> String {
+    let meaning = match signal {
+        libc::SIGSEGV => "SIGSEGV: a bad index or pointer, or a full stack",
+        libc::SIGBUS => "SIGBUS: a bad index or pointer",
+        libc::SIGABRT => "SIGABRT: a failed assertion or an uncaught exception",
+        libc::SIGFPE => "SIGFPE: an integer divided by zero",
+        libc::SIGILL => "SIGILL: an illegal instruction, as after a missing return",
+        libc::SIGTRAP => "SIGTRAP: a trap, as after a missing return",
+        libc::SIGKILL => "SIGKILL: perhaps the machine ran out of memory",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGINT => "SIGINT",
+        libc::SIGPIPE => "SIGPIPE",
+        _ => return format!("signal {signal}"),
+    };
+    format!("signal {signal} ({meaning})")
+}

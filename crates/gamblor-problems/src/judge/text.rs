@@ -1,0 +1,72 @@
+//! A report as text for people.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Failure, Report, Trial, Verdict};
+
+const MOST_LINES: usize = 24;
+const MOST_COLUMNS: usize = 220;
+
+impl Display for Trial {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let size = self.size.map_or("file".to_owned(), |size| size.to_string());
+        write!(f, "{:<14} {:>6.2} s  {size:<5}  {}", self.verdict, self.time.as_secs_f64(), printable(&self.name))
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(failure) = &self.failure {
+            writeln!(f, "{failure}")?;
+        }
+        let total = self.trials.len() + self.not_run;
+        write!(f, "{}: {} of {total} tests passed", self.verdict(), self.accepted())?;
+        if self.not_run > 0 { write!(f, ", {} not run", self.not_run) } else { Ok(()) }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Trial { verdict, name, .. } = &self.test;
+        let shrunk = if self.shrunk { "an input shrunk from " } else { "" };
+        writeln!(f, "{verdict} on {shrunk}\"{}\": {}", printable(name), printable(&self.reason))?;
+        // A screen of a large input that was merely too slow would only bury the advice.
+        if *verdict != Verdict::TimeLimit || self.input.len() <= 400 {
+            block(f, "input", &self.input)?;
+            block(f, "right answer", &self.expected)?;
+            block(f, "because", self.witness.as_deref().unwrap_or_default())?;
+            block(f, "its output", &self.output)?;
+        }
+        let errors: Vec<&str> = self.stderr.trim_end().lines().collect();
+        block(f, "the end of its standard error", &errors[errors.len().saturating_sub(12)..].join("\n"))?;
+        if !self.hints.is_empty() || self.saved.is_some() {
+            writeln!(f)?;
+        }
+        self.hints.iter().try_for_each(|hint| writeln!(f, "hint: {hint}"))?;
+        match &self.saved {
+            Some(Ok(path)) => writeln!(f, "saved: {}", printable(&path.display().to_string())),
+            Some(Err(cause)) => writeln!(f, "not saved: {}", printable(cause)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn block(f: &mut Formatter<'_>, title: &str, text: &str) -> fmt::Result {
+    if text.trim().is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "\n{title}:")?;
+    let mut lines = text.trim_end().lines();
+    lines.by_ref().take(MOST_LINES).try_for_each(|line| writeln!(f, "    {}", printable(line)))?;
+    match lines.count() {
+        0 => Ok(()),
+        more => writeln!(f, "    … and {more} more"),
+    }
+}
+
+/// One line of a program's text, cut to length, with nothing in it that a terminal would obey.
+fn printable(line: &str) -> String {
+    let escaped = |c: char| if c.is_control() && c != '\t' { c.escape_debug().to_string() } else { c.to_string() };
+    let cut = line.chars().nth(MOST_COLUMNS).map(|_| " …".to_owned());
+    line.chars().take(MOST_COLUMNS).map(escaped).chain(cut).collect()
+}

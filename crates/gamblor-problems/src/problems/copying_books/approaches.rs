@@ -1,0 +1,101 @@
+//! The search compares whole splits. The other two find only the *cap*, the least possible largest sum, and then lay
+//! the runs out under it.
+
+use super::{Answer, Case};
+use crate::Approach;
+use crate::approach::Work;
+use crate::estimate::{Estimate, binomial};
+
+/// Tries every way to place the k − 1 cuts.
+pub const SEARCH: Approach<Case, Answer> = Approach {
+    name: "search",
+    cost: "O(m C(m-1, k-1))",
+    unit: "splits",
+    estimate: |Case { pages, runs }| {
+        let splits = binomial(pages.len() as u64 - 1, *runs as u64 - 1);
+        Estimate::steps(splits * (pages.len() + 30 * runs) as f64).depth(*runs as f64)
+    },
+    run: |case, work| case.cut_at(&search(case, 0, case.runs, 0, work).1),
+};
+
+/// The least cap for the books from `start` on, given the largest sum before them, and the earliest cuts that meet it.
+fn search(case: &Case, start: usize, runs: usize, largest: u64, work: &mut Work) -> (u64, Vec<usize>) {
+    let with = |run: &[u64]| largest.max(run.iter().sum());
+    if runs == 1 {
+        work.tick();
+        return (with(&case.pages[start..]), Vec::new());
+    }
+    let split_at = |cut| {
+        let (cap, later_cuts) = search(case, cut, runs - 1, with(&case.pages[start..cut]), work);
+        (cap, [vec![cut], later_cuts].concat())
+    };
+    (start + 1..=case.pages.len() + 1 - runs).map(split_at).min().unwrap_or_default()
+}
+
+/// Dynamic programming: the least cap for each number of runs and each number of books.
+pub const TABLE: Approach<Case, Answer> = Approach {
+    name: "table",
+    cost: "O(k m^2)",
+    unit: "runs tried",
+    estimate: |Case { pages, runs }| Estimate::steps(*runs as f64 * ((pages.len() - runs + 2) as f64).powi(2) / 2.0),
+    run: |case, work| lay_out(case, table(case, work)),
+};
+
+fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
+    let mut before = vec![0];
+    pages.iter().for_each(|book| before.push(before[before.len() - 1] + book));
+    // cap[end] is the least cap for the first `end` books in the runs so far. Going down lets one row serve.
+    let mut cap = before.clone();
+    for run in 2..=*runs {
+        for end in (run..=pages.len() - (runs - run)).rev() {
+            work.add(end + 1 - run);
+            let last_run_from = |start: usize| cap[start].max(before[end] - before[start]);
+            cap[end] = (run - 1..end).map(last_run_from).fold(u64::MAX, u64::min);
+        }
+    }
+    cap[pages.len()]
+}
+
+/// Binary search on the cap, with a greedy check of each guess.
+pub const BINARY_SEARCH: Approach<Case, Answer> = Approach {
+    name: "binary-search",
+    cost: "O(m log pages)",
+    unit: "looks at a book",
+    estimate: |case| Estimate::steps(64.0 * case.pages.len() as f64),
+    run: |case, work| lay_out(case, binary_search(case, case.thickest(), case.pages.iter().sum(), work)),
+};
+
+/// The least cap from `low` to `high` that needs no more runs than there are.
+pub(super) fn binary_search(case: &Case, mut low: u64, mut high: u64, work: &mut Work) -> u64 {
+    while low < high {
+        work.add(case.pages.len());
+        let cap = low + (high - low) / 2;
+        if fill(&case.pages, cap).count() < case.runs { high = cap } else { low = cap + 1 }
+    }
+    low
+}
+
+/// The cuts that come of filling each run as far as the cap allows. No split has fewer.
+pub(super) fn fill(pages: &[u64], cap: u64) -> impl Iterator<Item = usize> {
+    let mut sum = 0;
+    (0..pages.len()).filter(move |&book| {
+        let full = sum > 0 && sum + pages[book] > cap;
+        sum = pages[book] + if full { 0 } else { sum };
+        full
+    })
+}
+
+/// Fills runs from the right, which leaves the least for the first, but keeps a book for each run that is still to come.
+pub(super) fn lay_out(case: &Case, cap: u64) -> Answer {
+    let (mut cuts, mut sum) = (Vec::new(), 0);
+    for (book, pages) in case.pages.iter().enumerate().rev() {
+        let runs_to_come = case.runs - 1 - cuts.len();
+        if sum > 0 && runs_to_come > 0 && (sum + pages > cap || book < runs_to_come) {
+            cuts.push(book + 1);
+            sum = 0;
+        }
+        sum += pages;
+    }
+    cuts.reverse();
+    case.cut_at(&cuts)
+}

@@ -1,0 +1,39 @@
+use super::approaches::{binary_search, fill, lay_out};
+use super::{BINARY_SEARCH, Case};
+use crate::approach::Work;
+use crate::definition::Mistake;
+
+pub(super) const ALL: &[Mistake<Case>] = &[
+    Mistake {
+        hint: "Among the best splits, the first run must be the lightest. Filling runs from the left makes it the heaviest.",
+        answer: |case| {
+            let mirrored = Case { pages: case.pages.iter().rev().copied().collect(), runs: case.runs };
+            let mut answer = BINARY_SEARCH.answer(&mirrored);
+            answer.runs.reverse();
+            answer.runs.iter_mut().for_each(|run| run.reverse());
+            Some(answer.to_string())
+        },
+    },
+    Mistake {
+        hint: "There must be exactly k runs, none empty, even where fewer would do.",
+        answer: |case| {
+            let cap = cap_between(case, case.thickest(), case.pages.iter().sum());
+            Some(lay_out(&Case { runs: 1 + fill(&case.pages, cap).count(), ..case.clone() }, cap).to_string())
+        },
+    },
+    Mistake {
+        hint: "The largest sum is often above the average of the runs, because a book can't be divided.",
+        answer: |case| Some(lay_out(case, case.pages.iter().sum::<u64>().div_ceil(case.runs as u64)).to_string()),
+    },
+    Mistake {
+        hint: "The pages can add up to 5×10^9, which does not fit in 32 bits.",
+        answer: |case| {
+            let total = (case.pages.iter().sum::<u64>() as i32).max(0) as u64;
+            Some(lay_out(case, cap_between(case, case.thickest(), total)).to_string())
+        },
+    },
+];
+
+fn cap_between(case: &Case, low: u64, high: u64) -> u64 {
+    binary_search(case, low, high, &mut Work::default())
+}

@@ -1,0 +1,31 @@
+use super::Case;
+use crate::definition::Corner;
+use crate::random::Random;
+use crate::{Size, shrink};
+
+const LARGEST: u64 = 10_u64.pow(18);
+
+pub(super) fn random(size: Size, random: &mut Random) -> Case {
+    Case::new(size.pick(random.number(0..=25), random.number(LARGEST / 1000..=LARGEST), 1_000_000))
+}
+
+pub(super) fn corners() -> Vec<Corner<Case>> {
+    vec![
+        Corner::small("the first number", Case::new(0)),
+        Corner::small("the second number", Case::new(1)),
+        Corner::small("the first sum", Case::new(2)),
+        Corner::large("the first number above the modulus", Case::new(45)),
+        Corner::large("a number past 64 bits", Case::new(100)),
+        Corner::large("a thousand numbers in", Case::new(1000)),
+        Corner::large("the largest n", Case::new(LARGEST)),
+    ]
+}
+
+pub(super) fn smaller(case: &Case) -> impl Iterator<Item = Case> {
+    let n = case.n;
+    // A remainder goes wrong here and there, not from some n on, so the smallest few are tried one by one.
+    (0..n.min(8))
+        .chain([50, 100, 1000].into_iter().filter(move |&low| low < n))
+        .chain(shrink::numbers(n, 8))
+        .map(Case::new)
+}
