@@ -23,6 +23,9 @@ impl Failure {
     /// The reader of our output, such as `head`, has all that it wants.
     const CLOSED_PIPE: Self = Self { status: 0, message: None };
 
+    /// Status 1, where the output already says why.
+    pub(crate) const SILENT_NO: Self = Self { status: NO, message: None };
+
     /// Status 1, with the reason.
     pub(crate) fn no(reason: impl Into<Message>) -> Self {
         Self { status: NO, message: Some(reason.into()) }

@@ -30,6 +30,17 @@ pub(crate) fn deferred<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// As [`deferred`], for work that has children to stop. A request to terminate, or the terminal's closing, then counts
+/// as Ctrl-C too.
+pub(crate) fn deferred_with_termination<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP] {
+        let _ = flag::register_conditional_default(signal, AT_ONCE.clone());
+        let _ = flag::register(signal, PENDING.clone());
+    }
+    deferred(work)
+}
+
 pub(crate) fn is_pending() -> bool {
     PENDING.load(Ordering::Relaxed)
 }

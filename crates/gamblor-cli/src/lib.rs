@@ -2,6 +2,7 @@
 //!
 //! Each command is a file in `commands/`: arguments in, a call to the library, output.
 
+mod catalogue;
 mod commands;
 mod failure;
 mod input;

@@ -3,7 +3,12 @@
 
 mod check;
 mod completions;
+mod explain;
+mod generate;
+mod judge;
 mod plan;
+mod problems;
+mod solve;
 
 use crate::Outcome;
 
@@ -28,5 +33,10 @@ macro_rules! commands {
 commands! {
     plan::Plan,
     check::Check,
+    problems::Problems,
+    solve::Solve,
+    explain::Explain,
+    generate::Generate,
+    judge::Judge,
     completions::Completions,
 }

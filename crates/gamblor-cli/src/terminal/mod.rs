@@ -67,6 +67,11 @@ pub(crate) fn refusal(reason: &str) {
     say(Style::new(), "", reason);
 }
 
+/// Prints on standard error something that is neither a note nor an error, such as timings.
+pub(crate) fn aside(text: &str) {
+    say(Style::new(), "", text);
+}
+
 fn say(style: Style, kind: &str, text: &str) {
     progress::hide();
     // If standard error is closed, there is nowhere left to say so.

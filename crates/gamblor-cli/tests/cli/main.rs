@@ -1,7 +1,10 @@
 //! The command, run as users run it.
 
+mod catalogue;
 mod check;
 mod files;
+#[cfg(unix)]
+mod judge;
 mod manual;
 mod plan;
 #[cfg(unix)]

@@ -1,0 +1,173 @@
+//! `judge`, on real processes. The known mistakes of every problem are tried in the catalogue's own tests.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::{BINARY, Folder, ROOT, gamblor, stderr, stdout};
+
+/// A folder with one test, `5` to `10`, and this shell script as `program`.
+fn with_script(script: &str) -> Folder {
+    Folder::with(&[("five.in", "5\n"), ("five.ans", "10\n"), ("program", script)])
+}
+
+fn report(folder: &Folder, arguments: &str) -> Value {
+    let done = folder.run(&format!("judge --format json {arguments}"));
+    let report: Value = serde_json::from_str(&stdout(&done)).unwrap_or_else(|_| panic!("{}", stderr(&done)));
+    done.code(i32::from(report["verdict"] != "accepted"));
+    report
+}
+
+/// Whether the process whose id is in this file is still running. A zombie has stopped, though it is still listed.
+fn is_running(folder: &Folder, file: &str) -> bool {
+    let listing = Command::new("ps").args(["-o", "stat=", "-p", folder.read(file).trim()]).output().unwrap();
+    String::from_utf8_lossy(&listing.stdout).trim_start().starts_with(|state| state != 'Z')
+}
+
+fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(20), "{what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn each_way_to_end_has_its_verdict() {
+    for (script, limit, verdict, reason) in [
+        ("read n; printf ' %s \\r\\n\\n' $((2 * n))", "", "accepted", ""),
+        ("echo 11", "", "wrong answer", "`10` was due, but it printed `11`"),
+        ("echo 10; echo oops >&2; exit 3", "", "run-time error", "status 3"),
+        ("kill -SEGV $$", "", "run-time error", "SIGSEGV"),
+        ("while :; do :; done", "--time-limit 0.2", "time limit", "more than 0.2 s"),
+        ("yes", "", "output limit", "64 MiB"),
+        ("yes >&2", "", "output limit", "64 MiB"),
+        ("exec python3 -c \"b'x' * 10**8; print(10)\"", "--memory-limit 50MiB", "memory limit", "50.0 MiB"),
+        (
+            "python3 -c \"import time; b = b'x' * 10**8; time.sleep(60)\" & wait",
+            "--memory-limit 50M",
+            "memory limit",
+            "",
+        ),
+    ] {
+        let report = report(&with_script(script), &format!("--data . {limit} -- sh program"));
+        assert_eq!(report["verdict"], verdict, "{script}");
+        assert!(report["failure"]["reason"].as_str().unwrap_or("").contains(reason), "{report}");
+    }
+}
+
+#[test]
+fn the_end_of_standard_error_is_shown_but_not_obeyed() {
+    let folder = with_script("seq 9999 >&2; printf '\\033[2Jlast words' >&2; exit 1");
+    let text = stdout(&folder.run("judge --data . -- sh program").code(1));
+    assert!(text.contains("    9999\n    \\u{1b}[2Jlast words\n") && !text.contains("9000"), "{text}");
+}
+
+#[test]
+fn a_program_that_never_reads_a_long_input_is_still_judged() {
+    let folder = with_script("echo 10");
+    folder.write("five.in", "5 ".repeat(1 << 20));
+    assert_eq!(report(&folder, "--data . -- sh program")["verdict"], "accepted");
+}
+
+#[test]
+fn the_stack_is_as_large_as_the_memory_limit() {
+    let folder = with_script("ulimit -s");
+    folder.write("five.ans", "32768");
+    assert_eq!(report(&folder, "--data . --memory-limit 32MiB -- sh program")["verdict"], "accepted");
+}
+
+#[test]
+fn children_are_stopped_whether_the_program_ends_or_is_stopped() {
+    for (ending, limit, verdict) in [("echo 10", "10", "accepted"), ("wait", "1", "time limit")] {
+        let folder = with_script(&format!("sleep 600 & echo $! > child; {ending}"));
+        assert_eq!(report(&folder, &format!("--data . --time-limit {limit} -- sh program"))["verdict"], verdict);
+        eventually("the child runs on", || !is_running(&folder, "child"));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_starts_a_session_of_its_own_is_stopped_too() {
+    let folder =
+        with_script("setsid sh -c 'echo $$ > child; exec sleep 600' & until [ -s child ]; do :; done; echo 10");
+    assert_eq!(report(&folder, "--data . -- sh program")["verdict"], "accepted");
+    assert!(!is_running(&folder, "child"));
+}
+
+#[test]
+fn a_signal_to_the_judge_stops_the_program_and_its_children() {
+    for signal in ["-INT", "-TERM"] {
+        let folder = with_script("echo $$ > parent; sleep 600 & echo $! > id; mv id child; wait");
+        let mut judge =
+            folder.process("judge --data . --time-limit 600 -- sh program").stdout(Stdio::null()).spawn().unwrap();
+        eventually("the program never started", || folder.path("child").exists());
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", judge.id())]).status().unwrap();
+        assert_eq!(judge.wait().unwrap().code(), None);
+        eventually("they run on", || !is_running(&folder, "parent") && !is_running(&folder, "child"));
+    }
+}
+
+#[test]
+fn arguments_reach_the_program_untouched_by_a_shell() {
+    let folder = with_script("");
+    folder.write("five.ans", "$HOME; *");
+    assert_eq!(report(&folder, "--data . -- echo $HOME; *")["verdict"], "accepted");
+}
+
+#[test]
+fn what_cannot_be_judged_is_status_2() {
+    let folder = Folder::with(&[("lonely.in", "1"), ("notes.py", "")]);
+    std::fs::create_dir(folder.path("empty")).unwrap();
+    for (line, said) in [
+        ("judge osmos -- ./missing", "cannot start `./missing`"),
+        ("judge osmos -- notes.py", "name its interpreter"),
+        ("judge osmos", "<COMMAND>"),
+        ("judge -- true", "<PROBLEM>"),
+        ("judge --data . -- true", "lonely.in has no .ans or .out"),
+        ("judge --data empty -- true", "no .in files"),
+        ("judge --data nowhere -- true", "cannot read nowhere"),
+        ("judge osmos --time-limit 0 -- true", "above 0"),
+        ("judge osmos --memory-limit 256 -- true", "with its unit"),
+    ] {
+        let done = folder.run(line).code(2);
+        assert!(stderr(&done).contains(said), "{line}: {}", stderr(&done));
+    }
+}
+
+#[test]
+fn a_failure_is_saved_as_a_test_and_replaces_nothing() {
+    let folder = Folder::with(&[("fibonacci-1.in", "7\n"), ("fibonacci-1.ans", "13\n")]);
+    for _ in 0..2 {
+        let failure = &report(&folder, "fibonacci --save . -- echo 55")["failure"];
+        assert_eq!(failure["saved"], "./fibonacci-2.in");
+    }
+    let saved = ["fibonacci-1.in", "fibonacci-2.in", "fibonacci-2.ans"].map(|name| folder.read(name));
+    assert_eq!(saved, ["7\n", "0\n", "0\n"]);
+    let again = report(&folder, "--data . --keep-going -- echo 13");
+    assert_eq!([&again["passed"], &again["total"]], [1, 2]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_does_not_change_the_verdict() {
+    let done = Folder::with(&[("taken", "")]).run("judge fibonacci --save taken -- echo 55").code(1);
+    assert!(stdout(&done).contains("not saved: cannot make the folder taken"));
+}
+
+#[test]
+fn another_best_plan_than_the_files_is_accepted() {
+    let answer = "winnings = 2, n = 0, m = 2, k = 0, path = [1,2]";
+    let folder = Folder::with(&[("tie.in", "wins1 = [1, 1]\nwins2 = [1, 1]"), ("tie.out", answer)]);
+    let arguments = ["judge", "gamblor", "--size", "small", "--data", ".", "--", BINARY, "solve", "gamblor"];
+    gamblor(arguments).current_dir(folder.path("")).assert().success();
+}
+
+#[test]
+fn a_wrong_program_in_python_is_shown_a_small_input_and_its_hint() {
+    let folder = Folder::with(&[]);
+    std::fs::copy(format!("{ROOT}/examples/catalogue/greedy_coins.py"), folder.path("greedy.py")).unwrap();
+    let failure = &report(&folder, "coin-change -- python3 greedy.py")["failure"];
+    assert!(failure["input"].as_str().unwrap().len() < 16, "{failure}");
+    assert!(failure["hints"][0].as_str().unwrap().contains("the largest coin that fits"), "{failure}");
+}

@@ -1,0 +1,21 @@
+"""A right solution to osmos: `gamblor judge osmos -- python3 osmos.py`."""
+
+import sys
+
+
+def fewest_operations(size: int, motes: list[int]) -> int:
+    best, added = len(motes), 0
+    if size == 1:
+        return best
+    for absorbed, mote in enumerate(sorted(motes), 1):
+        while size <= mote:
+            size, added = 2 * size - 1, added + 1
+        size += mote
+        best = min(best, added + len(motes) - absorbed)
+    return best
+
+
+numbers = map(int, sys.stdin.read().split())
+for case in range(1, next(numbers) + 1):
+    yours, count = next(numbers), next(numbers)
+    print(f"Case #{case}: {fewest_operations(yours, [next(numbers) for _ in range(count)])}")
