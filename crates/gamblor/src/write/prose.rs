@@ -78,7 +78,8 @@ impl<'a> Clock<'a> {
             [] => "no window".to_owned(),
             [window] => self.span(window),
             [Window { first, .. }, .., Window { last, .. }] => {
-                format!("{} within {}", counted(windows.len(), "window"), self.span(Window { first, last }))
+                let from = if self.has_labels { "from" } else { "in" };
+                format!("{} {from} {}", counted(windows.len(), "window"), self.span(Window { first, last }))
             }
         }
     }

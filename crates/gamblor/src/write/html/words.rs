@@ -34,7 +34,10 @@ pub(super) fn answer(plan: &Plan, clock: Clock) -> String {
         windows => format!("plays {}", clock.windows(windows)),
     };
     let goes = match (plan.stays().len(), plan.stays().next()) {
-        (1, Some(stay)) => format!("stays at {}", name(&plan.problem().table, stay.place)),
+        (1, Some(stay)) => match name(&plan.problem().table, stay.place) {
+            name if name.parse::<usize>().is_ok() => format!("stays at place {name}"),
+            name => format!("stays at {name}"),
+        },
         (stays, _) => format!("makes {}", counted(stays - 1, "move")),
     };
     format!("{who} {verb} {}: it {plays}, and {goes}.", figure(plan.total()))

@@ -67,10 +67,10 @@ export function stroke(pen, path, colour, lineWidth, dashes = []) {
 }
 
 /** Draws a route, solid where it plays and dashed where it doesn't, edged with paper so that it shows on any colour. */
-export function strokeRoute(pen, { played, idle }, weight = 2.5) {
+export function strokeRoute(pen, { played, idle }, weight) {
   stroke(pen, idle, `${theme.paper}a0`, 3);
   stroke(pen, idle, theme.ink, 1.3, [4, 3]);
-  stroke(pen, played, theme.paper, weight * 1.8);
+  stroke(pen, played, theme.paper, weight + 2);
   stroke(pen, played, theme.ink, weight);
 }
 

@@ -1,7 +1,7 @@
 // The map's buttons, pointer and keys.
 
 import { inSight } from "./axis.js";
-import { clamp, element, layers, map, rowOf, stepNumber } from "./figures.js";
+import { clamp, element, figures, layers, map, rowOf, stepNumber } from "./figures.js";
 import { mapBox } from "./map.js";
 import { change, FEWEST_COLUMNS, look, lookAround, view, watch, zoom } from "./view.js";
 
@@ -39,6 +39,7 @@ const BUTTONS = {
   },
 };
 for (const [id, press] of Object.entries(BUTTONS)) element(id).addEventListener("click", press);
+if (figures.minimize) element("show-rewards").textContent = "Costs";
 element("show-regret").disabled = !layers.regret;
 
 const columnUnder = (x) => view.from + ((x - mapBox.left) / mapBox.width) * (view.to - view.from);

@@ -44,7 +44,8 @@ export const plans = figures.plans.map((plan) => {
   return { ...plan, columns, runs, windows };
 });
 
-export const placeName = (plan, place) => plan.names[place] ?? map.names[place];
+/** A place's name as a sentence needs it, where a bare number would read as a time. */
+export const placeName = (plan, place) => (plan.names[place] ?? map.names[place]).replace(/^\d+$/, "place $&");
 
 export const rowName = (row) => (map.placesEach > 1 ? `${map.names[row]} to ${map.lastNames[row]}` : map.names[row]);
 
@@ -66,6 +67,6 @@ export function activity(plan, column) {
 
 /** A number in a few characters, for an axis. */
 export function brief(value) {
-  const notation = Math.abs(value) >= 1e15 ? "scientific" : Math.abs(value) >= 1e5 ? "compact" : "standard";
+  const notation = Math.abs(value) >= 1e15 ? "scientific" : Math.abs(value) >= 1e6 ? "compact" : "standard";
   return value.toLocaleString("en", { notation, maximumSignificantDigits: 4, useGrouping: false });
 }

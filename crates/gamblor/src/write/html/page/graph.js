@@ -71,6 +71,8 @@ function nameDots(pen, points, radius) {
     const text = fitted(pen, map.names[place], 150);
     const [[x, y], halfWidth, gap] = [points[place], pen.measureText(text).width / 2 + 2, radius + 5];
     const spots = [
+      // Beside a large dot there is room between its edges.
+      ...(radius > 12 ? [[radius + halfWidth, radius + 2]] : []),
       [0, gap + 7],
       [0, -gap - 7],
       [gap + halfWidth, 0],

@@ -8,7 +8,7 @@ import { mapBox } from "./map.js";
 import { view, watch } from "./view.js";
 
 function drawRunning() {
-  const box = { ...mapBox, top: 10, height: 130 };
+  const box = { ...mapBox, top: 16, height: 130 };
   const pen = penFor(element("running"), box.top + box.height + AXIS_HEIGHT);
   const [first, end] = inSight();
   const totalAfter = (column) => Number(view.plan.columns[column]?.running ?? 0);
@@ -16,7 +16,7 @@ function drawRunning() {
   const rival = figures.withoutMoving === null || view.plan.moves === 0 ? null : Number(figures.withoutMoving);
   const totals = view.plan.marks.map((mark) => Number(mark[3]));
   const [least, most] = [Math.min, Math.max].map((pick) => totals.reduce((a, b) => pick(a, b), pick(0, rival ?? 0)));
-  const stride = roundUp((most - least || 1) / 4);
+  const stride = roundUp((most - least || 1) / 5);
   const margin = (most - least || 1) * 0.06;
   const y = (total) => box.top + (box.height * (most + margin - total)) / (most - least + 2 * margin || 1);
   const level = (path, total) => segment(path, [box.left, y(total)], [box.left + box.width, y(total)]);
@@ -43,10 +43,10 @@ function drawRunning() {
     const line = new Path2D();
     level(line, rival);
     stroke(pen, line, theme.quiet, 1, [4, 3]);
-    const [text, above] = [`best without moving: ${figures.withoutMoving}`, y(rival) > box.top + 20 ? -9 : 10];
-    Object.assign(pen, { textAlign: "left", strokeStyle: theme.paper, lineWidth: 3 });
-    pen.strokeText(text, box.left + 6, y(rival) + above);
-    pen.fillText(text, box.left + 6, y(rival) + above);
+    const [text, above] = [`best without moving: ${figures.withoutMoving}`, figures.minimize ? -9 : 10];
+    Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3 });
+    pen.strokeText(text, box.left + box.width - 6, y(rival) + above);
+    pen.fillText(text, box.left + box.width - 6, y(rival) + above);
   }
   drawAxis(pen, box);
 }
