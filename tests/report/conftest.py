@@ -1,0 +1,80 @@
+"""Reports made by the built command, and opened in a headless Chromium that has no network.
+
+GAMBLOR names the command (by default the debug build), and CHROMIUM the browser (by default the one on PATH).
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+GAMBLOR = os.environ.get("GAMBLOR") or ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "gamblor"
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+
+
+@dataclass
+class Report:
+    path: Path
+    plan: dict
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory):
+    """Runs a command with --report, and gives the page with the JSON plan."""
+
+    def run(*arguments):
+        path = tmp_path_factory.mktemp("report") / "report.html"
+        words = [GAMBLOR, *map(str, arguments), "--format", "json", "--report", path]
+        done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stderr
+        return Report(path, json.loads(done.stdout, parse_float=Decimal))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def puzzle(report):
+    return report("plan", "examples/gamblor.txt")
+
+
+@pytest.fixture(scope="session")
+def regions(report):
+    rules = "--edges examples/region-links.csv --minimize --length 72h --move-cost 10 --alternatives 2"
+    return report("plan", "examples/regions.csv", *rules.split())
+
+
+# Playwright keeps an event loop running on this thread, which the tests of other folders must not inherit.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    assert chromium, "install Chromium, or set CHROMIUM to its path"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a report. The test fails if the page logs anything, throws, or asks for anything but itself."""
+    contexts, complaints = [], []
+
+    def open_page(report, width=1200, **surroundings):
+        contexts.append(browser.new_context(offline=True, viewport={"width": width, "height": 1000}, **surroundings))
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error.stack))
+        page.on("request", lambda request: request.url == report.path.as_uri() or complaints.append(request.url))
+        page.goto(report.path.as_uri())
+        assert complaints == []
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert complaints == []

@@ -1,0 +1,41 @@
+"""What a reader sees on the page."""
+
+
+def text(page, name):
+    return page.text_content(f"#{name}")
+
+
+def rows(page, table):
+    """A table's rows, as dictionaries by heading."""
+    read = "rows => rows.map(row => [...row.cells].map(cell => cell.innerText))"
+    headings, *body = page.eval_on_selector_all(f"#{table} tr", read)
+    return [dict(zip(headings, row, strict=True)) for row in body]
+
+
+def drawing(page, canvas):
+    return page.eval_on_selector(f"#{canvas}", "canvas => canvas.toDataURL()")
+
+
+def colours(page, canvas, left, top, width, height):
+    """The colours within part of a canvas, which is given as shares of the whole."""
+    read = """(canvas, shares) => {
+        const box = shares.map((share, index) => Math.ceil(share * (index % 2 ? canvas.height : canvas.width)));
+        const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+        pen.drawImage(canvas, 0, 0);
+        return [...new Set(new Uint32Array(pen.getImageData(...box).data.buffer))];
+    }"""
+    return {
+        tuple(pixel.to_bytes(4, "little")[:3])
+        for pixel in page.eval_on_selector(f"#{canvas}", read, [left, top, width, height])
+    }
+
+
+def point(page, across, down):
+    """A position on the map, from shares of its width and height."""
+    box = page.locator("#map").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def slide(page, column):
+    page.fill("#slider", str(column))
+    return text(page, "whereabouts")

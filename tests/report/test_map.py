@@ -1,0 +1,106 @@
+"""Looking around the map, on every kind of screen."""
+
+import re
+
+from screen import colours, drawing, point, text
+
+FORTNIGHT = "2025-05-05 00:00 to 2025-05-18 23:00"
+
+
+def steps_in_sight(page):
+    return tuple(map(int, re.findall(r"\d+", text(page, "range"))))
+
+
+def test_the_buttons_zoom_to_an_hour_and_back(visit, regions):
+    page = visit(regions)
+    assert text(page, "range") == FORTNIGHT
+    whole = drawing(page, "map")
+
+    page.click("#zoom-window")
+    first, last = text(page, "range").split(" to ")
+    window = regions.plan["windows"][0]
+    assert "2025-05-05 00:00" < first < window["from"].replace("T", " ") < window["until"].replace("T", " ") < last
+    while page.is_enabled("#zoom-in"):
+        page.click("#zoom-in")
+    first, last = (int(time[11:13]) for time in text(page, "range").split(" to "))
+    assert (last - first) % 24 <= 4
+
+    page.click("#zoom-all")
+    assert (text(page, "range"), drawing(page, "map")) == (FORTNIGHT, whole)
+
+
+def test_the_pointer_zooms_about_itself_and_pans(visit, puzzle):
+    page = visit(puzzle)
+    page.mouse.move(*point(page, 0.5, 0.5))
+    cell = text(page, "readout")
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, -150)
+    page.keyboard.up("Control")
+    page.wait_for_selector("#zoom-out:enabled")
+    assert text(page, "readout") == cell
+
+    first, last = steps_in_sight(page)
+    page.mouse.down()
+    page.mouse.move(*point(page, 0.3, 0.5))
+    page.mouse.up()
+    assert 1 < first < steps_in_sight(page)[0]
+    assert last < steps_in_sight(page)[1]
+
+
+def test_hover_shows_the_cell_under_the_pointer(visit, puzzle):
+    page = visit(puzzle)
+    page.mouse.move(*point(page, 0.985, 0.5))
+    assert text(page, "readout") == "5\nstep 30\nreward 30\nregret 0\non the route, playing; total so far 1745"
+    page.mouse.move(0, 0)
+    assert not page.is_visible("#readout")
+
+
+def test_keys_zoom_and_keep_the_chosen_cell_in_sight(visit, puzzle):
+    page = visit(puzzle)
+    page.focus("#map")
+    for key in ["+", "+", "End"]:
+        page.keyboard.press(key)
+    assert steps_in_sight(page) == (23, 30)
+    assert "step 30" in text(page, "readout")
+
+
+def test_the_switch_draws_regret(visit, puzzle):
+    page = visit(puzzle)
+    rewards = drawing(page, "map")
+    page.click("#show-regret")
+    assert page.get_attribute("#show-regret", "aria-pressed") == "true"
+    assert (text(page, "scale-low"), text(page, "closed-meaning")) == ("0", "no legal route")
+    assert all(blue >= green for _, green, blue in colours(page, "map", 0.5, 0.1, 0.4, 0.7)), "no orange is left"
+    page.click("#show-rewards")
+    assert drawing(page, "map") == rewards
+
+
+def test_a_closed_cell_is_striped_and_zero_is_plain(visit, report, tmp_path):
+    (tmp_path / "t.csv").write_text("step,A,B\n1,5,0\n2,5,\n")
+    page = visit(report("plan", tmp_path / "t.csv"))
+    assert len(colours(page, "map", 0.1, 0.55, 0.1, 0.15)) == 1
+    assert len(colours(page, "map", 0.6, 0.55, 0.1, 0.15)) > 1
+
+
+def test_a_phone_can_tap_and_pinch_and_need_not_scroll_sideways(visit, puzzle, regions):
+    for report in [regions, puzzle]:
+        page = visit(report, width=360, has_touch=True, is_mobile=True)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    x, y = point(page, 0.55, 0.5)
+    page.touchscreen.tap(x, y)
+    assert "reward" in text(page, "readout")
+
+    touch = page.context.new_cdp_session(page)
+    for kind, apart in [("touchStart", 20), ("touchMove", 40), ("touchMove", 80)]:
+        fingers = [{"x": x - apart, "y": y}, {"x": x + apart, "y": y}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    page.wait_for_selector("#zoom-out:enabled")
+
+
+def test_a_dark_screen_prints_light(visit, regions):
+    light, page = drawing(visit(regions), "map"), visit(regions, color_scheme="dark")
+    dark = drawing(page, "map")
+    page.evaluate("addEventListener('beforeprint', () => { printed = document.getElementById('map').toDataURL() })")
+    page.pdf()
+    assert page.evaluate("printed") == light != dark
+    assert drawing(page, "map") == dark
