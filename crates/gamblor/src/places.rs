@@ -107,6 +107,10 @@ impl Places {
         self.left_out.as_ref().is_some_and(|left_out| !matches!(left_out.lookup(name), Ok(None)))
     }
 
+    pub(crate) fn left_out(&self) -> Option<&Places> {
+        self.left_out.as_deref()
+    }
+
     /// Records the places that were in the file and are not in the table.
     pub(crate) fn leaving_out(self, left_out: Places) -> Self {
         Self { left_out: Some(Arc::new(left_out)), ..self }

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod explain;
 mod generate;
+mod inspect;
 mod judge;
 mod plan;
 mod problems;
@@ -33,6 +34,7 @@ macro_rules! commands {
 commands! {
     plan::Plan,
     check::Check,
+    inspect::Inspect,
     problems::Problems,
     solve::Solve,
     explain::Explain,

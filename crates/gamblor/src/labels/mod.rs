@@ -70,6 +70,11 @@ impl Labels {
         Ok(Times::new(ticks, zone.map(Zone::named).transpose()?).into())
     }
 
+    /// Steps labelled by the numbers from `first` up.
+    pub(crate) fn counting(first: i64, count: usize) -> Self {
+        Self { count, kind: Kind::Counted { first, stride: 1 } }
+    }
+
     /// Steps labelled by whole numbers, which are not stored if they are evenly spaced.
     pub(crate) fn counted(numbers: &[i64]) -> Self {
         let stride = |pair: &[i64]| pair[1].checked_sub(pair[0]);

@@ -64,6 +64,12 @@ impl Times {
         Some(Self { ticks, spacing: self.spacing, zone: self.zone.clone(), style: self.style, order: self.order })
     }
 
+    /// The first few of these times.
+    pub(crate) fn first(&self, count: usize) -> Self {
+        let ticks = (0..count).map(|step| self.begin(step)).collect();
+        Self { style: self.style, ..Self::spaced(ticks, self.zone.clone(), self.spacing) }
+    }
+
     /// Says how the file spelt them.
     pub(crate) fn spelt(self, order: Option<DateOrder>, dateless: bool) -> Self {
         Self { order, style: if dateless { Style::Clock } else { self.style }, ..self }

@@ -34,6 +34,9 @@ impl Problem {
         let (mut table, mut notes) = (table.clone(), Vec::new());
         let network = Network::new(edges, &mut table, &mut notes)?;
         let terms = Terms::new(rules, &table)?;
+        if let Some(location) = &table.infinities[usize::from(!terms.minimize)] {
+            return Err(Error::input("the reward is infinite, and would always be chosen").at(location));
+        }
         let longest = network.longest_duration();
         if terms.hops > 1 && longest > 1 {
             return Err(Error::worded(|shell| {

@@ -1,16 +1,57 @@
 //! Files to a [`Table`] and [`Edges`].
+//!
+//! ```no_run
+//! use gamblor::read;
+//!
+//! let prices = read::Options::new().tz("Europe/Berlin").exclude("Average*").table("prices.csv")?;
+//! let borders = read::edges("borders.csv")?;
+//! for note in prices.notes() {
+//!     eprintln!("{note}");
+//! }
+//! # Ok::<(), gamblor::Error>(())
+//! ```
+//!
+//! A file is known by what it holds, never by its name. Whatever is guessed or left out is said in the table's
+//! [notes](Table::notes), and a file that can be read in two ways is refused with the option that settles it.
+//!
+//! Puzzle text, `.npy`, CSV, JSON and JSON Lines are always read. The cargo features `zip` (with gzip), `xlsx` and
+//! `parquet` add the rest, and are on by default.
 
+// A table passes through four stages: `container` gives rows of cells, `layout` finds the table among them, `gather`
+// types its numbers and times, and `arrange` puts them in steps.
+#[cfg(feature = "zip")]
+mod archive;
+mod arrange;
+mod cell;
 mod choices;
+mod container;
+mod edges;
+mod file;
+mod gather;
+mod layout;
+mod limits;
 mod npy;
 mod options;
 mod puzzle;
+mod selection;
+mod text;
+mod timed;
+mod view;
 
 use std::path::Path;
 
 pub use choices::{DateOrder, Decimal, Gaps, Missing, PlacesIn, Repeats};
 pub use options::Options;
 
-use crate::{Edge, Edges, Error, Labels, Number, Places, Result, Table};
+use arrange::Timeline;
+use container::Purpose;
+use file::Input;
+use gather::Records;
+
+use crate::{Edges, Error, Message, Result, Table};
+
+/// A puzzle's first row is looked for in this many bytes.
+const PUZZLE_SEARCH: u64 = 1 << 20;
 
 /// Reads rewards with no options: see [`Options::table`].
 ///
@@ -36,76 +77,114 @@ pub fn puzzle(text: &str) -> Result<Table> {
     puzzle::read(text, "the puzzle")
 }
 
-fn bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        std::io::Read::read_to_end(&mut std::io::stdin(), &mut bytes)?;
-        return Ok(bytes);
-    }
-    std::fs::read(path).map_err(|error| Error::from(error).at(path.display()))
-}
-
-fn rows(text: &str) -> Vec<csv::StringRecord> {
-    csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).records().flatten().collect()
+/// The whole of a text file, or of standard input if the path is `-`.
+pub(crate) fn text(path: &Path) -> Result<String> {
+    text::whole(&Input::open(path)?, &Options::new())
 }
 
 impl Options {
     /// Reads rewards from a file, or from standard input if the path is `-`.
     ///
+    /// A `.npy` file is mapped and not read, so it must not change while the table is in use. Any other is read in
+    /// one pass, into 4 bytes a number where they fit.
+    ///
     /// # Errors
-    /// If the file cannot be read, or can be read in two ways.
+    /// [`Input`](crate::ErrorKind::Input), with the file, the line and the cause, if the file is malformed or can be
+    /// read in two ways; [`TooLarge`](crate::ErrorKind::TooLarge) if it passes a limit or the memory at hand;
+    /// [`Io`](crate::ErrorKind::Io); and [`Cancelled`](crate::ErrorKind::Cancelled) from the watcher.
     pub fn table(&self, path: impl AsRef<Path>) -> Result<Table> {
-        let path = path.as_ref();
-        if path.extension().is_some_and(|extension| extension == "npy") {
-            return npy::read(&std::fs::File::open(path)?, false).map_err(|error| error.at(path.display()));
+        let input = self.open(path.as_ref())?;
+        if let Some(table) = self.unlabelled(&input)? {
+            return view::apply(table, self);
         }
-        let text = String::from_utf8_lossy(&bytes(path)?).into_owned();
-        if puzzle::is_in(&text) {
-            return puzzle::read(&text, &path.display().to_string());
-        }
-        let rows = rows(&text);
-        let (header, rows) = rows.split_first().ok_or_else(|| Error::input("the file is empty"))?;
-        let number = |cell: &str| if cell.is_empty() { Ok(Number::from(f64::NAN)) } else { cell.parse() };
-        let numbers = rows.iter().map(|row| row.iter().skip(1).map(number).collect::<Result<Vec<_>>>());
-        let ticks = rows.iter().map(|row| crate::labels::Spelt::parse(&row[0])?.wall(None));
-        let labels = match ticks.collect::<Option<Vec<_>>>() {
-            Some(ticks) => Labels::times(ticks, std::time::Duration::from_micros(1), None)?,
-            None => Labels::text(rows.iter().map(|row| &row[0])),
-        };
-        Table::from_rows(numbers.collect::<Result<Vec<_>>>()?)?
-            .with_places(Places::named(header.iter().skip(1))?)?
-            .with_labels(labels)
+        self.arranged(self.records(&input, path.as_ref(), false)?)
     }
 
-    /// Reads rewards from one file, or from one file a place.
+    /// Reads rewards from one file, or from several that are one place each and named by their stems. The steps are
+    /// the union of their times. With [`place`](Self::place), they are instead parts of one long table.
     ///
     /// # Errors
-    /// Those of [`table`](Self::table).
+    /// Those of [`table`](Self::table), and if the files' steps are labelled in different ways.
     pub fn tables(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Table> {
-        match &paths.into_iter().collect::<Vec<_>>()[..] {
-            [path] => self.table(path),
-            _ => Err(Error::input("give one file")),
+        let paths: Vec<_> = paths.into_iter().collect();
+        let read = |path: &Path| {
+            let input = self.open(path)?;
+            match self.unlabelled(&input)? {
+                Some(_) => Err(input.refuse("an array or a puzzle holds all of its places, so give it alone")),
+                None => self.records(&input, path, true),
+            }
+        };
+        match &paths[..] {
+            [] => Err(Error::input("no file was given")),
+            [only] => self.table(only),
+            [first, others @ ..] => {
+                let mut records = named_notes(read(first.as_ref())?);
+                others.iter().try_for_each(|path| records.merge(named_notes(read(path.as_ref())?)))?;
+                self.arranged(records)
+            }
         }
     }
 
-    /// Reads edges from a file, or from standard input if the path is `-`.
+    /// Reads edges from a file, or from standard input if the path is `-`: a table of `source,target` with an
+    /// optional `cost` and `duration`, or a square matrix of 0 and 1 with names on both sides.
+    ///
+    /// Of the options, only [`encoding`](Self::encoding), [`decimal`](Self::decimal) and the resources apply.
     ///
     /// # Errors
-    /// If the file cannot be read, or is no table of edges.
+    /// Those of [`table`](Self::table). Names are checked when a [`Problem`](crate::Problem) is made.
     pub fn edges(&self, path: impl AsRef<Path>) -> Result<Edges> {
-        let mut edges = Vec::new();
-        for (line, row) in (1..).zip(rows(&String::from_utf8_lossy(&bytes(path.as_ref())?))).skip(1) {
-            let given = |column| row.get(column).filter(|cell| !cell.is_empty());
-            let mut edge = Edge { line: Some(line), ..Edge::new(&row[0], given(1).unwrap_or_default()) };
-            edge.cost = given(2).map(str::parse).transpose()?;
-            edge.duration = given(3).map_or(Ok(1.into()), str::parse)?;
-            edges.push(edge);
+        let options = Self { sheet: None, ..self.clone() };
+        let input = options.open(path.as_ref())?;
+        edges::read(&*container::open(&input, &options, Purpose::Edges)?, &options)
+    }
+
+    fn open(&self, path: &Path) -> Result<Input> {
+        let input = Input::open(path)?;
+        #[cfg(feature = "zip")]
+        let input = archive::unpack(input, self)?;
+        Ok(input)
+    }
+
+    /// The table of an array or a puzzle, if the file is either.
+    fn unlabelled(&self, input: &Input) -> Result<Option<Table>> {
+        let magic = input.magic()?;
+        let (table, form) = if magic.starts_with(npy::MAGIC) {
+            let transposed = self.places_in == Some(PlacesIn::Rows);
+            (npy::read(input.rewound()?, transposed).map_err(|error| error.at(&input.name))?, "an array")
+        } else if !magic.starts_with(b"PK\x03\x04")
+            && !magic.starts_with(b"PAR1")
+            && puzzle::is_in(&text::sample(input, self, PUZZLE_SEARCH)?)
+        {
+            (puzzle::read(&text::whole(input, self)?, &input.name)?, "a puzzle")
+        } else {
+            return Ok(None);
+        };
+        let columns = [("time", &self.time), ("place", &self.place), ("value", &self.value)];
+        match columns.iter().find(|(_, column)| column.is_some()) {
+            Some((option, _)) => {
+                Err(Error::worded(|shell| format!("it is {form}, which has no columns for {}", shell.option(option)))
+                    .at(&input.name))
+            }
+            None => Ok(Some(table)),
         }
-        Ok(Edges { file: Some(path.as_ref().display().to_string()), ..Edges::list(edges) })
+    }
+
+    fn records(&self, input: &Input, path: &Path, one_of_several: bool) -> Result<Records> {
+        let stem = if path == Path::new("-") { self.value.clone().unwrap_or("1".to_owned()) } else { file::stem(path) };
+        gather::file(&*container::open(input, self, Purpose::Rewards)?, self, &stem, one_of_several)
+    }
+
+    fn arranged(&self, mut records: Records) -> Result<Table> {
+        records.choose_places(self)?;
+        let timeline = Timeline::of(&mut records, self)?;
+        arrange::table(records, timeline, self)
     }
 }
 
-/// The whole of a text file, or of standard input if the path is `-`.
-pub(crate) fn text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&bytes(path)?).into_owned())
+/// Makes each note say which of several files it is about.
+fn named_notes(mut records: Records) -> Records {
+    let name = &records.files[0].1.name;
+    records.notes =
+        records.notes.iter().map(|note| Message::new(|shell| format!("{name}: {}", note.text(shell)))).collect();
+    records
 }

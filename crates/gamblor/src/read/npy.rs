@@ -53,7 +53,8 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
     };
     let array = Array { map, start, element, width, swapped, sides, strides };
     let table = Table::from_source(array, sides[0], sides[1] * sides[2])?;
-    Ok(Table { implied_edges: (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2])), ..table })
+    let form = Some(format!("a NumPy array of {spelt}, of type {}", header.dtype().descr()));
+    Ok(Table { form, implied_edges: (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2])), ..table })
 }
 
 /// The header, and where the cells begin.

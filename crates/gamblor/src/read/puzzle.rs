@@ -94,7 +94,7 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
         }
     };
     let table = Table::from_rows((0..steps).map(|step| wins.iter().map(move |row| row[step])))?;
-    Ok(Table { implied_edges, is_puzzle: true, ..table })
+    Ok(Table { implied_edges, is_puzzle: true, form: Some("puzzle text".to_owned()), ..table })
 }
 
 impl Puzzle<'_> {

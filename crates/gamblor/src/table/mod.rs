@@ -34,6 +34,10 @@ pub struct Table {
     pub(crate) implied_edges: Option<Edges>,
     /// Puzzle text starts at place 1 unless told otherwise, and its answer is given as N, M and K.
     pub(crate) is_puzzle: bool,
+    /// What kind of file it came from, and what was taken for what.
+    pub(crate) form: Option<String>,
+    /// Where a file first holds −∞, and +∞. Such cells are closed, so that the others can stay exact.
+    pub(crate) infinities: [Option<String>; 2],
     pub(crate) notes: Vec<Message>,
 }
 
@@ -101,6 +105,8 @@ impl Table {
             labels,
             implied_edges: None,
             is_puzzle: false,
+            form: None,
+            infinities: [None, None],
             notes: vec![],
         })
     }

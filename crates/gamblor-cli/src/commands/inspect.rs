@@ -1,0 +1,32 @@
+//! `gamblor inspect`.
+
+use gamblor::{Problem, Rules, Shell, write};
+
+use crate::input::Input;
+use crate::machine::Machine;
+use crate::{Outcome, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  gamblor inspect prices.csv --tz Europe/Berlin --edges borders.csv
+  gamblor inspect riders.csv.zip --time Date+Hour --place Station --value Ridership";
+
+/// Show how the files were understood, without planning
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Inspect {
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Inspect {
+    pub(crate) fn run(self) -> Outcome {
+        let resources = self.machine.resources();
+        let (table, edges) = self.input.load(&resources)?;
+        let problem = Problem::new(&table, &edges, &Rules::new())?.with_resources(resources);
+        terminal::print(|out| Ok(write::inspection(&problem, Shell::CommandLine, out)?))
+    }
+}

@@ -1,0 +1,176 @@
+//! Steps that are not times: numbered, or labelled by numbers or by text.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+use super::{DROPPED, Timeline, ranked};
+use crate::read::gather::{Records, Scale, Shape};
+use crate::read::layout::words;
+use crate::read::limits::STEPS;
+use crate::read::{Gaps, Options, cell};
+use crate::{Error, Labels, Message, Result, Shell};
+
+pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline> {
+    refuse_time_options(options)?;
+    let keys = &records.keys.keys;
+    let has_place = |record: usize| records.cells(record).next().is_some();
+    let in_order =
+        |labels| Timeline { steps: (0..keys.len() as u32).collect(), labels, off_hours: vec![], notes: vec![] };
+    let is_wide = !matches!(records.shape, Shape::Long(_));
+    match &records.keys.scale {
+        Scale::Text(labels) => {
+            let timeline = match numbers_in(labels) {
+                Some(numbers) if !is_wide || (numbers.len() == keys.len() && numbers.is_sorted_by(|a, b| a > b)) => {
+                    let mut order: Vec<usize> = (0..labels.len()).collect();
+                    order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+                    let mut steps = vec![0; order.len()];
+                    order.iter().zip(0..).for_each(|(&label, step)| steps[label] = step);
+                    let steps = keys.iter().map(|&key| steps[key as usize]).collect();
+                    Timeline { steps, ..in_order(Labels::text(order.iter().map(|&label| &labels[label]))) }
+                }
+                _ if is_wide && options.repeats.is_none() => {
+                    in_order(Labels::text(keys.iter().map(|&key| &labels[key as usize])))
+                }
+                _ => Timeline { steps: as_they_come(records, labels)?, ..in_order(Labels::text(labels)) },
+            };
+            let dated = labels
+                .iter()
+                .find(|label| label.contains(|c: char| c.is_ascii_digit()))
+                .filter(|_| numbers_in(labels).is_none());
+            let notes = Vec::from_iter(dated.map(|label| {
+                format!("\"{label}\" is not read as a time, so the steps are in the order of the file").into()
+            }));
+            cut(Timeline { notes, ..timeline }, options)
+        }
+        Scale::Counts { cyclic: true } if is_wide && turns_once(keys) => cut(in_order(Labels::counted(keys)), options),
+        scale => {
+            let (first, last) = (number("from", &options.from)?, number("to", &options.to)?);
+            let range = first.unwrap_or(i64::MIN)..=last.unwrap_or(i64::MAX);
+            let (numbers, steps) = ranked(keys, |record| range.contains(&keys[record]) && has_place(record));
+            if numbers.is_empty() {
+                let [least, most] = [keys.iter().min(), keys.iter().max()].map(|key| key.copied().unwrap_or(0));
+                return Err(none_within(&format!("they run from {least} to {most}")));
+            }
+            let unlabelled = matches!(scale, Scale::Rows) && numbers[0] == 1;
+            let labels = if unlabelled { Labels::numbered(numbers.len()) } else { Labels::counted(&numbers) };
+            with_gaps(Timeline { steps, labels, off_hours: vec![], notes: vec![] }, &numbers, options)
+        }
+    }
+}
+
+fn refuse_time_options(options: &Options) -> Result<()> {
+    let given = [
+        ("until", options.until.is_some()),
+        ("hours", options.hours.is_some()),
+        ("every", options.every.is_some()),
+        ("tz", options.tz.is_some()),
+    ];
+    match given.iter().find(|(_, given)| *given) {
+        Some((option, _)) => Err(Error::worded(|shell| {
+            format!("{} needs steps that are times, and these are not", shell.option(option))
+        })),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn none_within(reach: &str) -> Error {
+    Error::worded(|shell: Shell| {
+        let [from, to, until] = ["from", "to", "until"].map(|option| shell.option(option));
+        format!("no step is left by {from}, {to} and {until}: {reach}")
+    })
+}
+
+fn number(option: &str, value: &Option<String>) -> Result<Option<i64>> {
+    let wrong = |text: &String| {
+        Error::input(format!("the steps are numbers, and \"{text}\" is not one")).within(|shell| shell.option(option))
+    };
+    value.as_ref().map(|text| cell::whole(text.trim()).ok_or_else(|| wrong(text))).transpose()
+}
+
+/// The steps that the options keep of a table with no labels, whose rows they count from 1.
+pub(in crate::read) fn numbered_range(count: usize, options: &Options) -> Result<Range<usize>> {
+    refuse_time_options(options)?;
+    let first = number("from", &options.from)?.map_or(0, |first| first.max(1) as usize - 1);
+    let range = first..number("to", &options.to)?.map_or(count, |last| count.min(last.max(0) as usize));
+    if range.is_empty() { Err(none_within(&format!("they run from 1 to {count}"))) } else { Ok(range) }
+}
+
+/// What labels such as `0.5` or `Day 3` count, if they all do.
+fn numbers_in(labels: &IndexSet<String>) -> Option<Vec<f64>> {
+    let prefix = |label: &str| label.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
+    let numbered =
+        |label: &str| words::numbered_step(label).filter(|_| prefix(label) == prefix(&labels[0])).map(|n| n as f64);
+    // `day,hour` is joined by a space, and is put in order by its parts.
+    let joined = |label: &str| {
+        label.split(' ').try_fold(0.0, |sum, part| Some(sum * 1e4 + part.replace(',', ".").parse::<f64>().ok()?))
+    };
+    labels.iter().map(|label| joined(label).or_else(|| numbered(label))).collect()
+}
+
+/// The steps of labels that have no order but that of the file, in which every place must then have them.
+fn as_they_come(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>> {
+    let mut last = vec![0; records.places.len()];
+    for (record, &key) in records.keys.keys.iter().enumerate() {
+        let place = records.cells(record).next().filter(|_| matches!(records.shape, Shape::Long(_)));
+        if let Some(before) =
+            place.map(|(place, _)| std::mem::replace(&mut last[place], key)).filter(|&before| before > key)
+        {
+            let (this, that) = (&labels[key as usize], &labels[before as usize]);
+            let fault = format!(
+                "\"{this}\" comes both before and after \"{that}\", so the steps have no order; label them with numbers or times"
+            );
+            return Err(Error::input(fault).at(records.at(record)));
+        }
+    }
+    Ok(records.keys.keys.iter().map(|&key| key as u32).collect())
+}
+
+/// Whether the keys rise but for one turn of a clock or a calendar, as 22, 23, 0, 1 do.
+fn turns_once(keys: &[i64]) -> bool {
+    let mut falls = keys.windows(2).filter(|pair| pair[0] >= pair[1]);
+    let is_turn =
+        |pair: &[i64]| [6, 7, 12, 23, 24, 28, 29, 30, 31, 52, 53, 59, 365, 366].contains(&pair[0]) && pair[1] <= 1;
+    falls.next().is_some_and(is_turn) && falls.next().is_none() && keys.last() < keys.first()
+}
+
+/// Numbers may skip for many reasons, so their gaps are closed only on request.
+fn with_gaps(mut timeline: Timeline, numbers: &[i64], options: &Options) -> Result<Timeline> {
+    let stride = numbers.windows(2).map(|pair| pair[1].abs_diff(pair[0])).min().unwrap_or(1);
+    let Some(skip) = numbers.windows(2).find(|pair| pair[1].abs_diff(pair[0]) != stride) else { return Ok(timeline) };
+    match options.gaps {
+        None => timeline.notes.push(Message::new(|shell| {
+            let (before, after, setting) = (skip[0], skip[1], shell.setting("gaps", Gaps::Closed));
+            format!("the labels skip from {before} to {after}, which are taken for neighbours; {setting} puts closed steps between")
+        })),
+        Some(Gaps::Closed) => {
+            let stride = if numbers.iter().all(|number| number.abs_diff(numbers[0]) % stride == 0) { stride } else { 1 };
+            let position = |number: i64| number.abs_diff(numbers[0]) / stride;
+            let count = position(numbers[numbers.len() - 1]).saturating_add(1);
+            STEPS.allow(numbers.len() as u64, count, |limit| format!("closing the gaps makes {count} steps of {}; the limit is {limit}", numbers.len()))?;
+            timeline.steps.iter_mut().filter(|step| **step != DROPPED).for_each(|step| *step = position(numbers[*step as usize]) as u32);
+            timeline.labels = Labels::counted(&(0..count).map(|step| numbers[0].wrapping_add_unsigned(step * stride)).collect::<Vec<_>>());
+        }
+        Some(Gaps::Join) => {}
+    }
+    Ok(timeline)
+}
+
+/// Keeps the steps from one label to another.
+fn cut(mut timeline: Timeline, options: &Options) -> Result<Timeline> {
+    let find = |option, label: &Option<String>| {
+        let step = label.as_ref().map(|label| timeline.labels.find(label)).transpose();
+        step.map(|step| step.map(|step| step.0)).map_err(|error| error.within(|shell| shell.option(option)))
+    };
+    let count = timeline.labels.count();
+    let range = find("from", &options.from)?.unwrap_or(0)..find("to", &options.to)?.map_or(count, |last| last + 1);
+    if range.is_empty() {
+        return Err(none_within("the first comes after the last"));
+    }
+    if range.len() < count {
+        let kept = |step: u32| if range.contains(&(step as usize)) { step - range.start as u32 } else { DROPPED };
+        timeline.steps.iter_mut().for_each(|step| *step = kept(*step));
+        timeline.labels = Labels::text(range.filter_map(|step| timeline.labels.label(crate::Step(step))));
+    }
+    Ok(timeline)
+}

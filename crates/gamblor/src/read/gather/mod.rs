@@ -1,0 +1,105 @@
+//! The third stage: a table's body as typed numbers and times, in the order of the file.
+//!
+//! The decimal mark and the order of dates are guessed as the rows stream by. If a row overturns a guess on which
+//! earlier ones were read, the file is read again, which can happen once for each.
+
+mod body;
+mod keys;
+mod merge;
+mod naming;
+mod numbers;
+mod sieve;
+
+use std::ops::ControlFlow;
+
+use body::Body;
+pub(super) use keys::{Keys, Scale};
+pub(super) use numbers::Numbers;
+
+use super::container::{About, Container};
+use super::{Options, layout};
+use crate::{Message, Result};
+
+/// What a file holds. A *record* is one label with the values that it has: a row of a wide or a long table, or a
+/// column of a table that has one row a place.
+pub(super) struct Records {
+    pub(super) keys: Keys,
+    pub(super) shape: Shape,
+    pub(super) values: Numbers,
+    /// The values that are infinite, by index, and whether each is positive. They are closed in `values`.
+    pub(super) infinite: Vec<(usize, bool)>,
+    pub(super) places: Vec<String>,
+    /// The places that are in the file and will not be in the table.
+    pub(super) left_out: Vec<String>,
+    /// Whether the places have been chosen, as those that head columns are before their values are read.
+    pub(super) chosen: bool,
+    /// Each record's line.
+    pub(super) lines: Vec<u32>,
+    /// Each file, and its first record.
+    pub(super) files: Vec<(usize, About)>,
+    /// How the file was understood, for `inspect`.
+    pub(super) form: String,
+    pub(super) notes: Vec<Message>,
+}
+
+/// Which values belong to a record.
+pub(super) enum Shape {
+    /// One for each place, record by record.
+    Wide,
+    /// One for each place, place by place. The places' rows are listed, as some are left out.
+    ByPlace(Vec<usize>),
+    /// One, at the place that is listed for it: [`NO_PLACE`] if that is left out.
+    Long(Vec<u32>),
+}
+
+pub(super) const NO_PLACE: u32 = u32::MAX;
+
+impl Records {
+    pub(super) fn count(&self) -> usize {
+        self.keys.keys.len()
+    }
+
+    /// A record's places, each with the index of its value.
+    pub(super) fn cells(&self, record: usize) -> impl Iterator<Item = (usize, usize)> {
+        let places = match &self.shape {
+            Shape::Long(places) if places[record] == NO_PLACE => 0..0,
+            Shape::Long(places) => places[record] as usize..places[record] as usize + 1,
+            _ => 0..self.places.len(),
+        };
+        places.map(move |place| match &self.shape {
+            Shape::Wide => (place, record * self.places.len() + place),
+            Shape::ByPlace(rows) => (place, rows[place] * self.count() + record),
+            Shape::Long(_) => (place, record),
+        })
+    }
+
+    /// Where a record is, such as `prices.csv, line 7`.
+    pub(super) fn at(&self, record: usize) -> String {
+        let (_, about) = &self.files[self.files.partition_point(|&(first, _)| first <= record) - 1];
+        about.at(self.lines[record].into())
+    }
+}
+
+/// Reads one file. `place` is its name if it turns out to be one place, and `one_of_several` says that it must.
+pub(super) fn file(container: &dyn Container, options: &Options, place: &str, one_of_several: bool) -> Result<Records> {
+    let about = container.about();
+    let layout =
+        layout::find(&container.head()?, about, options, one_of_several).map_err(|error| error.at(&about.name))?;
+    let columns = naming::Columns::new(&layout, about, options)?;
+    let mut known = None;
+    loop {
+        let mut body = Body::new(&layout, &columns.values, about, options, known)?;
+        let mut above = layout.body;
+        container.rows(&mut |row| {
+            match above.checked_sub(1) {
+                Some(fewer) => above = fewer,
+                None => body.push(row)?,
+            }
+            Ok(if body.overturned().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        known = body.overturned();
+        if known.is_none() {
+            return Ok(naming::finish(body.finish()?, &layout, columns, place));
+        }
+    }
+}

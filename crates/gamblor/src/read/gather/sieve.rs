@@ -1,0 +1,193 @@
+//! The rows of a table's body that are not data: totals, footers, remarks and the header said again.
+//!
+//! Leaving out a row of data by mistake would be a silent misread, so a row that holds numbers goes only if its name
+//! says what it is.
+
+use crate::names::{listing, quoted};
+use crate::read::Options;
+use crate::read::cell::Kind;
+use crate::read::container::{About, Row, Rows};
+use crate::read::layout::Layout;
+use crate::read::layout::words::{self, Total};
+use crate::{Error, Message, Result};
+
+pub(super) struct Sieve<'a> {
+    layout: &'a Layout,
+    about: &'a About,
+    options: &'a Options,
+    /// The columns that hold rewards.
+    values: &'a [usize],
+    /// How many cells a line needs.
+    width: usize,
+    /// The line of the last row of data.
+    last: Option<u64>,
+    /// Whether an empty row has come since then.
+    spaced: bool,
+    /// A row that can only be a footer, and what is wrong if more data follows it.
+    footer: Option<Error>,
+    totals: Vec<String>,
+    remarks: (usize, String),
+    empty_rows: usize,
+}
+
+impl<'a> Sieve<'a> {
+    pub(super) fn new(layout: &'a Layout, about: &'a About, options: &'a Options, values: &'a [usize]) -> Self {
+        let width = layout.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let (totals, remarks) = Default::default();
+        Self {
+            layout,
+            about,
+            options,
+            values,
+            width,
+            last: None,
+            spaced: false,
+            footer: None,
+            totals,
+            remarks,
+            empty_rows: 0,
+        }
+    }
+
+    /// Whether a row is empty, or says the header again.
+    pub(super) fn is_void(&mut self, row: Row<'_>) -> bool {
+        // A record with no values is a step all the same, and so is the one empty cell of a single column.
+        let is_step = self.layout.labels.is_empty()
+            && (self.about.rows == Rows::Records
+                || (self.layout.names.len(), row.len()) == (1, 1) && row.raw(0).is_empty());
+        let starts_well = row.raw(0).as_bytes().first().is_some_and(u8::is_ascii_digit);
+        if starts_well && self.layout.header.as_ref().is_none_or(|header| header.row().raw(0) != row.raw(0)) {
+            return false;
+        }
+        if row.cells().all(|cell| Kind::of(cell) == Kind::Empty) {
+            (self.spaced, self.empty_rows) = (true, self.empty_rows + usize::from(!is_step && row.len() > 1));
+            return !is_step;
+        }
+        let is_header = self.layout.header.as_ref().is_some_and(|header| header.row().filled().eq(row.filled()));
+        if is_header && (0..row.len()).any(|column| Kind::of(row.cell(column)) == Kind::Text) {
+            self.remark(row);
+            return true;
+        }
+        false
+    }
+
+    /// Checks a row that is data.
+    pub(super) fn admit(&mut self, row: Row<'_>) -> Result<()> {
+        if let Some(error) = self.footer.take() {
+            return Err(error);
+        }
+        (self.last, self.spaced) = (Some(row.line), false);
+        let names = &self.layout.names;
+        let is_text = self.about.rows == Rows::Lines;
+        let stray = |&column: &usize| match Kind::of(row.cell(column)) {
+            Kind::Text => is_text && column >= names.len(),
+            kind => !kind.is_blank(),
+        };
+        let fault = match self.layout.unused.iter().copied().chain(names.len()..row.len()).find(stray) {
+            None if !is_text || row.len() >= self.width => return Ok(()),
+            Some(column) if !is_text || column < names.len() => {
+                format!("{} is in column {}, which has no name", quoted(row.cell(column)), column + 1)
+            }
+            _ => {
+                let due = if self.layout.header.is_some() { "the header" } else { "the first row" };
+                let hint = if row.len() > self.width && self.about.format.ends_with("commas") {
+                    "; a cell that holds a comma needs quotes"
+                } else {
+                    ""
+                };
+                format!(
+                    "it has {} cell{}, but {due} has {}{hint}",
+                    row.len(),
+                    if row.len() == 1 { "" } else { "s" },
+                    self.width
+                )
+            }
+        };
+        Err(Error::input(fault).at(self.about.at(row.line)))
+    }
+
+    fn count(&self, row: Row<'_>, kinds: &[Kind]) -> usize {
+        self.values.iter().filter(|&&column| kinds.contains(&Kind::of(row.cell(column)))).count()
+    }
+
+    /// Whether a row whose name or label is free text is a remark, and neither a place nor a step.
+    pub(super) fn is_remark(&mut self, row: Row<'_>, name: &str) -> bool {
+        if self.values.iter().any(|&column| matches!(Kind::of(row.cell(column)), Kind::Number | Kind::Missing))
+            && !name.starts_with("# ")
+        {
+            return false;
+        }
+        let apart = self.spaced || self.last.is_some_and(|last| row.line > last + 1);
+        let is_short = self.about.rows == Rows::Lines && row.len() == 1 && self.width > 1;
+        let is_remark = words::is_prose(name) || ((apart || is_short) && !words::is_like_a_step(name));
+        if is_remark {
+            self.remark(row);
+        }
+        is_remark
+    }
+
+    /// Whether a row is a total or the like, going by a label in free text.
+    pub(super) fn is_total(&mut self, label: &str) -> bool {
+        let is_total = (words::total(label) != Total::No || words::is_summary(label)) && !self.options.keeps(label);
+        self.totals.extend(is_total.then(|| label.to_owned()));
+        is_total
+    }
+
+    /// Leaves out a row that lacks a proper label or name, or else fails with the `fault`.
+    pub(super) fn reject(&mut self, row: Row<'_>, fault: impl Into<Message>) -> Result<()> {
+        let error = Error::input(fault).at(self.about.at(row.line));
+        let first = row.filled().next().unwrap_or_default();
+        let numbers = self.count(row, &[Kind::Number]);
+        if row.filled().take(3).any(|cell| Kind::of(cell) == Kind::Text && self.is_total(cell)) {
+            return Ok(());
+        }
+        let is_prose = Kind::of(first) == Kind::Text && (words::is_prose(first) || numbers * 2 < self.values.len());
+        let is_slip =
+            self.values.len() == self.layout.names.len() && Kind::of(first) == Kind::Garbled && !first.contains(' ');
+        if (numbers > 0 && !is_prose)
+            || is_slip
+            || (self.values.len() == 1
+                && first.starts_with('#')
+                && !first.starts_with("# ")
+                && row.filled().count() == 1
+                && self.width == 1)
+        {
+            return Err(error);
+        }
+        // Within the body, only a comment or a heading across the table is sure to hide nothing.
+        let is_heading = row.filled().count() == 1 && self.width > 1 && self.values.len() < self.width;
+        let is_harmless = first.starts_with("# ")
+            || is_heading
+            || self.count(row, &[Kind::Empty, Kind::Missing]) == self.values.len();
+        if !is_harmless && self.footer.is_none() && (self.last.is_some() || numbers > 0 || self.width == 1) {
+            self.footer = Some(error);
+        }
+        self.remark(row);
+        Ok(())
+    }
+
+    fn remark(&mut self, row: Row<'_>) {
+        if self.remarks.0 == 0 {
+            let text = quoted(&row.filled().take(4).collect::<Vec<_>>().join(" "));
+            self.remarks.1 = format!("{}: {text}", self.about.position(row.line));
+        }
+        self.remarks.0 += 1;
+    }
+
+    pub(super) fn notes(mut self) -> Vec<Message> {
+        self.totals.dedup();
+        let mut notes = Vec::from_iter(match self.remarks {
+            (0, _) => None,
+            (1, first) => Some(format!("passed over {first}").into()),
+            (count, first) => Some(format!("passed over {count} rows that hold no rewards, from {first}").into()),
+        });
+        notes.extend(
+            (!self.totals.is_empty())
+                .then(|| format!("left out the row {} as a total or a summary", listing(&self.totals, "and")).into()),
+        );
+        if self.empty_rows > 0 && self.layout.labels.is_empty() {
+            notes.push("passed over the empty rows; for a step with no rewards, write NA".into());
+        }
+        notes
+    }
+}

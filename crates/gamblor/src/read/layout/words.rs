@@ -1,0 +1,168 @@
+//! What the names of rows and columns say about them.
+
+use crate::labels::is_calendar_word;
+use crate::names::fold;
+
+const TOTALS: &str = "total totals totale totaal totalt totales subtotal subtotals sum sums summe gesamt insgesamt \
+    gesamtergebnis gesamtsumme zwischensumme somme suma soma somma 合计 总计 合計 итого всего";
+const SUMMARIES: &str = "average avg mean median min minimum max maximum count std stdev checksum rows records \
+    mittelwert durchschnitt moyenne promedio media";
+const DATES: &str = "date time datetime timestamp ts epoch unixtime dt datum zeit uhrzeit zeitpunkt zeitstempel fecha \
+    dato tijd";
+const HOURS: &str = "hour hr hh stunde heure hora uur";
+const PERIODS: &str = "step timestep day week weekday month quarter year minute period round turn slot frame tick shift \
+    night dayofweek schritt tag woche wochentag monat jahr jour semaine mois année día dia semana mes año dag";
+const COUNTERS: &str = "index idx row rownum line id no nr num number n i t # key code seq obs rank";
+const PLACES: &str = "place location site station town city zone region area country state county district province \
+    shop store branch office market casino node sensor stop airport port name ticker symbol series variable entity geo \
+    ort stadt standort filiale land ville lieu pays gare ciudad lugar estación";
+const REMARKS: &str = "note notes comment comments remark remarks description status quality flag unit units currency \
+    source einheit bemerkung kommentar";
+const UNITS: &str = "eur usd gbp chf dkk sek nok euro euros dollars kr kw kwh mw mwh gw gwh w wh c f k mm cm m km kg t \
+    l s h hpa kt pcs units count persons people degc percent";
+
+/// A name's words in lower case, up to any unit in brackets.
+fn words(name: &str) -> Vec<String> {
+    let name = fold(name.split(['[', '(']).next().unwrap_or(name));
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    if name == "#" { vec![name.clone()] } else { words.map(str::to_owned).collect() }
+}
+
+fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+/// Whether a name is one of a list's words, perhaps qualified as in `step no` or `local_time`.
+fn is(list: &str, name: &str) -> bool {
+    let mut words = words(name);
+    if words.len() > 1 {
+        words.retain(|word| !among("id no nr num number index code name of local utc start begin from von", word));
+    }
+    words.len() <= 3
+        && (among(list, &words.concat()) || (words.len() == 2 && words[1] == "day" && among(list, &words[0])))
+}
+
+/// How surely a name is that of a total.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::read) enum Total {
+    No,
+    /// `Total sales`, `Row sum`: a total, unless every name is like it.
+    Qualified,
+    Plain,
+}
+
+pub(in crate::read) fn total(name: &str) -> Total {
+    let words = words(name.trim_start_matches(['(', '[']));
+    let plain = |word: &String| among(TOTALS, word) || among("grand sub all général general overall row column", word);
+    match (words.first(), words.last()) {
+        _ if words == ["all"] || ["Σ", "∑"].contains(&name) => Total::Plain,
+        (Some(first), Some(last))
+            if among(TOTALS, first) || (among(TOTALS, last) && !fold(name).ends_with("dim sum")) =>
+        {
+            if words.iter().all(plain) { Total::Plain } else { Total::Qualified }
+        }
+        _ => Total::No,
+    }
+}
+
+/// For each name, whether it is that of a total.
+pub(in crate::read) fn totals(names: &[&str]) -> Vec<bool> {
+    let totals: Vec<Total> = names.iter().map(|name| total(name)).collect();
+    let least = totals.iter().copied().min().unwrap_or(Total::No);
+    totals.into_iter().map(|total| total > least).collect()
+}
+
+/// `Average`, `Max`: a figure made from others, but not a total.
+pub(in crate::read) fn is_summary(name: &str) -> bool {
+    let words = words(name);
+    name.starts_with(['∅', 'Ø', '⌀']) && name.chars().nth(1).is_none_or(|c| c == ' ')
+        || [words.first(), words.last()].into_iter().flatten().any(|word| among(SUMMARIES, word))
+}
+
+/// `date`, `timestamp`: a column whose numbers may be times in disguise.
+pub(in crate::read) fn is_date(name: &str) -> bool {
+    is(DATES, name)
+}
+
+pub(in crate::read) fn is_hour(name: &str) -> bool {
+    is(HOURS, name) || is("hourending", name)
+}
+
+/// The rank of `year`, `month`, `day`, `hour` and `minute` in a time, from 0.
+pub(in crate::read) fn part_of_time(name: &str) -> Option<usize> {
+    ["year yr jahr année año", "month mo monat mois mes", "day dy tag jour día dia", HOURS, "minute"]
+        .iter()
+        .position(|list| is(list, name))
+}
+
+/// `step`, `day`, `date`: the heading of labels.
+pub(in crate::read) fn is_step(name: &str) -> bool {
+    is_date(name) || is_hour(name) || is(PERIODS, name) || part_of_time(name).is_some()
+}
+
+/// `id`, `#`, `t`: the heading of a row's number if its values agree, since it may also name a place.
+pub(in crate::read) fn is_counter(name: &str) -> bool {
+    is(COUNTERS, name) || is("sno slno rowid", name)
+}
+
+/// `store_id`, `zip code`.
+pub(in crate::read) fn is_code(name: &str) -> bool {
+    matches!(&words(name)[..], [_, .., last] if among("id code", last)) || is("code postcode zip", name)
+}
+
+pub(in crate::read) fn is_place(name: &str) -> bool {
+    is(PLACES, name)
+}
+
+pub(in crate::read) fn is_remark(name: &str) -> bool {
+    is(REMARKS, name)
+}
+
+pub(in crate::read) fn is_unit(cell: &str) -> bool {
+    cell.starts_with(['[', '(']) || cell.contains(['€', '$', '£', '%', '°']) && cell.chars().count() < 9 || {
+        let words = words(cell);
+        cell.chars().count() > 1 && !words.is_empty() && words.iter().all(|word| among(UNITS, word) || word == "in")
+    }
+}
+
+/// The number in `Day 3` or `t3`.
+pub(in crate::read) fn numbered_step(label: &str) -> Option<i64> {
+    let prefix = label.trim_end_matches(|c: char| c.is_ascii_digit());
+    label[prefix.len()..].parse().ok().filter(|_| is_step(prefix) || is("t d h w q wk kw", prefix))
+}
+
+/// `Mon`, `11 Mar`, `Day 3`: a label of a step, though not a time.
+pub(in crate::read) fn is_like_a_step(label: &str) -> bool {
+    let word = label.trim_matches(|c: char| !c.is_alphabetic());
+    is_calendar_word(word) || numbered_step(label).is_some()
+}
+
+/// Whether a row's first cell reads as a remark, and not as a name.
+pub(in crate::read) fn is_prose(cell: &str) -> bool {
+    let words = words(cell);
+    let opens =
+        words.first().is_some_and(|word| among(REMARKS, word) || among("generated exported printed end quelle", word));
+    opens || cell.starts_with(['#', '*', '©']) || cell.ends_with(':') || cell.contains(": ") || words.len() > 5
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_total_is_known_by_its_name() {
+        let names =
+            ["Aarhus", "TOTAL", "Grand Total", "Sum:", "Total (EUR)", "Row total", "All", "TotalEnergies", "Summit"];
+        assert_eq!(totals(&names), [false, true, true, true, true, true, true, false, false]);
+        assert_eq!(totals(&["North total", "South total", "Total"]), [false, false, true]);
+        assert_eq!(totals(&["Total"]), [false]);
+    }
+
+    #[test]
+    fn headings_are_known_however_they_are_spelt() {
+        for name in ["Step", "time_step", "Day No.", "Hour of day", "Time (UTC)", "day_of_week", "Datum von"] {
+            assert!(is_step(name), "{name}");
+        }
+        assert!(is_place("station_id") && is_place("Name") && !is_place("North Station") && !is_step("Travel time"));
+    }
+}
