@@ -76,7 +76,9 @@ class Plan:
     @cached_property
     def _amounts(self) -> list[Array]:
         reward, cost, running = self._parts("to_frame")[0].amounts()
-        if not math.isclose(running[-1], self.total, abs_tol=1e-9 * float(np.abs(running).max())):
+        earned, paid, size = (np.sum(amounts, dtype=float) for amounts in (reward, cost, abs(reward) + abs(cost)))
+        # Costs are taken off, or added when minimising.
+        if not any(math.isclose(earned + sign * paid, self.total, abs_tol=1e-9 * size) for sign in (-1, 1)):
             raise InputError("the rewards have changed since this plan was made: plan on a copy of them")
         return [reward, cost, running]
 
