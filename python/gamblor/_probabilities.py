@@ -10,7 +10,7 @@ from ._errors import InputError
 from ._values import Array
 
 #: Few enough that a block stays in cache from its check to its logarithm.
-BLOCK_CELLS = 2**15
+BLOCK_CELLS = 2**16
 
 
 def tiny(prob: Array) -> np.floating[Any]:
