@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use gamblor::Span;
 use gamblor::read::{DateOrder, Decimal, Gaps, Missing, Options, PlacesIn, Repeats};
-use gamblor::{Labels, Span};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
@@ -69,9 +69,6 @@ impl Reader {
         zone: Option<&str>,
     ) -> PyResult<Table> {
         let counts = microseconds.as_slice()?;
-        released(py, || {
-            table.0.clone().with_labels(Labels::times(counts.iter().copied(), Duration::from_micros(1), zone)?)
-        })
-        .map(Table)
+        released(py, || self.0.timed(&table.0, counts, Duration::from_micros(1), zone)).map(Table)
     }
 }
