@@ -1,164 +1,162 @@
-//! Saving a few frames, so that any segment of steps can be computed again.
+//! Saving a few frames on the way forward, so that every frame can be had again on the way back.
 
 use std::ops::Range;
 
 use crate::buffer::Buffer;
 use crate::layout::Layout;
 use crate::pass::Pass;
-use crate::{Model, Settings, Stop, Value};
+use crate::schedule::Schedule;
+use crate::{Stop, Value};
 
-/// The steps in a segment where only a cone is recomputed. A cone grows with the cube of its height on a grid.
-const CONE_SEGMENT: usize = 32;
-
-/// With fewer places than this, a cone soon covers them all.
-const CONE_PLACES: usize = 4_096;
-
-/// Frames are all kept if they take no more than this many bytes, since they then stay in cache.
-const SMALL: u64 = 256 << 10;
-
-/// Or if they take no more than `LARGE` and each vector costs this many operations, more than writing it to memory.
-const DEAR: usize = 24;
-const LARGE: u64 = 512 << 20;
-
-/// The bytes that a path takes at the least, given the bytes of one frame and the longest duration.
-pub fn least_memory(steps: usize, depth: usize, frame_bytes: u64) -> u64 {
-    (frames_needed(steps, depth, balanced(steps, depth)).min(steps) as u64 + 2).saturating_mul(frame_bytes)
-}
-
-/// The segment for which checkpoints and one segment's frames take least room together.
-fn balanced(steps: usize, depth: usize) -> usize {
-    steps.saturating_mul(depth).isqrt().max(1)
-}
-
-fn frames_needed(steps: usize, depth: usize, segment: usize) -> usize {
-    (steps.div_ceil(segment) + 2).saturating_mul(depth).saturating_add(segment)
-}
-
-fn bytes<T: Value>(layout: &Layout<T>, frames: usize) -> u64 {
-    // Two frames more allow for settled layers and working space.
-    (frames as u64 + 2).saturating_mul((layout.frame_len * size_of::<T>()) as u64)
-}
-
-pub(crate) fn afford<T: Value>(layout: &Layout<T>, frames: usize, settings: Settings) -> Result<(), Stop> {
-    let bytes = bytes(layout, frames);
-    if (settings.afford)(bytes) { Ok(()) } else { Err(Stop::Memory(bytes)) }
-}
-
-/// The frames that each segment begins from.
-pub(crate) struct Checkpoints<T> {
-    /// The steps between checkpoints, or `None` if the pass keeps every frame and none are needed.
-    segment: Option<usize>,
-    pub(crate) uses_cones: bool,
-    depth: usize,
+/// Frames, or some vectors of them, laid end to end. Layers that have settled are left out.
+struct Stack<T> {
     cells: Buffer<T>,
-    /// For each checkpoint, where its frames begin in `cells`, newest first; and then where the next would.
+    len: usize,
+}
+
+/// The runs of a frame's cells that are worth saving: all from `settled` on, or only these vectors of places.
+#[inline]
+fn runs<T: Value>(layout: &Layout<T>, settled: usize, vectors: Option<&[u32]>, mut run: impl FnMut(Range<usize>)) {
+    let Some(vectors) = vectors else { return run(settled..layout.frame_len) };
+    for row in (0..)
+        .map(|layer| layout.start_of(layer))
+        .take_while(|&row| row < layout.frame_len)
+        .filter(|&row| row >= settled)
+    {
+        vectors.iter().map(|&vector| row + vector as usize * T::LANES).for_each(|at| run(at..at + T::LANES));
+    }
+}
+
+impl<T: Value> Stack<T> {
+    #[inline]
+    fn push(&mut self, pass: &Pass<T>, step: usize, vectors: Option<&[u32]>) {
+        let (frame, cells) = (pass.frames.frame(step), &mut *self.cells);
+        runs(pass.layout, pass.frames.settled_len(step), vectors, |run| {
+            cells[self.len..][..run.len()].copy_from_slice(&frame[run.clone()]);
+            self.len += run.len();
+        });
+    }
+}
+
+pub(crate) struct Checkpoints<T> {
+    schedule: Schedule,
+    depth: usize,
+    saved: Stack<T>,
+    /// For each checkpoint, where its frames begin in `saved`, newest first.
     starts: Vec<usize>,
+    /// The frames of the segment that was last computed again, from step `first_replayed` on.
+    replayed: Stack<T>,
+    replayed_starts: Vec<usize>,
+    first_replayed: usize,
+    /// The earliest step whose frame the pass holds.
+    held_from: usize,
 }
 
 impl<T: Value> Checkpoints<T> {
-    /// Chooses how many frames to keep. `for_a_path` says that a segment will be wanted only near one cell.
-    pub(crate) fn new(
-        model: &Model<T>,
-        layout: &Layout<T>,
-        for_a_path: bool,
-        settings: Settings,
-    ) -> Result<Self, Stop> {
-        let (steps, depth) = (model.steps, model.depth());
-        let uses_cones = for_a_path && layout.is_local && (model.places >= CONE_PLACES || settings.forced.as_if_large);
-        let (all, balanced) = (bytes(layout, steps), balanced(steps, depth));
-        let is_dear = !uses_cones && all <= LARGE && layout.cost >= DEAR * layout.frame_len / T::LANES;
-        let fits = |segment| afford(layout, frames_needed(steps, depth, segment), settings).is_ok();
-        let segment = match settings.forced.segment {
-            Some(segment) => Some(segment),
-            None if steps <= frames_needed(steps, depth, balanced) => None,
-            None if (all <= SMALL || is_dear) && (settings.afford)(all) => None,
-            None if uses_cones && CONE_SEGMENT * depth < balanced && fits(CONE_SEGMENT * depth) => {
-                Some(CONE_SEGMENT * depth)
-            }
-            None => Some(balanced),
+    /// For a pass that is about to run forward through every step.
+    pub(crate) fn new(pass: &Pass<T>, schedule: Schedule) -> Result<Self, Stop> {
+        let (steps, depth, segment) = (pass.model.steps, pass.model.depth(), schedule.segment);
+        let stack = |frames: Option<usize>| {
+            Ok(Stack { cells: Buffer::zeroed(frames.unwrap_or(0) * pass.layout.frame_len)?, len: 0 })
         };
-        afford(layout, segment.map_or(steps, |segment| frames_needed(steps, depth, segment)), settings)?;
-        let cells = Buffer::zeroed(segment.map_or(0, |segment| steps.div_ceil(segment) * depth * layout.frame_len))?;
-        Ok(Self { segment, uses_cones, depth, cells, starts: vec![0] })
-    }
-
-    /// How many frames the forward pass needs.
-    pub(crate) fn frames_for(&self, steps: usize) -> usize {
-        if self.segment.is_some() { self.depth + 1 } else { steps }
-    }
-
-    /// Whether whole steps will be computed twice.
-    pub(crate) fn repeats_steps(&self) -> bool {
-        self.segment.is_some() && !self.uses_cones
+        Ok(Self {
+            schedule,
+            depth,
+            saved: stack(segment.map(|segment| steps.div_ceil(segment) * depth))?,
+            starts: Vec::new(),
+            replayed: stack(segment.map(|segment| segment + depth))?,
+            replayed_starts: Vec::new(),
+            first_replayed: usize::MAX,
+            held_from: steps.saturating_sub(pass.frames.count()),
+        })
     }
 
     /// The last checkpoint on or before `step`.
     pub(crate) fn before(&self, step: usize) -> usize {
-        self.segment.map_or(0, |segment| step / segment * segment)
+        self.schedule.segment.map_or(0, |segment| step / segment * segment)
     }
 
-    /// The steps whose frames a checkpoint holds.
-    fn steps_of(&self, checkpoint: usize) -> Range<usize> {
-        (checkpoint + 1).saturating_sub(self.depth)..checkpoint + 1
+    /// The steps whose frames are read by the step after this one.
+    #[inline]
+    fn read_after(&self, step: usize) -> Range<usize> {
+        (step + 1).saturating_sub(self.depth)..step + 1
     }
 
     /// Saves the step that was just computed, if its turn has come.
     #[inline]
     pub(crate) fn offer(&mut self, pass: &Pass<T>, step: usize) {
-        if self.segment.is_some_and(|segment| step == (self.starts.len() - 1) * segment) {
-            let mut end = self.starts[self.starts.len() - 1];
-            for step in self.steps_of(step).rev() {
-                let cells = &pass.frames.frame(step)[pass.frames.settled_len(step)..];
-                self.cells[end..][..cells.len()].copy_from_slice(cells);
-                end += cells.len();
-            }
-            self.starts.push(end);
+        if self.schedule.segment.is_some_and(|segment| step == self.starts.len() * segment) {
+            self.starts.push(self.saved.len);
+            self.read_after(step).rev().for_each(|step| self.saved.push(pass, step, None));
         }
     }
 
-    /// The saved cells of a checkpoint, newest frame first.
-    fn saved(&self, checkpoint: usize) -> &[T] {
-        &self.cells[self.starts[checkpoint / self.segment.unwrap_or(1)]..]
+    fn start_of(&self, checkpoint: usize) -> usize {
+        self.starts[checkpoint / self.schedule.segment.unwrap_or(1)]
     }
 
     /// One total on the step of a checkpoint.
     pub(crate) fn total(&self, pass: &Pass<T>, checkpoint: usize, layer: usize, place: usize) -> T {
         let index = pass.layout.index(layer, place);
         match index.checked_sub(pass.frames.settled_len(checkpoint)) {
-            Some(index) => self.saved(checkpoint)[index],
+            Some(index) => self.saved.cells[self.start_of(checkpoint) + index],
             None => pass.frames.from(checkpoint, index)[0],
         }
     }
 
-    /// Computes the steps from the last checkpoint up to and including `last` again, and returns the first step whose
-    /// frame the pass then holds. `vectors` gives the places that are needed on each step, or `None` for all.
+    /// Makes the pass hold the frame of `step` and those read with it, if that needs no [`replay`](Self::replay), and
+    /// says whether it did. Steps are asked for from last to first, with the `vectors` that the last replay was given.
+    #[inline]
+    pub(crate) fn recall<'v>(
+        &mut self,
+        pass: &mut Pass<T>,
+        step: usize,
+        vectors: impl Fn(usize) -> Option<&'v [u32]>,
+    ) -> bool {
+        let wanted = self.read_after(step);
+        if wanted.start < self.held_from.min(self.first_replayed) {
+            return false;
+        }
+        for step in wanted.start..wanted.end.min(self.held_from) {
+            let (layout, settled) = (pass.layout, pass.frames.settled_len(step));
+            let (frame, mut cells) =
+                (pass.frames.frame_mut(step), &self.replayed.cells[self.replayed_starts[step - self.first_replayed]..]);
+            runs(layout, settled, vectors(step), |run| {
+                frame[run.clone()].copy_from_slice(cells.split_off(..run.len()).unwrap_or_default())
+            });
+        }
+        self.held_from = self.held_from.min(wanted.start);
+        true
+    }
+
+    /// Does what [`recall`](Self::recall) could not, by computing the steps since the last checkpoint again.
+    /// `vectors` gives the places that are needed on each step, or `None` for all.
     pub(crate) fn replay<'v>(
-        &self,
+        &mut self,
         pass: &mut Pass<T>,
         last: usize,
         vectors: impl Fn(usize) -> Option<&'v [u32]>,
-    ) -> Result<usize, Stop> {
-        let Some(segment) = self.segment else { return Ok(0) };
-        let (checkpoint, layout, layers) = (self.before(last), pass.layout, pass.model.layers.len());
-        pass.reserve(segment + self.depth)?;
-        let mut saved = self.saved(checkpoint);
-        for step in self.steps_of(checkpoint).rev() {
+    ) -> Result<(), Stop> {
+        let (checkpoint, layout) = (self.before(last), pass.layout);
+        let mut saved = &self.saved.cells[self.start_of(checkpoint)..];
+        for step in self.read_after(checkpoint).rev() {
             let settled = pass.frames.settled_len(step);
-            let frame = &mut pass.frame_for(step)[settled..];
-            if let Some(vectors) = vectors(checkpoint) {
-                for row in (0..layers).filter_map(|layer| layout.start_of(layer).checked_sub(settled)) {
-                    for at in vectors.iter().map(|&vector| row + vector as usize * T::LANES) {
-                        frame[at..][..T::LANES].copy_from_slice(&saved[at..][..T::LANES]);
-                    }
-                }
-            } else {
-                frame.copy_from_slice(&saved[..frame.len()]);
+            let (frame, cells) =
+                (pass.frames.frame_mut(step), saved.split_off(..layout.frame_len - settled).unwrap_or_default());
+            runs(layout, settled, vectors(step), |run| {
+                frame[run.clone()].copy_from_slice(&cells[run.start - settled..run.end - settled])
+            });
+        }
+        (self.first_replayed, self.held_from) = (self.read_after(checkpoint).start, self.read_after(last).start);
+        self.replayed.len = 0;
+        self.replayed_starts.clear();
+        for step in self.first_replayed..=last {
+            if step > checkpoint {
+                pass.advance(step, last + 1, vectors(step))?;
             }
-            saved = &saved[frame.len()..];
+            self.replayed_starts.push(self.replayed.len);
+            self.replayed.push(pass, step, vectors(step));
         }
-        for step in checkpoint + 1..=last {
-            pass.advance(step, last + 1, vectors(step))?;
-        }
-        Ok(self.steps_of(checkpoint).start)
+        Ok(())
     }
 }

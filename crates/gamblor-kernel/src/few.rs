@@ -3,9 +3,10 @@
 //! The totals stay in registers, and each step leaves one word of back-pointers, which here is cheaper than computing
 //! anything twice.
 
-use fearless_simd::{Simd, dispatch, f64x8};
+use fearless_simd::{Simd, f64x8};
 
 use crate::buffer::Buffer;
+use crate::dispatch::with_vectors;
 use crate::vector::Vector;
 use crate::{Model, Settings, Source, Stop, Value};
 
@@ -39,7 +40,7 @@ pub fn decode_few(
         source.poll(first as u64, model.steps as u64)?;
         let steps = first..model.steps.min(first + source.block_steps());
         let (rewards, words) = (&source.rows(steps.clone())?[..], &mut words[steps]);
-        dispatch!(settings.backend.level, simd => match places {
+        with_vectors!(f64, settings.backend.level, simd => match places {
             1 => by_scalars::<1>(&weights, &mut totals, rewards, words),
             2 => by_scalars::<2>(&weights, &mut totals, rewards, words),
             3 => by_scalars::<3>(&weights, &mut totals, rewards, words),

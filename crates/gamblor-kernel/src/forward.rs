@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::checkpoints::afford;
 use crate::finish::Finishes;
 use crate::layout::Layout;
 use crate::pass::{Meter, Pass};
+use crate::schedule::afford;
 use crate::source::Feed;
 use crate::{Model, Settings, Source, Stop, Ties, Value, Visitor};
 
@@ -72,7 +72,7 @@ fn best_cell<T: Value>(
     for &layer in model.last_layers.iter().filter(|&&layer| count > 0 && (layer < model.idle_layers) == is_idle) {
         let row = pass.layout.row(&pass.frames, step, layer);
         for place in (0..count).map(|index| places.map_or(index, |places| places[index])) {
-            let total = row(place);
+            let total = row.at(place);
             if total > best.0 || (model.ties == Ties::LowestPlace && total == best.0 && place < best.2) {
                 best = (total, layer, place);
             }
@@ -116,7 +116,7 @@ pub(crate) fn totals_so_far<T: Value>(
                 let mut totals = vec![T::NONE; model.places];
                 for layer in (0..model.layers.len()).filter(|&layer| model.layers[layer].rewarded) {
                     let row = pass.layout.row(&pass.frames, step, layer);
-                    totals.iter_mut().enumerate().for_each(|(place, total)| *total = total.or_better(row(place)));
+                    totals.iter_mut().enumerate().for_each(|(place, total)| *total = total.or_better(row.at(place)));
                 }
                 visit(step, &totals)?;
             }

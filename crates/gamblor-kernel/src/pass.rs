@@ -50,8 +50,7 @@ pub(crate) struct Pass<'a, T: Value> {
     pub(crate) model: &'a Model<T>,
     pub(crate) layout: &'a Layout<T>,
     pub(crate) frames: Frames<T>,
-    /// Which frames [`Layout::prepare`] has seen. Each is prepared on first use, while it is wanted in cache anyway.
-    prepared: Vec<bool>,
+
     pub(crate) feed: Feed<'a, T>,
     meter: &'a Meter,
     level: Level,
@@ -76,7 +75,7 @@ impl<'a, T: Value> Pass<'a, T> {
             model,
             layout,
             frames: Frames::new(layout.frame_len, frames)?,
-            prepared: vec![false; frames],
+
             limit: feed.source.limit(),
             feed,
             meter,
@@ -87,37 +86,19 @@ impl<'a, T: Value> Pass<'a, T> {
         })
     }
 
-    /// Makes room for at least `count` frames. If that takes new ones, only what has settled is kept.
-    pub(crate) fn reserve(&mut self, count: usize) -> Result<(), Stop> {
-        if self.frames.count() < count {
-            let settled = self.frames.settled.take();
-            self.frames = Frames::new(self.layout.frame_len, count)?;
-            (self.frames.settled, self.prepared) = (settled, vec![false; count]);
-        }
-        Ok(())
-    }
-
-    /// The frame of a step that is about to be written.
-    #[inline]
-    pub(crate) fn frame_for(&mut self, step: usize) -> &mut [T] {
-        let prepared = std::mem::replace(&mut self.prepared[self.frames.slot(step)], true);
-        let frame = self.frames.frame_mut(step);
-        if !prepared {
-            self.layout.prepare(frame);
-        }
-        frame
-    }
-
     /// Computes `step` from the frames before it: everywhere, or in these vectors of places. The steps up to but not
     /// including `until` come next. Returns [`Summary::best`], which holds only on a step after 0 that has no gate.
     #[inline]
     pub(crate) fn advance(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<[T; 2], Stop> {
         self.meter.tick(self.layout.cost, self.feed.source)?;
-        self.frame_for(step);
+        if step < self.frames.count() {
+            // On first use, while the frame is wanted in cache anyway.
+            self.layout.prepare(self.frames.frame_mut(step));
+        }
         let (model, layout, is_barred) = (self.model, self.layout, self.model.is_barred(step));
         let rewards = if is_barred { &self.closed } else { self.feed.row(step, until)? };
         let summary = if step == 0 {
-            begin(model, layout, rewards, self.frames.frame_mut(0))
+            begin(model, layout, &rewards[..model.places], self.frames.frame_mut(0))
         } else {
             let (view, clearance) = (self.frames.view(step), model.clearance(step));
             let job = Job { view, vectors: vectors.unwrap_or(&layout.vectors), rewards, clearance };

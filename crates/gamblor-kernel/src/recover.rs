@@ -7,6 +7,7 @@ use crate::cone::Cone;
 use crate::finish::Finishes;
 use crate::layout::Layout;
 use crate::pass::{Meter, Pass};
+use crate::schedule::Schedule;
 use crate::source::Feed;
 use crate::{Model, Settings, Source, Stop, Ties, Transition, Value, Way, forward};
 
@@ -47,24 +48,24 @@ pub(crate) fn best_path<T: Value>(
     source: &dyn Source<T>,
     settings: Settings,
 ) -> Result<Option<Path<T>>, Stop> {
-    let (mut checkpoints, finishes) = (Checkpoints::new(model, layout, true, settings)?, Finishes::new(model));
-    let meter = Meter::new(model.steps * (1 + usize::from(checkpoints.repeats_steps())));
-    let (feed, frames) = (Feed::new(source, model.steps, model.places, false), checkpoints.frames_for(model.steps));
-    let mut pass = Pass::new((model, layout), feed, frames, &meter, settings)?;
+    let (schedule, finishes) = (Schedule::new(model, layout, true, settings)?, Finishes::new(model));
+    let (meter, feed) =
+        (Meter::new(model.steps * schedule.passes()), Feed::new(source, model.steps, model.places, false));
+    let mut pass = Pass::new((model, layout), feed, schedule.frames, &meter, settings)?;
+    let mut checkpoints = Checkpoints::new(&pass, schedule)?;
     let Some(finish) = forward::run(&mut pass, &finishes, |pass, step| checkpoints.offer(pass, step))? else {
         return Ok(None);
     };
 
-    let mut held_from = model.steps.saturating_sub(frames);
-    if finish.step < held_from {
-        held_from = checkpoints.replay(&mut pass, finish.step, |_| None)?;
+    if !checkpoints.recall(&mut pass, finish.step, |_| None) {
+        checkpoints.replay(&mut pass, finish.step, |_| None)?;
     }
     let (layer, place) = finish.cell(&pass, &finishes);
     let mut cell = Cell { step: finish.step, layer, place, total: finish.total };
-    let (ways_in, depth, mut cone) = (model.ways_in(), model.depth(), Cone::default());
+    let (ways_in, mut cone) = (model.ways_in(), Cone::default());
     let (mut legs, mut leg_last, mut runs, mut run_last) = (Vec::new(), model.steps - 1, Vec::new(), finish.step);
     while cell.step > 0 {
-        if cell.step.saturating_sub(depth) < held_from {
+        if !checkpoints.recall(&mut pass, cell.step - 1, |step| cone.on(step)) {
             let checkpoint = checkpoints.before(cell.step - 1);
             if waits(model, ways_in[cell.layer], cell, checkpoint)
                 && checkpoints.total(&pass, checkpoint, cell.layer, cell.place) == cell.total
@@ -72,10 +73,16 @@ pub(crate) fn best_path<T: Value>(
                 cell.step = checkpoint;
                 continue;
             }
-            if checkpoints.uses_cones {
-                cone.grow(model, layout, cell.place, cell.step - checkpoint);
+            if schedule.uses_cones {
+                cone.grow(
+                    model,
+                    layout,
+                    (cell.step, cell.place),
+                    cell.step - checkpoint + model.depth() - 1,
+                    model.places / 4,
+                );
             }
-            held_from = checkpoints.replay(&mut pass, cell.step - 1, |step| cone.within(cell.step - step))?;
+            checkpoints.replay(&mut pass, cell.step - 1, |step| cone.on(step))?;
         }
         let (way, before) = way_in(&pass, ways_in[cell.layer], cell);
         if way.way != Way::Stay {
@@ -115,13 +122,13 @@ fn way_in<'m, T: Value>(pass: &Pass<T>, ways_in: &'m [Transition<T>], cell: Cell
         let step = cell.step - model.duration(way.way);
         let row = pass.layout.row(&pass.frames, step, way.from);
         let (total, place) = match way.way {
-            Way::Stay => (row(cell.place).plus(model.stay_weight(cell.place)), cell.place),
-            Way::Move(graph) => model.graphs[graph].best_source(cell.place, &row),
+            Way::Stay => (row.at(cell.place).plus(model.stay_weight(cell.place)), cell.place),
+            Way::Move(graph) => model.graphs[graph].best_source(cell.place, row),
         };
         let with_transit = total.plus(way.transit);
         let wins_tie = model.ties == Ties::LowestPlace && with_transit == best_total && place < best.1.place;
         if total.is_reachable() && (with_transit > best_total || wins_tie) {
-            (best, best_total) = ((way, Cell { step, layer: way.from, place, total: row(place) }), with_transit);
+            (best, best_total) = ((way, Cell { step, layer: way.from, place, total: row.at(place) }), with_transit);
         }
     }
     assert!(best_total.is_reachable(), "a reachable cell has a way in");

@@ -6,6 +6,7 @@
 use crate::checkpoints::Checkpoints;
 use crate::layout::Layout;
 use crate::pass::{Meter, Pass};
+use crate::schedule::Schedule;
 use crate::source::Feed;
 use crate::{Model, Settings, Source, Stop, Value, Visitor};
 
@@ -17,11 +18,10 @@ pub(crate) fn totals_through<T: Value>(
 ) -> Result<(), Stop> {
     let (steps, places, reversed) = (model.steps, model.places, model.reversed());
     let (layout, reversed_layout) = (Layout::choose(model, settings), Layout::choose(&reversed, settings));
-    let mut checkpoints = Checkpoints::new(&reversed, &reversed_layout, false, settings)?;
-    let (meter, frames) =
-        (Meter::new(steps * (2 + usize::from(checkpoints.repeats_steps()))), checkpoints.frames_for(steps));
-    let mut onward =
-        Pass::new((&reversed, &reversed_layout), Feed::new(source, steps, places, true), frames, &meter, settings)?;
+    let schedule = Schedule::new(&reversed, &reversed_layout, false, settings)?;
+    let (meter, feed) = (Meter::new(steps * (1 + schedule.passes())), Feed::new(source, steps, places, true));
+    let mut onward = Pass::new((&reversed, &reversed_layout), feed, schedule.frames, &meter, settings)?;
+    let mut checkpoints = Checkpoints::new(&onward, schedule)?;
     for step in 0..steps {
         onward.advance(step, steps, None)?;
         checkpoints.offer(&onward, step);
@@ -29,10 +29,10 @@ pub(crate) fn totals_through<T: Value>(
 
     let feed = Feed::new(source, steps, places, false);
     let mut so_far = Pass::new((model, &layout), feed, model.depth() + 1, &meter, settings)?;
-    let (mut held_from, mut totals) = (steps.saturating_sub(frames), vec![T::NONE; places]);
+    let mut totals = vec![T::NONE; places];
     for (step, mirrored) in (0..steps).zip((0..steps).rev()) {
-        if mirrored < held_from {
-            held_from = checkpoints.replay(&mut onward, mirrored, |_| None)?;
+        if !checkpoints.recall(&mut onward, mirrored, |_| None) {
+            checkpoints.replay(&mut onward, mirrored, |_| None)?;
         }
         so_far.advance(step, steps, None)?;
         let rewards = so_far.feed.row(step, steps)?;
@@ -41,7 +41,7 @@ pub(crate) fn totals_through<T: Value>(
             let (before, after) =
                 (layout.row(&so_far.frames, step, index), reversed_layout.row(&onward.frames, mirrored, index));
             for (place, total) in totals.iter_mut().enumerate() {
-                let (before, after) = (before(place), after(place));
+                let (before, after) = (before.at(place), after.at(place));
                 if before.is_reachable() && after.is_reachable() {
                     // Both passes have added this cell's reward.
                     let after = if layer.rewarded { after.plus(rewards[place].negated()) } else { after };

@@ -1,48 +1,8 @@
 //! How the work is done. Nothing here changes a result.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
 
-use fearless_simd::Level;
-
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub struct Backend {
-    name: &'static str,
-    pub(crate) level: Level,
-}
-
-impl Backend {
-    /// Every one that this processor can run, fastest first.
-    pub fn all() -> Vec<Self> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            ("avx512", best.as_avx512().map(Level::Avx512)),
-            ("avx2", best.as_avx2().map(Level::Avx2)),
-            ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
-            ("baseline", Some(Level::baseline())),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [(if cfg!(target_arch = "aarch64") { "neon" } else { "baseline" }, Some(best))];
-        levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
-    }
-
-    /// The one that the environment variable `GAMBLOR_VECTORS` names, if this processor has it, or else the fastest.
-    pub fn chosen() -> Self {
-        static CHOSEN: OnceLock<Backend> = OnceLock::new();
-        *CHOSEN.get_or_init(|| {
-            let (all, wanted) = (Self::all(), std::env::var("GAMBLOR_VECTORS").unwrap_or_default());
-            *all.iter().find(|backend| backend.name.eq_ignore_ascii_case(&wanted)).unwrap_or(&all[0])
-        })
-    }
-
-    /// Calls an `#[inline(always)]` closure, compiled for this instruction set.
-    #[inline]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        fearless_simd::dispatch!(self.level, _ => work())
-    }
-}
+use crate::Backend;
 
 /// Choices that are otherwise made by estimated cost, so that tests can reach every path with small models.
 #[derive(Clone, Copy, Debug, Default)]

@@ -53,7 +53,7 @@ impl<'a, T: Value> Feed<'a, T> {
         Self { source, steps, places, backwards, held: 0..0, block: Cow::Borrowed(&[]) }
     }
 
-    /// The rewards of `step`. It reads ahead, but not as far as step `until`.
+    /// The rewards of `step`, and any that follow them in memory. It reads ahead, but not as far as step `until`.
     #[inline]
     pub(crate) fn row(&mut self, step: usize, until: usize) -> Result<&[T], Stop> {
         let row = if self.backwards { self.steps - 1 - step } else { step };
@@ -64,6 +64,6 @@ impl<'a, T: Value> Feed<'a, T> {
             self.block = Cow::Borrowed(&[]);
             self.block = self.source.rows(self.held.clone())?;
         }
-        Ok(&self.block[(row - self.held.start) * self.places..][..self.places])
+        Ok(&self.block[(row - self.held.start) * self.places..])
     }
 }

@@ -61,7 +61,7 @@ macro_rules! integers {
         impl Value for $integer {
             const NONE: Self = Self::MIN / 4;
             const ZERO: Self = 0;
-            const BOUND: Self = Self::MAX / 16;
+            const BOUND: Self = Self::MAX / 32;
             const TOP: Self = Self::MAX;
 
             type Vector<S: Simd> = $vector;

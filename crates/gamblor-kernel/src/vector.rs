@@ -1,6 +1,6 @@
 //! The few vector operations that the kernel needs, over 64 bytes of any [`Value`].
 //!
-//! Everything that runs under `dispatch!` is `#[inline(always)]`, closures included: a function that is left out of
+//! Everything that runs under `with_vectors!` is `#[inline(always)]`, closures included: a function that is left out of
 //! line is compiled without the instruction set, and is several times slower without any other sign.
 
 use std::array;
@@ -9,6 +9,7 @@ use std::cell::Cell;
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x8, i32x16, i64x8};
 
 use crate::Value;
+use crate::strip::{Output, Strip};
 
 /// A run of cells that one step may both read and write.
 pub(crate) type Cells<T> = [Cell<T>];
@@ -32,22 +33,14 @@ pub trait Vector<S: Simd, T: Value>: Copy {
 
     /// Loads the lanes that begin at `cells[at]`.
     #[inline(always)]
-    #[allow(unsafe_code)]
     fn load(simd: S, cells: &Cells<T>, at: usize) -> Self {
-        let cells = &cells[at..at + T::LANES];
-        // SAFETY: `Cell<T>` has the layout of `T`, and nothing can set these cells before the slice is dropped, on
-        // this line. Getting them one at a time would be safe, but does not reliably compile to one load.
-        Self::read(simd, unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), T::LANES) }, 0)
+        Self::read(simd, Strip::new(cells, at, 1).get(simd, 0).lanes(), 0)
     }
 
     /// Stores the lanes from `cells[at]` on.
     #[inline(always)]
-    #[allow(unsafe_code)]
     fn store(self, cells: &Cells<T>, at: usize) {
-        let cells = &cells[at..at + T::LANES];
-        // SAFETY: both sides hold `LANES` values, cells may be written through a shared reference, and `self` is a
-        // local, so the two cannot overlap.
-        unsafe { cells.as_ptr().cast::<T>().cast_mut().copy_from_nonoverlapping(self.lanes().as_ptr(), T::LANES) }
+        Output::new(cells, at, 1).set(0, self);
     }
 }
 
@@ -149,14 +142,14 @@ impl<S: Simd> Vector<S, i128> for Scalars {
     }
 }
 
-/// Asks for the memory at `values[at]`, which may lie past the end. Hardware prefetchers stop at each page's edge.
+/// Asks for the memory at an address, which need not be valid. Hardware prefetchers stop at each page's edge.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub(crate) fn prefetch<T>(values: &[T], at: usize) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has the instruction.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(at).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }

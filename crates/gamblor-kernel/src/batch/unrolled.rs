@@ -4,10 +4,11 @@
 //! cell keeps its ways in, in the order in which [`recover`](crate::recover) prefers them, so the first best way is the
 //! same one that it takes.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::Chunk;
 use crate::buffer::Buffer;
+use crate::dispatch::with_vectors;
 use crate::finish::Finishes;
 use crate::vector::{Cells, Vector, prefetch};
 use crate::{Backend, Model, Stop, Ties, Value, Way};
@@ -146,7 +147,7 @@ impl<T: Value> Lanes<'_, T> {
         for ((rewards, totals), (places, rewarded)) in
             rewards.chunks(T::LANES * cells).zip(chunk.totals.chunks_mut(T::LANES)).zip(routes)
         {
-            let (least, greatest) = dispatch!(backend.level, simd => self.forward(simd, rewards));
+            let (least, greatest) = with_vectors!(T, backend.level, simd => self.forward(simd, rewards));
             if limit.is_some_and(|limit| greatest > limit || least < limit.negated()) {
                 return Err(Stop::TooNarrow);
             }
@@ -171,7 +172,7 @@ impl<T: Value> Lanes<'_, T> {
                 pointer = total.if_above(best, Vector::splat(simd, T::from_count(from as usize)), pointer);
                 best = best.max(total);
             }
-            prefetch(problems, problems.len() + sum.reward as usize * T::LANES);
+            prefetch(problems.as_ptr_range().end.wrapping_add(sum.reward as usize * T::LANES));
             let reward = T::Vector::<S>::load(simd, rewards, sum.reward as usize * T::LANES);
             (least, greatest) = (least.min(reward), greatest.max(reward));
             best.plus(reward).max(none).store(totals, sum.node as usize * T::LANES);

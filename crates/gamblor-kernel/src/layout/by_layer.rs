@@ -6,19 +6,24 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{Job, Layout, Stepper, Summary, Workspace};
-use crate::buffer::Buffer;
+use crate::dispatch::with_vectors;
 use crate::graph::Edges;
 use crate::shape::TopTwo;
+use crate::strip::{Output, Strip};
 use crate::vector::{Cells, Vector};
 use crate::{Graph, Model, Value, Way};
+
+/// What a step costs however small it is, in vector operations, as each stage waits for the stores of the last.
+const STEP_OVERHEAD: usize = 100;
 
 struct Piece<T> {
     way: Way,
     continues: bool,
-    transit: T,
+    /// The same for each place.
+    transit: Vec<T>,
     /// Where its lanes come from, for the first place.
     from: usize,
     /// Above every total in the lanes that it enters, and unreachable in the rest.
@@ -36,11 +41,9 @@ struct Column<T> {
 
 struct ByLayer<T> {
     places: usize,
-    /// The layers, in whole vectors.
-    width: usize,
     frame_len: usize,
     graphs: Arc<[Graph<T>]>,
-    stay_weights: Buffer<T>,
+    stay_weights: Vec<T>,
     columns: Vec<Column<T>>,
 }
 
@@ -53,12 +56,14 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
         return None;
     }
     let columns = columns(model);
-    let cost = spreading + (2 * places + 4) * columns.iter().map(|column| column.pieces.len()).sum::<usize>();
+    let cost = STEP_OVERHEAD
+        + spreading
+        + (3 * places / 2 + 10) * columns.iter().map(|column| column.pieces.len()).sum::<usize>();
     // A vector of padding at each end lets a piece's unused lanes overhang the frame.
     let (width, frame_len) = (vectors * T::LANES, (places * vectors + 2) * T::LANES);
-    let stay_weights = Buffer::from_slice(&(0..places).map(|place| model.stay_weight(place)).collect::<Vec<_>>());
+    let stay_weights = (0..places).map(|place| model.stay_weight(place)).collect();
     (cost < to_beat).then(|| Layout {
-        stepper: Box::new(ByLayer { places, width, frame_len, graphs: model.graphs.clone(), stay_weights, columns }),
+        stepper: Box::new(ByLayer { places, frame_len, graphs: model.graphs.clone(), stay_weights, columns }),
         frame_len,
         idle_len: 0,
         origin: T::LANES,
@@ -67,6 +72,7 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
         vectors: Vec::new(),
         is_local: false,
         cost,
+        slot_of: None,
     })
 }
 
@@ -80,7 +86,13 @@ fn columns<T: Value>(model: &Model<T>) -> Vec<Column<T>> {
             for way in ways_in[layer] {
                 // Whether a transition continues a run matters only in transit.
                 let (from, continues) = (T::LANES + way.from - lane, way.continues && model.duration(way.way) > 1);
-                let piece = || Piece { way: way.way, continues, transit: way.transit, from, lanes: unused.clone() };
+                let piece = || Piece {
+                    way: way.way,
+                    continues,
+                    transit: vec![way.transit; model.places],
+                    from,
+                    lanes: unused.clone(),
+                };
                 pieces.entry((way.way, continues, from)).or_insert_with(piece).lanes[lane] = T::TOP;
             }
         }
@@ -97,89 +109,106 @@ impl<T: Value> ByLayer<T> {
     /// Writes to `moved` what the graph's moves bring from `from`, layer for layer.
     #[inline(always)]
     fn spread<S: Simd>(&self, simd: S, graph: &Graph<T>, from: &Cells<T>, moved: &Cells<T>) {
-        let (places, width, none) = (self.places, self.width, T::Vector::<S>::splat(simd, T::NONE));
-        for at in (T::LANES..T::LANES + width).step_by(T::LANES) {
-            let mut top = TopTwo::<S, T>::new(simd);
-            if graph.floor.is_some() {
+        let (places, columns) = (self.places, self.columns.len());
+        let (from, moved) =
+            (Strip::new(from, T::LANES, places * columns), Output::new(moved, T::LANES, places * columns));
+        let none = T::Vector::<S>::splat(simd, T::NONE);
+        for column in 0..columns {
+            if let Some(floor) = graph.floor {
+                let (mut top, floor) = (TopTwo::<S, T>::new(simd), T::Vector::<S>::splat(simd, floor));
                 for place in 0..places {
-                    top.see(Vector::load(simd, from, at + place * width));
+                    top.see(from.get(simd, place * columns + column));
+                }
+                for at in (0..places).map(|place| place * columns + column) {
+                    moved.set(at, top.best_besides(from.get(simd, at)).plus(floor));
                 }
             }
-            for place in 0..places {
-                let mut best = match graph.floor {
-                    Some(floor) => {
-                        top.best_besides(Vector::load(simd, from, at + place * width)).plus(Vector::splat(simd, floor))
-                    }
-                    None => none,
-                };
-                if !matches!(graph.edges, Edges::None) {
-                    graph.edges_into(
-                        place,
-                        #[inline(always)]
-                        |source, weight| {
-                            best = best.max(
-                                T::Vector::<S>::load(simd, from, at + source * width).plus(Vector::splat(simd, weight)),
-                            );
-                        },
-                    );
-                }
-                best.store(moved, at + place * width);
+            for place in 0..if matches!(graph.edges, Edges::None) && graph.floor.is_some() { 0 } else { places } {
+                let mut best = if graph.floor.is_some() { moved.get(simd, place * columns + column) } else { none };
+                graph.edges_into(
+                    place,
+                    #[inline(always)]
+                    |source, weight| {
+                        best = best.max(from.get(simd, source * columns + column).plus(Vector::splat(simd, weight)));
+                    },
+                );
+                moved.set(place * columns + column, best);
             }
         }
     }
 
+    /// A piece's source, its weight at each place, and its lanes. A piece that is missing or held up enters no lane.
     #[inline(always)]
-    fn step_with<S: Simd>(&self, simd: S, job: &Job<T>, buffer: &Cells<T>) -> Summary<T> {
-        let (width, len, none) = (self.width, self.frame_len, T::Vector::<S>::splat(simd, T::NONE));
-        let (before, out, stay_weights) =
-            (job.view.cells(1, 0, len), job.view.cells(0, 0, len), &self.stay_weights[..]);
-        for (graph, moved) in self.graphs.iter().zip(buffer.chunks_exact(len)) {
+    fn open<'a, S: Simd>(
+        &'a self,
+        simd: S,
+        piece: Option<&'a Piece<T>>,
+        job: &Job<'a, T>,
+        moved: &'a Cells<T>,
+    ) -> (Strip<'a, T>, &'a [T], T::Vector<S>) {
+        let (count, before) = ((self.places - 1) * self.columns.len() + 1, job.view.cells(1, 0, self.frame_len));
+        let (cells, weights, lanes) = match piece {
+            Some(piece @ Piece { way: Way::Stay, .. }) => (&before[piece.from..], &self.stay_weights, &piece.lanes),
+            Some(piece @ &Piece { way: Way::Move(graph), .. })
+                if job.clearance.allows(self.graphs[graph].duration, piece.continues) =>
+            {
+                (&moved[graph * self.frame_len + piece.from..], &piece.transit, &piece.lanes)
+            }
+            _ => return (Strip::new(before, 0, count), &self.stay_weights, Vector::splat(simd, T::NONE)),
+        };
+        (Strip::new(cells, 0, count), &weights[..self.places], Vector::read(simd, lanes, 0))
+    }
+
+    #[inline(always)]
+    fn step_with<S: Simd>(&self, simd: S, job: &Job<T>, moved: &Cells<T>) -> Summary<T> {
+        let (places, columns, len) = (self.places, self.columns.len(), self.frame_len);
+        for (index, graph) in self.graphs.iter().enumerate() {
             if job.clearance.allows(graph.duration, false) {
-                self.spread(simd, graph, job.view.cells(graph.duration, 0, len), moved);
+                self.spread(simd, graph, job.view.cells(graph.duration, 0, len), &moved[index * len..]);
             }
         }
-        let (mut best, zero) = ([none; 2], T::Vector::<S>::splat(simd, T::ZERO));
-        let arrived = &buffer[self.graphs.len() * len..][..self.places * T::LANES];
+        let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
+        let (mut best, rewards) = ([none; 2], &job.rewards[..places]);
         for (index, column) in self.columns.iter().enumerate() {
-            for piece in &column.pieces {
-                let (from, lanes) = match piece.way {
-                    Way::Stay => (&before[piece.from..], T::Vector::<S>::read(simd, &piece.lanes, 0)),
-                    Way::Move(graph) if job.clearance.allows(self.graphs[graph].duration, piece.continues) => {
-                        (&buffer[graph * len + piece.from..], Vector::read(simd, &piece.lanes, 0))
-                    }
-                    Way::Move(_) => continue,
-                };
-                let (stays, transit) = (piece.way == Way::Stay, piece.transit);
-                for (place, (so_far, &stay)) in arrived.chunks_exact(T::LANES).zip(stay_weights).enumerate() {
-                    let weight = Vector::splat(simd, if stays { stay } else { transit });
-                    let totals = T::Vector::<S>::load(simd, from, place * width).plus(weight).min(lanes);
-                    totals.max(Vector::load(simd, so_far, 0)).store(so_far, 0);
-                }
-            }
+            let out = Output::new(job.view.cells(0, 0, len), (index + 1) * T::LANES, (places - 1) * columns + 1);
             let (rewarded, mut top) = (T::Vector::<S>::read(simd, &column.rewarded, 0), none);
-            for (place, (so_far, &reward)) in arrived.chunks_exact(T::LANES).zip(job.rewards).enumerate() {
-                let reward = rewarded.if_above(zero, Vector::splat(simd, reward), zero);
-                let totals = T::Vector::<S>::load(simd, so_far, 0).plus(reward).max(none);
-                totals.store(out, (index + 1) * T::LANES + place * width);
-                none.store(so_far, 0);
-                top = top.max(totals);
+            // Pieces go two at a time, as most columns have just two: one that stays and one that moves.
+            let pairs = column.pieces.len().div_ceil(2).max(1);
+            for pair in 0..pairs {
+                let (one, one_weights, one_lanes) = self.open(simd, column.pieces.get(2 * pair), job, moved);
+                let (other, other_weights, other_lanes) = self.open(simd, column.pieces.get(2 * pair + 1), job, moved);
+                for (place, ((&one_weight, &other_weight), &reward)) in
+                    one_weights.iter().zip(other_weights).zip(rewards).enumerate()
+                {
+                    let at = place * columns;
+                    let mut totals = one.get(simd, at).plus(Vector::splat(simd, one_weight)).min(one_lanes);
+                    totals = totals.max(other.get(simd, at).plus(Vector::splat(simd, other_weight)).min(other_lanes));
+                    if pair > 0 {
+                        totals = totals.max(out.get(simd, at));
+                    }
+                    if pair + 1 == pairs {
+                        totals = rewarded.if_above(zero, totals.plus(Vector::splat(simd, reward)), totals).max(none);
+                        top = top.max(totals);
+                    }
+                    out.set(at, totals);
+                }
             }
             for (best, lanes) in best.iter_mut().zip(&column.groups) {
                 *best = best.max(top.min(Vector::read(simd, lanes, 0)));
             }
         }
-        Summary { best: [best[0].greatest(), best[1].greatest()], ..Summary::of_rewards(job.rewards) }
+        Summary { best: [best[0].greatest(), best[1].greatest()], ..Summary::of_rewards(rewards) }
     }
 }
 
 impl<T: Value> Stepper<T> for ByLayer<T> {
     fn step(&self, level: Level, job: &Job<T>, workspace: &mut Workspace<T>) -> Summary<T> {
         let buffer = workspace.buffer.cells();
-        dispatch!(level, simd => self.step_with(simd, job, buffer))
+        with_vectors!(T, level, simd => self.step_with(simd, job, buffer))
     }
 
-    /// A frame for each graph's moves, and one column of arrivals, which is unreachable between uses.
+    /// A frame for each graph's moves.
     fn buffer_len(&self) -> usize {
-        self.graphs.len() * self.frame_len + self.places * T::LANES
+        self.graphs.len() * self.frame_len
     }
 }

@@ -46,7 +46,10 @@ pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[Choice<T>]) -> usize {
         let (count, stays) = (moves.clone().count(), ways.iter().filter(|way| way.way == Way::Stay).count());
         moves.map(|graph| choices[graph].cost).sum::<usize>() + count.max(stays) * pass
     };
-    model.transitions.chunk_by(|a, b| a.to == b.to).map(layer).fold(1, usize::saturating_add)
+    // Idle layers soon settle, unless a gate keeps disturbing them.
+    let settled = if model.gate_before(model.steps - 1) == 0 { model.idle_layers } else { 0 };
+    let ways = model.transitions.iter().filter(|way| way.from >= settled).copied().collect::<Vec<_>>();
+    ways.chunk_by(|a, b| a.to == b.to).map(layer).fold(pass, usize::saturating_add)
 }
 
 pub(super) fn build<T: Value>(model: &Model<T>, choices: &[Choice<T>], cost: usize) -> Layout<T> {
@@ -77,6 +80,7 @@ pub(super) fn build<T: Value>(model: &Model<T>, choices: &[Choice<T>], cost: usi
         vectors: (0..(width / T::LANES) as u32).collect(),
         is_local: shapes.iter().all(|shape| shape.is_local()),
         cost,
+        slot_of: numbering.as_ref().map(|numbering| numbering.slot_of.clone()),
         stepper: Box::new(ByPlace { places, margin, width, shapes, ops, idle_ops, stay_weights, numbering }),
     }
 }
@@ -133,12 +137,17 @@ fn compile<T: Value>(model: &Model<T>, shapes_of_graph: &[Range<usize>]) -> Vec<
 impl<T: Value> Stepper<T> for ByPlace<T> {
     fn step(&self, level: Level, job: &Job<T>, workspace: &mut Workspace<T>) -> Summary<T> {
         let (Job { view, vectors, .. }, Workspace { buffer, scratch }) = (job, workspace);
+        let whole = self.places - self.places % T::LANES;
         let rewards = match &self.numbering {
             Some(numbering) => {
                 numbering.arrange(job.rewards, vectors, buffer);
-                &buffer[..self.places]
+                (&buffer[..], &buffer[whole..])
             }
-            None => job.rewards,
+            None if job.rewards.len() >= self.width => (job.rewards, &job.rewards[whole..]),
+            None => {
+                buffer[..self.places - whole].copy_from_slice(&job.rewards[whole..self.places]);
+                (job.rewards, &buffer[..])
+            }
         };
         let row_len = self.width + 2 * self.margin;
         let row = |back: usize, layer: usize| view.cells(back, layer * row_len + self.margin, self.width);
@@ -165,11 +174,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
     }
 
     fn buffer_len(&self) -> usize {
-        if self.numbering.is_some() { self.width } else { 0 }
-    }
-
-    fn numbering(&self) -> Option<&Numbering> {
-        self.numbering.as_ref()
+        if self.numbering.is_some() { self.width } else { T::LANES }
     }
 
     fn prepare(&self, frame: &mut [T]) {

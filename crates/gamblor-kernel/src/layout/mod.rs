@@ -11,7 +11,7 @@ use fearless_simd::Level;
 use crate::buffer::Buffer;
 use crate::frames::{Frames, View};
 use crate::model::Clearance;
-use crate::shape::{Choice, Extremes, Numbering, Scratch};
+use crate::shape::{Choice, Extremes, Scratch};
 use crate::{Model, Settings, Value};
 
 /// One step, or one thread's part of it.
@@ -20,6 +20,7 @@ pub(crate) struct Job<'a, T> {
     pub(crate) view: View<'a, T>,
     /// The vectors of places to compute, where lanes are places.
     pub(crate) vectors: &'a [u32],
+    /// One for each place, and perhaps more after them, which mean nothing.
     pub(crate) rewards: &'a [T],
     pub(crate) clearance: Clearance,
 }
@@ -69,11 +70,6 @@ trait Stepper<T>: Send + Sync {
     /// How many values [`Workspace::buffer`] must hold.
     fn buffer_len(&self) -> usize;
 
-    /// The place whose cell comes at each position, if that is not the caller's order.
-    fn numbering(&self) -> Option<&Numbering> {
-        None
-    }
-
     /// Makes the cells of a frame unreachable that a step may read without having written them.
     fn prepare(&self, _frame: &mut [T]) {}
 }
@@ -87,6 +83,8 @@ pub(crate) struct Layout<T> {
     origin: usize,
     layer_stride: usize,
     place_stride: usize,
+    /// Where each place comes in a row, if not in the caller's order.
+    slot_of: Option<Vec<u32>>,
     /// Every vector of places; or none, if a step cannot be split by place.
     pub(crate) vectors: Vec<u32>,
     /// Whether a cell depends on nearby places only, so that it is worth recomputing a cone.
@@ -123,7 +121,7 @@ impl<T: Value> Layout<T> {
     /// Where a place comes in a row.
     #[inline]
     pub(crate) fn slot(&self, place: usize) -> usize {
-        self.stepper.numbering().map_or(place, |numbering| numbering.slot_of[place] as usize)
+        self.slot_of.as_ref().map_or(place, |slots| slots[place] as usize)
     }
 
     /// Where a layer's first slot lies in a frame.
@@ -138,11 +136,34 @@ impl<T: Value> Layout<T> {
         self.start_of(layer) + self.slot(place) * self.place_stride
     }
 
-    /// A function from a place to its total in this layer on this step.
+    /// The totals in this layer on this step.
     #[inline]
-    pub(crate) fn row<'a>(&'a self, frames: &'a Frames<T>, step: usize, layer: usize) -> impl Fn(usize) -> T + 'a {
-        let (cells, stride) = (frames.from(step, self.start_of(layer)), self.place_stride);
-        let slots = self.stepper.numbering().map(|numbering| &numbering.slot_of[..]);
-        move |place| cells[slots.map_or(place, |slots| slots[place] as usize) * stride]
+    pub(crate) fn row<'a>(&'a self, frames: &'a Frames<T>, step: usize, layer: usize) -> Row<'a, T> {
+        Row {
+            cells: frames.from(step, self.start_of(layer)),
+            stride: self.place_stride,
+            slot_of: self.slot_of.as_deref(),
+        }
+    }
+}
+
+/// One layer's totals on one step, by place.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a, T> {
+    cells: &'a [T],
+    stride: usize,
+    slot_of: Option<&'a [u32]>,
+}
+
+impl<'a, T: Value> Row<'a, T> {
+    #[inline(always)]
+    pub(crate) fn at(self, place: usize) -> T {
+        self.cells[self.slot_of.map_or(place, |slots| slots[place] as usize) * self.stride]
+    }
+
+    /// The totals in order of place, and more after them, if that is how they lie.
+    #[inline(always)]
+    pub(crate) fn as_slice(self) -> Option<&'a [T]> {
+        (self.stride == 1 && self.slot_of.is_none()).then_some(self.cells)
     }
 }

@@ -1,9 +1,10 @@
 //! One weight between every two places: each place takes the best of the others.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{Extremes, Scratch, Shape, Sink, Sweep};
 use crate::Value;
+use crate::dispatch::with_vectors;
 use crate::vector::Vector;
 
 /// In each lane, the best two totals seen. The second serves the place that holds the first, as no move ends where it
@@ -51,24 +52,24 @@ pub(super) fn build<T: Value>(weight: T) -> Box<dyn Shape<T>> {
 impl<T: Value> Complete<T> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let (from, weight) = (&sweep.from[sweep.margin..], T::Vector::<S>::splat(simd, self.0));
+        let (from, weight) = (sweep.shifted(0), T::Vector::<S>::splat(simd, self.0));
         let mut top = TopTwo::<S, T>::new(simd);
-        for vector in 0..sweep.places.div_ceil(T::LANES) {
-            top.see(Vector::load(simd, from, vector * T::LANES));
+        for vector in 0..sweep.count() {
+            top.see(from.get(simd, vector));
         }
         let top = top.across_lanes(simd);
         Sink::drain(
             simd,
             sweep,
             #[inline(always)]
-            |vector| top.best_besides(Vector::load(simd, from, vector * T::LANES)).plus(weight),
+            |vector| top.best_besides(from.get(simd, vector)).plus(weight),
         )
     }
 }
 
 impl<T: Value> Shape<T> for Complete<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        dispatch!(level, simd => self.sweep_with(simd, sweep))
+        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 
     fn is_local(&self) -> bool {

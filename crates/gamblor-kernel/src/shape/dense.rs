@@ -7,13 +7,17 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{BLOCK, Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
 use crate::Value;
 use crate::buffer::Buffer;
+use crate::dispatch::with_vectors;
 use crate::graph::Lists;
 use crate::vector::{Cells, Vector};
+
+/// What the rounds of pruning cost however few the places, in vector operations.
+const PRUNING: usize = 200;
 
 struct Dense<T> {
     /// By block of targets, then source, then target.
@@ -23,7 +27,9 @@ struct Dense<T> {
 }
 
 pub(super) fn candidate<T: Value>() -> Candidate<T> {
-    let cost = |lists: &Lists<T>| lists.places().saturating_mul(lists.places().div_ceil(BLOCK * T::LANES) * BLOCK) / 2;
+    let cost = |lists: &Lists<T>| {
+        lists.places().saturating_mul(lists.places().div_ceil(BLOCK * T::LANES) * BLOCK) / 2 + PRUNING
+    };
     Candidate { cost, build, renumbers: false }
 }
 
@@ -44,7 +50,7 @@ fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>>
 impl<T: Value> Dense<T> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
-        let mut sink = Sink::new(simd, sweep);
+        let sink = Sink::new(simd, sweep);
         let first = sweep.vectors.first().map_or(0, |&vector| vector as usize);
         let (vectors, from) = (first..first + sweep.vectors.len(), &sweep.from[sweep.margin..]);
         let blocks = first / BLOCK..vectors.end.div_ceil(BLOCK);
@@ -54,7 +60,7 @@ impl<T: Value> Dense<T> {
         let cells = Cell::from_mut(&mut scratch.values[..]).as_slice_of_cells();
         let (keys, best) = cells.split_at(self.best_weights.len());
         for vector in vectors.clone() {
-            sink.stayed(vector * T::LANES).store(best, vector * T::LANES);
+            sink.stayed(vector).store(best, vector * T::LANES);
         }
         for cell in &best[sweep.places.min(vectors.end * T::LANES)..] {
             cell.set(T::TOP);
@@ -76,11 +82,13 @@ impl<T: Value> Dense<T> {
                 break;
             }
         }
-        for vector in vectors {
-            let best = T::Vector::<S>::load(simd, best, vector * T::LANES);
-            sink.put(vector, best.min(Vector::splat(simd, T::BOUND)));
-        }
-        sink.extremes()
+        let bound = T::Vector::<S>::splat(simd, T::BOUND);
+        Sink::drain(
+            simd,
+            sweep,
+            #[inline(always)]
+            |vector| T::Vector::<S>::load(simd, best, vector * T::LANES).min(bound),
+        )
     }
 
     /// Raises `best` by the moves from `sources`, and returns its least total.
@@ -133,7 +141,7 @@ fn select<S: Simd, T: Value>(simd: S, keys: &Cells<T>, range: Range<T>, least: T
 
 impl<T: Value> Shape<T> for Dense<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
-        dispatch!(level, simd => self.sweep_with(simd, sweep, scratch))
+        with_vectors!(T, level, simd => self.sweep_with(simd, sweep, scratch))
     }
 
     fn is_local(&self) -> bool {

@@ -5,13 +5,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
 use crate::Value;
 use crate::buffer::Buffer;
+use crate::dispatch::with_vectors;
 use crate::graph::Lists;
 use crate::vector::Vector;
+
+/// Diagonals are taken this many at a time, so that no maximum waits for the one before. Lists are padded to suit.
+const GROUP: usize = 4;
 
 struct Diagonals<T> {
     /// For each vector, its entries in `shifts`.
@@ -73,6 +77,8 @@ fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>>
             own.resize(own.len().max((index + 1) * T::LANES), T::NONE);
             own[index * T::LANES + lane] = weight;
         });
+        finder.shifts.resize(finder.shifts.len().next_multiple_of(GROUP), 0);
+        own.resize(finder.shifts.len() * T::LANES, T::NONE);
         if !(shifts.ends_with(&finder.shifts) && weights.ends_with(&own)) {
             shifts.extend(&finder.shifts);
             weights.extend(&own);
@@ -85,23 +91,31 @@ fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>>
 impl<T: Value> Diagonals<T> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let (Sweep { from, margin, .. }, all_weights) = (*sweep, &self.weights[..]);
+        let from = &sweep.from[sweep.margin - T::LANES..][..(self.lists.len() + 2) * T::LANES];
+        let (all_shifts, all_weights, lists) = (&self.shifts[..], &self.weights[..], &self.lists[..]);
         Sink::drain(
             simd,
             sweep,
             #[inline(always)]
             |vector| {
-                let (at, list) = (margin + vector * T::LANES, &self.lists[vector]);
-                let shifts = &self.shifts[list.start as usize..list.end as usize];
-                let weights = all_weights[list.start as usize * T::LANES..].chunks_exact(T::LANES);
-                // Two maxima, taken in turn, so that neither waits for the one before.
-                let (mut best, mut other) =
-                    (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::NONE));
-                for (&shift, weights) in shifts.iter().zip(weights) {
-                    let totals = T::Vector::<S>::load(simd, from, at.wrapping_add_signed(shift as isize));
-                    (best, other) = (other, best.max(totals.plus(Vector::read(simd, weights, 0))));
+                let (at, list) = ((vector + 1) * T::LANES, lists[vector].start as usize..lists[vector].end as usize);
+                let weights = all_weights[list.start * T::LANES..].chunks_exact(GROUP * T::LANES);
+                let mut best = [T::Vector::<S>::splat(simd, T::NONE); GROUP];
+                for (shifts, weights) in all_shifts[list].as_chunks::<GROUP>().0.iter().zip(weights) {
+                    for index in 0..GROUP {
+                        // SAFETY: `build` lists a shift only if it takes one of this vector's places to a place, or is 0.
+                        // So the load overhangs the row by less than a vector, and `from` has a vector more at each end.
+                        #[allow(unsafe_code)]
+                        let cells = unsafe {
+                            from.get_unchecked(at.wrapping_add_signed(shifts[index] as isize)..)
+                                .get_unchecked(..T::LANES)
+                        };
+                        let totals =
+                            T::Vector::<S>::load(simd, cells, 0).plus(Vector::read(simd, weights, index * T::LANES));
+                        best[index] = best[index].max(totals);
+                    }
                 }
-                best.max(other)
+                best[0].max(best[1]).max(best[2].max(best[3]))
             },
         )
     }
@@ -109,7 +123,7 @@ impl<T: Value> Diagonals<T> {
 
 impl<T: Value> Shape<T> for Diagonals<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        dispatch!(level, simd => self.sweep_with(simd, sweep))
+        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 
     fn margin(&self) -> usize {

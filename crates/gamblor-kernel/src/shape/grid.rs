@@ -1,9 +1,10 @@
 //! Grids and lines: each neighbour is the same row, loaded a fixed distance away.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{Extremes, Scratch, Shape, Sink, Sweep};
 use crate::Value;
+use crate::dispatch::with_vectors;
 use crate::graph::Grid;
 use crate::vector::Vector;
 
@@ -29,30 +30,34 @@ pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
 impl<T: Value> Shifts<T> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let (Grid { rows, columns, diagonals, weight }, Sweep { from, margin, .. }) = (self.grid, *sweep);
-        let (first_columns, has_left) = (&self.first_columns[..], &self.has_left[..]);
-        let weight = T::Vector::<S>::splat(simd, weight);
+        let Grid { rows, columns, diagonals, weight } = self.grid;
+        let (weight, left, right) = (T::Vector::<S>::splat(simd, weight), sweep.shifted(-1), sweep.shifted(1));
+        if rows == 1 {
+            return Sink::drain(
+                simd,
+                sweep,
+                #[inline(always)]
+                |at| left.get(simd, at).max(right.get(simd, at)).plus(weight),
+            );
+        }
+        let (first_columns, has_left, width) =
+            (&self.first_columns[..sweep.count()], &self.has_left[..], columns as isize);
+        let (up_left, up, up_right) = (sweep.shifted(-width - 1), sweep.shifted(-width), sweep.shifted(-width + 1));
+        let (down_left, down, down_right) = (sweep.shifted(width - 1), sweep.shifted(width), sweep.shifted(width + 1));
         Sink::drain(
             simd,
             sweep,
             #[inline(always)]
-            |vector| {
-                let at = margin + vector * T::LANES;
-                let (mut left, mut right) =
-                    (T::Vector::<S>::load(simd, from, at - 1), T::Vector::<S>::load(simd, from, at + 1));
-                if rows == 1 {
-                    return left.max(right).plus(weight);
-                }
-                let (up, down) = (at - columns, at + columns);
+            |at| {
+                let (mut left, mut right) = (left.get(simd, at), right.get(simd, at));
                 if diagonals {
-                    left = left.max(Vector::load(simd, from, up - 1)).max(Vector::load(simd, from, down - 1));
-                    right = right.max(Vector::load(simd, from, up + 1)).max(Vector::load(simd, from, down + 1));
+                    left = left.max(up_left.get(simd, at)).max(down_left.get(simd, at));
+                    right = right.max(up_right.get(simd, at)).max(down_right.get(simd, at));
                 }
-                let column = first_columns[vector] as usize;
-                left = left.min(Vector::read(simd, has_left, column));
-                right = right.min(Vector::read(simd, has_left, column + 1));
-                let upright = T::Vector::<S>::load(simd, from, up).max(Vector::load(simd, from, down));
-                left.max(right).max(upright).plus(weight)
+                let column = first_columns[at] as usize;
+                let has_left = &has_left[column..=column + T::LANES];
+                let beside = left.min(Vector::read(simd, has_left, 0)).max(right.min(Vector::read(simd, has_left, 1)));
+                beside.max(up.get(simd, at).max(down.get(simd, at))).plus(weight)
             },
         )
     }
@@ -60,7 +65,7 @@ impl<T: Value> Shifts<T> {
 
 impl<T: Value> Shape<T> for Shifts<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        dispatch!(level, simd => self.sweep_with(simd, sweep))
+        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 
     fn margin(&self) -> usize {

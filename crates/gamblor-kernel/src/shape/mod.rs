@@ -10,13 +10,14 @@ mod grid;
 mod sink;
 mod sparse;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 pub(crate) use complete::TopTwo;
 use sink::Sink;
 pub(crate) use sink::{Extremes, Sweep};
 pub(crate) use sparse::Numbering;
 
+use crate::dispatch::with_vectors;
 use crate::graph::{Edges, Lists};
 use crate::vector::Vector;
 use crate::{Graph, Value};
@@ -111,6 +112,6 @@ pub(crate) struct Still;
 
 impl<T: Value> Shape<T> for Still {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        dispatch!(level, simd => Sink::drain(simd, sweep, #[inline(always)] |_| Vector::splat(simd, T::NONE)))
+        with_vectors!(T, level, simd => Sink::drain(simd, sweep, #[inline(always)] |_| Vector::splat(simd, T::NONE)))
     }
 }

@@ -3,6 +3,7 @@
 use fearless_simd::Simd;
 
 use crate::Value;
+use crate::strip::{Output, Strip};
 use crate::vector::{Cells, Vector, prefetch};
 
 /// How far ahead rewards are asked for, in bytes.
@@ -24,9 +25,23 @@ pub(crate) struct Sweep<'a, T> {
     pub(crate) stay_weights: Option<&'a [T]>,
     /// Totals that have already arrived. It may be `out` itself.
     pub(crate) also: Option<&'a Cells<T>>,
-    /// One for each place, so the last vector may be cut short.
-    pub(crate) rewards: Option<&'a [T]>,
+    /// One for each place; and then a whole vector that begins with those which fill none, if there are any.
+    pub(crate) rewards: Option<(&'a [T], &'a [T])>,
     pub(crate) out: &'a Cells<T>,
+}
+
+impl<'a, T: Value> Sweep<'a, T> {
+    /// How many vectors a row has.
+    #[inline(always)]
+    pub(super) fn count(&self) -> usize {
+        self.places.div_ceil(T::LANES)
+    }
+
+    /// The totals that moves leave, from `shift` places further on.
+    #[inline(always)]
+    pub(super) fn shifted(&self, shift: isize) -> Strip<'a, T> {
+        Strip::new(self.from, self.margin.wrapping_add_signed(shift), self.count())
+    }
 }
 
 /// What a sweep saw on its way.
@@ -40,7 +55,12 @@ pub(crate) struct Extremes<T> {
 /// Takes what the moves bring to each vector, and completes and stores it.
 pub(super) struct Sink<'a, S: Simd, T: Value> {
     simd: S,
-    sweep: Sweep<'a, T>,
+    transit: Option<T>,
+    stay: Option<Strip<'a, T>>,
+    stay_weights: Option<Strip<'a, T>>,
+    also: Option<Strip<'a, T>>,
+    rewards: Option<Strip<'a, T>>,
+    out: Output<'a, T>,
     best_total: T::Vector<S>,
     least_reward: T::Vector<S>,
     greatest_reward: T::Vector<S>,
@@ -49,76 +69,92 @@ pub(super) struct Sink<'a, S: Simd, T: Value> {
 impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
     #[inline(always)]
     pub(super) fn new(simd: S, sweep: &Sweep<'a, T>) -> Self {
-        let (none, zero) = (Vector::splat(simd, T::NONE), Vector::splat(simd, T::ZERO));
-        // A copy, since the compiler must assume that a store to a cell may change whatever lies behind a reference.
-        Self { simd, sweep: *sweep, best_total: none, least_reward: zero, greatest_reward: zero }
+        let (count, zero) = (sweep.count(), Vector::splat(simd, T::ZERO));
+        Self {
+            simd,
+            transit: sweep.transit,
+            stay: sweep.stay.map(|row| Strip::new(row, 0, count)),
+            stay_weights: sweep.stay_weights.map(|row| Strip::of_values(row, count)),
+            also: sweep.also.map(|row| Strip::new(row, 0, count)),
+            rewards: sweep.rewards.map(|(row, _)| Strip::of_values(row, sweep.places / T::LANES)),
+            out: Output::new(sweep.out, 0, count),
+            best_total: Vector::splat(simd, T::NONE),
+            least_reward: zero,
+            greatest_reward: zero,
+        }
     }
 
     /// Sweeps with a function that gives what the moves bring to a vector.
     #[inline(always)]
     pub(super) fn drain(simd: S, sweep: &Sweep<'a, T>, moves: impl Fn(usize) -> T::Vector<S>) -> Extremes<T> {
-        let mut sink = Self::new(simd, sweep);
-        for &vector in sweep.vectors {
-            sink.put(vector as usize, moves(vector as usize));
+        let (mut sink, whole, mut last) = (Self::new(simd, sweep), sweep.places / T::LANES, None);
+        for vector in sweep.vectors.iter().map(|&vector| vector as usize) {
+            let best = sink.arrived(vector, moves(vector));
+            if vector >= whole {
+                last = Some(best);
+            } else if let Some(rewards) = sink.rewards {
+                prefetch(rewards.address(vector).wrapping_byte_add(LOOK_AHEAD));
+                let best = sink.rewarded(best, rewards.get(simd, vector));
+                sink.store(vector, best);
+            } else {
+                sink.store(vector, best);
+            }
         }
-        sink.extremes()
-    }
-
-    /// What staying brings to the vector that begins at `at`.
-    #[inline(always)]
-    pub(super) fn stayed(&self, at: usize) -> T::Vector<S> {
-        let Some(stay) = self.sweep.stay else { return Vector::splat(self.simd, T::NONE) };
-        let stayed = T::Vector::<S>::load(self.simd, stay, at);
-        match self.sweep.stay_weights {
-            Some(weights) => stayed.plus(Vector::read(self.simd, weights, at)),
-            None => stayed,
+        if let Some(best) = last {
+            sink.store_last(sweep, best);
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn put(&mut self, vector: usize, mut best: T::Vector<S>) {
-        let (simd, sweep, at) = (self.simd, &self.sweep, vector * T::LANES);
-        let is_whole = at + T::LANES <= sweep.places;
-        if let Some(transit) = sweep.transit {
-            best = best.plus(Vector::splat(simd, transit));
-        }
-        best = best.max(self.stayed(at));
-        if let Some(also) = sweep.also {
-            best = best.max(Vector::load(simd, also, at));
-        }
-        if let Some(rewards) = sweep.rewards {
-            prefetch(rewards, at + LOOK_AHEAD / size_of::<T>());
-            let reward = if is_whole { Vector::read(simd, rewards, at) } else { last_rewards(simd, &rewards[at..]) };
-            self.least_reward = self.least_reward.min(reward);
-            self.greatest_reward = self.greatest_reward.max(reward);
-            best = best.plus(reward);
-        }
-        let none = T::Vector::<S>::splat(simd, T::NONE);
-        best = best.max(none);
-        if !is_whole {
-            let (lanes, used) = (T::Vector::<S>::from_fn(simd, T::from_count), T::from_count(sweep.places - at));
-            best = T::Vector::<S>::splat(simd, used).if_above(lanes, best, none);
-        }
-        self.best_total = self.best_total.max(best);
-        best.store(sweep.out, at);
-    }
-
-    #[inline(always)]
-    pub(super) fn extremes(self) -> Extremes<T> {
         Extremes {
-            best_total: self.best_total.greatest(),
-            least_reward: self.least_reward.least(),
-            greatest_reward: self.greatest_reward.greatest(),
+            best_total: sink.best_total.greatest(),
+            least_reward: sink.least_reward.least(),
+            greatest_reward: sink.greatest_reward.greatest(),
         }
     }
-}
 
-/// Fewer rewards than a vector holds, and then zeros.
-#[inline(always)]
-fn last_rewards<S: Simd, T: Value>(simd: S, rewards: &[T]) -> T::Vector<S> {
-    Vector::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| rewards.get(lane).copied().unwrap_or(T::ZERO),
-    )
+    /// What staying brings to a vector.
+    #[inline(always)]
+    pub(super) fn stayed(&self, vector: usize) -> T::Vector<S> {
+        let Some(stay) = self.stay else { return Vector::splat(self.simd, T::NONE) };
+        match self.stay_weights {
+            Some(weights) => stay.get(self.simd, vector).plus(weights.get(self.simd, vector)),
+            None => stay.get(self.simd, vector),
+        }
+    }
+
+    /// The best of all the ways into a vector.
+    #[inline(always)]
+    fn arrived(&self, vector: usize, mut best: T::Vector<S>) -> T::Vector<S> {
+        if let Some(transit) = self.transit {
+            best = best.plus(Vector::splat(self.simd, transit));
+        }
+        best = best.max(self.stayed(vector));
+        match self.also {
+            Some(also) => best.max(also.get(self.simd, vector)),
+            None => best,
+        }
+    }
+
+    #[inline(always)]
+    fn rewarded(&mut self, best: T::Vector<S>, rewards: T::Vector<S>) -> T::Vector<S> {
+        self.least_reward = self.least_reward.min(rewards);
+        self.greatest_reward = self.greatest_reward.max(rewards);
+        best.plus(rewards)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, vector: usize, totals: T::Vector<S>) {
+        let totals = totals.max(Vector::splat(self.simd, T::NONE));
+        self.best_total = self.best_total.max(totals);
+        self.out.set(vector, totals);
+    }
+
+    /// Completes the vector that the places do not fill. Its spare lanes stay unreachable.
+    #[inline(always)]
+    fn store_last(&mut self, sweep: &Sweep<T>, mut best: T::Vector<S>) {
+        let (simd, lanes) = (self.simd, T::Vector::<S>::from_fn(self.simd, T::from_count));
+        let used = T::Vector::<S>::splat(simd, T::from_count(sweep.places % T::LANES));
+        if let Some((_, last)) = sweep.rewards {
+            best = self.rewarded(best, used.if_above(lanes, Vector::read(simd, last, 0), Vector::splat(simd, T::ZERO)));
+        }
+        self.store(sweep.places / T::LANES, used.if_above(lanes, best, Vector::splat(simd, T::NONE)));
+    }
 }

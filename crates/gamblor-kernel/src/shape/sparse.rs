@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::{Candidate, Extremes, Scratch, Shape, Sink, Sweep};
 use crate::Value;
 use crate::buffer::Buffer;
+use crate::dispatch::with_vectors;
 use crate::graph::Lists;
-use crate::vector::Vector;
+use crate::vector::{Vector, prefetch};
 
 /// Places are sorted by degree within runs of this many, which keeps them near their neighbours.
 const SORTED_RUN: usize = 256;
@@ -42,6 +43,8 @@ impl Numbering {
     /// Puts some vectors' worth of a row that is in the caller's order into `arranged`, in this order.
     pub(crate) fn arrange<T: Value>(&self, row: &[T], vectors: &[u32], arranged: &mut [T]) {
         for first in vectors.iter().map(|&vector| vector as usize * T::LANES) {
+            // These reads are too scattered for the processor to foresee, and the next row mostly follows this one.
+            prefetch(row.as_ptr().wrapping_add(self.place_in.len() + first));
             for (cell, &place) in arranged[first..][..T::LANES].iter_mut().zip(&self.place_in[first..]) {
                 *cell = row[place as usize];
             }
@@ -111,6 +114,6 @@ impl<T: Value> Sparse<T> {
 
 impl<T: Value> Shape<T> for Sparse<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        dispatch!(level, simd => self.sweep_with(simd, sweep))
+        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 }

@@ -14,7 +14,7 @@ pub trait Sample: Value {
 
 impl Sample for i32 {
     fn sample(small: i32) -> Self {
-        small * 10_000
+        small * 5_000
     }
 }
 

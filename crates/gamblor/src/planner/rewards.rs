@@ -78,12 +78,12 @@ impl<'a, T: Sum> Rewards<'a, T> {
         let (marks_closed, rescale) = (format.marks_closed, T::rescale(format.decimals, decimals));
         Backend::chosen().run(
             #[inline(always)]
-            || {
+            move || {
                 self.convert(
                     cells,
-                    |cell| marks_closed & (cell == least),
-                    |cell| (low <= cell) & (cell <= high),
-                    |cell| rescale(cell.into()),
+                    move |cell| marks_closed & (cell == least),
+                    move |cell| (low <= cell) & (cell <= high),
+                    move |cell| rescale(cell.into()),
                 )
             },
         )
@@ -93,21 +93,21 @@ impl<'a, T: Sum> Rewards<'a, T> {
         let Conversion { minimize, limit, nan_is_closed, .. } = self.conversion;
         let (never_chosen, limit) =
             (if minimize { f64::INFINITY } else { f64::NEG_INFINITY }, limit.to_number(0).to_f64());
-        let is_closed = |cell: f64| (cell == never_chosen) | (nan_is_closed & cell.is_nan());
+        let is_closed = move |cell: f64| (cell == never_chosen) | (nan_is_closed & cell.is_nan());
         Backend::chosen().run(
             #[inline(always)]
-            || self.convert(cells, is_closed, |cell| cell.abs() <= limit, T::from_f64),
+            move || self.convert(cells, is_closed, move |cell| cell.abs() <= limit, T::from_f64),
         )
     }
 
     /// Whether doubles need no converting, as they hold no NaN and nothing too large.
     fn are_rewards(&self, cells: &[f64]) -> bool {
         let limit = self.conversion.limit.to_number(0).to_f64();
-        let is_reward = |cell: f64| (cell.abs() <= limit) | (cell == f64::NEG_INFINITY);
+        let is_reward = move |cell: f64| (cell.abs() <= limit) | (cell == f64::NEG_INFINITY);
         self.is_direct
             && Backend::chosen().run(
                 #[inline(always)]
-                || cells.iter().fold(true, |all, &cell| all & is_reward(cell)),
+                move || cells.iter().fold(true, |all, &cell| all & is_reward(cell)),
             )
     }
 
