@@ -62,6 +62,7 @@ def test_keys_zoom_and_keep_the_chosen_cell_in_sight(visit, puzzle):
         page.keyboard.press(key)
     assert steps_in_sight(page) == (23, 30)
     assert "step 30" in text(page, "readout")
+    assert text(page, "whereabouts").startswith("On step 23:"), "the slider follows the map"
 
 
 def test_the_switch_draws_regret(visit, puzzle):

@@ -48,6 +48,14 @@ fn text_is_about_a_screen_long_on_any_problem() {
 }
 
 #[test]
+fn text_drops_a_unit_only_if_every_place_has_it() {
+    let folder = Folder::with(&[("all.csv", "step,A [€],B [€]\n1,2,1\n"), ("some.csv", "step,A [€],A [$]\n1,2,1\n")]);
+    assert!(!stdout(&folder.run("plan all.csv").success()).contains('€'));
+    assert!(stdout(&folder.run("plan all.csv --format csv").success()).contains("A [€]"));
+    assert!(stdout(&folder.run("plan some.csv").success()).contains("A [€]"));
+}
+
+#[test]
 fn the_planners_table_ends_on_the_total() {
     let text = stdout(&gamblor(["plan", "examples/gamblor.txt", "--table"]).assert().success());
     assert!(text.contains("N = 0, M = 30, K = 0") && !text.contains("the part around"), "{text}");

@@ -1,7 +1,9 @@
-//! Numbers, times and comparisons as people read them, for the text and the report alike.
+//! Numbers, names, times and comparisons as people read them, for the text and the report alike.
+
+use std::collections::HashSet;
 
 use crate::message::{counted, printable};
-use crate::{ErrorKind, Number, Plan, Problem, Result, Shell, Step, Table, Window};
+use crate::{ErrorKind, Number, Place, Plan, Problem, Result, Shell, Step, Table, Window};
 
 /// An exact number in full, and an `f64` to ten digits, which hides the rounding of its sums.
 pub(super) fn figure(number: Number) -> String {
@@ -9,6 +11,21 @@ pub(super) fn figure(number: Number) -> String {
         Some(_) => number.to_string(),
         None => format!("{:.9e}", number.to_f64()).parse().map_or(number, Number::float).to_string(),
     }
+}
+
+/// A unit such as ` [€/MWh]` that is in the name of each of a few places, if they differ before it.
+pub(super) fn shared_unit(table: &Table) -> Option<String> {
+    let (first, count) = (table.places.name(Place(0)), table.places.count());
+    let rest = &first[first.find(" [").filter(|_| (2..=200).contains(&count))?..];
+    let unit = &rest[..=rest.find(']')?];
+    let stem = |place| Some(table.places.name(Place(place)).split_once(unit)?.0.to_owned());
+    ((0..count).map(stem).collect::<Option<HashSet<_>>>()?.len() == count).then(|| unit.to_owned())
+}
+
+/// A place's name up to the unit that all share. Options take that spelling too.
+pub(super) fn short_name(table: &Table, place: Place) -> String {
+    let name = table.places.name(place);
+    printable(shared_unit(table).and_then(|unit| name.split_once(&unit)).map_or(&name, |(stem, _)| stem))
 }
 
 /// Names steps by their times or labels, or else by their numbers.
@@ -105,15 +122,16 @@ pub(super) fn affordable<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     result.or_else(|error| if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) })
 }
 
+/// How one total stands to another: `12 less` or `3 more`, or `None` if they are the same.
+pub(super) fn gap(problem: &Problem, total: Number, other: Number) -> Result<Option<String>> {
+    let lead = problem.lead(total, other)?;
+    let direction = if total < other { "less" } else { "more" };
+    Ok((lead != Number::ZERO).then(|| format!("{} {direction}", figure(lead).trim_start_matches('-'))))
+}
+
 /// How another total stands to the plan's: `12 less`, `3 more` or `the same`.
 pub(super) fn difference(plan: &Plan, other: Number) -> Result<String> {
-    let lead = plan.problem().lead(other, plan.total())?;
-    let direction = if other < plan.total() { "less" } else { "more" };
-    Ok(if lead == Number::ZERO {
-        "the same".to_owned()
-    } else {
-        format!("{} {direction}", figure(lead).trim_start_matches('-'))
-    })
+    Ok(gap(plan.problem(), other, plan.total())?.unwrap_or_else(|| "the same".to_owned()))
 }
 
 #[cfg(test)]

@@ -125,3 +125,32 @@ fn truth(cell: &str) -> Result<bool, String> {
         (playing, _) => Ok(playing),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Edges, ErrorKind, Problem, Rules, Table, write};
+
+    /// Every plan that is one cut, one lost byte or one changed byte away from a saved one.
+    #[test]
+    fn a_damaged_plan_is_scored_or_refused_and_never_beats_the_best() {
+        let table = Table::from_rows([[5.0, 1.0], [f64::NAN, -2.0], [1.0, 7.5]]).unwrap();
+        let problem = Problem::new(&table, &Edges::line(), &Rules::new().windows(2).move_cost(1)).unwrap();
+        let (best, mut json, mut csv) = (problem.plan().unwrap(), Vec::new(), Vec::new());
+        write::json(&best, &mut json).unwrap();
+        write::csv(&best, &mut csv).unwrap();
+        for saved in [json, csv].map(|bytes| String::from_utf8(bytes).unwrap()) {
+            assert_eq!(problem.check(&GivenPlan::parse(&saved).unwrap()).unwrap().total(), best.total());
+            for (before, after) in (0..saved.len()).map(|at| saved.split_at(at)) {
+                let changed =
+                    ["", "1", "2", "-", ",", "\"", "\r", "é"].map(|new| format!("{before}{new}{}", &after[1..]));
+                for damaged in changed.iter().map(String::as_str).chain([before]) {
+                    match GivenPlan::parse(damaged).and_then(|given| problem.check(&given)) {
+                        Ok(plan) => assert!(plan.total() <= best.total(), "{damaged}"),
+                        Err(error) => assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::IllegalPlan)),
+                    }
+                }
+            }
+        }
+    }
+}

@@ -7,7 +7,12 @@ use serde::Serialize;
 use crate::Result;
 
 const MARKUP: &str = include_str!("page/page.html");
-const STYLE: &str = include_str!("page/style.css");
+const STYLES: &[&str] = &[
+    include_str!("page/colours.css"),
+    include_str!("page/page.css"),
+    include_str!("page/lists.css"),
+    include_str!("page/print.css"),
+];
 
 /// JavaScript modules, each after those that it imports. They are joined into one, so their top-level names differ.
 const SCRIPTS: &[&str] = &[
@@ -46,7 +51,7 @@ pub(super) fn write(heading: &Heading, figures: &impl Serialize, mut out: impl W
             "answer" => escaped(&heading.answer),
             "gain" => escaped(&heading.gain),
             "version" => env!("CARGO_PKG_VERSION").to_owned(),
-            "style" => format!("<style>\n{STYLE}</style>"),
+            "style" => format!("<style>\n{}</style>", STYLES.concat()),
             "script" => format!("<script type=\"module\">\n{}</script>", script()),
             "figures" => {
                 // With no `<` in it, nothing can end the element or open a comment.

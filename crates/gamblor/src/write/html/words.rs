@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Origin;
 use crate::message::{counted, printable};
-use crate::write::prose::{Clock, affordable, difference, figure};
+use crate::write::prose::{Clock, affordable, figure, gap, shared_unit, short_name};
 use crate::{Number, Place, PlaceName, Plan, Problem, Result, Shell, StepName, Table};
 
 /// Cuts text that is longer than any screen would show, so that the page's size has a bound.
@@ -13,12 +13,13 @@ pub(super) fn clipped(text: String, most: usize) -> String {
 }
 
 pub(super) fn name(table: &Table, place: Place) -> String {
-    clipped(printable(&table.places.name(place)), 80)
+    clipped(short_name(table, place), 80)
 }
 
 pub(super) fn title(origin: &Origin, problem: &Problem) -> String {
     let size =
         format!("{}, {}", counted(problem.table.steps(), "step"), counted(problem.table.places.count(), "place"));
+    let size = size + &printable(&shared_unit(&problem.table).unwrap_or_default());
     match origin.files.first().and_then(|file| Path::new(file).file_name()) {
         Some(file) => format!("{}: {size}", printable(&file.to_string_lossy())),
         None => format!("A plan: {size}"),
@@ -46,19 +47,17 @@ pub(super) fn answer(plan: &Plan, clock: Clock) -> String {
 /// What the plan gains over the best that never moves, and how far it is from the best if it may not be that.
 pub(super) fn gain(plan: &Plan, without_moving: Option<Number>) -> Result<String> {
     let against = |rival: &str, total: Number| -> Result<String> {
-        let lead = plan.problem().lead(plan.total(), total)?;
-        let difference = difference(plan, total)?;
-        let (size, direction) =
-            (difference.split(' ').next().unwrap_or_default(), if total < plan.total() { "more" } else { "less" });
-        Ok(match lead == Number::ZERO {
-            true => format!("That is the same as {rival}."),
-            false => format!("That is {size} {direction} than {rival}, which gives {}.", figure(total)),
+        Ok(match gap(plan.problem(), plan.total(), total)? {
+            Some(gap) => format!("That is {gap} than {rival}, which gives {}.", figure(total)),
+            None => format!("That is the same as {rival}."),
         })
     };
     let gain = match without_moving {
         Some(_) if plan.is_best && plan.stays().len() == 1 => "Moving would gain nothing.".to_owned(),
         Some(total) => against("the best plan that never moves", total)?,
-        None => "No plan that never moves is legal.".to_owned(),
+        None if plan.is_best => "No plan that never moves is legal.".to_owned(),
+        // For a plan that was only checked, the search may have been too large.
+        None => String::new(),
     };
     match if plan.is_best { None } else { affordable(plan.problem().best_total())? } {
         Some(best) => Ok(format!("{} {gain}", against("the best plan", best)?)),

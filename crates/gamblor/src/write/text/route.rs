@@ -5,10 +5,10 @@ use std::io::Write;
 
 use super::columns::{Align, Columns};
 use super::{FAINT, STRONG};
-use crate::message::{counted, printable};
+use crate::message::counted;
 use crate::write::Style;
 use crate::write::legs::{Leg, for_each_leg};
-use crate::write::prose::{Clock, figure};
+use crate::write::prose::{Clock, figure, short_name};
 use crate::{Number, Plan, Result, Shell};
 
 /// A list no longer than this is shown whole.
@@ -93,7 +93,7 @@ fn columns(plan: &Plan, clock: Clock, legs: &[Leg]) -> Columns {
         let has_cost = leg.cost != Number::ZERO;
         columns.row([
             leg.window.filter(|_| plan.windows().len() > 1).map(|index| (index + 1).to_string()).unwrap_or_default(),
-            leg.place.map_or("(in transit)".to_owned(), |place| printable(&problem.table.places.name(place))),
+            leg.place.map_or("(in transit)".to_owned(), |place| short_name(&problem.table, place)),
             clock.start(leg.first),
             clock.end(leg.last),
             if leg.window.is_some() { figure(leg.earned) } else { "-".to_owned() },

@@ -4,10 +4,9 @@ use std::io::Write;
 
 use super::STRONG;
 use super::columns::{Align, Columns, even_decimals};
-use crate::message::printable;
 use crate::write::Style;
 use crate::write::excerpt::{Cell, Excerpt};
-use crate::write::prose::{Clock, figure};
+use crate::write::prose::{Clock, figure, short_name};
 use crate::{Number, Plan, Result, Step, Window};
 
 const MOST_STEPS: usize = 40;
@@ -43,7 +42,7 @@ pub fn table(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
         )?;
     }
 
-    let names = excerpt.places.iter().map(|&place| (printable(&table.places.name(place)) + " ", Align::Right));
+    let names = excerpt.places.iter().map(|&place| (short_name(table, place) + " ", Align::Right));
     let mut columns = Columns::new([("step".to_owned(), Align::Right)].into_iter().chain(names));
     let cells: Vec<_> =
         (0..excerpt.places.len()).map(|index| column(excerpt.rows.iter().map(|row| &row[index]))).collect();

@@ -66,11 +66,15 @@ export function stroke(pen, path, colour, lineWidth, dashes = []) {
   pen.setLineDash([]);
 }
 
-/** Draws a route, solid where it plays and dashed where it doesn't, edged with paper so that it shows on any colour. */
-export function strokeRoute(pen, { played, idle }, weight) {
-  stroke(pen, idle, `${theme.paper}a0`, 3);
-  stroke(pen, idle, theme.ink, 1.3, [4, 3]);
+/**
+ * Draws a route, solid where it plays and dashed where it doesn't, edged with paper so that it shows on any colour.
+ * `crossings` are moves across rows of the map that the route has nothing to do with, and are drawn lighter.
+ */
+export function strokeRoute(pen, { played, idle, crossings = new Path2D() }, weight) {
+  for (const light of [idle, crossings]) stroke(pen, light, `${theme.paper}a0`, 3);
   stroke(pen, played, theme.paper, weight + 2);
+  stroke(pen, idle, theme.ink, 1.3, [4, 3]);
+  stroke(pen, crossings, theme.ink, 1.3);
   stroke(pen, played, theme.ink, weight);
 }
 

@@ -1,6 +1,6 @@
-// From figures to colours. The colours themselves are in the style sheet.
+// From figures to colours. The colours themselves are in colours.css.
 
-import { clamp, figures, layers } from "./figures.js";
+import { clamp, figures, layers, map, plans } from "./figures.js";
 import { watch } from "./view.js";
 
 export const theme = {};
@@ -27,19 +27,33 @@ function shades(name) {
   });
 }
 
-/** The range that colours span. It leaves out the few extremes that would wash out all the rest. */
-export function extent(values) {
-  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
-  const [least, most] = [sorted[0] ?? 0, sorted.at(-1) ?? 0];
-  const spare = Math.floor(sorted.length / 200);
-  const [low, high] = [sorted[spare] ?? 0, sorted.at(-1 - spare) ?? 0];
-  return low < high ? { low, high, least, most } : { low: least, high: most, least, most };
+/** Where there are both signs, the lesser side reaches at least this share as far, so that its few cells show. */
+const LESSER_SIDE = 1 / 3;
+
+/** The range that colours span, from a sample. It leaves out the few extremes that would wash out all the rest. */
+export function extent(values, sample = values) {
+  const open = values.filter((value) => !Number.isNaN(value));
+  const [least, most] = [Math.min, Math.max].map((pick) => open.reduce((a, b) => pick(a, b), open[0] ?? 0));
+  const sorted = sample.filter((value) => !Number.isNaN(value)).sort();
+  const spare = sorted.length < 1000 ? 0 : Math.floor(sorted.length / 100);
+  const [low, high] = [sorted[spare], sorted.at(-1 - spare)];
+  if (!(low < high)) return { low: least, high: most, least, most };
+  return {
+    low: least < 0 && high > 0 ? clamp(-high * LESSER_SIDE, least, low) : low,
+    high: most > 0 && low < 0 ? clamp(-low * LESSER_SIDE, high, most) : high,
+    least,
+    most,
+  };
 }
 
-export const extents = {
-  rewards: extent(layers.rewards.values),
-  regret: layers.regret && { ...extent(layers.regret.values.filter((value) => value > 0)), low: 0, least: 0 },
-};
+/** The choices that matter are made within the windows, which may be a sliver of the table. */
+function regretExtent({ values }) {
+  const isPlayed = (cell) => plans[0].columns[Math.floor(cell / map.rows)].window !== null;
+  const sample = values.filter((regret, cell) => regret > 0 && isPlayed(cell));
+  return { ...extent(values, sample), low: 0, least: 0 };
+}
+
+export const extents = { rewards: extent(layers.rewards.values), regret: layers.regret && regretExtent(layers.regret) };
 
 /** A function from a figure to `[red, green, blue]`. Blue is what the plan seeks, whether that is high or low. */
 export function palette(layer, { low, high } = extents[layer]) {
@@ -51,8 +65,12 @@ export function palette(layer, { low, high } = extents[layer]) {
   }
   const [above, below] = (figures.minimize ? ["bad", "good"] : ["good", "bad"]).map(shades);
   const neutral = low === high ? 0 : clamp(0, low, high);
-  const reach = Math.max(high - neutral, neutral - low);
-  return (value) => pick(value < neutral ? below : above, Math.abs(value - neutral) / reach);
+  const [down, up] = [neutral - low, high - neutral];
+  const [downReach, upReach] = [Math.max(down, up * LESSER_SIDE), Math.max(up, down * LESSER_SIDE)];
+  return (value) => {
+    const offset = clamp(value, low, high) - neutral;
+    return offset < 0 ? pick(below, -offset / downReach) : pick(above, offset / upReach);
+  };
 }
 
 export const css = (colour) => `rgb(${colour.join(" ")})`;

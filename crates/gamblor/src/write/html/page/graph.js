@@ -42,13 +42,15 @@ export function drawGraph() {
     pen.fill(circle(point, radius));
     stroke(pen, circle(point, radius), theme.quiet, 1);
     pen.fillStyle = inkOn(colourOf(values[cell]));
-    if (radius > 12 && pen.measureText(texts[cell]).width < 2 * radius - 3) pen.fillText(texts[cell], ...point);
+    const room = 2 * radius - 4;
+    // A figure that nearly fits is squeezed.
+    if (radius > 12 && pen.measureText(texts[cell]).width < room * 1.4) pen.fillText(texts[cell], ...point, room);
   });
   drawTraveller(pen, traveller, view.plan.columns[view.column].place === null ? 5 : radius + 2.5);
   nameDots(pen, points, radius);
   element("picture-meaning").textContent =
     `${picture.edges ? "Only the edges are real, not the positions" : "Every place adjoins every other"}. Places are ` +
-    "coloured as the map is on this step. The ring is the traveller, and the dark line its latest moves.";
+    "coloured as the map is on this step. The ring is the traveller, and the thick line its latest moves.";
 }
 
 function arrowhead(path, from, to, gap) {

@@ -13,11 +13,13 @@ export function drawGrid() {
   const { rows, columns, frames } = picture;
   const room = element("picture").clientWidth - 20;
   const side = Math.min(room / columns, 500 / rows, 48);
-  const box = { left: 10, top: 10, width: Math.max(side * columns, 24), height: Math.max(side * rows, 24) };
+  const [width, height] = [columns, rows].map((count) => Math.max(side * count, 24));
+  const box = { left: 10 + (room - width) / 2, top: 10, width, height };
   const pen = penFor(element("picture"), box.height + 20);
   let meaning = `The grid of ${rows} × ${columns} places, coloured as the map is on this step.`;
   if (frames) {
-    const { when, values } = gridFrames[Math.floor((view.column * map.stepsEach) / frames.stepsApart)];
+    const nearest = Math.round((view.column * map.stepsEach) / frames.stepsApart);
+    const { when, values } = gridFrames[Math.min(nearest, gridFrames.length - 1)];
     const [across, down] = [Math.ceil(columns / frames.tile[1]), Math.ceil(rows / frames.tile[0])];
     tiles(pen, box, [across, down], (x, y) => values[y * across + x], palette("rewards", framesExtent));
     meaning =

@@ -113,6 +113,10 @@ if (figures.table) {
   element("table-part").hidden = isWhole;
 }
 
+// A line may break at any hyphen, which makes a date hard to read.
+const phrases = element("answer").textContent.split(/(\d{4}-\d\d-\d\d(?: \d\d:[\d:+-]+)?)/);
+element("answer").replaceChildren(...phrases.map((phrase, index) => (index % 2 ? make("time", "", phrase) : phrase)));
+
 for (const [list, tag] of Object.entries({ files: "code", options: "code", notes: "div" })) {
   element(list).append(...(figures[list].length > 0 ? figures[list].map((text) => make(tag, "", text)) : ["none"]));
 }

@@ -40,7 +40,7 @@ function drawNames(pen) {
   const width = pen.canvas.clientWidth;
   Object.assign(pen, { font: nameFont(650), textAlign: "right" });
   const widest = Math.max(...rows.map((row) => pen.measureText(map.names[row]).width));
-  mapBox.left = Math.ceil(clamp(widest + 9, 44, Math.min(230, width * 0.3)));
+  mapBox.left = Math.ceil(clamp(widest + 9, 54, Math.min(230, width * 0.3)));
   mapBox.width = Math.max(1, width - mapBox.left - 4);
   for (const row of rows) {
     const isPlayed = stride === 1 && played.has(row);

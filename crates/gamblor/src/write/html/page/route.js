@@ -23,7 +23,7 @@ export function drawWindows(pen, box) {
 
 /** A line through the middle of its cells, or a frame around them where they show their figures. */
 export function drawRoute(pen, box, asFrames) {
-  const [paths, moves] = [{ played: new Path2D(), idle: new Path2D() }, new Path2D()];
+  const paths = { played: new Path2D(), idle: new Path2D(), crossings: new Path2D() };
   const height = box.height / map.rows;
   const runs = view.plan.runs.filter((run) => run.place !== null);
   const middle = (run) => box.top + (rowOf(run.place) + 0.5) * height;
@@ -38,13 +38,9 @@ export function drawRoute(pen, box, asFrames) {
     if (asFrames) own.rect(x(run.first), y - height / 2, x(run.end) - x(run.first), height);
     else segment(own, [x(run.first), y], [x(run.end), y]);
     if (!next) return;
-    const onward = run.window !== null && run.window === next.window ? moves : paths.idle;
+    const onward = run.window !== null && run.window === next.window ? paths.crossings : paths.idle;
     segment(onward, [x(run.end), y], [x(next.first), middle(next)]);
   });
   pen.lineCap = "round";
-  const weight = clamp(box.width / drawn / 2.5, 1.5, 3.5);
-  // A move crosses rows that the route has nothing to do with, so it is drawn lighter than a stay.
-  stroke(pen, moves, `${theme.paper}a0`, weight * 0.8);
-  stroke(pen, moves, theme.ink, weight * 0.4);
-  strokeRoute(pen, paths, weight);
+  strokeRoute(pen, paths, clamp(box.width / drawn / 2.5, 2, 3.5));
 }

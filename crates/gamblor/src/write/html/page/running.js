@@ -43,7 +43,8 @@ function drawRunning() {
     const line = new Path2D();
     level(line, rival);
     stroke(pen, line, theme.quiet, 1, [4, 3]);
-    const [text, above] = [`best without moving: ${figures.withoutMoving}`, figures.minimize ? -9 : 10];
+    const nearAxis = y(rival) > box.top + box.height - 18;
+    const [text, above] = [`best without moving: ${figures.withoutMoving}`, figures.minimize || nearAxis ? -9 : 10];
     Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3 });
     pen.strokeText(text, box.left + box.width - 6, y(rival) + above);
     pen.fillText(text, box.left + box.width - 6, y(rival) + above);

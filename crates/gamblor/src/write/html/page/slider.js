@@ -1,6 +1,7 @@
 // The slider that walks the route through the picture of the places.
 
-import { activity, columnName, element, map, placeName } from "./figures.js";
+import { inSight } from "./axis.js";
+import { activity, clamp, columnName, element, placeName } from "./figures.js";
 import { drawGraph } from "./graph.js";
 import { drawGrid } from "./grid.js";
 import { picture } from "./trail.js";
@@ -14,10 +15,18 @@ function showWhereabouts() {
   element("slider").setAttribute("aria-valuetext", columnName(view.column));
 }
 
+/** The slider spans what the map shows, since a year has more hours than the slider has pixels. */
+function followMap() {
+  const [first, end] = inSight();
+  Object.assign(element("slider"), { min: first, max: end - 1 });
+  change({ column: clamp(view.column, first, end - 1) });
+  showWhereabouts();
+}
+
 if (picture) {
   element("picture-section").hidden = false;
-  element("slider").max = map.columns - 1;
   element("slider").addEventListener("input", (event) => change({ column: event.target.valueAsNumber }));
+  watch(["from", "to"], followMap);
   watch(["column", "plan"], showWhereabouts);
   watch(["column", "plan", "layer", "surroundings"], picture.kind === "grid" ? drawGrid : drawGraph);
 }
