@@ -107,6 +107,10 @@ impl Places {
         self.left_out.as_ref().is_some_and(|left_out| !matches!(left_out.lookup(name), Ok(None)))
     }
 
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self.naming, Naming::Given(_))
+    }
+
     pub(crate) fn left_out(&self) -> Option<&Places> {
         self.left_out.as_deref()
     }

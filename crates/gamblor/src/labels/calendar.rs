@@ -21,7 +21,8 @@ const CALENDAR: RangeInclusive<i64> = -719_162 * DAY..=2_932_897 * DAY - 1;
 const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
 
 pub(crate) fn tick(time: DateTime) -> i64 {
-    time.duration_since(EPOCH).as_micros() as i64
+    let since = time.duration_since(EPOCH);
+    since.as_secs() * SECOND + i64::from(since.subsec_micros())
 }
 
 pub(crate) fn civil(tick: i64) -> DateTime {

@@ -121,3 +121,16 @@ fn copy(
         into.write_all(&buffer[..count]).map_err(|cause| Error::from(cause).at("unpacking to a temporary file"))?;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unpacking_stops_once_it_is_out_of_all_proportion() {
+        let unpack =
+            |packed: u64| copy(io::repeat(b'0').take(100 << 20), &mut io::sink(), || packed, packed, &Options::new());
+        assert_eq!(unpack(1 << 20).unwrap(), 100 << 20);
+        assert!(unpack(100 << 10).unwrap_err().to_string().contains("the limit is 64.0 MiB"));
+    }
+}

@@ -33,15 +33,16 @@ impl Growth {
     }
 }
 
-/// Refuses to take more memory than there is.
+/// Refuses to take more memory than there is. What the program's own code and buffers take is never refused.
 pub(super) fn afford(resources: &Resources, bytes: u64) -> Result<()> {
+    if bytes <= 16 << 20 {
+        return Ok(());
+    }
     resources.afford(bytes).map_err(|budget| {
         let (bytes, budget) = (ByteSize(bytes), ByteSize(budget));
         let wording = |shell: crate::Shell| {
             let option = shell.option("memory");
-            format!(
-                "reading it takes at least {bytes} of memory; the limit is {budget} (see {option}, or save it as .npy)"
-            )
+            format!("reading it takes at least {bytes} of memory; the limit is {budget} (see {option})")
         };
         Error::new(ErrorKind::TooLarge, crate::Message::new(wording))
     })

@@ -34,6 +34,8 @@ mod npy;
 mod options;
 mod puzzle;
 mod selection;
+#[cfg(test)]
+mod tests;
 mod text;
 mod timed;
 mod view;

@@ -2,13 +2,12 @@
 
 use std::io::Read;
 
-use bytesize::ByteSize;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Options;
 use super::file::Input;
-use crate::{Error, ErrorKind, Result};
+use super::{Options, limits};
+use crate::{Error, Result};
 
 /// An input as UTF-8, in which whatever could not be decoded is a replacement character.
 pub(super) fn decoded<'a>(input: &'a Input, options: &Options) -> Result<impl Read + use<'a>> {
@@ -29,11 +28,7 @@ pub(super) fn sample(input: &Input, options: &Options, bytes: u64) -> Result<Str
 }
 
 pub(super) fn whole(input: &Input, options: &Options) -> Result<String> {
-    options.resources.afford(input.size.saturating_mul(2)).map_err(|budget| {
-        let (size, budget) = (ByteSize(input.size), ByteSize(budget));
-        let refusal = format!("its {size} are read whole, in twice that memory; the limit is {budget}");
-        Error::new(ErrorKind::TooLarge, refusal).at(&input.name)
-    })?;
+    limits::afford(&options.resources, input.size.saturating_mul(2)).map_err(|error| error.at(&input.name))?;
     let mut text = String::with_capacity(input.size as usize);
     decoded(input, options)?.read_to_string(&mut text).map_err(|cause| input.failed(cause))?;
     check(&text, input, options, 1)?;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::message::{counted, printable};
-use crate::names::listing;
+use crate::names::{listing, quoted};
 use crate::problem::{Links, Network};
 use crate::table::{CellType, Cursor};
 use crate::{Number, Place, Problem, Result, Shell, Step, Table};
@@ -26,7 +26,10 @@ pub fn inspection(problem: &Problem, shell: Shell, mut out: impl Write) -> Resul
         line(if at == 0 { "form" } else { "" }, part.to_owned())?;
     }
     let count = table.places.count();
-    line("places", format!("{count}: {}", names(&mut (0..count))))?;
+    line("places", count.to_string())?;
+    for names in wrapped(table) {
+        line("", names)?;
+    }
     if let Some(left_out) = table.places.left_out().filter(|places| places.count() > 0) {
         line("left out", format!("{}: {}", left_out.count(), listing(left_out.names(), "and")))?;
     }
@@ -59,6 +62,24 @@ pub fn inspection(problem: &Problem, shell: Shell, mut out: impl Write) -> Resul
         line(if at == 0 { "notes" } else { "" }, note.text(shell).to_owned())?;
     }
     Ok(())
+}
+
+/// The names of the places, in as many lines as fill half a screen.
+fn wrapped(table: &Table) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for (at, name) in table.places.names().enumerate() {
+        let (last, name) = (lines.len() - 1, quoted(&name));
+        if lines[last].is_empty() || lines[last].chars().count() + name.chars().count() < 100 {
+            let comma = if lines[last].is_empty() { "" } else { ", " };
+            lines[last].extend([comma, &name]);
+        } else if lines.len() < 20 && table.places.is_named() {
+            lines.push(name);
+        } else {
+            lines.push(format!("and {} more", table.places.count() - at));
+            break;
+        }
+    }
+    lines
 }
 
 fn steps(table: &Table) -> String {

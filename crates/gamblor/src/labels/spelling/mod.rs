@@ -3,6 +3,8 @@
 mod clock;
 mod date;
 
+use jiff::civil::DateTime;
+
 pub(crate) use date::is_calendar_word;
 
 use super::Spacing;
@@ -44,7 +46,35 @@ pub(crate) struct Spelt {
 
 impl Spelt {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
+        Self::plain(text.as_bytes()).or_else(|| Self::loose(text.trim()))
+    }
+
+    pub(crate) fn moment(wall: i64) -> Self {
+        Self { readings: [Some(wall); 2], offset: None, extent: Extent::Moment, dotted: false }
+    }
+
+    /// The fast path: `2024-03-11`, perhaps with ` 05:00` or `T05:00:00`.
+    fn plain(text: &[u8]) -> Option<Self> {
+        let pair = |at: usize| match text.get(at..at + 2) {
+            Some(&[tens @ b'0'..=b'9', ones @ b'0'..=b'9']) => Some((tens - b'0') as i8 * 10 + (ones - b'0') as i8),
+            _ => None,
+        };
+        let time = match text {
+            [_, _, _, _, b'-', _, _, b'-', _, _, rest @ ..] => match rest {
+                [] => None,
+                [b' ' | b'T', _, _, b':', _, _] => Some((pair(11)?, pair(14)?, 0)),
+                [b' ' | b'T', _, _, b':', _, _, b':', _, _] => Some((pair(11)?, pair(14)?, pair(17)?)),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let (year, (hour, minute, second)) =
+            (i16::from(pair(0)?) * 100 + i16::from(pair(2)?), time.unwrap_or_default());
+        let wall = tick(DateTime::new(year, pair(5)?, pair(8)?, hour, minute, second, 0).ok().filter(|_| year > 0)?);
+        Some(Self { extent: if time.is_some() { Extent::Moment } else { Extent::Days(1) }, ..Self::moment(wall) })
+    }
+
+    fn loose(text: &str) -> Option<Self> {
         if text.len() > 80 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }
@@ -103,6 +133,9 @@ impl Spelt {
 
 #[cfg(test)]
 mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
     use super::super::calendar::{HOUR, civil};
     use super::*;
 
@@ -132,6 +165,22 @@ mod tests {
             assert_eq!(Spelt::parse(&format!("2024-03-14 17:00{text}")).unwrap().offset, Some(hours * HOUR), "{text}");
         }
         assert_eq!(read("17:00-18:00").unwrap(), "1970-01-01T17:00:00");
+    }
+
+    #[test]
+    fn the_fast_path_agrees_with_the_plain_one() {
+        let mut random = ChaCha8Rng::seed_from_u64(3);
+        let mut taken = 0;
+        for _ in 0..20_000 {
+            let [y, m, d, h, n, s] = [10_000, 14, 33, 26, 62, 62].map(|limit| random.random_range(0..limit));
+            let text = format!("{y:04}-{m:02}-{d:02}T{h:02}:{n:02}:{s:02}");
+            let text = &text[..[10, 16, 19][random.random_range(0..3)]];
+            if let Some(fast) = Spelt::plain(text.as_bytes()) {
+                assert_eq!(Some(fast), Spelt::loose(text), "{text}");
+                taken += 1;
+            }
+        }
+        assert!(taken > 10_000);
     }
 
     #[test]

@@ -47,7 +47,8 @@ pub(super) fn fill(
                 } else {
                     format!("{empty} empty cells, from that of {first} on, are")
                 };
-                format!("{what} closed; {} makes them 0", shell.setting("missing", Missing::Zero))
+                let them = if empty == 1 { "it" } else { "them" };
+                format!("{what} closed; {} makes {them} 0", shell.setting("missing", Missing::Zero))
             });
             timeline.notes.push(note);
         }

@@ -44,7 +44,7 @@ fn stated(instants: &[i64], offsets: &[i16]) -> Zone {
     Zone::Stated(if is_one_zone { changes } else { vec![(0, 0)] })
 }
 
-/// In the hour that clocks repeat, a place's first mention of a time is the earlier one, unless the file runs backwards.
+/// In the hour that clocks repeat, a place's first mention of a time is the earlier, unless its rows run backwards.
 fn localise(keys: &mut [i64], shape: &Shape, zone: &Zone) -> Vec<usize> {
     let place = |record: usize| if let Shape::Long(places) = shape { places[record] } else { 0 };
     let (mut last, mut trend) = (HashMap::new(), HashMap::<u32, i64>::new());

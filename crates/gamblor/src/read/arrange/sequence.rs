@@ -1,5 +1,6 @@
 //! Steps that are not times: numbered, or labelled by numbers or by text.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use indexmap::IndexSet;
@@ -105,7 +106,10 @@ fn numbers_in(labels: &IndexSet<String>) -> Option<Vec<f64>> {
     let joined = |label: &str| {
         label.split(' ').try_fold(0.0, |sum, part| Some(sum * 1e4 + part.replace(',', ".").parse::<f64>().ok()?))
     };
-    labels.iter().map(|label| joined(label).or_else(|| numbered(label))).collect()
+    let numbers: Vec<f64> =
+        labels.iter().map(|label| joined(label).or_else(|| numbered(label))).collect::<Option<_>>()?;
+    let distinct: HashSet<u64> = numbers.iter().map(|number| number.to_bits()).collect();
+    (distinct.len() == numbers.len()).then_some(numbers)
 }
 
 /// The steps of labels that have no order but that of the file, in which every place must then have them.
@@ -118,7 +122,8 @@ fn as_they_come(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>
         {
             let (this, that) = (&labels[key as usize], &labels[before as usize]);
             let fault = format!(
-                "\"{this}\" comes both before and after \"{that}\", so the steps have no order; label them with numbers or times"
+                "\"{this}\" comes both before and after \"{that}\", so the steps have no order; \
+                 label them with numbers or times"
             );
             return Err(Error::input(fault).at(records.at(record)));
         }
@@ -141,15 +146,23 @@ fn with_gaps(mut timeline: Timeline, numbers: &[i64], options: &Options) -> Resu
     match options.gaps {
         None => timeline.notes.push(Message::new(|shell| {
             let (before, after, setting) = (skip[0], skip[1], shell.setting("gaps", Gaps::Closed));
-            format!("the labels skip from {before} to {after}, which are taken for neighbours; {setting} puts closed steps between")
+            format!("the labels skip from {before} to {after}, taken for neighbours; {setting} puts steps between")
         })),
         Some(Gaps::Closed) => {
-            let stride = if numbers.iter().all(|number| number.abs_diff(numbers[0]) % stride == 0) { stride } else { 1 };
+            let stride =
+                if numbers.iter().all(|number| number.abs_diff(numbers[0]) % stride == 0) { stride } else { 1 };
             let position = |number: i64| number.abs_diff(numbers[0]) / stride;
             let count = position(numbers[numbers.len() - 1]).saturating_add(1);
-            STEPS.allow(numbers.len() as u64, count, |limit| format!("closing the gaps makes {count} steps of {}; the limit is {limit}", numbers.len()))?;
-            timeline.steps.iter_mut().filter(|step| **step != DROPPED).for_each(|step| *step = position(numbers[*step as usize]) as u32);
-            timeline.labels = Labels::counted(&(0..count).map(|step| numbers[0].wrapping_add_unsigned(step * stride)).collect::<Vec<_>>());
+            let refusal = |limit| format!("closing the gaps makes {count} steps; the limit is {limit}");
+            STEPS.allow(numbers.len() as u64, count, refusal)?;
+            timeline
+                .steps
+                .iter_mut()
+                .filter(|step| **step != DROPPED)
+                .for_each(|step| *step = position(numbers[*step as usize]) as u32);
+            timeline.labels = Labels::counted(
+                &(0..count).map(|step| numbers[0].wrapping_add_unsigned(step * stride)).collect::<Vec<_>>(),
+            );
         }
         Some(Gaps::Join) => {}
     }

@@ -124,7 +124,8 @@ fn refuse_two_spacings(times: &Times) -> Result<()> {
         let (second, when) = (spacing(change), times.spell(times.begin(change)));
         let [every, repeats, gaps] = ["every", "repeats", "gaps"].map(|option| shell.option(option));
         format!(
-            "the times are {first} apart and then, from {when}, {second} apart; give one length with {every} and {repeats}, or say what the gaps are with {gaps}"
+            "the times are {first} apart and then, from {when}, {second} apart; \
+             give one length with {every} and {repeats}, or say what the gaps are with {gaps}"
         )
     }))
 }

@@ -83,7 +83,8 @@ fn is_unit(unit: &str) -> bool {
 /// `Some(true)` for the positive infinity.
 pub(super) fn infinity(cell: &str) -> Option<bool> {
     let size = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
-    ["inf", "infinity", "∞"].iter().any(|word| size.eq_ignore_ascii_case(word)).then(|| !cell.starts_with(['-', '−']))
+    let is_infinite = ["inf", "infinity", "∞"].iter().any(|word| size.eq_ignore_ascii_case(word));
+    is_infinite.then(|| !cell.starts_with(['-', '−']))
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
@@ -98,7 +99,7 @@ pub(super) fn is_dash(cell: &str) -> bool {
 
 /// The fast path: `-123.45` as `(-12345, 2)`, for up to 18 digits.
 #[inline]
-pub(super) fn plain(cell: &[u8], mark: u8) -> Option<(i64, u8)> {
+pub(in crate::read) fn plain(cell: &[u8], mark: u8) -> Option<(i64, u8)> {
     let negative = cell.first() == Some(&b'-');
     let figures = &cell[usize::from(negative)..];
     if figures.len() > 18 || !figures.last()?.is_ascii_digit() {

@@ -4,6 +4,7 @@ mod amount;
 mod guess;
 mod values;
 
+pub(super) use amount::plain;
 pub(super) use guess::Guess;
 pub(super) use values::{Value, Values};
 
@@ -32,7 +33,7 @@ impl Kind {
     /// The kind of a cell that has no spaces around it.
     pub(super) fn of(cell: &str) -> Self {
         // A line that is drawn across a table says nothing.
-        let is_rule = cell.len() >= 3 && cell.bytes().all(|byte| b"-=_:+".contains(&byte));
+        let is_rule = cell.len() >= 3 && cell.bytes().all(|byte| b"-=_:+`".contains(&byte));
         match cell {
             "" => Self::Empty,
             _ if amount::is_number(cell) => Self::Number,
@@ -51,10 +52,13 @@ impl Kind {
     }
 }
 
-/// A whole number in plain digits, perhaps with the `.0` that a frame with gaps gives it.
+/// A whole number: `3`, or `3.0` as a frame with gaps has it, or `3.000000e+00` as NumPy does.
 pub(super) fn whole(cell: &str) -> Option<i64> {
-    cell.parse().ok().or_else(|| {
-        let (whole, fraction) = cell.split_once(['.', ','])?;
-        whole.parse().ok().filter(|_| fraction.len() != 3 && fraction.bytes().all(|digit| digit == b'0'))
+    cell.parse().ok().or_else(|| match cell.split_once(['.', ',']) {
+        _ if cell.contains(['e', 'E']) => cell.parse::<crate::Number>().ok()?.units(0)?.try_into().ok(),
+        Some((whole, fraction)) => {
+            whole.parse().ok().filter(|_| fraction.len() != 3 && fraction.bytes().all(|digit| digit == b'0'))
+        }
+        None => None,
     })
 }

@@ -51,19 +51,19 @@ fn score(lines: &[&str], separator: u8) -> f64 {
         });
         let cells: Vec<&str> = parts.filter(|cell| separator != b' ' || !cell.is_empty()).collect();
         let is_typed = |cell: &&&str| matches!(Kind::of(cell.trim().trim_matches('"')), Kind::Number | Kind::Time);
-        let (typed, tried) = (cells.iter().take(50).filter(is_typed).count(), cells.len().min(50));
-        let share = typed as f64 / tried as f64;
+        let tried = &cells[..cells.len().min(50)];
+        let typed: Vec<&&str> = tried.iter().filter(is_typed).collect();
+        // By bytes, since a wrong separator also cuts a few digits off a long cell.
+        let share = typed.iter().map(|cell| cell.len()).sum::<usize>() as f64 / tried.concat().len().max(1) as f64;
+        // Every sentence has spaces, so they count only between numbers.
+        let is_prose = || {
+            line.contains(['\t', ';', ',', '|']) || typed.len() * 2 < tried.len() || Kind::of(line.trim()) == Kind::Time
+        };
         *by_width.entry(cells.len()).or_default() += match separator {
             _ if cells.len() < 2 => 0.0,
-            // Every sentence has spaces, so they count only between numbers.
-            b' ' if line.contains(['\t', ';', ',', '|'])
-                || typed * 2 < tried
-                || Kind::of(line.trim()) == Kind::Time =>
-            {
-                0.0
-            }
+            b' ' if is_prose() => 0.0,
             b' ' => share * share * share,
-            _ => share + 0.1,
+            _ => share + 0.1 * (cells.len() - 1).min(3) as f64 * if separator == b',' { 0.5 } else { 1.0 },
         };
     }
     by_width.into_values().fold(0.0, f64::max)

@@ -89,7 +89,8 @@ pub(super) fn find(head: &[RowBuf]) -> Result<Layout> {
             Ok(Layout { form: Form::List { ends: [0, 1], cost: None, duration: None }, header: None, body })
         }
         Some((_, first)) => Err(Error::input(format!(
-            "edges need columns headed source and target (or from and to), or a square matrix with names on both sides; it begins {}",
+            "edges need columns headed source and target (or from and to), \
+             or a square matrix with names on both sides; it begins {}",
             listing(first.filled(), "and")
         ))),
         None if head.iter().all(|row| row.row().filled().next().is_none()) => Err(Error::input("the file is empty")),

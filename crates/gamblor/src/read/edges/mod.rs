@@ -34,8 +34,11 @@ impl Reader<'_> {
         let is_lone = row.filled().count() == 1 && matches!(self.layout.form, Form::List { .. });
         let is_remark = words::is_prose(first) && (row.filled().count() == 1 || first.starts_with("# "));
         let is_total = words::total(first) == words::Total::Plain;
+        let is_unit = |cell| words::is_unit(cell) || Kind::of(cell) == Kind::Missing || cell == "steps";
+        let is_units = self.edges.is_empty() && row.cell(0).is_empty() && row.filled().all(is_unit);
         if is_remark
             || is_total
+            || is_units
             || header.is_some_and(|header| header.filled().eq(row.filled()))
             || (is_lone
                 && first.contains(' ')
@@ -46,8 +49,9 @@ impl Reader<'_> {
             return Ok(());
         }
         let width = header.map_or(2, Row::len);
+        let wrong_width = || at_line(Error::input(format!("it has {} cells, but the header has {width}", row.len())));
         if self.about.rows == Rows::Lines && row.cells().skip(width).any(|cell| !cell.is_empty()) {
-            return Err(at_line(Error::input(format!("it has {} cells, but the header has {width}", row.len()))));
+            return Err(wrong_width());
         }
         let edge = |source: &str, target: &str| Edge { line: Some(row.line), ..Edge::new(source, target) };
         match (&self.layout.form, header) {
@@ -58,6 +62,9 @@ impl Reader<'_> {
                         "the edge of {} lacks one of its two places",
                         quoted(first)
                     ))));
+                }
+                if self.about.rows == Rows::Lines && cost.max(duration).is_some_and(|last| row.len() <= last) {
+                    return Err(wrong_width());
                 }
                 let cost = cost
                     .map(|column| self.number(row, column))

@@ -3,14 +3,18 @@
 use indexmap::IndexSet;
 
 use super::keys::KeyReader;
+use super::merged::Merged;
 use super::sieve::Sieve;
 use super::{Numbers, Records, Shape};
 use crate::names::quoted;
 use crate::read::cell::{Guess, Kind, Value, Values};
 use crate::read::container::{About, Row, Rows};
-use crate::read::layout::{Form, Layout, words};
+use crate::read::layout::{Form, Layout};
 use crate::read::{Options, Repeats, limits};
 use crate::{Error, Result};
+
+/// What a row's key, line and step take while they are gathered and arranged.
+const ROW_BYTES: u64 = 32;
 
 pub(super) struct Body<'a> {
     layout: &'a Layout,
@@ -27,9 +31,7 @@ pub(super) struct Body<'a> {
     /// The names that rows give their places, and which of them each row has.
     names: IndexSet<String>,
     places: Vec<u32>,
-    /// In a sheet, the last label and name, which stand for those below them in merged cells.
-    above: Vec<String>,
-    filled_down: bool,
+    merged: Merged,
     /// How many values there may be before memory is looked at again.
     afforded: usize,
 }
@@ -43,13 +45,13 @@ impl<'a> Body<'a> {
         options: &'a Options,
         known: Option<[Guess; 2]>,
     ) -> Result<Self> {
-        let headings = |steps: &[usize]| vec![steps.iter().map(|&column| layout.names[column].clone()).collect()];
+        let headings = || [columns.iter().map(|&column| layout.names[column].clone()).collect()];
         let mut keys = match (&layout.form, &layout.header) {
             (Form::Wide { label, .. } | Form::Long { label, .. }, _) => {
                 KeyReader::new(&layout.labels, label.first().map_or("", |&column| &layout.names[column]), options)
             }
             (Form::ByPlace { .. }, None) => KeyReader::new(&[], "", options),
-            (Form::ByPlace { .. }, Some(_)) => KeyReader::of_headings(&headings(columns), options),
+            (Form::ByPlace { .. }, Some(_)) => KeyReader::of_headings(&headings(), options),
         };
         let mut reader = Values::new(about, options);
         if let Some([decimal, order]) = known {
@@ -66,7 +68,7 @@ impl<'a> Body<'a> {
             }
         }
         let sieve = Sieve::new(layout, about, options, columns);
-        let (values, infinite, names, places, above) = Default::default();
+        let (values, infinite, names, places, merged, afforded) = Default::default();
         Ok(Self {
             layout,
             columns,
@@ -80,9 +82,8 @@ impl<'a> Body<'a> {
             lines,
             names,
             places,
-            above,
-            filled_down: false,
-            afforded: 0,
+            merged,
+            afforded,
         })
     }
 
@@ -117,10 +118,10 @@ impl<'a> Body<'a> {
                 .map_err(|error| error.at(format!("{}, column {}", self.about.at(row.line), self.heading(column))))?;
         }
         if self.values.len() > self.afforded {
-            // Vectors double as they grow, and arranging them in steps takes as much again.
-            let bytes = self.values.len() as u64 * self.values.width() + self.lines.len() as u64 * 16;
-            limits::afford(&self.options.resources, 2 * bytes).map_err(|error| error.at(&self.about.name))?;
+            let bytes = self.values.len() as u64 * self.values.width() + self.lines.len() as u64 * ROW_BYTES;
+            limits::afford(&self.options.resources, bytes + bytes / 8).map_err(|error| error.at(&self.about.name))?;
             self.afforded = self.values.len() + self.values.len() / 8 + 1024;
+            self.values.reserve(self.afforded + self.columns.len() + 1);
         }
         Ok(())
     }
@@ -132,6 +133,9 @@ impl<'a> Body<'a> {
 
     #[cold]
     fn value(&mut self, row: Row<'_>, column: usize) -> Result<()> {
+        if row.raw(column).is_empty() {
+            return self.values.push(None);
+        }
         if self.options.repeats == Some(Repeats::Count) {
             return self.values.push((!Kind::of(row.cell(column)).is_blank()).then_some(1.into()));
         }
@@ -147,52 +151,33 @@ impl<'a> Body<'a> {
 
     /// Takes the label of a row that is a step or a cell, and the name of its place. False if it is no such row.
     fn label(&mut self, row: Row<'_>, label: &[usize], place: Option<usize>) -> Result<bool> {
-        let mut above = std::mem::take(&mut self.above);
         let mut parts: Vec<&str> = label.iter().chain(&place).map(|&column| row.cell(column)).collect();
-        let is_merged = self.about.rows == Rows::Sheet && parts.len() > 1 && !parts.iter().all(|part| part.is_empty());
-        if is_merged
-            && !parts.iter().any(|part| Kind::of(part) == Kind::Text && words::total(part) != words::Total::No)
-            && self.columns.iter().any(|&column| !row.cell(column).is_empty())
-        {
-            above.resize(parts.len(), String::new());
-            self.filled_down |= parts.contains(&"");
-            above
-                .iter_mut()
-                .zip(&parts)
-                .filter(|(_, part)| !part.is_empty())
-                .for_each(|(above, part)| (*part).clone_into(above));
-            parts = above.iter().map(String::as_str).collect();
+        if self.about.rows == Rows::Sheet && self.columns.iter().any(|&column| !row.cell(column).is_empty()) {
+            self.merged.fill(&mut parts);
         }
         let (parts, name) = parts.split_at(label.len());
         let fault = match (parts, name) {
-            ([], _)
-                if row.filled().next().is_some_and(|cell| matches!(Kind::of(cell), Kind::Text | Kind::Garbled))
-                    && self.columns.iter().all(|&column| Kind::of(row.cell(column)) != Kind::Number) =>
-            {
-                Some(format!("{} is not a number", quoted(row.filled().next().unwrap_or_default())))
+            ([], _) if self.sieve.is_all_words(row) => {
+                format!("{} is not a number", quoted(row.filled().next().unwrap_or_default()))
             }
-            (["", ..], _) => Some("the row has no label; if it is a total, name it so".to_owned()),
-            (_, [""]) => Some("the row names no place".to_owned()),
+            (["", ..], _) => "the row has no label; if it is a total, name it so".to_owned(),
+            (_, [""]) => "the row names no place".to_owned(),
             ([first, ..], _)
                 if self.keys.is_text() && (self.sieve.is_total(first) || self.sieve.is_remark(row, first)) =>
             {
-                self.above = above;
                 return Ok(false);
             }
-            _ if self.keys.push(parts, row.line).map_err(|error| error.at(self.about.at(row.line)))? => None,
-            _ => Some(format!("{} is not {}", quoted(&parts.join(" ")), self.keys.expected())),
+            _ if self.keys.push(parts, row.line).map_err(|error| error.at(self.about.at(row.line)))? => {
+                self.lines.push(row.line as u32);
+                for &name in name {
+                    let place = self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.into()).0);
+                    self.places.push(place as u32);
+                }
+                return Ok(true);
+            }
+            _ => format!("{} is not {}", quoted(&parts.join(" ")), self.keys.expected()),
         };
-        if fault.is_none() {
-            self.lines.push(row.line as u32);
-            name.iter().for_each(|name| self.place(name));
-        }
-        self.above = above;
-        fault.map_or(Ok(true), |fault| self.sieve.reject(row, fault).map(|()| false))
-    }
-
-    fn place(&mut self, name: &str) {
-        let index = self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned()).0);
-        self.places.push(index as u32);
+        self.sieve.reject(row, fault).map(|()| false)
     }
 
     /// Takes the name of a row that is a place. False if it is no such row.
@@ -204,7 +189,7 @@ impl<'a> Body<'a> {
             _ if names.is_none() && Kind::of(first) == Kind::Text => format!("{} is not a number", quoted(first)),
             _ if names.is_some() && self.sieve.is_remark(row, name) => return Ok(false),
             _ if self.names.insert(name.to_owned()) => return Ok(true),
-            _ => format!("two places are named {}", quoted(name)),
+            _ => return Err(Error::input(format!("two places are named {}", quoted(name))).at(self.about.at(row.line))),
         };
         self.sieve.reject(row, fault).map(|()| false)
     }
@@ -217,7 +202,9 @@ impl<'a> Body<'a> {
         let mut notes =
             [&self.about.notes[..], &self.layout.notes, &self.sieve.notes(), &self.reader.finish(self.about)?].concat();
         notes.extend(
-            self.filled_down.then(|| "an empty label or name is taken from the row above, as in merged cells".into()),
+            self.merged
+                .was_used
+                .then(|| "an empty label or name is taken from the row above, as in merged cells".into()),
         );
         let keys = self.keys.finish(self.about, self.options, &mut notes)?;
         let shape = match self.layout.form {

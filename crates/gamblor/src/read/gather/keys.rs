@@ -1,10 +1,9 @@
 //! The labels of a file's rows, each as one integer.
 
-use std::time::Duration;
-
 use indexmap::IndexSet;
 
-use crate::labels::calendar::{self, DAY, HOUR, MINUTE};
+use super::spelling::{Spelling, has_iso_shape};
+use crate::labels::calendar::{DAY, HOUR, MINUTE};
 use crate::labels::{Extent, Spelt};
 use crate::names::quoted;
 use crate::read::cell::{Guess, Kind, whole};
@@ -33,20 +32,6 @@ pub(in crate::read) enum Scale {
     Times { offsets: Vec<i16>, extent: Extent, order: Option<DateOrder> },
 }
 
-/// How a column spells its times.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Spelling {
-    Words,
-    /// `20240311`, `2024031105` and so on.
-    Digits,
-    /// A count of these units since 1970, in UTC.
-    Epoch(Duration),
-    /// A spreadsheet's count of days.
-    Serial,
-    /// In a column each: the year, the month and perhaps the day.
-    Parts(usize),
-}
-
 pub(super) struct KeyReader {
     pub(super) keys: Keys,
     pub(super) order: Guess,
@@ -64,26 +49,15 @@ impl KeyReader {
             (count(Kind::Time), count(Kind::Number), count(Kind::Text) + count(Kind::Garbled));
         let numeric: Vec<&str> =
             first.iter().map(String::as_str).filter(|cell| Kind::of(cell) == Kind::Number).collect();
-        let is_numeric = numbers > 0 && numbers * 2 > others;
-        let within =
-            |range: std::ops::Range<f64>| numeric.iter().all(|cell| cell.parse().is_ok_and(|n| range.contains(&n)));
-        let is_date =
-            words::is_date(name) || words::part_of_time(name).is_some() || name.is_empty() || options.time.is_some();
-        let epochs = [1e0, 1e3, 1e6, 1e9].into_iter().filter(|per_second| within(1e8 * per_second..1e10 * per_second));
-        let spelling = match epochs.map(|per_second| Duration::from_nanos((1e9 / per_second) as u64)).next() {
-            _ if times > numbers && times * 2 >= others => Some(Spelling::Words),
-            _ if !is_numeric => None,
-            _ if sample.len() > 1
-                && within(1000.0..3000.0)
-                && words::part_of_time(name) == Some(0)
-                && is_months(&sample[1]) =>
-            {
-                Some(Spelling::Parts(sample.len().min(3)))
-            }
-            _ if is_date && numeric.iter().all(|cell| from_digits(cell).is_some()) => Some(Spelling::Digits),
-            Some(unit) if is_date => Some(Spelling::Epoch(unit)),
-            _ => (words::is_date(name) && name.to_lowercase().starts_with("dat") && within(20_000.0..80_000.0))
-                .then_some(Spelling::Serial),
+
+        let has_kept_total = first.iter().any(|cell| Kind::of(cell) == Kind::Text && options.keeps(cell));
+        let is_numeric = numbers > 0 && numbers * 2 > others && !has_kept_total;
+        let are_times =
+            (times > numbers && times * 2 >= others) || first.iter().take(1).any(|cell| has_iso_shape(cell));
+        let spelling = if are_times && !has_kept_total {
+            Some(Spelling::Words)
+        } else {
+            is_numeric.then(|| Spelling::of_numbers(&numeric, sample, name)).flatten()
         };
         let scale = match spelling {
             _ if sample.is_empty() => Scale::Rows,
@@ -133,38 +107,15 @@ impl KeyReader {
     }
 
     fn time(&mut self, parts: &[&str]) -> Option<Spelt> {
-        let moment = |tick, offset| Spelt { readings: [Some(tick); 2], offset, extent: Extent::Moment, dotted: false };
-        let (mut time, rest) = match self.spelling {
-            Spelling::Words => (Spelt::parse(parts[0])?, &parts[1..]),
-            Spelling::Digits => (from_digits(parts[0])?, &parts[1..]),
-            Spelling::Epoch(unit) => (moment(calendar::since_epoch(whole(parts[0])?, unit).ok()?, None), &parts[1..]),
-            Spelling::Serial => (moment(calendar::of_serial(parts[0].parse().ok()?)?, None), &parts[1..]),
-            Spelling::Parts(count) => {
-                let plain = |part: &&str| whole(part).map_or((*part).to_owned(), |number| number.to_string());
-                (Spelt::parse(&parts[..count].iter().map(plain).collect::<Vec<_>>().join("-"))?, &parts[count..])
-            }
-        };
-        for (part, (unit, most)) in rest.iter().zip([(HOUR, 24), (MINUTE, 59), (calendar::SECOND, 59)]) {
-            let number = whole(part).filter(|number| (0..=most).contains(number));
-            if let Some(hour) = number.filter(|_| unit == HOUR) {
-                self.hours = (self.hours.0.min(hour), self.hours.1.max(hour));
-            }
-            let clock =
-                || Spelt::parse(&format!("1970-01-01 {part}")).filter(|_| unit == HOUR && whole(part).is_none());
-            let clock = number
-                .map(|number| moment(number * unit, None))
-                .or_else(|| Spelt::parse(part).filter(|time| time.extent == Extent::Clock))
-                .or_else(clock)?;
-            time.readings = time.readings.map(|tick| Some(tick? + clock.readings[0]?));
-            (time.offset, time.extent) = (time.offset.or(clock.offset), Extent::Moment);
-        }
+        let (time, hour) = self.spelling.read(parts)?;
+        self.hours = hour.map_or(self.hours, |hour| (self.hours.0.min(hour), self.hours.1.max(hour)));
         Some(time)
     }
 
     /// The wall tick of a time, which must be spelt as those before it are.
     fn settle(&mut self, time: Spelt, cell: &str, line: u64) -> Result<i64> {
         let (Scale::Times { offsets, extent, .. }, before) = (&mut self.keys.scale, self.keys.keys.len()) else {
-            unreachable!()
+            unreachable!("only times are settled")
         };
         let differs =
             |what: &str| Error::input(format!("{} and the times above it differ: only some have {what}", quoted(cell)));
@@ -223,23 +174,5 @@ impl KeyReader {
             *extent = Extent::Days(1);
         }
         Ok(self.keys)
-    }
-}
-
-fn is_months(cells: &[String]) -> bool {
-    cells
-        .iter()
-        .all(|cell| whole(cell).map_or(crate::labels::is_calendar_word(cell), |month| (1..=12).contains(&month)))
-}
-
-/// `202403`, `20240311`, or that with two digits each for the hour, the minute and the second.
-fn from_digits(cell: &str) -> Option<Spelt> {
-    let plausible = cell.bytes().all(|byte| byte.is_ascii_digit())
-        && ["18", "19", "20", "21"].iter().any(|century| cell.starts_with(century));
-    match cell.len() {
-        6 if plausible => Spelt::parse(&format!("{}-{}", &cell[..4], &cell[4..])),
-        8 if plausible => Spelt::parse(cell),
-        10 | 12 | 14 if plausible => Spelt::parse(&format!("{}T{}", &cell[..8], &cell[8..])),
-        _ => None,
     }
 }

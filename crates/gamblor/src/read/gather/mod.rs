@@ -5,10 +5,12 @@
 
 mod body;
 mod keys;
-mod merge;
+mod merged;
 mod naming;
 mod numbers;
+mod several;
 mod sieve;
+mod spelling;
 
 use std::ops::ControlFlow;
 

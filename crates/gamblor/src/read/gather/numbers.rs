@@ -58,6 +58,11 @@ impl Numbers {
         each!(&self.store, _cells, closed => size_of_val(&closed) as u64)
     }
 
+    /// Makes room for this many cells in all, and no more: doubling might pass a limit on the address space.
+    pub(in crate::read) fn reserve(&mut self, count: usize) {
+        each!(&mut self.store, cells, _ => cells.reserve_exact(count.saturating_sub(cells.len())));
+    }
+
     /// This many closed cells, in a type that holds any of these.
     pub(in crate::read) fn closed_like(&self, count: usize) -> Self {
         let store = match self.store {
@@ -67,6 +72,13 @@ impl Numbers {
             Store::F64(_) => Store::F64(vec![f64::NAN; count]),
         };
         Self { store, decimals: self.decimals }
+    }
+
+    /// These cells column by column, if they are this many rows of one length.
+    pub(in crate::read) fn transposed(mut self, rows: usize) -> Self {
+        let columns = self.len() / rows;
+        each!(&mut self.store, cells, _ => *cells = (0..cells.len()).map(|at| cells[at % rows * columns + at / rows]).collect());
+        self
     }
 
     pub(in crate::read) fn get(&self, index: usize) -> Option<Number> {

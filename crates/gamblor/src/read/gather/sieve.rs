@@ -3,6 +3,7 @@
 //! Leaving out a row of data by mistake would be a silent misread, so a row that holds numbers goes only if its name
 //! says what it is.
 
+use crate::message::counted;
 use crate::names::{listing, quoted};
 use crate::read::Options;
 use crate::read::cell::Kind;
@@ -23,6 +24,8 @@ pub(super) struct Sieve<'a> {
     last: Option<u64>,
     /// Whether an empty row has come since then.
     spaced: bool,
+    /// Whether the last row of data was itself set apart from the one before.
+    loose: bool,
     /// A row that can only be a footer, and what is wrong if more data follows it.
     footer: Option<Error>,
     totals: Vec<String>,
@@ -33,26 +36,14 @@ pub(super) struct Sieve<'a> {
 impl<'a> Sieve<'a> {
     pub(super) fn new(layout: &'a Layout, about: &'a About, options: &'a Options, values: &'a [usize]) -> Self {
         let width = layout.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        let (totals, remarks) = Default::default();
-        Self {
-            layout,
-            about,
-            options,
-            values,
-            width,
-            last: None,
-            spaced: false,
-            footer: None,
-            totals,
-            remarks,
-            empty_rows: 0,
-        }
+        let (last, spaced, loose, footer, totals, remarks, empty_rows) = Default::default();
+        Self { layout, about, options, values, width, last, spaced, loose, footer, totals, remarks, empty_rows }
     }
 
     /// Whether a row is empty, or says the header again.
     pub(super) fn is_void(&mut self, row: Row<'_>) -> bool {
         // A record with no values is a step all the same, and so is the one empty cell of a single column.
-        let is_step = self.layout.labels.is_empty()
+        let is_step = self.layout.is_unlabelled()
             && (self.about.rows == Rows::Records
                 || (self.layout.names.len(), row.len()) == (1, 1) && row.raw(0).is_empty());
         let starts_well = row.raw(0).as_bytes().first().is_some_and(u8::is_ascii_digit);
@@ -76,7 +67,7 @@ impl<'a> Sieve<'a> {
         if let Some(error) = self.footer.take() {
             return Err(error);
         }
-        (self.last, self.spaced) = (Some(row.line), false);
+        (self.loose, self.last, self.spaced) = (self.is_apart(row), Some(row.line), false);
         let names = &self.layout.names;
         let is_text = self.about.rows == Rows::Lines;
         let stray = |&column: &usize| match Kind::of(row.cell(column)) {
@@ -90,17 +81,9 @@ impl<'a> Sieve<'a> {
             }
             _ => {
                 let due = if self.layout.header.is_some() { "the header" } else { "the first row" };
-                let hint = if row.len() > self.width && self.about.format.ends_with("commas") {
-                    "; a cell that holds a comma needs quotes"
-                } else {
-                    ""
-                };
-                format!(
-                    "it has {} cell{}, but {due} has {}{hint}",
-                    row.len(),
-                    if row.len() == 1 { "" } else { "s" },
-                    self.width
-                )
+                let has_commas = row.len() > self.width && self.about.format.ends_with("commas");
+                let hint = if has_commas { "; a cell that holds a comma needs quotes" } else { "" };
+                format!("it has {}, but {due} has {}{hint}", counted(row.len(), "cell"), self.width)
             }
         };
         Err(Error::input(fault).at(self.about.at(row.line)))
@@ -110,16 +93,27 @@ impl<'a> Sieve<'a> {
         self.values.iter().filter(|&&column| kinds.contains(&Kind::of(row.cell(column)))).count()
     }
 
+    fn is_apart(&self, row: Row<'_>) -> bool {
+        let header = self.layout.header.as_ref().map(|header| header.row().line);
+        self.spaced || self.last.or(header).is_some_and(|above| row.line > above + 1)
+    }
+
+    /// Whether a row begins with text and has no number among its rewards.
+    pub(super) fn is_all_words(&self, row: Row<'_>) -> bool {
+        !self.values.iter().any(|&column| Kind::of(row.cell(column)) == Kind::Number)
+            && row.filled().next().is_some_and(|cell| matches!(Kind::of(cell), Kind::Text | Kind::Garbled))
+    }
+
     /// Whether a row whose name or label is free text is a remark, and neither a place nor a step.
     pub(super) fn is_remark(&mut self, row: Row<'_>, name: &str) -> bool {
-        if self.values.iter().any(|&column| matches!(Kind::of(row.cell(column)), Kind::Number | Kind::Missing))
-            && !name.starts_with("# ")
-        {
-            return false;
-        }
-        let apart = self.spaced || self.last.is_some_and(|last| row.line > last + 1);
-        let is_short = self.about.rows == Rows::Lines && row.len() == 1 && self.width > 1;
-        let is_remark = words::is_prose(name) || ((apart || is_short) && !words::is_like_a_step(name));
+        let is_valued = |&column: &usize| matches!(Kind::of(row.cell(column)), Kind::Number | Kind::Missing);
+        let is_remark = if self.values.iter().any(is_valued) {
+            name.starts_with("# ") || (name.ends_with(':') && self.count(row, &[Kind::Number]) * 2 < self.values.len())
+        } else {
+            let is_short = self.about.rows == Rows::Lines && row.len() == 1 && self.width > 1;
+            let stands_out = is_short || (self.is_apart(row) && !self.loose && self.last.is_some());
+            words::is_prose(name) || (stands_out && !words::is_like_a_step(name))
+        } && self.about.rows != Rows::Records;
         if is_remark {
             self.remark(row);
         }
@@ -138,20 +132,14 @@ impl<'a> Sieve<'a> {
         let error = Error::input(fault).at(self.about.at(row.line));
         let first = row.filled().next().unwrap_or_default();
         let numbers = self.count(row, &[Kind::Number]);
-        if row.filled().take(3).any(|cell| Kind::of(cell) == Kind::Text && self.is_total(cell)) {
+        let is_text = |cell: &str| Kind::of(cell) == Kind::Text;
+        if Kind::of(first) != Kind::Garbled && row.filled().take(3).any(|cell| is_text(cell) && self.is_total(cell)) {
             return Ok(());
         }
-        let is_prose = Kind::of(first) == Kind::Text && (words::is_prose(first) || numbers * 2 < self.values.len());
-        let is_slip =
-            self.values.len() == self.layout.names.len() && Kind::of(first) == Kind::Garbled && !first.contains(' ');
-        if (numbers > 0 && !is_prose)
-            || is_slip
-            || (self.values.len() == 1
-                && first.starts_with('#')
-                && !first.starts_with("# ")
-                && row.filled().count() == 1
-                && self.width == 1)
-        {
+        let is_prose = is_text(first) && (words::is_prose(first) || numbers * 2 < self.values.len());
+        // With no labels to go by, one word where a number is due is taken for a slip.
+        let is_slip = self.layout.is_unlabelled() && !first.contains([' ', ':']);
+        if (numbers > 0 && !is_prose) || is_slip || (self.about.rows == Rows::Records && !first.is_empty()) {
             return Err(error);
         }
         // Within the body, only a comment or a heading across the table is sure to hide nothing.
@@ -185,7 +173,7 @@ impl<'a> Sieve<'a> {
             (!self.totals.is_empty())
                 .then(|| format!("left out the row {} as a total or a summary", listing(&self.totals, "and")).into()),
         );
-        if self.empty_rows > 0 && self.layout.labels.is_empty() {
+        if self.empty_rows > 0 && self.layout.is_unlabelled() {
             notes.push("passed over the empty rows; for a step with no rewards, write NA".into());
         }
         notes

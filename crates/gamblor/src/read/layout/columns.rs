@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::extent::{Line, holds};
-use super::words;
+use super::words::{self, Total};
 use crate::labels::is_calendar_word;
+use crate::read::Options;
 use crate::read::cell::{Kind, whole};
 
 pub(super) struct Columns<'a> {
@@ -18,16 +19,24 @@ pub(super) struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn new(names: Vec<&'a str>, headed: bool, body: &'a [Line<'a>]) -> Self {
+    pub(super) fn new(names: Vec<&'a str>, headed: bool, body: &'a [Line<'a>], options: &Options) -> Self {
         let is_total = |line: &Line| {
             let texts = (0..names.len().min(4)).filter(|&column| line.kind(column) == Kind::Text);
-            texts.into_iter().any(|column| words::total(line.row.cell(column)) != words::Total::No)
+            texts
+                .map(|column| line.row.cell(column))
+                .any(|name| words::total(name) != Total::No && !options.keeps(name))
         };
         let mut rows: Vec<&Line> = body.iter().filter(|line| line.is_data() && !is_total(line)).collect();
         if rows.is_empty() {
             rows = body.iter().filter(|line| line.filled() > 0).collect();
         }
-        let kinds = (0..names.len()).map(|column| holds(&rows, column)).collect();
+        // A few numbers beyond the last name have spilt out of their rows, and are no column.
+        let named = names.iter().rposition(|name| !name.is_empty()).unwrap_or(names.len());
+        let is_spill = |column| {
+            column > named && rows.iter().filter(|line| line.kind(column) != Kind::Empty).count() * 2 <= rows.len()
+        };
+        let kinds =
+            (0..names.len()).map(|column| if is_spill(column) { Kind::Empty } else { holds(&rows, column) }).collect();
         Self { names, headed, kinds, rows }
     }
 
@@ -68,6 +77,15 @@ impl<'a> Columns<'a> {
     pub(super) fn is_index(&self, column: usize) -> bool {
         self.wholes(column)
             .is_some_and(|values| (0..=1).any(|first| values.iter().copied().eq((first..).take(values.len()))))
+    }
+
+    /// Whether the column rises by the same whole amount, for at least three rows.
+    pub(super) fn is_evenly_spaced(&self, column: usize) -> bool {
+        self.wholes(column).is_some_and(|values| {
+            let stride = |pair: &[i64]| pair[1].checked_sub(pair[0]).filter(|&stride| stride > 0);
+            let first = values.get(..2).and_then(stride);
+            first.is_some() && values.len() > 2 && values.windows(2).all(|pair| stride(pair) == first)
+        })
     }
 
     /// Whether the column only rises or only falls, but for the turns that a calendar takes.

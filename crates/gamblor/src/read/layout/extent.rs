@@ -86,7 +86,11 @@ pub(super) fn find(lines: &[Line]) -> Option<Extent> {
             body: header + 1 + lines[header + 1..first].iter().take_while(is_subheading).count(),
         });
     }
-    let may_be_data = |line: &Line| line.is_data() || (line.count(Kind::Text) + line.count(Kind::Time) == 0);
+    let is_labelled = |line: &Line| {
+        profile.times.first().is_some_and(|&column| line.kind(column) == Kind::Time && line.kinds.len() > 1)
+    };
+    let may_be_data =
+        |line: &Line| line.is_data() || is_labelled(line) || line.count(Kind::Text) + line.count(Kind::Time) == 0;
     let above = lines[..first].iter().rposition(|line| !may_be_data(line));
     // A row of names that does not fit the body is still its header, and reading on shows what is wrong.
     let adjoins = |at: usize| lines[at + 1].filled() > 0 && lines[at + 1].row.line == lines[at].row.line + 1;
@@ -121,7 +125,10 @@ impl Profile {
 
     fn fits(&self, line: &Line) -> bool {
         match self.times.first() {
-            Some(&column) => line.kind(column) == Kind::Time && (line.is_data() || self.numbers.is_empty()),
+            Some(&column) => {
+                let has_number = self.numbers.iter().any(|&column| line.kind(column) == Kind::Number);
+                line.kind(column) == Kind::Time && (has_number || self.numbers.is_empty())
+            }
             None => {
                 let valued =
                     self.numbers.iter().filter(|&&column| matches!(line.kind(column), Kind::Number | Kind::Missing));

@@ -148,9 +148,8 @@ impl Chooser<'_> {
                         let [rows, columns] =
                             [PlacesIn::Rows, PlacesIn::Columns].map(|way| s.setting("places-in", way));
                         let [time, place] = ["time", "place"].map(|option| s.option(option));
-                        format!(
-                            "\"{example}\" may be a place or a step; give {rows} or {columns}, or {time} and {place} for a long table"
-                        )
+                        let cures = format!("give {rows} or {columns}, or {time} and {place} for a long table");
+                        format!("\"{example}\" may be a place or a step; {cures}")
                     }));
                 }
                 self.notes.extend((!known && !numeric).then(|| {
@@ -162,7 +161,7 @@ impl Chooser<'_> {
                     })
                 }));
             }
-            [] if columns.is_index(first) && columns.row_count() > 2 && places.len() > 1 => {
+            [] if columns.is_evenly_spaced(first) && places.len() > 1 => {
                 let name = columns.names[first];
                 self.notes.push(Message::new(|s| {
                     format!(

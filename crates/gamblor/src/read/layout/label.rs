@@ -3,6 +3,7 @@
 use super::columns::Columns;
 use super::words;
 use crate::Result;
+use crate::labels::calendar::DAY;
 use crate::labels::{Extent, Spelt};
 use crate::read::cell::Kind;
 use crate::read::selection;
@@ -21,15 +22,17 @@ pub(super) fn named(time: &str, columns: &Columns) -> Result<Vec<usize>> {
 }
 
 fn extent(columns: &Columns, column: usize) -> Option<Extent> {
-    columns
-        .cells(column)
-        .find_map(Spelt::parse)
-        .map(|spelt| spelt.extent)
-        .filter(|_| columns.kinds[column] == Kind::Time)
+    let mut cells = columns.cells(column).take_while(|_| columns.kinds[column] == Kind::Time);
+    cells.find_map(Spelt::parse).map(|spelt| spelt.extent)
 }
 
 /// The columns that label the steps, among those that are `free`; none if the steps have no labels.
 pub(super) fn guess(columns: &Columns, free: &[usize]) -> Vec<usize> {
+    // In a table of many places, labels that are numbers stand at one edge.
+    let is_candidate = |&(at, &column): &(usize, &usize)| {
+        at < 32 || at + 8 > free.len() || !matches!(columns.kinds[column], Kind::Number | Kind::Empty)
+    };
+    let free: Vec<usize> = free.iter().enumerate().filter(is_candidate).map(|(_, &column)| column).collect();
     let name = |column: usize| if columns.headed { columns.names[column] } else { "?" };
     let find = |test: &dyn Fn(usize) -> bool| free.iter().copied().find(|&column| test(column));
     let part =
@@ -49,10 +52,8 @@ pub(super) fn guess(columns: &Columns, free: &[usize]) -> Vec<usize> {
         find(&|column| words::is_date(name(column)) && columns.wholes(column).is_some() && !within(column, 9999))
     });
     if let Some(date) = date {
-        let at_midnight = |cell| {
-            Spelt::parse(cell)
-                .is_none_or(|time| time.readings.iter().flatten().all(|tick| tick % crate::labels::calendar::DAY == 0))
-        };
+        let at_midnight =
+            |cell| Spelt::parse(cell).is_none_or(|time| time.readings.iter().flatten().all(|tick| tick % DAY == 0));
         let joins = columns.cells(date).all(at_midnight) && (columns.repeats(&[date]) > 0 || clock == Some(date + 1));
         return [date].into_iter().chain(time_of_day.into_iter().filter(|_| joins)).collect();
     }

@@ -45,6 +45,13 @@ pub(super) struct Layout {
     pub(super) notes: Vec<Message>,
 }
 
+impl Layout {
+    /// Whether the rows hold nothing but rewards.
+    pub(super) fn is_unlabelled(&self) -> bool {
+        self.labels.is_empty() && !matches!(self.form, Form::ByPlace { names: Some(_), .. })
+    }
+}
+
 pub(super) fn find(head: &[RowBuf], about: &About, options: &Options, one_of_several: bool) -> Result<Layout> {
     let lines: Vec<Line> = head.iter().map(|row| Line::new(row.row())).collect();
     let extent = match about.rows {
@@ -55,7 +62,7 @@ pub(super) fn find(head: &[RowBuf], about: &About, options: &Options, one_of_sev
     let Extent { header, body } =
         extent.ok_or_else(|| Error::input("it has no rows of numbers, so the table is empty"))?;
     let names = names(header.map(|header| &lines[header]), &lines[body..], about);
-    let columns = Columns::new(names.iter().map(String::as_str).collect(), header.is_some(), &lines[body..]);
+    let columns = Columns::new(names.iter().map(String::as_str).collect(), header.is_some(), &lines[body..], options);
     let mut notes = Vec::from_iter(passed_over(&lines[..body], header));
     let form = Chooser { columns: &columns, options, one_of_several, notes: &mut notes }.form()?;
     notes.extend(left_out(&form, &columns, options));
@@ -74,9 +81,7 @@ pub(super) fn find(head: &[RowBuf], about: &About, options: &Options, one_of_sev
         Form::Wide { label, .. } | Form::Long { label, .. } => {
             label.iter().map(|&column| columns.cells(column).map(str::to_owned).collect()).collect()
         }
-        Form::ByPlace { steps, .. } => {
-            Vec::from_iter(header.map(|_| steps.iter().map(|&step| names[step].clone()).collect()))
-        }
+        Form::ByPlace { .. } => Vec::new(),
     };
     let unused =
         (0..names.len()).filter(|&column| columns.kinds[column] == Kind::Empty && names[column].is_empty()).collect();
@@ -97,7 +102,7 @@ fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<String> {
         |line: &Line| (0..line.row.len()).rfind(|&column| line.kind(column) != Kind::Empty).map_or(0, |last| last + 1);
     let mut data = body.iter().filter(|line| line.is_data());
     let Some(header) = header else {
-        // The first row sets the width of text, so that a longer one is reported. Separators at every line's end add nothing.
+        // In text the first row sets the width, so that a longer one is reported.
         let widest = data.clone().map(reach).max().unwrap_or(1);
         let width = data
             .clone()
@@ -121,7 +126,7 @@ fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<String> {
     }
     // R writes no name over its row names.
     let heads_labels = |name: &String| words::is_step(name) || words::is_place(name);
-    let columns = Columns::new(vec![""; names.len() + 1], false, body);
+    let columns = Columns::new(vec![""; names.len() + 1], false, body, &Options::new());
     let row_names = match columns.kinds[0] {
         Kind::Number => {
             columns.is_index(0)

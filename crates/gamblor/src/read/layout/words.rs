@@ -4,14 +4,15 @@ use crate::labels::is_calendar_word;
 use crate::names::fold;
 
 const TOTALS: &str = "total totals totale totaal totalt totales subtotal subtotals sum sums summe gesamt insgesamt \
-    gesamtergebnis gesamtsumme zwischensumme somme suma soma somma 合计 总计 合計 итого всего";
+    grandtotal rowtotal rowsum gesamtergebnis gesamtsumme zwischensumme somme suma soma somma \
+    合计 总计 合計 итого всего";
 const SUMMARIES: &str = "average avg mean median min minimum max maximum count std stdev checksum rows records \
-    mittelwert durchschnitt moyenne promedio media";
+    overall combined mittelwert durchschnitt moyenne promedio media";
 const DATES: &str = "date time datetime timestamp ts epoch unixtime dt datum zeit uhrzeit zeitpunkt zeitstempel fecha \
     dato tijd";
 const HOURS: &str = "hour hr hh stunde heure hora uur";
-const PERIODS: &str = "step timestep day week weekday month quarter year minute period round turn slot frame tick shift \
-    night dayofweek schritt tag woche wochentag monat jahr jour semaine mois année día dia semana mes año dag";
+const PERIODS: &str = "step timestep day week weekday month quarter year minute period round turn slot frame tick \
+    shift night dayweek schritt tag woche wochentag monat jahr jour semaine mois année día dia semana mes año dag";
 const COUNTERS: &str = "index idx row rownum line id no nr num number n i t # key code seq obs rank";
 const PLACES: &str = "place location site station town city zone region area country state county district province \
     shop store branch office market casino node sensor stop airport port name ticker symbol series variable entity geo \
@@ -29,7 +30,10 @@ fn words(name: &str) -> Vec<String> {
 }
 
 fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    let is_whole = |at: usize| {
+        (at == 0 || list[..at].ends_with(' ')) && list[at + word.len()..].chars().next().is_none_or(|c| c == ' ')
+    };
+    !word.is_empty() && list.match_indices(word).any(|(at, _)| is_whole(at))
 }
 
 /// Whether a name is one of a list's words, perhaps qualified as in `step no` or `local_time`.
@@ -53,7 +57,8 @@ pub(in crate::read) enum Total {
 
 pub(in crate::read) fn total(name: &str) -> Total {
     let words = words(name.trim_start_matches(['(', '[']));
-    let plain = |word: &String| among(TOTALS, word) || among("grand sub all général general overall row column", word);
+    let qualifiers = "grand sub all général general overall row column";
+    let plain = |word: &String| among(TOTALS, word) || among(qualifiers, word);
     match (words.first(), words.last()) {
         _ if words == ["all"] || ["Σ", "∑"].contains(&name) => Total::Plain,
         (Some(first), Some(last))

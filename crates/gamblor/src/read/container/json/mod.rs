@@ -36,8 +36,11 @@ pub(super) struct Json<'a> {
 
 impl<'a> Json<'a> {
     pub(super) fn open(input: &Input, options: &'a Options) -> Result<Self> {
-        let mut json =
-            Self { options, about: About::new(input, "JSON", Rows::Records), text: text::whole(input, options)? };
+        let mut json = Self {
+            options,
+            about: About::new(input, "JSON", Rows::Records),
+            text: with_quoted_constants(text::whole(input, options)?),
+        };
         let found = search::table(&json.text, options).map_err(|error| error.at(&input.name))?;
         if found.names.is_none() && !matches!(found.records.first(), Some(Record::Whole(first)) if is_object(first)) {
             json.about.rows = Rows::Sheet;
@@ -95,6 +98,25 @@ impl Container for Json<'_> {
         }
         Ok(())
     }
+}
+
+/// Python writes `NaN` and `Infinity` bare, which JSON forbids. In quotes they read as they would in CSV.
+fn with_quoted_constants(text: String) -> String {
+    const CONSTANTS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
+    if !CONSTANTS.iter().any(|constant| text.contains(constant)) {
+        return text;
+    }
+    let (mut quoted, mut copied, mut in_string, mut escaped) = (String::with_capacity(text.len()), 0, false, false);
+    for (at, character) in text.char_indices() {
+        (in_string, escaped) = (in_string != (character == '"' && !escaped), character == '\\' && !escaped);
+        if let Some(constant) =
+            CONSTANTS.iter().find(|&word| !in_string && at >= copied && text[at..].starts_with(word))
+        {
+            quoted.extend([&text[copied..at], "\"", constant, "\""]);
+            copied = at + constant.len();
+        }
+    }
+    quoted + &text[copied..]
 }
 
 fn in_order<'a>(record: &'a RawValue, names: &IndexSet<String>) -> Result<Vec<Option<&'a RawValue>>> {

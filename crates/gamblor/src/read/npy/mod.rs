@@ -1,19 +1,18 @@
 //! NumPy's `.npy` files, mapped and never copied whole.
 
+mod header;
+
 use std::fs::File;
 use std::ops::Range;
 
 use half::f16;
 use memmap2::Mmap;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+
+pub(super) use header::MAGIC;
+use header::{Element, Header};
 
 use crate::table::{CellType, Cells, Format, Source};
 use crate::{Edges, Error, Result, Table};
-
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
-
-/// NumPy itself refuses headers longer than this, unless told that it may trust the file.
-const LONGEST_HEADER: usize = 10_000;
 
 /// An array of steps × places or steps × rows × columns; `transposed`, of places × steps. No cell is read.
 pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
@@ -21,9 +20,8 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
     // file is not changed while it is in use, as for any mapped file.
     #[allow(unsafe_code)]
     let map = unsafe { Mmap::map(file) }?;
-    let (header, start) = header(&map)?;
-    let (element, width, swapped) = element(&header.dtype())?;
-    let shape: Vec<usize> = header.shape().iter().map(|&side| side.try_into().unwrap_or(usize::MAX)).collect();
+    let header = Header::read(&map)?;
+    let Header { start, element, width, swapped, fortran, ref shape } = header;
     let spelt = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" × ");
     let held = map.len() - start;
     match shape.iter().try_fold(width, |bytes: usize, &side| bytes.checked_mul(side)) {
@@ -35,7 +33,7 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
             return Err(Error::input(format!("the file is cut short: {sizes}")));
         }
     }
-    let fortran = header.order() == Order::Fortran;
+
     let (sides, strides) = match shape[..] {
         [steps] if !transposed => ([steps, 1, 1], [1, 1, 1]),
         [places] => ([1, 1, places], [places, places, 1]),
@@ -53,51 +51,8 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
     };
     let array = Array { map, start, element, width, swapped, sides, strides };
     let table = Table::from_source(array, sides[0], sides[1] * sides[2])?;
-    let form = Some(format!("a NumPy array of {spelt}, of type {}", header.dtype().descr()));
+    let form = Some(format!("a NumPy array of {spelt}, of type {}", header.type_name()));
     Ok(Table { form, implied_edges: (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2])), ..table })
-}
-
-/// The header, and where the cells begin.
-fn header(bytes: &[u8]) -> Result<(NpyHeader, usize)> {
-    let start = match bytes.get(MAGIC.len()..) {
-        Some(&[1, _, a, b, ..]) => 10 + usize::from(u16::from_le_bytes([a, b])),
-        Some(&[_, _, a, b, c, d, ..]) => (u32::from_le_bytes([a, b, c, d]) as usize).saturating_add(12),
-        _ => usize::MAX,
-    };
-    if start > bytes.len() {
-        return Err(Error::input("the file is cut short within its header"));
-    }
-    if start > LONGEST_HEADER {
-        return Err(Error::input(format!("its header takes {start} bytes; the limit is {LONGEST_HEADER}")));
-    }
-    let header = NpyHeader::from_reader(&bytes[..start]).map_err(|cause| {
-        Error::input(format!("its header is not that of an array: {}", cause.to_string().lines().next().unwrap_or("")))
-    })?;
-    Ok((header, start))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Element {
-    Signed,
-    Unsigned,
-    Float,
-}
-
-/// What each cell is, how many bytes it takes, and whether they are in the other order than this machine's.
-fn element(dtype: &DType) -> Result<(Element, usize, bool)> {
-    let refusal = || {
-        let cure = "save integers or floats of up to 64 bits, as array.astype(\"float64\") gives";
-        Error::input(format!("the array holds {}, which cannot be rewards; {cure}", dtype.descr()))
-    };
-    let DType::Plain(plain) = dtype else { return Err(refusal()) };
-    let element = match (plain.type_char(), plain.size_field()) {
-        (TypeChar::Int, 1 | 2 | 4 | 8) => Element::Signed,
-        (TypeChar::Uint, 1 | 2 | 4 | 8) | (TypeChar::Bool, 1) => Element::Unsigned,
-        (TypeChar::Float, 2 | 4 | 8) => Element::Float,
-        _ => return Err(refusal()),
-    };
-    let swapped = ![Endianness::Irrelevant, Endianness::of_machine()].contains(&plain.endianness());
-    Ok((element, plain.size_field() as usize, swapped))
 }
 
 struct Array {

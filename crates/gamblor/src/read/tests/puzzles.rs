@@ -1,0 +1,45 @@
+//! Puzzle text.
+
+use super::check_plain;
+use crate::{Edges, Problem, Rules, read};
+
+#[test]
+fn rows_are_found_among_prose_and_program_text() {
+    let expected = "1,2 | 1 -3 | 2 4";
+    check_plain(&[
+        ("wins1 = [1, 2]\nwins2 = [-3, 4]", expected),
+        (
+            "Given [1] and win = [<day 1>, …]:\nwins2=[−3,\n  4,];\ncoins = [9]\nlet wins1 = [1, 2]; // first\nall = [wins1, wins2]",
+            expected,
+        ),
+        ("# wins1 = [7, 7]\nwin = [1, # Monday\n 2]\nwin = [-3 4]", expected),
+        ("wins1 = np.array([1.0, +2])\nwins2 = vec![-3, 4];", expected),
+        ("WINS_0 := [1, 2]\rWINS_1 := [-3, 4]", expected),
+    ]);
+}
+
+#[test]
+fn a_slip_is_reported_with_its_line() {
+    check_plain(&[
+        ("wins1 = [1, 2]\nwins2 = [3]", "!f, line 2: wins2 has 1 number, but wins1 has 2"),
+        ("wins1 = [1,\n5o]", "!line 2: in wins1, \"5o\" is not a number"),
+        ("wins1 = [1, 2 3]", "!\"2 3\" is not a number"),
+        ("wins1 = [1,, 3]", "!is not a number"),
+        ("wins1 = [1, 2]\nwins2 = [3, 4", "!line 2: wins2 has no closing bracket"),
+        ("wins1 = [1]\nwins3 = [3]", "!there is a wins3, but no row 2"),
+        ("wins1 = [1]\nwins1 = [3]", "!wins1 is given twice"),
+        ("wins1 = [1]\nwins2 = [3]\nadj = [[1, 1],\n[1]]", "!line 4: row 2 of adj has 1 number for 2 places"),
+        ("wins1 = [1]\nwins2 = [3]\nadj = [[1, 1]]", "!adj has 1 row for 2 places"),
+        ("wins1 = [1]\nadj = [[2]]", "!may hold only 0 and 1"),
+        ("wins1 = [1]\nadj = [[1]", "!closing bracket is due"),
+    ]);
+}
+
+#[test]
+fn adj_is_one_way_and_its_diagonal_allows_staying() {
+    let total = |adj: &str| {
+        let table = read::puzzle(&format!("wins1 = [1, 5, 0]\nwins2 = [0, 2, 9]\nadj = {adj}")).unwrap();
+        Problem::new(&table, &Edges::implied(), &Rules::new()).unwrap().plan().unwrap().total().to_string()
+    };
+    assert_eq!(["[[1,1],[0,1]]", "[[1,0],[1,1]]", "[[0,1],[0,1]]"].map(total), ["15", "6", "12"]);
+}
