@@ -79,7 +79,9 @@ def gamblor(text: str, answer: str) -> bool:
         row = [most if most == -math.inf else max(most, 0) + pay[step] for most, pay in zip(carried, wins, strict=True)]
         best = max(best, *row)
     claimed, n, m, k, *path = map(int, re.findall(r"-?\d+", answer))
-    legal = path[0] == 1 and n + m + k == len(path) == len(wins[0]) and all(adj[a - 1][b - 1] for a, b in pairwise(path))
+    legal = (
+        path[0] == 1 and n + m + k == len(path) == len(wins[0]) and all(adj[a - 1][b - 1] for a, b in pairwise(path))
+    )
     return legal and claimed == best == sum(wins[path[step] - 1][step] for step in range(n, n + m))
 
 

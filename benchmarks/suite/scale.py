@@ -28,9 +28,12 @@ class Run:
 
 
 def _plan(path: Path, *options: object) -> Run:
-    """The faster of two runs on one thread."""
+    """A run on one thread: the faster of two, unless the first is so long that a cold start does not count."""
     command = [sys.executable, Path(__file__).with_name("peak.py"), machine.BINARY, "plan", path, "--threads", 1]
-    return min((Run(**json.loads(machine.output(*command, *options))) for _ in range(2)), key=lambda run: run.seconds)
+    runs = [Run(**json.loads(machine.output(*command, *options)))]
+    if runs[0].seconds < 5:
+        runs.append(Run(**json.loads(machine.output(*command, *options))))
+    return min(runs, key=lambda run: run.seconds)
 
 
 def _plan_grid(path: Path, *options: object) -> Run:

@@ -1,6 +1,6 @@
 """Whatever serves as edges, and the options that stand in for them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from . import _cells, _errors, _native, _options, _read, _values
 from ._errors import InputError
 from ._rewards import Rewards
+from ._values import Array
 
 _ENDS = [("source", "target"), ("from", "to"), ("origin", "destination")]
 
@@ -23,7 +24,7 @@ def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resour
         edges = _read.reader(shared, allowed).edges(given)
     elif given is not None:
         columns, directed = _columns(given, rewards.table.shape[1])
-        edges = _listed(columns, rewards)
+        edges = _listed(columns, rewards, are_positions=_values.is_sparse(given))
     elif chosen == ["line"]:
         edges = _native.Edges.line()
     elif chosen == ["complete"]:
@@ -48,7 +49,7 @@ def _columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
             raise InputError(f"`edges` is a matrix of shape {given.shape}, but there are {places} places")
         entries = _cells.stored_entries(given)
         costs = [] if entries.dtype == bool else entries.data
-        return [_Positions(entries.row), _Positions(entries.col), costs], True
+        return [entries.row, entries.col, costs], True
     if _values.is_a(given, "networkx", "Graph"):
         return _graph_columns(given), given.is_directed()
     if _values.is_a(given, "pandas", "DataFrame") or _values.is_a(given, "polars", "DataFrame"):
@@ -65,7 +66,8 @@ def _columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
     for row in rows:
         if not 2 <= len(row) <= 4:
             raise _values.wrong("edges", row[0] if len(row) == 1 else tuple(row), wanted)
-    return [[row[column] if column < len(row) else None for row in rows] for column in range(4)], False
+    width = max(map(len, rows), default=2)
+    return [[row[column] if column < len(row) else None for row in rows] for column in range(width)], False
 
 
 def _graph_columns(graph: Any) -> list[Any]:
@@ -89,41 +91,37 @@ def _frame_columns(frame: Any) -> list[Any]:
     raise InputError(f"`edges` needs the columns source and target (or from and to), but has {names[:8]}")
 
 
-class _Positions(list[int]):
-    """Ends of edges that count places from 0, however the places are labelled."""
-
-    def __init__(self, positions: Any) -> None:
-        super().__init__(positions.tolist())
-
-
-def _listed(columns: Sequence[Any], rewards: Rewards) -> _native.Edges:
+def _listed(columns: Sequence[Any], rewards: Rewards, are_positions: bool) -> _native.Edges:
     padded: list[Any] = [*columns, [], []]
     sources, targets, costs, durations = padded[:4]
 
-    def places(ends: Any) -> list[Any]:
-        if isinstance(ends, _Positions):
-            return ends
-        # Whole columns of positions, as large graphs have, need no look at each value.
-        array = (
-            np.asarray(ends) if isinstance(ends, np.ndarray) or set(map(type, ends)) == {int} else np.empty(0, object)
-        )
-        is_plain = array.dtype.kind in "iuf" and np.all((array >= 0) & (array < 2**31) & (np.trunc(array) == array))
-        if is_plain and not rewards.has_whole_labels:
+    def places(ends: Any) -> Any:
+        if are_positions:
+            return _counts(ends)
+        if not rewards.has_whole_labels and (positions := _counts(ends)) is not None and len(positions):
             rewards.note_positions("edges")
-            return list(array.astype(np.int64).tolist())
-        found = {end: rewards.find("edges", end) for end in _distinct(ends)}
+            return positions
+        try:
+            found = {end: rewards.find("edges", end) for end in dict.fromkeys(ends)}
+        except TypeError as error:
+            raise InputError(f"`edges`: an end of an edge is no place's name or number ({error})") from None
         return [found[end] for end in ends]
 
-    if isinstance(costs, np.ndarray) and np.can_cast(costs.dtype, np.int64):
-        costs = costs.tolist()
-    else:
-        costs = [None if _values.is_missing(cost) else _values.number("edges", cost) for cost in costs]
-    durations = [None if _values.is_missing(time) else _values.span("edges", time) for time in durations]
-    return _native.Edges.from_columns(places(sources), places(targets), costs, durations)
+    def amounts(column: Any, convert: Callable[[str, Any], Any]) -> Any:
+        if (counts := _counts(column)) is not None:
+            return counts
+        return [None if _values.is_missing(value) else convert("edges", value) for value in column]
+
+    ends = places(sources), places(targets)
+    return _native.Edges.from_columns(*ends, amounts(costs, _values.number), amounts(durations, _values.span))
 
 
-def _distinct(ends: Iterable[Any]) -> set[Any]:
-    try:
-        return set(ends)
-    except TypeError as error:
-        raise InputError(f"`edges`: an end of an edge is no place's name or number ({error})") from None
+def _counts(column: Any) -> Array | None:
+    """The column as `int64`, if all of it is small whole numbers. A large graph then needs no look at each value."""
+    if not isinstance(column, np.ndarray) and not set(map(type, column)) <= {int, float}:
+        return None
+    array = np.asarray(column)
+    if array.dtype.kind not in "iuf" or not (array.min(initial=0) >= 0 and float(array.max(initial=0)) < 2**53):
+        return None
+    counts = array.astype(np.int64)
+    return counts if array.dtype.kind != "f" or np.array_equal(counts, array) else None

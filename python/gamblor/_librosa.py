@@ -159,7 +159,7 @@ def _decode(
     with resources(stated) as allowed:
         decoder = _decoder.build(log_transition, at, np.zeros(count) if first_in_f32 else log_init, allowed)
         for index in np.ndindex(*batch):
-            logs = _probabilities.log_by_step(prob, index, tiny, log_marginal)
+            logs = _probabilities.log_by_step(prob, index, tiny, log_marginal, int(stated.get("threads", 0)))
             if first_in_f32:
                 logs[0] = logs[0].astype(np.float32) + log_init
             logp[index], path = _decoder.decode(decoder, logs, rules)

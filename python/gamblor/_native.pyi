@@ -54,7 +54,10 @@ class Edges:
     def grid(rows: int, columns: int) -> Edges: ...
     @staticmethod
     def from_columns(
-        sources: list[int | str], targets: list[int | str], costs: list[float | str | None], durations: list[str | None]
+        sources: list[int | str] | NDArray[np.int64],
+        targets: list[int | str] | NDArray[np.int64],
+        costs: list[float | str | None] | NDArray[np.int64],
+        durations: list[str | None] | NDArray[np.int64],
     ) -> Edges: ...
     def qualified(self, directed: bool, diagonals: bool, unknown_places: str) -> Edges: ...
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _decoder, _values
+from . import _decoder, _resources, _values
 from ._errors import InputError
 from ._values import Array
 
@@ -58,16 +58,23 @@ def log_type(prob: Array, tiny: np.floating[Any], log_marginal: Array | None) ->
     return dtype if log_marginal is None else np.promote_types(dtype, log_marginal.dtype)
 
 
-def log_by_step(prob: Array, index: tuple[int, ...], tiny: np.floating[Any], log_marginal: Array | None) -> Array:
+def log_by_step(
+    prob: Array, index: tuple[int, ...], tiny: np.floating[Any], log_marginal: Array | None, threads: int
+) -> Array:
     """The logarithms of one sequence, as doubles of steps × states. Without a marginal, it checks their range too."""
     sequence, dtype = prob[index], _sum_type("prob", prob, tiny)
     states, steps = sequence.shape
     logs, size = np.empty((steps, states)), max(BLOCK_CELLS // states, 16)
-    narrow = np.empty((min(size, steps), states), dtype) if dtype != logs.dtype else None
-    for first in range(0, steps, size):
-        out = logs[first : first + size]
-        block = out if narrow is None else narrow[: len(out)]
-        np.copyto(block, sequence[:, first : first + size].T)
+
+    def fill(first: int) -> None:
+        source, out = sequence[:, first : first + size], logs[first : first + size]
+        block = out if dtype == out.dtype else np.empty(out.shape, dtype)
+        if states <= 4:
+            # NumPy's inner loop runs along a row of the target, and these are too short to pay for entering it.
+            for state, row in enumerate(source):
+                block[:, state] = row
+        else:
+            np.copyto(block, source.T)
         if log_marginal is None and not (block.min() >= 0 and block.max() <= 1):
             require_range("prob", prob)
         np.log(np.add(block, tiny, out=block), out=block)
@@ -75,6 +82,8 @@ def log_by_step(prob: Array, index: tuple[int, ...], tiny: np.floating[Any], log
             np.subtract(block, log_marginal, out=out)
         elif block is not out:
             np.copyto(out, block)
+
+    _resources.share(fill, range(0, steps, size), threads)
     return logs
 
 

@@ -1,12 +1,16 @@
 """Threads, memory and the progress bar."""
 
+import os
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from . import _native, _values
+
+#: With fewer, starting a thread costs more than it saves.
+_BLOCKS_A_THREAD = 8
 
 
 class _Bar:
@@ -48,3 +52,24 @@ def resources(options: Mapping[str, Any]) -> Iterator[_native.Resources]:
         bar(bar.task, 1, 1)
     finally:
         bar.close()
+
+
+def share(work: Callable[[int], None], blocks: range, threads: int) -> None:
+    """Does NumPy work on each block, on up to `threads` threads, or on every core for 0."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = max(min(threads or cores, len(blocks) // _BLOCKS_A_THREAD), 1)
+
+    def take(turn: int) -> None:
+        for block in blocks[turn * len(blocks) // threads : (turn + 1) * len(blocks) // threads]:
+            work(block)
+
+    if threads == 1:
+        take(0)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    # A pool that outlived the call would be left without its threads in a forked child.
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = pool.map(take, range(1, threads))
+        take(0)
+        list(others)

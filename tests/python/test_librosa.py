@@ -197,3 +197,12 @@ def test_the_patch_holds_without_a_with_block_and_raises_what_callers_catch(monk
     with pytest.raises(librosa.ParameterShapeError) as caught:
         sequence.viterbi(HALVES, np.eye(3))
     assert isinstance(pickle.loads(pickle.dumps(caught.value)), gamblor.InputError)
+
+
+def test_logarithms_taken_on_several_threads_are_the_same(monkeypatch):
+    monkeypatch.setattr(gamblor._probabilities, "BLOCK_CELLS", 64)
+    prob, transition = tied(np.random.default_rng(7), 5, 1000)
+    np.testing.assert_array_equal(gamblor.viterbi(prob, transition, threads=3), sequence.viterbi(prob, transition))
+    prob[2, -1] = np.nan
+    with pytest.raises(gamblor.InputError, match=r"`prob\[2, 999\]` is NaN"):
+        gamblor.viterbi(prob, transition, threads=3)

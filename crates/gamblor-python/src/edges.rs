@@ -1,8 +1,8 @@
 //! Which places adjoin.
 
-use gamblor::{Edge, Span, UnknownPlaces};
+use gamblor::{Edge, Place, Span, UnknownPlaces};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
 use crate::errors::{InputError, parse};
 use crate::values::{number, place};
@@ -32,26 +32,24 @@ impl Edges {
         Self(gamblor::Edges::grid(rows, columns))
     }
 
-    /// Four columns. A cost or duration that is `None`, or past the end of its column, is not stated.
+    /// Four columns, each a list or an array of `int64`. A cost or duration that is `None` or absent is not stated.
     #[staticmethod]
     fn from_columns(
-        sources: &Bound<'_, PyList>,
-        targets: &Bound<'_, PyList>,
-        costs: &Bound<'_, PyList>,
-        durations: &Bound<'_, PyList>,
+        sources: &Bound<'_, PyAny>,
+        targets: &Bound<'_, PyAny>,
+        costs: &Bound<'_, PyAny>,
+        durations: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
-        let (mut costs, mut durations) = (costs.iter(), durations.iter());
-        let mut edges = Vec::with_capacity(sources.len());
-        for (source, target) in sources.iter().zip(targets) {
-            let mut edge = Edge::new(place(&source)?, place(&target)?);
-            if let Some(cost) = costs.next().filter(|cost| !cost.is_none()) {
-                edge = edge.cost(number("edges", &cost)?);
-            }
-            if let Some(duration) = durations.next().filter(|duration| !duration.is_none()) {
-                edge = edge.duration(parse::<Span>("edges", &duration)?);
-            }
-            edges.push(edge);
-        }
+        let ends = |ends| column(ends, |position| Place(position as usize).into(), place);
+        let costs = column(costs, |cost| Some(cost.into()), |cost| stated(cost, |cost| number("edges", cost)))?;
+        let steps = |steps| Some(Span::Steps(steps as usize));
+        let durations = column(durations, steps, |time| stated(time, |time| parse("edges", time)))?;
+
+        // An iterator of known length, so that the edges of a large graph are allocated once.
+        let edges = ends(sources)?.into_iter().zip(ends(targets)?).enumerate().map(|(index, (source, target))| {
+            let edge = costs.get(index).copied().flatten().into_iter().fold(Edge::new(source, target), Edge::cost);
+            durations.get(index).copied().flatten().into_iter().fold(edge, Edge::duration)
+        });
         Ok(Self(gamblor::Edges::list(edges)))
     }
 
@@ -68,4 +66,19 @@ impl Edges {
         let edges = if directed { edges.directed() } else { edges };
         Ok(Self(if diagonals { edges.diagonals() } else { edges }))
     }
+}
+
+fn column<T>(
+    values: &Bound<'_, PyAny>,
+    from_integer: impl Fn(i64) -> T,
+    from_object: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    match values.extract::<PyReadonlyArray1<'_, i64>>() {
+        Ok(integers) => Ok(integers.as_slice()?.iter().copied().map(from_integer).collect()),
+        Err(_) => values.try_iter()?.map(|value| from_object(&value?)).collect(),
+    }
+}
+
+fn stated<T>(value: &Bound<'_, PyAny>, convert: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>) -> PyResult<Option<T>> {
+    (!value.is_none()).then(|| convert(value)).transpose()
 }
