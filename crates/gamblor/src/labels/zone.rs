@@ -17,7 +17,16 @@ pub(crate) enum Zone {
 
 impl Zone {
     pub(crate) fn named(name: &str) -> Result<Self> {
-        DateTimeParser::new().parse_time_zone(name.trim()).map(Self::Named).map_err(|_| {
+        // To POSIX, and so to the library, `UTC+2` is two hours behind UTC. People mean two hours ahead.
+        let bare = ["UTC", "GMT", "utc", "gmt", ""].iter().find_map(|word| name.trim().strip_prefix(word));
+        let spelling = match bare.and_then(|offset| offset.split_at_checked(1)) {
+            Some((sign @ ("+" | "-"), rest)) if rest.len() == 1 || rest.get(1..2) == Some(":") => {
+                format!("{sign}0{rest}")
+            }
+            Some((sign @ ("+" | "-"), rest)) => format!("{sign}{rest}"),
+            _ => name.trim().to_owned(),
+        };
+        DateTimeParser::new().parse_time_zone(&spelling).map(Self::Named).map_err(|_| {
             Error::input(format!("\"{name}\" is not a time zone; try one such as Europe/Berlin, UTC or +05:30"))
         })
     }
@@ -60,4 +69,16 @@ impl Zone {
 
 fn ticks(offset: Offset) -> i64 {
     i64::from(offset.seconds()) * SECOND
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_offset_is_ahead_of_utc_however_it_is_spelt() {
+        for (name, minutes) in [("UTC+2", 120), ("GMT-3:30", -210), ("+05:30", 330), ("UTC", 0), ("asia/tokyo", 540)] {
+            assert_eq!(Zone::named(name).unwrap().offset(0), minutes * 60 * SECOND, "{name}");
+        }
+    }
 }

@@ -17,25 +17,27 @@ const TABLE_ENDINGS: [&str; 9] = [".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".
 
 /// The file inside an archive, or the input itself if it is none. A workbook is a zip, and is only checked for size.
 pub(super) fn unpack(input: Input, options: &Options) -> Result<Input> {
-    let inner = unpack_once(input, options)?;
+    let size = input.size;
+    let inner = unpack_once(input, size, options)?;
     // A second layer is common enough, as in a zipped workbook. A third may be an archive that holds itself.
-    unpack_once(inner, options)
+    unpack_once(inner, size, options)
 }
 
-fn unpack_once(input: Input, options: &Options) -> Result<Input> {
+/// `outermost` is the size of the file that the user gave, to which every layer must stay in proportion.
+fn unpack_once(input: Input, outermost: u64, options: &Options) -> Result<Input> {
     match input.magic()?[..] {
         [0x1f, 0x8b, ..] => {
             let mut file = input.rewound()?;
             let decoder = MultiGzDecoder::new(file);
-            let consumed = move || file.stream_position().unwrap_or(input.size);
-            Input::spool(input.name.clone(), |into| copy(decoder, into, consumed, input.size, options))
+            let consumed = move || file.stream_position().unwrap_or(input.size).min(outermost);
+            Input::spool(input.name.clone(), |into| copy(decoder, into, consumed, outermost, options))
         }
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(unzip(&input, options)?.unwrap_or(input)),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Ok(unzip(&input, outermost, options)?.unwrap_or(input)),
         _ => Ok(input),
     }
 }
 
-fn unzip(input: &Input, options: &Options) -> Result<Option<Input>> {
+fn unzip(input: &Input, outermost: u64, options: &Options) -> Result<Option<Input>> {
     let broken =
         |cause: zip::result::ZipError| input.refuse(format!("the zip is cut short or cannot be read: {cause}"));
     let mut archive = ZipArchive::new(input.rewound()?).map_err(broken)?;
@@ -47,12 +49,12 @@ fn unzip(input: &Input, options: &Options) -> Result<Option<Input>> {
     }
     if is_workbook {
         let claimed = archive.decompressed_size().and_then(|size| size.try_into().ok()).unwrap_or(u64::MAX);
-        allow(input.size, claimed).map_err(|error| error.at(&input.name))?;
+        allow(outermost, claimed).map_err(|error| error.at(&input.name))?;
     }
     let mut extract = |index: usize, into: &mut dyn Write| {
         let member =
             archive.by_index(index).map_err(|cause| Error::input(format!("it cannot be unpacked: {cause}")))?;
-        let (packed, claimed) = (member.compressed_size().min(input.size), member.size());
+        let (packed, claimed) = (member.compressed_size().min(outermost), member.size());
         allow(packed, claimed)?;
         match copy(member.take(claimed.saturating_add(1)), into, || packed, packed, options)? {
             size if size == claimed => Ok(size),

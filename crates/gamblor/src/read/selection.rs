@@ -20,7 +20,7 @@ pub(super) fn matching(wanted: &str, names: &[&str]) -> Vec<usize> {
 }
 
 /// The names that an option's value means: several only for a pattern, or where they are the same name.
-fn all(option: &str, noun: &str, wanted: &str, names: &[&str]) -> Result<Vec<usize>> {
+pub(super) fn all(option: &str, noun: &str, wanted: &str, names: &[&str]) -> Result<Vec<usize>> {
     let found = matching(wanted, names);
     let fault = if found.is_empty() {
         let names: IndexSet<String> =

@@ -139,20 +139,30 @@ fn turns_once(keys: &[i64]) -> bool {
     falls.next().is_some_and(is_turn) && falls.next().is_none() && keys.last() < keys.first()
 }
 
-/// Numbers may skip for many reasons, so their gaps are closed only on request.
+/// Numbers may skip for many reasons, so their gaps are closed only on request, or if they are years.
 fn with_gaps(mut timeline: Timeline, numbers: &[i64], options: &Options) -> Result<Timeline> {
     let stride = numbers.windows(2).map(|pair| pair[1].abs_diff(pair[0])).min().unwrap_or(1);
     let Some(skip) = numbers.windows(2).find(|pair| pair[1].abs_diff(pair[0]) != stride) else { return Ok(timeline) };
-    match options.gaps {
+    let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
+    let are_years = first >= 1800 && last < 2200 && stride == 1 && options.gaps.is_none();
+    timeline.notes.extend(are_years.then(|| {
+        Message::new(|shell| {
+            format!(
+                "absent years, from {} on, are closed steps; {} skips them",
+                skip[0] + 1,
+                shell.setting("gaps", Gaps::Join)
+            )
+        })
+    }));
+    match options.gaps.or(are_years.then_some(Gaps::Closed)) {
         None => timeline.notes.push(Message::new(|shell| {
             let (before, after, setting) = (skip[0], skip[1], shell.setting("gaps", Gaps::Closed));
             format!("the labels skip from {before} to {after}, taken for neighbours; {setting} puts steps between")
         })),
         Some(Gaps::Closed) => {
-            let stride =
-                if numbers.iter().all(|number| number.abs_diff(numbers[0]) % stride == 0) { stride } else { 1 };
-            let position = |number: i64| number.abs_diff(numbers[0]) / stride;
-            let count = position(numbers[numbers.len() - 1]).saturating_add(1);
+            let stride = if numbers.iter().all(|number| number.abs_diff(first) % stride == 0) { stride } else { 1 };
+            let position = |number: i64| number.abs_diff(first) / stride;
+            let count = position(last).saturating_add(1);
             let refusal = |limit| format!("closing the gaps makes {count} steps; the limit is {limit}");
             STEPS.allow(numbers.len() as u64, count, refusal)?;
             timeline
@@ -160,9 +170,8 @@ fn with_gaps(mut timeline: Timeline, numbers: &[i64], options: &Options) -> Resu
                 .iter_mut()
                 .filter(|step| **step != DROPPED)
                 .for_each(|step| *step = position(numbers[*step as usize]) as u32);
-            timeline.labels = Labels::counted(
-                &(0..count).map(|step| numbers[0].wrapping_add_unsigned(step * stride)).collect::<Vec<_>>(),
-            );
+            timeline.labels =
+                Labels::counted(&(0..count).map(|step| first.wrapping_add_unsigned(step * stride)).collect::<Vec<_>>());
         }
         Some(Gaps::Join) => {}
     }

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 use super::{About, Container, Purpose, RowBuf, Rows, Visitor};
-use crate::labels::calendar::{self, SECOND};
+use crate::labels::calendar::{self, DAY};
 use crate::names::listing;
 use crate::read::cell::Kind;
 use crate::read::file::Input;
@@ -139,13 +139,29 @@ impl Container for Workbook<'_> {
 
 /// A date, a time of day or a duration, all of which a workbook holds as a number of days.
 fn spell(days: f64, is_duration: bool, from_1904: bool) -> String {
-    if is_duration || (0.0..1.0).contains(&days) {
+    // Times of day that are filled down past midnight run into January 1900, which no table means.
+    if is_duration || (0.0..32.0).contains(&days) {
         let seconds = (days * 86_400.0).round() as i64;
+        let seconds = if is_duration || seconds == 86_400 { seconds } else { seconds % 86_400 };
         return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     match calendar::of_serial(days + if from_1904 { 1462.0 } else { 0.0 }) {
-        Some(tick) if tick % (86_400 * SECOND) == 0 => calendar::civil(tick).date().to_string(),
+        Some(tick) if tick % DAY == 0 => calendar::civil(tick).date().to_string(),
         Some(tick) => calendar::civil(tick).to_string(),
         None => format!("day {days}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::spell;
+
+    #[test]
+    fn days_are_dates_in_either_system_or_times_of_day() {
+        let dates = [59.0, 61.0, 45_365.0, 45_365.208_333_3].map(|days| spell(days, false, false));
+        assert_eq!(dates, ["1900-02-28", "1900-03-01", "2024-03-14", "2024-03-14T05:00:00"]);
+        assert_eq!(spell(43_903.0, false, true), "2024-03-14");
+        assert_eq!([0.5, 1.0, 1.25].map(|days| spell(days, false, false)), ["12:00:00", "24:00:00", "06:00:00"]);
+        assert_eq!(spell(1.25, true, false), "30:00:00");
     }
 }

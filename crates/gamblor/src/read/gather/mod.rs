@@ -19,7 +19,8 @@ pub(super) use keys::{Keys, Scale};
 pub(super) use numbers::Numbers;
 
 use super::container::{About, Container};
-use super::{Options, layout};
+use super::layout::{self, Layout};
+use super::{Options, limits, selection};
 use crate::{Message, Result};
 
 /// What a file holds. A *record* is one label with the values that it has: a row of a wide or a long table, or a
@@ -85,8 +86,7 @@ impl Records {
 /// Reads one file. `place` is its name if it turns out to be one place, and `one_of_several` says that it must.
 pub(super) fn file(container: &dyn Container, options: &Options, place: &str, one_of_several: bool) -> Result<Records> {
     let about = container.about();
-    let layout =
-        layout::find(&container.head()?, about, options, one_of_several).map_err(|error| error.at(&about.name))?;
+    let layout = find_layout(container, options, one_of_several).map_err(|error| error.at(&about.name))?;
     let columns = naming::Columns::new(&layout, about, options)?;
     let mut known = None;
     loop {
@@ -101,7 +101,29 @@ pub(super) fn file(container: &dyn Container, options: &Options, place: &str, on
         })?;
         known = body.overturned();
         if known.is_none() {
-            return Ok(naming::finish(body.finish()?, &layout, columns, place));
+            let records = naming::finish(body.finish()?, &layout, columns, place);
+            if !one_of_several {
+                check_keep(&records, &layout, options)?;
+            }
+            return Ok(records);
         }
     }
+}
+
+fn find_layout(container: &dyn Container, options: &Options, one_of_several: bool) -> Result<Layout> {
+    let head = container.head()?;
+    // A column's name is held several times over before it is a place's.
+    let columns = head.iter().map(|row| row.row().len() as u64).max().unwrap_or(0);
+    limits::afford(&options.resources, columns * 250)?;
+    layout::find(&head, container.about(), options, one_of_several)
+}
+
+/// Refuses a name in `keep` that no row or column has.
+fn check_keep(records: &Records, layout: &Layout, options: &Options) -> Result<()> {
+    let labels = if let Scale::Text(labels) = &records.keys.scale { Some(labels) } else { None };
+    let names =
+        || layout.names.iter().chain(&records.places).chain(&records.left_out).chain(labels.into_iter().flatten());
+    options.keep.iter().try_for_each(|wanted| {
+        selection::all("keep", "row or column", wanted, &names().map(String::as_str).collect::<Vec<_>>()).map(drop)
+    })
 }

@@ -36,7 +36,8 @@ impl Choice {
         let summaries: Vec<&str> = kept.filter(|name| places && words::is_summary(name)).collect();
         let mut notes = Vec::from_iter((!totals.is_empty()).then(|| {
             Message::new(|shell| {
-                format!("left out {} as a total; {} keeps one", listing(&totals, "and"), shell.option("keep"))
+                let what = if places { "" } else { "the step " };
+                format!("left out {what}{} as a total; {} keeps one", listing(&totals, "and"), shell.option("keep"))
             })
         }));
         notes.extend((!summaries.is_empty() && summaries.len() < names.len()).then(|| {

@@ -48,6 +48,7 @@ impl Chooser<'_> {
             free.iter().copied().filter(|&column| Some(column) != place && self.is_value(column)).collect();
         let counts = options.repeats == Some(Repeats::Count);
         if place.is_none() && value.is_none() && !self.one_of_several && !(counts && values.is_empty()) {
+            self.refuse_unsure_place(&label, &free, &values)?;
             return self.wide(label, values);
         }
         let filled: Vec<usize> =
@@ -97,7 +98,8 @@ impl Chooser<'_> {
         let with = |column: usize| columns.repeats(&[label, &[column]].concat());
         let is_candidate = |&column: &usize| {
             let (name, is_text) = (columns.names[column], columns.kinds[column] == Kind::Text);
-            let tells_apart = !label.is_empty() && repeats * 4 >= columns.row_count() && with(column) < repeats;
+            let share = if one_value { 10 } else { 4 };
+            let tells_apart = !label.is_empty() && repeats * share >= columns.row_count() && with(column) < repeats;
             let constant = columns.repeats(&[column]) + 1 == columns.row_count();
             match columns.kinds[column] {
                 Kind::Text | Kind::Number if columns.headed && words::is_place(name) => {
@@ -132,6 +134,24 @@ impl Chooser<'_> {
                 }))
             }
             _ => Ok(candidates.first().copied()),
+        }
+    }
+
+    /// `date,who,takings` with no date twice may be a sparse long table, or one place with a remark on each row.
+    fn refuse_unsure_place(&self, label: &[usize], free: &[usize], values: &[usize]) -> Result<()> {
+        let (columns, &[value]) = (self.columns, values) else { return Ok(()) };
+        let varies = |column: usize| columns.repeats(&[column]) + 1 < columns.row_count();
+        let may_name =
+            |&&column: &&usize| columns.kinds[column] == Kind::Text && !columns.is_remark(column) && varies(column);
+        match free.iter().take_while(|&&column| column < value).find(may_name) {
+            Some(&text) if !label.is_empty() && self.options.places_in.is_none() => Err(Error::worded(|shell| {
+                let (place, value) =
+                    (shell.setting("place", columns.names[text]), shell.setting("value", columns.names[value]));
+                format!(
+                    "a column of text may name places; give {place} if it does, or {value} if the file is one place"
+                )
+            })),
+            _ => Ok(()),
         }
     }
 

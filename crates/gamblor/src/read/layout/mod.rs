@@ -16,6 +16,7 @@ use form::Chooser;
 use super::cell::Kind;
 use super::container::{About, RowBuf, Rows};
 use super::{Options, PlacesIn};
+use crate::message::counted;
 use crate::names::{listing, quoted};
 use crate::{Error, Message, Result};
 
@@ -169,12 +170,14 @@ fn left_out(form: &Form, columns: &Columns, options: &Options) -> Option<Message
         Form::ByPlace { names, steps } => names.iter().chain(steps).copied().collect(),
     };
     let others: Vec<usize> = columns.used().filter(|column| !used.contains(column)).collect();
-    let name = |&column: &usize| {
-        Some(columns.names[column])
-            .filter(|name| !name.is_empty())
-            .map_or(format!("column {}", column + 1), str::to_owned)
-    };
-    let holds = |kind| others.iter().any(|&column| columns.kinds[column] == kind && !columns.names[column].is_empty());
+    let (unnamed, named): (Vec<usize>, Vec<usize>) =
+        others.iter().partition(|&&column| columns.names[column].is_empty());
+    let names = listing(named.iter().map(|&column| columns.names[column]), "and");
+    let mut parts = Vec::from_iter(
+        (!named.is_empty()).then(|| format!("the column{} {names}", if named.len() > 1 { "s" } else { "" })),
+    );
+    parts.extend((!unnamed.is_empty()).then(|| format!("{} with no name", counted(unnamed.len(), "column"))));
+    let holds = |kind| named.iter().any(|&column| columns.kinds[column] == kind);
     (!others.is_empty()).then(|| {
         Message::new(|shell| {
             let hint = match form {
@@ -187,11 +190,7 @@ fn left_out(form: &Form, columns: &Columns, options: &Options) -> Option<Message
                 }
                 _ => String::new(),
             };
-            format!(
-                "passed over the column{} {}{hint}",
-                if others.len() > 1 { "s" } else { "" },
-                listing(others.iter().map(name), "and")
-            )
+            format!("passed over {}{hint}", parts.join(", and "))
         })
     })
 }

@@ -139,6 +139,7 @@ fn a_long_table_is_recognised_where_its_columns_leave_no_doubt() {
         ("day,town,takings\nMon,A,1\nTue,A,2\nTue,B,3\nMon,B,4\n", "!the steps have no order"),
         ("date,town,takings,visitors\n2024-03-12,A,1,5\n2024-03-12,B,2,6\n", "!--value"),
         ("date,station,rain,wind\n2024-03-12,A,1,5\n2024-03-13,A,2,6\n", "!--value"),
+        ("date,who,n\n2024-03-12,A,1\n2024-03-13,B,2\n", "!give --place who if it does, or --value n"),
         ("town,takings\nA,1\nB,2\nA,3\n", "!--time"),
         ("date,town,takings\n2024-03-12,A,1\n2024-03-12,,2\n2024-03-13,A,1\n", "!line 3: the row names no place"),
     ]);

@@ -14,6 +14,7 @@ fn places_are_kept_and_dropped_by_name() {
     gives(Options::new().exclude("N*").keep("total"), "South [€],Total | 1: x 3 | 2: 6 15");
     gives(Options::new().only("South").missing(Missing::Zero), "South [€] | 1: 0 | 2: 6");
     gives(Options::new().only("Suoth"), "!--only: there is no place \"Suoth\"; did you mean \"South [€]\"?");
+    gives(Options::new().keep("Totl"), "!--keep: there is no row or column \"Totl\"; did you mean \"Total\"?");
     gives(Options::new().exclude("*"), "!no place is left");
     check(&Options::new().keep("Total"), [("step,A\n1,5\n2,6\nTotal,11\n", "A | 1: 5 | 2: 6 | Total: 11")]);
     check(

@@ -39,6 +39,7 @@ fn times_are_sorted_and_their_gaps_closed() {
         "A | 2024-01-31: 1 | 2024-02-29: x | 2024-03-31: 2 | 2024-04-30: 3",
     );
     gives(Options::new(), "23:00|00:00|02:00", "A | 23:00: 1 | 00:00: 2 | 01:00: x | 02:00: 3");
+    gives(Options::new(), "2021|2020|2023", "A | 2020: 2 | 2021: 1 | 2022: x | 2023: 3");
     let uneven = read(&Options::new(), series("2024-03-01|2024-03-03|2024-03-06")).unwrap();
     assert_eq!((uneven.steps(), notes(&uneven).contains("not evenly spaced")), (3, true));
 }

@@ -10,6 +10,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess};
 use serde_json::value::RawValue;
 
 use super::{About, Container, RowBuf, Rows, Visitor};
+use crate::message::counted;
 use crate::read::file::Input;
 use crate::read::limits::CELLS;
 use crate::read::{Options, text};
@@ -78,6 +79,7 @@ impl Container for Json<'_> {
         if self.about.rows == Rows::Records && visit(row.row())?.is_break() {
             return Ok(());
         }
+        let mut width = (self.about.rows == Rows::Records).then_some(names.len());
         for (line, record) in (1..).zip(found.records) {
             self.options.resources.report("reading", line, count)?;
             row.restart(line);
@@ -92,6 +94,10 @@ impl Container for Json<'_> {
                 }
             };
             cells.into_iter().for_each(|cell| push(&mut row, cell));
+            let (found, due) = (row.row().len(), *width.get_or_insert(row.row().len()));
+            if found != due {
+                return Err(at_line(Error::input(format!("it has {}, but {due} are due", counted(found, "cell")))));
+            }
             if visit(row.row())?.is_break() {
                 break;
             }
