@@ -11,12 +11,37 @@ pub(crate) struct Cone {
     /// The step of the tip.
     step: usize,
     /// In order of their distance from the tip.
-    places: Vec<usize>,
-    vectors: Vec<u32>,
+    places: Set,
+    vectors: Set,
     /// For each distance, how many of `vectors` hold the places within it.
     counts: Vec<usize>,
-    has_place: Vec<bool>,
-    has_vector: Vec<bool>,
+}
+
+/// Small numbers, in the order in which they were first added.
+#[derive(Default)]
+struct Set {
+    members: Vec<u32>,
+    len: usize,
+    is_member: Vec<bool>,
+}
+
+impl Set {
+    /// Empties it, and makes room for the numbers below `bound`.
+    fn reset(&mut self, bound: usize) {
+        if self.is_member.len() != bound {
+            *self = Self { members: vec![0; bound + 1], len: 0, is_member: vec![false; bound] };
+        }
+        self.members[..std::mem::take(&mut self.len)]
+            .iter()
+            .for_each(|&member| self.is_member[member as usize] = false);
+    }
+
+    /// It has no branch, as whether a neighbour is new cannot be predicted.
+    #[inline]
+    fn add(&mut self, number: usize) {
+        self.members[self.len] = number as u32;
+        self.len += usize::from(!std::mem::replace(&mut self.is_member[number], true));
+    }
 }
 
 impl Cone {
@@ -30,42 +55,33 @@ impl Cone {
         height: usize,
         most: usize,
     ) -> usize {
-        self.has_place.resize(model.places, false);
-        self.has_vector.resize(layout.vectors.len(), false);
-        self.places.drain(..).for_each(|place| self.has_place[place] = false);
-        self.vectors.drain(..).for_each(|vector| self.has_vector[vector as usize] = false);
-        self.counts.clear();
         self.step = step;
-
-        self.add::<T>(layout, tip);
+        self.places.reset(model.places);
+        self.vectors.reset(layout.vectors.len());
+        self.counts.clear();
+        self.places.add(tip);
         let mut rim = 0..1;
-        while self.counts.len() <= height && self.places.len() <= most {
-            self.counts.push(self.vectors.len());
-            if self.counts.len() <= height {
-                for (index, graph) in rim.clone().flat_map(|index| model.graphs.iter().map(move |graph| (index, graph)))
-                {
-                    graph.edges_into(self.places[index], |source, _| self.add(layout, source));
-                }
-                rim = rim.end..self.places.len();
+        while self.places.len <= most {
+            self.places.members[rim.clone()]
+                .iter()
+                .for_each(|&place| self.vectors.add(layout.slot(place as usize) / T::LANES));
+            self.counts.push(self.vectors.len);
+            if self.counts.len() > height {
+                break;
             }
+            for graph in model.graphs.iter() {
+                rim.clone().for_each(|index| {
+                    graph.edges_into(self.places.members[index] as usize, |source, _| self.places.add(source))
+                });
+            }
+            rim = rim.end..self.places.len;
         }
         self.counts.len().saturating_sub(1)
-    }
-
-    #[inline]
-    fn add<T: Value>(&mut self, layout: &Layout<T>, place: usize) {
-        if !std::mem::replace(&mut self.has_place[place], true) {
-            self.places.push(place);
-            let vector = layout.slot(place) / T::LANES;
-            if !std::mem::replace(&mut self.has_vector[vector], true) {
-                self.vectors.push(vector as u32);
-            }
-        }
     }
 
     /// The vectors that hold the places which matter on an earlier step, or `None` if all are to be computed.
     #[inline]
     pub(crate) fn on(&self, step: usize) -> Option<&[u32]> {
-        self.counts.get(self.step.checked_sub(step)?).map(|&count| &self.vectors[..count])
+        self.counts.get(self.step.checked_sub(step)?).map(|&count| &self.vectors.members[..count])
     }
 }

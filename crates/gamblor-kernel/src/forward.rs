@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::finish::Finishes;
-use crate::layout::Layout;
+use crate::layout::{Layout, Row};
 use crate::pass::{Meter, Pass};
 use crate::schedule::afford;
 use crate::source::Feed;
@@ -42,13 +42,22 @@ pub(crate) fn run<T: Value>(
                 (best.total, best.step) = (total, step);
             }
         }
-        if step >= calm_from && step < last && step.is_multiple_of(SETTLE_EVERY) && pass.frames.settled.is_none() {
-            pass.frames.try_to_settle(step, layout.idle_len, depth);
+        if step >= calm_from && step < last && step.is_multiple_of(SETTLE_EVERY) && !pass.frames.is_settled() {
+            try_to_settle(pass, step, depth);
         }
         after(pass, step);
     }
     let [idle, other] = best;
     Ok(Some(if other.total > idle.total { other } else { idle }).filter(|finish| finish.total.is_reachable()))
+}
+
+fn try_to_settle<T: Value>(pass: &mut Pass<T>, step: usize, depth: usize) {
+    let Pass { model, layout, frames, .. } = pass;
+    if frames.is_steady(step, layout.idle_len, depth) {
+        let uniform = |row: Row<T>| (1..model.places).all(|place| row.at(place) == row.at(0)).then(|| row.at(0));
+        let uniform = (0..model.idle_layers).map(|layer| uniform(layout.row(frames, step, layer))).collect();
+        frames.settle(step, layout.idle_len, uniform);
+    }
 }
 
 impl<T: Value> Finish<T> {

@@ -1,7 +1,5 @@
 //! The cells of the latest steps.
 
-use std::cell::Cell;
-
 use crate::buffer::Buffer;
 use crate::vector::Cells;
 use crate::{Stop, Value};
@@ -11,13 +9,15 @@ pub(crate) struct Frames<T> {
     cells: Buffer<T>,
     len: usize,
     count: usize,
-    pub(crate) settled: Option<Settled<T>>,
+    settled: Option<Settled<T>>,
 }
 
 /// The idle layers, which begin each frame, as they are from some step on. Frames no longer hold them after that.
-pub(crate) struct Settled<T> {
-    pub(crate) since: usize,
+struct Settled<T> {
+    since: usize,
     cells: Buffer<T>,
+    /// For each idle layer, its total if that is the same at every place.
+    uniform: Vec<Option<T>>,
 }
 
 impl<T: Value> Frames<T> {
@@ -62,23 +62,29 @@ impl<T: Value> Frames<T> {
         }
     }
 
-    /// Declares the first `len` cells settled after `step`, if they are the same on it and the `depth` steps before.
-    pub(crate) fn try_to_settle(&mut self, step: usize, len: usize, depth: usize) {
-        let now = &self.frame(step)[..len];
-        if (1..=depth).all(|back| now == &self.frame(step - back)[..len]) {
-            self.settled = Some(Settled { since: step + 1, cells: Buffer::from_slice(now) });
-        }
+    pub(crate) fn is_settled(&self) -> bool {
+        self.settled.is_some()
+    }
+
+    /// Whether the first `len` cells are the same on `step` and on the `depth` steps before it.
+    pub(crate) fn is_steady(&self, step: usize, len: usize, depth: usize) -> bool {
+        (1..=depth).all(|back| self.frame(step)[..len] == self.frame(step - back)[..len])
+    }
+
+    /// Declares that the first `len` cells stay as they are on `step`.
+    pub(crate) fn settle(&mut self, step: usize, len: usize, uniform: Vec<Option<T>>) {
+        self.settled = Some(Settled { since: step + 1, cells: Buffer::from_slice(&self.frame(step)[..len]), uniform });
     }
 
     /// The frames as the computation of `step` sees them.
     #[inline]
     pub(crate) fn view(&mut self, step: usize) -> View<'_, T> {
         let slot = self.slot(step);
-        let (since, settled) = match &mut self.settled {
-            Some(settled) => (settled.since, settled.cells.cells()),
-            None => (usize::MAX, &[] as &[Cell<T>]),
+        let (since, settled, uniform) = match &mut self.settled {
+            Some(settled) => (settled.since, settled.cells.cells(), &settled.uniform[..]),
+            None => (usize::MAX, &[][..], &[][..]),
         };
-        View { cells: self.cells.cells(), settled, since, len: self.len, count: self.count, step, slot }
+        View { cells: self.cells.cells(), settled, uniform, since, len: self.len, count: self.count, step, slot }
     }
 }
 
@@ -87,6 +93,7 @@ impl<T: Value> Frames<T> {
 pub(crate) struct View<'a, T> {
     cells: &'a Cells<T>,
     settled: &'a Cells<T>,
+    uniform: &'a [Option<T>],
     since: usize,
     len: usize,
     count: usize,
@@ -94,11 +101,17 @@ pub(crate) struct View<'a, T> {
     slot: usize,
 }
 
-impl<'a, T> View<'a, T> {
+impl<'a, T: Copy> View<'a, T> {
     /// Whether the idle layers need no computing.
     #[inline]
     pub(crate) fn is_settled(&self) -> bool {
         self.step >= self.since
+    }
+
+    /// The total of a layer that has settled to the same one at every place.
+    #[inline]
+    pub(crate) fn settled_total(&self, layer: usize) -> Option<T> {
+        self.uniform.get(layer).copied().flatten().filter(|_| self.is_settled())
     }
 
     /// `len` cells from `offset` on, as they were `back` steps ago.

@@ -42,7 +42,7 @@ use std::ops::Range;
 
 pub use batch::Paths;
 pub use dispatch::Backend;
-pub use few::{FEW_PLACES, decode_few};
+pub use few::{are_few, decode_few};
 pub use graph::Graph;
 pub use model::{Gate, Layer, Model, Ties, Transition, Way};
 pub use recover::{Leg, Path};

@@ -12,7 +12,7 @@
 
 use std::sync::Arc;
 
-use gamblor_kernel::{FEW_PLACES, Graph, Kernel, Model, Stop, Ties, Value, decode_few};
+use gamblor_kernel::{Graph, Kernel, Model, Stop, Ties, Value, are_few, decode_few};
 
 use crate::message::listed;
 use crate::planner::{Aim, Conversion, Outline, Rewards};
@@ -144,7 +144,7 @@ impl Decoder {
         };
         let source = Rewards::new(reader, &self.resources, conversion);
         outline.with_settings(|settings| {
-            if is_plain && model.gates.is_empty() && model.places <= FEW_PLACES {
+            if is_plain && model.gates.is_empty() && are_few(model.steps, model.places, settings) {
                 return decode_few(&model, &source, settings);
             }
             Ok(f64::best_path(&model, &source, settings)?.map(|path| {

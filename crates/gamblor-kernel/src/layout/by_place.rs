@@ -154,6 +154,8 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         let mut summary = Summary::EMPTY;
         for op in &self.ops[if view.is_settled() { self.idle_ops } else { 0 }..] {
             let moves = op.moves.as_ref().filter(|moves| job.clearance.allows(op.duration, moves.continues));
+            // A settled row with one total at every place need not be read.
+            let floor = op.also.and_then(|layer| view.settled_total(layer));
             let sweep = Sweep {
                 vectors,
                 places: self.places,
@@ -163,7 +165,8 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 transit: moves.map(|moves| moves.transit).filter(|&transit| transit != T::ZERO),
                 stay: op.stays_from.map(|layer| row(1, layer)),
                 stay_weights: self.stay_weights.as_deref(),
-                also: op.also.map(|layer| row(0, layer)),
+                also: op.also.filter(|_| floor.is_none()).map(|layer| row(0, layer)),
+                floor: floor.unwrap_or(T::NONE),
                 rewards: op.rewarded.then_some(rewards),
                 out: row(0, op.to),
             };

@@ -8,9 +8,25 @@ use crate::dispatch::with_vectors;
 use crate::graph::Grid;
 use crate::vector::Vector;
 
+/// A grid of one row, whose ends the margins guard.
+struct Line<T>(T);
+
+impl<T: Value> Shape<T> for Line<T> {
+    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
+        let (weight, left, right) = (self.0, sweep.shifted(-1), sweep.shifted(1));
+        with_vectors!(T, level, simd => {
+            Sink::drain(simd, sweep, #[inline(always)] |at| left.get(simd, at).max(right.get(simd, at)).plus(Vector::splat(simd, weight)))
+        })
+    }
+
+    fn margin(&self) -> usize {
+        1
+    }
+}
+
 struct Shifts<T> {
     grid: Grid<T>,
-    /// For each vector, the column of its first place. Empty for a line, whose ends the margins guard.
+    /// For each vector, the column of its first place; or one beyond `has_left`, if it touches neither side of the grid.
     first_columns: Vec<u32>,
     /// By column, and a vector further: unreachable where a grid row begins, and above every total elsewhere.
     has_left: Vec<T>,
@@ -19,9 +35,12 @@ struct Shifts<T> {
 pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
     let Grid { rows, columns, .. } = grid;
     if rows == 1 {
-        return Box::new(Shifts { grid, first_columns: Vec::new(), has_left: Vec::new() });
+        return Box::new(Line(grid.weight));
     }
-    let first_columns = (0..rows * columns).step_by(T::LANES).map(|place| (place % columns) as u32).collect();
+    let first_column =
+        |place: usize| Some(place % columns).filter(|&column| column == 0 || column + T::LANES >= columns);
+    let first_columns =
+        (0..rows * columns).step_by(T::LANES).map(|place| first_column(place).unwrap_or(columns + 1) as u32).collect();
     let has_left =
         (0..=columns + T::LANES).map(|column| if column % columns == 0 { T::NONE } else { T::TOP }).collect();
     Box::new(Shifts { grid, first_columns, has_left })
@@ -29,20 +48,12 @@ pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
 
 impl<T: Value> Shifts<T> {
     #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let Grid { rows, columns, diagonals, weight } = self.grid;
-        let (weight, left, right) = (T::Vector::<S>::splat(simd, weight), sweep.shifted(-1), sweep.shifted(1));
-        if rows == 1 {
-            return Sink::drain(
-                simd,
-                sweep,
-                #[inline(always)]
-                |at| left.get(simd, at).max(right.get(simd, at)).plus(weight),
-            );
-        }
+    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, diagonals: bool) -> Extremes<T> {
         let (first_columns, has_left, width) =
-            (&self.first_columns[..sweep.count()], &self.has_left[..], columns as isize);
+            (&self.first_columns[..sweep.count()], &self.has_left[..], self.grid.columns as isize);
         let (up_left, up, up_right) = (sweep.shifted(-width - 1), sweep.shifted(-width), sweep.shifted(-width + 1));
+        let (weight, left, right) =
+            (T::Vector::<S>::splat(simd, self.grid.weight), sweep.shifted(-1), sweep.shifted(1));
         let (down_left, down, down_right) = (sweep.shifted(width - 1), sweep.shifted(width), sweep.shifted(width + 1));
         Sink::drain(
             simd,
@@ -54,10 +65,12 @@ impl<T: Value> Shifts<T> {
                     left = left.max(up_left.get(simd, at)).max(down_left.get(simd, at));
                     right = right.max(up_right.get(simd, at)).max(down_right.get(simd, at));
                 }
-                let column = first_columns[at] as usize;
-                let has_left = &has_left[column..=column + T::LANES];
-                let beside = left.min(Vector::read(simd, has_left, 0)).max(right.min(Vector::read(simd, has_left, 1)));
-                beside.max(up.get(simd, at).max(down.get(simd, at))).plus(weight)
+                if let Some(has_left) = has_left.get(first_columns[at] as usize..=first_columns[at] as usize + T::LANES)
+                {
+                    left = left.min(Vector::read(simd, has_left, 0));
+                    right = right.min(Vector::read(simd, has_left, 1));
+                }
+                left.max(right).max(up.get(simd, at).max(down.get(simd, at))).plus(weight)
             },
         )
     }
@@ -65,10 +78,13 @@ impl<T: Value> Shifts<T> {
 
 impl<T: Value> Shape<T> for Shifts<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
+        with_vectors!(T, level, simd => match sweep.if_plain() {
+            Some(plain) if !self.grid.diagonals => self.sweep_with(simd, &plain, false),
+            _ => self.sweep_with(simd, sweep, self.grid.diagonals),
+        })
     }
 
     fn margin(&self) -> usize {
-        if self.grid.rows == 1 { 1 } else { self.grid.columns + 1 }
+        self.grid.columns + 1
     }
 }

@@ -9,7 +9,7 @@ use crate::vector::{Cells, Vector, prefetch};
 /// How far ahead rewards are asked for, in bytes.
 const LOOK_AHEAD: usize = 4096;
 
-/// One pass over a row: `out = max(moves + transit, stay + its weight, also) + rewards`.
+/// One pass over a row: `out = max(moves + transit, stay + its weight, also, floor) + rewards`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep<'a, T> {
     /// Which vectors of the row to compute.
@@ -25,6 +25,8 @@ pub(crate) struct Sweep<'a, T> {
     pub(crate) stay_weights: Option<&'a [T]>,
     /// Totals that have already arrived. It may be `out` itself.
     pub(crate) also: Option<&'a Cells<T>>,
+    /// A total that has already arrived at every place, or [`Value::NONE`].
+    pub(crate) floor: T,
     /// One for each place; and then a whole vector that begins with those which fill none, if there are any.
     pub(crate) rewards: Option<(&'a [T], &'a [T])>,
     pub(crate) out: &'a Cells<T>,
@@ -35,6 +37,21 @@ impl<'a, T: Value> Sweep<'a, T> {
     #[inline(always)]
     pub(super) fn count(&self) -> usize {
         self.places.div_ceil(T::LANES)
+    }
+
+    /// The same sweep, if it only moves, stays for free and adds rewards. Inlined, it tells the compiler so, and the loop
+    /// that follows has no branches and keeps all it needs in registers.
+    #[inline(always)]
+    pub(super) fn if_plain(&self) -> Option<Self> {
+        let is_plain = self.transit.is_none() && self.stay_weights.is_none() && self.also.is_none();
+        is_plain.then_some(Self {
+            transit: None,
+            stay_weights: None,
+            also: None,
+            stay: Some(self.stay?),
+            rewards: Some(self.rewards?),
+            ..*self
+        })
     }
 
     /// The totals that moves leave, from `shift` places further on.
@@ -59,6 +76,7 @@ pub(super) struct Sink<'a, S: Simd, T: Value> {
     stay: Option<Strip<'a, T>>,
     stay_weights: Option<Strip<'a, T>>,
     also: Option<Strip<'a, T>>,
+    floor: T::Vector<S>,
     rewards: Option<Strip<'a, T>>,
     out: Output<'a, T>,
     best_total: T::Vector<S>,
@@ -76,6 +94,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
             stay: sweep.stay.map(|row| Strip::new(row, 0, count)),
             stay_weights: sweep.stay_weights.map(|row| Strip::of_values(row, count)),
             also: sweep.also.map(|row| Strip::new(row, 0, count)),
+            floor: Vector::splat(simd, sweep.floor),
             rewards: sweep.rewards.map(|(row, _)| Strip::of_values(row, sweep.places / T::LANES)),
             out: Output::new(sweep.out, 0, count),
             best_total: Vector::splat(simd, T::NONE),
@@ -126,7 +145,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
         if let Some(transit) = self.transit {
             best = best.plus(Vector::splat(self.simd, transit));
         }
-        best = best.max(self.stayed(vector));
+        best = best.max(self.stayed(vector).max(self.floor));
         match self.also {
             Some(also) => best.max(also.get(self.simd, vector)),
             None => best,

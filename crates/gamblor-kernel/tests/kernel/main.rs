@@ -6,7 +6,7 @@ mod plain;
 
 use case::{Case, Rewards, Sample, Size};
 use gamblor_kernel::{
-    Backend, FEW_PLACES, Forced, Kernel, Layer, Model, Path, Settings, Stop, Ties, Transition, Value, Way, decode_few,
+    Backend, Forced, Kernel, Layer, Model, Path, Settings, Stop, Ties, Transition, Value, Way, are_few, decode_few,
 };
 use plain::Plain;
 use rand::prelude::*;
@@ -174,8 +174,8 @@ fn batches_agree_with_their_problems_one_by_one() {
 
 #[test]
 fn few_places_agree() {
-    for (seed, mut rng) in seeds(400) {
-        let mut case = Case::<f64>::random(&mut rng, Size { steps: 30, side: 4, layers: 1, duration: 1 });
+    for (seed, mut rng) in seeds(250) {
+        let mut case = Case::<f64>::random(&mut rng, Size { steps: 30, side: 6, layers: 1, duration: 1 });
         let transitions =
             [Way::Stay, Way::Move(0)].map(|way| Transition { from: 0, to: 0, way, continues: true, transit: 0.0 });
         let (layers, transitions) = (vec![Layer { rewarded: true, first: true }], transitions.to_vec());
@@ -189,7 +189,7 @@ fn few_places_agree() {
         };
         let expected = Plain::new(&case).path().map(|path| (path.total, by_step(Some(&path), case.model.steps).0));
         for settings in settings(&mut rng) {
-            let found = if case.model.places <= FEW_PLACES && settings.forced.shape.is_none() {
+            let found = if are_few(case.model.steps, case.model.places, settings) && settings.forced.shape.is_none() {
                 let found = decode_few(&case.model, &case.rewards, settings).unwrap();
                 found.map(|(total, route)| (total, route.into_iter().map(|place| place as i32).collect()))
             } else {
