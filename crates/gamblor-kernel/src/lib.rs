@@ -34,6 +34,7 @@ mod settings;
 mod shape;
 mod source;
 mod strip;
+mod team;
 mod threads;
 mod value;
 mod vector;

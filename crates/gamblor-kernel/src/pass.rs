@@ -1,19 +1,12 @@
 //! Computing one step after another.
 
 use std::cell::Cell;
-use std::sync::{Mutex, PoisonError};
-
-use fearless_simd::Level;
 
 use crate::frames::Frames;
-use crate::layout::{Job, Layout, Summary, Workspace};
-use crate::shape::BLOCK;
+use crate::layout::{Job, Layout, Summary};
 use crate::source::Feed;
-use crate::threads::Crew;
+use crate::team::Team;
 use crate::{Gate, Model, Settings, Source, Stop, Value};
-
-/// The vector operations that a step must have for each thread that shares it.
-const WORK_PER_THREAD: usize = 3_000;
 
 /// The vector operations between two polls of the source.
 const WORK_PER_POLL: u64 = 1 << 20;
@@ -41,10 +34,6 @@ impl Meter {
     }
 }
 
-/// One thread's space and findings, on cache lines of their own.
-#[repr(align(128))]
-struct Part<T>(Mutex<(Workspace<T>, Summary<T>)>);
-
 /// A model, its rewards, and the frames of its latest steps.
 pub(crate) struct Pass<'a, T: Value> {
     pub(crate) model: &'a Model<T>,
@@ -53,12 +42,10 @@ pub(crate) struct Pass<'a, T: Value> {
 
     pub(crate) feed: Feed<'a, T>,
     meter: &'a Meter,
-    level: Level,
     limit: Option<T>,
     /// The rewards of a barred step.
     closed: Vec<T>,
-    crew: Crew,
-    parts: Vec<Part<T>>,
+    team: Team<'a, T>,
 }
 
 impl<'a, T: Value> Pass<'a, T> {
@@ -67,10 +54,8 @@ impl<'a, T: Value> Pass<'a, T> {
         feed: Feed<'a, T>,
         frames: usize,
         meter: &'a Meter,
-        settings: Settings,
+        settings: Settings<'a>,
     ) -> Result<Self, Stop> {
-        let useful = (layout.cost / WORK_PER_THREAD).min(layout.vectors.len() / BLOCK);
-        let crew = Crew::new(settings.threads_for(useful));
         Ok(Self {
             model,
             layout,
@@ -79,10 +64,9 @@ impl<'a, T: Value> Pass<'a, T> {
             limit: feed.source.limit(),
             feed,
             meter,
-            level: settings.backend.level,
+
             closed: vec![T::NONE; if model.barred.is_empty() { 0 } else { model.places }],
-            parts: (0..crew.size()).map(|_| Part(Mutex::new((layout.workspace(), Summary::EMPTY)))).collect(),
-            crew,
+            team: Team::new(layout, model.steps, settings),
         })
     }
 
@@ -101,15 +85,7 @@ impl<'a, T: Value> Pass<'a, T> {
             begin(model, layout, &rewards[..model.places], self.frames.frame_mut(0))
         } else {
             let (view, clearance) = (self.frames.view(step), model.clearance(step));
-            let job = Job { view, vectors: vectors.unwrap_or(&layout.vectors), rewards, clearance };
-            match &mut self.parts[..] {
-                [_, _, ..] if job.vectors.len() == layout.vectors.len() && !job.vectors.is_empty() => {
-                    share(&mut self.crew, &self.parts, layout, self.level, Job { vectors: &layout.vectors, ..job })
-                }
-                parts => {
-                    layout.step(self.level, &job, &mut parts[0].0.get_mut().unwrap_or_else(PoisonError::into_inner).0)
-                }
-            }
+            self.team.step(&Job { view, vectors: vectors.unwrap_or(&layout.vectors), rewards, clearance })
         };
         let beyond = |limit: T| summary.greatest_reward > limit || summary.least_reward < limit.negated();
         if !is_barred && self.limit.is_some_and(beyond) {
@@ -140,24 +116,4 @@ fn begin<T: Value>(model: &Model<T>, layout: &Layout<T>, rewards: &[T], frame: &
         }
     }
     Summary::of_rewards(rewards)
-}
-
-/// Splits a whole step among the crew, by place.
-#[allow(unsafe_code)]
-fn share<T: Value>(crew: &mut Crew, parts: &[Part<T>], layout: &Layout<T>, level: Level, job: Job<T>) -> Summary<T> {
-    struct Shared<'a, T>(Job<'a, T>);
-    // SAFETY: only the job's cells keep it from being `Sync`. A step reads earlier frames, which nobody writes, and it
-    // reads and writes the new frame only within its own vectors, which `piece` below keeps disjoint.
-    unsafe impl<T: Sync> Sync for Shared<'_, T> {}
-
-    let (shared, each) = (&Shared(job), job.vectors.len().div_ceil(parts.len()).next_multiple_of(BLOCK));
-    crew.run(&|index| {
-        let job = { shared }.0;
-        let piece = job.vectors.chunks(each).nth(index).unwrap_or(&[]);
-        let (workspace, summary) = &mut *parts[index].0.lock().unwrap_or_else(PoisonError::into_inner);
-        *summary = layout.step(level, &Job { vectors: piece, ..job }, workspace);
-    });
-    let mut summary = Summary::EMPTY;
-    parts.iter().for_each(|part| summary.merge(part.0.lock().unwrap_or_else(PoisonError::into_inner).1));
-    summary
 }

@@ -3,11 +3,17 @@
 //! A step takes microseconds, less than waking a thread, so the helpers spin between jobs before they park. A part goes
 //! to whoever claims it first, so a helper that has lost its core holds nobody up. The threads live as long as one
 //! call into the kernel, and there is no global pool to hang a forked process.
+//!
+//! Moving a cache line between cores can take a quarter of a microsecond, so a job and its result travel on the same
+//! line as the flag that announces them. That is why they are not behind a lock.
 
+#![allow(unsafe_code)]
+
+use std::cell::UnsafeCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::thread::{self, JoinHandle};
 
 /// Spins before a waiting thread gives its core up: some tens of microseconds.
@@ -16,59 +22,62 @@ const PATIENCE: u32 = 4_000;
 const IDLE: u8 = 0;
 const OFFERED: u8 = 1;
 const CLAIMED: u8 = 2;
-const PANICKED: u8 = 3;
 
-type Job<'a> = &'a (dyn Fn(usize) + Sync);
+type Job<'a, R> = &'a (dyn Fn(usize) -> R + Sync);
 
-/// What the calling thread and one helper share, on a cache line of its own.
-#[derive(Default)]
-#[repr(align(128))]
-struct Desk {
+/// What the calling thread and one helper share.
+#[repr(C, align(128))]
+struct Desk<R: 'static> {
     state: AtomicU8,
-    /// Points to a [`Job`] while the state is `OFFERED` or `CLAIMED`.
-    job: AtomicPtr<()>,
     closed: AtomicBool,
+    job: UnsafeCell<Option<Job<'static, R>>>,
+    /// `None` if the job panicked.
+    result: UnsafeCell<Option<R>>,
 }
 
-impl Desk {
-    fn claim(&self) -> bool {
-        self.state.load(Relaxed) == OFFERED && self.state.compare_exchange(OFFERED, CLAIMED, AcqRel, Relaxed).is_ok()
-    }
+// SAFETY: the cells belong to the crew's owner while the state is `IDLE`, to nobody while it is `OFFERED`, and to the
+// one thread that claimed them while it is `CLAIMED`. Each handover is a release store that meets an acquire load.
+unsafe impl<R: Send> Sync for Desk<R> {}
 
-    #[allow(unsafe_code)]
-    fn work(&self, part: usize) {
-        // SAFETY: the caller has claimed the part, and `Crew::run` keeps the job alive until the state changes below.
-        let job = unsafe { *self.job.load(Relaxed).cast::<Job>() };
-        let outcome = catch_unwind(AssertUnwindSafe(|| job(part)));
-        self.state.store(if outcome.is_ok() { IDLE } else { PANICKED }, Release);
+impl<R> Desk<R> {
+    /// Does the part, if it is on offer and no other thread is quicker.
+    fn try_to_work(&self, part: usize) -> bool {
+        let is_claimed = self.state.load(Relaxed) == OFFERED
+            && self.state.compare_exchange(OFFERED, CLAIMED, Acquire, Relaxed).is_ok();
+        if is_claimed {
+            // SAFETY: this thread has claimed the cells.
+            let (job, result) = unsafe { ((*self.job.get()).take(), &mut *self.result.get()) };
+            *result = job.and_then(|job| catch_unwind(AssertUnwindSafe(|| job(part))).ok());
+            self.state.store(IDLE, Release);
+        }
+        is_claimed
     }
 
     fn serve(&self, part: usize) {
         let mut waited = 0;
         while !self.closed.load(Acquire) {
-            if self.claim() {
-                self.work(part);
-                waited = 0;
-            } else if waited < PATIENCE {
-                waited += 1;
-                std::hint::spin_loop();
-            } else {
-                thread::park();
-                waited = 0;
-            }
+            waited = if self.try_to_work(part) { 0 } else { (waited + 1) % PATIENCE };
+            if waited == PATIENCE - 1 { thread::park() } else { std::hint::spin_loop() }
+        }
+    }
+
+    fn wait(&self) {
+        for waited in (0u64..).take_while(|_| self.state.load(Acquire) != IDLE) {
+            if waited < PATIENCE.into() { std::hint::spin_loop() } else { thread::yield_now() }
         }
     }
 }
 
-pub(crate) struct Crew {
-    helpers: Vec<(Arc<Desk>, JoinHandle<()>)>,
+pub(crate) struct Crew<R: 'static> {
+    helpers: Vec<(Arc<Desk<R>>, JoinHandle<()>)>,
 }
 
-impl Crew {
+impl<R: Send> Crew<R> {
     /// A crew of up to `size` threads, the calling one included: fewer if the system will not start more.
     pub(crate) fn new(size: usize) -> Self {
         let start = |part| {
-            let desk = Arc::new(Desk::default());
+            let desk =
+                Arc::new(Desk { state: IDLE.into(), closed: false.into(), job: None.into(), result: None.into() });
             let shared = Arc::clone(&desk);
             Some((desk, thread::Builder::new().spawn(move || shared.serve(part)).ok()?))
         };
@@ -79,33 +88,28 @@ impl Crew {
         self.helpers.len() + 1
     }
 
-    /// Calls `job` once with each number below [`size`](Self::size), and returns when all the calls have.
-    pub(crate) fn run(&mut self, job: Job) {
+    /// Calls `job` once with each number below [`size`](Self::size), and combines what the calls return.
+    pub(crate) fn run(&mut self, job: Job<R>, combine: impl Fn(R, R) -> R) -> R {
         for (desk, thread) in &self.helpers {
-            desk.job.store((&raw const job).cast_mut().cast(), Relaxed);
+            // SAFETY: every desk is idle between runs. The job outlives its use, since whoever claims it takes it off
+            // the desk, and this function neither returns nor unwinds until every desk is idle again.
+            unsafe { *desk.job.get() = Some(std::mem::transmute::<Job<R>, Job<'static, R>>(job)) };
             desk.state.store(OFFERED, Release);
             thread.thread().unpark();
         }
-        // No panic may unwind past `job` while a helper still uses it.
-        let mut failed = catch_unwind(AssertUnwindSafe(|| job(0))).is_err();
+        let own = catch_unwind(AssertUnwindSafe(|| job(0))).ok();
         for (part, (desk, _)) in (1..).zip(&self.helpers) {
-            if desk.claim() {
-                desk.work(part);
-            }
+            desk.try_to_work(part);
         }
-        for (desk, _) in &self.helpers {
-            let mut waited = 0;
-            while desk.state.load(Acquire) == CLAIMED {
-                waited += 1;
-                if waited < PATIENCE { std::hint::spin_loop() } else { thread::yield_now() }
-            }
-            failed |= desk.state.load(Relaxed) == PANICKED;
-        }
-        assert!(!failed, "a part of a step panicked");
+        self.helpers.iter().for_each(|(desk, _)| desk.wait());
+        // SAFETY: the desks are idle.
+        let mut results = self.helpers.iter().map(|(desk, _)| unsafe { (*desk.result.get()).take() });
+        own.and_then(|own| results.try_fold(own, |all, part| Some(combine(all, part?))))
+            .expect("no part of a step panics")
     }
 }
 
-impl Drop for Crew {
+impl<R> Drop for Crew<R> {
     fn drop(&mut self) {
         for (desk, thread) in self.helpers.drain(..) {
             desk.closed.store(true, Release);

@@ -171,7 +171,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 out: row(0, op.to),
             };
             let seen = self.shapes[if moves.is_some() { op.shape } else { 0 }].sweep(level, &sweep, scratch);
-            summary.merge(Summary::of_sweep(seen, op.group));
+            summary = summary.merged(Summary::of_sweep(seen, op.group));
         }
         summary
     }

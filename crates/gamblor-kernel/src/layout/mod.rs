@@ -37,10 +37,12 @@ impl<T: Value> Summary<T> {
     pub(crate) const EMPTY: Self = Self { best: [T::NONE; 2], least_reward: T::ZERO, greatest_reward: T::ZERO };
 
     #[inline]
-    pub(crate) fn merge(&mut self, other: Self) {
-        self.best = [0, 1].map(|group| self.best[group].or_better(other.best[group]));
-        self.least_reward = self.least_reward.or_worse(other.least_reward);
-        self.greatest_reward = self.greatest_reward.or_better(other.greatest_reward);
+    pub(crate) fn merged(self, other: Self) -> Self {
+        Self {
+            best: [0, 1].map(|group| self.best[group].or_better(other.best[group])),
+            least_reward: self.least_reward.or_worse(other.least_reward),
+            greatest_reward: self.greatest_reward.or_better(other.greatest_reward),
+        }
     }
 
     /// The summary of a sweep, whose best total counts in `group` if it has one.

@@ -42,9 +42,15 @@ impl Numbering {
 
     /// Puts some vectors' worth of a row that is in the caller's order into `arranged`, in this order.
     pub(crate) fn arrange<T: Value>(&self, row: &[T], vectors: &[u32], arranged: &mut [T]) {
+        // These reads are too scattered for the processor to foresee, and the next row mostly follows this one. A thread
+        // that arranges a large part of the row reads from all over it.
+        let (places, mut ahead) = (self.place_in.len(), row.as_ptr().wrapping_add(self.place_in.len()));
+        let lines = Some(places.div_ceil(T::LANES * vectors.len().max(1))).filter(|&lines| lines <= 4).unwrap_or(0);
         for first in vectors.iter().map(|&vector| vector as usize * T::LANES) {
-            // These reads are too scattered for the processor to foresee, and the next row mostly follows this one.
-            prefetch(row.as_ptr().wrapping_add(self.place_in.len() + first));
+            for _ in 0..lines {
+                prefetch(ahead);
+                ahead = ahead.wrapping_add(T::LANES);
+            }
             for (cell, &place) in arranged[first..][..T::LANES].iter_mut().zip(&self.place_in[first..]) {
                 *cell = row[place as usize];
             }
