@@ -34,9 +34,10 @@ pub fn decode_few(
 ) -> Result<Option<(f64, Vec<u32>)>, Stop> {
     let (places, groups) = (model.places, model.places.div_ceil(GROUP));
     let mut weights = [[f64::NONE; MOST_PLACES]; MOST_PLACES];
+    let mut set = |source: usize, target: usize, weight| weights[source][target] = weight;
     for target in 0..places {
-        model.graphs[0].moves_into(target, |source, weight| weights[source][target] = weight);
-        weights[target][target] = model.stay_weight(target);
+        model.graphs[0].moves_into(target, |source, weight| set(source, target, weight));
+        set(target, target, model.stay_weight(target));
     }
     let mut totals = [f64::NONE; MOST_PLACES];
     for (place, reward) in source.rows(0..1)?.iter().enumerate() {

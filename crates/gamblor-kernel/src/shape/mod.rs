@@ -52,11 +52,13 @@ pub(crate) trait Shape<T: Value>: Send + Sync {
 /// Threads split a row at multiples of this many vectors.
 pub(crate) const BLOCK: usize = 4;
 
+type Build<T> = fn(&Lists<T>, Option<&Numbering>) -> Box<dyn Shape<T>>;
+
 /// A way to lay out listed edges.
 struct Candidate<T> {
     /// About how many vector operations a sweep would take.
     cost: fn(&Lists<T>) -> usize,
-    build: fn(&Lists<T>, Option<&Numbering>) -> Box<dyn Shape<T>>,
+    build: Build<T>,
     /// Whether it gains from renumbering the places. The others need the caller's numbering.
     renumbers: bool,
 }
