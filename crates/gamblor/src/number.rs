@@ -46,6 +46,7 @@ impl Number {
     }
 
     /// The `(units, decimals)` for which the number is `units` × 10^−`decimals`, or `None` for an `f64`.
+    #[inline]
     pub fn as_exact(self) -> Option<(i128, u8)> {
         match self.0 {
             Repr::Exact { units, decimals } => Some((units, decimals)),
@@ -60,6 +61,7 @@ impl Number {
     }
 
     /// The number as an `f64`: the nearest one, if it has at most 15 digits.
+    #[inline]
     pub fn to_f64(self) -> f64 {
         match self.0 {
             Repr::Exact { units, decimals } => {
@@ -71,9 +73,20 @@ impl Number {
     }
 
     /// The sum: exact if both numbers are. `None` if it passes 128 bits or the largest `f64`.
+    #[inline]
     pub fn checked_add(self, other: Self) -> Option<Self> {
+        match (self.0, other.0) {
+            (Repr::Exact { units: a, decimals: ours }, Repr::Exact { units: b, decimals: theirs })
+                if ours == theirs || b == 0 =>
+            {
+                Some(Self::exact(a.checked_add(b)?, ours))
+            }
+            _ => self.add_unlike(other),
+        }
+    }
+
+    fn add_unlike(self, other: Self) -> Option<Self> {
         match (self.as_exact(), other.as_exact()) {
-            (Some((a, ours)), Some((b, theirs))) if ours == theirs => Some(Self::exact(a.checked_add(b)?, ours)),
             (Some((_, ours)), Some((_, theirs))) => {
                 let decimals = ours.max(theirs);
                 Some(Self::exact(self.units(decimals)?.checked_add(other.units(decimals)?)?, decimals))
@@ -83,6 +96,7 @@ impl Number {
     }
 
     /// The difference, on the terms of [`checked_add`](Self::checked_add).
+    #[inline]
     pub fn checked_sub(self, other: Self) -> Option<Self> {
         self.checked_add(match other.0 {
             Repr::Exact { units, decimals } => Self::exact(units.checked_neg()?, decimals),
@@ -91,16 +105,19 @@ impl Number {
     }
 
     /// The sum, or the error that says it is too large.
+    #[inline]
     pub(crate) fn plus(self, other: Self) -> Result<Self> {
         self.checked_add(other).ok_or_else(|| too_large(format!("{self} + {other}")))
     }
 
     /// The difference, or the error that says it is too large.
+    #[inline]
     pub(crate) fn minus(self, other: Self) -> Result<Self> {
         self.checked_sub(other).ok_or_else(|| too_large(format!("{self} - {other}")))
     }
 }
 
+#[cold]
 fn too_large(what: impl fmt::Display) -> Error {
     Error::new(ErrorKind::TooLarge, format!("{what} is too large: numbers and their sums must fit in 128 bits"))
 }
