@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _read
+from . import _times
 from ._values import Array
 
 #: A longer list of stays shows this many from each end.
@@ -26,7 +26,7 @@ def polars_frame(columns: dict[str, Any], steps: Any, labels: list[str] | None, 
     import polars as pl
 
     if labels is not None:
-        steps = pl.Series(_read.instants(labels))
+        steps = pl.Series(_times.instants(labels))
         steps = steps.dt.replace_time_zone("UTC").dt.convert_time_zone(zone) if zone else steps
     frame = pl.DataFrame(columns, schema_overrides={"window": pl.Int64})
     return frame if steps is None else frame.insert_column(1, steps.alias("time"))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _values
+from . import _cells, _errors, _times, _values
 from ._errors import InputError
 from ._values import Array
 
@@ -75,6 +75,8 @@ def _with_index(labelled: Labelled, index: Any) -> Labelled:
     if isinstance(index, pd.DatetimeIndex):
         labelled.times = (index if index.tz is None else index.tz_convert(None)).to_numpy()
         labelled.zone = None if index.tz is None else _values.zone(index.tz)
+    else:
+        labelled.times, labelled.zone = _times.from_text(index)
     return labelled
 
 
@@ -141,6 +143,8 @@ def _polars(frame: Any) -> Labelled:
     labelled = Labelled(array, like, names, steps)
     if steps is not None and steps.dtype in (pl.Datetime, pl.Date):
         labelled.times, labelled.zone = steps.to_numpy(), getattr(steps.dtype, "time_zone", None)
+    elif steps is not None:
+        labelled.times, labelled.zone = _times.from_text(steps)
     return labelled
 
 

@@ -11,6 +11,9 @@ from ._options import DecoderOptions
 from ._resources import resources
 from ._values import Array
 
+#: Sums of logarithms below this could overflow. They stand for −∞, as after `np.nan_to_num`.
+_HOPELESS = np.float64(-1e290)
+
 
 def viterbi_log(
     log_prob: ArrayLike,
@@ -68,7 +71,9 @@ def viterbi_log(
             except InputError:
                 # The decoder finds NaN at no cost, but cannot say where it is in the caller's terms.
                 _logarithms("log_prob", logs)
-                raise
+                if not (hopeless := np.isfinite(logs) & (logs < _HOPELESS)).any():
+                    raise
+                return viterbi_log(np.where(hopeless, -np.inf, logs), log_transition, init, lengths, **options)
             except NoLegalPlan as error:
                 _logarithms("log_prob", logs)
                 if len(ends) == 1:

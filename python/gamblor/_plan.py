@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _display, _native, _read
+from . import _display, _native, _times
 from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array, Path
@@ -104,7 +104,7 @@ class Plan:
         columns |= dict(zip(("reward", "cost", "running"), self._amounts, strict=True))
         if self._is_polars:
             return _display.polars_frame(columns, self._steps, self._labels, self._zone)
-        index = _read.pandas_index(self._labels, self._are_times, self._zone) if self._steps is None else self._steps
+        index = _times.pandas_index(self._labels, self._are_times, self._zone) if self._steps is None else self._steps
         return _display.pandas_frame(columns, index)
 
     def to_json(self) -> str:

@@ -48,12 +48,13 @@ def draw(
     ax.set_title(title, loc="left")
 
     def step_label(at: float, _: object) -> str:
-        return _plain((table.label(int(at)) or str(int(at))) if 0 <= at < steps else "")
+        label = (table.label(int(at)) or str(int(at))) if 0 <= at < steps else ""
+        return label.replace("T", "\n") if table.steps_are_times else _plain(label)
 
     def place_name(at: float, _: object) -> str:
         return _plain(table.names([int(at)])[0].split(" [")[0] if 0 <= at < places else "")
 
-    ax.xaxis.set(major_locator=ticker.MaxNLocator(4 if table.steps_are_times else 10, integer=True, min_n_ticks=1))
+    ax.xaxis.set(major_locator=ticker.MaxNLocator(7, integer=True, min_n_ticks=1))
     ax.yaxis.set(major_locator=ticker.MaxNLocator(30, integer=True, min_n_ticks=1))
     ax.xaxis.set_major_formatter(step_label)
     ax.yaxis.set_major_formatter(place_name)

@@ -1,13 +1,12 @@
 """The command's file reader."""
 
 import os
-import re
 from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
 
-from . import _errors, _native, _options, _values
+from . import _errors, _native, _options, _times, _values
 from ._options import ReadOptions, ResourceOptions
 from ._resources import resources
 from ._values import Array, Path
@@ -53,7 +52,7 @@ class Table:
         import pandas as pd
 
         return pd.DataFrame(
-            cells, pandas_index(self._table.labels(), self._table.steps_are_times, self._zone), self.places
+            cells, _times.pandas_index(self._table.labels(), self._table.steps_are_times, self._zone), self.places
         )
 
     def __repr__(self) -> str:
@@ -97,30 +96,3 @@ def reader(options: Mapping[str, Any], allowed: _native.Resources) -> _native.Re
         elif option in ReadOptions.__annotations__:
             settings.append((option, _values.label(value)))
     return _native.Reader(settings, allowed)
-
-
-_OFFSET = re.compile(r"T.*?(Z|([+-])(\d\d):(\d\d)(?::(\d\d))?)$")
-
-
-def instants(labels: list[str]) -> Array:
-    """ISO 8601 labels as `datetime64`: in UTC, if they have offsets."""
-    walls, seconds = [], []
-    for label in labels:
-        found = _OFFSET.search(label)
-        sign, hours, minutes, rest = found.groups("0")[1:] if found else "0000"
-        walls.append(label[: found.start(1)] if found else label)
-        seconds.append((int(hours) * 3600 + int(minutes) * 60 + int(rest)) * (-1 if sign == "-" else 1))
-    return np.asarray(np.array(walls, "M8[us]") - np.array(seconds, "m8[s]"))
-
-
-def pandas_index(labels: list[str] | None, are_times: bool, zone: str | None) -> Any:
-    import pandas as pd
-
-    if labels is None or not are_times:
-        return labels
-    try:
-        index = pd.DatetimeIndex(instants(labels))
-    except ValueError:
-        # Times of day, with no date.
-        return labels
-    return index.tz_localize("UTC").tz_convert(zone or "UTC") if _OFFSET.search(labels[0]) else index

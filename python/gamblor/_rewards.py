@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _frames, _native, _read, _values
+from . import _cells, _errors, _frames, _native, _read, _times, _values
 from ._errors import InputError
 from ._options import ReadOptions
 from ._values import Array
 
 #: The reading options that also apply to a frame's times.
-_FOR_TIMES = {"from_", "to", "until", "hours", "gaps", "repeats", "every"}
+_FOR_TIMES = {"from_", "to", "until", "hours", "gaps", "repeats", "every", "tz"}
 
 
 @dataclass
@@ -107,8 +107,11 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
         times = labelled.times.astype("M8[us]")
         table = _read.reader(options, allowed).timed(table, times.view(np.int64), labelled.zone)
         _errors.warn(table.notes)
-        if table.shape[0] != len(times) or np.any(times[1:] <= times[:-1]) or "every" in options:
-            steps, rows = None, _step_of_each_row(table, times, "every" in options)
+        if table.shape[0] != len(times) or np.any(times[1:] <= times[:-1]) or options.keys() & {"every", "tz"}:
+            steps, rows = (
+                None,
+                _times.step_of_each_row(table.labels() or [], times, labelled.zone is not None, "every" in options),
+            )
     elif steps is not None and not np.array_equal(steps, np.arange(len(steps))):
         table = table.with_labels([_name(step) for step in steps])
 
@@ -118,11 +121,5 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
         return labelled.like(cells.reshape(shape))
 
     grid = shape[1:] if len(shape) == 3 else None
-    return Rewards(table, like, names is not None, labelled.places, steps, labelled.zone, grid)
-
-
-def _step_of_each_row(table: _native.Table, times: Array, are_gathered: bool) -> Array:
-    """Where each row went when the rows were sorted, gathered or spaced out; −1 for those left out."""
-    begins = _read.instants(table.labels() or [])
-    steps = np.searchsorted(begins, times, "right") - 1
-    return np.where(are_gathered | (begins[steps] == times), steps, -1)
+    zone = _values.zone(options["tz"]) if "tz" in options else labelled.zone
+    return Rewards(table, like, names is not None, labelled.places, steps, zone, grid)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import warnings
 from decimal import Decimal
 
 import numpy as np
@@ -70,6 +71,8 @@ def test_missing_integers_are_closed_and_the_rest_stay_exact():
         pd.date_range("2024-01-01", periods=6),
         pd.period_range("2024-01-01", periods=6, freq="D"),
         pd.date_range("2024-01-01", periods=6).date,
+        pd.date_range("2024-01-01", periods=6).astype(str),
+        pd.date_range("2024-01-01", periods=6, tz="Asia/Tokyo").astype(str),
         pd.date_range("2024-01-01", periods=6, tz=dt.timezone(dt.timedelta(hours=5, minutes=30))),
         pd.date_range("2024-01-01", periods=6, tz="UTC").as_unit("s"),
     ],
@@ -91,6 +94,16 @@ def test_times_are_sorted_and_gaps_closed_as_in_a_file():
     assert gamblor.plan(gapped[::-1], **JOB | {"length": 2}, gaps="join").total == 3
     with pytest.raises(gamblor.InputError, match="repeats"):
         gamblor.plan(pd.concat([PRICES, PRICES[:1]]), **JOB)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_local_times_across_a_clock_change(order):
+    aware = PRICES.set_axis(pd.date_range("2024-10-27", periods=6, freq="h", tz="Europe/Berlin"))
+    local = aware.tz_localize(None)[::order]
+    with warnings.catch_warnings(action="ignore", category=gamblor.Note):
+        plan, regret = (call(local, tz="Europe/Berlin", **JOB) for call in (gamblor.plan, gamblor.regret))
+    assert (plan.total, plan.to_frame().index.tolist()) == (5, aware.index.tolist())
+    np.testing.assert_array_equal(regret[::order], gamblor.regret(aware, **JOB))
 
 
 def test_an_integer_is_a_label_where_labels_are_integers():

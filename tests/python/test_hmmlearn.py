@@ -66,6 +66,7 @@ def test_a_stored_zero_is_certain_and_an_absent_entry_impossible(form):
 def test_no_possible_path_is_no_legal_plan():
     stay, only = np.where(np.eye(2), 0, -np.inf), np.where(np.eye(2)[[0, 0, 1]], 0, -np.inf)
     assert gamblor.viterbi_log(only, stay, [0, 0], [2, 1])[1].tolist() == [0, 0, 1]
+    assert gamblor.viterbi_log(np.nan_to_num(only), np.nan_to_num(stay), [0, 0], [2, 1])[1].tolist() == [0, 0, 1]
     with pytest.raises(gamblor.NoLegalPlan, match="sequence 1"):
         gamblor.viterbi_log(only, stay, [0, 0], [1, 2])
 
