@@ -131,7 +131,12 @@ impl Solution {
         let mut output = String::new();
         for (index, (answer, witness)) in self.answers.iter().zip(&self.witnesses).enumerate() {
             output.extend([&self.input.prefix(index), answer, "\n"]);
-            output.extend(witness.iter().flat_map(|witness| witness.lines()).flat_map(|line| ["  ", line, "\n"]));
+            output.extend(
+                witness
+                    .iter()
+                    .flat_map(|witness| witness.lines())
+                    .flat_map(|line| [if line.is_empty() { "" } else { "  " }, line, "\n"]),
+            );
         }
         output
     }

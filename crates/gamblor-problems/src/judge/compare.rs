@@ -3,6 +3,9 @@
 use crate::Solution;
 use crate::error::quoted;
 
+/// How many words into a line a difference can be without its position being worth giving.
+const EASY_TO_FIND: usize = 8;
+
 pub(super) struct Mismatch {
     /// The line of the right output on which they part. In the catalogue's formats, that is the index of the case.
     pub(super) line: usize,
@@ -13,10 +16,15 @@ pub(super) fn tokens(expected: &str, output: &str) -> Result<(), Mismatch> {
     let mut given = output.split_whitespace();
     let several = expected.trim_end().contains('\n');
     for (line, text) in expected.lines().enumerate() {
-        for token in text.split_whitespace() {
+        for (word, token) in text.split_whitespace().enumerate() {
             let found = given.next();
             if found != Some(token) {
-                let place = if several { format!("on line {} of the answer, ", line + 1) } else { String::new() };
+                let place = match (several, word >= EASY_TO_FIND) {
+                    (false, false) => String::new(),
+                    (false, true) => format!("at word {} of the answer, ", word + 1),
+                    (true, false) => format!("on line {} of the answer, ", line + 1),
+                    (true, true) => format!("at word {} of line {} of the answer, ", word + 1, line + 1),
+                };
                 let found =
                     found.map_or("the output ended".to_owned(), |found| format!("it printed {}", quoted(found)));
                 return Err(Mismatch { line, reason: format!("{place}{} was due, but {found}", quoted(token)) });

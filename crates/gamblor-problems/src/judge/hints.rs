@@ -67,18 +67,22 @@ impl Session<'_> {
         let (problem, hints) = (right.input.problem, (right.input.problem.mistakes)());
         let fitting = (0..hints.len()).filter(|&mistake| predicts(case, mistake, failed));
         let mut suspects: Vec<(usize, usize)> = fitting.map(|mistake| (mistake, 0)).collect();
-        if suspects.is_empty() {
-            return Ok(None);
-        }
         let corners = (problem.corners)().into_iter().filter(|corner| corner.size == Size::Small);
         let random = (0..4).filter_map(|seed| problem.generate(Size::Small, seed).cases.pop());
         let probes: Vec<Shared> = corners.map(|corner| corner.case).chain(random).collect();
-        for probe in &probes {
+        let allowed = probes.len() / 3;
+        for (tried, probe) in probes.iter().enumerate() {
+            let left = probes.len() - tried;
+            if suspects.is_empty() || matches!(suspects[..], [(_, misses)] if misses + left <= allowed) {
+                break;
+            }
             let attempt = self.attempt(&right.input.with(vec![probe.clone()]), patience)?;
-            suspects.iter_mut().for_each(|(mistake, score)| *score += usize::from(predicts(probe, *mistake, &attempt)));
+            suspects.retain_mut(|(mistake, misses)| {
+                *misses += usize::from(!predicts(probe, *mistake, &attempt));
+                *misses <= allowed
+            });
         }
-        let best = suspects.into_iter().rev().max_by_key(|&(_, score)| score);
-        Ok(best.filter(|&(_, score)| 3 * score >= 2 * probes.len()).map(|(mistake, _)| hints[mistake]))
+        Ok(suspects.into_iter().min_by_key(|&(_, misses)| misses).map(|(mistake, _)| hints[mistake]))
     }
 }
 
@@ -127,7 +131,6 @@ fn too_slow(problem: &Problem, test: &Trial, passed: &[Size]) -> String {
         Some(size) => (format!("a {size} one"), ""),
     };
     let (name, hint) = (problem.name(), problem.about.speed_hints[test.size.unwrap_or(Size::Large) as usize]);
-    format!(
-        "It {passed}ran out of time on {input}.{doubt} For a faster approach, read `gamblor explain {name} --hint {hint}`."
-    )
+    let reading = format!("`gamblor explain {name} --hint {hint}`");
+    format!("It {passed}ran out of time on {input}.{doubt} For a faster approach, read {reading}.")
 }

@@ -18,7 +18,8 @@ impl Session<'_> {
     pub(super) fn patience(&self, failed: &Trial, report: &Report) -> Duration {
         let patience = if failed.verdict == Verdict::TimeLimit {
             let accepted = report.trials.iter().filter(|trial| trial.verdict == Verdict::Accepted);
-            accepted.map(|trial| Duration::from_millis(250) + 3 * trial.time).min().unwrap_or(Duration::from_secs(1))
+            let quickest = accepted.map(|trial| trial.time).min().unwrap_or(self.judge.time_limit / 40);
+            Duration::from_millis(250) + 3 * quickest
         } else {
             Duration::from_secs(1) + 3 * failed.time
         };

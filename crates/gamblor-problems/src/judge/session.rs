@@ -137,7 +137,9 @@ impl Session<'_> {
                 format!("it ran for more than {} s", self.judge.time_limit.as_secs_f64())
             }
             End::Stopped(Verdict::MemoryLimit) => {
-                format!("it held more than {}, the stack included", bytesize::ByteSize(self.judge.memory_limit))
+                let size = bytesize::ByteSize(self.judge.memory_limit).display();
+                let size = if self.judge.memory_limit.is_multiple_of(1 << 20) { size.iec() } else { size.si() };
+                format!("it held more than {size}, the stack included")
             }
             End::Stopped(_) => format!("it wrote over {} MiB more than the answer holds", SPARE_OUTPUT >> 20),
         }

@@ -148,3 +148,11 @@ fn output_is_compared_by_tokens() {
         assert_eq!((mismatch.line, &*mismatch.reason), (line, reason));
     }
 }
+
+#[test]
+fn a_long_line_of_one_word_is_shown_folded_with_the_place_that_differs() {
+    let problem = Problem::named("copying-books").unwrap();
+    let overflow = (problem.mistakes)().iter().position(|hint| hint.contains("32 bits")).unwrap();
+    let text = judged(problem, Size::Large, 0, |input| mistaken(input, overflow)).to_string();
+    assert!(text.contains("at word ") && text.contains(" times) / 9999999 ("), "{text}");
+}

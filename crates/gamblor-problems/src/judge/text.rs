@@ -57,11 +57,26 @@ fn block(f: &mut Formatter<'_>, title: &str, text: &str) -> fmt::Result {
     }
     writeln!(f, "\n{title}:")?;
     let mut lines = text.trim_end().lines();
-    lines.by_ref().take(MOST_LINES).try_for_each(|line| writeln!(f, "    {}", printable(line)))?;
+    lines
+        .by_ref()
+        .take(MOST_LINES)
+        .try_for_each(|line| writeln!(f, "{}", format!("    {}", printable(&folded(line))).trim_end()))?;
     match lines.count() {
         0 => Ok(()),
         more => writeln!(f, "    … and {more} more"),
     }
+}
+
+/// A line that is too long to show has each run of one word written once, as in `9999999 (109 times) / 5`.
+fn folded(line: &str) -> String {
+    if line.len() <= MOST_COLUMNS {
+        return line.to_owned();
+    }
+    let words: Vec<&str> = line.split(' ').collect();
+    let run = |run: &[&str]| {
+        if run.len() > 3 && !run[0].is_empty() { format!("{} ({} times)", run[0], run.len()) } else { run.join(" ") }
+    };
+    words.chunk_by(|a, b| a == b).take(MOST_COLUMNS).map(run).collect::<Vec<_>>().join(" ")
 }
 
 /// One line of a program's text, cut to length, with nothing in it that a terminal would obey.

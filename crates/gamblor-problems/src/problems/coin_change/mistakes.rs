@@ -4,7 +4,7 @@ use crate::definition::Mistake;
 
 pub(super) const ALL: &[Mistake<Case>] = &[
     Mistake {
-        hint: "Taking the largest coin that fits works for everyday coins, but not for all. Any coin may be the one to take.",
+        hint: "Taking the largest coin that fits works for everyday coins, but not for all. Try each coin as the last.",
         answer: |case| Some(greedy(&case.usable(), case.target).to_string()),
     },
     Mistake { hint: "Each coin may be used any number of times.", answer: each_coin_once },

@@ -5,7 +5,7 @@ use crate::definition::Mistake;
 
 pub(super) const ALL: &[Mistake<Case>] = &[
     Mistake {
-        hint: "Among the best splits, the first run must be the lightest. Filling runs from the left makes it the heaviest.",
+        hint: "Of the best splits, give the one with the lightest first run. Filling from the left does the opposite.",
         answer: |case| {
             let mirrored = Case { pages: case.pages.iter().rev().copied().collect(), runs: case.runs };
             let mut answer = BINARY_SEARCH.answer(&mirrored);

@@ -26,7 +26,7 @@ pub(super) const ALL: &[Mistake<Case>] = &[
         answer: |case| under(case, Rules::new().length(1..)),
     },
     Mistake {
-        hint: "You are at place 1 on day 1. A cell that no route reaches in time is not worth 0: it can't be used at all.",
+        hint: "You are at place 1 on day 1. A cell that no route reaches in time is not worth 0: it can't be used.",
         answer: |case| under(case, (0..case.places()).map(Place).fold(Rules::new(), Rules::start)),
     },
 ];
