@@ -12,7 +12,6 @@ import json
 import math
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -172,7 +171,8 @@ def run(command: list[str], output: Path) -> tuple[float, int]:
     """The seconds and the peak bytes of a command that must succeed."""
     with output.open("wb") as file:
         start = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=file).pid, 0)
+        child = os.posix_spawn(command[0], command, os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, file.fileno(), 1)])
+        _, status, usage = os.wait4(child, 0)
         seconds = time.perf_counter() - start
     if status != 0:
         sys.exit(f"{' '.join(command)} failed")

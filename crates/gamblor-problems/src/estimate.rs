@@ -60,7 +60,10 @@ pub(crate) fn binomial(n: u64, k: u64) -> f64 {
     ways
 }
 
+/// Rounds up to two digits, so that a need just over its limit does not print as the limit.
 fn about(figure: f64) -> String {
+    let unit = 10_f64.powi(figure.log10() as i32 - 1);
+    let figure = (figure / unit).ceil() * unit;
     if figure.is_finite() { format!("up to {}", rounded(figure)) } else { "over 10^308".to_owned() }
 }
 
@@ -79,6 +82,7 @@ mod tests {
         let quick = Estimate::steps(1.5e9);
         assert_eq!(quick.excess(), None);
         assert_eq!(excess(quick.then(quick)), "would take up to 3×10^9 steps, and the limit is 2×10^9");
+        assert!(excess(Estimate::steps(2.001e9)).starts_with("would take up to 2.1×10^9 steps"));
         assert_eq!(excess(quick.bytes(2.5e9)), "would need up to 2.5 GB, and the limit is 1 GB");
         assert_eq!(excess(quick.depth(9000.0)), "would recurse up to 9000 calls deep, and the limit is 2500");
         assert!(excess(Estimate::steps(binomial(u64::MAX, u64::MAX / 2))).contains("over 10^308"));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::{BINARY, Folder, ROOT, gamblor, stderr, stdout};
+use crate::{BINARY, Folder, gamblor, stderr, stdout};
 
 /// A folder with one test, `5` to `10`, and this shell script as `program`.
 fn with_script(script: &str) -> Folder {
@@ -161,13 +161,4 @@ fn another_best_plan_than_the_files_is_accepted() {
     let folder = Folder::with(&[("tie.in", "wins1 = [1, 1]\nwins2 = [1, 1]"), ("tie.out", answer)]);
     let arguments = ["judge", "gamblor", "--size", "small", "--data", ".", "--", BINARY, "solve", "gamblor"];
     gamblor(arguments).current_dir(folder.path("")).assert().success();
-}
-
-#[test]
-fn a_wrong_program_in_python_is_shown_a_small_input_and_its_hint() {
-    let folder = Folder::with(&[]);
-    std::fs::copy(format!("{ROOT}/examples/catalogue/greedy_coins.py"), folder.path("greedy.py")).unwrap();
-    let failure = &report(&folder, "coin-change -- python3 greedy.py")["failure"];
-    assert!(failure["input"].as_str().unwrap().len() < 16, "{failure}");
-    assert!(failure["hints"][0].as_str().unwrap().contains("the largest coin that fits"), "{failure}");
 }

@@ -30,11 +30,12 @@ impl Display for Failure {
         let Trial { verdict, name, .. } = &self.test;
         let shrunk = if self.shrunk { "an input shrunk from " } else { "" };
         writeln!(f, "{verdict} on {shrunk}\"{}\": {}", printable(name), printable(&self.reason))?;
-        // A screen of a large input that was merely too slow would only bury the advice.
-        if *verdict != Verdict::TimeLimit || self.input.len() <= 400 {
+        // Screens about an input that was merely too large would only bury the advice.
+        let merely_slow = *verdict == Verdict::TimeLimit && !self.shrunk;
+        if !merely_slow || self.input.len() <= 400 {
             block(f, "input", &self.input)?;
             block(f, "right answer", &self.expected)?;
-            block(f, "because", self.witness.as_deref().unwrap_or_default())?;
+            block(f, "because", self.witness.as_deref().filter(|_| !merely_slow).unwrap_or_default())?;
             block(f, "its output", &self.output)?;
         }
         let errors: Vec<&str> = self.stderr.trim_end().lines().collect();

@@ -9,8 +9,8 @@ fn case(coins: &[u64], target: u64) -> Case {
 
 pub(super) fn random(size: Size, random: &mut Random) -> Case {
     let count = size.pick(random.up_to(4), random.up_to(100), 100);
-    // Large inputs keep coins × target to 10⁷, so that the table is quick in an interpreted language too.
-    let most = size.pick(30, 1_000_000.min(10_000_000 / count), 10_u64.pow(18));
+    // Large inputs keep coins × target to 3×10⁶, so that the table is quick in an interpreted language too.
+    let most = size.pick(30, 1_000_000.min(3_000_000 / count), 10_u64.pow(18));
     let target = size.pick(random.number(0..=most), random.number(most / 2..=most), most);
     let largest = size.pick(12, random.magnitude(target.clamp(1, 1_000_000)).max(2 * count), 1000);
     let mut coins = Vec::new();

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gamblor::{Edges, Place, Problem, Rules, Shell, Step, Table};
+use gamblor::{Edges, Number, Place, Problem, Rules, Shell, Step, Table};
 
 use crate::Error;
 use crate::reader::joined;
@@ -96,19 +96,17 @@ fn beyond_the_catalogue(what: String) -> Error {
 }
 
 fn rewards(table: &Table) -> Result<Vec<Vec<i128>>, Error> {
-    let places = table.places().count();
+    let rows = || (0..table.steps()).map(|step| table.rewards(Step(step)).map_err(not_a_puzzle));
+    let mut most = 0;
+    for row in rows() {
+        most = row?.iter().filter_map(|&reward| Some(reward?.as_exact()?.1)).fold(most, u8::max);
+    }
+    let scaled = |reward: Option<Number>| {
+        let (units, decimals) = reward?.as_exact()?;
+        units.checked_mul(10_i128.pow((most - decimals).into())).filter(|units| units.unsigned_abs() < LARGEST_REWARD)
+    };
     let unfit = || beyond_the_catalogue("a reward of more than 27 digits or nine decimals".to_owned());
-    let cell = |at: usize| {
-        let reward = table.reward(Step(at / places), Place(at % places)).map_err(not_a_puzzle)?;
-        reward.and_then(|reward| reward.as_exact()).ok_or_else(unfit)
-    };
-    let cells = (0..table.steps() * places).map(cell).collect::<Result<Vec<_>, _>>()?;
-    let most = cells.iter().map(|&(_, decimals)| decimals).max().unwrap_or(0);
-    let scaled = |&(units, decimals): &(i128, u8)| {
-        let units = units.saturating_mul(10_i128.pow((most - decimals).into()));
-        if units.unsigned_abs() < LARGEST_REWARD { Ok(units) } else { Err(unfit()) }
-    };
-    cells.chunks(places).map(|row| row.iter().map(scaled).collect()).collect()
+    rows().map(|row| row?.into_iter().map(scaled).collect::<Option<_>>().ok_or_else(unfit)).collect()
 }
 
 /// Starts from "long enough" everywhere, and lets each dead end shorten the places that lead only to it.
