@@ -121,6 +121,8 @@ fn a_plan_that_cannot_be_read_is_status_2() {
         let said = stderr(&check(saved, "").code(2));
         assert!(said.contains(words), "{said}");
     }
+    let said = stderr(&check(b"place,playing\nK\xf6ln,yes\n", "").code(2));
+    assert!(said.ends_with("p, line 2: it is not UTF-8 text; save it again as UTF-8\n"), "{said}");
 }
 
 #[test]

@@ -81,7 +81,7 @@ pub fn puzzle(text: &str) -> Result<Table> {
 
 /// The whole of a text file, or of standard input if the path is `-`.
 pub(crate) fn text(path: &Path) -> Result<String> {
-    text::whole(&Input::open(path)?, &Options::new())
+    text::unicode(&Input::open(path)?)
 }
 
 impl Options {

@@ -57,12 +57,13 @@ pub(super) fn parse(text: &str) -> Result<GivenPlan> {
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
-    match u64::deserialize(deserializer)? {
-        ..=VERSION => Ok(()),
-        later => Err(de::Error::custom(format!(
-            "this gamblor reads plans of version {VERSION}; upgrade it to read version {later}"
-        ))),
+    let Scalar(version) = Scalar::deserialize(deserializer)?;
+    if version.parse().is_ok_and(|version: f64| version <= VERSION as f64) {
+        return Ok(());
     }
+    Err(de::Error::custom(format!(
+        "this gamblor reads plans of version {VERSION}; upgrade it to read version {version}"
+    )))
 }
 
 /// Tells a null from an absent key.
