@@ -85,7 +85,9 @@ def time_gamblor(binary: Path, path: Path, table: Table) -> tuple[float, int, st
 
 def time_library(library: str, path: Path, table: Table) -> tuple[float, int, str]:
     read, total = READERS[library]
-    seconds, peak, output = run([sys.executable, "-c", SCRIPT.format(library=library, read=read, total=total), str(path)])
+    seconds, peak, output = run(
+        [sys.executable, "-c", SCRIPT.format(library=library, read=read, total=total), str(path)]
+    )
     version, checking, cents = output.split()
     if int(cents) != table.cents:
         sys.exit(f"{library} summed the table to {cents} cents, not {table.cents}")

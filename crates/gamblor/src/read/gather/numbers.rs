@@ -77,7 +77,8 @@ impl Numbers {
     /// These cells column by column, if they are this many rows of one length.
     pub(in crate::read) fn transposed(mut self, rows: usize) -> Self {
         let columns = self.len() / rows;
-        each!(&mut self.store, cells, _ => *cells = (0..cells.len()).map(|at| cells[at % rows * columns + at / rows]).collect());
+        let sources = (0..self.len()).map(|at| at % rows * columns + at / rows);
+        each!(&mut self.store, cells, _ => *cells = sources.map(|source| cells[source]).collect());
         self
     }
 
