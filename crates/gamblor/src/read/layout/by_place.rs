@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::words::{self, Total};
 use crate::read::cell::{Kind, whole};
 use crate::read::{Options, PlacesIn};
-use crate::{Error, Result};
+use crate::{Error, Message, Result};
 
 fn is_time(name: &str) -> bool {
     Kind::of(name) == Kind::Time
@@ -16,7 +16,12 @@ fn is_step(name: &str) -> bool {
 }
 
 /// The form, if the table has it. `place` is the column that an option says the names are in.
-pub(super) fn form(columns: &Columns, options: &Options, place: Option<usize>) -> Result<Option<Form>> {
+pub(super) fn form(
+    columns: &Columns,
+    options: &Options,
+    place: Option<usize>,
+    notes: &mut Vec<Message>,
+) -> Result<Option<Form>> {
     let name = |column: usize| if columns.headed { columns.names[column] } else { "?" };
     let names = place.or_else(|| names(columns));
     let is_value = |&column: &usize| Some(column) != names && (columns.holds_values(column) || is_time(name(column)));
@@ -44,6 +49,12 @@ pub(super) fn form(columns: &Columns, options: &Options, place: Option<usize>) -
     };
     if !by_row {
         return Ok(None);
+    }
+    if options.places_in.is_none() && times == 0 {
+        notes.push(Message::new(|shell| {
+            let setting = shell.setting("places-in", PlacesIn::Columns);
+            format!("going by the header, each row is taken for a place; if it is a step, give {setting}")
+        }));
     }
     // With no names in words, the places are known by their codes.
     let coded = first.filter(|&first| dated || words::is_place(name(first)) || (steps > 0 && !is_step(name(first))));

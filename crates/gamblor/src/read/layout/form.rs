@@ -32,11 +32,11 @@ impl Chooser<'_> {
             }));
         }
         let by_row = time.is_none() && value.is_none() && !self.one_of_several;
-        if by_row && let Some(form) = by_place::form(columns, options, place)? {
+        if by_row && let Some(form) = by_place::form(columns, options, place, self.notes)? {
             return Ok(form);
         }
         let mut free: Vec<usize> = columns.used().filter(|&column| ![place, value].contains(&Some(column))).collect();
-        let label = time.unwrap_or_else(|| label::guess(columns, &free));
+        let label = time.unwrap_or_else(|| label::guess(columns, &free, options.places_in.is_some()));
         free.retain(|column| !label.contains(column));
         let place = match place {
             None if !self.one_of_several && options.places_in.is_none() => {

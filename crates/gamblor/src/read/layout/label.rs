@@ -27,7 +27,9 @@ fn extent(columns: &Columns, column: usize) -> Option<Extent> {
 }
 
 /// The columns that label the steps, among those that are `free`; none if the steps have no labels.
-pub(super) fn guess(columns: &Columns, free: &[usize]) -> Vec<usize> {
+///
+/// With `names_are_labels`, the places are known to be in columns, so a first column headed `name` holds labels.
+pub(super) fn guess(columns: &Columns, free: &[usize], names_are_labels: bool) -> Vec<usize> {
     // In a table of many places, labels that are numbers stand at one edge.
     let is_candidate = |&(at, &column): &(usize, &usize)| {
         at < 32 || at + 8 > free.len() || !matches!(columns.kinds[column], Kind::Number | Kind::Empty)
@@ -79,10 +81,9 @@ pub(super) fn guess(columns: &Columns, free: &[usize]) -> Vec<usize> {
         words::is_counter(name(column)) && ((leads(column) && stands_out) || (has_names && name(column) == "t"))
     };
     let by_values = find(&|column| is_text(column) && columns.mostly(column, words::is_like_a_step));
-    let by_position = free
-        .first()
-        .copied()
-        .filter(|&column| name(column).is_empty() || (is_text(column) && !words::is_place(name(column))));
+    let by_position = free.first().copied().filter(|&column| {
+        name(column).is_empty() || (is_text(column) && (names_are_labels || !words::is_place(name(column))))
+    });
     let text_after_index =
         free.get(1).copied().filter(|&column| is_text(column) && columns.is_index(free[0]) && name(free[0]).is_empty());
     by_values.or(find(&counts)).or(text_after_index).or(by_position).into_iter().collect()

@@ -85,6 +85,14 @@ fn one_row_a_place_is_recognised() {
 }
 
 #[test]
+fn which_way_round_is_said_unless_times_show_it() {
+    for (file, other_way) in [("name,a,b\nfoo,1,2\nbar,3,4\n", "columns"), ("kind,a,b\nfoo,1,2\nbar,3,4\n", "rows")] {
+        assert!(notes(&read(&Options::new(), file).unwrap()).ends_with(&format!("--places-in {other_way}")), "{file}");
+    }
+    check(&Options::new().places_in(crate::read::PlacesIn::Columns), [("name,a,b\nfoo,1,2\n", "a,b | foo: 1 2")]);
+}
+
+#[test]
 fn headers_and_labels_need_not_be_words_and_times() {
     check_plain(&[
         ("1,20,3\n40,5,60\n", "1,2,3 | 1 20 3 | 40 5 60"),
