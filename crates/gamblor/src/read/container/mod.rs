@@ -60,7 +60,6 @@ pub(super) enum Rows {
     /// Lines of text, each of which should have all of its cells.
     Lines,
     /// The rows of a sheet, which end at their last value.
-    #[cfg_attr(not(feature = "xlsx"), expect(dead_code))]
     Sheet,
     /// Records, under a first row that is known to hold their names.
     Records,
