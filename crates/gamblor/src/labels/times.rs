@@ -177,6 +177,9 @@ impl Times {
         let name = |step: usize| self.spell(self.begin(step));
         Err(Error::input(match (&steps[..], self.first_from(candidates[candidates.len() - 1])) {
             (&[step], _) => return Ok(step),
+            (&[one, other, ..], _) if name(one) == name(other) => {
+                format!("{label} comes round more than once, and the steps have no dates; give a step's number")
+            }
             (&[one, other, ..], _) => format!("\"{label}\" could mean {} or {}", name(one), name(other)),
             (_, next) if (1..=last).contains(&next) => {
                 format!("no step begins at {label}; the nearest are {} and {}", name(next - 1), name(next))

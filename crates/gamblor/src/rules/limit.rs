@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::SpanRelativeTo;
 
-use crate::{Error, Labels, Result};
+use crate::{Error, Labels, Number, Result};
 
 /// A number of steps or, where the steps are times, a duration.
 ///
@@ -66,7 +66,7 @@ impl fmt::Display for Span {
                 let seconds = duration.as_secs();
                 match units.iter().find(|(size, _)| duration.subsec_nanos() == 0 && seconds.is_multiple_of(*size)) {
                     Some((size, unit)) => write!(f, "{}{unit}", seconds / size),
-                    None => write!(f, "{}s", duration.as_secs_f64()),
+                    None => write!(f, "{}s", Number::exact(duration.as_nanos().cast_signed(), 9)),
                 }
             }
         }
@@ -150,7 +150,7 @@ mod tests {
 
     #[test]
     fn limits_read_back_as_they_are_spelt() {
-        for text in ["72", "90m", "7d", "4..12", "4h..", "..12", "any", "all", "0.5s"] {
+        for text in ["72", "90m", "7d", "4..12", "4h..", "..12", "any", "all", "0.5s", "61s", "100000000.000000001s"] {
             assert_eq!(text.parse::<Limit>().unwrap().to_string(), text);
         }
         assert_eq!("1.5H".parse::<Span>().unwrap(), Span::Time(Duration::from_secs(5400)));

@@ -76,8 +76,13 @@ fn offset(mut rest: &str) -> Option<Option<i64>> {
     // A dash with a space after it leads to the step's end.
     if let Some(sign) = [("+", 1), ("-", -1)].iter().find(|(mark, _)| take(&mut rest, mark)).map(|(_, sign)| sign) {
         let hours = digits(&mut rest, 1).filter(|&hours| hours <= 15)?;
-        take(&mut rest, ":");
-        offset = Some(sign * (hours * HOUR + digits(&mut rest, 2).unwrap_or(0) * MINUTE));
+        // Before standard time, a zone's offset has seconds too.
+        let [minutes, seconds] = [(); 2].map(|()| {
+            take(&mut rest, ":");
+            digits(&mut rest, 2).unwrap_or(0)
+        });
+        (minutes < 60 && seconds < 60).then_some(())?;
+        offset = Some(sign * (hours * HOUR + minutes * MINUTE + seconds * SECOND));
         take(&mut rest, "utc");
     }
     let rest = rest.trim();

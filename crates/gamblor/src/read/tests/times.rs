@@ -196,3 +196,22 @@ fn a_table_in_memory_is_arranged_as_a_file_is() {
     assert!(timed(&[0, 1, 1]).unwrap_err().to_string().contains("`repeats`"));
     assert!(timed(&[0, 1]).is_err());
 }
+
+#[test]
+fn a_time_of_day_that_comes_round_again_names_no_step() {
+    let table = read(&Options::new(), series("06:00|14:00|22:00|06:00")).unwrap();
+    assert_eq!(table.labels().find("14:00").unwrap(), Step(1));
+    assert_eq!(
+        table.labels().find("06:00").unwrap_err().to_string(),
+        "06:00 comes round more than once, and the steps have no dates; give a step's number"
+    );
+}
+
+#[test]
+fn a_time_from_before_standard_time_reads_back_as_it_is_printed() {
+    let table = read(&Options::new().tz("Europe/Berlin"), series("1890-01-01 00:00|1890-01-01 01:00")).unwrap();
+    let label = table.labels().label(Step(1)).unwrap();
+    assert_eq!(label, "1890-01-01T01:00+00:53:28");
+    assert_eq!(table.labels().find(&label).unwrap(), Step(1));
+    assert!(table.labels().find("1890-01-01T02:00+00:99").unwrap_err().to_string().contains("not a date or a time"));
+}
