@@ -143,7 +143,8 @@ impl FromStr for Number {
         let exponent = exponent.parse::<i32>().map_err(|_| too_large(text))?;
         let power = i64::from(exponent) + (digits.len() - significant.len()) as i64 - fraction.len() as i64;
         if power < -i64::from(MOST_DECIMALS) {
-            return Ok(Self::float(value));
+            // A long fraction is no excuse for a whole part that would be refused alone.
+            return if value.abs() < i128::MAX as f64 { Ok(Self::float(value)) } else { Err(too_large(text)) };
         }
         let scale = u32::try_from(power.max(0)).ok().and_then(|power| 10i128.checked_pow(power));
         let units = significant.parse::<i128>().ok().zip(scale).and_then(|(units, scale)| units.checked_mul(scale));
@@ -240,7 +241,7 @@ mod tests {
         for text in ["", "5o", "nan", "inf", "1,5", "--1", "1e"] {
             assert_eq!(text.parse::<Number>().unwrap_err().kind(), ErrorKind::Input, "{text}");
         }
-        for text in ["1e39", "1e999", &"9".repeat(40)] {
+        for text in ["1e39", "1e999", &"9".repeat(40), &format!("{}.1234567891", "9".repeat(40))] {
             assert_eq!(text.parse::<Number>().unwrap_err().kind(), ErrorKind::TooLarge, "{text}");
         }
         assert_eq!(Number::from(i128::MAX).checked_add(1.into()), None);

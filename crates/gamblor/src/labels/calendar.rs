@@ -16,7 +16,7 @@ pub(crate) const HOUR: i64 = 60 * MINUTE;
 pub(crate) const DAY: i64 = 24 * HOUR;
 
 /// The years 1 to 9999. Sums and differences of a few such ticks are far from overflowing.
-const CALENDAR: RangeInclusive<i64> = -719_162 * DAY..=2_932_897 * DAY - 1;
+pub(super) const CALENDAR: RangeInclusive<i64> = -719_162 * DAY..=2_932_897 * DAY - 1;
 
 const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
 

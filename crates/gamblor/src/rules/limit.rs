@@ -9,6 +9,9 @@ use jiff::SpanRelativeTo;
 
 use crate::{Error, Labels, Number, Result};
 
+/// Ten thousand years: more than any table's times can span, and few enough to be parsed in any unit.
+const LONGEST: Duration = Duration::from_hours(24 * 3_652_425);
+
 /// A number of steps or, where the steps are times, a duration.
 ///
 /// Made from a `usize` or a [`Duration`], or parsed from `72`, `90m`, `72h` or `7d`.
@@ -49,7 +52,8 @@ impl FromStr for Span {
         let text = text.trim();
         let time = || {
             let span = text.to_lowercase().parse::<jiff::Span>().ok()?;
-            Duration::try_from(span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?).ok()
+            let duration = Duration::try_from(span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?).ok()?;
+            (duration <= LONGEST).then_some(duration)
         };
         text.parse().ok().map(Span::Steps).or_else(|| time().map(Span::Time)).ok_or_else(|| {
             Error::input(format!("\"{text}\" is neither a whole number of steps nor a duration such as 90m, 72h or 7d"))
@@ -159,7 +163,7 @@ mod tests {
 
     #[test]
     fn what_is_no_limit_is_refused() {
-        for text in ["", "-3", "2.5", "4-12", "1..2..3", "3x", "-2h", "1 month", "99999999999999999999999"] {
+        for text in ["", "-3", "2.5", "4-12", "1..2..3", "3x", "-2h", "1 month", "350615232h", &"9".repeat(23)] {
             assert!(text.parse::<Limit>().is_err(), "{text}");
         }
     }

@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 pub(crate) use date::is_calendar_word;
 
 use super::Spacing;
-use super::calendar::{DAY, tick};
+use super::calendar::{CALENDAR, DAY, tick};
 use crate::read::DateOrder;
 use crate::{Error, Result};
 
@@ -99,8 +99,10 @@ impl Spelt {
             });
         }
         let date = date::parse(date).filter(|date| clock.is_empty() || date.extent == Extent::Days(1))?;
-        Some(Self {
-            readings: date.readings.map(|date| Some(tick(date?.into()) + time)),
+        let readings = date.readings.map(|date| Some(tick(date?.into()) + time));
+        // 24:00 is on the next day, which the last day does not have.
+        readings.iter().flatten().all(|wall| wall <= CALENDAR.end()).then_some(Self {
+            readings,
             offset,
             extent: if clock.is_empty() { date.extent } else { Extent::Moment },
             dotted: date.dotted,
@@ -197,5 +199,6 @@ mod tests {
         {
             assert_eq!(read(text), None, "{text}");
         }
+        assert_eq!(read("9999-12-31 24:00"), None);
     }
 }
