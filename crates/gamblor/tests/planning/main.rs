@@ -4,5 +4,7 @@ mod brute_force;
 mod decoding;
 mod limits;
 mod reasons;
+mod rounding;
 mod rules;
 mod sample;
+mod saved;
