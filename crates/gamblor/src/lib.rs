@@ -52,3 +52,8 @@ pub use problem::Problem;
 pub use resources::{Progress, Resources};
 pub use rules::{Limit, Rules, Span};
 pub use table::Table;
+
+/// Compiles the Rust example of the project's README.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
