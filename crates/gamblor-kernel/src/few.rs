@@ -109,15 +109,22 @@ fn by_vectors<S: Simd, const GROUPS: usize>(
     (rewards, places): (&[f64], usize),
     words: &mut [i64],
 ) {
+    let mut now = [f64x8::splat(simd, f64::NONE); GROUPS];
+    for (group, now) in now.iter_mut().enumerate() {
+        *now = Vector::read(simd, totals, group * GROUP);
+    }
     for (step, words) in words.chunks_exact_mut(GROUPS * GROUPS).enumerate() {
-        let before = *totals;
+        let before = now;
         for (targets, words) in words.chunks_exact_mut(GROUPS).enumerate() {
             let mut best = f64x8::splat(simd, f64::NONE);
             let mut ways = [[best; GROUP]; GROUPS];
             for (sources, ways) in ways.iter_mut().enumerate() {
                 for (source, way) in (sources * GROUP..).zip(&mut *ways) {
-                    *way =
-                        f64x8::splat(simd, before[source]).plus(Vector::read(simd, &weights[source], targets * GROUP));
+                    *way = f64x8::splat(simd, before[sources].lanes()[source % GROUP]).plus(Vector::read(
+                        simd,
+                        &weights[source],
+                        targets * GROUP,
+                    ));
                 }
                 let [a, b, c, d, e, f, g, h] = *ways;
                 let top = a.max(b).max(c.max(d)).max(e.max(f).max(g.max(h)));
@@ -131,12 +138,18 @@ fn by_vectors<S: Simd, const GROUPS: usize>(
             }
             // Spare lanes read on into the next step's rewards, which cannot lift them from −∞.
             let rest = &rewards[step * places + targets * GROUP..];
-            let mut last = [0.0; GROUP];
-            let rewards = rest.first_chunk().unwrap_or_else(|| {
-                last[..rest.len()].copy_from_slice(rest);
-                &last
+            now[targets] = best.plus(if rest.len() >= GROUP {
+                Vector::read(simd, rest, 0)
+            } else {
+                Vector::from_fn(
+                    simd,
+                    #[inline(always)]
+                    |lane| rest.get(lane).copied().unwrap_or(0.0),
+                )
             });
-            totals[targets * GROUP..][..GROUP].copy_from_slice(best.plus(Vector::read(simd, rewards, 0)).lanes());
         }
+    }
+    for (totals, now) in totals.chunks_exact_mut(GROUP).zip(now) {
+        totals.copy_from_slice(now.lanes());
     }
 }

@@ -15,7 +15,7 @@ use crate::{Settings, Value};
 const TIMED_STEPS: usize = 12;
 
 /// How much of each step, and of all the steps, a thread must take over to repay handing it out and starting it.
-const STEP_PER_THREAD: Duration = Duration::from_micros(4);
+const STEP_PER_THREAD: Duration = Duration::from_micros(5);
 const WORK_PER_THREAD: Duration = Duration::from_millis(2);
 
 /// One thread's space, on cache lines of its own.

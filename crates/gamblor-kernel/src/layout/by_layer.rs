@@ -1,13 +1,14 @@
 //! Lanes are layers. A frame is one row of layers for each place.
 //!
 //! A step first works out what each graph's moves bring to every place in every layer. Counters then advance by shifted
-//! loads: the transitions into a vector of layers that all go the same distance make one *piece*.
+//! loads.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
+use super::columns::{Column, Piece, columns};
 use super::{Job, Layout, Stepper, Summary, Workspace};
 use crate::dispatch::with_vectors;
 use crate::graph::Edges;
@@ -19,24 +20,20 @@ use crate::{Graph, Model, Value, Way};
 /// What a step costs however small it is, in vector operations, as each stage waits for the stores of the last.
 const STEP_OVERHEAD: usize = 100;
 
-struct Piece<T> {
-    way: Way,
-    continues: bool,
-    /// The same for each place.
-    transit: Vec<T>,
-    /// Where its lanes come from, for the first place.
-    from: usize,
-    /// Above every total in the lanes that it enters, and unreachable in the rest.
-    lanes: Vec<T>,
+/// A piece on one step.
+struct Open<'a, S: Simd, T: Value> {
+    from: Strip<'a, T>,
+    /// The vectors between one place and the next.
+    stride: usize,
+    weights: &'a [T],
+    lanes: T::Vector<S>,
 }
 
-/// One vector of layers.
-struct Column<T> {
-    pieces: Vec<Piece<T>>,
-    /// 1 in rewarded lanes.
-    rewarded: Vec<T>,
-    /// For each group of [`Summary::best`], masks of the lanes that count in it.
-    groups: [Vec<T>; 2],
+impl<S: Simd, T: Value> Open<'_, S, T> {
+    #[inline(always)]
+    fn brings(&self, simd: S, place: usize) -> T::Vector<S> {
+        self.from.get(simd, place * self.stride).plus(Vector::splat(simd, self.weights[place])).min(self.lanes)
+    }
 }
 
 struct ByLayer<T> {
@@ -44,6 +41,8 @@ struct ByLayer<T> {
     frame_len: usize,
     graphs: Arc<[Graph<T>]>,
     stay_weights: Vec<T>,
+    /// Whether the one graph's moves may be taken to bring the same to every place: see [`moves_are_alike`].
+    moves_are_alike: bool,
     columns: Vec<Column<T>>,
 }
 
@@ -63,7 +62,14 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
     let (width, frame_len) = (vectors * T::LANES, (places * vectors + 2) * T::LANES);
     let stay_weights = (0..places).map(|place| model.stay_weight(place)).collect();
     (cost < to_beat).then(|| Layout {
-        stepper: Box::new(ByLayer { places, frame_len, graphs: model.graphs.clone(), stay_weights, columns }),
+        stepper: Box::new(ByLayer {
+            places,
+            frame_len,
+            graphs: model.graphs.clone(),
+            stay_weights,
+            moves_are_alike: moves_are_alike(model),
+            columns,
+        }),
         frame_len,
         idle_len: 0,
         origin: T::LANES,
@@ -76,33 +82,14 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
     })
 }
 
-fn columns<T: Value>(model: &Model<T>) -> Vec<Column<T>> {
-    let (ways_in, unused) = (model.ways_in(), vec![T::NONE; T::LANES]);
-    let mut columns = Vec::new();
-    for first in (0..model.layers.len()).step_by(T::LANES) {
-        let (mut pieces, mut rewarded) = (BTreeMap::new(), vec![T::ZERO; T::LANES]);
-        for (lane, layer) in (first..model.layers.len().min(first + T::LANES)).enumerate() {
-            rewarded[lane] = T::from_count(model.layers[layer].rewarded.into());
-            for way in ways_in[layer] {
-                // Whether a transition continues a run matters only in transit.
-                let (from, continues) = (T::LANES + way.from - lane, way.continues && model.duration(way.way) > 1);
-                let piece = || Piece {
-                    way: way.way,
-                    continues,
-                    transit: vec![way.transit; model.places],
-                    from,
-                    lanes: unused.clone(),
-                };
-                pieces.entry((way.way, continues, from)).or_insert_with(piece).lanes[lane] = T::TOP;
-            }
-        }
-        let groups = [unused.clone(), unused.clone()];
-        columns.push(Column { pieces: pieces.into_values().collect(), rewarded, groups });
-    }
-    for &layer in &model.last_layers {
-        columns[layer / T::LANES].groups[usize::from(layer >= model.idle_layers)][layer % T::LANES] = T::TOP;
-    }
-    columns
+/// Whether the graph is complete, and a stay that is no worse goes wherever a move goes. Then it does no harm to count a
+/// move from a place to itself, and the best of all places serves for each.
+fn moves_are_alike<T: Value>(model: &Model<T>) -> bool {
+    let [Graph { edges: Edges::None, floor: Some(floor), duration: 1, .. }] = model.graphs[..] else { return false };
+    let stays: HashSet<_> =
+        model.transitions.iter().filter(|way| way.way == Way::Stay).map(|way| (way.from, way.to)).collect();
+    (0..model.places).all(|place| model.stay_weight(place) >= floor)
+        && model.transitions.iter().all(|way| stays.contains(&(way.from, way.to)))
 }
 
 impl<T: Value> ByLayer<T> {
@@ -114,7 +101,13 @@ impl<T: Value> ByLayer<T> {
             (Strip::new(from, T::LANES, places * columns), Output::new(moved, T::LANES, places * columns));
         let none = T::Vector::<S>::splat(simd, T::NONE);
         for column in 0..columns {
-            if let Some(floor) = graph.floor {
+            if let Some(floor) = graph.floor.filter(|_| self.moves_are_alike) {
+                let mut top = none;
+                for place in 0..places {
+                    top = top.max(from.get(simd, place * columns + column));
+                }
+                moved.set(column, top.plus(Vector::splat(simd, floor)));
+            } else if let Some(floor) = graph.floor {
                 let (mut top, floor) = (TopTwo::<S, T>::new(simd), T::Vector::<S>::splat(simd, floor));
                 for place in 0..places {
                     top.see(from.get(simd, place * columns + column));
@@ -137,26 +130,39 @@ impl<T: Value> ByLayer<T> {
         }
     }
 
-    /// A piece's source, its weight at each place, and its lanes. A piece that is missing or held up enters no lane.
+    /// What a step needs of a piece. One that is missing or held up enters no lane.
     #[inline(always)]
     fn open<'a, S: Simd>(
         &'a self,
         simd: S,
         piece: Option<&'a Piece<T>>,
-        job: &Job<'a, T>,
-        moved: &'a Cells<T>,
-    ) -> (Strip<'a, T>, &'a [T], T::Vector<S>) {
-        let (count, before) = ((self.places - 1) * self.columns.len() + 1, job.view.cells(1, 0, self.frame_len));
-        let (cells, weights, lanes) = match piece {
-            Some(piece @ Piece { way: Way::Stay, .. }) => (&before[piece.from..], &self.stay_weights, &piece.lanes),
+        job: &Job<T>,
+        [before, moved]: [&'a Cells<T>; 2],
+    ) -> Open<'a, S, T> {
+        let columns = self.columns.len();
+        let (cells, stride, weights, lanes) = match piece {
+            Some(piece @ Piece { way: Way::Stay, .. }) => {
+                (&before[piece.from..], columns, &self.stay_weights, Vector::read(simd, &piece.lanes, 0))
+            }
             Some(piece @ &Piece { way: Way::Move(graph), .. })
                 if job.clearance.allows(self.graphs[graph].duration, piece.continues) =>
             {
-                (&moved[graph * self.frame_len + piece.from..], &piece.transit, &piece.lanes)
+                let stride = if self.moves_are_alike { 0 } else { columns };
+                (
+                    &moved[graph * self.frame_len + piece.from..],
+                    stride,
+                    &piece.transit,
+                    Vector::read(simd, &piece.lanes, 0),
+                )
             }
-            _ => return (Strip::new(before, 0, count), &self.stay_weights, Vector::splat(simd, T::NONE)),
+            _ => (before, 0, &self.stay_weights, Vector::splat(simd, T::NONE)),
         };
-        (Strip::new(cells, 0, count), &weights[..self.places], Vector::read(simd, lanes, 0))
+        Open {
+            from: Strip::new(cells, 0, (self.places - 1) * columns + 1),
+            stride,
+            weights: &weights[..self.places],
+            lanes,
+        }
     }
 
     #[inline(always)]
@@ -169,20 +175,17 @@ impl<T: Value> ByLayer<T> {
         }
         let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
         let (mut best, rewards) = ([none; 2], &job.rewards[..places]);
+        let (before, now) = (job.view.cells(1, 0, len), job.view.cells(0, 0, len));
         for (index, column) in self.columns.iter().enumerate() {
-            let out = Output::new(job.view.cells(0, 0, len), (index + 1) * T::LANES, (places - 1) * columns + 1);
+            let out = Output::new(now, (index + 1) * T::LANES, (places - 1) * columns + 1);
             let (rewarded, mut top) = (T::Vector::<S>::read(simd, &column.rewarded, 0), none);
             // Pieces go two at a time, as most columns have just two: one that stays and one that moves.
             let pairs = column.pieces.len().div_ceil(2).max(1);
             for pair in 0..pairs {
-                let (one, one_weights, one_lanes) = self.open(simd, column.pieces.get(2 * pair), job, moved);
-                let (other, other_weights, other_lanes) = self.open(simd, column.pieces.get(2 * pair + 1), job, moved);
-                for (place, ((&one_weight, &other_weight), &reward)) in
-                    one_weights.iter().zip(other_weights).zip(rewards).enumerate()
-                {
-                    let at = place * columns;
-                    let mut totals = one.get(simd, at).plus(Vector::splat(simd, one_weight)).min(one_lanes);
-                    totals = totals.max(other.get(simd, at).plus(Vector::splat(simd, other_weight)).min(other_lanes));
+                let one = self.open(simd, column.pieces.get(2 * pair), job, [before, moved]);
+                let other = self.open(simd, column.pieces.get(2 * pair + 1), job, [before, moved]);
+                for (place, &reward) in rewards.iter().enumerate() {
+                    let (at, mut totals) = (place * columns, one.brings(simd, place).max(other.brings(simd, place)));
                     if pair > 0 {
                         totals = totals.max(out.get(simd, at));
                     }

@@ -5,6 +5,7 @@
 
 mod by_layer;
 mod by_place;
+mod columns;
 
 use fearless_simd::Level;
 

@@ -1,7 +1,10 @@
 //! Edges that lie along diagonals of the matrix, as in a band or a grid with weights: a shifted load and an add each.
 //!
-//! Each vector has its own list of diagonals, so one that is empty there costs nothing. Neighbouring vectors with the
-//! same list share it, which keeps a band of equal rows in the nearest cache.
+//! Each *tile* of `WIDTH` vectors has its own list of loads, so a diagonal that is empty there costs nothing.
+//! Neighbouring tiles with the same list share it, which keeps a band of equal rows in the nearest cache.
+//!
+//! A shifted load straddles two cache lines, and takes longer than the arithmetic. In a wide band, what one vector
+//! loads for one diagonal is what the next needs for another, so a tile of two vectors halves the loads.
 
 use std::ops::Range;
 
@@ -14,23 +17,25 @@ use crate::dispatch::with_vectors;
 use crate::graph::Lists;
 use crate::vector::Vector;
 
-/// Diagonals are taken this many at a time, so that no maximum waits for the one before. Lists are padded to suit.
+/// Sums are made this many at a time, so that no maximum waits for the one before. Lists are padded to suit.
 const GROUP: usize = 4;
 
-struct Diagonals<T> {
-    /// For each vector, its entries in `shifts`.
+struct Diagonals<T, const WIDTH: usize> {
+    /// For each tile, its entries in `shifts`.
     lists: Vec<Range<u32>>,
-    /// Each diagonal's source minus its target.
+    /// Where each load begins, from the tile's first place.
     shifts: Vec<i32>,
-    /// A vector for each shift.
+    /// For each shift, a vector for each of the tile's.
     weights: Buffer<T>,
+    /// The places, in whole vectors.
+    width: usize,
 }
 
-pub(super) fn candidate<T: Value>() -> Candidate<T> {
-    Candidate { cost, build, renumbers: false }
+pub(super) fn candidate<T: Value, const WIDTH: usize>() -> Candidate<T> {
+    Candidate { cost: cost::<T, WIDTH>, build: build::<T, WIDTH>, renumbers: false }
 }
 
-/// Finds the diagonals that one vector of places uses.
+/// Finds the loads that one tile needs.
 struct Finder {
     /// By shift plus the number of places: its index in `shifts`, if that entry of `shifts` agrees.
     indices: Vec<u32>,
@@ -42,86 +47,97 @@ impl Finder {
         Self { indices: vec![0; 2 * places], shifts: Vec::new() }
     }
 
-    /// Calls `edge` with the index in `shifts`, the lane and the weight of each edge into the vector from `first` on.
-    fn scan<T: Value>(&mut self, lists: &Lists<T>, first: usize, mut edge: impl FnMut(usize, usize, T)) {
+    /// Calls `edge` with the index in `shifts`, the position in the tile and the weight of each edge into the tile.
+    fn scan<T: Value>(&mut self, lists: &Lists<T>, tile: Range<usize>, mut edge: impl FnMut(usize, usize, T)) {
         self.shifts.clear();
-        for target in first..lists.places().min(first + T::LANES) {
+        for (position, target) in (tile.start..tile.end.min(lists.places())).enumerate() {
+            let from = tile.start + position % T::LANES;
             for &(source, weight) in lists.arriving(target) {
-                let shift = source as i32 - target as i32;
-                let index = &mut self.indices[lists.places() + source as usize - target];
+                let (shift, index) =
+                    (source as i32 - from as i32, &mut self.indices[lists.places() + source as usize - from]);
                 if self.shifts.get(*index as usize) != Some(&shift) {
                     *index = self.shifts.len() as u32;
                     self.shifts.push(shift);
                 }
-                edge(*index as usize, target - first, weight);
+                edge(*index as usize, position, weight);
             }
         }
     }
 }
 
-fn cost<T: Value>(lists: &Lists<T>) -> usize {
-    let mut finder = Finder::new(lists.places());
-    let diagonals = (0..lists.places()).step_by(T::LANES).map(|first| {
-        finder.scan(lists, first, |_, _, _| ());
+fn cost<T: Value, const WIDTH: usize>(lists: &Lists<T>) -> usize {
+    // Evenly spaced tiles stand for the rest.
+    let (mut finder, size) = (Finder::new(lists.places()), WIDTH * T::LANES);
+    let (tiles, spacing) = (lists.places().div_ceil(size), (lists.edge_count() >> 14) | 1);
+    let sampled = (spacing / 2 % tiles..tiles).step_by(spacing);
+    let loads = sampled.clone().map(|tile| {
+        finder.scan(lists, tile * size..(tile + 1) * size, |_, _, _| ());
         finder.shifts.len()
     });
-    diagonals.sum::<usize>() * 3 / 2
+    (loads.sum::<usize>() * tiles / sampled.len()).max(lists.edge_count() / size) * (2 + WIDTH) / 2
 }
 
-fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
-    let mut finder = Finder::new(lists.places());
+fn build<T: Value, const WIDTH: usize>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+    let (mut finder, size) = (Finder::new(lists.places()), WIDTH * T::LANES);
     let (mut ranges, mut shifts, mut weights, mut own) = (Vec::<Range<u32>>::new(), Vec::new(), Vec::new(), Vec::new());
-    for first in (0..lists.places()).step_by(T::LANES) {
+    for first in (0..lists.places()).step_by(size) {
         own.clear();
-        finder.scan(lists, first, |index, lane, weight| {
-            own.resize(own.len().max((index + 1) * T::LANES), T::NONE);
-            own[index * T::LANES + lane] = weight;
+        finder.scan(lists, first..first + size, |index, position, weight| {
+            own.resize(own.len().max((index + 1) * size), T::NONE);
+            own[index * size + position] = weight;
         });
-        finder.shifts.resize(finder.shifts.len().next_multiple_of(GROUP), 0);
-        own.resize(finder.shifts.len() * T::LANES, T::NONE);
+        finder.shifts.resize(finder.shifts.len().next_multiple_of(GROUP / WIDTH), 0);
+        own.resize(finder.shifts.len() * size, T::NONE);
         if !(shifts.ends_with(&finder.shifts) && weights.ends_with(&own)) {
             shifts.extend(&finder.shifts);
             weights.extend(&own);
         }
         ranges.push((shifts.len() - finder.shifts.len()) as u32..shifts.len() as u32);
     }
-    Box::new(Diagonals { lists: ranges, shifts, weights: Buffer::from_slice(&weights) })
+    let width = lists.places().next_multiple_of(T::LANES);
+    Box::new(Diagonals::<T, WIDTH> { lists: ranges, shifts, weights: Buffer::from_slice(&weights), width })
 }
 
-impl<T: Value> Diagonals<T> {
+impl<T: Value, const WIDTH: usize> Diagonals<T, WIDTH> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let from = &sweep.from[sweep.margin - T::LANES..][..(self.lists.len() + 2) * T::LANES];
+        let from = &sweep.from[sweep.margin - T::LANES..][..self.width + 2 * T::LANES];
         let (all_shifts, all_weights, lists) = (&self.shifts[..], &self.weights[..], &self.lists[..]);
+        let none = T::Vector::<S>::splat(simd, T::NONE);
+        let (mut held, mut arrivals) = (usize::MAX, [none; WIDTH]);
         Sink::drain(
             simd,
             sweep,
             #[inline(always)]
             |vector| {
-                let (at, list) = ((vector + 1) * T::LANES, lists[vector].start as usize..lists[vector].end as usize);
-                let weights = all_weights[list.start * T::LANES..].chunks_exact(GROUP * T::LANES);
-                let mut best = [T::Vector::<S>::splat(simd, T::NONE); GROUP];
-                for (shifts, weights) in all_shifts[list].as_chunks::<GROUP>().0.iter().zip(weights) {
-                    for index in 0..GROUP {
-                        // SAFETY: `build` lists a shift only if it takes one of this vector's places to a place, or is 0.
-                        // So the load overhangs the row by less than a vector, and `from` has a vector more at each end.
-                        #[allow(unsafe_code)]
-                        let cells = unsafe {
-                            from.get_unchecked(at.wrapping_add_signed(shifts[index] as isize)..)
-                                .get_unchecked(..T::LANES)
-                        };
-                        let totals =
-                            T::Vector::<S>::load(simd, cells, 0).plus(Vector::read(simd, weights, index * T::LANES));
-                        best[index] = best[index].max(totals);
+                if std::mem::replace(&mut held, vector / WIDTH) != held {
+                    let (at, list) =
+                        ((held * WIDTH + 1) * T::LANES, lists[held].start as usize..lists[held].end as usize);
+                    let weights = all_weights[list.start * WIDTH * T::LANES..].chunks_exact(GROUP * T::LANES);
+                    let mut best = [none; GROUP];
+                    for (shifts, weights) in all_shifts[list].chunks_exact(GROUP / WIDTH).zip(weights) {
+                        for (index, best) in best.iter_mut().enumerate() {
+                            let first = at.wrapping_add_signed(shifts[index / WIDTH] as isize);
+                            // SAFETY: `build` lists a shift only if it is 0, or some lane of that load is a place. So the
+                            // load overhangs the row by less than a vector, and `from` has a vector more at each end.
+                            #[allow(unsafe_code)]
+                            let totals =
+                                T::Vector::<S>::load(simd, unsafe { from.get_unchecked(first..first + T::LANES) }, 0);
+                            *best = best.max(totals.plus(Vector::read(simd, weights, index * T::LANES)));
+                        }
+                    }
+                    arrivals = [none; WIDTH];
+                    for (index, best) in best.into_iter().enumerate() {
+                        arrivals[index % WIDTH] = arrivals[index % WIDTH].max(best);
                     }
                 }
-                best[0].max(best[1]).max(best[2].max(best[3]))
+                arrivals[vector % WIDTH]
             },
         )
     }
 }
 
-impl<T: Value> Shape<T> for Diagonals<T> {
+impl<T: Value, const WIDTH: usize> Shape<T> for Diagonals<T, WIDTH> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }

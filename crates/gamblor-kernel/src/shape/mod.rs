@@ -63,8 +63,8 @@ struct Candidate<T> {
     renumbers: bool,
 }
 
-fn candidates<T: Value>() -> [Candidate<T>; 3] {
-    [diagonals::candidate(), dense::candidate(), sparse::candidate()]
+fn candidates<T: Value>() -> [Candidate<T>; 4] {
+    [diagonals::candidate::<T, 1>(), diagonals::candidate::<T, 2>(), dense::candidate(), sparse::candidate()]
 }
 
 /// How one graph is to be swept, before anything is built.

@@ -105,7 +105,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
 
     /// Sweeps with a function that gives what the moves bring to a vector.
     #[inline(always)]
-    pub(super) fn drain(simd: S, sweep: &Sweep<'a, T>, moves: impl Fn(usize) -> T::Vector<S>) -> Extremes<T> {
+    pub(super) fn drain(simd: S, sweep: &Sweep<'a, T>, mut moves: impl FnMut(usize) -> T::Vector<S>) -> Extremes<T> {
         let (mut sink, whole, mut last) = (Self::new(simd, sweep), sweep.places / T::LANES, None);
         for vector in sweep.vectors.iter().map(|&vector| vector as usize) {
             let best = sink.arrived(vector, moves(vector));

@@ -205,7 +205,7 @@ fn automaton<T: Sample>(
             first: layer == 0 || rng.random_bool(0.4),
         })
         .collect();
-    let mut transitions = Vec::new();
+    let (mut transitions, each_way) = (Vec::new(), *[0.9, 1.0].choose(rng).unwrap());
     for to in 0..count {
         let mut ways_in = Vec::new();
         for from in 0..if to < idle { idle } else { count } {
@@ -215,7 +215,7 @@ fn automaton<T: Sample>(
             {
                 let continues = layers[from].rewarded && layers[to].rewarded && rng.random_bool(0.8);
                 let transit = T::sample(if continues { step_bonus * (duration as i32 - 1) } else { 0 });
-                ways_in.extend((is_likely && rng.random_bool(0.9)).then_some(Transition {
+                ways_in.extend((is_likely && rng.random_bool(each_way)).then_some(Transition {
                     from,
                     to,
                     way,

@@ -26,9 +26,9 @@ fn settings(rng: &mut ChaCha8Rng) -> Vec<Settings<'static>> {
     let mut all = Vec::new();
     for backend in Backend::all() {
         all.push(Settings { backend, threads: None, afford: &|_| true, forced: Forced::default() });
-        for shape in 0..4 {
+        for shape in 0..5 {
             let (segment, as_if_large) = (Some(rng.random_range(1..12)), rng.random());
-            let forced = Forced { by_layer: Some(shape == 3), shape: Some(shape), segment, as_if_large };
+            let forced = Forced { by_layer: Some(shape == 4), shape: Some(shape), segment, as_if_large };
             all.push(Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced });
         }
     }
