@@ -137,16 +137,8 @@ impl<T: Value> Checkpoints<T> {
         last: usize,
         vectors: impl Fn(usize) -> Option<&'v [u32]>,
     ) -> Result<(), Stop> {
-        let (checkpoint, layout) = (self.before(last), pass.layout);
-        let mut saved = &self.saved.cells[self.start_of(checkpoint)..];
-        for step in self.read_after(checkpoint).rev() {
-            let settled = pass.frames.settled_len(step);
-            let (frame, cells) =
-                (pass.frames.frame_mut(step), saved.split_off(..layout.frame_len - settled).unwrap_or_default());
-            runs(layout, settled, vectors(step), |run| {
-                frame[run.clone()].copy_from_slice(&cells[run.start - settled..run.end - settled])
-            });
-        }
+        let checkpoint = self.before(last);
+        self.restore(pass, checkpoint, &vectors);
         (self.first_replayed, self.held_from) = (self.read_after(checkpoint).start, self.read_after(last).start);
         self.replayed.len = 0;
         self.replayed_starts.clear();
@@ -158,5 +150,24 @@ impl<T: Value> Checkpoints<T> {
             self.replayed.push(pass, step, vectors(step));
         }
         Ok(())
+    }
+
+    /// Makes the pass hold all of `last`, keeping none of the steps on the way. It comes before any replay.
+    pub(crate) fn revisit(&mut self, pass: &mut Pass<T>, last: usize) -> Result<(), Stop> {
+        self.restore(pass, self.before(last), |_| None);
+        self.held_from = self.read_after(last).start;
+        (self.before(last) + 1..=last).try_for_each(|step| pass.advance(step, last + 1, None).map(drop))
+    }
+
+    fn restore<'v>(&self, pass: &mut Pass<T>, checkpoint: usize, vectors: impl Fn(usize) -> Option<&'v [u32]>) {
+        let (layout, mut saved) = (pass.layout, &self.saved.cells[self.start_of(checkpoint)..]);
+        for step in self.read_after(checkpoint).rev() {
+            let settled = pass.frames.settled_len(step);
+            let (frame, cells) =
+                (pass.frames.frame_mut(step), saved.split_off(..layout.frame_len - settled).unwrap_or_default());
+            runs(layout, settled, vectors(step), |run| {
+                frame[run.clone()].copy_from_slice(&cells[run.start - settled..run.end - settled])
+            });
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::finish::Finishes;
+use crate::front::Front;
 use crate::layout::{Layout, Row};
 use crate::pass::{Meter, Pass};
 use crate::schedule::afford;
@@ -24,6 +25,7 @@ pub(crate) struct Finish<T> {
 pub(crate) fn run<T: Value>(
     pass: &mut Pass<T>,
     finishes: &Finishes,
+    settings: Settings,
     mut after: impl FnMut(&Pass<T>, usize),
 ) -> Result<Option<Finish<T>>, Stop> {
     let (model, layout) = (pass.model, pass.layout);
@@ -31,6 +33,7 @@ pub(crate) fn run<T: Value>(
     // A gate disturbs the idle layers, and then holds up the moves that would have crossed it.
     let calm_from = if layout.idle_len > 0 { model.gate_before(last) + depth } else { usize::MAX };
     let mut best = [true, false].map(|is_idle| Finish { total: T::NONE, step: 0, is_idle });
+    pass.front = layout.is_spacious(model, settings).then(|| Front::new(model, layout, pass.frames.count())).flatten();
     for step in 0..=last {
         let mut totals = pass.advance(step, model.steps, None)?;
         let places = finishes.on(step);
@@ -47,6 +50,7 @@ pub(crate) fn run<T: Value>(
         }
         after(pass, step);
     }
+    pass.front = None;
     let [idle, other] = best;
     Ok(Some(if other.total > idle.total { other } else { idle }).filter(|finish| finish.total.is_reachable()))
 }
@@ -107,7 +111,9 @@ pub(crate) fn best_total<T: Value>(
     source: &dyn Source<T>,
     settings: Settings,
 ) -> Result<Option<T>, Stop> {
-    let finish = with_pass((model, source, settings), model.steps, |pass| run(pass, &Finishes::new(model), |_, _| ()))?;
+    let finish = with_pass((model, source, settings), model.steps, |pass| {
+        run(pass, &Finishes::new(model), settings, |_, _| ())
+    })?;
     Ok(finish.map(|finish| finish.total))
 }
 

@@ -137,11 +137,18 @@ impl<T: Value> Graph<T> {
             &Edges::Grid(Grid { rows, columns, diagonals, weight }) => {
                 let (row, column) =
                     ((target as u32 / columns as u32) as usize, (target as u32 % columns as u32) as usize);
-                for r in row.saturating_sub(1)..rows.min(row + 2) {
-                    for c in column.saturating_sub(1)..columns.min(column + 2) {
-                        if (r != row) != (c != column) || (diagonals && r != row) {
-                            edge(r * columns + c, weight);
-                        }
+                let sources =
+                    [(row > 0, target.wrapping_sub(columns)), (true, target), (row + 1 < rows, target + columns)];
+                for (_, middle) in sources.into_iter().filter(|row| row.0) {
+                    let has_sides = diagonals || middle == target;
+                    if has_sides && column > 0 {
+                        edge(middle - 1, weight);
+                    }
+                    if middle != target {
+                        edge(middle, weight);
+                    }
+                    if has_sides && column + 1 < columns {
+                        edge(middle + 1, weight);
                     }
                 }
             }
@@ -159,6 +166,17 @@ impl<T: Value> Graph<T> {
             .for_each(|(source, w)| edge(source, w));
     }
 
+    /// The weight of every edge, if they all have the same and there is no floor.
+    pub(crate) fn only_weight(&self) -> Option<T> {
+        match (&self.edges, self.floor) {
+            (Edges::Grid(grid), None) => Some(grid.weight),
+            (Edges::Listed(Lists { edges, .. }), None) => {
+                edges.first().map(|edge| edge.1).filter(|&weight| edges.iter().all(|edge| edge.1 == weight))
+            }
+            _ => None,
+        }
+    }
+
     /// How many edges there are beside the floor, or for a grid, slightly more.
     pub(crate) fn edge_count(&self) -> usize {
         match &self.edges {
@@ -168,22 +186,23 @@ impl<T: Value> Graph<T> {
         }
     }
 
-    /// The best that a move into `target` can bring, and the lowest place that it can come from.
+    /// The best that a move into `target` can bring, and the lowest place that it can come from. If that is less than
+    /// `least`, it may give any total that is less.
     #[inline]
-    pub(crate) fn best_source(&self, target: usize, row: Row<T>) -> (T, usize) {
+    pub(crate) fn best_source(&self, target: usize, row: Row<T>, least: T) -> (T, usize) {
         match row.as_slice().map(|totals| &totals[..self.places]) {
-            Some(totals) => self.best_source_by(target, |place| totals[place]),
-            None => self.best_source_by(target, |place| row.at(place)),
+            Some(totals) => self.best_source_by(target, least, |place| totals[place]),
+            None => self.best_source_by(target, least, |place| row.at(place)),
         }
     }
 
     #[inline(always)]
-    fn best_source_by(&self, target: usize, total_at: impl Fn(usize) -> T) -> (T, usize) {
+    fn best_source_by(&self, target: usize, least: T, total_at: impl Fn(usize) -> T) -> (T, usize) {
         let mut best = (T::NONE, usize::MAX);
         if let Edges::Listed(lists) = &self.edges {
             let edges = lists.arriving(target);
             let found =
-                first_best(0..edges.len(), T::NONE, |index| total_at(edges[index].0 as usize).plus(edges[index].1));
+                first_best(0..edges.len(), least, |index| total_at(edges[index].0 as usize).plus(edges[index].1));
             best = found.map_or(best, |(total, index)| (total, edges[index].0 as usize));
         } else {
             self.edges_into(target, |source, weight| {
@@ -194,7 +213,7 @@ impl<T: Value> Graph<T> {
         for (floor, sources) in
             self.floor.into_iter().flat_map(|floor| [(floor, 0..target), (floor, target + 1..self.places)])
         {
-            let found = first_best(sources, best.0, |source| total_at(source).plus(floor));
+            let found = first_best(sources, best.0.or_better(least), |source| total_at(source).plus(floor));
             best = found.filter(|found| found.0 > best.0 || found.1 < best.1).unwrap_or(best);
         }
         best

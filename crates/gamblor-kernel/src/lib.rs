@@ -23,6 +23,7 @@ mod few;
 mod finish;
 mod forward;
 mod frames;
+mod front;
 mod graph;
 mod layout;
 mod model;

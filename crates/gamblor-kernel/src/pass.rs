@@ -3,7 +3,8 @@
 use std::cell::Cell;
 
 use crate::frames::Frames;
-use crate::layout::{Job, Layout, Summary};
+use crate::front::Front;
+use crate::layout::{Idle, Job, Layout, Summary};
 use crate::source::Feed;
 use crate::team::Team;
 use crate::{Gate, Model, Settings, Source, Stop, Value};
@@ -39,7 +40,8 @@ pub(crate) struct Pass<'a, T: Value> {
     pub(crate) model: &'a Model<T>,
     pub(crate) layout: &'a Layout<T>,
     pub(crate) frames: Frames<T>,
-
+    /// While there is one, a step that is asked for everywhere is computed only where paths have spread.
+    pub(crate) front: Option<Front<T>>,
     pub(crate) feed: Feed<'a, T>,
     meter: &'a Meter,
     limit: Option<T>,
@@ -60,11 +62,10 @@ impl<'a, T: Value> Pass<'a, T> {
             model,
             layout,
             frames: Frames::new(layout.frame_len, frames)?,
-
+            front: None,
             limit: feed.source.limit(),
             feed,
             meter,
-
             closed: vec![T::NONE; if model.barred.is_empty() { 0 } else { model.places }],
             team: Team::new(layout, model.steps, settings),
         })
@@ -77,7 +78,8 @@ impl<'a, T: Value> Pass<'a, T> {
         self.meter.tick(self.layout.cost, self.feed.source)?;
         if step < self.frames.count() {
             // On first use, while the frame is wanted in cache anyway.
-            self.layout.prepare(self.frames.frame_mut(step));
+            let frame = self.frames.frame_mut(step);
+            if self.front.is_some() { frame.fill(T::NONE) } else { self.layout.prepare(frame) }
         }
         let (model, layout, is_barred) = (self.model, self.layout, self.model.is_barred(step));
         let rewards = if is_barred { &self.closed } else { self.feed.row(step, until)? };
@@ -85,7 +87,16 @@ impl<'a, T: Value> Pass<'a, T> {
             begin(model, layout, &rewards[..model.places], self.frames.frame_mut(0))
         } else {
             let (view, clearance) = (self.frames.view(step), model.clearance(step));
-            self.team.step(&Job { view, vectors: vectors.unwrap_or(&layout.vectors), rewards, clearance })
+            let mut compute = |(vectors, idle)| self.team.step(&Job { view, vectors, idle, rewards, clearance });
+            match &mut self.front {
+                Some(front) => front
+                    .on(step)
+                    .into_iter()
+                    .filter(|part| !part.0.is_empty())
+                    .map(compute)
+                    .fold(Summary::EMPTY, Summary::merged),
+                None => compute((vectors.unwrap_or(&layout.vectors), Idle::Changing)),
+            }
         };
         let beyond = |limit: T| summary.greatest_reward > limit || summary.least_reward < limit.negated();
         if !is_barred && self.limit.is_some_and(beyond) {

@@ -53,12 +53,17 @@ pub(crate) fn best_path<T: Value>(
         (Meter::new(model.steps * schedule.passes()), Feed::new(source, model.steps, model.places, false));
     let mut pass = Pass::new((model, layout), feed, schedule.frames, &meter, settings)?;
     let mut checkpoints = Checkpoints::new(&pass, schedule)?;
-    let Some(finish) = forward::run(&mut pass, &finishes, |pass, step| checkpoints.offer(pass, step))? else {
+    let Some(finish) = forward::run(&mut pass, &finishes, settings, |pass, step| checkpoints.offer(pass, step))? else {
         return Ok(None);
     };
 
     if !checkpoints.recall(&mut pass, finish.step, |_| None) {
-        checkpoints.replay(&mut pass, finish.step, |_| None)?;
+        // The whole of the last segment would take as much room as all the checkpoints, and its cone is cheap.
+        if schedule.uses_cones {
+            checkpoints.revisit(&mut pass, finish.step)?
+        } else {
+            checkpoints.replay(&mut pass, finish.step, |_| None)?
+        }
     }
     let (layer, place) = finish.cell(&pass, &finishes);
     let mut cell = Cell { step: finish.step, layer, place, total: finish.total };
@@ -123,7 +128,10 @@ fn way_in<'m, T: Value>(pass: &Pass<T>, ways_in: &'m [Transition<T>], cell: Cell
         let row = pass.layout.row(&pass.frames, step, way.from);
         let (total, place) = match way.way {
             Way::Stay => (row.at(cell.place).plus(model.stay_weight(cell.place)), cell.place),
-            Way::Move(graph) => model.graphs[graph].best_source(cell.place, row),
+            Way::Move(graph) => {
+                let least = if way.transit == T::ZERO { best_total } else { T::NONE };
+                model.graphs[graph].best_source(cell.place, row, least)
+            }
         };
         let with_transit = total.plus(way.transit);
         let wins_tie = model.ties == Ties::LowestPlace && with_transit == best_total && place < best.1.place;

@@ -4,9 +4,6 @@ use crate::cone::Cone;
 use crate::layout::Layout;
 use crate::{Model, Settings, Stop, Value};
 
-/// With fewer places than this, a cone soon covers them all.
-const CONE_PLACES: usize = 4_096;
-
 /// Where cones are used, a segment is as long as it takes one to cover this fraction of the places, within limits.
 /// Longer ones cost more to recompute, and shorter ones more to save.
 const CONE_FRACTION: usize = 16;
@@ -37,7 +34,7 @@ impl Schedule {
         settings: Settings,
     ) -> Result<Self, Stop> {
         let (steps, depth) = (model.steps, model.depth());
-        let uses_cones = for_a_path && layout.is_local && (model.places >= CONE_PLACES || settings.forced.as_if_large);
+        let uses_cones = for_a_path && layout.is_spacious(model, settings);
         let (all, balanced) = (bytes(layout, steps), balanced(steps, depth));
         let is_dear = !uses_cones && all <= LARGE && layout.cost >= DEAR * layout.frame_len / T::LANES;
         let for_cones = || {

@@ -13,7 +13,7 @@ pub struct Forced {
     pub shape: Option<usize>,
     /// The steps between checkpoints.
     pub segment: Option<usize>,
-    /// Uses threads and cones however small the work.
+    /// Uses threads, cones and fronts however small the work.
     pub as_if_large: bool,
 }
 

@@ -1,6 +1,8 @@
 //! Who computes a step: the calling thread, or a crew that splits the places.
 //!
-//! Pruning makes a step's cost impossible to foresee, so the first few are timed. Only who does the work depends on that.
+//! Pruning makes a step's cost impossible to foresee, and what it costs to hand work to another core differs tenfold
+//! between machines. So some steps are timed alone, and then some with a crew, which is kept if it is faster. Only who
+//! does the work depends on that.
 
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
@@ -11,23 +13,32 @@ use crate::shape::BLOCK;
 use crate::threads::Crew;
 use crate::{Settings, Value};
 
-/// How many steps are timed. The quickest counts, as the others may have met cold caches or an interrupt.
-const TIMED_STEPS: usize = 12;
+/// How many steps are timed alone, and with a crew, whose first steps wait for its threads to start.
+const TIMED_ALONE: usize = 12;
+const TIMED_TOGETHER: usize = 128;
 
-/// How much of each step, and of all the steps, a thread must take over to repay handing it out and starting it.
-const STEP_PER_THREAD: Duration = Duration::from_micros(5);
+/// How much of each step, and of all the steps, a thread must take over to be worth trying.
+const STEP_PER_THREAD: Duration = Duration::from_micros(2);
 const WORK_PER_THREAD: Duration = Duration::from_millis(2);
 
 /// One thread's space, on cache lines of its own.
 #[repr(align(128))]
 struct Part<T>(Mutex<Workspace<T>>);
 
+#[derive(Clone, Copy)]
+enum Trial {
+    Alone,
+    Together { to_beat: Duration },
+    Over,
+}
+
 pub(crate) struct Team<'a, T: Value> {
     layout: &'a Layout<T>,
     settings: Settings<'a>,
     steps: usize,
-    /// How many steps are still to be timed, and the quickest so far.
-    trial: (usize, Duration),
+    trial: Trial,
+    /// What the trial's steps took, or would have taken over every vector.
+    times: Vec<Duration>,
     crew: Crew<Summary<T>>,
     parts: Vec<Part<T>>,
 }
@@ -35,43 +46,65 @@ pub(crate) struct Team<'a, T: Value> {
 impl<'a, T: Value> Team<'a, T> {
     pub(crate) fn new(layout: &'a Layout<T>, steps: usize, settings: Settings<'a>) -> Self {
         let could_share = layout.vectors.len() >= 2 * BLOCK && settings.threads != Some(NonZeroUsize::MIN);
-        let timed =
-            if settings.forced.as_if_large { 1 } else { usize::from(could_share) * TIMED_STEPS.min(steps / 8 + 1) };
+        let trial = if could_share || settings.forced.as_if_large { Trial::Alone } else { Trial::Over };
         let parts = vec![Part(Mutex::new(layout.workspace()))];
-        Self { layout, settings, steps, trial: (timed, Duration::MAX), crew: Crew::new(1), parts }
+        Self { layout, settings, steps, trial, times: Vec::new(), crew: Crew::new(1), parts }
     }
 
     #[inline]
     pub(crate) fn step(&mut self, job: &Job<T>) -> Summary<T> {
         let (layout, level) = (self.layout, self.settings.backend.level);
-        if self.parts.len() > 1 && !job.vectors.is_empty() && std::ptr::eq(job.vectors, &layout.vectors[..]) {
-            return self.share(*job);
-        }
-        let began = (self.trial.0 > 0).then(Instant::now);
-        let summary = layout.step(level, job, self.parts[0].0.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let is_large = 8 * job.vectors.len() > layout.vectors.len();
+        let began = (is_large && !matches!(self.trial, Trial::Over)).then(Instant::now);
+        let summary = match &mut self.parts[..] {
+            [_, _, ..] if is_large => self.share(*job),
+            parts => layout.step(level, job, parts[0].0.get_mut().unwrap_or_else(PoisonError::into_inner)),
+        };
         if let Some(began) = began {
-            self.note(began.elapsed());
+            self.note(began.elapsed().mul_f64(layout.vectors.len() as f64 / job.vectors.len() as f64));
         }
         summary
     }
 
     fn note(&mut self, time: Duration) {
-        self.trial = (self.trial.0 - 1, self.trial.1.min(time));
-        if let (0, step) = self.trial {
-            let useful =
-                step.div_duration_f64(STEP_PER_THREAD).min(step.div_duration_f64(WORK_PER_THREAD) * self.steps as f64);
-            self.crew = Crew::new(self.settings.threads_for((useful as usize).min(self.layout.vectors.len() / BLOCK)));
-            self.parts.resize_with(self.crew.size(), || Part(Mutex::new(self.layout.workspace())));
-        }
+        self.times.push(time);
+        let (timed, is_forced) = (self.times.len(), self.settings.forced.as_if_large);
+        self.trial = match self.trial {
+            Trial::Alone if is_forced || timed >= TIMED_ALONE.min(self.steps / 8 + 1) => {
+                let step = self.typical_time();
+                let useful = (step.div_duration_f64(STEP_PER_THREAD))
+                    .min(step.div_duration_f64(WORK_PER_THREAD) * self.steps as f64);
+                self.hire(self.settings.threads_for((useful as usize).min(self.layout.vectors.len() / BLOCK)));
+                if is_forced || self.crew.size() == 1 { Trial::Over } else { Trial::Together { to_beat: step } }
+            }
+            Trial::Together { to_beat } if timed >= TIMED_TOGETHER => {
+                if self.typical_time() >= to_beat {
+                    self.hire(1);
+                }
+                Trial::Over
+            }
+            trial => trial,
+        };
     }
 
-    /// Splits a step over every vector among the crew.
+    /// The lower quartile of the times, which it takes: slower steps may have met cold caches or an interrupt.
+    fn typical_time(&mut self) -> Duration {
+        let (quartile, mut times) = (self.times.len() / 4, std::mem::take(&mut self.times));
+        *times.select_nth_unstable(quartile).1
+    }
+
+    fn hire(&mut self, threads: usize) {
+        self.crew = Crew::new(threads);
+        self.parts.resize_with(self.crew.size(), || Part(Mutex::new(self.layout.workspace())));
+    }
+
+    /// Splits a step among the crew.
     #[allow(unsafe_code)]
     fn share(&mut self, job: Job<T>) -> Summary<T> {
         #[derive(Clone, Copy)]
         struct Shared<'a, T>(Job<'a, T>);
         // SAFETY: only the job's cells keep it from being `Sync`. A step reads earlier frames, which nobody writes, and
-        // it reads and writes the new frame only within its own vectors. The layout lists each vector once, so the
+        // it reads and writes the new frame only within its own vectors. A job lists no vector twice, so the
         // pieces below are disjoint.
         unsafe impl<T: Sync> Sync for Shared<'_, T> {}
 

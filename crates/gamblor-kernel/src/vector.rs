@@ -30,6 +30,8 @@ pub trait Vector<S: Simd, T: Value>: Copy {
     fn at_least(self, other: Self) -> u64;
     /// In each lane, `then` if `self` is above `other`, and `otherwise` if not.
     fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self;
+    /// The lanes of the two, taken by turns.
+    fn interleave(self, other: Self) -> (Self, Self);
 
     /// Loads the lanes that begin at `cells[at]`.
     #[inline(always)]
@@ -91,6 +93,10 @@ macro_rules! vectors {
             fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
                 self.simd_gt(other).select(then, otherwise)
             }
+            #[inline(always)]
+            fn interleave(self, other: Self) -> (Self, Self) {
+                SimdBase::interleave(self, other)
+            }
         }
     )*};
 }
@@ -139,6 +145,10 @@ impl<S: Simd> Vector<S, i128> for Scalars {
     }
     fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self {
         Self(array::from_fn(|index| if self.0[index] > other.0[index] { then.0[index] } else { otherwise.0[index] }))
+    }
+    fn interleave(self, other: Self) -> (Self, Self) {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        (Self([a, e, b, f]), Self([c, g, d, h]))
     }
 }
 

@@ -17,6 +17,8 @@ use crate::{Backend, Model, Stop, Ties, Value, Way};
 const MOST_CELLS: usize = 1 << 14;
 const MOST_WAYS: usize = 1 << 18;
 
+const MOST_LANES: usize = i32::LANES;
+
 #[derive(Clone, Copy)]
 struct Node<T> {
     step: u32,
@@ -161,7 +163,7 @@ impl<T: Value> Lanes<'_, T> {
     fn forward<S: Simd>(&mut self, simd: S, problems: &[T]) -> (T, T) {
         let (model, totals, pointers, rewards) =
             (self.model, self.totals.cells(), self.pointers.cells(), self.rewards.cells());
-        transpose(problems, model.cells, rewards);
+        transpose(simd, problems, model.cells, rewards);
         let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
         let (mut ways, mut least, mut greatest) = (&model.ways[..], zero, zero);
         for sum in &model.sums {
@@ -185,7 +187,7 @@ impl<T: Value> Lanes<'_, T> {
         let (Unrolled { steps, nodes, .. }, pointers) = (self.model, &self.pointers[..]);
         let finish = (nodes.len() - 1) * T::LANES;
         totals.copy_from_slice(&self.totals[finish..][..totals.len()]);
-        let mut at = [0; 16];
+        let mut at = [0; MOST_LANES];
         for (lane, total) in totals.iter().enumerate() {
             at[lane] = if total.is_reachable() { pointers[finish + lane].to_count() } else { 0 };
         }
@@ -203,9 +205,26 @@ impl<T: Value> Lanes<'_, T> {
 
 /// Puts each problem's rewards in a lane of its own.
 #[inline(always)]
-fn transpose<T: Value>(problems: &[T], cells: usize, lanes: &Cells<T>) {
+fn transpose<S: Simd, T: Value>(simd: S, problems: &[T], cells: usize, lanes: &Cells<T>) {
+    let in_squares = if problems.len() == T::LANES * cells { cells - cells % T::LANES } else { 0 };
+    for first in (0..in_squares).step_by(T::LANES) {
+        let mut square = [T::Vector::<S>::splat(simd, T::ZERO); MOST_LANES];
+        for (lane, row) in square[..T::LANES].iter_mut().enumerate() {
+            *row = Vector::read(simd, problems, lane * cells + first);
+        }
+        // Each round rotates the bits of a cell's index by one, until row and column have changed places.
+        for _ in 0..T::LANES.ilog2() {
+            let rows = square;
+            for row in 0..T::LANES / 2 {
+                (square[2 * row], square[2 * row + 1]) = rows[row].interleave(rows[row + T::LANES / 2]);
+            }
+        }
+        for (cell, row) in (first..).zip(&square[..T::LANES]) {
+            row.store(lanes, cell * T::LANES);
+        }
+    }
     for (lane, problem) in problems.chunks_exact(cells).enumerate() {
-        for (&reward, vector) in problem.iter().zip(lanes.chunks_exact(T::LANES)) {
+        for (&reward, vector) in problem.iter().zip(lanes.chunks_exact(T::LANES)).skip(in_squares) {
             vector[lane % T::LANES].set(reward);
         }
     }

@@ -44,6 +44,8 @@ struct ByLayer<T> {
     /// Whether the one graph's moves may be taken to bring the same to every place: see [`moves_are_alike`].
     moves_are_alike: bool,
     columns: Vec<Column<T>>,
+    /// For each column, whether it [is regular](Column::is_regular) and staying is free.
+    is_plain: Vec<bool>,
 }
 
 /// The layout, if a step would cost less than `to_beat`.
@@ -68,6 +70,7 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
             graphs: model.graphs.clone(),
             stay_weights,
             moves_are_alike: moves_are_alike(model),
+            is_plain: columns.iter().map(|column| model.stay.is_none() && column.is_regular(model)).collect(),
             columns,
         }),
         frame_len,
@@ -165,6 +168,64 @@ impl<T: Value> ByLayer<T> {
         }
     }
 
+    /// Computes one column at every place, and returns the best total in each lane.
+    #[inline(always)]
+    fn any_column<S: Simd>(
+        &self,
+        simd: S,
+        column: &Column<T>,
+        job: &Job<T>,
+        cells: [&Cells<T>; 2],
+        out: Output<T>,
+    ) -> T::Vector<S> {
+        let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
+        let (rewarded, mut top) = (T::Vector::<S>::read(simd, &column.rewarded, 0), none);
+        // Pieces go two at a time, as most columns have just two: one that stays and one that moves.
+        let pairs = column.pieces.len().div_ceil(2).max(1);
+        for pair in 0..pairs {
+            let one = self.open(simd, column.pieces.get(2 * pair), job, cells);
+            let other = self.open(simd, column.pieces.get(2 * pair + 1), job, cells);
+            for (place, &reward) in job.rewards[..self.places].iter().enumerate() {
+                let (at, mut totals) =
+                    (place * self.columns.len(), one.brings(simd, place).max(other.brings(simd, place)));
+                if pair > 0 {
+                    totals = totals.max(out.get(simd, at));
+                }
+                if pair + 1 == pairs {
+                    totals = rewarded.if_above(zero, totals.plus(Vector::splat(simd, reward)), totals).max(none);
+                    top = top.max(totals);
+                }
+                out.set(at, totals);
+            }
+        }
+        top
+    }
+
+    /// The same for a plain column, which needs no masks or weights.
+    #[inline(always)]
+    fn plain_column<S: Simd>(
+        &self,
+        simd: S,
+        column: &Column<T>,
+        rewards: &[T],
+        [before, moved]: [&Cells<T>; 2],
+        out: Output<T>,
+    ) -> T::Vector<S> {
+        let (columns, none) = (self.columns.len(), T::Vector::<S>::splat(simd, T::NONE));
+        let [ref stay, Piece { way: Way::Move(graph), from, .. }] = column.pieces[..] else { return none };
+        let count = (self.places - 1) * columns + 1;
+        let (stays, moves) =
+            (Strip::new(before, stay.from, count), Strip::new(moved, graph * self.frame_len + from, count));
+        let (alike, mut top) = (moves.get(simd, 0), none);
+        for (place, &reward) in rewards.iter().enumerate() {
+            let moved = if self.moves_are_alike { alike } else { moves.get(simd, place * columns) };
+            let totals = stays.get(simd, place * columns).max(moved).plus(Vector::splat(simd, reward)).max(none);
+            top = top.max(totals);
+            out.set(place * columns, totals);
+        }
+        top
+    }
+
     #[inline(always)]
     fn step_with<S: Simd>(&self, simd: S, job: &Job<T>, moved: &Cells<T>) -> Summary<T> {
         let (places, columns, len) = (self.places, self.columns.len(), self.frame_len);
@@ -173,29 +234,15 @@ impl<T: Value> ByLayer<T> {
                 self.spread(simd, graph, job.view.cells(graph.duration, 0, len), &moved[index * len..]);
             }
         }
-        let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
-        let (mut best, rewards) = ([none; 2], &job.rewards[..places]);
+        let (mut best, rewards) = ([T::Vector::<S>::splat(simd, T::NONE); 2], &job.rewards[..places]);
         let (before, now) = (job.view.cells(1, 0, len), job.view.cells(0, 0, len));
         for (index, column) in self.columns.iter().enumerate() {
             let out = Output::new(now, (index + 1) * T::LANES, (places - 1) * columns + 1);
-            let (rewarded, mut top) = (T::Vector::<S>::read(simd, &column.rewarded, 0), none);
-            // Pieces go two at a time, as most columns have just two: one that stays and one that moves.
-            let pairs = column.pieces.len().div_ceil(2).max(1);
-            for pair in 0..pairs {
-                let one = self.open(simd, column.pieces.get(2 * pair), job, [before, moved]);
-                let other = self.open(simd, column.pieces.get(2 * pair + 1), job, [before, moved]);
-                for (place, &reward) in rewards.iter().enumerate() {
-                    let (at, mut totals) = (place * columns, one.brings(simd, place).max(other.brings(simd, place)));
-                    if pair > 0 {
-                        totals = totals.max(out.get(simd, at));
-                    }
-                    if pair + 1 == pairs {
-                        totals = rewarded.if_above(zero, totals.plus(Vector::splat(simd, reward)), totals).max(none);
-                        top = top.max(totals);
-                    }
-                    out.set(at, totals);
-                }
-            }
+            let top = if self.is_plain[index] {
+                self.plain_column(simd, column, rewards, [before, moved], out)
+            } else {
+                self.any_column(simd, column, job, [before, moved], out)
+            };
             for (best, lanes) in best.iter_mut().zip(&column.groups) {
                 *best = best.max(top.min(Vector::read(simd, lanes, 0)));
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 
-use super::{Job, Layout, Stepper, Summary, Workspace};
+use super::{Idle, Job, Layout, Stepper, Summary, Workspace};
 use crate::shape::{Choice, Numbering, Shape, Still, Sweep};
 use crate::{Model, Transition, Value, Way};
 
@@ -152,10 +152,14 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         let row_len = self.width + 2 * self.margin;
         let row = |back: usize, layer: usize| view.cells(back, layer * row_len + self.margin, self.width);
         let mut summary = Summary::EMPTY;
-        for op in &self.ops[if view.is_settled() { self.idle_ops } else { 0 }..] {
+        let is_idle_known = view.is_settled() || job.idle != Idle::Changing;
+        for op in &self.ops[if is_idle_known { self.idle_ops } else { 0 }..] {
             let moves = op.moves.as_ref().filter(|moves| job.clearance.allows(op.duration, moves.continues));
-            // A settled row with one total at every place need not be read.
-            let floor = op.also.and_then(|layer| view.settled_total(layer));
+            // An idle row with one total at every place need not be read.
+            let floor = match (op.also, job.idle) {
+                (Some(0), Idle::Uniform(total)) => Some(total),
+                (also, _) => also.and_then(|layer| view.settled_total(layer)),
+            };
             let sweep = Sweep {
                 vectors,
                 places: self.places,

@@ -26,6 +26,18 @@ pub(super) struct Column<T> {
     pub(super) groups: [Vec<T>; 2],
 }
 
+impl<T: Value> Column<T> {
+    /// Whether every lane is rewarded, and has just two ways in: a stay, and a move of one step. So it is all along a
+    /// counter, away from its ends.
+    pub(super) fn is_regular(&self, model: &Model<T>) -> bool {
+        let is_full =
+            |piece: &Piece<T>| piece.lanes.iter().all(|&lane| lane == T::TOP) && model.duration(piece.way) == 1;
+        matches!(self.pieces[..], [Piece { way: Way::Stay, .. }, Piece { way: Way::Move(_), .. }])
+            && self.pieces.iter().all(is_full)
+            && !self.rewarded.contains(&T::ZERO)
+    }
+}
+
 pub(super) fn columns<T: Value>(model: &Model<T>) -> Vec<Column<T>> {
     let (ways_in, unused) = (model.ways_in(), vec![T::NONE; T::LANES]);
     let mut columns = Vec::new();

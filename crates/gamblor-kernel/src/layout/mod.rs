@@ -15,15 +15,29 @@ use crate::model::Clearance;
 use crate::shape::{Choice, Extremes, Scratch};
 use crate::{Model, Settings, Value};
 
+/// With fewer places than this, a cone or a front soon covers them all.
+const SPACIOUS: usize = 4_096;
+
 /// One step, or one thread's part of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a, T> {
     pub(crate) view: View<'a, T>,
-    /// The vectors of places to compute, where lanes are places.
+    /// The vectors of places to compute, each once, where lanes are places.
     pub(crate) vectors: &'a [u32],
+    pub(crate) idle: Idle<T>,
     /// One for each place, and perhaps more after them, which mean nothing.
     pub(crate) rewards: &'a [T],
     pub(crate) clearance: Clearance,
+}
+
+/// What is known of the idle layers in a job's vectors, before they have settled everywhere.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Idle<T> {
+    Changing,
+    /// The frame already holds their totals.
+    Steady,
+    /// It does, there is one such layer, and this is its total at each of those places.
+    Uniform(T),
 }
 
 /// What a step saw: the best total in a last layer that is idle and in one that is not, and the rewards' range.
@@ -90,8 +104,8 @@ pub(crate) struct Layout<T> {
     slot_of: Option<Vec<u32>>,
     /// Every vector of places; or none, if a step cannot be split by place.
     pub(crate) vectors: Vec<u32>,
-    /// Whether a cell depends on nearby places only, so that it is worth recomputing a cone.
-    pub(crate) is_local: bool,
+    /// Whether a cell depends on nearby places only.
+    is_local: bool,
     /// About how many vector operations a step takes.
     pub(crate) cost: usize,
 }
@@ -106,6 +120,11 @@ impl<T: Value> Layout<T> {
             None => by_layer::build(model, by_place_cost),
         };
         by_layer.unwrap_or_else(|| by_place::build(model, &choices, by_place_cost))
+    }
+
+    /// Whether a path takes so long to cross the places that it pays to work out which of them a step needs.
+    pub(crate) fn is_spacious(&self, model: &Model<T>, settings: Settings) -> bool {
+        self.is_local && (model.places >= SPACIOUS || settings.forced.as_if_large)
     }
 
     pub(crate) fn workspace(&self) -> Workspace<T> {

@@ -120,6 +120,27 @@ impl<T: Sample> Case<T> {
         };
         Self { model, moves, rewards: Rewards::random(rng, steps, places) }
     }
+
+    /// The planner's commonest model: it travels idly from one start, and then counts the steps of a window.
+    pub fn counting(rng: &mut ChaCha8Rng, most: Size) -> Self {
+        let case = Self::random(rng, most);
+        let last = rng.random_range(1..most.layers);
+        let arrows = [(0, 0)].into_iter().chain((0..last).map(|from| (from, from + 1))).chain([(last, last)]);
+        let both_ways = |(from, to)| {
+            [Way::Stay, Way::Move(0)].map(|way| Transition { from, to, way, continues: from > 0, transit: T::ZERO })
+        };
+        let model = Model {
+            stay: None,
+            begin: None,
+            layers: (0..=last).map(|layer| Layer { rewarded: layer > 0, first: layer <= 1 }).collect(),
+            idle_layers: 1,
+            transitions: arrows.flat_map(both_ways).collect(),
+            last_layers: (rng.random_range(0..=last)..=last).collect(),
+            gates: vec![Gate { step: 0, places: vec![rng.random_range(0..case.model.places)] }],
+            ..case.model
+        };
+        Self { model, ..case }
+    }
 }
 
 impl<T: Sample> Rewards<T> {

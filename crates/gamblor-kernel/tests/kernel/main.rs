@@ -40,9 +40,13 @@ fn reachable<T: Value>(totals: &[T]) -> Vec<Option<T>> {
 }
 
 fn paths_agree<T: Kernel + Sample>(size: Size, count: u64) {
+    paths_agree_on(count, |rng| Case::<T>::random(rng, size));
+}
+
+fn paths_agree_on<T: Kernel + Sample>(count: u64, random: impl Fn(&mut ChaCha8Rng) -> Case<T>) {
     let mut legal = 0;
     for (seed, mut rng) in seeds(count) {
-        let case = Case::<T>::random(&mut rng, size);
+        let case = random(&mut rng);
         let expected = Plain::new(&case).path();
         legal += u64::from(expected.is_some());
         for settings in settings(&mut rng) {
@@ -78,6 +82,20 @@ fn paths_agree_in_i128() {
 fn paths_agree_in_f64() {
     paths_agree::<f64>(Size { duration: 1, ..WIDE }, 60);
     paths_agree::<f64>(DEEP, 20);
+}
+
+#[test]
+fn paths_agree_while_they_spread_from_their_start() {
+    let size = Size { steps: 60, side: 14, layers: 2, duration: 1 };
+    paths_agree_on(40, |rng| Case::<i32>::counting(rng, size));
+    paths_agree_on(20, |rng| Case::<f64>::counting(rng, size));
+}
+
+#[test]
+fn paths_agree_along_a_long_counter() {
+    let size = Size { steps: 90, side: 3, layers: 60, duration: 1 };
+    paths_agree_on(20, |rng| Case::<i32>::counting(rng, size));
+    paths_agree_on(10, |rng| Case::<f64>::counting(rng, size));
 }
 
 #[test]
@@ -202,7 +220,7 @@ fn few_places_agree() {
 }
 
 #[test]
-fn a_reward_beyond_the_limit_is_caught_wherever_it_lies() {
+fn a_reward_beyond_the_limit_is_caught_wherever_a_path_could_earn_it() {
     for (seed, mut rng) in seeds(60) {
         let mut case = Case::<i32>::random(&mut rng, Size { duration: 1, ..WIDE });
         case.model.layers.last_mut().unwrap().rewarded = true;
@@ -213,13 +231,15 @@ fn a_reward_beyond_the_limit_is_caught_wherever_it_lies() {
             all.iter().all(|&settings| i32::best_path(&case.model, &case.rewards, settings).is_ok()),
             "seed {seed}"
         );
-        *case.rewards.cells.choose_mut(&mut rng).unwrap() =
-            *[1_001, -1_001, i32::MAX, i32::MIN].choose(&mut rng).unwrap();
+        let (plain, cell) = (Plain::new(&case), rng.random_range(0..case.rewards.cells.len()));
+        let (path, is_reached) =
+            (plain.path(), plain.so_far(cell / case.model.places, cell % case.model.places).is_some());
+        case.rewards.cells[cell] = *[1_001, -1_001, i32::MAX, i32::MIN].choose(&mut rng).unwrap();
         for settings in all {
-            assert!(
-                matches!(i32::best_path(&case.model, &case.rewards, settings), Err(Stop::TooNarrow)),
-                "seed {seed}"
-            );
+            match i32::best_path(&case.model, &case.rewards, settings) {
+                Ok(found) => assert!(!is_reached && case.model.gates[0].step == 0 && found == path, "seed {seed}"),
+                Err(stop) => assert!(matches!(stop, Stop::TooNarrow), "seed {seed}"),
+            }
         }
     }
 }
