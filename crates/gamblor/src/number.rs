@@ -60,14 +60,15 @@ impl Number {
         units.checked_mul(10i128.pow(decimals.checked_sub(own)?.into()))
     }
 
-    /// The number as an `f64`: the nearest one, if it has at most 15 digits.
+    /// The nearest `f64`.
     #[inline]
     pub fn to_f64(self) -> f64 {
         match self.0 {
-            Repr::Exact { units, decimals } => {
-                // The conversion from 64 bits is one instruction; the one from 128 is a routine.
-                i64::try_from(units).map_or(units as f64, |units| units as f64) / 10u64.pow(decimals.into()) as f64
+            // Both sides of the division are exact, so it rounds only once.
+            Repr::Exact { units, decimals } if units.unsigned_abs() <= 1 << 53 => {
+                units as i64 as f64 / 10u64.pow(decimals.into()) as f64
             }
+            Repr::Exact { .. } => self.to_string().parse().expect("a decimal's spelling is a float's too"),
             Repr::Float(value) => value,
         }
     }
@@ -234,6 +235,14 @@ mod tests {
     fn longer_decimals_are_floats() {
         let number: Number = "0.1234567891".parse().unwrap();
         assert_eq!((number.as_exact(), number.to_f64()), (None, 0.1234567891));
+    }
+
+    #[test]
+    fn a_long_decimal_becomes_the_nearest_float() {
+        let float: Number = "252400103555.9803729351".parse().unwrap();
+        let exact: Number = float.to_string().parse().unwrap();
+        assert_eq!(exact.as_exact(), Some((25240010355598038, 5)));
+        assert_eq!((exact.to_f64(), exact), (float.to_f64(), float));
     }
 
     #[test]
