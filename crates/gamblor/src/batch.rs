@@ -2,7 +2,7 @@
 
 use gamblor_kernel::Stop;
 
-use crate::planner::{Compiled, Question, Sum, Task};
+use crate::planner::{Compiled, Question, Sum, Task, best, may_stop_late};
 use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
 
 /// Many problems of one size, with the same edges and rules. Small ones are planned side by side in vector lanes.
@@ -70,13 +70,28 @@ impl Batch {
     /// # Errors
     /// Those of [`Problem::plan`], except that a problem with no legal plan does not stop the rest.
     pub fn plan(&self) -> Result<Plans> {
-        let plans = Question { problems: self.count, ..Question::new(&self.first) }.ask(PlanEach(self.count))?;
-        let steps = self.count * self.first.table.steps();
-        Ok(plans.unwrap_or_else(|| Plans {
-            totals: vec![None; self.count],
-            route: vec![-1; steps],
-            playing: vec![false; steps],
-        }))
+        let (question, steps) = (Question::new(&self.first), self.first.table.steps());
+        let Some(mut plans) = Question { problems: 0..self.count, ..question.clone() }.ask(PlanEach(self.count))?
+        else {
+            let cells = self.count * steps;
+            return Ok(Plans { totals: vec![None; self.count], route: vec![-1; cells], playing: vec![false; cells] });
+        };
+        if may_stop_late(&question) {
+            let each = plans.route.chunks_mut(steps).zip(plans.playing.chunks_mut(steps));
+            for (index, (route, playing)) in each.enumerate() {
+                // Only one that moves on or after its last played step can be wrong about a tie.
+                let Some(stop) = playing.iter().rposition(|&plays| plays) else { continue };
+                if route[stop.saturating_sub(1)..].iter().all(|&place| place == route[stop]) {
+                    continue;
+                }
+                let Some(best) = best(&Question { problems: index..index + 1, ..question.clone() })? else { continue };
+                route.fill(-1);
+                playing.fill(false);
+                best.legs.iter().for_each(|leg| route[leg.first as usize..=leg.last as usize].fill(leg.place as i32));
+                best.runs.into_iter().for_each(|run| playing[run].fill(true));
+            }
+        }
+        Ok(plans)
     }
 }
 

@@ -4,6 +4,7 @@
 //! complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum in. No rule has a solver of its own.
 
 mod automaton;
+mod best;
 mod blame;
 mod cells;
 mod counters;
@@ -14,11 +15,12 @@ mod question;
 mod rewards;
 mod sum;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
+pub(crate) use best::{Best, best, may_stop_late};
 pub(crate) use cells::{regret, totals};
 pub(crate) use fares::Fares;
-use gamblor_kernel::{Leg, Stop};
+use gamblor_kernel::Stop;
 pub(crate) use outline::{Aim, Outline};
 pub(crate) use question::{Compiled, Question, Task};
 pub(crate) use rewards::{Conversion, Rewards};
@@ -64,19 +66,8 @@ impl Task for BestTotal {
     }
 }
 
-struct BestPath;
-
-impl Task for BestPath {
-    type Answer = (Number, Vec<Leg>, Vec<RangeInclusive<usize>>);
-
-    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Self::Answer>, Stop> {
-        let path = T::best_path(compiled.model, compiled.source, compiled.settings)?;
-        Ok(path.and_then(|path| Some((compiled.total(path.total)?, path.legs, path.runs))))
-    }
-}
-
 fn best_plan(question: Question) -> Result<Option<Plan>> {
-    let Some((total, legs, runs)) = question.ask(BestPath)? else { return Ok(None) };
+    let Some(Best { total, legs, runs }) = best(&question)? else { return Ok(None) };
     let mut windows: Vec<_> =
         runs.into_iter().map(|run| Window { first: Step(*run.start()), last: Step(*run.end()) }).collect();
     join_touching(&mut windows, question.terms);

@@ -13,14 +13,15 @@ use crate::table::{CellType, Reader};
 use crate::{Number, Place, Problem, Result};
 
 /// A problem, perhaps under other terms than its own.
+#[derive(Clone)]
 pub(crate) struct Question<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) terms: &'a Terms,
     pub(crate) aim: Aim,
     /// Steps that no window may cover: sorted, disjoint runs.
     pub(crate) barred: &'a [Range<usize>],
-    /// How many problems follow one another in the table's source.
-    pub(crate) problems: usize,
+    /// Which of the problems that follow one another in the table's source.
+    pub(crate) problems: Range<usize>,
 }
 
 /// What the kernel is given, and how to read its totals.
@@ -49,7 +50,7 @@ pub(crate) trait Task {
 
 impl<'a> Question<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Self {
-        Self { problem, terms: &problem.terms, aim: Aim::Best, barred: &[], problems: 1 }
+        Self { problem, terms: &problem.terms, aim: Aim::Best, barred: &[], problems: 0..1 }
     }
 
     /// The task's answer, or `None` if no plan is legal.
@@ -102,12 +103,13 @@ impl<'a> Question<'a> {
         let stay = (!network.no_stay.is_empty()).then(|| (0..network.places).map(stay_weight).collect());
         let Some(model) = outline.model(self.aim, graphs.into(), stay, step_cost) else { return Ok(None) };
         let model = &Model { barred: self.barred.to_vec(), ..model };
-        let reader = Reader::new(table, table.steps() * self.problems, resources);
+        let reader = Reader::new(table, table.steps() * self.problems.end, resources);
         let source = &Rewards::new(
             reader,
             resources,
             Conversion { decimals, minimize, step_cost, limit, can_widen, nan_is_closed: true },
-        );
+        )
+        .starting_at(table.steps() * self.problems.start);
         outline.with_settings(|settings| task.run(&Compiled { model, source, settings, decimals, minimize }))
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Conversion<T> {
 
 pub(crate) struct Rewards<'a, T> {
     reader: Reader<'a>,
+    /// The reader's row that is step 0.
+    first_row: usize,
     resources: &'a Resources,
     conversion: Conversion<T>,
     /// Whether cells of this type are rewards as they stand.
@@ -38,7 +40,11 @@ impl<'a, T: Sum> Rewards<'a, T> {
         let is_direct = !minimize && step_cost == T::ZERO && format.decimals == decimals;
         let is_unseen =
             is_direct && can_widen && !format.marks_closed && format.cell_type.bytes() == size_of::<T>() as u64;
-        Self { reader, resources, conversion, is_direct, is_unseen }
+        Self { reader, first_row: 0, resources, conversion, is_direct, is_unseen }
+    }
+
+    pub(crate) fn starting_at(self, first_row: usize) -> Self {
+        Self { first_row, ..self }
     }
 
     /// Converts cells with `value`, or finds the first that does not fit.
@@ -137,6 +143,7 @@ impl<'a, T: Sum> Rewards<'a, T> {
 
 impl<T: Sum> Source<T> for Rewards<'_, T> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
+        let steps = self.first_row + steps.start..self.first_row + steps.end;
         let mut cells = self.reader.read(steps.clone()).map_err(stop)?;
         if self.is_unseen || matches!(&cells, Cells::F64(cells) if self.are_rewards(cells)) {
             match T::take(cells) {

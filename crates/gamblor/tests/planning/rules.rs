@@ -1,6 +1,6 @@
 //! Random combinations of every rule, against brute force.
 
-use gamblor::{Batch, ErrorKind, GivenPlan, Labels, Number, Place, Plan, Problem, Step, Table, Window};
+use gamblor::{Batch, Edges, ErrorKind, GivenPlan, Labels, Number, Place, Plan, Problem, Rules, Step, Table, Window};
 use rand::prelude::*;
 
 use crate::brute_force::{Route, Windows};
@@ -81,6 +81,18 @@ fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
         legal += 1;
     }
     assert!(legal > 1_000, "only {legal} samples have a legal plan");
+}
+
+#[test]
+fn the_window_that_ends_first_wins_even_if_it_is_longer_and_the_route_goes_on() {
+    let cells = [1.0, -1.0, 0.0, 0.0, 2.0, 0.0, f64::NAN, 1.0, f64::NAN, 0.0];
+    let (edges, rules) = (Edges::complete(), Rules::new().length(2..).quota(..=3).end(Place(1)));
+    let plan = Problem::new(&Table::from_cells(cells.to_vec(), 2).unwrap(), &edges, &rules).unwrap().plan().unwrap();
+    assert_eq!((plan.total(), parts(&plan).1), (3.into(), vec![(0, 2)]));
+
+    let twice = Table::from_cells(cells.repeat(2), 2).unwrap();
+    let plans = Batch::new(&twice, Labels::numbered(5), &edges, &rules).unwrap().plan().unwrap();
+    assert_eq!(plans.playing, [true, true, true, false, false].repeat(2));
 }
 
 #[test]

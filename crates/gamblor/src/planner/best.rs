@@ -1,0 +1,56 @@
+//! The best path, with the one tie that the layers cannot decide.
+//!
+//! A path that must still travel after its last window finishes late, in a layer that says how much it has played but
+//! not when. If a quota lets that amount vary, the only way to learn whether an equal path stopped sooner is to ask.
+
+use std::ops::RangeInclusive;
+
+use gamblor_kernel::{Leg, Stop};
+
+use super::{Compiled, Question, Sum, Task};
+
+use crate::{Number, Result};
+
+pub(crate) struct Best {
+    pub(crate) total: Number,
+    pub(crate) legs: Vec<Leg>,
+    /// The runs of steps in a window.
+    pub(crate) runs: Vec<RangeInclusive<usize>>,
+}
+
+/// Whether the kernel's own choice among equal paths may not be the one that stops first.
+pub(crate) fn may_stop_late(question: &Question) -> bool {
+    let (Question { problem, terms, .. }, steps) = (question, question.problem.table.steps());
+    (terms.quota.least + 1..steps).contains(&terms.quota.most)
+        && (terms.end.is_some() || !terms.pins.is_empty() || !problem.network.no_stay.is_empty())
+}
+
+/// `None` if no path is legal.
+pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
+    let Some(mut best) = question.ask(BestPath)? else { return Ok(None) };
+    let steps = question.problem.table.steps();
+    while let (Some(run), Some(leg)) = (best.runs.last(), best.legs.last())
+        && let stop = *run.end()
+        && leg.first as usize >= stop.max(1)
+        && may_stop_late(question)
+    {
+        let earlier = question.barred.iter().filter(|run| run.start < stop).cloned();
+        let barred = &Vec::from_iter(earlier.chain(std::iter::once(stop..steps)));
+        match (Question { barred, ..question.clone() }).ask(BestPath)? {
+            Some(sooner) if sooner.total == best.total => best = sooner,
+            _ => break,
+        }
+    }
+    Ok(Some(best))
+}
+
+struct BestPath;
+
+impl Task for BestPath {
+    type Answer = Best;
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Best>, Stop> {
+        let path = T::best_path(compiled.model, compiled.source, compiled.settings)?;
+        Ok(path.and_then(|path| Some(Best { total: compiled.total(path.total)?, legs: path.legs, runs: path.runs })))
+    }
+}
