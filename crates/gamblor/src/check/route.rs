@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::moves::Moves;
+use super::saved::is_nothing;
 use super::{GivenPlan, Verdict, illegal};
 use crate::message::counted;
 use crate::write::csv::as_text;
@@ -20,6 +21,7 @@ pub(super) fn stays(problem: &Problem, given: &GivenPlan) -> Result<Vec<Stay>> {
         let Some(name) = name else { continue };
         let file = given.file.as_deref().unwrap_or("the plan");
         let place = find(name).map_err(|error| error.within(|s| format!("{file}, step {}", s.step(first))))?;
+        let Some(place) = place else { continue };
         match stays.last_mut() {
             // Two spellings of one place.
             Some(stay) if stay.place == place && stay.last.0 + 1 == first.0 => stay.last = last,
@@ -36,15 +38,22 @@ pub(super) fn stays(problem: &Problem, given: &GivenPlan) -> Result<Vec<Stay>> {
     Ok(stays)
 }
 
-fn finder(places: &Places, is_csv: bool) -> impl Fn(&PlaceName) -> Result<Place> {
+/// Finds a place by name. A CSV may have been through a program that writes `NA` for transit and `1.0` for `1`.
+fn finder(places: &Places, is_csv: bool) -> impl Fn(&PlaceName) -> Result<Option<Place>> {
     let respelt = |place| match as_text(&places.name(place)) {
         Cow::Owned(spelling) => Some((spelling, place)),
         Cow::Borrowed(_) => None,
     };
     let respelt: HashMap<_, _> = (0..if is_csv { places.count() } else { 0 }).map(Place).filter_map(respelt).collect();
     move |name| match name {
-        PlaceName::Name(name) => respelt.get(name).map_or_else(|| places.find(name), |&place| Ok(place)),
-        PlaceName::Index(place) if place.0 < places.count() => Ok(*place),
+        PlaceName::Name(name) => match respelt.get(name).map_or_else(|| places.find(name), |&place| Ok(place)) {
+            Err(_) if is_csv && is_nothing(name.trim()) => Ok(None),
+            Err(error) if is_csv => {
+                name.strip_suffix(".0").and_then(|name| places.find(name).ok()).map(Some).ok_or(error)
+            }
+            found => found.map(Some),
+        },
+        PlaceName::Index(place) if place.0 < places.count() => Ok(Some(*place)),
         PlaceName::Index(Place(index)) => {
             Err(Error::input(format!("there is no place {index}: they run from 0 to {}", places.count() - 1)))
         }

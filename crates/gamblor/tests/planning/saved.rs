@@ -1,6 +1,6 @@
 //! Saved plans, through the library alone.
 
-use gamblor::{Edges, GivenPlan, Places, Problem, Rules, Table, write};
+use gamblor::{Edge, Edges, GivenPlan, Place, Places, Problem, Rules, Table, write};
 
 fn problem() -> Problem {
     let table = Table::from_rows([[5, 1], [1, 7]]).unwrap().with_places(Places::named(["=A", "B"]).unwrap());
@@ -20,6 +20,27 @@ fn steps_count_from_0_or_1_and_skip_nothing() {
     let parses = |first, second| GivenPlan::parse(&format!("step,place,playing\n{first},B,1\n{second},B,1")).is_ok();
     assert!(parses(0, 1) && parses(1, 2));
     assert!(!parses(0, 2) && !parses(1, 1) && !parses(1, 0) && !parses(2, 3));
+}
+
+#[test]
+fn a_plan_survives_pandas_r_and_a_german_spreadsheet() {
+    let table = Table::from_rows([[5, 1], [1, 1], [1, 7]]).unwrap();
+    let ferry = Edges::list([Edge::new(Place(0), Place(1)).duration(2)]);
+    let problem = Problem::new(&table, &ferry, &Rules::new()).unwrap();
+    for saved in [
+        "place,playing,window\n1.0,True,1.0\n,True,1.0\n2.0,True,1.0\n",
+        "\"place\",\"playing\",\"window\"\n1,TRUE,1\nNA,TRUE,1\n2,TRUE,1\n",
+        "place;playing;window\n1;WAHR;1\n;WAHR;1\n2;WAHR;1\n",
+    ] {
+        assert_eq!(problem.check(&GivenPlan::parse(saved).unwrap()).unwrap().total(), 12.into(), "{saved}");
+    }
+}
+
+#[test]
+fn a_plan_that_leaves_its_windows_in_doubt_is_refused() {
+    let said = |saved| GivenPlan::parse(saved).unwrap_err().to_string();
+    assert!(said("place;playing;window\nA;WAHR;\n").contains("`playing` is \"WAHR\""));
+    assert!(said("place,window\nA,1\nA,0\n").starts_with("line 3: window 0 follows window 1"));
 }
 
 #[test]

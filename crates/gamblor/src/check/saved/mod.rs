@@ -58,6 +58,8 @@ struct Rows {
     by_playing: GivenPlan,
     says_when: bool,
     first_disagreement: Option<Step>,
+    /// The first `playing` that is no word for true or false.
+    first_unread: Option<String>,
 }
 
 impl Rows {
@@ -75,13 +77,28 @@ impl Rows {
         }
         self.plan.extend_route((!row.place.trim().is_empty()).then(|| PlaceName::from(row.place)));
 
-        let playing = row.playing.map(truth).transpose()?;
+        let window = row.window.map(str::trim).filter(|window| !is_nothing(window));
+        // A spreadsheet writes true and false in its own language, which does no harm beside `window`.
+        let playing = match row.playing.map(truth).transpose() {
+            Err(_) if row.window.is_some() => {
+                self.first_unread.get_or_insert_with(|| row.playing.unwrap_or_default().to_owned());
+                None
+            }
+            playing => playing?,
+        };
         if playing == Some(true) {
             self.by_playing.play(step, true);
         }
-        let window = row.window.map(str::trim).filter(|window| !is_nothing(window));
         if let Some(window) = window {
-            window.parse::<f64>().map_err(|_| format!("`window` is \"{window}\", but must be a number or empty"))?;
+            let number = window
+                .parse::<f64>()
+                .map_err(|_| format!("`window` is \"{window}\", but must be a number or empty"))?;
+            if number == 0.0 && self.last_window.parse().is_ok_and(|last: f64| last > 0.0) {
+                return Err(format!(
+                    "window 0 follows window {}; leave `window` empty on a step that is not played",
+                    self.last_window
+                ));
+            }
             self.plan.play(step, self.last_window.parse::<f64>() == window.parse());
             window.clone_into(&mut self.last_window);
         }
@@ -101,6 +118,7 @@ impl Rows {
             return Err(Error::input("the plan does not say when it plays: give each step `playing` or `window`"));
         }
         if plan.windows.is_empty() {
+            self.first_unread.as_deref().map(truth).transpose().map_err(Error::input)?;
             plan.windows = self.by_playing.windows;
         } else if let Some(step) = self.first_disagreement {
             plan.notes.push(Message::new(|shell| {
@@ -114,7 +132,7 @@ impl Rows {
     }
 }
 
-fn is_nothing(cell: &str) -> bool {
+pub(super) fn is_nothing(cell: &str) -> bool {
     ["", "-", "null", "na", "nan", "none"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
