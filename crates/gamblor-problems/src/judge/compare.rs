@@ -6,6 +6,9 @@ use crate::error::quoted;
 /// How many words into a line a difference can be without its position being worth giving.
 const EASY_TO_FIND: usize = 8;
 
+/// Long words are shown from this many characters before they differ.
+const LEAD_IN: usize = 15;
+
 pub(super) struct Mismatch {
     /// The line of the right output on which they part. In the catalogue's formats, that is the index of the case.
     pub(super) line: usize,
@@ -25,9 +28,15 @@ pub(super) fn tokens(expected: &str, output: &str) -> Result<(), Mismatch> {
                     (true, false) => format!("on line {} of the answer, ", line + 1),
                     (true, true) => format!("at word {} of line {} of the answer, ", word + 1, line + 1),
                 };
-                let found =
-                    found.map_or("the output ended".to_owned(), |found| format!("it printed {}", quoted(found)));
-                return Err(Mismatch { line, reason: format!("{place}{} was due, but {found}", quoted(token)) });
+                let alike = token.chars().zip(found.unwrap_or_default().chars()).take_while(|(a, b)| a == b).count();
+                let shown = |word: &str| match alike.checked_sub(2 * LEAD_IN) {
+                    Some(beyond) => {
+                        quoted(&String::from_iter(['…'].into_iter().chain(word.chars().skip(beyond + LEAD_IN))))
+                    }
+                    None => quoted(word),
+                };
+                let found = found.map_or("the output ended".to_owned(), |found| format!("it printed {}", shown(found)));
+                return Err(Mismatch { line, reason: format!("{place}{} was due, but {found}", shown(token)) });
             }
         }
     }

@@ -9,8 +9,13 @@ use crate::definition::{Layout, Shared};
 use crate::reader::joined;
 use crate::{Error, Problem, Size, Solution};
 
+const TOO_MUCH_MEMORY: &str = "It asked for more memory than there is. Work out the size of its largest table.";
+
 /// Words of a runtime's last message, and what they call for.
-const CRASHES: [(&str, &str); 3] = [
+const CRASHES: [(&str, &str); 6] = [
+    ("bad_alloc", TOO_MUCH_MEMORY),
+    ("MemoryError", TOO_MUCH_MEMORY),
+    ("memory allocation of", TOO_MUCH_MEMORY),
     ("RecursionError", "Python stops at 1,000 nested calls. Raise that with sys.setrecursionlimit, or use a loop."),
     ("StackOverflowError", "Java sets its own stack size. Raise it with `java -Xss512m`, or use a loop."),
     ("Maximum call stack", "Node sets its own stack size. Raise it with `node --stack-size=500000`, or use a loop."),
@@ -56,7 +61,7 @@ impl Session<'_> {
     }
 
     /// On one tiny case, two mistakes may agree, or a program may match one by chance. So each that fits must also
-    /// predict most of the program's answers to some other small cases, and the one that predicts most is chosen.
+    /// predict the program's answers to some other small cases: two in three of those on which either goes wrong.
     fn known_mistake(
         &mut self,
         right: &Solution,
@@ -65,25 +70,47 @@ impl Session<'_> {
     ) -> Result<Option<&'static str>, Error> {
         let ([case], true) = (&right.input.cases[..], failed.input.len() <= READABLE) else { return Ok(None) };
         let (problem, hints) = (right.input.problem, (right.input.problem.mistakes)());
-        let fitting = (0..hints.len()).filter(|&mistake| predicts(case, mistake, failed));
-        let mut suspects: Vec<(usize, usize)> = fitting.map(|mistake| (mistake, 0)).collect();
+        let fitting =
+            (0..hints.len()).filter(|&mistake| predicts(case, mistake, failed) && goes_wrong(case, mistake, failed));
+        let mut suspects: Vec<_> = fitting.map(|mistake| Suspect { mistake, hits: 1, misses: 0 }).collect();
         let corners = (problem.corners)().into_iter().filter(|corner| corner.size == Size::Small);
         let random = (0..4).filter_map(|seed| problem.generate(Size::Small, seed).cases.pop());
         let probes: Vec<Shared> = corners.map(|corner| corner.case).chain(random).collect();
-        let allowed = probes.len() / 3;
         for (tried, probe) in probes.iter().enumerate() {
             let left = probes.len() - tried;
-            if suspects.is_empty() || matches!(suspects[..], [(_, misses)] if misses + left <= allowed) {
+            suspects.retain(|suspect| suspect.holds(left, 0));
+            if suspects.is_empty() || matches!(&suspects[..], [only] if only.holds(0, left)) {
                 break;
             }
             let attempt = self.attempt(&right.input.with(vec![probe.clone()]), patience)?;
-            suspects.retain_mut(|(mistake, misses)| {
-                *misses += usize::from(!predicts(probe, *mistake, &attempt));
-                *misses <= allowed
-            });
+            for Suspect { mistake, hits, misses } in &mut suspects {
+                let is_predicted = predicts(probe, *mistake, &attempt);
+                *hits += usize::from(is_predicted && goes_wrong(probe, *mistake, &attempt));
+                *misses += usize::from(!is_predicted);
+            }
         }
-        Ok(suspects.into_iter().min_by_key(|&(_, misses)| misses).map(|(mistake, _)| hints[mistake]))
+        let likeliest = suspects.into_iter().filter(|suspect| suspect.holds(0, 0)).min_by_key(|suspect| suspect.misses);
+        Ok(likeliest.map(|suspect| hints[suspect.mistake]))
     }
+}
+
+/// A mistake, the wrong answers that it has predicted, and the answers that it has not.
+struct Suspect {
+    mistake: usize,
+    hits: usize,
+    misses: usize,
+}
+
+impl Suspect {
+    /// Whether it would be believed after so many more of each.
+    fn holds(&self, hits: usize, misses: usize) -> bool {
+        self.hits + hits >= 2 * (self.misses + misses)
+    }
+}
+
+fn goes_wrong(case: &Shared, mistake: usize, attempt: &Attempt) -> bool {
+    let right = attempt.right.as_ref().and_then(|right| right.answers.first());
+    case.mistaken(mistake).zip(right).is_none_or(|(predicted, right)| !case.alike(&predicted, right))
 }
 
 fn predicts(case: &Shared, mistake: usize, attempt: &Attempt) -> bool {

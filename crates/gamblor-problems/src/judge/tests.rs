@@ -130,6 +130,19 @@ fn a_program_that_matches_a_mistake_by_chance_gets_no_hint() {
 }
 
 #[test]
+fn a_right_total_on_a_wrong_route_is_blamed_on_no_mistake_in_the_total() {
+    assert_eq!(hints("gamblor", |input| Some(right(input).replace("[1", "[0"))), "");
+}
+
+#[test]
+fn long_words_are_shown_from_near_where_they_differ() {
+    let [due, printed] = ["a", "b"].map(|end| format!("{}{end}", "(".repeat(60)));
+    let lead_in = "(".repeat(15);
+    let reason = compare::tokens(&due, &printed).unwrap_err().reason;
+    assert_eq!(reason, format!("`…{lead_in}a` was due, but it printed `…{lead_in}b`"));
+}
+
+#[test]
 fn a_failure_that_needs_two_cases_keeps_two() {
     let stale = |input: &Input| Some(right(&input.with(vec![input.cases[0].clone(); input.cases.len()])));
     let failure = judged(Problem::named("osmos").unwrap(), Size::Small, 0, stale).failure.unwrap();

@@ -14,6 +14,8 @@ use std::ops::ControlFlow;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
 use family::Family;
 pub(super) use system::signal_name;
 
@@ -59,11 +61,16 @@ pub(super) trait Program {
 pub(super) struct Process<'a> {
     judge: &'a Judge,
     family: Family,
+    /// Each thread reserves a whole stack, and the system refuses one that is larger than its memory.
+    most_stack: u64,
 }
 
 impl<'a> Process<'a> {
     pub(super) fn new(judge: &'a Judge) -> Self {
-        Self { judge, family: Family::new(judge.adopt_orphans) }
+        let machine =
+            System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+        let most_stack = Some(machine.total_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
+        Self { judge, family: Family::new(judge.adopt_orphans), most_stack }
     }
 }
 
@@ -72,7 +79,8 @@ impl Program for Process<'_> {
         let mut command = Command::new(&self.judge.program);
         command.args(&self.judge.arguments);
         let outputs = Outputs::of(&mut command, input).map_err(Error::cannot("use a temporary file"))?;
-        let mut child = system::Child::spawn(command, limits.memory).map_err(|cause| self.not_started(cause))?;
+        let mut child = system::Child::spawn(command, limits.memory.min(self.most_stack))
+            .map_err(|cause| self.not_started(cause))?;
         let (start, mut measured, mut memory) = (Instant::now(), Duration::ZERO, None);
         let over = |time: Duration, memory: Option<u64>| match () {
             () if memory > Some(limits.memory) => Some(Verdict::MemoryLimit),

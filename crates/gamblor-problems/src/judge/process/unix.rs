@@ -20,9 +20,9 @@ const PEEK: WaitIdOptions = WaitIdOptions::EXITED.union(WaitIdOptions::NOHANG).u
 pub(super) struct Child(Pid);
 
 impl Child {
-    pub(super) fn spawn(mut command: Command, memory_limit: u64) -> io::Result<Self> {
+    pub(super) fn spawn(mut command: Command, stack_limit: u64) -> io::Result<Self> {
         let maximum = process::getrlimit(Resource::Stack).maximum;
-        let stack = Rlimit { current: Some(memory_limit.min(maximum.unwrap_or(u64::MAX))), maximum };
+        let stack = Rlimit { current: Some(stack_limit.min(maximum.unwrap_or(u64::MAX))), maximum };
         let prepare = move || {
             // If the system refuses any of these, the program can still be judged.
             let _ = process::setrlimit(Resource::Stack, stack);

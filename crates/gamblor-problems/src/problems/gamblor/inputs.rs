@@ -36,7 +36,7 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("a loss worth playing through", case(&[[4, -1, 4]], line())),
         Corner::small("a prize that can't be reached in time", case(&[[1, 1], [9, 0], [0, 9]], line())),
         Corner::small("the best road is not the best next day", case(&[[0, 2, 0], [0, 1, 0], [0, 0, 9]], line())),
-        Corner::small("a one-way road", case(&[[1, 0, 9], [0, 5, 1]], |from, to| from < to)),
+        Corner::small("a one-way road", case(&[[1, 0, 3], [0, 5, 1]], |from, to| from < to)),
         Corner::large("the far corner, a day late", case(&far_prize, grid(3))),
     ]
 }

@@ -1,4 +1,4 @@
-use gamblor::{Edges, Place, Problem, Rules};
+use gamblor::{Edge, Edges, Place, Problem, Rules};
 
 use super::approaches::{first_cell, pull};
 use super::route::recover;
@@ -29,11 +29,24 @@ pub(super) const ALL: &[Mistake<Case>] = &[
         hint: "You are at place 1 on day 1. A cell that no route reaches in time is not worth 0: it can't be used.",
         answer: |case| under(case, (0..case.places()).map(Place).fold(Rules::new(), Rules::start)),
     },
+    Mistake {
+        hint: "A road may be one-way. `adj[a][b]` leads from a to b, so the ways into a place are its column.",
+        answer: against_the_roads,
+    },
 ];
 
 /// The best plan under other rules than the puzzle's.
 fn under(case: &Case, rules: Rules) -> Option<String> {
     let plan = Problem::new(case.problem.table(), &Edges::implied(), &rules).ok()?.plan().ok()?;
+    Some(Answer { plan }.to_string())
+}
+
+fn against_the_roads(case: &Case) -> Option<String> {
+    let previous = (0..).map(Place).zip(case.previous());
+    let backwards =
+        previous.flat_map(|(place, previous)| previous.into_iter().map(move |from| Edge::new(place, Place(from))));
+    let plan =
+        Problem::new(case.problem.table(), &Edges::list(backwards).directed(), &Rules::new()).ok()?.plan().ok()?;
     Some(Answer { plan }.to_string())
 }
 

@@ -54,7 +54,10 @@ impl Definition for Case {
     }
 
     fn assumptions(&self) -> Vec<String> {
-        self.problem.table().notes().iter().chain(self.problem.notes()).map(ToString::to_string).collect()
+        // The planner's one note is that there are no edges, and it would point to options that `solve` lacks.
+        let no_roads =
+            self.problem.notes().first().map(|_| "there is no `adj`, so every place adjoins every other".to_owned());
+        self.problem.table().notes().iter().map(ToString::to_string).chain(no_roads).collect()
     }
 
     fn witness(&self, answer: &Answer) -> String {
