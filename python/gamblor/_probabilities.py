@@ -42,7 +42,7 @@ def distribution(name: str, given: ArrayLike | None, states: int) -> Array:
 def _sum_type(name: str, array: Array, tiny: np.floating[Any]) -> np.dtype[Any]:
     dtype = np.result_type(array, tiny)
     if dtype not in (np.float32, np.float64):
-        raise InputError(f"`{name}` is {array.dtype}, which librosa cannot decode: convert it to float32 or float64")
+        raise InputError(f"`{name}` is {array.dtype}: convert it to float32 or float64")
     return dtype
 
 
