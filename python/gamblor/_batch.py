@@ -2,14 +2,14 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
 
 from . import _cells, _edges, _errors, _frames, _native, _options, _rewards, _values
 from ._errors import InputError
-from ._options import BatchOptions
+from ._options import BatchOptions, TimeOptions
 from ._resources import resources
 from ._values import Array
 
@@ -50,8 +50,8 @@ def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
     Args:
         rewards: problems × steps × places, or problems × steps × rows × columns, as any array that `plan` takes.
             A Dask array gives lazy arrays, with one task for each chunk of problems.
-        **options: those of `plan`, but for `alternatives` and the reading options. A Dask task uses one thread,
-            unless `threads` says otherwise.
+        **options: those of `plan`, but for `alternatives`; of the reading options, `gaps` and `tz`. A Dask task uses
+            one thread, unless `threads` says otherwise.
 
     Raises:
         InputError: as for `plan`. A problem with no legal plan raises nothing, and does not stop the rest.
@@ -65,6 +65,7 @@ def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
         raise InputError(f"the rewards must be problems × steps × places (or rows × columns), but have shape {shape}")
     if math.prod(shape) == 0:
         raise InputError(f"the rewards are empty: their shape is {shape}")
+    _rewards.refuse_unusable(stated.keys() & TimeOptions.__annotations__.keys(), labelled)
     if labelled.times is not None and not np.all(labelled.times[1:] > labelled.times[:-1]):
         raise InputError("the times of the steps must rise: sort the rewards by them")
     labels = _frames.Labelled(
@@ -73,36 +74,50 @@ def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
     if _values.is_a(cells, "dask.array", "Array"):
         return _lazily(cells, labels, stated)
     with resources(stated) as allowed:
-        return _run(_batch(cells, labels, stated, allowed), shape)
+        return _run(*_batch(cells, labels, stated, allowed))
 
 
 def _batch(
     cells: Any, labels: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources
-) -> _native.Batch:
+) -> tuple[_native.Batch, int]:
+    """The problems, and how many steps each has once its gaps are closed."""
     # One problem's worth of zeros, which take no memory, stands for the steps and places that all have.
     one = dataclasses.replace(labels, cells=np.broadcast_to(np.int32(0), cells.shape[1:]))
-    settled = _rewards.from_memory(one, {"gaps": "join"}, allowed)
+    settled = _rewards.from_memory(one, options, allowed)
+    steps = settled.table.shape[0]
+    if settled.rows is not None and steps != cells.shape[1]:
+        cells = _SpacedOut(cells, settled.rows, steps)
     edges, rules = _edges.settle(options, settled, allowed), _options.rules(options, settled.find)
     batch = _native.Batch(_cells.table(cells, step_axes=2), settled.table, edges, rules, allowed)
     _errors.warn(batch.notes)
-    return batch
+    return batch, steps
 
 
-def _run(batch: _native.Batch, shape: tuple[int, ...]) -> Plans:
+class _SpacedOut:
+    """Problems whose rows are some of their steps. The other steps are closed."""
+
+    def __init__(self, cells: Any, rows: Array, steps: int) -> None:
+        self.cells, self.rows, self.shape = cells, rows, (cells.shape[0], steps, *cells.shape[2:])
+
+    def __getitem__(self, problems: slice) -> Array:
+        given = np.asanyarray(self.cells[problems])
+        spaced: Array = np.ma.array(np.zeros((len(given), *self.shape[1:]), given.dtype), mask=True)
+        spaced[:, self.rows] = given
+        return spaced
+
+
+def _run(batch: _native.Batch, steps: int) -> Plans:
     total, route, playing = batch.plan()
-    route = route.reshape(shape[:2])
-    return Plans(total, route, playing.reshape(shape[:2]), route[:, 0] >= 0)
+    route = route.reshape(-1, steps)
+    return Plans(total, route, playing.reshape(-1, steps), route[:, 0] >= 0)
 
 
 def _lazily(cells: Any, labels: _frames.Labelled, options: dict[str, Any]) -> Plans:
     options = {"threads": 1, **options, "progress": False}
-    # Each task reads the options again, so none may be an iterator.
-    options = {option: list(value) if isinstance(value, Iterator) else value for option, value in options.items()}
     # Wrong options fail here, and notes are issued here, rather than on every worker.
     with resources(options) as allowed:
-        _batch(np.broadcast_to(np.zeros((), cells.dtype), (1, *cells.shape[1:])), labels, options, allowed)
+        _, steps = _batch(np.broadcast_to(np.zeros((), cells.dtype), (1, *cells.shape[1:])), labels, options, allowed)
 
-    steps = cells.shape[1]
     record = np.dtype([("total", "f8"), ("route", "i4", (steps,)), ("playing", "?", (steps,)), ("legal", "?")])
     within = range(1, cells.ndim)
     whole_problems = cells.rechunk(dict.fromkeys(within, -1))
@@ -121,7 +136,7 @@ class _Task:
         records = np.empty(len(chunk), self.record)
         if len(chunk):
             with _errors.no_notes(), resources(self.options) as allowed:
-                plans = _run(_batch(chunk, self.labels, self.options, allowed), chunk.shape)
+                plans = _run(*_batch(chunk, self.labels, self.options, allowed))
             if plans.total.dtype == object:
                 raise InputError("a total is beyond 2**53, which a double would round: plan these without Dask")
             for field in dataclasses.fields(Plans):

@@ -25,6 +25,8 @@ def array_like(value: Any, what: str) -> Any:
             raise InputError(f"{what} must have a known shape, not {value.shape}")
         return value
     try:
+        if _holds_masks(value):
+            return stacked([np.asanyarray(array_like(part, what)) for part in value])
         array = np.asarray(value)
     except ValueError:
         raise InputError(f"{what} must have rows of equal length") from None
@@ -33,6 +35,23 @@ def array_like(value: Any, what: str) -> Any:
         objects = np.asarray(value, object)
         return objects if all(isinstance(cell, int) for cell in objects.flat) else array
     return array
+
+
+def _holds_masks(value: Any) -> bool:
+    """Whether nested lists hold a masked array, whose mask NumPy would drop."""
+    kinds = set(map(type, value)) if isinstance(value, list | tuple) else set()
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+        return True
+    return any(issubclass(kind, list | tuple) for kind in kinds) and any(map(_holds_masks, value))
+
+
+def stacked(parts: list[Array]) -> Array:
+    """The arrays along a new first axis, with their masks and with no integer rounded."""
+    dtype = np.result_type(*{part.dtype for part in parts})
+    # Signed beside unsigned 64-bit integers would become doubles.
+    rounds = dtype.kind == "f" and all(part.dtype.kind != "f" or part is np.ma.masked for part in parts)
+    whole: Array = np.ma.stack([part.astype(object if rounds else dtype) for part in parts])
+    return whole
 
 
 def table(array: Any, step_axes: int = 1) -> _native.Table:

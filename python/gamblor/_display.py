@@ -1,6 +1,7 @@
 """A plan as a frame, and as a notebook shows it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -27,7 +28,11 @@ def polars_frame(columns: dict[str, Any], steps: Any, labels: list[str] | None, 
 
     if labels is not None:
         steps = pl.Series(_times.instants(labels))
-        steps = steps.dt.replace_time_zone("UTC").dt.convert_time_zone(zone) if zone else steps
+        if zone and _times.has_offset(labels[0]):
+            steps = steps.dt.replace_time_zone("UTC")
+            # polars has no zone for an offset such as +05:30.
+            with suppress(pl.exceptions.ComputeError):
+                steps = steps.dt.convert_time_zone(zone)
     frame = pl.DataFrame(columns, schema_overrides={"window": pl.Int64})
     return frame if steps is None else frame.insert_column(1, steps.alias("time"))
 

@@ -1,17 +1,17 @@
 """pandas, polars and xarray objects, taken apart into cells and labels, and put together again around other cells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _times, _values
+from . import _cells, _columns, _errors, _times, _values
 from ._errors import InputError
 from ._values import Array
 
-#: A first column of numbers, or a dimension, by one of these names counts the steps.
-STEP_NAMES = {"step", "time", "day", "date", "hour", "index"}
+#: A dimension by one of these names counts the steps.
+_STEP_DIMENSIONS = {"step", "time", "t", "day", "date", "hour"}
 
 
 @dataclass
@@ -25,6 +25,8 @@ class Labelled:
     #: The same as `datetime64`, if they are times: in UTC if there is a `zone`.
     times: Array | None = None
     zone: str | None = None
+    #: The rows in the order of their steps, if labels other than times put them in another.
+    order: Array | None = None
 
 
 def take_apart(rewards: Any, step_axis: int = 0) -> Labelled:
@@ -38,15 +40,21 @@ def take_apart(rewards: Any, step_axis: int = 0) -> Labelled:
         raise InputError(f"the rewards are a Dataset: choose one of its variables, {list(rewards.data_vars)}")
     if _values.is_a(rewards, "pandas", "Series") or _values.is_a(rewards, "polars", "Series"):
         raise InputError("the rewards must be steps × places: for one place, use the series' `.to_frame()`")
-    return Labelled(_cells.array_like(rewards, "the rewards"))
+    cells = _cells.array_like(rewards, "the rewards")
+    if tuple(cells.shape) == ():
+        raise _values.wrong("rewards", rewards, _wanted(rewards, step_axis))
+    if isinstance(rewards, list | tuple) and any(hasattr(part, "columns") or hasattr(part, "dims") for part in rewards):
+        _errors.warn(["the rewards are a list, so the labels of its items are passed over, and only positions count"])
+    return Labelled(cells)
 
 
-def _labels_the_steps(name: Any, is_number: bool) -> bool:
-    """Whether the first column of a frame with no index stands in for one."""
-    if is_number and str(name).lower() in STEP_NAMES:
-        _errors.warn([f'the column "{name}" is taken to label the steps, not as a place'])
-        return True
-    return not is_number
+def _wanted(rewards: Any, step_axis: int) -> str:
+    """What to give in place of rewards that are no kind of array."""
+    if step_axis:
+        return 'an array of problems × steps × places (for a .npy file, `np.load(path, mmap_mode="r")`)'
+    if isinstance(rewards, Mapping):
+        return "steps × places as an array, a frame (for columns by name, `pd.DataFrame(rewards)`) or a path"
+    return "steps × places as an array or a frame, or the path of a file"
 
 
 def _not_numbers(name: Any, dtype: Any) -> InputError:
@@ -55,54 +63,54 @@ def _not_numbers(name: Any, dtype: Any) -> InputError:
     )
 
 
-def _side_by_side(columns: list[Array]) -> Array:
-    dtype = np.result_type(*columns)
-    # Signed beside unsigned 64-bit integers would become doubles.
-    rounds = dtype.kind == "f" and all(column.dtype.kind != "f" for column in columns)
-    stacked: Array = np.ma.stack([column.astype(object if rounds else dtype) for column in columns])
-    return stacked.T
-
-
 def _with_index(labelled: Labelled, index: Any) -> Labelled:
     import pandas as pd
 
     labelled.steps = index
+    if isinstance(index, pd.CategoricalIndex) or index.inferred_type == "datetime":
+        index = pd.Index(list(index))
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
-    elif index.inferred_type in ("date", "datetime"):
-        has_zone = getattr(index[0], "tzinfo", None) is not None
-        index = pd.DatetimeIndex(pd.to_datetime(index, utc=has_zone))
-    if isinstance(index, pd.DatetimeIndex):
-        labelled.times = (index if index.tz is None else index.tz_convert(None)).to_numpy()
-        labelled.zone = None if index.tz is None else _values.zone(index.tz)
+    if isinstance(index, pd.TimedeltaIndex):
+        labelled.times = _from_durations(index.to_numpy())
+    elif not isinstance(index, pd.DatetimeIndex):
+        labelled.times, labelled.zone = _times.from_labels(index)
+    elif index.tz is None:
+        labelled.times = index.to_numpy()
     else:
-        labelled.times, labelled.zone = _times.from_text(index)
+        labelled.times = times = index.tz_convert(None).to_numpy()
+        labelled.zone = _values.zone_name(index.tz) or _times.zone_of(index.tz_localize(None).to_numpy() - times)
     return labelled
 
 
-def _is_unlabelled(index: Any) -> bool:
-    return index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index)))
+def _from_durations(durations: Array) -> Array:
+    _errors.warn(["the steps are labelled by durations, which are taken as times since 1970-01-01"])
+    return np.asarray(np.datetime64(0, "us") + durations)
 
 
 def _pandas(frame: Any) -> Labelled:
     import pandas as pd
 
     def holds_numbers(column: Any) -> bool:
-        kinds = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
-        return column.dtype.kind in "biuf" or pd.api.types.infer_dtype(column) in kinds
+        if column.dtype.kind != "O":
+            return column.dtype.kind in "biuf"
+        return all(_columns.is_number(cell) or _values.is_missing(cell) for cell in column)
 
     def cells(column: Any) -> Array:
         if not holds_numbers(column):
             raise _not_numbers(column.name, column.dtype)
         if column.dtype.kind not in "biuf":
-            return np.asarray(column, object)
+            return np.asarray(column.astype(object))
         plain = getattr(column.dtype, "numpy_dtype", None) or np.asarray(column[:0]).dtype
         return np.ma.array(column.to_numpy(plain, na_value=0), mask=column.isna().to_numpy()).shrink_mask()
 
     values, index = frame, frame.index
     has_no_index = frame.shape[1] > 1 and index.dtype.kind in "iu" and index.name is None
-    if has_no_index and _labels_the_steps(frame.columns[0], holds_numbers(frame.iloc[:, 0])):
-        values, index = frame.iloc[:, 1:], pd.Index(frame.iloc[:, 0])
+    first = frame.iloc[:, 0] if has_no_index else None
+    if first is not None and _columns.labels_the_steps(
+        first.name, holds_numbers(first), first if first.dtype.kind == "O" else ()
+    ):
+        values, index = frame.iloc[:, 1:], pd.Index(first)
 
     def like(other: Array) -> Any:
         result = pd.DataFrame(other, frame.index, values.columns, copy=False)
@@ -112,8 +120,12 @@ def _pandas(frame: Any) -> Labelled:
 
     types = set(values.dtypes)
     is_plain = len(types) == 1 and isinstance(dtype := types.pop(), np.dtype) and dtype.kind in "biuf"
-    array = values.to_numpy() if is_plain or values.empty else _side_by_side([cells(c) for _, c in values.items()])
-    return _with_index(Labelled(array, like, None if _is_unlabelled(values.columns) else list(values.columns)), index)
+    array = values.to_numpy() if is_plain or values.empty else _cells.stacked([cells(c) for _, c in values.items()]).T
+    labelled = _with_index(Labelled(array, like, list(values.columns)), index)
+    if values is not frame and labelled.times is None:
+        labelled.order = _columns.order_of_rows(index.name, index.to_numpy())
+    _columns.note_doubtful_places(list(values.columns), first if values is frame else None)
+    return labelled
 
 
 def _polars(frame: Any) -> Labelled:
@@ -131,34 +143,50 @@ def _polars(frame: Any) -> Labelled:
         return np.ma.array(filled.fill_null(0).to_numpy(), mask=column.is_null().to_numpy()).shrink_mask()
 
     columns = frame.get_columns()
-    steps = (
-        columns.pop(0) if frame.width > 1 and _labels_the_steps(columns[0].name, holds_numbers(columns[0])) else None
-    )
+    first, steps = columns[0] if frame.width > 1 else None, None
+    if first is not None and _columns.labels_the_steps(
+        first.name, holds_numbers(first), () if first.dtype.is_temporal() else first
+    ):
+        steps = columns.pop(0)
     names = [column.name for column in columns]
 
     def like(other: Array) -> Any:
         return frame.with_columns(pl.Series(name, column) for name, column in zip(names, other.T, strict=True))
 
-    array = _side_by_side([cells(column) for column in columns]) if columns else np.empty(frame.shape)
+    array = _cells.stacked([cells(column) for column in columns]).T if columns else np.empty(frame.shape)
     labelled = Labelled(array, like, names, steps)
     if steps is not None and steps.dtype in (pl.Datetime, pl.Date):
         labelled.times, labelled.zone = steps.to_numpy(), getattr(steps.dtype, "time_zone", None)
+    elif steps is not None and steps.dtype == pl.Duration:
+        labelled.times = _from_durations(steps.to_numpy())
     elif steps is not None:
-        labelled.times, labelled.zone = _times.from_text(steps)
+        labelled.times, labelled.zone = _times.from_labels(steps)
+        if labelled.times is None:
+            labelled.order = _columns.order_of_rows(steps.name, steps.to_numpy())
+    _columns.note_doubtful_places(names, first if steps is None else None)
     return labelled
 
 
 def _xarray(array: Any, step_axis: int) -> Labelled:
-    """The steps are the one dimension of times, or else the one named as steps are, wherever it stands."""
+    """The steps are the one dimension of times, or else the one named as steps are, wherever it stands.
+
+    The dimensions before `step_axis` are the problems, whatever they hold.
+    """
     order, indexes = list(array.dims), array.indexes
-    timed = [name for name in order if name in indexes and indexes[name].dtype.kind == "M"]
-    found = timed or [name for name in order if str(name).lower() in STEP_NAMES]
+
+    def like_steps(names: list[Any]) -> list[Any]:
+        dates, durations = ([n for n in names if n in indexes and indexes[n].dtype.kind == kind] for kind in "Mm")
+        return dates or durations or [name for name in names if str(name).lower() in _STEP_DIMENSIONS]
+
+    found = like_steps(order[step_axis:])
     if len(found) == 1:
         order.remove(found[0])
         order.insert(step_axis, found[0])
+    elif not found and len(order) > 2 and like_steps(order[:step_axis]):
+        _errors.warn([f'the problems lie along "{order[0]}" and the steps along "{order[1]}"; if not, transpose them'])
     ordered = array.transpose(*order)
     labelled = Labelled(ordered.data, lambda other: ordered.copy(deep=False, data=other).transpose(*array.dims))
-    if len(order) == step_axis + 2 and order[-1] in indexes and not _is_unlabelled(indexes[order[-1]]):
+    if len(order) == step_axis + 2 and order[-1] in indexes:
         labelled.places = list(indexes[order[-1]])
     has_index = len(order) > step_axis and order[step_axis] in indexes
     return _with_index(labelled, indexes[order[step_axis]]) if has_index else labelled

@@ -1,16 +1,50 @@
 """A plan that is to be checked, from the forms that it takes in Python."""
 
+import json
+import os
+import pathlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from . import _options, _values
+from . import _native, _options, _saved, _times, _values
 from ._errors import InputError
 from ._plan import Plan
 from ._rewards import Rewards
 
 
-def route_and_windows(plan: Any, rewards: Rewards) -> tuple[list[int | str | None], list[tuple[int, int]]]:
+def score(problem: _native.Problem, plan: Any, rewards: Rewards) -> _native.Plan:
+    if isinstance(plan, Mapping):
+        plan = _as_json(plan)
+    if not _values.is_path(plan):
+        return problem.check(*_route_and_windows(plan, rewards))
+    if isinstance(plan, str) and (plan.lstrip().startswith("{") or "\n" in plan):
+        text = plan
+    else:
+        rewards.files = [*rewards.files, os.path.abspath(plan)]
+        if rewards.is_named:
+            return problem.check_file(plan)
+        text = pathlib.Path(plan).read_text("utf-8-sig", "replace")
+    return problem.check_text(text if rewards.is_named else _saved.named_from_zero(text, problem.table.shape[1]))
+
+
+def _as_json(plan: Mapping[Any, Any]) -> str:
+    if "route" not in plan:
+        raise InputError('`plan` as a dictionary is a saved plan, which has a "route"; give columns as a frame')
+    try:
+        return json.dumps(plan, default=lambda cell: cell.tolist() if hasattr(cell, "tolist") else str(cell))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"`plan` as a dictionary is a saved plan, which must be fit for JSON: {error}") from None
+
+
+def _find(place: Any, rewards: Rewards) -> int | str:
+    if not rewards.is_named and isinstance(place, str) and place.strip().isdecimal():
+        raise InputError(f'`plan`: an array has no place named "{place}"; give positions from 0, as integers')
+    return rewards.find("plan", place)
+
+
+def _route_and_windows(plan: Any, rewards: Rewards) -> tuple[list[int | str | None], list[tuple[int, int]]]:
     """Each step's place, or None in transit, and each window's first and last step."""
     if isinstance(plan, Plan):
         # By name where both sides have names, so that the order of the columns does not matter.
@@ -25,7 +59,7 @@ def route_and_windows(plan: Any, rewards: Rewards) -> tuple[list[int | str | Non
         """Integers are positions here, as in `Plan.route`."""
         if _values.is_missing(at) or (_values.is_whole(at) and at == -1):
             return None
-        return _values.count("plan", at) if _values.is_whole(at) else rewards.find("plan", at)
+        return _values.count("plan", at) if _values.is_whole(at) else _find(at, rewards)
 
     route = [place(at) for at in _options.several(plan[0])]
     windows: list[Any] = list(plan[1]) if np.iterable(plan[1]) else [None]
@@ -44,17 +78,47 @@ def _from_frame(frame: Any, rewards: Rewards) -> tuple[list[int | str | None], l
     columns = set(frame.columns)
     if "place" not in columns or not columns & {"window", "playing"}:
         raise InputError('`plan` as a frame needs the column "place", and "window" or "playing"')
-    route = [None if _values.is_missing(at) else rewards.find("plan", at) for at in frame["place"].to_list()]
+    order = _order_of_rows(frame, rewards)
+
+    def column(name: str) -> list[Any]:
+        cells = frame[name].to_list()
+        return [cells[row] for row in order]
+
+    route = [None if _values.is_missing(at) else _find(at, rewards) for at in column("place")]
     marks: list[Any] = [0] * len(route)
     if "window" in columns:
-        marks = [None if _values.is_missing(window) else window for window in frame["window"].to_list()]
+        marks = [None if _values.is_missing(window) else window for window in column("window")]
     if "playing" in columns:
-        playing = [not _values.is_missing(flag) and _values.flag("plan", flag) for flag in frame["playing"].to_list()]
+        playing = [not _values.is_missing(flag) and _values.flag("plan", flag) for flag in column("playing")]
         if "window" not in columns:
             marks = [0 if flag else None for flag in playing]
         elif wrong := [step for step, flag in enumerate(playing) if flag != (marks[step] is not None)]:
             raise InputError(f'`plan`: "playing" and "window" disagree on step {wrong[0]}; drop one of those columns')
     return route, _runs(marks)
+
+
+def _order_of_rows(frame: Any, rewards: Rewards) -> list[int]:
+    """The rows of a plan's frame in the order of their steps: by "step", or else by their labels."""
+    rows = list(range(len(frame)))
+    if "step" in frame.columns:
+        steps = [_values.count("plan", step) for step in frame["step"].to_list()]
+        # The command counts steps from 1, and its places are names even where they look like positions.
+        has_names = rewards.has_whole_labels or not any(map(_values.is_whole, frame["place"].to_list()))
+        if sorted(steps) != rows and not (has_names and sorted(steps) == [row + 1 for row in rows]):
+            raise InputError('`plan`: "step" must have each step once, from 0; give a saved plan by its path')
+        return sorted(rows, key=steps.__getitem__)
+
+    keys = list(frame["time"] if "time" in frame.columns else getattr(frame, "index", rows))
+    if keys == rows or len(set(keys)) < len(keys):
+        return rows
+    labels = list(rewards.table.labels() or []) if rewards.steps is None else list(rewards.steps)
+    if len(labels) == len(keys) and set(labels) == set(keys):
+        row_of = dict(zip(keys, rows, strict=True))
+        return [row_of[label] for label in labels]
+    times, _ = _times.from_labels(keys)
+    if times is None and not all(map(_values.is_whole, keys)):
+        return rows
+    return list(np.argsort(keys if times is None else times))
 
 
 def _runs(marks: list[Any]) -> list[tuple[int, int]]:

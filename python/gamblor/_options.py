@@ -30,7 +30,12 @@ class DecoderOptions(ResourceOptions, total=False):
     end: Any
 
 
-class ReadOptions(TypedDict, total=False):
+class TimeOptions(TypedDict, total=False):
+    gaps: Literal["closed", "join"] | None
+    tz: str | datetime.tzinfo | None
+
+
+class ReadOptions(TimeOptions, total=False):
     places_in: Literal["rows", "columns"] | None
     time: str | None
     place: str | None
@@ -44,16 +49,14 @@ class ReadOptions(TypedDict, total=False):
     until: str | datetime.date | np.datetime64 | None
     hours: str | None
     missing: Literal["closed", "zero"] | None
-    gaps: Literal["closed", "join"] | None
     repeats: Literal["sum", "mean", "min", "max", "count"] | None
     every: str | datetime.timedelta | np.timedelta64 | None
-    tz: str | datetime.tzinfo | None
     encoding: str | None
     decimal: Literal["point", "comma"] | None
     date_order: Literal["dmy", "mdy"] | None
 
 
-class BatchOptions(DecoderOptions, total=False):
+class BatchOptions(DecoderOptions, TimeOptions, total=False):
     edges: Any
     grid: tuple[int, int] | None
     line: bool
@@ -94,7 +97,9 @@ def stated(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]
 
             hints = [f"; did you mean `{near}`?" for near in difflib.get_close_matches(option, known, 1)]
             raise TypeError(f"`{option}` is not an option of this call{''.join(hints)}")
-    return {option: value for option, value in options.items() if value is not None}
+    given = {option: value for option, value in options.items() if value is not None}
+    # An option may be read more than once.
+    return {option: list(value) if isinstance(value, Iterator) else value for option, value in given.items()}
 
 
 def several(value: Any) -> list[Any]:

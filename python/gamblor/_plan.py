@@ -1,14 +1,15 @@
 """A route and its windows."""
 
+import copy
 import math
 import zlib
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _display, _native, _times
+from . import _display, _native, _saved, _times
 from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array, Path
@@ -44,7 +45,7 @@ class Plan:
         self.alternatives = [Plan(other, table, rewards) for other in plan.alternatives]
         self._live: tuple[_native.Plan, _native.Table, Rewards] | None = (plan, table, rewards)
         self._steps, self._zone, self._is_polars = rewards.steps, rewards.zone, rewards.is_polars
-        self._are_times = table.steps_are_times
+        self._are_times = table.until is not None
 
     def _parts(self, call: str) -> tuple[_native.Plan, _native.Table, Rewards]:
         if self._live is None:
@@ -90,6 +91,17 @@ class Plan:
         kept = {name: getattr(self, name) for name in ("_names", "_places", "_labels", "_amounts", "_packed_json")}
         return self.__dict__ | kept | {"_live": None}
 
+    def __copy__(self) -> Self:
+        """Unlike a pickle, a copy shares the rewards."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = copy.copy(self)
+        twin.windows, twin.alternatives = list(self.windows), copy.deepcopy(self.alternatives, memo)
+        return twin
+
     def to_frame(self) -> Any:
         """One row a step, with `step`, `place`, `playing`, `window`, `reward`, `cost` and the `running` total.
 
@@ -108,8 +120,14 @@ class Plan:
         return _display.pandas_frame(columns, index)
 
     def to_json(self) -> str:
-        """The saved plan that the command writes and `check` reads. Steps count from 1, and numbers are exact."""
-        return self._live[0].json() if self._live else zlib.decompress(self._packed_json).decode()
+        """The saved plan that the command writes and `check` reads. Numbers are exact.
+
+        As on the command line, steps count from 1, and so do an array's places.
+        """
+        if self._live is None:
+            return zlib.decompress(self._packed_json).decode()
+        plan, _, rewards = self._live
+        return plan.json() if rewards.is_named else _saved.named_from_one(plan.json())
 
     def shortfall(self) -> int | float:
         """How much worse its total is than the best. It costs a little less than `plan`, and has the same errors."""

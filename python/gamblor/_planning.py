@@ -1,6 +1,5 @@
 """`plan`, `check` and `regret`: three questions about one problem."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -89,15 +88,7 @@ def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:
     It reads the rewards along the route once.
     """
     with _problem(rewards, options) as (problem, settled):
-        if isinstance(plan, Mapping):
-            plan = json.dumps(plan, default=lambda value: np.asarray(value).tolist())
-        if isinstance(plan, str) and (plan.lstrip().startswith("{") or "\n" in plan):
-            scored = problem.check_text(plan)
-        elif _values.is_path(plan):
-            scored = problem.check_file(plan)
-            settled.files = [*settled.files, os.path.abspath(plan)]
-        else:
-            scored = problem.check(*_given.route_and_windows(plan, settled))
+        scored = _given.score(problem, plan, settled)
     return Plan(scored, problem.table, settled)
 
 

@@ -49,7 +49,7 @@ def draw(
 
     def step_label(at: float, _: object) -> str:
         label = (table.label(int(at)) or str(int(at))) if 0 <= at < steps else ""
-        return label.replace("T", "\n") if table.steps_are_times else _plain(label)
+        return label.replace("T", "\n") if table.until else _plain(label)
 
     def place_name(at: float, _: object) -> str:
         return _plain(table.names([int(at)])[0].split(" [")[0] if 0 <= at < places else "")

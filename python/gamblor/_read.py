@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any, NoReturn, Self, Unpack
 
 import numpy as np
 
@@ -52,8 +52,17 @@ class Table:
         import pandas as pd
 
         return pd.DataFrame(
-            cells, _times.pandas_index(self._table.labels(), self._table.steps_are_times, self._zone), self.places
+            cells, _times.pandas_index(self._table.labels(), bool(self._table.until), self._zone), self.places
         )
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a gamblor.Table does not pickle: send its path and read that again, or send its `to_frame()`")
 
     def __repr__(self) -> str:
         return "<gamblor.Table of {:,} steps × {:,} places>".format(*self.shape)
@@ -91,7 +100,7 @@ def reader(options: Mapping[str, Any], allowed: _native.Resources) -> _native.Re
             settings += [(option, str(name)) for name in _options.several(value)]
         elif option == "every":
             settings.append((option, _values.span(option, value)))
-        elif option == "tz" and hasattr(value, "utcoffset"):
+        elif option == "tz":
             settings.append((option, _values.zone(value)))
         elif option in ReadOptions.__annotations__:
             settings.append((option, _values.label(value)))

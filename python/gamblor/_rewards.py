@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _frames, _native, _read, _times, _values
+from . import _cells, _errors, _frames, _native, _read, _series, _values
 from ._errors import InputError
 from ._options import ReadOptions
 from ._values import Array
 
 #: The reading options that also apply to a frame's times.
-_FOR_TIMES = {"from_", "to", "until", "hours", "gaps", "repeats", "every", "tz"}
+_FOR_TIMES = {"from_", "to", "until", "hours", "missing", "gaps", "repeats", "every", "tz"}
 
 
 @dataclass
@@ -28,6 +28,8 @@ class Rewards:
     steps: Any = None
     zone: str | None = None
     grid: tuple[int, int] | None = None
+    #: The step of each of the caller's rows, or −1, if they are not the steps themselves.
+    rows: Array | None = None
     is_polars: bool = False
     files: list[str] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)
@@ -79,12 +81,17 @@ def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources)
         return _from_files(rewards)
 
     labelled = _frames.take_apart(rewards)
-    if unusable := reading - (set() if labelled.times is None else _FOR_TIMES):
-        kinds = "files, and to frames with a time index" if min(unusable) in _FOR_TIMES else "files"
-        raise InputError(f"`{min(unusable)}` applies only to {kinds}")
+    refuse_unusable(reading, labelled)
     settled = from_memory(labelled, options, allowed)
     settled.is_polars = _values.is_a(rewards, "polars", "DataFrame", "LazyFrame")
     return settled
+
+
+def refuse_unusable(reading: set[str], labelled: _frames.Labelled) -> None:
+    """Refuses the reading options that mean nothing for these rewards in memory."""
+    if unusable := reading - (set() if labelled.times is None else _FOR_TIMES):
+        kinds = "files, and to frames with a time index" if min(unusable) in _FOR_TIMES else "files"
+        raise InputError(f"`{min(unusable)}` applies only to {kinds}")
 
 
 def _from_files(read: _read.Table) -> Rewards:
@@ -99,19 +106,14 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
     if len(shape) not in (2, 3):
         raise InputError(f"the rewards must be steps × places or steps × rows × columns, but have shape {shape}")
     names = None if labelled.places is None else [_name(place) for place in labelled.places]
-    table, steps, rows = _cells.table(labelled.cells).with_places(names), labelled.steps, None
+    cells, steps, rows, zone = labelled.cells, labelled.steps, None, None
+    if labelled.order is not None:
+        cells, steps, rows = cells[labelled.order], steps[labelled.order], np.argsort(labelled.order)
+    table = _cells.table(cells).with_places(names)
 
     if labelled.times is not None:
-        if np.isnat(labelled.times).any():
-            raise InputError(f"row {np.isnat(labelled.times).argmax()} of the rewards has no time")
-        times = labelled.times.astype("M8[us]")
-        table = _read.reader(options, allowed).timed(table, times.view(np.int64), labelled.zone)
-        _errors.warn(table.notes)
-        if table.shape[0] != len(times) or np.any(times[1:] <= times[:-1]) or options.keys() & {"every", "tz"}:
-            steps, rows = (
-                None,
-                _times.step_of_each_row(table.labels() or [], times, labelled.zone is not None, "every" in options),
-            )
+        table, zone, rows = _series.arrange(table, labelled.times, labelled.zone, options, allowed)
+        steps = steps if rows is None else None
     elif steps is not None and not np.array_equal(steps, np.arange(len(steps))):
         table = table.with_labels([_name(step) for step in steps])
 
@@ -121,5 +123,4 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
         return labelled.like(cells.reshape(shape))
 
     grid = shape[1:] if len(shape) == 3 else None
-    zone = _values.zone(options["tz"]) if "tz" in options else labelled.zone
-    return Rewards(table, like, names is not None, labelled.places, steps, zone, grid)
+    return Rewards(table, like, names is not None, labelled.places, steps, zone, grid, rows)

@@ -102,14 +102,22 @@ def limit(option: str, value: Any) -> str:
 def label(value: Any) -> str:
     """A time in ISO 8601, and anything else as it prints."""
     if isinstance(value, np.datetime64):
-        return str(np.datetime_as_string(value, unit="auto"))
+        # Midnight keeps its time, since a bare date means the whole day.
+        is_date = np.datetime_data(value.dtype)[0] in ("Y", "M", "W", "D")
+        value = value if is_date else value.astype("M8[us]").item()
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
-def zone(tz: Any) -> str:
-    """A time zone's name or fixed offset. Any other zone gives UTC, in which its instants are still right."""
-    if isinstance(tz, str):
-        return tz
-    if name := getattr(tz, "key", None) or getattr(tz, "zone", None):
+def zone_name(tz: Any) -> str | None:
+    """A time zone's name or fixed offset, if it has either."""
+    if name := tz if isinstance(tz, str) else getattr(tz, "key", None) or getattr(tz, "zone", None):
         return str(name)
+    if not isinstance(tz, datetime.tzinfo) or tz.utcoffset(None) is None:
+        return None
     return datetime.time(tzinfo=tz).isoformat()[8:].replace("+00:00", "") or "UTC"
+
+
+def zone(tz: Any) -> str:
+    if (name := zone_name(tz)) is None:
+        raise wrong("tz", tz, 'the name of a zone, such as "Europe/Berlin", a ZoneInfo or a fixed offset')
+    return name

@@ -1,5 +1,6 @@
 """Rewards as arrays of every type and layout, and as storage that is read in blocks."""
 
+import io
 import tracemalloc
 from decimal import Decimal
 
@@ -53,6 +54,8 @@ def test_every_layout(tmp_path):
 def test_masked_cells_are_closed(dtype):
     masked = np.ma.array(CELLS.astype(dtype), mask=CELLS > 90)
     assert_same_plan(masked, np.where(CELLS > 90, np.nan, CELLS))
+    assert_same_plan(list(masked), masked)
+    assert_same_plan([list(row) for row in masked], masked)
 
 
 def test_sums_are_exact_however_wide():
@@ -134,6 +137,8 @@ def test_storage_that_fails_midway_is_heard(monkeypatch, later, error, message):
         (np.zeros(5), r"shape \(5,\)"),
         (np.zeros((2, 2, 2, 2)), "steps × places"),
         (None, "steps × places"),
+        ({"a": [1, 2]}, "DataFrame"),
+        (io.StringIO("a\n1"), "path of a file"),
         (np.zeros((0, 3)), "empty"),
         (np.zeros((3, 0)), "empty"),
         ([[1, 2], [3]], "equal length"),

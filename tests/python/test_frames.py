@@ -1,7 +1,9 @@
 """Rewards as pandas, polars and xarray objects, and as files."""
 
+import copy
 import datetime as dt
 import json
+import pickle
 import warnings
 from decimal import Decimal
 
@@ -10,6 +12,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import xarray as xr
+from dateutil.tz import tzstr
 
 import gamblor
 
@@ -182,3 +185,79 @@ def test_reading_speaks_in_pythons_names(tmp_path):
     with pytest.warns(gamblor.Note, match="closed") as notes:
         gamblor.read(path)
     assert notes[0].filename == __file__
+
+
+@pytest.mark.parametrize("offset", ["+02:00", "-05:30"])
+@pytest.mark.parametrize("library", [pd, pl], ids=["pandas", "polars"])
+def test_text_times_keep_their_offset(tmp_path, library, offset):
+    path = tmp_path / "rewards.csv"
+    rows = [f"2024-06-01T{hour}:00{offset},{reward}" for hour, reward in [(17, 2), (16, 1), (18, 30), (19, 40)]]
+    path.write_text("\n".join(["time,a", *rows]))
+    for rewards in path, library.read_csv(path):
+        assert gamblor.plan(rewards, hours="16:00..18:00").total == 3
+        assert gamblor.plan(rewards, to="2024-06-01 17:00").total == 3
+        assert len(gamblor.plan(rewards, pin={"2024-06-01 16:00": "a"}).to_frame()) == 4
+    assert gamblor.plan(path).to_frame().index[0].isoformat() == f"2024-06-01T16:00:00{offset}"
+
+
+@pytest.mark.parametrize("convert", [str, dt.datetime.fromisoformat])
+def test_offsets_that_change_need_a_zone_for_local_times(convert):
+    frame = PRICES.set_axis([convert(hour.isoformat()) for hour in HOURS])
+    with pytest.warns(gamblor.Note, match="UTC"):
+        assert gamblor.plan(frame, **JOB, to=HOURS[4], pin={0: "Oslo"}).total == 5
+    for local in {"hours": "03:00..06:00"}, {"to": "2024-03-31 04:00"}, {"pin": {"2024-03-31 04:00": "Oslo"}}:
+        with pytest.raises(gamblor.InputError, match="`tz="):
+            gamblor.plan(frame, **JOB, **local)
+    assert gamblor.plan(frame, **JOB, hours="03:00..06:00", tz="Europe/Berlin").windows == [(2, 4)]
+    with pytest.raises(gamblor.InputError, match="`tz` takes"):
+        gamblor.plan(PRICES, tz=tzstr("CET-1CEST"))
+
+
+def test_times_have_offsets_all_or_none():
+    with pytest.raises(gamblor.InputError, match="only some"):
+        gamblor.plan(PRICES[:2].set_axis(["2024-06-01T16:00", "2024-06-01T17:00+02:00"]))
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Berlin", "America/Lima"])
+@pytest.mark.parametrize(("every", "rows"), [("1h", 1), ("2h", 2), ("1d", 24)])
+def test_regret_is_given_for_the_rows_of_each_step_and_no_others(zone, every, rows):
+    index = pd.date_range("2024-06-01", periods=4 * rows, freq="h", tz=zone)
+    frame = pd.DataFrame({"a": np.repeat([1, 2, 3, 4], rows), "b": 0}, index)
+    regret = gamblor.regret(frame, line=True, every=every, repeats="max", from_=index[rows], to=index[3 * rows - 1])
+    np.testing.assert_array_equal(regret["b"], np.repeat([np.nan, 2, 3, np.nan], rows))
+
+
+def test_days_in_a_zone_are_found_again_once_sorted():
+    days = PRICES.set_axis(pd.date_range("2024-03-29", periods=6, tz="Europe/Berlin"))
+    job = JOB | {"length": 3}
+    assert gamblor.regret(days[::-1], **job)[::-1].equals(gamblor.regret(days, **job))
+
+
+def test_midnight_is_a_moment_and_a_date_a_day():
+    frame = PRICES.set_axis(pd.date_range("2024-06-01", periods=6, freq="h"))
+    ends = frame.index[0], frame.index.values[0], np.datetime64("2024-06-01T00"), np.datetime64("2024-06-01")
+    assert [len(gamblor.plan(frame, line=True, to=end).route) for end in ends] == [1, 1, 1, 6]
+
+
+def test_durations_serve_as_times():
+    frame = PRICES.set_axis(pd.timedelta_range(0, periods=6, freq="h"))
+    in_polars = pl.DataFrame({"lead": frame.index.to_numpy().astype("m8[us]"), **frame.to_dict("list")})
+    for rewards in frame, in_polars, xr.DataArray(frame, dims=("lead", "zone")).T:
+        with pytest.warns(gamblor.Note, match="durations"):
+            assert gamblor.plan(rewards, **JOB).windows == [(1, 3)]
+
+
+def test_advice_can_be_followed_with_a_frame():
+    holed = PRICES.where(PRICES != 2)[::-1]
+    with pytest.warns(gamblor.Note, match="missing"):
+        gamblor.plan(holed, **JOB)
+    assert gamblor.plan(holed, **JOB, missing="zero").total == 3
+    with pytest.raises(gamblor.InputError, match="if a column names the places, pivot"):
+        gamblor.plan(pd.concat([PRICES, PRICES]), **JOB)
+
+
+def test_a_table_is_copied_but_not_pickled():
+    table = gamblor.read("examples/gamblor.txt")
+    assert copy.copy(table).shape == copy.deepcopy(table).shape == (30, 9)
+    with pytest.raises(TypeError, match="send its path"):
+        pickle.dumps(table)

@@ -44,11 +44,41 @@ def test_every_kind_of_array():
     masked = np.ma.array(np.nan_to_num(PROBLEMS).astype("i2"), mask=np.isnan(PROBLEMS))
     for rewards in np.asfortranarray(PROBLEMS), PROBLEMS.tolist(), zarr.array(PROBLEMS, chunks=(5, 5, 5)), masked:
         assert_same(gamblor.plan_many(rewards, **RULES).compute(), expected)
+    for rewards in list(masked), [list(problem) for problem in masked]:
+        assert_same(gamblor.plan_many(rewards, **RULES), expected)
     hours = pd.date_range("2024", periods=12, freq="h")
     labelled = xr.DataArray(PROBLEMS, {"time": hours, "site": [*"abcdef"]}, ("member", "time", "site"))
-    for rewards in labelled, labelled.transpose("time", ...).chunk(member=7):
+    for rewards in labelled, labelled.transpose(..., "time").chunk(member=7):
         assert_same(gamblor.plan_many(rewards, **RULES | {"length": "9h", "start": "a"}).compute(), expected)
     assert_same(gamblor.plan_many(PROBLEMS.reshape(48, 12, 2, 3)), gamblor.plan_many(PROBLEMS, grid=(2, 3)))
+
+
+def test_problems_lie_along_the_first_axis_whatever_it_is_called():
+    expected, days = gamblor.plan_many(PROBLEMS, **RULES), {"date": pd.date_range("2024", periods=48)}
+    for dims, coords in (("day", "t", "site"), {}), (("date", "hour", "site"), days):
+        assert_same(gamblor.plan_many(xr.DataArray(PROBLEMS, coords, dims), **RULES), expected)
+    with pytest.warns(gamblor.Note, match='problems lie along "date"'):
+        assert_same(gamblor.plan_many(xr.DataArray(PROBLEMS, days, ("date", "member", "site")), **RULES), expected)
+
+
+@pytest.mark.parametrize("convert", [np.asarray, da.from_array])
+@pytest.mark.parametrize("dtype", ["i4", "i8", "f8"])
+def test_gaps_are_closed_as_plan_closes_them(convert, dtype):
+    times = {"time": pd.date_range("2024-06-01", periods=4, freq="h").delete(2)}
+    gapped = xr.DataArray(convert(np.arange(6, dtype=dtype).reshape(2, 3, 1)), times, ("member", "time", "site"))
+    with pytest.warns(gamblor.Note, match="absent"):
+        plans = gamblor.plan_many(gapped).compute()
+    assert (plans.total.tolist(), plans.playing.tolist()) == ([2, 7], [[0, 0, 0, 1], [1, 1, 0, 0]])
+    assert gamblor.plan_many(gapped, gaps="join").compute().total.tolist() == [3, 12]
+
+
+def test_what_is_no_array_of_problems_is_explained():
+    with pytest.raises(gamblor.InputError, match=r"np\.load"):
+        gamblor.plan_many("problems.npy")
+    with pytest.raises(gamblor.InputError, match="time index"):
+        gamblor.plan_many(PROBLEMS, gaps="join")
+    with pytest.warns(gamblor.Note, match="only positions"):
+        gamblor.plan_many([pd.DataFrame(problem) for problem in PROBLEMS], **RULES)
 
 
 def test_no_total_is_rounded():

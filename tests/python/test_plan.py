@@ -1,5 +1,6 @@
 """The rules as Python spells them, `check`, `regret`, and what a `Plan` offers."""
 
+import copy
 import json
 import pickle
 from decimal import Decimal
@@ -7,6 +8,7 @@ from decimal import Decimal
 import matplotlib.figure
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import gamblor
@@ -111,6 +113,40 @@ def test_check_scores_a_hand_made_plan_and_names_the_rule_it_breaks():
             gamblor.check(REWARDS, wrong, complete=True)
 
 
+def test_an_array_and_its_file_share_their_saved_plans(tmp_path, command):
+    np.save(path := tmp_path / "rewards.npy", cells := REWARDS.to_numpy())
+    plan = gamblor.plan(cells, line=True, length=5, alternatives=1)
+    saved = command(path, "--line", "--length", 5, "--alternatives", 1)
+    assert json.loads(plan.to_json()) == saved
+    pd.DataFrame(saved["route"]).to_csv(table := tmp_path / "plan.csv", index=False)
+    for rewards in cells, path:
+        for given in saved, plan.to_json(), table:
+            assert gamblor.check(rewards, given, line=True).route.tolist() == plan.route.tolist()
+    with pytest.warns(gamblor.Note, match="count from 0"):
+        assert gamblor.check(cells, plan.to_frame().to_csv(), line=True).route.tolist() == plan.route.tolist()
+    for wrong, message in [
+        ("step,place,playing\n1,0,yes", "from 1 to 4"),
+        ("step;place;playing\n1;1;yes", "commas"),
+        (gamblor.plan(path, line=True).to_frame(), "as integers"),
+        (pd.read_csv(table), "from 0"),
+    ]:
+        with pytest.raises(gamblor.InputError, match=message):
+            gamblor.check(cells, wrong, line=True)
+
+
+@pytest.mark.parametrize("index", [range(24), pd.date_range("2024", periods=24), [f"x{-n}" for n in range(24)]])
+def test_a_plans_frame_is_read_in_the_order_of_its_steps(index):
+    rewards = REWARDS.set_axis(index)
+    plan = gamblor.plan(rewards, complete=True)
+    shuffled = plan.to_frame().sort_values("place")
+    in_polars = pl.DataFrame(shuffled[["step", "place", "playing"]].to_dict("list"))
+    for given in shuffled, shuffled.reset_index(drop=True), shuffled.drop(columns="step"), in_polars:
+        assert gamblor.check(rewards, given, complete=True).route.tolist() == plan.route.tolist()
+    for wrong in shuffled.assign(step=0), shuffled.to_dict():
+        with pytest.raises(gamblor.InputError, match="`plan`"):
+            gamblor.check(rewards, wrong, complete=True)
+
+
 def test_regret_is_what_a_pin_costs():
     rules = {"line": True, "start": "A", "length": 5, "move_cost": 4}
     best, regret = gamblor.plan(REWARDS, **rules).total, gamblor.regret(REWARDS, **rules)
@@ -126,17 +162,23 @@ def test_a_plan_pickles_without_its_rewards(tmp_path):
     plan = gamblor.plan(cells, line=True, length=5, alternatives=1)
     pickled = pickle.dumps(plan)
     assert len(pickled) < cells.nbytes / 100
-    copy = pickle.loads(pickle.dumps(pickle.loads(pickled)))
-    for ours, theirs in (plan, copy), (plan.alternatives[0], copy.alternatives[0]):
+    loaded = pickle.loads(pickle.dumps(pickle.loads(pickled)))
+    for ours, theirs in (plan, loaded), (plan.alternatives[0], loaded.alternatives[0]):
         assert (repr(ours), ours.to_json(), ours._repr_html_()) == (
             repr(theirs),
             theirs.to_json(),
             theirs._repr_html_(),
         )
         pd.testing.assert_frame_equal(ours.to_frame(), theirs.to_frame())
-    for call in copy.plot, lambda: copy.report(tmp_path / "report.html"):
+    for call in loaded.plot, lambda: loaded.report(tmp_path / "report.html"):
         with pytest.raises(gamblor.InputError, match="unpickled"):
             call()
+
+
+def test_a_copy_keeps_its_rewards():
+    plan = gamblor.plan(REWARDS, line=True, length=2, alternatives=1)
+    for twin in copy.copy(plan), copy.deepcopy(plan):
+        assert (twin.shortfall(), twin.alternatives[0].shortfall()) == (0, plan.total - plan.alternatives[0].total)
 
 
 def test_rewards_that_changed_are_noticed():

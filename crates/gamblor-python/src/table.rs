@@ -61,11 +61,6 @@ impl Table {
         notes(self.0.notes())
     }
 
-    #[getter]
-    fn steps_are_times(&self) -> bool {
-        self.0.labels().until(Step(0)).is_some()
-    }
-
     fn names(&self, places: Vec<usize>) -> PyResult<Vec<String>> {
         let all = self.0.places();
         let name = |place| (place < all.count()).then(|| all.name(Place(place)).into_owned());
@@ -74,6 +69,12 @@ impl Table {
 
     fn label(&self, step: usize) -> Option<String> {
         (step < self.0.steps()).then(|| self.0.labels().label(Step(step)))?
+    }
+
+    /// When the last step ends, if the steps are times.
+    #[getter]
+    fn until(&self) -> Option<String> {
+        self.0.labels().until(Step(self.0.steps().checked_sub(1)?))
     }
 
     /// The label of every step, if steps have labels.
