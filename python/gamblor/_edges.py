@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _native, _options, _read, _values
+from . import _cells, _columns, _errors, _native, _options, _read, _values
 from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array
@@ -23,7 +23,7 @@ def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resour
         shared = {option: options[option] for option in ("encoding", "decimal") if option in options}
         edges = _read.reader(shared, allowed).edges(given)
     elif given is not None:
-        columns, directed = _columns(given, rewards.table.shape[1])
+        columns, directed = _as_columns(given, rewards.table.shape[1])
         edges = _listed(columns, rewards, are_positions=_values.is_sparse(given))
     elif chosen == ["line"]:
         edges = _native.Edges.line()
@@ -33,6 +33,7 @@ def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resour
         if len(sides := _options.several(grid)) != 2:
             raise _values.wrong("grid", grid, "a pair (rows, columns)")
         edges = _native.Edges.grid(*(_values.count("grid", side) for side in sides))
+        _note_pairs(options)
     else:
         edges = _native.Edges.implied()
     return edges.qualified(
@@ -42,7 +43,15 @@ def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resour
     )
 
 
-def _columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
+def _note_pairs(options: Mapping[str, Any]) -> None:
+    """On a grid, a pair of numbers looks like a row and a column."""
+    for option in "start", "end":
+        if isinstance(pair := options.get(option), tuple) and len(pair) == 2 and all(map(_values.is_whole, pair)):
+            cure = "one cell is `row * columns + column`"
+            _errors.warn([f"`{option}` allows places {pair[0]} and {pair[1]}, as a list would; {cure}"])
+
+
+def _as_columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
     """The sources, the targets, and perhaps the costs and durations; and whether the edges are one-way."""
     if _values.is_sparse(given):
         if given.shape != (places, places):
@@ -51,17 +60,22 @@ def _columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
         costs = [] if entries.dtype == bool else entries.data
         return [entries.row, entries.col, costs], True
     if _values.is_a(given, "networkx", "Graph"):
-        return _graph_columns(given), given.is_directed()
+        return _graph_columns(given.edges), given.is_directed()
+    if _values.is_a(given, "networkx.classes.reportviews", "OutEdgeView"):
+        both_ways = _values.is_a(given, "networkx.classes.reportviews", "EdgeView", "MultiEdgeView")
+        return _graph_columns(given), not both_ways
     if _values.is_a(given, "pandas", "DataFrame") or _values.is_a(given, "polars", "DataFrame"):
         return _frame_columns(given), False
     if isinstance(given, np.ndarray) and given.ndim == 2:
-        is_matrix = given.shape == (places, places) and places > 2 and np.isin(given, (0, 1)).all()
-        if is_matrix or not 2 <= given.shape[1] <= 4:
+        _refuse_matrix(given, places)
+        if not 2 <= given.shape[1] <= 4:
             raise InputError("`edges` as an array has a row for each edge; give a matrix as a SciPy sparse array")
         return list(np.asarray(given).T), False
     wanted = "tuples (source, target, cost, duration), of which the last two may be left out"
     if not isinstance(given, Iterable) or isinstance(given, Mapping):
         raise _values.wrong("edges", given, f"a frame, a graph, a sparse matrix, a path, or {wanted}")
+    given = list(given)
+    _refuse_matrix(given, places)
     rows = [_options.several(row) for row in given]
     for row in rows:
         if not 2 <= len(row) <= 4:
@@ -70,12 +84,32 @@ def _columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
     return [[row[column] if column < len(row) else None for row in rows] for column in range(width)], False
 
 
-def _graph_columns(graph: Any) -> list[Any]:
-    rows = list(graph.edges(data=True))
+def _refuse_matrix(given: Any, places: int) -> None:
+    """Places × places numbers may be a matrix, and for up to four places they may as well be a row for each edge."""
+    if len(given) != places or any(len(_options.several(row)) != places for row in given):
+        return
+    rows = [_options.several(row) for row in given]
+    if not all(_columns.is_number(cell) or cell is None for row in rows for cell in row):
+        return
+    if all(isinstance(row, tuple) for row in given):
+        is_doubtful = places > 2 and all(cell in (0, 1) for row in rows for cell in row)
+    else:
+        is_doubtful = rows != [[0, 1], [1, 0]]
+    if is_doubtful:
+        raise InputError(
+            f"`edges` is {places} × {places}, as a matrix of these places would be: give a matrix as "
+            "`scipy.sparse.csr_array(matrix)`, of costs or of booleans, or edges as tuples (source, target, cost)"
+        )
+
+
+def _graph_columns(edges: Any) -> list[Any]:
+    rows = list(edges(data=True))
     stated = {attribute for *_, attributes in rows for attribute in attributes}
     cost = "weight" if "weight" in stated and "cost" not in stated else "cost"
     if cost == "weight":
         _errors.warn(['the edges have no "cost", so their "weight" is taken as their cost'])
+    elif any("weight" in attributes and "cost" not in attributes for *_, attributes in rows):
+        _errors.warn(['some edges have a "cost", so the "weight" of the others is passed over'])
     ends = [[row[end] for row in rows] for end in (0, 1)]
     return [*ends, *([row[2].get(attribute) for row in rows] for attribute in (cost, "duration"))]
 
@@ -84,6 +118,10 @@ def _frame_columns(frame: Any) -> list[Any]:
     headers = {str(header).strip().lower(): header for header in frame.columns}
     for ends in _ENDS:
         if headers.keys() >= set(ends):
+            others = [] if "cost" in headers else [headers[name] for name in headers if name not in (*ends, "duration")]
+            for header in others:
+                if any(_columns.is_number(cell) and cell == cell for cell in frame[header].head(1000)):
+                    _errors.warn([f'`edges`: the column "{header}" is passed over; if it is the cost, name it "cost"'])
             return [frame[headers[name]].to_list() if name in headers else [] for name in (*ends, "cost", "duration")]
     names = list(frame.columns)
     if set(getattr(frame, "index", ())) == set(names) and frame.isin([0, 1]).all(axis=None):

@@ -39,6 +39,8 @@ def outcome(edges, rewards=REWARDS, **options):
         graph(),
         graph(nx.MultiGraph),
         graph(nx.DiGraph),
+        graph().edges,
+        graph(nx.MultiGraph).edges,
         sparse.csr_array(([2, 0], ([0, 1], [1, 2])), (3, 3)),
         sparse.coo_matrix(([1.5, 0.5, 0], ([0, 0, 1], [1, 1, 2])), (3, 3)),
     ],
@@ -64,12 +66,40 @@ def test_weight_stands_in_for_cost_with_a_note():
         assert outcome(graph(attribute="weight"))[0] == 13
 
 
+def test_a_weight_that_is_passed_over_is_noted():
+    mixed = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"cost": 0})])
+    columns = ["source", "target", "weight"]
+    for edges in pd.DataFrame(LINE, columns=columns), pl.DataFrame(LINE, columns, orient="row"), mixed:
+        with pytest.warns(gamblor.Note, match='"weight".* passed over'):
+            assert outcome(edges)[0] == 15
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [[[1, 1], [1, 1]], [[0, 1, 1], [1, 0, 1], [1, 1, 0]], [[0, 2, 1], [2, 0, 1], [1, 1, 0]], [[1, 2, 3, 1]] * 4],
+)
+@pytest.mark.parametrize("convert", [list, np.array, lambda rows: list(np.array(rows, float))])
+def test_a_matrix_is_never_read_as_a_row_for_each_edge(matrix, convert):
+    with pytest.raises(gamblor.InputError, match=r"sparse.*tuples"):
+        gamblor.plan(np.ones((2, len(matrix))), edges=convert(matrix))
+
+
+def test_as_many_tuples_as_places_are_edges():
+    assert outcome([(0, 1, 2), (1, 2, 0), (0, 2, 99)]) == (13, [0, 1, 2, 2])
+
+
+def test_a_pair_on_a_grid_is_two_places_with_a_note():
+    with pytest.warns(gamblor.Note, match="places 2 and 0"):
+        assert gamblor.plan(np.arange(9).reshape(1, 3, 3), start=(2, 0)).route.tolist() == [2]
+
+
 def test_direction():
     def can_return(edges, **options):
         return not np.isnan(gamblor.regret(REWARDS, edges=edges, start="c", **options).iloc[-1, 0])
 
     matrix = sparse.csr_array(np.eye(3, k=1))
     assert [can_return(edges) for edges in (LINE, graph(), graph(nx.DiGraph), matrix)] == [True, True, False, False]
+    assert [can_return(graph(kind).edges) for kind in (nx.Graph, nx.MultiGraph, nx.DiGraph)] == [True, True, False]
     assert [can_return(LINE, directed=True), can_return(matrix, directed=False)] == [False, True]
 
 
