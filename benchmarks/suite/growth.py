@@ -15,7 +15,7 @@ STEPS, SIDE = 4_000, 16
 
 def _time(steps: int = STEPS, rows: int = SIDE, **rules: Any) -> float:
     table = arrays.rewards(steps, rows, SIDE)
-    seconds, plan = machine.fastest(lambda: gamblor.plan(table, move_cost=20, threads=1, **rules))
+    [(seconds, plan)] = machine.fastest_of((lambda: gamblor.plan(table, move_cost=20, threads=1, **rules), 1))
     scored = gamblor.check(table, plan, move_cost=20, **rules)
     machine.require(scored.total == plan.total, f"the plan earns {scored.total}, not {plan.total}")
     return seconds

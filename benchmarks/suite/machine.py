@@ -8,16 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import psutil
-
-T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ["GAMBLOR_BINARY"])
 WORK = Path(os.environ["BENCHMARK_DIR"])
 CORES = sorted(os.sched_getaffinity(0))
+TURNS, TURN_SECONDS = 6, 0.25
 
 
 def _processor(field: str) -> str:
@@ -55,18 +54,24 @@ def cores(count: int) -> Iterator[None]:
         os.sched_setaffinity(0, CORES)
 
 
-def fastest(work: Callable[[], T], threads: int = 1) -> tuple[float, T]:
-    """The least time, in seconds, of as many runs as fit in about a second, and the answer.
+def fastest_of(*works: tuple[Callable[[], Any], int]) -> list[tuple[float, Any]]:
+    """For each work and its number of cores, the least time in seconds, and the answer.
 
-    There are at least three runs, so that compiling and cold caches do not count, unless each takes over five seconds.
+    The works take turns, so that a slow spell of a shared machine falls on all alike. Each has at least three turns, so
+    that compiling and cold caches do not count, unless a run takes over five seconds.
     """
-    times: list[float] = []
-    with cores(threads):
-        while sum(times) < 1 or len(times) < (3 if min(times) < 5 else 2):
-            began = time.perf_counter()
-            answer = work()
-            times.append(time.perf_counter() - began)
-    return min(times), answer
+    times: list[list[float]] = [[] for _ in works]
+    answers: list[Any] = [None] * len(works)
+    for turn in range(TURNS):
+        for index, ((work, threads), its) in enumerate(zip(works, times, strict=True)):
+            if turn >= 2 and turn >= (2 if min(its) > 5 else 3 if min(its) > 1 else TURNS):
+                continue
+            with cores(threads):
+                until = time.perf_counter() + TURN_SECONDS
+                while (began := time.perf_counter()) < until:
+                    answers[index] = work()
+                    its.append(time.perf_counter() - began)
+    return [(min(its), answer) for its, answer in zip(times, answers, strict=True)]
 
 
 def output(*command: object) -> str:

@@ -65,10 +65,13 @@ def _speed(comparisons: list[Comparison]) -> str:
     rows = []
     for index, row in enumerate(comparisons):
         again = index > 0 and comparisons[index - 1].work == row.work
-        ours = ["", "", ""] if again else [row.work, duration(row.ours), duration(row.narrow) if row.narrow else ""]
-        ratios = [times(row.theirs / row.ours), times(row.theirs / row.narrow) if row.narrow else ""]
-        rows.append([*ours, row.peer, duration(row.theirs), *ratios, *_against(row.theirs / row.ours, row.target)])
-    header = ["work, on one core", machine.vectors(), "AVX2", "beside", "its time", "speed-up", "with AVX2"]
+        ours = [row.ours, row.narrow] if row.narrow else [row.ours]
+        own = ["" if again else cell for cell in (row.work, *map(duration, ours))]
+        ratios = [times(row.theirs / seconds) for seconds in ours]
+        rows.append([*own, row.peer, duration(row.theirs), *ratios, *_against(row.theirs / row.ours, row.target)])
+    header = ["work, on one core", "gamblor", "beside", "its time", "speed-up"]
+    if any(row.narrow for row in comparisons):
+        header = [header[0], machine.vectors(), "AVX2", *header[2:], "with AVX2"]
     return _table([*header, "target", "met"], rows)
 
 

@@ -41,7 +41,9 @@ class Race:
 
 def run(make: Callable[[], Race], results: Results) -> None:
     race = make()
-    ours, answer = machine.fastest(partial(race.ours, 1))
+    counts = [1, 2] if race.two_threads and len(machine.CORES) > 1 else [1]
+    works = [(partial(race.ours, count), count) for count in counts]
+    (ours, answer), *others = machine.fastest_of(*works, *((peer.run, 1) for peer in race.peers))
     verdict = race.verdict(answer)
 
     def agree(who: str, theirs: Any, expected: Any = verdict) -> None:
@@ -55,14 +57,13 @@ def run(make: Callable[[], Race], results: Results) -> None:
             narrow, theirs = process.submit(_with_avx2, make).result()
         agree("AVX2", theirs)
 
-    if race.two_threads and len(machine.CORES) > 1:
-        two, answer = machine.fastest(partial(race.ours, 2), threads=2)
+    if race.two_threads and len(counts) > 1:
+        two, answer = others.pop(0)
         agree("the run on two threads", race.verdict(answer))
         results.threads.append(Speedup(race.work, ours, two, race.two_threads))
 
     timed = []
-    for peer in race.peers:
-        seconds, answer = machine.fastest(peer.run)
+    for peer, (seconds, answer) in zip(race.peers, others, strict=True):
         if peer.expected:
             agree(peer.name, answer, peer.expected())
         else:
@@ -77,5 +78,5 @@ def run(make: Callable[[], Race], results: Results) -> None:
 def _with_avx2(make: Callable[[], Race]) -> tuple[float, Any]:
     os.environ["GAMBLOR_VECTORS"] = "avx2"
     race = make()
-    seconds, answer = machine.fastest(partial(race.ours, 1))
+    [(seconds, answer)] = machine.fastest_of((partial(race.ours, 1), 1))
     return seconds, race.verdict(answer)
