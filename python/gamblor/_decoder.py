@@ -13,9 +13,10 @@ from ._values import Array
 
 def real(name: str, value: ArrayLike, shape: tuple[int, ...] | None = None) -> Array:
     """The argument as an array of real numbers, of the given shape, with at least one number."""
+    value = _cells.array_like(value, f"`{name}`")
     if np.ma.is_masked(value):
         raise InputError(f"`{name}` has masked cells, which mean nothing to a decoder: fill them")
-    array = np.asarray(_cells.array_like(value, f"`{name}`"))
+    array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         raise InputError(f"`{name}` must hold real numbers, not {array.dtype}")
     if shape is not None and array.shape != shape:

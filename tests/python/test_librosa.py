@@ -168,6 +168,7 @@ def test_what_librosa_rejects_is_rejected(name, change, message):
         ({"prob": "text"}, "real numbers"),
         ({"prob": [[0.5], [0.5, 0.5]]}, "equal length"),
         ({"prob": np.ma.masked_equal(HALVES, 0.5)}, "masked"),
+        ({"prob": list(np.ma.masked_equal(HALVES, 0.5))}, "masked"),
         ({"end": 2}, "no place 2"),
     ],
 )

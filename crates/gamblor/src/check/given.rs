@@ -26,6 +26,8 @@ pub struct GivenPlan {
     pub(super) file: Option<String>,
     /// Whether its names may be spelt as our CSV spells them.
     pub(super) is_csv: bool,
+    /// Whether it numbers its steps from 0, as a data frame does.
+    pub(super) from_zero: bool,
     pub(super) notes: Vec<Message>,
 }
 

@@ -62,6 +62,10 @@ impl Problem {
         let total = arrivals.try_fold(total, |total, (_, fare)| charge(total, fare))?;
         let mut plan = Plan::new(self, total, stays, given.windows.clone());
         plan.notes.clone_from(&given.notes);
+        if given.from_zero && !self.table.places.is_named() && self.table.places.name(Place(0)) == "1" {
+            plan.notes
+                .push("the plan counts its steps from 0, but its places are taken to count from 1".to_owned().into());
+        }
         Ok(plan)
     }
 

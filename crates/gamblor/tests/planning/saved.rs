@@ -23,6 +23,16 @@ fn steps_count_from_0_or_1_and_skip_nothing() {
 }
 
 #[test]
+fn a_plan_that_counts_from_0_is_noted_where_places_count_from_1() {
+    let table = Table::from_rows([[5, 1]]).unwrap().with_places(Places::numbered(2, 1)).unwrap();
+    let problem = Problem::new(&table, &Edges::line(), &Rules::new()).unwrap();
+    let notes = |step| {
+        problem.check(&GivenPlan::parse(&format!("step,place,playing\n{step},1,1")).unwrap()).unwrap().notes().len()
+    };
+    assert_eq!((notes(0), notes(1)), (1, 0));
+}
+
+#[test]
 fn a_plan_survives_pandas_r_and_a_german_spreadsheet() {
     let table = Table::from_rows([[5, 1], [1, 1], [1, 7]]).unwrap();
     let ferry = Edges::list([Edge::new(Place(0), Place(1)).duration(2)]);

@@ -50,8 +50,7 @@ struct Row<'a> {
 #[derive(Default)]
 struct Rows {
     count: usize,
-    /// Whether `step` counts from 0, as a data frame's does.
-    from_zero: bool,
+
     /// The route, with the windows that `window` gives.
     plan: GivenPlan,
     last_window: String,
@@ -67,8 +66,8 @@ impl Rows {
         let step = Step(self.count);
         self.count += 1;
         if let Some(stated) = row.step.map(str::trim).filter(|stated| !stated.is_empty()) {
-            self.from_zero |= step.0 == 0 && stated.parse() == Ok(0.0);
-            let due = self.count - usize::from(self.from_zero);
+            self.plan.from_zero |= step.0 == 0 && stated.parse() == Ok(0.0);
+            let due = self.count - usize::from(self.plan.from_zero);
             if stated.parse() != Ok(due as f64) {
                 return Err(format!(
                     "step \"{stated}\" stands where step {due} is due; a plan has each step once, in order"
