@@ -122,6 +122,7 @@ impl Options {
             [first, others @ ..] => {
                 let mut records = named_notes(read(first.as_ref())?);
                 others.iter().try_for_each(|path| records.merge(named_notes(read(path.as_ref())?)))?;
+                records.note_headings();
                 self.arranged(records)
             }
         }

@@ -51,6 +51,8 @@ impl Options {
             lines: (0..counts.len() as u32).collect(),
             files: vec![(0, about)],
             form: "one row a step".into(),
+            headings: Default::default(),
+            advice: None,
             notes: table.notes.clone(),
         };
         // Whether a time that clocks skipped is a fault depends on the values, so with a zone they are needed first.

@@ -121,12 +121,13 @@ fn repeated(records: &Records, timeline: &Timeline, options: &Options, record: u
     let error = Error::worded(|shell| {
         let said = format!("{} already has a value, from {earlier}", cell_name(records, timeline, cell, shell));
         let combine = format!("combine them with {} (sum, mean, min, max or count)", shell.option("repeats"));
-        match records.shape {
+        match (&records.shape, &records.advice) {
+            (_, Some(advice)) => format!("{said}; {}; or else {combine}", advice.text(shell)),
             _ if is_clock_change => format!(
                 "{said}; if the clocks went back, give the zone, as in {}, or else {combine}",
                 shell.setting("tz", "Europe/Berlin")
             ),
-            Shape::Wide if options.every.is_none() => {
+            (Shape::Wide, _) if options.every.is_none() => {
                 format!("{said}; {combine}, or if a column names the places, give {}", shell.option("place"))
             }
             _ => format!("{said}; {combine}"),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::turn;
 use crate::Result;
 use crate::labels::calendar::{DAY, HOUR, MINUTE};
 use crate::labels::{Extent, Zone};
@@ -25,6 +26,13 @@ pub(super) fn settle(records: &mut Records, options: &Options) -> Result<(Option
         }
         (_, Extent::Clock) if !matches!(records.shape, Shape::Long(_)) => {
             pass_midnight(keys);
+            Ok((None, Vec::new()))
+        }
+        (_, Extent::Clock) => {
+            if let Some(start) = turn::start(records, |last, first| first + DAY - last < 12 * HOUR) {
+                records.keys.keys.iter_mut().filter(|key| **key < start).for_each(|key| *key += DAY);
+                records.notes.push(turn::note());
+            }
             Ok((None, Vec::new()))
         }
         _ => Ok((None, Vec::new())),

@@ -5,6 +5,7 @@ mod cells;
 mod instants;
 mod sequence;
 mod series;
+mod turn;
 
 pub(super) use sequence::numbered_range;
 

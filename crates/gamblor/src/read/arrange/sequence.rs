@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::{DROPPED, Timeline, ranked};
+use super::{DROPPED, Timeline, ranked, turn};
 use crate::read::gather::{Records, Scale, Shape};
 use crate::read::layout::words;
 use crate::read::limits::STEPS;
@@ -19,6 +19,20 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
     let in_order =
         |labels| Timeline { steps: (0..keys.len() as u32).collect(), labels, off_hours: vec![], notes: vec![] };
     let is_wide = !matches!(records.shape, Shape::Long(_));
+    let is_cyclic = matches!(records.keys.scale, Scale::Counts { cyclic: true });
+    if let Some(start) = is_cyclic.then(|| turn::start(records, turn::is_turn)).flatten() {
+        let (mut numbers, mut steps) = ranked(keys, has_place);
+        let (count, late) = (numbers.len() as u32, numbers.partition_point(|&number| number < start));
+        numbers.rotate_left(late);
+        steps
+            .iter_mut()
+            .filter(|step| **step != DROPPED)
+            .for_each(|step| *step = (*step + count - late as u32) % count);
+        return cut(
+            Timeline { steps, labels: Labels::counted(&numbers), off_hours: vec![], notes: vec![turn::note()] },
+            options,
+        );
+    }
     match &records.keys.scale {
         Scale::Text(labels) => {
             let timeline = match numbers_in(labels) {
@@ -44,7 +58,9 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
             }));
             cut(Timeline { notes, ..timeline }, options)
         }
-        Scale::Counts { cyclic: true } if is_wide && turns_once(keys) => cut(in_order(Labels::counted(keys)), options),
+        _ if is_cyclic && is_wide && turn::turns_once(keys) => {
+            cut(Timeline { notes: vec![turn::note()], ..in_order(Labels::counted(keys)) }, options)
+        }
         scale => {
             let (first, last) = (number("from", &options.from)?, number("to", &options.to)?);
             let range = first.unwrap_or(i64::MIN)..=last.unwrap_or(i64::MAX);
@@ -129,14 +145,6 @@ fn as_they_come(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>
         }
     }
     Ok(records.keys.keys.iter().map(|&key| key as u32).collect())
-}
-
-/// Whether the keys rise but for one turn of a clock or a calendar, as 22, 23, 0, 1 do.
-fn turns_once(keys: &[i64]) -> bool {
-    let mut falls = keys.windows(2).filter(|pair| pair[0] >= pair[1]);
-    let is_turn =
-        |pair: &[i64]| [6, 7, 12, 23, 24, 28, 29, 30, 31, 52, 53, 59, 365, 366].contains(&pair[0]) && pair[1] <= 1;
-    falls.next().is_some_and(is_turn) && falls.next().is_none() && keys.last() < keys.first()
 }
 
 /// Numbers may skip for many reasons, so their gaps are closed only on request, or if they are years.

@@ -86,7 +86,7 @@ impl About {
     }
 }
 
-/// What a file is read for, which tells the sheets of a workbook apart.
+/// What a file is read for, which tells the tables of a workbook or a JSON document apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     Rewards,
@@ -94,7 +94,6 @@ pub(super) enum Purpose {
 }
 
 /// Recognises a file by what it holds, never by its name.
-#[cfg_attr(not(feature = "xlsx"), expect(unused_variables))]
 pub(super) fn open<'a>(input: &'a Input, options: &'a Options, purpose: Purpose) -> Result<Box<dyn Container + 'a>> {
     let lacking = |kind: &str, feature: &str| {
         Error::input(format!("it is {kind}, which needs gamblor's cargo feature {feature}")).at(&input.name)
@@ -116,7 +115,7 @@ pub(super) fn open<'a>(input: &'a Input, options: &'a Options, purpose: Purpose)
             return Err(input.refuse("it is an old (.xls) or password-protected workbook; save it as xlsx or CSV"));
         }
         _ => match text::sample(input, options, 1 << 17)? {
-            sample if json::begins(&sample) => Box::new(json::Json::open(input, options)?),
+            sample if json::begins(&sample) => Box::new(json::Json::open(input, options, purpose)?),
             sample => Box::new(delimited::Delimited::open(input, options, &sample)?),
         },
     })

@@ -52,7 +52,6 @@ fn ends(header: Row<'_>) -> Option<[usize; 2]> {
     ENDS.iter().find_map(|[source, target]| Some([column(header, source)?, column(header, target)?]))
 }
 
-#[cfg(feature = "xlsx")]
 pub(in crate::read) fn is_header(row: Row<'_>) -> bool {
     ends(row).is_some()
 }
@@ -69,6 +68,8 @@ pub(super) fn find(head: &[RowBuf]) -> Result<Layout> {
         }
         // A matrix has the same names down its side as along its top.
         let below = || rows().skip_while(|&(other, _)| other <= at).map(|(_, row)| row);
+        let cornered = with_corner(header, below().next());
+        let header = cornered.row();
         let Some(names) = below().next().and_then(|row| row.cells().position(|cell| !cell.is_empty())) else {
             continue;
         };
@@ -81,7 +82,7 @@ pub(super) fn find(head: &[RowBuf]) -> Result<Layout> {
             .filter(|&row| top.contains(&fold(row.cell(names))) && places.iter().all(|&column| is_flag(row, column)));
         let is_named = header.cell(names).is_empty() || Kind::of(header.cell(names)) == Kind::Text;
         if places.len() > 1 && is_named && fitting.count() * 2 > below().count().min(places.len()) {
-            return Ok(headed(at, Form::Matrix { names, places }));
+            return Ok(Layout { header: Some(cornered.clone()), ..headed(at, Form::Matrix { names, places }) });
         }
     }
     match rows().next() {
@@ -96,6 +97,20 @@ pub(super) fn find(head: &[RowBuf]) -> Result<Layout> {
         None if head.iter().all(|row| row.row().filled().next().is_none()) => Err(Error::input("the file is empty")),
         None => Err(Error::input("edges need two columns, headed source and target")),
     }
+}
+
+/// The top of a matrix, with the cell over the rows' names that R leaves out.
+fn with_corner(header: Row<'_>, below: Option<Row<'_>>) -> RowBuf {
+    let lacks_it =
+        below.is_some_and(|row| row.len() == header.len() + 1 && header.filled().any(|name| name == row.cell(0)));
+    let mut cornered = RowBuf::default();
+    cornered.restart(header.line);
+    (lacks_it && !header.cell(0).is_empty())
+        .then_some("")
+        .into_iter()
+        .chain(header.cells())
+        .for_each(|cell| cornered.push(cell));
+    cornered
 }
 
 /// Whether a cell of a matrix says that there is an edge.

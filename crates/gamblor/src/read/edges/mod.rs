@@ -4,7 +4,6 @@ mod layout;
 
 use std::ops::ControlFlow;
 
-#[cfg(feature = "xlsx")]
 pub(super) use layout::is_header;
 use layout::{Form, Layout, flag};
 

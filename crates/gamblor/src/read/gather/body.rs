@@ -47,10 +47,12 @@ impl<'a> Body<'a> {
     ) -> Result<Self> {
         let headings = || [columns.iter().map(|&column| layout.names[column].clone()).collect()];
         let mut keys = match (&layout.form, &layout.header) {
-            (Form::Wide { label, .. } | Form::Long { label, .. }, _) => {
-                KeyReader::new(&layout.labels, label.first().map_or("", |&column| &layout.names[column]), options)
-            }
-            (Form::ByPlace { .. }, None) => KeyReader::new(&[], "", options),
+            (Form::Wide { label, .. } | Form::Long { label, .. }, _) => KeyReader::new(
+                &layout.labels,
+                &label.iter().map(|&column| &*layout.names[column]).collect::<Vec<_>>(),
+                options,
+            ),
+            (Form::ByPlace { .. }, None) => KeyReader::new(&[], &[], options),
             (Form::ByPlace { .. }, Some(_)) => KeyReader::of_headings(&headings(), options),
         };
         let mut reader = Values::new(about, options);
@@ -200,7 +202,8 @@ impl<'a> Body<'a> {
             return Err(Error::input("it has no rows of numbers, so the table is empty").at(&self.about.name));
         }
         let mut notes =
-            [&self.about.notes[..], &self.layout.notes, &self.sieve.notes(), &self.reader.finish(self.about)?].concat();
+            [&self.about.notes[..], &self.layout.notes, &self.sieve.finish()?, &self.reader.finish(self.about)?]
+                .concat();
         notes.extend(
             self.merged
                 .was_used
@@ -213,7 +216,22 @@ impl<'a> Body<'a> {
             Form::Long { place: None, .. } | Form::Wide { .. } => Shape::Wide,
         };
         let (values, infinite, lines, files) = (self.values, self.infinite, self.lines, vec![(0, self.about.clone())]);
-        let (places, left_out, form) = (self.names.into_iter().collect(), Vec::new(), String::new());
-        Ok(Records { keys, shape, values, infinite, places, left_out, chosen: false, lines, files, form, notes })
+        let places = self.names.into_iter().collect();
+        let (left_out, chosen, form, headings, advice) = Default::default();
+        Ok(Records {
+            keys,
+            shape,
+            values,
+            infinite,
+            places,
+            left_out,
+            chosen,
+            lines,
+            files,
+            form,
+            headings,
+            advice,
+            notes,
+        })
     }
 }

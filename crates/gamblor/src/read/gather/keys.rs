@@ -2,9 +2,11 @@
 
 use indexmap::IndexSet;
 
+use super::day_parts::DayParts;
+use super::short_years::ShortYears;
 use super::spelling::{Spelling, has_iso_shape};
-use crate::labels::calendar::{DAY, HOUR, MINUTE};
-use crate::labels::{Extent, Spelt};
+use crate::labels::calendar::{DAY, MINUTE};
+use crate::labels::{Extent, Spelt, Zone};
 use crate::names::quoted;
 use crate::read::cell::{Guess, Kind, whole};
 use crate::read::container::About;
@@ -36,13 +38,16 @@ pub(super) struct KeyReader {
     pub(super) keys: Keys,
     pub(super) order: Guess,
     spelling: Spelling,
-    /// The least and the greatest number in a column of hours.
-    hours: (i64, i64),
+    day_parts: DayParts,
+    short_years: ShortYears,
+    /// A heading that says that the labels are ends, where they are read as beginnings all the same.
+    ending: Option<String>,
 }
 
 impl KeyReader {
-    /// `sample` is the first labels' cells for each column that has a part in them, and `name` heads the first.
-    pub(super) fn new(sample: &[Vec<String>], name: &str, options: &Options) -> Self {
+    /// `sample` is the first labels' cells for each column that has a part in them, and `names` head them.
+    pub(super) fn new(sample: &[Vec<String>], names: &[&str], options: &Options) -> Self {
+        let name = names.first().copied().unwrap_or_default();
         let first = sample.first().map_or(&[][..], Vec::as_slice);
         let count = |kind| first.iter().filter(|cell| Kind::of(cell) == kind).count();
         let (times, numbers, others) =
@@ -57,7 +62,7 @@ impl KeyReader {
         let spelling = if are_times && !has_kept_total {
             Some(Spelling::Words)
         } else {
-            is_numeric.then(|| Spelling::of_numbers(&numeric, sample, name)).flatten()
+            is_numeric.then(|| Spelling::of_numbers(&numeric, sample, names)).flatten()
         };
         let scale = match spelling {
             _ if sample.is_empty() => Scale::Rows,
@@ -68,17 +73,22 @@ impl KeyReader {
             None => Scale::Text(IndexSet::new()),
         };
         let order = Guess::new(options.date_order.map(|order| order as usize), DateOrder::Dmy as usize);
+        let spelling = spelling.unwrap_or(Spelling::Words);
+        let (dates, times) = names.split_at(spelling.width().min(names.len()));
+        let mut unheeded = dates.iter().chain(times.iter().filter(|name| !words::is_hour_ending(name)));
         Self {
             keys: Keys { keys: Vec::new(), scale },
             order,
-            spelling: spelling.unwrap_or(Spelling::Words),
-            hours: (24, 0),
+            spelling,
+            day_parts: DayParts::under(times.first().copied().unwrap_or_default()),
+            short_years: ShortYears::new(options.date_order.is_none()),
+            ending: unheeded.find(|name| words::is_ending(name)).map(|&name| name.to_owned()),
         }
     }
 
     /// For labels that head columns. Every one of them is a step, so if one is plain text, they all are.
     pub(super) fn of_headings(headings: &[Vec<String>], options: &Options) -> Self {
-        let mut reader = Self::new(headings, "", options);
+        let mut reader = Self::new(headings, &[], options);
         if headings[0].iter().any(|heading| Kind::of(heading) == Kind::Text) {
             reader.keys.scale = Scale::Text(IndexSet::new());
         }
@@ -100,15 +110,18 @@ impl KeyReader {
             Scale::Rows => Some(self.keys.keys.len() as i64 + 1),
             Scale::Counts { .. } => whole(parts[0]),
             Scale::Text(labels) => Some(labels.insert_full(parts.join(" ")).0 as i64),
-            Scale::Times { .. } => self.time(parts).map(|time| self.settle(time, parts[0], line)).transpose()?,
+            Scale::Times { .. } => self.time(parts, line).map(|time| self.settle(time, parts[0], line)).transpose()?,
         };
         self.keys.keys.extend(key);
         Ok(key.is_some())
     }
 
-    fn time(&mut self, parts: &[&str]) -> Option<Spelt> {
-        let (time, hour) = self.spelling.read(parts)?;
-        self.hours = hour.map_or(self.hours, |hour| (self.hours.0.min(hour), self.hours.1.max(hour)));
+    fn time(&mut self, parts: &[&str], line: u64) -> Option<Spelt> {
+        let (time, number) = self.spelling.read(parts)?;
+        if let Some(number) = number {
+            self.day_parts.push(self.keys.keys.len(), number, line);
+        }
+        self.short_years.push(parts[0]);
         Some(time)
     }
 
@@ -140,8 +153,10 @@ impl KeyReader {
     /// The keys, once the whole file has been read.
     pub(super) fn finish(mut self, about: &About, options: &Options, notes: &mut Vec<Message>) -> Result<Keys> {
         let Scale::Times { offsets, order, extent } = &mut self.keys.scale else { return Ok(self.keys) };
-        *order = self.order.is_certain().then(|| [DateOrder::Dmy, DateOrder::Mdy][self.order.choice()]);
-        if let Some((cell, line)) = self.order.doubt() {
+        let is_year_first = self.short_years.mend(&mut self.keys.keys, notes);
+        *order =
+            (self.order.is_certain() && !is_year_first).then(|| [DateOrder::Dmy, DateOrder::Mdy][self.order.choice()]);
+        if let Some((cell, line)) = self.order.doubt().filter(|_| !is_year_first) {
             let [dmy, mdy] = [DateOrder::Dmy, DateOrder::Mdy];
             if !Spelt::parse(cell).is_some_and(|time| time.dotted) {
                 let error = Error::worded(|shell| {
@@ -154,10 +169,17 @@ impl KeyReader {
                 format!("\"{cell}\" is read with the day first; otherwise give {}", s.setting("date-order", mdy))
             }));
         }
-        if self.hours.0 > 0 && self.hours.1 == 24 {
-            self.keys.keys.iter_mut().for_each(|tick| *tick -= HOUR);
-            notes.push("the hours run up to 24, so hour 1 is taken to begin at midnight".into());
+        // Labels that state their offsets need no zone.
+        let is_local = offsets.is_empty() && !matches!(self.spelling, Spelling::Epoch(_));
+        let zone = options.tz.as_deref().filter(|_| is_local).map(Zone::named).transpose();
+        let zone = zone.map_err(|error| error.within(|shell| shell.option("tz")))?;
+        if self.day_parts.add_to(&mut self.keys.keys, zone, about, notes)? {
+            offsets.resize(self.keys.keys.len(), 0);
         }
+        notes.extend(
+            self.ending
+                .map(|name| format!("{} is taken for when each step begins, not when it ends", quoted(&name)).into()),
+        );
         match self.spelling {
             Spelling::Epoch(unit) => {
                 notes.push(

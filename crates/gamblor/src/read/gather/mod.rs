@@ -4,17 +4,22 @@
 //! earlier ones were read, the file is read again, which can happen once for each.
 
 mod body;
+mod choice;
+mod day_parts;
 mod keys;
 mod merged;
 mod naming;
 mod numbers;
 mod several;
+mod short_years;
 mod sieve;
 mod spelling;
+mod sums;
 
 use std::ops::ControlFlow;
 
 use body::Body;
+use indexmap::IndexSet;
 pub(super) use keys::{Keys, Scale};
 pub(super) use numbers::Numbers;
 
@@ -42,6 +47,10 @@ pub(super) struct Records {
     pub(super) files: Vec<(usize, About)>,
     /// How the file was understood, for `inspect`.
     pub(super) form: String,
+    /// The headings of the columns of rewards, where each file has one.
+    pub(super) headings: IndexSet<String>,
+    /// What to do about records that share a cell, if a column tells them apart.
+    pub(super) advice: Option<Message>,
     pub(super) notes: Vec<Message>,
 }
 
@@ -86,7 +95,7 @@ impl Records {
 /// Reads one file. `place` is its name if it turns out to be one place, and `one_of_several` says that it must.
 pub(super) fn file(container: &dyn Container, options: &Options, place: &str, one_of_several: bool) -> Result<Records> {
     let about = container.about();
-    let layout = find_layout(container, options, one_of_several).map_err(|error| error.at(&about.name))?;
+    let layout = find_layout(container, options, one_of_several)?;
     let columns = naming::Columns::new(&layout, about, options)?;
     let mut known = None;
     loop {
@@ -114,8 +123,9 @@ fn find_layout(container: &dyn Container, options: &Options, one_of_several: boo
     let head = container.head()?;
     // A column's name is held several times over before it is a place's.
     let columns = head.iter().map(|row| row.row().len() as u64).max().unwrap_or(0);
-    limits::afford(&options.resources, columns * 250)?;
-    layout::find(&head, container.about(), options, one_of_several)
+    limits::afford(&options.resources, columns * 250)
+        .and_then(|()| layout::find(&head, container.about(), options, one_of_several))
+        .map_err(|error| error.at(&container.about().name))
 }
 
 /// Refuses a name in `keep` that no row or column has.

@@ -1,54 +1,15 @@
-//! What the places are called, and which of them stay: not totals, nor those that the options drop.
+//! What the places are called.
 
 use std::collections::{HashMap, HashSet};
 
+use super::choice::Choice;
+use super::sums::Sample;
 use super::{NO_PLACE, Records, Shape};
 use crate::names::{fold, listing};
+use crate::read::Options;
 use crate::read::container::About;
-use crate::read::layout::{Form, Layout, words};
-use crate::read::{Options, selection};
+use crate::read::layout::{Form, Layout};
 use crate::{Error, Message, Result};
-
-/// Which of some names stay, and what is to be said of that.
-struct Choice {
-    stays: Vec<bool>,
-    notes: Vec<Message>,
-}
-
-impl Choice {
-    /// Leaves out the totals, and if the names are `places`, whatever the options drop. `others` may be named by an
-    /// option, though they are out already.
-    fn new(names: &[&str], others: &[&str], places: bool, options: &Options) -> Result<Self> {
-        let mut stays = if places { options.selected(&[names, others].concat())? } else { vec![true; names.len()] };
-        stays.truncate(names.len());
-        let mut totals = Vec::new();
-        for (at, _) in words::totals(names).into_iter().enumerate().filter(|&(_, is_total)| is_total) {
-            if stays[at] && !options.keeps(names[at]) {
-                stays[at] = false;
-                totals.push(names[at]);
-            }
-        }
-        if !stays.contains(&true) {
-            return Err(selection::none_left());
-        }
-        let kept =
-            names.iter().zip(&stays).filter(|&(name, &stays)| stays && !options.keeps(name)).map(|(name, _)| *name);
-        let summaries: Vec<&str> = kept.filter(|name| places && words::is_summary(name)).collect();
-        let mut notes = Vec::from_iter((!totals.is_empty()).then(|| {
-            Message::new(|shell| {
-                let what = if places { "" } else { "the step " };
-                format!("left out {what}{} as a total; {} keeps one", listing(&totals, "and"), shell.option("keep"))
-            })
-        }));
-        notes.extend((!summaries.is_empty() && summaries.len() < names.len()).then(|| {
-            let summaries = listing(&summaries, "and");
-            Message::new(|shell| {
-                format!("{summaries} may be made from other places, and is kept; see {}", shell.option("exclude"))
-            })
-        }));
-        Ok(Self { stays, notes })
-    }
-}
 
 /// The columns whose values are read. They are chosen first, so that a column that is left out cannot fail the file.
 pub(super) struct Columns {
@@ -76,7 +37,9 @@ impl Columns {
         let others =
             (0..layout.names.len()).filter(|column| layout.header.is_some() && columns.binary_search(column).is_err());
         let others: Vec<&str> = others.map(|column| &*layout.names[column]).collect();
-        let choice = Choice::new(&all.iter().map(String::as_str).collect::<Vec<_>>(), &others, are_places, options)?;
+        let sample = Sample::of_rows(&layout.sample, columns, about, options);
+        let choice =
+            Choice::new(&all.iter().map(String::as_str).collect::<Vec<_>>(), &others, are_places, &sample, options)?;
         let mut chosen = Self { values: vec![], names: vec![], left_out: vec![], notes: choice.notes };
         let header = layout.header.as_ref().map_or(about.name.clone(), |header| about.at(header.row().line));
         for ((&column, name), stays) in columns.iter().zip(all).zip(choice.stays) {
@@ -135,7 +98,10 @@ pub(super) fn finish(mut records: Records, layout: &Layout, columns: Columns, st
             format!("one file a place{}{}", steps(label), rewards(*value))
         }
     };
-    records.form = form;
+    if let Form::Long { value: Some(value), .. } = layout.form {
+        records.headings.insert(layout.names[value].clone());
+    }
+    (records.form, records.advice) = (form, layout.advice.clone());
     records.notes.extend(columns.notes);
     records
 }
@@ -147,7 +113,13 @@ impl Records {
             return Ok(());
         }
         self.join_spellings();
-        let choice = Choice::new(&self.places.iter().map(String::as_str).collect::<Vec<_>>(), &[], true, options)?;
+        let choice = Choice::new(
+            &self.places.iter().map(String::as_str).collect::<Vec<_>>(),
+            &[],
+            true,
+            &Sample::of_records(self),
+            options,
+        )?;
         self.notes.extend(choice.notes);
         let mut stays = choice.stays.iter();
         self.left_out = self.places.extract_if(.., |_| stays.next() == Some(&false)).collect();

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Records, Scale, Shape};
 use crate::labels::Extent;
+use crate::names::{fold, listing};
 use crate::{Error, Result};
 
 impl Records {
@@ -53,6 +54,21 @@ impl Records {
         self.lines.extend(other.lines);
         self.files.extend(other.files.into_iter().map(|(_, about)| (before, about)));
         self.notes.extend(other.notes);
+        self.headings.extend(other.headings);
+        self.advice = self.advice.take().or(other.advice);
         Ok(())
+    }
+
+    /// Says so if the files that were merged hold their rewards under different headings.
+    pub(in crate::read) fn note_headings(&mut self) {
+        if self.headings.iter().all(|heading| fold(heading) == fold(&self.headings[0])) {
+            return;
+        }
+        let all = listing(&self.headings, "and");
+        if let Some(at) = self.form.rfind("rewards from ") {
+            self.form.replace_range(at.., &format!("rewards from {all}"));
+        }
+        self.notes
+            .push(format!("the files' rewards have different headings, {all}, and are taken for one quantity").into());
     }
 }

@@ -7,7 +7,7 @@ use crate::message::counted;
 use crate::names::{listing, quoted};
 use crate::read::Options;
 use crate::read::cell::Kind;
-use crate::read::container::{About, Row, Rows};
+use crate::read::container::{About, Row, RowBuf, Rows};
 use crate::read::layout::Layout;
 use crate::read::layout::words::{self, Total};
 use crate::{Error, Message, Result};
@@ -28,6 +28,8 @@ pub(super) struct Sieve<'a> {
     loose: bool,
     /// A row that can only be a footer, and what is wrong if more data follows it.
     footer: Option<Error>,
+    /// A row that is the beginning of a row of data, and so shows the file to be cut short if it is the last.
+    cut: Option<Error>,
     totals: Vec<String>,
     remarks: (usize, String),
     empty_rows: usize,
@@ -36,8 +38,8 @@ pub(super) struct Sieve<'a> {
 impl<'a> Sieve<'a> {
     pub(super) fn new(layout: &'a Layout, about: &'a About, options: &'a Options, values: &'a [usize]) -> Self {
         let width = layout.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-        let (last, spaced, loose, footer, totals, remarks, empty_rows) = Default::default();
-        Self { layout, about, options, values, width, last, spaced, loose, footer, totals, remarks, empty_rows }
+        let (last, spaced, loose, footer, cut, totals, remarks, empty_rows) = Default::default();
+        Self { layout, about, options, values, width, last, spaced, loose, footer, cut, totals, remarks, empty_rows }
     }
 
     /// Whether a row is empty, or says the header again.
@@ -67,6 +69,7 @@ impl<'a> Sieve<'a> {
         if let Some(error) = self.footer.take() {
             return Err(error);
         }
+        self.cut = None;
         (self.loose, self.last, self.spaced) = (self.is_apart(row), Some(row.line), false);
         let names = &self.layout.names;
         let is_text = self.about.rows == Rows::Lines;
@@ -122,7 +125,8 @@ impl<'a> Sieve<'a> {
 
     /// Whether a row is a total or the like, going by a label in free text.
     pub(super) fn is_total(&mut self, label: &str) -> bool {
-        let is_total = (words::total(label) != Total::No || words::is_summary(label)) && !self.options.keeps(label);
+        let is_total = (words::total(label) != Total::No || words::hides_total(label) || words::is_summary(label))
+            && !self.options.keeps(label);
         self.totals.extend(is_total.then(|| label.to_owned()));
         is_total
     }
@@ -154,7 +158,24 @@ impl<'a> Sieve<'a> {
         Ok(())
     }
 
+    /// Whether a short line is spelt as a row of data is, as far as it goes.
+    fn is_cut(&self, row: Row<'_>) -> bool {
+        let begins = |whole: &RowBuf| {
+            row.cells().zip(whole.row().cells()).all(|(part, whole)| shape(whole).starts_with(&shape(part)))
+        };
+        self.about.rows == Rows::Lines
+            && row.len() < self.width
+            && !self.is_apart(row)
+            && row.cells().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))
+            && self.layout.sample.iter().take(20).any(begins)
+    }
+
     fn remark(&mut self, row: Row<'_>) {
+        self.cut = self.is_cut(row).then(|| {
+            let cells = counted(row.len(), "cell");
+            Error::input(format!("it has {cells} of {}, so the file seems cut short", self.width))
+                .at(self.about.at(row.line))
+        });
         if self.remarks.0 == 0 {
             let text = quoted(&row.filled().take(4).collect::<Vec<_>>().join(" "));
             self.remarks.1 = format!("{}: {text}", self.about.position(row.line));
@@ -162,7 +183,11 @@ impl<'a> Sieve<'a> {
         self.remarks.0 += 1;
     }
 
-    pub(super) fn notes(mut self) -> Vec<Message> {
+    /// The notes on what was left out.
+    pub(super) fn finish(mut self) -> Result<Vec<Message>> {
+        if let Some(error) = self.cut {
+            return Err(error);
+        }
         self.totals.dedup();
         let mut notes = Vec::from_iter(match self.remarks {
             (0, _) => None,
@@ -176,6 +201,22 @@ impl<'a> Sieve<'a> {
         if self.empty_rows > 0 && self.layout.is_unlabelled() {
             notes.push("passed over the empty rows; for a step with no rewards, write NA".into());
         }
-        notes
+        Ok(notes)
     }
+}
+
+/// A cell with each run of digits as `0`, and each of letters as `a`.
+fn shape(cell: &str) -> Vec<char> {
+    let class = |c: char| {
+        if c.is_ascii_digit() {
+            '0'
+        } else if c.is_alphabetic() {
+            'a'
+        } else {
+            c
+        }
+    };
+    let mut shape: Vec<char> = cell.chars().map(class).collect();
+    shape.dedup();
+    shape
 }

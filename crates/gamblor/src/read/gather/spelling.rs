@@ -23,12 +23,17 @@ pub(super) enum Spelling {
 
 impl Spelling {
     /// How labels that are all `numbers` spell times, if they do. They are in the first of the columns of `sample`,
-    /// which is headed `name`.
-    pub(super) fn of_numbers(numbers: &[&str], sample: &[Vec<String>], name: &str) -> Option<Self> {
+    /// which `names` head.
+    pub(super) fn of_numbers(numbers: &[&str], sample: &[Vec<String>], names: &[&str]) -> Option<Self> {
+        let name = names.first().copied().unwrap_or_default();
         let within = |range: Range<f64>| numbers.iter().all(|cell| decimal(cell).is_some_and(|n| range.contains(&n)));
         let is_month = |cell: &String| whole(cell).map_or(is_calendar_word(cell), |month| (1..=12).contains(&month));
         let part = words::part_of_time(name);
-        if part == Some(0) && within(1000.0..3000.0) && sample.get(1).is_some_and(|cells| cells.iter().all(is_month)) {
+        // The first weeks or days of a year look like months.
+        let is_other = |name: &&str| words::is_step(name) && words::part_of_time(name) != Some(1);
+        let has_months =
+            sample.get(1).is_some_and(|cells| cells.iter().all(is_month)) && !names.get(1).is_some_and(is_other);
+        if part == Some(0) && within(1000.0..3000.0) && has_months {
             return Some(Self::Parts(sample.len().min(3)));
         }
         if part.is_none() && words::is_step(name) && !words::is_date(name) {
@@ -49,8 +54,14 @@ impl Spelling {
         }
     }
 
-    /// The time that a label's parts spell, and its hour if that is a number in a column of its own.
-    pub(super) fn read(self, parts: &[&str]) -> Option<(Spelt, Option<i64>)> {
+    /// How many columns the date takes.
+    pub(super) fn width(self) -> usize {
+        if let Self::Parts(count) = self { count } else { 1 }
+    }
+
+    /// The time that a label's parts spell. A number after the date is returned apart, as only its whole column shows
+    /// what it counts.
+    pub(super) fn read(self, parts: &[&str]) -> Option<(Spelt, Option<u16>)> {
         let (mut time, rest) = match self {
             Self::Words => (Spelt::parse(parts[0])?, &parts[1..]),
             Self::Digits => (from_digits(parts[0])?, &parts[1..]),
@@ -61,15 +72,17 @@ impl Spelling {
                 (Spelt::parse(&parts[..count].iter().map(plain).collect::<Vec<_>>().join("-"))?, &parts[count..])
             }
         };
-        for (part, (unit, most)) in rest.iter().zip([(HOUR, 24), (MINUTE, 59), (SECOND, 59)]) {
+        let number = rest.first().and_then(|part| whole(part));
+        for (part, unit) in rest.iter().zip([HOUR, MINUTE, SECOND]) {
             let clock = match whole(part) {
-                Some(number) => Spelt::moment(Some(number).filter(|number| (0..=most).contains(number))? * unit),
+                Some(number) if unit == HOUR => (0..=2400).contains(&number).then(|| Spelt::moment(0))?,
+                Some(number) => (0..60).contains(&number).then(|| Spelt::moment(number * unit))?,
                 None => time_of_day(part).filter(|_| unit == HOUR)?,
             };
             time.readings = time.readings.map(|tick| Some(tick? + clock.readings[0]?));
             (time.offset, time.extent) = (time.offset.or(clock.offset), Extent::Moment);
         }
-        Some((time, rest.first().and_then(|hour| whole(hour))))
+        Some((time, number.map(|number| number as u16)))
     }
 }
 

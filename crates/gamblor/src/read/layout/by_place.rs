@@ -94,7 +94,7 @@ fn has_labels(columns: &Columns, names: Option<usize>) -> bool {
                 columns.mostly(column, words::is_like_a_step)
                     || (worded && (!heads_the_row || columns.mostly(column, numeric)))
             }
-            _ => worded,
+            _ => worded || columns.spells_times(column),
         }
     })
 }

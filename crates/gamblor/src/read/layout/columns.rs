@@ -79,15 +79,6 @@ impl<'a> Columns<'a> {
             .is_some_and(|values| (0..=1).any(|first| values.iter().copied().eq((first..).take(values.len()))))
     }
 
-    /// Whether the column rises by the same whole amount, for at least three rows.
-    pub(super) fn is_evenly_spaced(&self, column: usize) -> bool {
-        self.wholes(column).is_some_and(|values| {
-            let stride = |pair: &[i64]| pair[1].checked_sub(pair[0]).filter(|&stride| stride > 0);
-            let first = values.get(..2).and_then(stride);
-            first.is_some() && values.len() > 2 && values.windows(2).all(|pair| stride(pair) == first)
-        })
-    }
-
     /// Whether the column only rises or only falls, but for the turns that a calendar takes.
     pub(super) fn is_orderly(&self, column: usize) -> bool {
         self.wholes(column).is_some_and(|values| {

@@ -1,7 +1,7 @@
 //! Which form a table has, and what each of its columns is for.
 
 use super::columns::Columns;
-use super::{Form, by_place, label, words};
+use super::{Form, by_place, doubts, label, words};
 use crate::names::listing;
 use crate::read::cell::Kind;
 use crate::read::{Options, PlacesIn, Repeats, selection};
@@ -36,7 +36,7 @@ impl Chooser<'_> {
             return Ok(form);
         }
         let mut free: Vec<usize> = columns.used().filter(|&column| ![place, value].contains(&Some(column))).collect();
-        let label = time.unwrap_or_else(|| label::guess(columns, &free, options.places_in.is_some()));
+        let label = time.unwrap_or_else(|| label::guess(columns, &free, options));
         free.retain(|column| !label.contains(column));
         let place = match place {
             None if !self.one_of_several && options.places_in.is_none() => {
@@ -45,7 +45,7 @@ impl Chooser<'_> {
             place => place,
         };
         let values: Vec<usize> =
-            free.iter().copied().filter(|&column| Some(column) != place && self.is_value(column)).collect();
+            free.iter().copied().filter(|&column| Some(column) != place && self.is_value(column, &label)).collect();
         let counts = options.repeats == Some(Repeats::Count);
         if place.is_none() && value.is_none() && !self.one_of_several && !(counts && values.is_empty()) {
             self.refuse_unsure_place(&label, &free, &values)?;
@@ -78,23 +78,17 @@ impl Chooser<'_> {
     }
 
     /// Whether a column holds rewards, and not an index, a code or a part of the time.
-    fn is_value(&self, column: usize) -> bool {
+    fn is_value(&self, column: usize, label: &[usize]) -> bool {
         let (columns, name) = (self.columns, self.columns.names[column]);
-        let leads = columns.used().take_while(|&other| other < column).all(|other| columns.names[other].is_empty());
-        let counter = words::is_counter(name) && leads && (columns.is_index(column) || columns.row_count() > 3);
-        let is_aside = columns.headed
-            && columns.kinds[column] == Kind::Number
-            && ((leads && (name.is_empty() || name.starts_with("Unnamed: ")))
-                || (words::is_code(name) && columns.wholes(column).is_some())
-                || ((counter || words::is_step(name)) && columns.is_orderly(column)));
-        (columns.holds_values(column) && !is_aside) || (!name.is_empty() && self.options.keeps(name))
+        (columns.holds_values(column) && !columns.is_aside(column, label))
+            || (!name.is_empty() && self.options.keeps(name))
     }
 
     /// The column that names the places, if the table is a long one.
     fn place(&self, label: &[usize], free: &[usize], has_value: bool) -> Result<Option<usize>> {
         let columns = self.columns;
         let repeats = columns.repeats(label);
-        let one_value = has_value || free.iter().filter(|&&column| self.is_value(column)).count() == 1;
+        let one_value = has_value || free.iter().filter(|&&column| self.is_value(column, label)).take(2).count() == 1;
         let with = |column: usize| columns.repeats(&[label, &[column]].concat());
         let is_candidate = |&column: &usize| {
             let (name, is_text) = (columns.names[column], columns.kinds[column] == Kind::Text);
@@ -157,7 +151,9 @@ impl Chooser<'_> {
 
     fn wide(&mut self, label: Vec<usize>, places: Vec<usize>) -> Result<Form> {
         let (columns, sure) = (self.columns, self.options.places_in.is_some() || self.options.time.is_some());
-        let Some(&first) = places.first() else { return Err(Error::input("no column holds numbers")) };
+        if places.is_empty() {
+            return Err(Error::input("no column holds numbers"));
+        }
         match label[..] {
             [label] if columns.kinds[label] == Kind::Text && !sure && !columns.mostly(label, words::is_like_a_step) => {
                 let (name, example) = (columns.names[label], columns.cells(label).next().unwrap_or_default());
@@ -181,16 +177,7 @@ impl Chooser<'_> {
                     })
                 }));
             }
-            [] if columns.is_evenly_spaced(first) && places.len() > 1 => {
-                let name = columns.names[first];
-                self.notes.push(Message::new(|s| {
-                    format!(
-                        "the column \"{name}\" is taken for a place; if it counts the steps, give {}",
-                        s.setting("time", name)
-                    )
-                }));
-            }
-            _ => {}
+            _ => self.notes.extend(doubts::label_or_place(columns, &label, &places, self.options)),
         }
         Ok(Form::Wide { label, places })
     }

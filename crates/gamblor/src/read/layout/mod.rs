@@ -2,9 +2,13 @@
 
 mod by_place;
 mod columns;
+mod doubts;
+mod evidence;
 mod extent;
 mod form;
+mod header;
 mod label;
+mod totals;
 pub(super) mod words;
 
 use std::collections::HashSet;
@@ -19,6 +23,8 @@ use super::{Options, PlacesIn};
 use crate::message::counted;
 use crate::names::{listing, quoted};
 use crate::{Error, Message, Result};
+
+const SAMPLE_CELLS: usize = 1 << 16;
 
 /// What the columns of a table are for. `label` is the columns that together label a step, if any do.
 #[derive(Debug, PartialEq, Eq)]
@@ -43,6 +49,10 @@ pub(super) struct Layout {
     pub(super) unused: Vec<usize>,
     /// The first labels' cells, for each column that has a part in them.
     pub(super) labels: Vec<Vec<String>>,
+    /// The first rows of the body.
+    pub(super) sample: Vec<RowBuf>,
+    /// What to do about rows that share a label, if a column tells them apart.
+    pub(super) advice: Option<Message>,
     pub(super) notes: Vec<Message>,
 }
 
@@ -60,11 +70,15 @@ pub(super) fn find(head: &[RowBuf], about: &About, options: &Options, one_of_sev
         Rows::Records => Some(Extent { header: Some(0), body: 1 }).filter(|_| lines.len() > 1),
         _ => extent::find(&lines).or_else(|| all_missing(&lines)),
     };
-    let Extent { header, body } =
-        extent.ok_or_else(|| Error::input("it has no rows of numbers, so the table is empty"))?;
-    let names = names(header.map(|header| &lines[header]), &lines[body..], about);
+    let mut extent = extent.ok_or_else(|| Error::input("it has no rows of numbers, so the table is empty"))?;
+    let mut notes = Vec::from_iter(header::numbered(&lines, &mut extent));
+    let Extent { header, body } = extent;
+    let mut names = header::names(header.map(|header| &lines[header]), &lines[body..], about);
+    if let Some(header) = header {
+        header::mark_total(&mut names, &lines[..body], header);
+    }
     let columns = Columns::new(names.iter().map(String::as_str).collect(), header.is_some(), &lines[body..], options);
-    let mut notes = Vec::from_iter(passed_over(&lines[..body], header));
+    notes.extend(passed_over(&lines[..body], header));
     let form = Chooser { columns: &columns, options, one_of_several, notes: &mut notes }.form()?;
     notes.extend(left_out(&form, &columns, options));
     if header.is_none() {
@@ -86,7 +100,14 @@ pub(super) fn find(head: &[RowBuf], about: &About, options: &Options, one_of_sev
     };
     let unused =
         (0..names.len()).filter(|&column| columns.kinds[column] == Kind::Empty && names[column].is_empty()).collect();
-    Ok(Layout { form, header: header.map(|header| head[header].clone()), body, unused, labels, notes, names })
+    let advice = doubts::distinguishing(&columns, &form);
+    // Combining is what was asked for, unless that column is combined too, or is the places of several files.
+    let is_suspect = matches!(form, Form::Wide { .. }) || (one_of_several && options.place.is_none());
+    notes.extend(advice.clone().filter(|_| options.repeats.is_some() && is_suspect));
+    let data = lines[body..].iter().filter(|line| line.is_data());
+    let sample = data.take(SAMPLE_CELLS / names.len().max(1) + 1).map(|line| line.row.into()).collect();
+    let header = header.map(|header| head[header].clone());
+    Ok(Layout { form, header, body, unused, labels, sample, advice, notes, names })
 }
 
 /// The extent of a table that has a header and labels, and no value at all.
@@ -96,54 +117,6 @@ fn all_missing(lines: &[Line]) -> Option<Extent> {
         .iter()
         .any(|line| line.filled() > 0)
         .then_some(Extent { header: Some(header), body: header + 1 })
-}
-
-fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<String> {
-    let reach =
-        |line: &Line| (0..line.row.len()).rfind(|&column| line.kind(column) != Kind::Empty).map_or(0, |last| last + 1);
-    let mut data = body.iter().filter(|line| line.is_data());
-    let Some(header) = header else {
-        // In text the first row sets the width, so that a longer one is reported.
-        let widest = data.clone().map(reach).max().unwrap_or(1);
-        let width = data
-            .clone()
-            .next()
-            .filter(|_| about.rows == Rows::Lines)
-            .map_or(widest, |first| first.row.len().min(widest));
-        let is_blank = |column: usize| data.clone().all(|line| line.kind(column) == Kind::Empty);
-        let margin = (0..width).take_while(|&column| is_blank(column)).count();
-        return (0..width)
-            .map(|column| if column < margin { String::new() } else { (column - margin + 1).to_string() })
-            .collect();
-    };
-    let mut names: Vec<String> = header.row.cells().map(str::to_owned).collect();
-    // NumPy comments its header out.
-    if let Some(first) = names.first_mut().filter(|first| first.starts_with('#') && first.len() > 1) {
-        *first = first[1..].trim().to_owned();
-    } else if names.first().is_some_and(|first| first == "#")
-        && data.clone().all(|line| line.row.len() + 1 == names.len())
-    {
-        names.remove(0);
-    }
-    // R writes no name over its row names.
-    let heads_labels = |name: &String| words::is_step(name) || words::is_place(name);
-    let columns = Columns::new(vec![""; names.len() + 1], false, body, &Options::new());
-    let row_names = match columns.kinds[0] {
-        Kind::Number => {
-            columns.is_index(0)
-                && columns.row_count() > 1
-                && (!heads_labels(&names[0]) || columns.kinds[1] != Kind::Number)
-        }
-        _ => !heads_labels(&names[0]),
-    };
-    if about.rows == Rows::Lines
-        && row_names
-        && data.clone().next().is_some()
-        && data.all(|line| reach(line) == names.len() + 1)
-    {
-        names.insert(0, String::new());
-    }
-    names
 }
 
 /// The note on the titles above the header and the units below it.

@@ -1,18 +1,20 @@
 //! What the names of rows and columns say about them.
 
+pub(in crate::read) use super::totals::{Total, hides_total, hints_at_total, total, totals};
 use crate::labels::is_calendar_word;
 use crate::names::fold;
 
-const TOTALS: &str = "total totals totale totaal totalt totales subtotal subtotals sum sums summe gesamt insgesamt \
-    grandtotal rowtotal rowsum gesamtergebnis gesamtsumme zwischensumme somme suma soma somma \
-    合计 总计 合計 итого всего";
 const SUMMARIES: &str = "average avg mean median min minimum max maximum count std stdev checksum rows records \
     overall combined mittelwert durchschnitt moyenne promedio media";
 const DATES: &str = "date time datetime timestamp ts epoch unixtime dt datum zeit uhrzeit zeitpunkt zeitstempel fecha \
     dato tijd";
-const HOURS: &str = "hour hr hh stunde heure hora uur";
+const HOURS: &str = "hour hr hh he hourending stunde heure hora uur";
 const PERIODS: &str = "step timestep day week weekday month quarter year minute period round turn slot frame tick \
-    shift night dayweek schritt tag woche wochentag monat jahr jour semaine mois année día dia semana mes año dag";
+    shift night dayweek dayyear doy dow schritt tag woche wochentag monat jahr jour semaine mois année día dia semana \
+    mes año dag";
+/// Words for steps that a place may bear too.
+const EQUIVOCAL: &str = "day night shift turn round slot frame tick tag dia mes dow";
+const BOUNDS: &str = "start begin from end stop until to";
 const COUNTERS: &str = "index idx row rownum line id no nr num number n i t # key code seq obs rank";
 const PLACES: &str = "place location site station town city zone region area country state county district province \
     shop store branch office market casino node sensor stop airport port name ticker symbol series variable entity geo \
@@ -23,13 +25,26 @@ const UNITS: &str = "eur usd gbp chf dkk sek nok euro euros dollars kr kw kwh mw
     l s h hpa kt pcs units count persons people degc percent";
 
 /// A name's words in lower case, up to any unit in brackets.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let name = fold(name.split(['[', '(']).next().unwrap_or(name));
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     if name == "#" { vec![name.clone()] } else { words.map(str::to_owned).collect() }
 }
 
-fn among(list: &str, word: &str) -> bool {
+/// Its words, parted also where a capital or a number begins: `total`, `sales`, `2024` for `TotalSales2024`.
+pub(super) fn pieces(name: &str) -> Vec<String> {
+    let (mut spaced, mut last) = (String::with_capacity(name.len() + 4), ' ');
+    for c in name.chars() {
+        if (last.is_lowercase() && c.is_uppercase()) || last.is_ascii_digit() != c.is_ascii_digit() {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+        last = c;
+    }
+    words(&spaced)
+}
+
+pub(super) fn among(list: &str, word: &str) -> bool {
     let is_whole = |at: usize| {
         (at == 0 || list[..at].ends_with(' ')) && list[at + word.len()..].chars().next().is_none_or(|c| c == ' ')
     };
@@ -46,37 +61,6 @@ fn is(list: &str, name: &str) -> bool {
         && (among(list, &words.concat()) || (words.len() == 2 && words[1] == "day" && among(list, &words[0])))
 }
 
-/// How surely a name is that of a total.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::read) enum Total {
-    No,
-    /// `Total sales`, `Row sum`: a total, unless every name is like it.
-    Qualified,
-    Plain,
-}
-
-pub(in crate::read) fn total(name: &str) -> Total {
-    let words = words(name.trim_start_matches(['(', '[']));
-    let qualifiers = "grand sub all général general overall row column";
-    let plain = |word: &String| among(TOTALS, word) || among(qualifiers, word);
-    match (words.first(), words.last()) {
-        _ if words == ["all"] || ["Σ", "∑"].contains(&name) => Total::Plain,
-        (Some(first), Some(last))
-            if among(TOTALS, first) || (among(TOTALS, last) && !fold(name).ends_with("dim sum")) =>
-        {
-            if words.iter().all(plain) { Total::Plain } else { Total::Qualified }
-        }
-        _ => Total::No,
-    }
-}
-
-/// For each name, whether it is that of a total.
-pub(in crate::read) fn totals(names: &[&str]) -> Vec<bool> {
-    let totals: Vec<Total> = names.iter().map(|name| total(name)).collect();
-    let least = totals.iter().copied().min().unwrap_or(Total::No);
-    totals.into_iter().map(|total| total > least).collect()
-}
-
 /// `Average`, `Max`: a figure made from others, but not a total.
 pub(in crate::read) fn is_summary(name: &str) -> bool {
     let words = words(name);
@@ -90,7 +74,56 @@ pub(in crate::read) fn is_date(name: &str) -> bool {
 }
 
 pub(in crate::read) fn is_hour(name: &str) -> bool {
-    is(HOURS, name) || is("hourending", name)
+    is(HOURS, name)
+}
+
+pub(in crate::read) fn is_hour_ending(name: &str) -> bool {
+    is("he hourending hourend hrending", name)
+}
+
+/// `Interval ending`, `end_time`: the heading of times at which steps end.
+pub(in crate::read) fn is_ending(name: &str) -> bool {
+    is_hour_ending(name) || pieces(name).iter().any(|piece| among("end ending until", piece))
+}
+
+/// `created_at`, `deliveryStart`, `YYYYMMDD`: a name that a column of times might have, and others too.
+pub(super) fn mentions_time(name: &str) -> bool {
+    let pieces = pieces(name);
+    // Alone, `AT` and `TO` are countries.
+    !(pieces == ["at"] || name == "TO")
+        && pieces.iter().any(|piece| [DATES, BOUNDS, "t ds at yyyymmdd ymd unix"].iter().any(|list| among(list, piece)))
+}
+
+/// `t`, `time_s`, `endTime`: a word for time, with no more than its unit or which end of the step it is.
+pub(super) fn is_clock(name: &str) -> bool {
+    let mut pieces = pieces(name);
+    pieces.retain(|piece| !among(BOUNDS, piece) && !among("s sec seconds ms us ns min h in utc unix elapsed", piece));
+    matches!(&pieces[..], [word] if among(DATES, word) || (word == "t" && name != "T"))
+}
+
+/// `SettlementPeriod`, `iso_week`.
+pub(super) fn ends_in_period(name: &str) -> bool {
+    pieces(name).last().is_some_and(|last| last.len() > 2 && is_step(last) && !is_date(last) && !among(EQUIVOCAL, last))
+}
+
+/// `HR`, `NO`, `Day`: a heading of labels that may as well name a place.
+pub(super) fn is_equivocal(name: &str) -> bool {
+    (initials(name) == Some(true) && (is_step(name) || is_counter(name))) || among(EQUIVOCAL, &fold(name))
+}
+
+/// If a name is two letters, `Some(true)`; if it ends in two capitals, as `Reno NV` does, `Some(false)`.
+pub(super) fn initials(name: &str) -> Option<bool> {
+    let name = name.split(['[', '(']).next().unwrap_or(name).trim_end();
+    match name.as_bytes() {
+        [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => Some(true),
+        [.., b' ', b'A'..=b'Z', b'A'..=b'Z'] => Some(false),
+        _ => None,
+    }
+}
+
+/// No name, or the one that pandas or R gives a column that has none.
+pub(super) fn is_unnamed(name: &str) -> bool {
+    name.is_empty() || name.starts_with("Unnamed: ") || name == "...1"
 }
 
 /// The rank of `year`, `month`, `day`, `hour` and `minute` in a time, from 0.
@@ -153,15 +186,6 @@ pub(in crate::read) fn is_prose(cell: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_total_is_known_by_its_name() {
-        let names =
-            ["Aarhus", "TOTAL", "Grand Total", "Sum:", "Total (EUR)", "Row total", "All", "TotalEnergies", "Summit"];
-        assert_eq!(totals(&names), [false, true, true, true, true, true, true, false, false]);
-        assert_eq!(totals(&["North total", "South total", "Total"]), [false, false, true]);
-        assert_eq!(totals(&["Total"]), [false]);
-    }
 
     #[test]
     fn headings_are_known_however_they_are_spelt() {

@@ -3,7 +3,7 @@
 mod search;
 
 pub(super) use search::is_in;
-use search::{Array, Role, arrays, skip};
+use search::{Array, Role, arrays, skip, strays};
 
 use super::cell;
 use super::gather::Numbers;
@@ -49,15 +49,21 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
     };
     let (cells, format) = wins.transposed(places).into_cells();
     let table = Table::from_source(Stored { cells, format, places }, steps, places)?;
-    Ok(Table { implied_edges, is_puzzle: true, form: Some("puzzle text".to_owned()), ..table })
+    let notes = strays(text).take(3).map(|array| {
+        format!("passed over {} on line {}, as it does not begin with a number", array.name, puzzle.line(array.text))
+            .into()
+    });
+    Ok(Table { notes: notes.collect(), implied_edges, is_puzzle: true, form: Some("puzzle text".to_owned()), ..table })
 }
 
 impl Puzzle<'_> {
-    /// An error on the line where `rest`, which runs to the end of the text, begins.
+    /// The line where `rest`, which runs to the end of the text, begins.
+    fn line(&self, rest: &str) -> u64 {
+        1 + super::text::breaks(&self.text[..self.text.len() - rest.len()])
+    }
+
     fn error(&self, rest: &str, what: String) -> Error {
-        let before = &self.text[..self.text.len() - rest.len()];
-        let line = 1 + super::text::breaks(before);
-        Error::input(what).at(format!("{}, line {line}", self.file))
+        Error::input(what).at(format!("{}, line {}", self.file, self.line(rest)))
     }
 
     /// Numbered rows by their numbers, which count from 0 or 1, or unnumbered ones as they come.

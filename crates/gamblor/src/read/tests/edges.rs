@@ -29,6 +29,7 @@ fn a_list_is_read_by_its_headings() {
         ("A,B\nB,NA\n", "A>B, B>NA"),
         ("1 2\n2 3\n", "1>2, 2>3"),
         (r#"{"links":[{"source":"A","target":"B","cost":2}]}"#, "A>B$2"),
+        (r#"{"nodes":[{"id":"A"},{"id":"B"},{"id":"C"}],"links":[{"source":"A","target":"C"}]}"#, "A>C"),
         ("source,target\n", ""),
     ];
     for (file, expected) in cases {
@@ -39,6 +40,7 @@ fn a_list_is_read_by_its_headings() {
 #[test]
 fn a_matrix_has_the_same_names_on_both_sides() {
     assert_eq!(edges(",A,B,C\nB,0,0,1\nA,0,1,\nC,0,0,0\n").unwrap(), "B>C, A>B");
+    assert_eq!(edges("A,B\nA,0,1\nB,0,0\n").unwrap(), "A>B");
     assert_eq!(edges("Title\nfrom/to;1;2\n1;0;1\n2;1;0\n").unwrap(), "1>2, 2>1");
 }
 

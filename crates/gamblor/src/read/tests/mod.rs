@@ -1,8 +1,10 @@
 //! Whole files, from their bytes to their rewards.
 
 mod arrays;
+mod columns;
 mod containers;
 mod edges;
+mod labels;
 mod layouts;
 mod limits;
 mod mangled;
@@ -71,4 +73,14 @@ fn check<F: AsRef<[u8]>>(options: &Options, cases: impl IntoIterator<Item = (F, 
 #[track_caller]
 fn check_plain(cases: &[(&str, &str)]) {
     check(&Options::new(), cases.iter().copied());
+}
+
+/// Checks that each file gives its table, and a note with these words, or none if there are no words.
+#[track_caller]
+fn check_notes(cases: &[(&str, &str, &str)]) {
+    check(&Options::new(), cases.iter().map(|&(file, table, _)| (file, table)));
+    for (file, _, words) in cases {
+        let said = notes(&read(&Options::new(), file).unwrap());
+        assert!(said.contains(words) && said.is_empty() == words.is_empty(), "{file}: {said}");
+    }
 }

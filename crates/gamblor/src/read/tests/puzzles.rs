@@ -1,6 +1,6 @@
 //! Puzzle text.
 
-use super::check_plain;
+use super::{check_notes, check_plain};
 use crate::{Edges, Problem, Rules, read};
 
 #[test]
@@ -32,6 +32,24 @@ fn a_slip_is_reported_with_its_line() {
         ("wins1 = [1]\nwins2 = [3]\nadj = [[1, 1]]", "!adj has 1 row for 2 places"),
         ("wins1 = [1]\nadj = [[2]]", "!may hold only 0 and 1"),
         ("wins1 = [1]\nadj = [[1]", "!closing bracket is due"),
+    ]);
+}
+
+#[test]
+fn an_array_that_begins_with_no_number_is_passed_over_with_a_note() {
+    check_notes(&[
+        ("wins1=[1,2]\nwins2=[O,40]", "1 | 1 | 2", "passed over wins2 on line 2"),
+        ("wins1=[1,2]\nwins2=", "1 | 1 | 2", "passed over wins2 on line 2"),
+        ("wins1=[1,2]\nadj=[[True]]", "1 | 1 | 2", "passed over adj on line 2"),
+        ("win = [<day 1>, …]\nwins1=[1,2]\nwins = [wins1]", "1 | 1 | 2", ""),
+    ]);
+}
+
+#[test]
+fn a_name_may_have_a_type() {
+    check_plain(&[
+        ("wins1: list[int] = [1]\nlet wins2: [i32; 1] = [2];", "1,2 | 1 2"),
+        ("wins1 = [1]\nadj: list[list[int]] = [[2]]", "!may hold only 0 and 1"),
     ]);
 }
 

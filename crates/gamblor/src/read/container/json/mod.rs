@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use serde::de::{Deserialize, Deserializer, MapAccess};
 use serde_json::value::RawValue;
 
-use super::{About, Container, RowBuf, Rows, Visitor};
+use super::{About, Container, Purpose, RowBuf, Rows, Visitor};
 use crate::message::counted;
 use crate::read::file::Input;
 use crate::read::limits::CELLS;
@@ -31,18 +31,20 @@ pub(super) fn begins(sample: &str) -> bool {
 
 pub(super) struct Json<'a> {
     options: &'a Options,
+    purpose: Purpose,
     about: About,
     text: String,
 }
 
 impl<'a> Json<'a> {
-    pub(super) fn open(input: &Input, options: &'a Options) -> Result<Self> {
+    pub(super) fn open(input: &Input, options: &'a Options, purpose: Purpose) -> Result<Self> {
         let mut json = Self {
             options,
+            purpose,
             about: About::new(input, "JSON", Rows::Records),
             text: with_quoted_constants(text::whole(input, options)?),
         };
-        let found = search::table(&json.text, options).map_err(|error| error.at(&input.name))?;
+        let found = search::table(&json.text, options, purpose).map_err(|error| error.at(&input.name))?;
         if found.names.is_none() && !matches!(found.records.first(), Some(Record::Whole(first)) if is_object(first)) {
             json.about.rows = Rows::Sheet;
         }
@@ -60,7 +62,7 @@ impl Container for Json<'_> {
     }
 
     fn rows(&self, visit: &mut Visitor<'_>) -> Result<()> {
-        let found = search::table(&self.text, self.options)?;
+        let found = search::table(&self.text, self.options, self.purpose)?;
         let mut names: IndexSet<String> = found.names.into_iter().flatten().collect();
         for record in &found.records {
             if let Record::Whole(object) | Record::Keyed(_, object) = record {

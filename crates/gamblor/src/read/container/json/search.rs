@@ -6,7 +6,8 @@ use serde_json::value::RawValue;
 
 use super::{DEEPEST, elements, is_array, is_object, members, string};
 use crate::names::listing;
-use crate::read::{Options, selection};
+use crate::read::container::{Purpose, RowBuf};
+use crate::read::{Options, edges, selection};
 use crate::{Error, Message, Result};
 
 pub(super) enum Record<'a> {
@@ -29,7 +30,18 @@ pub(super) struct Found<'a> {
     size: usize,
 }
 
-pub(super) fn table<'a>(text: &'a str, options: &Options) -> Result<Found<'a>> {
+impl Found<'_> {
+    fn lists_edges(&self) -> bool {
+        let mut header = RowBuf::default();
+        self.names.iter().flatten().for_each(|name| header.push(name));
+        if let Some(Record::Whole(first) | Record::Keyed(_, first)) = self.records.first() {
+            members(first).iter().for_each(|(key, _)| header.push(key));
+        }
+        edges::is_header(header.row())
+    }
+}
+
+pub(super) fn table<'a>(text: &'a str, options: &Options, purpose: Purpose) -> Result<Found<'a>> {
     let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>();
     let values = values.map_err(|cause| {
         Error::input(format!("the JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not well formed" }))
@@ -44,6 +56,9 @@ pub(super) fn table<'a>(text: &'a str, options: &Options) -> Result<Found<'a>> {
         let records = values.into_iter().flat_map(|value| if is_page(value) { elements(value) } else { vec![value] });
         return Ok(Found { records: records.map(Record::Whole).collect(), ..Found::default() });
     }
+    if purpose == Purpose::Edges && tables.iter().any(Found::lists_edges) {
+        tables.retain(Found::lists_edges);
+    }
     if let Some(wanted) = options.sheet.as_ref().filter(|_| tables.len() > 1) {
         let index =
             selection::one("sheet", "table", wanted, &tables.iter().map(|table| &*table.path).collect::<Vec<_>>())?;
@@ -53,7 +68,11 @@ pub(super) fn table<'a>(text: &'a str, options: &Options) -> Result<Found<'a>> {
     let paths = |tables: &[Found]| listing(tables.iter().map(|table| &table.path), "and");
     if tables.get(1).is_some_and(|second| second.size * 2 > tables[0].size) {
         return Err(Error::worded(|s| {
-            format!("it has tables under {}; choose one with {}", paths(&tables), s.option("sheet"))
+            let cure = match purpose {
+                Purpose::Rewards => format!("choose one with {}", s.option("sheet")),
+                Purpose::Edges => "edges need just one, with the keys source and target".to_owned(),
+            };
+            format!("it has tables under {}; {cure}", paths(&tables))
         }));
     }
     let mut largest = tables.remove(0);
