@@ -27,7 +27,10 @@ pub(super) fn label_or_place(
     }
     let may_count = |&(at, &column): &(usize, &usize)| {
         let name = columns.names[column];
-        let is_worded = || words::is_step(name) && !columns.is_among_initials(column);
+        let is_worded = || match columns.is_among_initials(column) {
+            true => words::is_equivocal(name) && columns.is_orderly(column),
+            false => words::is_step(name),
+        };
         let is_like_labels = match label {
             [] if at == 0 => {
                 columns.is_steady(column) || is_worded() || (columns.row_count() > 7 && columns.rises(column))

@@ -43,10 +43,12 @@ impl Columns<'_> {
     /// Whether a name such as `HR`, `NO` or `Boise ID` stands among others of its kind, and so is a country or a state.
     pub(super) fn is_among_initials(&self, column: usize) -> bool {
         let Some(is_alone) = words::initials(self.names[column]) else { return false };
+        let is_capital = |name: &str| !is_alone || name.as_bytes()[1].is_ascii_uppercase();
         let is_kin = |&other: &usize| {
             let name = self.names[other];
             self.kinds[other] == Kind::Number
                 && words::initials(name) == Some(is_alone)
+                && is_capital(name) == is_capital(self.names[column])
                 && !(words::is_step(name) || words::is_counter(name) || words::is_code(name))
         };
         self.used().filter(is_kin).nth(usize::from(!is_alone)).is_some()
@@ -111,7 +113,9 @@ impl Columns<'_> {
             return true;
         }
         let is_counter = leads && words::is_counter(name);
-        if words::is_code(name) {
+        if is_counter && label.iter().max().is_some_and(precedes) && self.is_orderly(column) {
+            true
+        } else if words::is_code(name) {
             self.wholes(column).is_some() && !self.is_among_initials(column)
         } else if !is_counter && !words::is_step(name) {
             words::ends_in_period(name) && self.row_count() > 2 && counts()

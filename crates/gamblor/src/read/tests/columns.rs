@@ -52,6 +52,8 @@ fn times_and_indexes_in_numbers_are_no_places() {
     ]);
     check_notes(&[
         ("x,A\n0.5,7\n1,2\n1.5,5\n", "x,A | 0.5 7 | 1 2 | 1.5 5", "give --time x"),
+        ("ID,MT\n4,7\n9,2\n", "ID,MT | 4 7 | 9 2", "give --time ID"),
+        ("ID,day,DE\n4,Mon,7\n9,Tue,2\n", "DE | Mon: 7 | Tue: 2", "passed over the column"),
         ("0,1,2\n7,2,5\n", "1,2,3 | 0 1 2 | 7 2 5", "if it is a header"),
         ("China\n1300000000\n1310000000\n1320000000\n", "China | 1300000000 | 1310000000 | 1320000000", ""),
     ]);
