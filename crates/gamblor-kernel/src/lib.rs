@@ -15,6 +15,7 @@
 //! The kernel knows no names, times, rules or files, and trusts its caller to give it a well-formed model.
 
 mod batch;
+mod best_source;
 mod buffer;
 mod checkpoints;
 mod cone;

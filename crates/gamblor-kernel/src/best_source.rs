@@ -1,0 +1,56 @@
+//! Where the best move into a place comes from. Only the way back asks, and for one place a step.
+
+use std::ops::Range;
+
+use crate::graph::Edges;
+use crate::layout::Row;
+use crate::{Graph, Value};
+
+impl<T: Value> Graph<T> {
+    /// The best that a move into `target` can bring, and the lowest place that it can come from. If that is less than
+    /// `least`, it may give any total that is less.
+    #[inline]
+    pub(crate) fn best_source(&self, target: usize, row: Row<T>, least: T) -> (T, usize) {
+        match row.as_slice().map(|totals| &totals[..self.places]) {
+            Some(totals) => self.best_source_by(target, least, |place| totals[place]),
+            None => self.best_source_by(target, least, |place| row.at(place)),
+        }
+    }
+
+    #[inline(always)]
+    fn best_source_by(&self, target: usize, least: T, total_at: impl Fn(usize) -> T) -> (T, usize) {
+        let mut best = (T::NONE, usize::MAX);
+        if let Edges::Listed(lists) = &self.edges {
+            let edges = lists.arriving(target);
+            let found =
+                first_best(0..edges.len(), least, |index| total_at(edges[index].0 as usize).plus(edges[index].1));
+            best = found.map_or(best, |(total, index)| (total, edges[index].0 as usize));
+        } else {
+            self.edges_into(target, |source, weight| {
+                let total = total_at(source).plus(weight);
+                best = std::hint::select_unpredictable(total > best.0, (total, source), best);
+            });
+        }
+        for (floor, sources) in
+            self.floor.into_iter().flat_map(|floor| [(floor, 0..target), (floor, target + 1..self.places)])
+        {
+            let found = first_best(sources, best.0.or_better(least), |source| total_at(source).plus(floor));
+            best = found.filter(|found| found.0 > best.0 || found.1 < best.1).unwrap_or(best);
+        }
+        best
+    }
+}
+
+/// The greatest total and the first index that has it, unless it is below `least`.
+///
+/// Finding the two apart, with several maxima at once, is faster than one loop in which each comparison waits for the last.
+#[inline(always)]
+fn first_best<T: Value>(mut indices: Range<usize>, least: T, total: impl Fn(usize) -> T) -> Option<(T, usize)> {
+    let (mut tops, mut next) = ([T::NONE; 8], indices.start);
+    while next + tops.len() <= indices.end {
+        (next..).zip(&mut tops).for_each(|(index, top)| *top = top.or_better(total(index)));
+        next += tops.len();
+    }
+    let top = (next..indices.end).map(&total).chain(tops).fold(T::NONE, T::or_better);
+    (top >= least).then(|| indices.find(|&index| total(index) == top)).flatten().map(|index| (top, index))
+}
