@@ -25,6 +25,7 @@ mod finish;
 mod forward;
 mod frames;
 mod front;
+mod gather;
 mod graph;
 mod layout;
 mod model;

@@ -10,6 +10,7 @@ use super::Chunk;
 use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
 use crate::finish::Finishes;
+use crate::strip::{Output, Strip};
 use crate::vector::{Cells, Vector, prefetch};
 use crate::{Backend, Model, Stop, Ties, Value, Way};
 
@@ -43,7 +44,14 @@ pub(super) struct Unrolled<T> {
     /// The first is where every path begins, and the last where every path finishes.
     nodes: Vec<Node<T>>,
     sums: Vec<Sum>,
-    ways: Vec<(u32, T)>,
+    ways: Vec<WayIn<T>>,
+}
+
+struct WayIn<T> {
+    from: u32,
+    /// The same as a value, ready to be spread across lanes.
+    pointer: T,
+    weight: T,
 }
 
 impl<T: Value> Unrolled<T> {
@@ -111,7 +119,11 @@ impl<T: Value> Unrolled<T> {
         if !is_fixed {
             let reward = if node.rewarded { cell } else { self.cells };
             self.sums.push(Sum { node: index, ways: ways.len() as u32, reward: reward as u32 });
-            self.ways.extend(ways);
+            self.ways.extend(ways.iter().map(|&(from, weight)| WayIn {
+                from,
+                pointer: T::from_count(from as usize),
+                weight,
+            }));
         }
         Some(index)
     }
@@ -164,21 +176,22 @@ impl<T: Value> Lanes<'_, T> {
         let (model, totals, pointers, rewards) =
             (self.model, self.totals.cells(), self.pointers.cells(), self.rewards.cells());
         transpose(simd, problems, model.cells, rewards);
+        let (nodes, rewards) = (model.nodes.len(), Strip::new(rewards, 0, model.cells + 1));
+        let (totals, pointers) = (Output::new(totals, 0, nodes), Output::new(pointers, 0, nodes));
         let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
         let (mut ways, mut least, mut greatest) = (&model.ways[..], zero, zero);
         for sum in &model.sums {
             let (mut best, mut pointer) = (none, zero);
-            for &(from, weight) in ways.split_off(..sum.ways as usize).unwrap_or_default() {
-                let total =
-                    T::Vector::<S>::load(simd, totals, from as usize * T::LANES).plus(Vector::splat(simd, weight));
-                pointer = total.if_above(best, Vector::splat(simd, T::from_count(from as usize)), pointer);
+            for way in ways.split_off(..sum.ways as usize).unwrap_or_default() {
+                let total = totals.get(simd, way.from as usize).plus(Vector::splat(simd, way.weight));
+                pointer = total.if_above(best, Vector::splat(simd, way.pointer), pointer);
                 best = best.max(total);
             }
             prefetch(problems.as_ptr_range().end.wrapping_add(sum.reward as usize * T::LANES));
-            let reward = T::Vector::<S>::load(simd, rewards, sum.reward as usize * T::LANES);
+            let reward = rewards.get(simd, sum.reward as usize);
             (least, greatest) = (least.min(reward), greatest.max(reward));
-            best.plus(reward).max(none).store(totals, sum.node as usize * T::LANES);
-            pointer.store(pointers, sum.node as usize * T::LANES);
+            totals.set(sum.node as usize, best.plus(reward).max(none));
+            pointers.set(sum.node as usize, pointer);
         }
         (least.least(), greatest.greatest())
     }

@@ -140,7 +140,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         let whole = self.places - self.places % T::LANES;
         let rewards = match &self.numbering {
             Some(numbering) => {
-                numbering.arrange(job.rewards, vectors, buffer);
+                numbering.arrange(level, job.rewards, vectors, buffer);
                 (&buffer[..], &buffer[whole..])
             }
             None if job.rewards.len() >= self.width => (job.rewards, &job.rewards[whole..]),

@@ -1,5 +1,6 @@
 //! Any other edges: each vector of places gathers one source a lane, as many times as its busiest place needs.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use fearless_simd::{Level, Simd};
@@ -8,7 +9,9 @@ use super::{Candidate, Extremes, Scratch, Shape, Sink, Sweep};
 use crate::Value;
 use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
+use crate::gather::Gathers;
 use crate::graph::Lists;
+use crate::strip::Strip;
 use crate::vector::{Vector, prefetch};
 
 /// Places are sorted by degree within runs of this many, which keeps them near their neighbours.
@@ -18,6 +21,8 @@ const SORTED_RUN: usize = 256;
 pub(crate) struct Numbering {
     pub(crate) place_in: Vec<u32>,
     pub(crate) slot_of: Vec<u32>,
+    /// `place_in`, in whole vectors.
+    gathers: Gathers,
 }
 
 impl Numbering {
@@ -37,34 +42,33 @@ impl Numbering {
         }
         let mut slot_of = vec![0; place_in.len()];
         (0..).zip(&place_in).for_each(|(slot, &place)| slot_of[place as usize] = slot);
-        Self { place_in, slot_of }
+        let mut padded = place_in.clone();
+        padded.resize(place_in.len().next_multiple_of(T::LANES), 0);
+        Self { gathers: Gathers::new(&padded, place_in.len()), place_in, slot_of }
     }
 
     /// Puts some vectors' worth of a row that is in the caller's order into `arranged`, in this order.
-    pub(crate) fn arrange<T: Value>(&self, row: &[T], vectors: &[u32], arranged: &mut [T]) {
+    pub(crate) fn arrange<T: Value>(&self, level: Level, row: &[T], vectors: &[u32], arranged: &mut [T]) {
         // These reads are too scattered for the processor to foresee, and the next row mostly follows this one. A thread
         // that arranges a large part of the row reads from all over it.
         let (places, mut ahead) = (self.place_in.len(), row.as_ptr().wrapping_add(self.place_in.len()));
         let lines = Some(places.div_ceil(T::LANES * vectors.len().max(1))).filter(|&lines| lines <= 4).unwrap_or(0);
-        for first in vectors.iter().map(|&vector| vector as usize * T::LANES) {
+        with_vectors!(T, level, simd => for vector in vectors.iter().map(|&vector| vector as usize) {
             for _ in 0..lines {
                 prefetch(ahead);
                 ahead = ahead.wrapping_add(T::LANES);
             }
-            for (cell, &place) in arranged[first..][..T::LANES].iter_mut().zip(&self.place_in[first..]) {
-                *cell = row[place as usize];
-            }
-        }
+            let rewards = self.gathers.get(simd, vector, row, |&reward| reward);
+            arranged[vector * T::LANES..][..T::LANES].copy_from_slice(rewards.lanes());
+        })
     }
 }
 
 struct Sparse<T> {
     /// For each vector, and one more, where its gathers begin in `sources` and `weights`.
     starts: Vec<usize>,
-    /// Each is below `places`.
-    sources: Vec<u32>,
+    sources: Gathers,
     weights: Buffer<T>,
-    places: usize,
 }
 
 pub(super) fn candidate<T: Value>() -> Candidate<T> {
@@ -83,34 +87,25 @@ fn build<T: Value>(lists: &Lists<T>, numbering: Option<&Numbering>) -> Box<dyn S
             sources.push(edge.map_or(first as u32, |&(source, _)| slot_of(source)));
             weights.push(edge.map_or(T::NONE, |&(_, weight)| weight));
         }
-        starts.push(sources.len());
+        starts.push(sources.len() / T::LANES);
     }
-    assert!(sources.iter().all(|&source| (source as usize) < places));
-    Box::new(Sparse { starts, sources, weights: Buffer::from_slice(&weights), places })
+
+    Box::new(Sparse { starts, sources: Gathers::new(&sources, places), weights: Buffer::from_slice(&weights) })
 }
 
 impl<T: Value> Sparse<T> {
     #[inline(always)]
-    #[allow(unsafe_code)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let (from, all_weights) = (&sweep.from[sweep.margin..][..self.places], &self.weights[..]);
+        let (from, weights) =
+            (&sweep.from[sweep.margin..], Strip::of_values(&self.weights, self.weights.len() / T::LANES));
         Sink::drain(
             simd,
             sweep,
             #[inline(always)]
             |vector| {
-                let gathers = self.starts[vector]..self.starts[vector + 1];
-                let sources = self.sources[gathers.clone()].chunks_exact(T::LANES);
                 let mut best = T::Vector::<S>::splat(simd, T::NONE);
-                for (sources, weights) in sources.zip(all_weights[gathers].chunks_exact(T::LANES)) {
-                    // SAFETY: `build` checked that every source is below `places`, which is the length of `from`.
-                    // Checking each again here would double the time.
-                    let totals = T::Vector::<S>::from_fn(
-                        simd,
-                        #[inline(always)]
-                        |lane| unsafe { from.get_unchecked(sources[lane] as usize) }.get(),
-                    );
-                    best = best.max(totals.plus(Vector::read(simd, weights, 0)));
+                for gather in self.starts[vector]..self.starts[vector + 1] {
+                    best = best.max(self.sources.get(simd, gather, from, Cell::get).plus(weights.get(simd, gather)));
                 }
                 best
             },
