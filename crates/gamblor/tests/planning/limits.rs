@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use gamblor::table::{CellType, Cells, Format, Source};
 use gamblor::{
-    Edge, Edges, Error, ErrorKind, Limit, Number, Place, Problem, Resources, Rules, Shell, Step, Table, UnknownPlaces,
+    Batch, Edge, Edges, Error, ErrorKind, Labels, Limit, Number, Place, Problem, Resources, Rules, Shell, Step, Table,
+    UnknownPlaces,
 };
 use rand::prelude::*;
 
@@ -57,6 +58,25 @@ fn costs_widen_the_sums_too() {
 }
 
 #[test]
+fn sums_widen_when_a_cost_has_more_decimals_than_the_cells() {
+    let rules = || Rules::new().length(2).step_cost(0.001);
+    for cell in (3..32).map(|digits| 10i128.pow(digits)) {
+        let expected: Number = format!("{}.998", 2 * cell - 1).parse().unwrap();
+        assert_eq!(best(&Table::from_rows([[cell], [cell]]).unwrap(), rules()).unwrap(), expected);
+    }
+}
+
+#[test]
+fn the_table_has_each_step_once_though_the_sums_widen_midway() {
+    let table = Table::from_cells(vec![11, 22, 33, i32::MAX], 1).unwrap();
+    let (plan, mut text) = (Problem::new(&table, &Edges::line(), &Rules::new()).unwrap().plan().unwrap(), Vec::new());
+    gamblor::write::table(&plan, gamblor::write::Style::new(Shell::CommandLine), &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    let totals = text.lines().filter_map(|line| line.strip_suffix(']')?.split(' ').next_back());
+    assert_eq!(Vec::from_iter(totals), ["11", "33", "66", "2147483713"], "{text}");
+}
+
+#[test]
 fn the_least_integer_is_a_reward_like_any_other() {
     let (narrow, wide) =
         (Table::from_cells(vec![i32::MIN; 2], 1).unwrap(), Table::from_cells(vec![i64::MIN; 2], 1).unwrap());
@@ -82,6 +102,10 @@ fn what_no_type_can_sum_is_refused_by_name() {
     let error = best(&Table::from_cells(vec![1, 2, 3, i128::MAX], 2).unwrap(), Rules::new()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge);
     assert!(said(&error).starts_with(&format!("step 2, place 2: {} is too large", i128::MAX)), "{error}");
+    let stacked =
+        Table::from_cells(Vec::from_iter((0..18).map(|cell| if cell == 15 { i128::MAX } else { 0 })), 2).unwrap();
+    let error = Batch::new(&stacked, Labels::numbered(3), &Edges::line(), &Rules::new()).unwrap().plan().unwrap_err();
+    assert!(said(&error).starts_with("problem 2, step 2, place 2: "), "{error}");
     let error = best(&Table::from_cells(vec![1i32; 4], 2).unwrap(), Rules::new().move_cost(i128::MAX)).unwrap_err();
     assert!(error.kind() == ErrorKind::TooLarge && said(&error).contains("--move-cost"), "{error}");
     assert_eq!(
@@ -140,6 +164,7 @@ fn rules_that_outgrow_the_memory_are_refused_with_their_factors() {
         "{many}"
     );
     assert!(refusal(Edges::line(), Rules::new().quota(5_000).windows(1)).contains("by --quota (×5000);"));
+    assert!(refusal(Edges::line(), Rules::new().max_moves(5_000)).contains("by --max-moves (×5001);"));
     assert!(refusal(Edges::grid(100, 100), Rules::new().hops(500)).contains("--hops 500"));
     assert!(
         refusal(Edges::list([Edge::new("1", "2").duration(900_000)]), Rules::new())

@@ -8,3 +8,4 @@ mod rounding;
 mod rules;
 mod sample;
 mod saved;
+mod verdicts;

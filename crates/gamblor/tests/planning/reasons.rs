@@ -81,6 +81,11 @@ fn each_kind_of_block_is_put_in_its_own_words() {
             "no route reaches 5 by step 4: the start, 1, has no way there (--start 1 and --end 5)",
         ),
         (
+            Edges::line(),
+            Rules::new().start("1").end("4").min_stay(2),
+            "--start 1, --end 4 and --min-stay 2 cannot hold together in 4 steps, though any 2 of them can",
+        ),
+        (
             Edges::complete(),
             Rules::new().start("1").pin(Step(0), "2"),
             "--start 1 and --pin 1=2 put the route in two places on step 1",

@@ -1,6 +1,8 @@
 //! Random combinations of every rule, against brute force.
 
-use gamblor::{Batch, Edges, ErrorKind, GivenPlan, Labels, Number, Place, Plan, Problem, Rules, Step, Table, Window};
+use gamblor::{
+    Batch, Edges, ErrorKind, GivenPlan, Labels, Number, Place, Plan, Problem, Rules, Shell, Step, Table, Window, write,
+};
 use rand::prelude::*;
 
 use crate::brute_force::{Route, Windows};
@@ -93,6 +95,23 @@ fn the_window_that_ends_first_wins_even_if_it_is_longer_and_the_route_goes_on() 
     let twice = Table::from_cells(cells.repeat(2), 2).unwrap();
     let plans = Batch::new(&twice, Labels::numbered(5), &edges, &rules).unwrap().plan().unwrap();
     assert_eq!(plans.playing, [true, true, true, false, false].repeat(2));
+}
+
+#[test]
+fn the_text_compares_with_the_best_plans_that_never_move_and_that_begin_at_once() {
+    for (_, mut rng) in seeds(300) {
+        let sample = Sample::random(&mut rng);
+        let (Ok(plan), mut text) = (sample.problem().plan(), Vec::new()) else { continue };
+        write::text(&plan, write::Style::new(Shell::CommandLine), &mut text).unwrap();
+        let text = String::from_utf8(text).unwrap();
+        let still = Sample { max_moves: Some(0), ..sample.clone() }.best(|_| sample.places() > 1);
+        let at_once = sample.best(|windows| windows.first().is_some_and(|window| window.0 == 0));
+        for (rival, best) in [("never moves", still), ("begins at once", at_once)] {
+            let said = text.split_once(&format!("{rival} gives ")).and_then(|(_, rest)| rest.split_once(','));
+            let said = said.map(|(total, _)| total.parse::<Number>().unwrap());
+            assert_eq!(said, best.map(|best| total(&sample, best)), "{text} for {sample:?}");
+        }
+    }
 }
 
 #[test]

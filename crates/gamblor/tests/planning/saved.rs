@@ -16,6 +16,18 @@ fn a_name_that_csv_guards_reads_back() {
 }
 
 #[test]
+fn json_reads_back_whole_or_as_its_route_and_a_later_version_is_refused() {
+    let mut saved = Vec::new();
+    write::json(&problem().plan().unwrap(), &mut saved).unwrap();
+    let saved = String::from_utf8(saved).unwrap();
+    for text in [&saved, r#"[{"place": "=A", "playing": true}, {"place": "B", "playing": true}]"#] {
+        assert_eq!(problem().check(&GivenPlan::parse(text).unwrap()).unwrap().total(), 12.into());
+    }
+    let error = GivenPlan::parse(&saved.replace(r#""version": 1"#, r#""version": 2"#)).unwrap_err();
+    assert!(error.to_string().contains("upgrade it to read version 2"), "{error}");
+}
+
+#[test]
 fn steps_count_from_0_or_1_and_skip_nothing() {
     let parses = |first, second| GivenPlan::parse(&format!("step,place,playing\n{first},B,1\n{second},B,1")).is_ok();
     assert!(parses(0, 1) && parses(1, 2));
