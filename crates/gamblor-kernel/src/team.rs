@@ -19,7 +19,7 @@ const TIMED_TOGETHER: usize = 128;
 
 /// How much of each step, and of all the steps, a thread must take over to be worth trying.
 const STEP_PER_THREAD: Duration = Duration::from_micros(2);
-const WORK_PER_THREAD: Duration = Duration::from_millis(2);
+const WORK_PER_THREAD: Duration = Duration::from_millis(5);
 
 /// One thread's space, on cache lines of its own.
 #[repr(align(128))]
