@@ -127,6 +127,13 @@ fn each_kind_of_block_is_put_in_its_own_words() {
 }
 
 #[test]
+fn distance_is_not_blamed_where_there_is_time_to_arrive() {
+    let swapping = gamblor::read::puzzle("wins1 = [1, 1, 1]\nwins2 = [1, 1, 1]\nadj = [[0, 1], [1, 0]]").unwrap();
+    let said = reason(&Problem::new(&swapping, &Edges::implied(), &Rules::new().start("1").end("2")).unwrap());
+    assert!(said.contains("--start 1 and --end 2 cannot hold together"), "{said}");
+}
+
+#[test]
 fn answers_that_may_surprise_come_with_a_note() {
     let notes = |reward: i32, edges: Edges, rules: Rules| {
         let plan = Problem::new(&Table::from_rows([[reward; 2]; 3]).unwrap(), &edges, &rules).unwrap().plan().unwrap();

@@ -28,6 +28,18 @@ fn json_reads_back_whole_or_as_its_route_and_a_later_version_is_refused() {
 }
 
 #[test]
+fn a_window_ends_where_play_pauses_or_its_number_changes() {
+    let table = Table::from_rows([[1]; 4]).unwrap();
+    let problem = Problem::new(&table, &Edges::line(), &Rules::new().windows(..).rest(0)).unwrap();
+    let windows = |saved: &str| {
+        let plan = problem.check(&GivenPlan::parse(saved).unwrap()).unwrap();
+        Vec::from_iter(plan.windows().iter().map(|window| (window.first.0, window.last.0)))
+    };
+    assert_eq!(windows("place,playing\n1,1\n1,1\n1,0\n1,1\n"), [(0, 1), (3, 3)]);
+    assert_eq!(windows("place,window\n1,1\n1,2\n1,\n1,2\n"), [(0, 0), (1, 1), (3, 3)]);
+}
+
+#[test]
 fn steps_count_from_0_or_1_and_skip_nothing() {
     let parses = |first, second| GivenPlan::parse(&format!("step,place,playing\n{first},B,1\n{second},B,1")).is_ok();
     assert!(parses(0, 1) && parses(1, 2));
