@@ -27,6 +27,7 @@ def tenfold(results: Results) -> None:
         ("steps, with `length=72`", "steps", STEPS, {"length": 72}),
         ("rows of 16 places", "rows", 10 * SIDE, {}),
         *((f"`{rule}`", rule, 20, {}) for rule in ("length", "quota", "windows", "min_stay", "max_moves")),
+        *((f"`{rule}`", rule, 100, {}) for rule in ("quota", "windows")),
         ("`rest`", "rest", 20, {"windows": "any", "step_cost": 70}),
     ]
     for name, grown, size, rules in cases:
