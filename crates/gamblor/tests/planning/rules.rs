@@ -86,15 +86,46 @@ fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
 }
 
 #[test]
+fn ties_hold_under_a_loose_quota_when_the_route_must_go_on() {
+    for (_, mut rng) in seeds(400) {
+        let mut sample = Sample::random(&mut rng);
+        sample.rewards.iter_mut().flatten().flatten().for_each(|reward| *reward = rng.random_range(-1..=1));
+        (sample.quota, sample.windows, sample.step_cost) = (Some((None, Some(rng.random_range(2..5)))), None, 0);
+        (sample.end, sample.alternatives) = (vec![rng.random_range(0..sample.places())], 2);
+        let Some(best) = sample.best(|_| true) else { continue };
+        let plan = sample.problem().plan().unwrap();
+        assert_is_best(&sample, &plan, best, |_| true);
+        let mut windows = Vec::from_iter(plan.alternatives().iter().chain([&plan]).flat_map(|plan| parts(plan).1));
+        windows.sort();
+        assert!(windows.is_sorted_by(|one, next| one.1 < next.0), "{windows:?} overlap for {sample:?}");
+    }
+}
+
+#[test]
 fn the_window_that_ends_first_wins_even_if_it_is_longer_and_the_route_goes_on() {
     let cells = [1.0, -1.0, 0.0, 0.0, 2.0, 0.0, f64::NAN, 1.0, f64::NAN, 0.0];
     let (edges, rules) = (Edges::complete(), Rules::new().length(2..).quota(..=3).end(Place(1)));
-    let plan = Problem::new(&Table::from_cells(cells.to_vec(), 2).unwrap(), &edges, &rules).unwrap().plan().unwrap();
-    assert_eq!((plan.total(), parts(&plan).1), (3.into(), vec![(0, 2)]));
+    for rules in [&rules, &Rules::new().length(2..).quota(..=3).pin(Step(4), Place(1))] {
+        let plan = Problem::new(&Table::from_cells(cells.to_vec(), 2).unwrap(), &edges, rules).unwrap().plan().unwrap();
+        assert_eq!((plan.total(), parts(&plan).1), (3.into(), vec![(0, 2)]));
+    }
 
     let twice = Table::from_cells(cells.repeat(2), 2).unwrap();
     let plans = Batch::new(&twice, Labels::numbered(5), &edges, &rules).unwrap().plan().unwrap();
     assert_eq!(plans.playing, [true, true, true, false, false].repeat(2));
+}
+
+#[test]
+fn touching_windows_are_joined_down_to_the_minimum_and_no_further() {
+    let table = Table::from_rows([[1]; 9]).unwrap();
+    for (least, longest) in (1..5).flat_map(|least| (3..10).map(move |longest| (least, longest))) {
+        let rules = Rules::new().windows(least..).rest(0).length(..=longest);
+        let plan = Problem::new(&table, &Edges::line(), &rules).unwrap().plan().unwrap();
+        let lengths = Vec::from_iter(plan.windows().iter().map(|window| window.length()));
+        let could_join = lengths.windows(2).any(|pair| pair[0] + pair[1] <= longest);
+        assert_eq!(lengths.iter().sum::<usize>(), 9);
+        assert!(lengths.len() == least || (lengths.len() > least && !could_join), "{lengths:?} for {rules:?}");
+    }
 }
 
 #[test]

@@ -40,6 +40,16 @@ fn a_window_ends_where_play_pauses_or_its_number_changes() {
 }
 
 #[test]
+fn playing_that_disagrees_with_window_is_noted() {
+    let notes = |playing| {
+        let given = GivenPlan::parse(&format!("place,playing,window\nB,yes,1\nB,{playing},1\n")).unwrap();
+        problem().check(&given).unwrap().notes().iter().map(ToString::to_string).collect::<String>()
+    };
+    assert_eq!(notes("yes"), "");
+    assert!(notes("no").contains("disagree, first on step 1"));
+}
+
+#[test]
 fn steps_count_from_0_or_1_and_skip_nothing() {
     let parses = |first, second| GivenPlan::parse(&format!("step,place,playing\n{first},B,1\n{second},B,1")).is_ok();
     assert!(parses(0, 1) && parses(1, 2));

@@ -1,6 +1,6 @@
 //! What `check` says of an illegal plan: the earliest step that breaks a rule, and which rule.
 
-use gamblor::{Edge, Edges, GivenPlan, Problem, Rules, Shell, Step, Table, Window};
+use gamblor::{Edge, Edges, GivenPlan, Labels, Problem, Rules, Shell, Step, Table, Window};
 
 /// The route has a digit for each step's place, or `-` in transit. Windows count steps from 1.
 fn verdict(edges: &Edges, rules: Rules, route: &str, windows: &[(usize, usize)]) -> String {
@@ -63,6 +63,14 @@ fn windows_are_blamed_on_the_first_step_that_breaks_a_rule() {
     for (rules, route, windows, said) in cases {
         assert_eq!(verdict(&ferry(), rules, route, windows), format!(" on step {said}"));
     }
+}
+
+#[test]
+fn a_step_is_given_with_its_label() {
+    let table = Table::from_rows([[1, 1]; 2]).unwrap().with_labels(Labels::text(["dawn", "dusk"])).unwrap();
+    let problem = Problem::new(&table, &Edges::line(), &Rules::new().end("2")).unwrap();
+    let error = problem.check(&GivenPlan::new([Some("1"); 2], [])).unwrap_err();
+    assert!(error.message().text(Shell::CommandLine).contains("on step 2 (dusk): "), "{error}");
 }
 
 #[test]
