@@ -69,6 +69,7 @@ fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
         };
         let plan = sample.problem().plan().unwrap_or_else(|error| panic!("{error} for {sample:?}"));
         assert_is_best(&sample, &plan, best, |_| true);
+        assert!(plan.alternatives().len() <= sample.alternatives, "{sample:?}");
         let mut taken = parts(&plan).1;
         for index in 0..sample.alternatives {
             let is_apart = |set: &Windows| {

@@ -50,6 +50,15 @@ fn playing_that_disagrees_with_window_is_noted() {
 }
 
 #[test]
+fn a_place_or_a_cell_past_the_last_is_refused() {
+    let error = problem().check(&GivenPlan::new([Some(Place(2)); 2], [])).unwrap_err();
+    assert!(error.to_string().ends_with("there is no place 2: they run from 0 to 1"), "{error}");
+    assert!(GivenPlan::parse("place,playing\nB,yes,\n").is_ok());
+    let error = GivenPlan::parse("place,playing\nB,yes,7\n").unwrap_err();
+    assert_eq!(error.to_string(), "line 2: the row has 3 cells, but the header has 2");
+}
+
+#[test]
 fn steps_count_from_0_or_1_and_skip_nothing() {
     let parses = |first, second| GivenPlan::parse(&format!("step,place,playing\n{first},B,1\n{second},B,1")).is_ok();
     assert!(parses(0, 1) && parses(1, 2));
