@@ -50,15 +50,14 @@ struct Row<'a> {
 #[derive(Default)]
 struct Rows {
     count: usize,
-
     /// The route, with the windows that `window` gives.
     plan: GivenPlan,
     last_window: String,
     by_playing: GivenPlan,
     says_when: bool,
     first_disagreement: Option<Step>,
-    /// The first `playing` that is no word for true or false.
-    first_unread: Option<String>,
+    /// What is wrong with the first `playing` that is no word for true or false.
+    unread_playing: Option<String>,
 }
 
 impl Rows {
@@ -79,8 +78,8 @@ impl Rows {
         let window = row.window.map(str::trim).filter(|window| !is_nothing(window));
         // A spreadsheet writes true and false in its own language, which does no harm beside `window`.
         let playing = match row.playing.map(truth).transpose() {
-            Err(_) if row.window.is_some() => {
-                self.first_unread.get_or_insert_with(|| row.playing.unwrap_or_default().to_owned());
+            Err(fault) if row.window.is_some() => {
+                self.unread_playing.get_or_insert(fault);
                 None
             }
             playing => playing?,
@@ -92,13 +91,14 @@ impl Rows {
             let number = window
                 .parse::<f64>()
                 .map_err(|_| format!("`window` is \"{window}\", but must be a number or empty"))?;
-            if number == 0.0 && self.last_window.parse().is_ok_and(|last: f64| last > 0.0) {
+            let last = self.last_window.parse::<f64>();
+            if number == 0.0 && matches!(last, Ok(last) if last > 0.0) {
                 return Err(format!(
                     "window 0 follows window {}; leave `window` empty on a step that is not played",
                     self.last_window
                 ));
             }
-            self.plan.play(step, self.last_window.parse::<f64>() == window.parse());
+            self.plan.play(step, last == Ok(number));
             window.clone_into(&mut self.last_window);
         }
         self.says_when |= row.playing.or(row.window).is_some();
@@ -117,7 +117,9 @@ impl Rows {
             return Err(Error::input("the plan does not say when it plays: give each step `playing` or `window`"));
         }
         if plan.windows.is_empty() {
-            self.first_unread.as_deref().map(truth).transpose().map_err(Error::input)?;
+            if let Some(fault) = self.unread_playing {
+                return Err(Error::input(fault));
+            }
             plan.windows = self.by_playing.windows;
         } else if let Some(step) = self.first_disagreement {
             plan.notes.push(Message::new(|shell| {
