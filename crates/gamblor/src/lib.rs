@@ -20,19 +20,10 @@
 
 mod batch;
 mod check;
-mod edges;
-mod error;
-mod labels;
-mod message;
-mod names;
-mod number;
-mod places;
 mod plan;
 mod planner;
-mod position;
 mod problem;
 pub mod read;
-mod resources;
 mod rules;
 pub mod table;
 pub mod viterbi;
@@ -40,16 +31,14 @@ pub mod write;
 
 pub use batch::{Batch, Plans};
 pub use check::GivenPlan;
-pub use edges::{Edge, Edges, UnknownPlaces};
-pub use error::{Error, ErrorKind, Result};
-pub use labels::Labels;
-pub use message::{Message, Shell};
-pub use number::Number;
-pub use places::Places;
+#[doc(inline)]
+pub use gamblor_table::{
+    Edge, Edges, Error, ErrorKind, Labels, Message, Number, Place, PlaceName, Places, Progress, Resources, Result,
+    Shell, Step, StepName, UnknownPlaces, Window,
+};
+use gamblor_table::{edges, message, names};
 pub use plan::{Entry, Plan, Stay};
-pub use position::{Place, PlaceName, Step, StepName, Window};
 pub use problem::Problem;
-pub use resources::{Progress, Resources};
 pub use rules::{Limit, Rules, Span};
 pub use table::Table;
 

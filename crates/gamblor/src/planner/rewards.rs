@@ -156,6 +156,7 @@ impl<T: Sum> Source<T> for Rewards<'_, T> {
             Cells::I64(cells) => self.convert_integers(cells, i64::MIN, i64::MAX),
             Cells::I128(cells) => self.convert_integers(cells, i128::MIN, i128::MAX),
             Cells::F64(cells) => self.convert_doubles(cells),
+            _ => unreachable!("every type of cell has its arm"),
         };
         match converted {
             Ok(rewards) => Ok(rewards.into()),

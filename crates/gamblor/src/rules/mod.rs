@@ -1,8 +1,7 @@
 //! The planning options, as the user states them.
 
-mod limit;
-
-pub use limit::{Limit, Span};
+#[doc(inline)]
+pub use gamblor_table::{Limit, Span};
 
 use crate::{Number, PlaceName, StepName};
 

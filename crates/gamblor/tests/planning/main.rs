@@ -2,7 +2,9 @@
 
 mod brute_force;
 mod decoding;
+mod files;
 mod limits;
+mod mangled;
 mod reasons;
 mod rounding;
 mod rules;

@@ -1,0 +1,176 @@
+//! Numbers as people write them: `($1,250.75)`, `−1 030,50 €`, `12%`.
+
+use crate::Decimal;
+use gamblor_table::{Number, Result};
+
+/// Signs that may follow letters, as in `US$`.
+const SIGNS: &str = "$€£¥₹₩₽₺₪₫₴₦₱฿¢￥%";
+
+/// Currencies that are written in letters, in lower case.
+const CURRENCIES: &str = "usd eur euro gbp chf jpy cny inr cad aud nzd dkk sek nok pln czk huf brl mxn zar \
+    kr kr. zł kč ft fr. rs rs. lei 円 元";
+
+/// A number with its sign and unit taken off.
+pub(super) struct Amount<'a> {
+    negative: bool,
+    /// Digits and marks.
+    figures: &'a str,
+    pub(super) unit: &'a str,
+}
+
+impl<'a> Amount<'a> {
+    pub(super) fn of(cell: &'a str) -> Option<Self> {
+        let (first, last) = (cell.find(|c: char| c.is_ascii_digit())?, cell.rfind(|c: char| c.is_ascii_digit())?);
+        let leads = cell[..first].strip_suffix(['.', ',']).is_some_and(|before| !before.ends_with(char::is_alphabetic));
+        let first = first - usize::from(leads);
+        let (before, figures, after) = (&cell[..first], &cell[first..=last], &cell[last + 1..]);
+        // `12.` is 12, and so is `12,-`.
+        let after = [",-", ".-", ",–", ".–", "."].iter().find_map(|end| after.strip_prefix(end)).unwrap_or(after);
+        let count = |text: &str, marks: &str| text.chars().filter(|&c| marks.contains(c)).count();
+        let minuses = count(before, "-−–‒‐") + count(after, "-−");
+        let brackets = count(before, "(");
+        let bare = |text: &'a str| text.trim_matches(|c: char| "+-−–‒‐()'".contains(c) || c.is_whitespace());
+        let unit = match (bare(before), bare(after)) {
+            (unit, "") | ("", unit) => unit,
+            _ => return None,
+        };
+        let sound = minuses + brackets + count(before, "+") <= 1
+            && (count(after, ")"), count(before, ")") + count(after, "(+–‒‐'")) == (brackets, 0);
+        (sound && is_unit(unit)).then_some(Self { negative: minuses + brackets == 1, figures, unit })
+    }
+
+    /// The number as Rust spells it, if it is well formed with this decimal mark.
+    fn spelling(&self, decimal: Decimal) -> Option<String> {
+        let mark = if decimal == Decimal::Point { '.' } else { ',' };
+        let (mantissa, exponent) = self.figures.split_once(['e', 'E']).unwrap_or((self.figures, "0"));
+        let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
+        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let grouping = whole.chars().find(|c| !c.is_ascii_digit());
+        let groups: Vec<&str> = whole.split(|c| Some(c) == grouping).collect();
+        let grouped = match groups[..] {
+            // In India, all but the last of the groups have two digits.
+            [first, ref middle @ .., last] => {
+                grouping.is_some_and(|mark| ".,'’ \u{a0}\u{202f}\u{2009}".contains(mark))
+                    && !first.starts_with('0')
+                    && last.len() == 3
+                    && !self.figures.contains(['e', 'E'])
+                    && [2, 3].iter().any(|&size| {
+                        (1..=size).contains(&first.len()) && middle.iter().all(|group| group.len() == size)
+                    })
+            }
+            _ => true,
+        };
+        let sound =
+            grouped && groups.iter().all(|group| digits(group)) && digits(fraction) && exponent.parse::<i32>().is_ok();
+        sound.then(|| format!("{}0{}.{fraction}e{exponent}", if self.negative { "-" } else { "" }, groups.concat()))
+    }
+
+    /// The number with a decimal point, and with a decimal comma.
+    pub(super) fn readings(&self) -> Result<[Option<Number>; 2]> {
+        let read = |decimal| self.spelling(decimal).map(|spelling| spelling.parse()).transpose();
+        Ok([read(Decimal::Point)?, read(Decimal::Comma)?])
+    }
+}
+
+fn is_unit(unit: &str) -> bool {
+    let letters = unit.trim_end_matches(|c| SIGNS.contains(c));
+    let signed = unit[letters.len()..].chars().count() == 1
+        && letters.len() <= 2
+        && letters.bytes().all(|b| b.is_ascii_uppercase());
+    unit.is_empty() || signed || CURRENCIES.split(' ').any(|currency| currency == unit.to_lowercase())
+}
+
+/// `Some(true)` for the positive infinity.
+pub(super) fn infinity(cell: &str) -> Option<bool> {
+    let size = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
+    let is_infinite = ["inf", "infinity", "∞"].iter().any(|word| size.eq_ignore_ascii_case(word));
+    is_infinite.then(|| !cell.starts_with(['-', '−']))
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    let spelt = |amount: Amount| amount.spelling(Decimal::Point).or_else(|| amount.spelling(Decimal::Comma)).is_some();
+    plain(cell.as_bytes(), b'.').is_some() || infinity(cell).is_some() || Amount::of(cell).is_some_and(spelt)
+}
+
+/// Whether it is a dash beside a currency, as the accounting format of a spreadsheet has.
+pub(super) fn is_dash(cell: &str) -> bool {
+    cell.strip_prefix('-').or(cell.strip_suffix('-')).is_some_and(|unit| is_unit(unit.trim()))
+}
+
+/// The fast path: `-123.45` as `(-12345, 2)`, for up to 18 digits.
+#[inline]
+pub(crate) fn plain(cell: &[u8], mark: u8) -> Option<(i64, u8)> {
+    let negative = cell.first() == Some(&b'-');
+    let figures = &cell[usize::from(negative)..];
+    if figures.len() > 18 || !figures.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut units, mut decimals) = (0, 0);
+    for (at, &byte) in figures.iter().enumerate() {
+        match byte.wrapping_sub(b'0') {
+            digit @ 0..=9 => units = units * 10 + i64::from(digit),
+            _ if byte == mark && decimals == 0 => decimals = figures.len() - at - 1,
+            _ => return None,
+        }
+    }
+    Some((if negative { -units } else { units }, decimals as u8))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    fn read(cell: &str) -> [Option<f64>; 2] {
+        Amount::of(cell).map_or([None; 2], |amount| amount.readings().unwrap().map(|number| number.map(Number::to_f64)))
+    }
+
+    #[test]
+    fn signs_units_and_thousands_marks_are_understood() {
+        for cell in
+            ["-1250.75", "($1,250.75)", "$(1,250.75)", "-US$ 1,250.75", "1'250.75-", "CHF -1’250.75", "-1.25075e3"]
+        {
+            assert_eq!(read(cell), [Some(-1250.75), None], "{cell}");
+        }
+        for cell in ["−1\u{202f}250,75\u{a0}€", "-1.250,75 kr.", "(1 250,75)", "-1250,75 EUR", "-1,25075E+03"] {
+            assert_eq!(read(cell), [None, Some(-1250.75)], "{cell}");
+        }
+        assert_eq!(read("₹12,34,567"), [Some(1_234_567.0), None]);
+        assert_eq!(read("12,-"), [Some(12.0); 2]);
+        assert_eq!(read("-.5"), [Some(-0.5), None]);
+    }
+
+    #[test]
+    fn three_digits_after_a_mark_are_read_both_ways() {
+        assert_eq!(read("1.250"), [Some(1.25), Some(1250.0)]);
+        assert_eq!(read("0.250"), [Some(0.25), None]);
+        assert_eq!(read("1234,567"), [None, Some(1234.567)]);
+    }
+
+    #[test]
+    fn slips_are_not_numbers() {
+        for cell in
+            ["5o", "--1", "(-1)", "(1", "1,25,0", "1.2.3", "1 2", "1-2", "12 kWh", "1k", "$1€", "<5", "1e", "5+"]
+        {
+            assert_eq!(read(cell), [None; 2], "{cell}");
+        }
+    }
+
+    #[test]
+    fn the_fast_path_agrees_with_the_plain_one() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..20_000 {
+            let cell: String = (0..random.random_range(0..12))
+                .map(|_| char::from(b"0123456789012-.,"[random.random_range(0..16)]))
+                .collect();
+            for (mark, decimal) in [(b'.', Decimal::Point), (b',', Decimal::Comma)] {
+                if let Some((units, decimals)) = plain(cell.as_bytes(), mark) {
+                    let slow = Amount::of(&cell).unwrap().readings().unwrap()[decimal as usize];
+                    assert_eq!(slow, format!("{units}e-{decimals}").parse().ok(), "{cell}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The numbers of one file, which all have one decimal mark.
+
+use std::collections::BTreeSet;
+
+use super::amount::{self, Amount};
+use super::{Guess, Kind};
+use crate::container::{About, Row};
+use crate::{Decimal, Options};
+use gamblor_table::names::{listing, quoted};
+use gamblor_table::number::MOST_DECIMALS;
+use gamblor_table::{Error, Message, Number, Result};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Value {
+    Empty,
+    Number(Number),
+    Infinite { positive: bool },
+}
+
+pub(crate) struct Values {
+    pub(crate) decimal: Guess,
+    units: BTreeSet<String>,
+}
+
+impl Values {
+    pub(crate) fn new(about: &About, options: &Options) -> Self {
+        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), about.decimal.0 as usize);
+        Self { decimal, units: BTreeSet::new() }
+    }
+
+    /// The units and decimals of a cell that is plainly a number, and can teach nothing about the decimal mark.
+    #[inline]
+    pub(crate) fn plain(&self, row: Row<'_>, column: usize) -> Option<(i64, u8)> {
+        let (cell, typed) = (row.raw(column).as_bytes(), row.is_typed(column));
+        let (units, decimals) = amount::plain(cell, if typed { b'.' } else { b".,"[self.decimal.choice()] })?;
+        let doubtful = || decimals == 3 && (1000..1_000_000).contains(&units.abs()) && self.decimal.doubt().is_some();
+        let known = decimals == 0 || self.decimal.is_certain() || typed || doubtful();
+        (known && decimals <= MOST_DECIMALS).then_some((units, decimals))
+    }
+
+    pub(crate) fn read(&mut self, row: Row<'_>, column: usize) -> Result<Value> {
+        let cell = row.cell(column);
+        let rust_spelling = row.is_typed(column) || (self.decimal.is_certain() && self.decimal.choice() == 0);
+        if let Some(value) = cell.parse::<f64>().ok().filter(|value| rust_spelling && value.is_finite()) {
+            // A long fraction is a double already, and is spared the search for an exact reading.
+            let fraction = cell.split_once('.').map_or("", |(_, fraction)| fraction.trim_end_matches('0'));
+            let is_long = fraction.len() > MOST_DECIMALS.into() && !fraction.contains(['e', 'E']);
+            return Ok(Value::Number(if is_long { Number::float(value) } else { cell.parse()? }));
+        }
+        if let Some(positive) = amount::infinity(cell) {
+            return Ok(Value::Infinite { positive });
+        }
+        let amount = Amount::of(cell);
+        let readings = amount.as_ref().map_or(Ok([None; 2]), Amount::readings)?;
+        let Some(amount) = amount.filter(|_| readings != [None; 2]) else {
+            return match Kind::of(cell) {
+                Kind::Empty | Kind::Missing => Ok(Value::Empty),
+                Kind::Time => Err(Error::input(format!("{} is a time, not a number", quoted(cell)))),
+                _ if cell.starts_with('=') => Err(Error::input(format!(
+                    "{} is a formula with no value; open the file in a spreadsheet and save it",
+                    quoted(cell)
+                ))),
+                _ => Err(Error::input(format!("{} is not a number", quoted(cell)))),
+            };
+        };
+        if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
+            self.units.insert(amount.unit.to_owned());
+        }
+        self.decimal.choose(readings, cell, row.line).map(Value::Number).map_err(|proof| {
+            let mark = self.mark();
+            Error::worded(|shell| match &proof {
+                Some(proof) => format!("{} is not a number with a decimal {mark}, as {proof} above is", quoted(cell)),
+                None => format!("{} is not a number with {}", quoted(cell), shell.setting("decimal", mark)),
+            })
+        })
+    }
+
+    fn mark(&self) -> Decimal {
+        [Decimal::Point, Decimal::Comma][self.decimal.choice()]
+    }
+
+    /// What was assumed, once the whole file has been read.
+    ///
+    /// # Errors
+    /// If its numbers read either way.
+    pub(crate) fn finish(&self, about: &About) -> Result<Vec<Message>> {
+        let mut notes = Vec::new();
+        if self.units.len() > 1 || self.units.contains("%") {
+            notes.push(format!("numbers marked {} are taken as they stand", listing(&self.units, "and")).into());
+        }
+        let Some((cell, line)) = self.decimal.doubt() else { return Ok(notes) };
+        let (mark, other) = (self.mark(), [Decimal::Comma, Decimal::Point][self.decimal.choice()]);
+        if about.decimal.1 && (mark == Decimal::Comma || cell.contains(',')) {
+            notes.push(Message::new(|shell| {
+                let setting = shell.setting("decimal", other);
+                format!("\"{cell}\" is read as in a file with a decimal {mark}; otherwise give {setting}")
+            }));
+        } else if cell.contains(',') {
+            let error = Error::worded(|shell| {
+                let [comma, point] = [Decimal::Comma, Decimal::Point].map(|mark| shell.setting("decimal", mark));
+                format!("in \"{cell}\" the comma may mark decimals or thousands; give {comma} or {point}")
+            });
+            return Err(error.at(about.at(*line)));
+        }
+        Ok(notes)
+    }
+}

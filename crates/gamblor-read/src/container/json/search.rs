@@ -1,0 +1,149 @@
+//! Where in a JSON document its table is.
+
+use std::borrow::Cow;
+
+use serde_json::value::RawValue;
+
+use super::{DEEPEST, elements, is_array, is_object, members, string};
+use crate::container::{Purpose, RowBuf};
+use crate::{Options, edges, selection};
+use gamblor_table::names::listing;
+use gamblor_table::{Error, Message, Result};
+
+pub(super) enum Record<'a> {
+    /// An object, an array of cells, or one cell.
+    Whole(&'a RawValue),
+    /// An object that is labelled by its key. The labels' column has no name.
+    Keyed(Cow<'a, str>, &'a RawValue),
+    Cells(Vec<&'a RawValue>),
+}
+
+#[derive(Default)]
+pub(super) struct Found<'a> {
+    /// The keys that lead to the table, joined by dots.
+    pub(super) path: String,
+    /// The columns' names, where the records do not hold them.
+    pub(super) names: Option<Vec<String>>,
+    pub(super) records: Vec<Record<'a>>,
+    pub(super) notes: Vec<Message>,
+    /// How much of the document it takes up.
+    size: usize,
+}
+
+impl Found<'_> {
+    fn lists_edges(&self) -> bool {
+        let mut header = RowBuf::default();
+        self.names.iter().flatten().for_each(|name| header.push(name));
+        if let Some(Record::Whole(first) | Record::Keyed(_, first)) = self.records.first() {
+            members(first).iter().for_each(|(key, _)| header.push(key));
+        }
+        edges::is_header(header.row())
+    }
+}
+
+pub(super) fn table<'a>(text: &'a str, options: &Options, purpose: Purpose) -> Result<Found<'a>> {
+    let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>();
+    let values = values.map_err(|cause| {
+        Error::input(format!("the JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not well formed" }))
+    })?;
+    let mut tables = Vec::new();
+    if let [document] = values[..] {
+        search(document, String::new(), 0, &mut tables);
+    }
+    if tables.is_empty() {
+        // JSON Lines, whose lines may each hold a page of records.
+        let is_page = |value: &RawValue| is_array(value) && value.get()[1..].trim_start().starts_with('{');
+        let records = values.into_iter().flat_map(|value| if is_page(value) { elements(value) } else { vec![value] });
+        return Ok(Found { records: records.map(Record::Whole).collect(), ..Found::default() });
+    }
+    if purpose == Purpose::Edges && tables.iter().any(Found::lists_edges) {
+        tables.retain(Found::lists_edges);
+    }
+    if let Some(wanted) = options.sheet.as_ref().filter(|_| tables.len() > 1) {
+        let index =
+            selection::one("sheet", "table", wanted, &tables.iter().map(|table| &*table.path).collect::<Vec<_>>())?;
+        return Ok(tables.swap_remove(index));
+    }
+    tables.sort_by_key(|table| std::cmp::Reverse(table.size));
+    let paths = |tables: &[Found]| listing(tables.iter().map(|table| &table.path), "and");
+    if tables.get(1).is_some_and(|second| second.size * 2 > tables[0].size) {
+        return Err(Error::worded(|s| {
+            let cure = match purpose {
+                Purpose::Rewards => format!("choose one with {}", s.option("sheet")),
+                Purpose::Edges => "edges need just one, with the keys source and target".to_owned(),
+            };
+            format!("it has tables under {}; {cure}", paths(&tables))
+        }));
+    }
+    let mut largest = tables.remove(0);
+    largest.notes.extend((!tables.is_empty()).then(|| {
+        Message::new(|s| format!("read \"{}\" and not {}; see {}", largest.path, paths(&tables), s.option("sheet")))
+    }));
+    Ok(largest)
+}
+
+fn search<'a>(value: &'a RawValue, path: String, depth: usize, tables: &mut Vec<Found<'a>>) {
+    let before = tables.len();
+    let within = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    let (names, records) = if depth > DEEPEST {
+        return;
+    } else if is_array(value) {
+        let items = elements(value);
+        // An array of one thing, or of different things, may be no more than a wrapper.
+        if items.len() == 1 || (items.iter().any(|item| is_array(item)) && items.iter().any(|item| is_object(item))) {
+            let wrappers = items.iter().filter(|item| item.get()[1..].contains('{'));
+            wrappers.for_each(|item| search(item, path.clone(), depth + 1, tables));
+        }
+        let is_table = items.first().is_some_and(|first| is_object(first) || is_array(first) || depth == 0);
+        if !is_table || tables.len() > before {
+            return;
+        }
+        (None, items.into_iter().map(Record::Whole).collect())
+    } else if let Some((names, records)) = split(value).or_else(|| by_column(value)) {
+        (Some(names), records)
+    } else {
+        let members = members(value);
+        members.iter().for_each(|(key, member)| search(member, within(key), depth + 1, tables));
+        let keys = |object| self::members(object).into_iter().map(|(key, _)| key).collect::<Vec<_>>();
+        let alike = members.len() > 1 && members.iter().all(|(_, member)| is_object(member));
+        if tables.len() > before || !alike || !keys(members[0].1).iter().any(|key| keys(members[1].1).contains(key)) {
+            return;
+        }
+        (Some(vec![String::new()]), members.into_iter().map(|(key, object)| Record::Keyed(key, object)).collect())
+    };
+    tables.push(Found { path, names, records, notes: Vec::new(), size: value.get().len() });
+}
+
+/// `{"columns": […], "data": [[…], …]}`, perhaps with an `index`, as pandas and many services write it.
+fn split(object: &RawValue) -> Option<(Vec<String>, Vec<Record<'_>>)> {
+    let members = members(object);
+    let array = |keys: &[&str]| {
+        members.iter().find(|(key, value)| keys.contains(&&**key) && is_array(value)).map(|(_, value)| elements(value))
+    };
+    let plain = |names: &Vec<&RawValue>| !names.iter().any(|name| is_object(name));
+    let names = array(&["columns", "column_names", "header", "headers", "fields"]).filter(plain)?;
+    let rows = array(&["data", "rows", "values"]).filter(|rows| rows.iter().all(|row| is_array(row)))?;
+    let index = array(&["index"]).filter(|index| index.len() == rows.len()).unwrap_or_default();
+    let names =
+        index.first().map(|_| String::new()).into_iter().chain(names.iter().map(|name| string(name.get()).into()));
+    let cells = |(at, row)| Record::Cells(index.get(at).copied().into_iter().chain(elements(row)).collect());
+    Some((names.collect(), rows.into_iter().enumerate().map(cells).collect()))
+}
+
+/// `{"time": […], "price": […]}`, or pandas' `{"time": {"0": …}, "price": {"0": …}}`.
+fn by_column(object: &RawValue) -> Option<(Vec<String>, Vec<Record<'_>>)> {
+    let counted = |value| {
+        let cells = members(value);
+        let counts = !cells.is_empty() && (0..).zip(&cells).all(|(at, (key, _)): (usize, _)| key.parse() == Ok(at));
+        counts.then(|| cells.into_iter().map(|(_, cell)| cell).collect())
+    };
+    let column = |value| if is_array(value) { Some(elements(value)) } else { counted(value) };
+    let (names, columns): (Vec<String>, Vec<Vec<&RawValue>>) =
+        members(object).into_iter().filter_map(|(key, value)| Some((key.into_owned(), column(value)?))).unzip();
+    let length = columns.first()?.len();
+    let fits = |column: &Vec<&RawValue>| {
+        column.len() == length && !column.iter().any(|cell| is_object(cell) || is_array(cell))
+    };
+    let records = (0..length).map(|at| Record::Cells(columns.iter().map(|column| column[at]).collect()));
+    (length > 0 && columns.iter().all(fits)).then(|| (names, records.collect()))
+}

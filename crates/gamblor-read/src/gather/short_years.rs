@@ -1,0 +1,73 @@
+//! Dates such as `24-03-13`, whose year may come first or last.
+//!
+//! Read the wrong way round, days pass as years, so the reading that spans much less time is the right one.
+
+use jiff::civil::Date;
+
+use crate::DateOrder;
+use gamblor_table::Message;
+use gamblor_table::labels::calendar::tick;
+
+pub(super) struct ShortYears {
+    first: String,
+    /// Each record's day if its year is first, and if it is last. `None` once a date shows that it is not first.
+    days: Option<Vec<[Date; 2]>>,
+}
+
+impl ShortYears {
+    pub(super) fn new(is_open: bool) -> Self {
+        Self { first: String::new(), days: is_open.then(Vec::new) }
+    }
+
+    pub(super) fn push(&mut self, cell: &str) {
+        let Some(days) = &mut self.days else { return };
+        if days.is_empty() {
+            self.first = cell.to_owned();
+        }
+        match readings(cell) {
+            Some(readings) => days.push(readings),
+            None => self.days = None,
+        }
+    }
+
+    /// Mends ticks that were read with the day first, if the year is. True if so.
+    pub(super) fn mend(self, ticks: &mut [i64], notes: &mut Vec<Message>) -> bool {
+        let (Some(days), cell) = (self.days, self.first) else { return false };
+        let span = |way: usize| {
+            let all = || days.iter().map(|day| tick(day[way].into()));
+            all().max().unwrap_or(0) - all().min().unwrap_or(0)
+        };
+        // `31/12/20`, `31/12/21` are the ends of years, and not two days in 2031.
+        let is_yearly = days
+            .iter()
+            .all(|[_, day]| day.month() == days[0][1].month() && (day.day() == 1 || day.day() == day.days_in_month()));
+        let is_first = span(0) * 2 < span(1) && !is_yearly;
+        if is_first {
+            for (wall, [right, wrong]) in ticks.iter_mut().zip(&days) {
+                *wall += tick((*right).into()) - tick((*wrong).into());
+            }
+            notes.push(Message::new(|shell| {
+                let setting = shell.setting("date-order", DateOrder::Dmy);
+                format!(
+                    "\"{cell}\" is read with the year first, which keeps the dates together; otherwise give {setting}"
+                )
+            }));
+        } else if span(1) * 2 >= span(0) && !days.is_empty() && !cell.contains('.') {
+            notes
+                .push(format!("\"{cell}\" is read with the year last; if it is first, write it in four digits").into());
+        }
+        is_first
+    }
+}
+
+fn readings(cell: &str) -> Option<[Date; 2]> {
+    let &[a, b, b'-' | b'/' | b'.', c, d, b'-' | b'/' | b'.', e, f, ref rest @ ..] = cell.as_bytes() else {
+        return None;
+    };
+    if rest.first().is_some_and(u8::is_ascii_digit) || ![a, b, c, d, e, f].iter().all(u8::is_ascii_digit) {
+        return None;
+    }
+    let [left, month, right] = [[a, b], [c, d], [e, f]].map(|[tens, ones]| ((tens - b'0') * 10 + ones - b'0') as i8);
+    let date = |year: i8, day| Date::new(2000 + i16::from(year), month, day).ok();
+    Some([date(left, right)?, date(right, left)?])
+}

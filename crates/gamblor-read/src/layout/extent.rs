@@ -1,0 +1,205 @@
+//! Where the table is among the titles and notes: which row is its header, and where its body begins.
+//!
+//! The longest run of rows that hold numbers shows what each column holds. The header is then the best of the rows
+//! above the first that fits this profile, and is never looked for below one, where it would cut data off.
+
+use super::words;
+use crate::cell::{Kind, whole};
+use crate::container::Row;
+
+/// A row of the head, with the kind of each cell.
+pub(super) struct Line<'a> {
+    pub(super) row: Row<'a>,
+    kinds: Vec<Kind>,
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn new(row: Row<'a>) -> Self {
+        Self { row, kinds: row.cells().map(Kind::of).collect() }
+    }
+
+    pub(super) fn kind(&self, column: usize) -> Kind {
+        self.kinds.get(column).copied().unwrap_or(Kind::Empty)
+    }
+
+    pub(super) fn count(&self, kind: Kind) -> usize {
+        self.kinds.iter().filter(|&&other| other == kind).count()
+    }
+
+    pub(super) fn filled(&self) -> usize {
+        self.kinds.len() - self.count(Kind::Empty)
+    }
+
+    pub(super) fn is_data(&self) -> bool {
+        self.count(Kind::Number) > 0 || (self.count(Kind::Time) > 0 && self.filled() > 1)
+    }
+
+    fn first(&self) -> &'a str {
+        self.row.filled().next().unwrap_or_default()
+    }
+}
+
+/// What a column holds in some rows: `Number`, `Time`, `Text` or `Empty`.
+pub(super) fn holds(lines: &[&Line], column: usize) -> Kind {
+    let count = |kind| lines.iter().filter(|line| line.kind(column) == kind).count();
+    let (numbers, times, texts) = (count(Kind::Number), count(Kind::Time), count(Kind::Text) + count(Kind::Garbled));
+    match () {
+        () if times > numbers && times * 2 >= texts => Kind::Time,
+        () if numbers * 2 > texts => Kind::Number,
+        () if texts > 0 => Kind::Text,
+        () => Kind::Empty,
+    }
+}
+
+pub(super) struct Extent {
+    pub(super) header: Option<usize>,
+    pub(super) body: usize,
+}
+
+/// `None` if no row holds a number or a time.
+pub(super) fn find(lines: &[Line]) -> Option<Extent> {
+    let runs = lines.split(|line| !line.is_data() && line.filled() > 0);
+    let weight =
+        |run: &&[Line]| run.iter().map(|line| line.count(Kind::Number) + line.count(Kind::Time)).sum::<usize>();
+    let mut bulk: Vec<&Line> = runs.max_by_key(weight)?.iter().filter(|line| line.is_data()).collect();
+    if bulk.is_empty() {
+        bulk = lines.iter().filter(|line| line.count(Kind::Time) + line.count(Kind::Garbled) > 0).collect();
+    }
+    let width = bulk.iter().map(|line| line.kinds.len()).max()?;
+    let profile = Profile::new((0..width).map(|column| holds(&bulk, column)).collect());
+    let in_bulk = |line: &Line| line.row.line >= bulk[0].row.line;
+    // In a narrow table with no times, `Height,40` above the header looks like a row of the body.
+    let plain_header = |line: &Line| profile.is_header(line) && profile.has_word(line) && !in_bulk(line);
+    let start = lines.iter().position(plain_header).filter(|_| profile.times.is_empty()).unwrap_or(0);
+    let first = (start..lines.len()).find(|&at| profile.fits(&lines[at]) && !profile.is_header(&lines[at]));
+    let first = first.or_else(|| lines.iter().rposition(|line| line.is_data() && !profile.is_header(line)))?;
+    let rank = |&at: &usize| {
+        let line = &lines[at];
+        let filled = profile.valued().filter(|&column| line.kind(column) != Kind::Empty).count();
+        let remarked = line.first().ends_with(':') || line.count(Kind::Number) > 0 && line.filled() == 2;
+        (!profile.is_units(line), !remarked, profile.has_word(line), filled.max(line.filled().min(width)))
+    };
+    if let Some(header) = (0..first).filter(|&at| profile.is_header(&lines[at])).max_by_key(rank) {
+        let is_subheading = |line: &&Line| line.filled() == 0 || profile.is_units(line) || profile.is_subheading(line);
+        return Some(Extent {
+            header: Some(header),
+            body: header + 1 + lines[header + 1..first].iter().take_while(is_subheading).count(),
+        });
+    }
+    let is_labelled = |line: &Line| {
+        profile.times.first().is_some_and(|&column| line.kind(column) == Kind::Time && line.kinds.len() > 1)
+    };
+    let may_be_data =
+        |line: &Line| line.is_data() || is_labelled(line) || line.count(Kind::Text) + line.count(Kind::Time) == 0;
+    let above = lines[..first].iter().rposition(|line| !may_be_data(line));
+    // A row of names that does not fit the body is still its header, and reading on shows what is wrong.
+    let adjoins = |at: usize| lines[at + 1].filled() > 0 && lines[at + 1].row.line == lines[at].row.line + 1;
+    let header = above.filter(|&at| lines[at].filled() > 1 && adjoins(at) && !words::is_prose(lines[at].first()));
+    Some(Extent { header, body: above.map_or(0, |at| at + 1) })
+}
+
+/// What the bulk of the table holds in each column.
+struct Profile {
+    kinds: Vec<Kind>,
+    numbers: Vec<usize>,
+    times: Vec<usize>,
+    /// The first column that holds anything.
+    corner: usize,
+}
+
+impl Profile {
+    fn new(kinds: Vec<Kind>) -> Self {
+        let all = |kind| (0..kinds.len()).filter(|&column| kinds[column] == kind).collect();
+        let corner = kinds.iter().position(|&kind| kind != Kind::Empty).unwrap_or(0);
+        Self { numbers: all(Kind::Number), times: all(Kind::Time), corner, kinds }
+    }
+
+    fn valued(&self) -> impl Iterator<Item = usize> {
+        self.times.iter().chain(&self.numbers).copied()
+    }
+
+    /// The columns of numbers, less the first column unless it is the only one.
+    fn values(&self) -> &[usize] {
+        &self.numbers[usize::from(self.numbers.len() > 1 && self.numbers[0] == self.corner)..]
+    }
+
+    fn fits(&self, line: &Line) -> bool {
+        match self.times.first() {
+            Some(&column) => {
+                let has_number = self.numbers.iter().any(|&column| line.kind(column) == Kind::Number);
+                line.kind(column) == Kind::Time && (has_number || self.numbers.is_empty())
+            }
+            None => {
+                let valued =
+                    self.numbers.iter().filter(|&&column| matches!(line.kind(column), Kind::Number | Kind::Missing));
+                line.is_data() && valued.count() * 2 > self.numbers.len()
+            }
+        }
+    }
+
+    fn has_word(&self, line: &Line) -> bool {
+        line.row.cells().take(self.corner + 3).any(|name| words::is_step(name) || words::is_place(name))
+    }
+
+    fn is_header(&self, line: &Line) -> bool {
+        let (corner, name) = (line.kind(self.corner), line.row.cell(self.corner));
+        let is_name = |column: &usize| match line.kind(*column) {
+            Kind::Text | Kind::Time => true,
+            Kind::Garbled => line.count(Kind::Number) == 0 && line.filled() > 1,
+            _ => false,
+        };
+        let dated = self.times.iter().any(|&column| matches!(line.kind(column), Kind::Time | Kind::Garbled));
+        if dated || (corner == Kind::Number && self.kinds[self.corner] == Kind::Number) || line.filled() == 0 {
+            return false;
+        }
+        let columns: Vec<usize> =
+            self.valued().filter(|&column| column != self.corner || corner != Kind::Empty).collect();
+        if columns.iter().filter(|column| is_name(column)).count() * 2 > columns.len() {
+            return true;
+        }
+        // The names are numbers or are few, so the corner must show that this is no row of the body.
+        let numbers = || self.values().iter().filter(|&&column| line.kind(column) == Kind::Number);
+        let run: Option<Vec<i64>> = numbers().map(|&column| whole(line.row.cell(column))).collect();
+        let counts = run.is_some_and(|run| {
+            let rises = run.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+            rises
+                && run
+                    .first()
+                    .is_some_and(|first| (0..=1).contains(first) || (run.len() > 1 && (1800..2200).contains(first)))
+        });
+        let complete =
+            !self.values().is_empty() && self.values().iter().all(|&column| line.kind(column) != Kind::Empty);
+        complete
+            && words::total(name) == words::Total::No
+            && match (self.kinds[self.corner], corner) {
+                (Kind::Text, _) => {
+                    name.is_empty()
+                        || words::is_step(name)
+                        || words::is_place(name)
+                        || (counts && numbers().count() > 3)
+                }
+                (Kind::Time, _) | (_, Kind::Text) => true,
+                (_, Kind::Empty) => counts && self.numbers.len() > 1,
+                _ => false,
+            }
+    }
+
+    /// Whether a row gives the columns' units, or one word over all of them.
+    fn is_units(&self, line: &Line) -> bool {
+        let cells: Vec<&str> =
+            self.values().iter().map(|&column| line.row.cell(column)).filter(|cell| !cell.is_empty()).collect();
+        let alike = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]) && Kind::of(cells[0]) == Kind::Text;
+        let says_so = words::is_remark(line.row.cell(self.corner));
+        !line.is_data() && !cells.is_empty() && (says_so || alike || cells.iter().all(|cell| words::is_unit(cell)))
+    }
+
+    /// Whether a row under the header is more of it, and cannot be a labelled step with slips in it.
+    fn is_subheading(&self, line: &Line) -> bool {
+        let unlabelled = line.kind(self.corner) == Kind::Empty || self.kinds[self.corner] != Kind::Text;
+        !line.is_data()
+            && line.count(Kind::Text) > 0
+            && line.count(Kind::Garbled) + line.count(Kind::Time) == 0
+            && unlabelled
+            && self.kinds.len() > 1
+    }
+}

@@ -1,0 +1,90 @@
+//! The columns' names.
+
+use super::columns::Columns;
+use super::extent::{Extent, Line};
+use super::words::{self, Total};
+use crate::Options;
+use crate::cell::Kind;
+use crate::container::{About, Rows};
+use gamblor_table::Message;
+
+pub(super) fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<String> {
+    let reach =
+        |line: &Line| (0..line.row.len()).rfind(|&column| line.kind(column) != Kind::Empty).map_or(0, |last| last + 1);
+    let mut data = body.iter().filter(|line| line.is_data());
+    let Some(header) = header else {
+        // In text the first row sets the width, so that a longer one is reported.
+        let widest = data.clone().map(reach).max().unwrap_or(1);
+        let width = data
+            .clone()
+            .next()
+            .filter(|_| about.rows == Rows::Lines)
+            .map_or(widest, |first| first.row.len().min(widest));
+        let is_blank = |column: usize| data.clone().all(|line| line.kind(column) == Kind::Empty);
+        let margin = (0..width).take_while(|&column| is_blank(column)).count();
+        return (0..width)
+            .map(|column| if column < margin { String::new() } else { (column - margin + 1).to_string() })
+            .collect();
+    };
+    let mut names: Vec<String> = header.row.cells().map(str::to_owned).collect();
+    // NumPy comments its header out.
+    if let Some(first) = names.first_mut().filter(|first| first.starts_with('#') && first.len() > 1) {
+        *first = first[1..].trim().to_owned();
+    } else if names.first().is_some_and(|first| first == "#")
+        && data.clone().all(|line| line.row.len() + 1 == names.len())
+    {
+        names.remove(0);
+    }
+    // R writes no name over its row names.
+    let heads_labels = |name: &String| words::is_step(name) || words::is_place(name);
+    let columns = Columns::new(vec![""; names.len() + 1], false, body, &Options::new());
+    let row_names = match columns.kinds[0] {
+        Kind::Number => {
+            columns.is_index(0)
+                && columns.row_count() > 1
+                && (!heads_labels(&names[0]) || columns.kinds[1] != Kind::Number)
+        }
+        _ => !heads_labels(&names[0]),
+    };
+    if about.rows == Rows::Lines
+        && row_names
+        && data.clone().next().is_some()
+        && data.all(|line| reach(line) == names.len() + 1)
+    {
+        names.insert(0, String::new());
+    }
+    names
+}
+
+/// Where a header has two rows and the other one calls a column a total, makes its name say so.
+pub(super) fn mark_total(names: &mut [String], above: &[Line], header: usize) {
+    let is_header = |line: &&Line| line.kind(0) == Kind::Empty || line.filled() >= above[header].filled().max(3);
+    let neighbours = [header.checked_sub(1), Some(header + 1)].into_iter().filter_map(|at| above.get(at?));
+    for line in neighbours.filter(is_header) {
+        let mut totals = (1..names.len()).filter(|&column| words::total(line.row.cell(column)) != Total::No);
+        // Over several columns, the word says what they all hold.
+        if let (Some(column), None) = (totals.next(), totals.next())
+            && names.len() > 2
+            && words::total(&names[column]) == Total::No
+        {
+            names[column] = format!("{} {}", line.row.cell(column), names[column]).trim_end().to_owned();
+        }
+    }
+}
+
+/// pandas heads columns that have no names 0, 1, 2. Such a row is a header if all of the next has decimal points.
+pub(super) fn numbered(lines: &[Line], extent: &mut Extent) -> Option<Message> {
+    let [first, next, ..] = &lines[extent.body..] else { return None };
+    if extent.header.is_some()
+        || first.row.len() < 2
+        || !first.row.cells().zip(0..).all(|(cell, at)| cell == at.to_string())
+    {
+        return None;
+    }
+    if next.is_data() && next.row.filled().all(|cell| cell.contains('.')) {
+        *extent = Extent { header: Some(extent.body), body: extent.body + 1 };
+        return Some("the first row counts from 0, and is taken for a header".into());
+    }
+    (first.row.len() > 2)
+        .then(|| "the first row counts from 0, and is taken for rewards; if it is a header, remove it".into())
+}

@@ -1,0 +1,65 @@
+//! Which names are those of totals.
+
+use super::words::{among, pieces, words};
+use gamblor_table::names::fold;
+
+const TOTALS: &str = "total totals totale totaal totalt totales totaux totali subtotal subtotals sum sums summe gesamt \
+    insgesamt grandtotal rowtotal rowsum gesamtergebnis gesamtsumme zwischensumme somme suma soma somma razem celkem \
+    yhteensä toplam összesen 合计 总计 合計 итого всего";
+/// These may also begin the name of a place, as in `All Saints`.
+const TOTALS_IF_ALONE: &str = "all alle tous todos tot ttl ges summa ialt rowsums colsums";
+
+/// How surely a name is that of a total.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Total {
+    No,
+    /// `Total sales`, `Row sum`: a total, unless every name is like it.
+    Qualified,
+    Plain,
+}
+
+pub(crate) fn total(name: &str) -> Total {
+    let words = words(name.trim_start_matches(['(', '[']));
+    let qualifiers = "grand sub all général general overall row column";
+    let plain = |word: &String| among(TOTALS, word) || among(qualifiers, word);
+    match (words.first(), words.last()) {
+        _ if among(TOTALS_IF_ALONE, &words.concat()) || ["Σ", "∑"].contains(&name) => Total::Plain,
+        (Some(first), Some(last))
+            if among(TOTALS, first) || (among(TOTALS, last) && !fold(name).ends_with("dim sum")) =>
+        {
+            if words.iter().all(plain) { Total::Plain } else { Total::Qualified }
+        }
+        _ => Total::No,
+    }
+}
+
+/// For each name, whether it is that of a total.
+pub(crate) fn totals(names: &[&str]) -> Vec<bool> {
+    let totals: Vec<Total> = names.iter().map(|name| total(name)).collect();
+    let least = totals.iter().copied().min().unwrap_or(Total::No);
+    totals.into_iter().map(|total| total > least).collect()
+}
+
+/// `TotalSales`, `Total2024`: a word for a total, run together with others. So is `TotalEnergies`.
+pub(crate) fn hides_total(name: &str) -> bool {
+    pieces(name).iter().any(|piece| among(TOTALS, piece)) && !fold(name).ends_with("dim sum")
+}
+
+/// `TotalSales`, `All stations`, `A+B`: the name of a total if its values agree.
+pub(crate) fn hints_at_total(name: &str) -> bool {
+    hides_total(name) || name.contains('+') || pieces(name).first().is_some_and(|first| among(TOTALS_IF_ALONE, first))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_total_is_known_by_its_name() {
+        let names =
+            ["Aarhus", "TOTAL", "Grand Total", "Sum:", "Total (EUR)", "Row total", "All", "TotalEnergies", "Summit"];
+        assert_eq!(totals(&names), [false, true, true, true, true, true, true, false, false]);
+        assert_eq!(totals(&["North total", "South total", "Total"]), [false, false, true]);
+        assert_eq!(totals(&["Total"]), [false]);
+    }
+}

@@ -1,0 +1,115 @@
+//! How files are to be read.
+
+use super::{DateOrder, Decimal, Gaps, Missing, PlacesIn, Repeats};
+use gamblor_table::{Resources, Span};
+
+/// How files are to be read. With no options, whatever a file leaves no doubt about is recognised.
+///
+/// The values are checked when a file is read.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(super) time: Option<String>,
+    pub(super) place: Option<String>,
+    pub(super) value: Option<String>,
+    pub(super) places_in: Option<PlacesIn>,
+    pub(super) sheet: Option<String>,
+    pub(super) only: Vec<String>,
+    pub(super) exclude: Vec<String>,
+    pub(super) keep: Vec<String>,
+    pub(super) from: Option<String>,
+    pub(super) to: Option<String>,
+    pub(super) until: Option<String>,
+    pub(super) hours: Option<String>,
+    pub(super) missing: Option<Missing>,
+    pub(super) gaps: Option<Gaps>,
+    pub(super) repeats: Option<Repeats>,
+    pub(super) every: Option<Span>,
+    pub(super) tz: Option<String>,
+    pub(super) encoding: Option<String>,
+    pub(super) decimal: Option<Decimal>,
+    pub(super) date_order: Option<DateOrder>,
+    pub(super) resources: Resources,
+}
+
+macro_rules! setters {
+    ($($(#[$about:meta])* $name:ident($parameter:ident: $type:ty);)*) => {$(
+        $(#[$about])*
+        #[must_use]
+        pub fn $name(mut self, $parameter: $type) -> Self {
+            self.$name = Some($parameter.into());
+            self
+        }
+    )*};
+}
+
+impl Options {
+    /// No options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        /// The column that labels the steps, or several joined by `+`, as in `Date+Hour`.
+        time(column: impl Into<String>);
+        /// The column of a long table that names the places.
+        place(column: impl Into<String>);
+        /// The column that holds the rewards, in a long table or in one file a place.
+        value(column: impl Into<String>);
+        /// Which way round a wide table or a bare matrix is.
+        places_in(places_in: PlacesIn);
+        /// The sheet of a workbook, or the file within a zip, that holds the rewards.
+        sheet(name: impl Into<String>);
+        /// Keeps the steps that begin at this time or label, or later. Gaps and repeats before it are not judged.
+        from(time: impl Into<String>);
+        /// Keeps the steps that begin at this time or label, or earlier. A bare date means that whole day.
+        to(time: impl Into<String>);
+        /// Keeps the steps that have ended by this time.
+        until(time: impl Into<String>);
+        /// Closes the steps that do not lie within these hours of the day, such as `18:00..07:00`.
+        hours(hours: impl Into<String>);
+        /// What an empty or absent cell is. By default it is closed, with a note.
+        missing(missing: Missing);
+        /// What becomes of times absent from a regular series. By default they are closed steps, with a note.
+        gaps(gaps: Gaps);
+        /// How several values for one cell are combined. By default they are an error.
+        repeats(repeats: Repeats);
+        /// Gathers rows into steps of this duration, aligned to midnight and combined by [`repeats`](Self::repeats).
+        every(duration: impl Into<Span>);
+        /// The zone in which the labels are local times, such as `Europe/Berlin`. The hour that clocks skip is then
+        /// no gap, and the hour that they repeat is two steps.
+        tz(zone: impl Into<String>);
+        /// The encoding of text, such as `windows-1252`. By default it is UTF-8, or UTF-16 with a byte-order mark.
+        encoding(label: impl Into<String>);
+        /// The decimal mark, where the file leaves it open.
+        decimal(decimal: Decimal);
+        /// Whether days or months come first, where the file leaves it open.
+        date_order(order: DateOrder);
+    }
+
+    /// Keeps this place, and drops all that no other call keeps. `*` stands for any text.
+    #[must_use]
+    pub fn only(mut self, name: impl Into<String>) -> Self {
+        self.only.push(name.into());
+        self
+    }
+
+    /// Drops this place. `*` stands for any text. Call it again to drop more.
+    #[must_use]
+    pub fn exclude(mut self, name: impl Into<String>) -> Self {
+        self.exclude.push(name.into());
+        self
+    }
+
+    /// Keeps a row or column that would be left out as a total or a code. Call it again to keep more.
+    #[must_use]
+    pub fn keep(mut self, name: impl Into<String>) -> Self {
+        self.keep.push(name.into());
+        self
+    }
+
+    /// The memory that reading may use, and who watches its progress.
+    #[must_use]
+    pub fn resources(self, resources: Resources) -> Self {
+        Self { resources, ..self }
+    }
+}

@@ -1,0 +1,154 @@
+//! Puzzle text: `wins1 = [53, -84, …]` for each place and perhaps `adj = [[1, 1, 0, …], …]`, among other text.
+
+mod search;
+
+pub(super) use search::is_in;
+use search::{Array, Role, arrays, skip, strays};
+
+use super::cell;
+use super::gather::Numbers;
+use gamblor_table::message::counted;
+use gamblor_table::names::quoted;
+use gamblor_table::table::Stored;
+use gamblor_table::{Edge, Edges, Error, Number, Place, Result, Table};
+
+struct Puzzle<'a> {
+    text: &'a str,
+    file: &'a str,
+}
+
+pub(super) fn read(text: &str, file: &str) -> Result<Table> {
+    let puzzle = Puzzle { text, file };
+    let (matrices, rows): (Vec<_>, Vec<_>) = arrays(text).partition(|array| array.role == Role::Adjacency);
+    let rows = puzzle.in_order(rows)?;
+    let (mut wins, places) = (Numbers::default(), rows.len());
+    let steps = puzzle.numbers(rows[0].name, &mut { rows[0].text }, &mut wins)?;
+    for row in &rows[1..] {
+        let found = puzzle.numbers(row.name, &mut { row.text }, &mut wins)?;
+        if found != steps {
+            let lengths = format!("{} has {}, but {} has {steps}", row.name, counted(found, "number"), rows[0].name);
+            return Err(puzzle.error(row.text, lengths));
+        }
+    }
+    let implied_edges = match &matrices[..] {
+        [] => (places == 9).then(|| {
+            let note = "the puzzle has nine rows and no adj, so its places are taken as a 3×3 grid";
+            Edges { notes: vec![note.into()], ..Edges::grid(3, 3) }
+        }),
+        [matrix, others @ ..] => {
+            let adjacency = puzzle.matrix(matrix, places)?;
+            for other in others {
+                if puzzle.matrix(other, places)? != adjacency {
+                    return Err(
+                        puzzle.error(other.text, format!("{} differs from the {} above", other.name, matrix.name))
+                    );
+                }
+            }
+            Some(edges(&adjacency))
+        }
+    };
+    let (cells, format) = wins.transposed(places).into_cells();
+    let table = Table::from_source(Stored { cells, format, places }, steps, places)?;
+    let notes = strays(text).take(3).map(|array| {
+        format!("passed over {} on line {}, as it does not begin with a number", array.name, puzzle.line(array.text))
+            .into()
+    });
+    Ok(Table { notes: notes.collect(), implied_edges, is_puzzle: true, form: Some("puzzle text".to_owned()), ..table })
+}
+
+impl Puzzle<'_> {
+    /// The line where `rest`, which runs to the end of the text, begins.
+    fn line(&self, rest: &str) -> u64 {
+        1 + super::text::breaks(&self.text[..self.text.len() - rest.len()])
+    }
+
+    fn error(&self, rest: &str, what: String) -> Error {
+        Error::input(what).at(format!("{}, line {}", self.file, self.line(rest)))
+    }
+
+    /// Numbered rows by their numbers, which count from 0 or 1, or unnumbered ones as they come.
+    fn in_order<'a>(&self, mut rows: Vec<Array<'a>>) -> Result<Vec<Array<'a>>> {
+        let number = |row: &Array| if let Role::Wins(number) = row.role { number } else { None };
+        rows.sort_by_key(number);
+        let Some(first) = rows.first() else {
+            return Err(Error::input("there is no row such as wins1 = [53, -84, 50]").at(self.file));
+        };
+        for (index, row) in rows.iter().enumerate() {
+            let due = number(first).map(|first| first.min(1) + index);
+            let fault = match (number(row), due) {
+                (Some(_), None) => format!("{} has a number, but {} has none", row.name, first.name),
+                (Some(found), Some(due)) if found < due => format!("{} is given twice", row.name),
+                (Some(found), Some(due)) if found > due => format!("there is a {}, but no row {due}", row.name),
+                _ => continue,
+            };
+            return Err(self.error(row.text, fault));
+        }
+        Ok(rows)
+    }
+
+    /// Takes `[1, 2, 3]` from the start of `rest`, adds it to `numbers`, and returns its length.
+    fn numbers(&self, name: &str, rest: &mut &str, numbers: &mut Numbers) -> Result<usize> {
+        let (opening, before) = (*rest, numbers.len());
+        let unclosed = || self.error(opening, format!("{name} has no closing bracket"));
+        // Spaces may stand in for all of the commas, but one comma too few is a slip.
+        let has_commas = opening[..opening.find(']').ok_or_else(unclosed)?].contains(',');
+        let ends_item = |byte: u8| b",][=#/\\\n\r".contains(&byte) || (!has_commas && byte.is_ascii_whitespace());
+        *rest = skip(&rest[1..]);
+        while !rest.starts_with(']') {
+            let end =
+                rest.bytes().position(ends_item).filter(|&end| !rest[end..].starts_with('=')).ok_or_else(unclosed)?;
+            let pushed = match cell::plain(&rest.as_bytes()[..end], b'.') {
+                Some((units, decimals @ ..=9)) => numbers.push_exact(units, decimals),
+                _ => {
+                    let number = rest[..end].replace(['−', '–'], "-").replace("- ", "-").parse::<Number>();
+                    number.and_then(|number| numbers.push(Some(number)))
+                }
+            };
+            pushed.map_err(|error| self.error(rest, format!("in {name}, {error}")))?;
+            *rest = skip(&rest[end..]);
+            *rest = skip(rest.strip_prefix(',').unwrap_or(rest));
+        }
+        *rest = &rest[1..];
+        Ok(numbers.len() - before)
+    }
+
+    fn matrix(&self, array: &Array, places: usize) -> Result<Vec<Vec<bool>>> {
+        let (name, mut rest, mut matrix) = (array.name, skip(&array.text[1..]), Vec::new());
+        while rest.starts_with('[') {
+            let start = rest;
+            let mut numbers = Numbers::default();
+            let length = self.numbers(name, &mut rest, &mut numbers)?;
+            let row: Vec<Number> = (0..length).filter_map(|at| numbers.get(at)).collect();
+            if row.len() != places {
+                let (number, found) = (matrix.len() + 1, counted(row.len(), "number"));
+                return Err(self.error(start, format!("row {number} of {name} has {found} for {places} places")));
+            }
+            if let Some(other) = row.iter().find(|&&number| number != 0.into() && number != 1.into()) {
+                return Err(self.error(start, format!("{name} holds {other}, but may hold only 0 and 1")));
+            }
+            matrix.push(row.iter().map(|&number| number == 1.into()).collect());
+            rest = skip(rest);
+            rest = skip(rest.strip_prefix([',', ';']).unwrap_or(rest));
+        }
+        if !rest.starts_with(']') {
+            let found = rest.lines().next().map_or("the end of the text".to_owned(), quoted);
+            return Err(
+                self.error(rest, format!("in {name}, a row in brackets or a closing bracket is due, not {found}"))
+            );
+        }
+        if matrix.len() != places {
+            return Err(
+                self.error(array.text, format!("{name} has {} for {places} places", counted(matrix.len(), "row")))
+            );
+        }
+        Ok(matrix)
+    }
+}
+
+fn edges(adjacency: &[Vec<bool>]) -> Edges {
+    let places = 0..adjacency.len();
+    let pairs = places.clone().flat_map(|from| (0..adjacency.len()).map(move |to| (from, to)));
+    let listed = pairs.filter(|&(from, to)| adjacency[from][to]).map(|(from, to)| Edge::new(Place(from), Place(to)));
+    let no_stay = places.filter(|&place| !adjacency[place][place]).map(Place).collect();
+    Edges { no_stay, ..Edges::list(listed).directed() }
+}

@@ -1,0 +1,73 @@
+//! Which columns, sheets and places an option's names mean.
+
+use indexmap::IndexSet;
+use wildmatch::WildMatchPattern;
+
+use super::Options;
+use gamblor_table::names::{Names, fold, listing, without_unit};
+use gamblor_table::{Error, Result};
+
+/// The names that match by the first rule that any do: exactly, once folded, without a unit, or as a pattern.
+pub(super) fn matching(wanted: &str, names: &[&str]) -> Vec<usize> {
+    let folded = fold(wanted);
+    let pattern = WildMatchPattern::<'*', '\0'>::new(&folded);
+    let fits =
+        |name: &str| wanted.contains('*') && [name, without_unit(name)].iter().any(|name| pattern.matches(&fold(name)));
+    let rules: [&dyn Fn(&str) -> bool; 4] =
+        [&|name| name == wanted, &|name| fold(name) == folded, &|name| fold(without_unit(name)) == folded, &fits];
+    let mut matches = rules.iter().map(|rule| (0..names.len()).filter(|&at| rule(names[at])).collect::<Vec<_>>());
+    matches.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The names that an option's value means: several only for a pattern, or where they are the same name.
+pub(super) fn all(option: &str, noun: &str, wanted: &str, names: &[&str]) -> Result<Vec<usize>> {
+    let found = matching(wanted, names);
+    let fault = if found.is_empty() {
+        let names: IndexSet<String> =
+            names.iter().filter(|name| !name.is_empty()).map(|&name| name.to_owned()).collect();
+        format!("there is no {noun} \"{wanted}\"; {}", Names::from(names).suggestion(wanted))
+    } else if !wanted.contains('*') && found.iter().any(|&at| names[at] != names[found[0]]) {
+        format!("\"{wanted}\" could mean {}", listing(found.iter().map(|&at| names[at]), "or"))
+    } else {
+        return Ok(found);
+    };
+    Err(Error::input(fault).within(|shell| shell.option(option)))
+}
+
+/// The one name that an option's value means.
+pub(super) fn one(option: &str, noun: &str, wanted: &str, names: &[&str]) -> Result<usize> {
+    match all(option, noun, wanted, names)?[..] {
+        [only] => Ok(only),
+        ref several => {
+            let fault = format!("\"{wanted}\" could mean any of {} {noun}s", several.len());
+            Err(Error::input(fault).within(|shell| shell.option(option)))
+        }
+    }
+}
+
+impl Options {
+    /// Whether a row or column is to be kept whatever it looks like. Naming it in `only` says so too.
+    pub(super) fn keeps(&self, name: &str) -> bool {
+        let named = self.only.iter().filter(|wanted| !wanted.contains('*'));
+        self.keep.iter().chain(named).any(|wanted| !matching(wanted, &[name]).is_empty())
+    }
+
+    pub(super) fn selects(&self) -> bool {
+        !self.only.is_empty() || !self.exclude.is_empty()
+    }
+
+    /// For each name, whether `only` and `exclude` let it stay.
+    pub(super) fn selected(&self, names: &[&str]) -> Result<Vec<bool>> {
+        let mut selected = vec![self.only.is_empty(); names.len()];
+        for (option, wanted, stays) in [("only", &self.only, true), ("exclude", &self.exclude, false)] {
+            for wanted in wanted {
+                all(option, "place", wanted, names)?.into_iter().for_each(|at| selected[at] = stays);
+            }
+        }
+        Ok(selected)
+    }
+}
+
+pub(super) fn none_left() -> Error {
+    Error::worded(|shell| format!("no place is left; see {} and {}", shell.option("only"), shell.option("exclude")))
+}

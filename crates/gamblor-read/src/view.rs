@@ -1,0 +1,96 @@
+//! The reading options on a table that has no labels and may be too large to copy: an array, or a puzzle.
+
+use std::ops::Range;
+
+use super::{Missing, Options, arrange, selection};
+use gamblor_table::edges::Pattern;
+use gamblor_table::table::{Cells, Format, Source};
+use gamblor_table::{Edge, Edges, Place, PlaceName, Places, Result, Table};
+
+/// Some steps and places of a table, taken a block at a time.
+struct View {
+    table: Table,
+    first: usize,
+    places: Vec<usize>,
+    /// Whether NaN is 0.
+    zero: bool,
+}
+
+pub(super) fn apply(table: Table, options: &Options) -> Result<Table> {
+    let (steps, zero) = (arrange::numbered_range(table.steps(), options)?, options.missing == Some(Missing::Zero));
+    if !options.selects() && steps.len() == table.steps() && !zero {
+        return Ok(table);
+    }
+    let mut places: Vec<usize> = (0..table.places.count()).collect();
+    let (mut named, mut implied_edges) = (table.places.clone(), table.implied_edges.clone());
+    if options.selects() {
+        let names: Vec<_> = table.places.names().collect();
+        let selected = options.selected(&names.iter().map(|name| &**name).collect::<Vec<_>>())?;
+        places.retain(|&place| selected[place]);
+        if places.is_empty() {
+            return Err(selection::none_left());
+        }
+        let those = |stay: bool| {
+            Places::named(names.iter().zip(&selected).filter(|pair| *pair.1 == stay).map(|pair| &**pair.0))
+        };
+        named = those(true)?.leaving_out(those(false)?);
+        implied_edges = implied_edges.map(|edges| among(&edges, &places));
+    }
+    let view = Table::from_source(
+        View { table: table.clone(), first: steps.start, places, zero },
+        steps.len(),
+        named.count(),
+    )?;
+    let labels = if steps.start == 0 {
+        view.labels
+    } else {
+        gamblor_table::Labels::counting(steps.start as i64 + 1, steps.len())
+    };
+    Ok(Table { source: view.source, places: named, labels, implied_edges, ..table })
+}
+
+/// The edges of a grid or of a puzzle's `adj` that join the places that stay, which are sorted.
+fn among(edges: &Edges, places: &[usize]) -> Edges {
+    let stays = |place: usize| places.binary_search(&place).ok().map(Place);
+    let pairs: Vec<(usize, usize)> = match &edges.pattern {
+        &Pattern::Grid { columns, .. } => {
+            let across = places.iter().filter(|&&place| (place + 1) % columns > 0).map(|&place| (place, place + 1));
+            across.chain(places.iter().map(|&place| (place, place + columns))).collect()
+        }
+        Pattern::Listed(listed) => {
+            let index = |end: &PlaceName| if let PlaceName::Index(place) = end { Some(place.0) } else { None };
+            listed.iter().filter_map(|edge| index(&edge.source).zip(index(&edge.target))).collect()
+        }
+        _ => return edges.clone(),
+    };
+    let listed = pairs.into_iter().filter_map(|(source, target)| Some(Edge::new(stays(source)?, stays(target)?)));
+    let no_stay = edges.no_stay.iter().filter_map(|place| stays(place.0)).collect();
+    Edges { pattern: Pattern::Listed(listed.collect()), no_stay, ..edges.clone() }
+}
+
+impl View {
+    fn pick<T: Copy>(&self, cells: &[T], convert: impl Fn(T) -> T) -> Vec<T> {
+        let rows = cells.chunks(self.table.places.count());
+        rows.flat_map(|row| self.places.iter().map(|&place| convert(row[place]))).collect()
+    }
+}
+
+impl Source for View {
+    fn format(&self) -> Format {
+        self.table.format
+    }
+
+    fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
+        Ok(match self.table.read(self.first + steps.start..self.first + steps.end)? {
+            Cells::I32(cells) => self.pick(&cells, |cell| cell).into(),
+            Cells::I64(cells) => self.pick(&cells, |cell| cell).into(),
+            Cells::I128(cells) => self.pick(&cells, |cell| cell).into(),
+            Cells::F64(cells) => self.pick(&cells, |cell| if self.zero && cell.is_nan() { 0.0 } else { cell }).into(),
+            _ => unreachable!("every type of cell has its arm"),
+        })
+    }
+
+    fn release(&self, steps: Range<usize>) {
+        self.table.source.release(self.first + steps.start..self.first + steps.end);
+    }
+}

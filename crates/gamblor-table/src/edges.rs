@@ -1,0 +1,137 @@
+//! Which places adjoin, as the user says it.
+
+use std::sync::Arc;
+
+use crate::{Message, Number, Place, PlaceName, Span};
+
+/// A way from one place to another.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    #[doc(hidden)]
+    pub source: PlaceName,
+    #[doc(hidden)]
+    pub target: PlaceName,
+    #[doc(hidden)]
+    pub cost: Option<Number>,
+    #[doc(hidden)]
+    pub duration: Span,
+    /// The line of the file that states it, for messages.
+    #[doc(hidden)]
+    pub line: Option<u64>,
+}
+
+impl Edge {
+    /// An edge that takes one step and costs `Rules::edge_cost`.
+    pub fn new(source: impl Into<PlaceName>, target: impl Into<PlaceName>) -> Self {
+        Self { source: source.into(), target: target.into(), cost: None, duration: 1.into(), line: None }
+    }
+
+    /// What it costs to take: 0 or more.
+    #[must_use]
+    pub fn cost(self, cost: impl Into<Number>) -> Self {
+        Self { cost: Some(cost.into()), ..self }
+    }
+
+    /// How long it takes: one step or more. All but the last are spent in transit.
+    #[must_use]
+    pub fn duration(self, duration: impl Into<Span>) -> Self {
+        Self { duration: duration.into(), ..self }
+    }
+}
+
+/// What to do with an edge that names a place which the table lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UnknownPlaces {
+    /// Refuse, offering the nearest names.
+    #[default]
+    Error,
+    /// Drop the edge.
+    Drop,
+    /// Add the place, closed on every step.
+    Pass,
+}
+
+/// Which places adjoin. Names and values are checked when a `Problem` is made. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Edges {
+    #[doc(hidden)]
+    pub pattern: Pattern,
+    #[doc(hidden)]
+    pub diagonals: bool,
+    #[doc(hidden)]
+    pub directed: bool,
+    #[doc(hidden)]
+    pub unknown_places: UnknownPlaces,
+    /// Places where staying is forbidden, as by a 0 on the diagonal of a puzzle's `adj`.
+    #[doc(hidden)]
+    pub no_stay: Vec<Place>,
+    /// The file that states them, for messages.
+    #[doc(hidden)]
+    pub file: Option<String>,
+    /// What was guessed while reading. It joins the problem's notes if these edges are used.
+    #[doc(hidden)]
+    pub notes: Vec<Message>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Pattern {
+    #[default]
+    Implied,
+    Complete,
+    Line,
+    Grid {
+        rows: usize,
+        columns: usize,
+    },
+    Listed(Arc<[Edge]>),
+}
+
+impl Edges {
+    fn of(pattern: Pattern) -> Self {
+        Self { pattern, ..Self::default() }
+    }
+
+    /// The edges that came with the table (a puzzle's `adj`, an array's grid), or else every pair, with a note.
+    pub fn implied() -> Self {
+        Self::default()
+    }
+
+    /// Every place joined to every other. The edges are never built.
+    pub fn complete() -> Self {
+        Self::of(Pattern::Complete)
+    }
+
+    /// Each place joined to the next in table order.
+    pub fn line() -> Self {
+        Self::of(Pattern::Line)
+    }
+
+    /// The places in table order, row by row, each joined to its four neighbours.
+    pub fn grid(rows: usize, columns: usize) -> Self {
+        Self::of(Pattern::Grid { rows, columns })
+    }
+
+    /// The listed edges, each usable both ways. An edge from a place to itself changes nothing.
+    pub fn list(edges: impl IntoIterator<Item = Edge>) -> Self {
+        Self::of(Pattern::Listed(edges.into_iter().collect()))
+    }
+
+    /// Joins each place of a grid, given or implied, to eight neighbours. With other edges it is an error.
+    #[must_use]
+    pub fn diagonals(self) -> Self {
+        Self { diagonals: true, ..self }
+    }
+
+    /// Makes listed edges one-way. It changes nothing else.
+    #[must_use]
+    pub fn directed(self) -> Self {
+        Self { directed: true, ..self }
+    }
+
+    /// Says what to do with listed edges that name a place which the table lacks.
+    #[must_use]
+    pub fn unknown_places(self, unknown_places: UnknownPlaces) -> Self {
+        Self { unknown_places, ..self }
+    }
+}

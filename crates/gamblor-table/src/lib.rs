@@ -1,0 +1,32 @@
+//! What reading and planning share: numbers, times, places, the table, edges and messages.
+//!
+//! This crate is a part of `gamblor`. Only what that crate exports is promised, and of that nothing which is hidden
+//! from the documentation.
+
+#![expect(missing_docs, reason = "much is `pub` only so that the neighbouring crates can reach it")]
+
+pub mod choices;
+pub mod edges;
+mod error;
+pub mod labels;
+mod limit;
+pub mod message;
+pub mod names;
+pub mod number;
+mod places;
+mod position;
+mod resources;
+mod span;
+pub mod table;
+
+pub use edges::{Edge, Edges, UnknownPlaces};
+pub use error::{Error, ErrorKind, Result};
+pub use labels::Labels;
+pub use limit::Limit;
+pub use message::{Message, Shell};
+pub use number::Number;
+pub use places::Places;
+pub use position::{Place, PlaceName, Step, StepName, Window};
+pub use resources::{Progress, Resources};
+pub use span::Span;
+pub use table::Table;

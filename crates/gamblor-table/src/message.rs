@@ -1,0 +1,131 @@
+//! Sentences that are written once and read in three shells.
+
+use std::fmt::{self, Display};
+
+use crate::Step;
+
+/// Where a message is shown, which settles how it spells options and counts steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shell {
+    /// `move_cost(20)`, and steps from 0.
+    Rust,
+    /// `--move-cost 20`, and steps from 1.
+    CommandLine,
+    /// `move_cost=20`, and steps from 0.
+    Python,
+}
+
+impl Shell {
+    /// This shell's name for the option that the command line calls `--name`.
+    #[doc(hidden)]
+    pub fn option(self, name: &str) -> String {
+        match self {
+            Shell::CommandLine => format!("--{name}"),
+            Shell::Python if name == "from" => "`from_`".to_owned(),
+            Shell::Python | Shell::Rust => format!("`{}`", name.replace('-', "_")),
+        }
+    }
+
+    /// An option together with its value.
+    #[doc(hidden)]
+    pub fn setting(self, name: &str, value: impl Display) -> String {
+        let (identifier, value) = (name.replace('-', "_"), value.to_string());
+        let literal = if value.parse::<f64>().is_ok() { value.clone() } else { format!("{value:?}") };
+        match self {
+            Shell::CommandLine if value.contains(' ') => format!("--{name} {literal}"),
+            Shell::CommandLine => format!("--{name} {value}"),
+            Shell::Python => format!("`{identifier}={literal}`"),
+            Shell::Rust => format!("`{identifier}({literal})`"),
+        }
+    }
+
+    /// The number by which this shell knows a step.
+    #[doc(hidden)]
+    pub fn step(self, step: Step) -> usize {
+        step.0.saturating_add(usize::from(self == Shell::CommandLine))
+    }
+}
+
+/// A note or the text of an error: one line, free of control characters, and so safe to print on a terminal.
+///
+/// It displays as [`Shell::Rust`] words it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message(Box<[String; 3]>);
+
+impl Message {
+    #[doc(hidden)]
+    pub fn new(wording: impl Fn(Shell) -> String) -> Self {
+        Self(Box::new([Shell::Rust, Shell::CommandLine, Shell::Python].map(|shell| printable(&wording(shell)))))
+    }
+
+    /// The message as the given shell words it.
+    pub fn text(&self, shell: Shell) -> &str {
+        &self.0[shell as usize]
+    }
+}
+
+/// Spells out the characters that would steer a terminal or reorder its line, as a user's names may hold them.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers_terminals(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+pub fn steers_terminals(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `1 step`, `2 steps`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self::new(|_| text.clone())
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        Self::new(|_| text.to_owned())
+    }
+}
+
+impl Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text(Shell::Rust))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shell_spells_options_and_steps_its_own_way() {
+        let message = Message::new(|shell| format!("{} on {}", shell.setting("min-stay", 3), shell.step(Step(0))));
+        assert_eq!(message.text(Shell::CommandLine), "--min-stay 3 on 1");
+        assert_eq!(message.text(Shell::Python), "`min_stay=3` on 0");
+        assert_eq!(message.to_string(), "`min_stay(3)` on 0");
+    }
+
+    #[test]
+    fn a_name_cannot_steer_the_terminal() {
+        assert_eq!(Message::from("Köln\x1b[2J\n").to_string(), "Köln\\u{1b}[2J\\n");
+    }
+}
