@@ -9,7 +9,11 @@ use crate::{Error, ErrorKind, Result};
 /// Decimals with more places than this are summed in `f64`.
 pub const MOST_DECIMALS: u8 = 9;
 
-/// A reward, a cost or a total: an exact decimal of up to nine places, or else an `f64`.
+/// Products with more places than this are summed in `f64`.
+pub const MOST_PRODUCT_DECIMALS: u8 = 18;
+
+/// A reward, a cost or a total: an exact decimal, or else an `f64`. Up to nine places are read exactly, and a reward
+/// times a weight keeps up to 18.
 ///
 /// Numbers compare by value, so `1.50` equals `1.5`. An `f64` converts as its shortest decimal spelling, so `0.1` is
 /// exactly a tenth.
@@ -35,7 +39,10 @@ impl Number {
     /// Zero, exactly.
     pub const ZERO: Self = Self::exact(0, 0);
 
-    /// `units` × 10^−`decimals`, where `decimals` is at most [`MOST_DECIMALS`].
+    #[doc(hidden)]
+    pub const ONE: Self = Self::exact(1, 0);
+
+    /// `units` × 10^−`decimals`, where `decimals` is at most [`MOST_PRODUCT_DECIMALS`].
     #[doc(hidden)]
     pub const fn exact(units: i128, decimals: u8) -> Self {
         Self(Repr::Exact { units, decimals })
@@ -121,6 +128,37 @@ impl Number {
     #[doc(hidden)]
     pub fn minus(self, other: Self) -> Result<Self> {
         self.checked_sub(other).ok_or_else(|| too_large(format!("{self} - {other}")))
+    }
+
+    /// The product: exact, with no trailing zeros, if both numbers are and it fits; and else the nearest `f64`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn times(self, other: Self) -> Self {
+        let exact = self.as_exact().zip(other.as_exact());
+        let exact = exact.and_then(|((a, ours), (b, theirs))| Self::shortest(a.checked_mul(b)?, ours + theirs));
+        exact.unwrap_or_else(|| Self::float(self.to_f64() * other.to_f64()))
+    }
+
+    /// The quotient, on the terms of [`times`](Self::times).
+    #[doc(hidden)]
+    #[must_use]
+    pub fn over(self, other: Self) -> Self {
+        let exact = || {
+            let decimals = self.as_exact()?.1.max(other.as_exact()?.1);
+            let (mut dividend, divisor, mut places) = (self.units(decimals)?, other.units(decimals)?, 0);
+            while dividend.checked_rem(divisor)? != 0 {
+                (dividend, places) = (dividend.checked_mul(10)?, places + 1);
+            }
+            Self::shortest(dividend / divisor, places)
+        };
+        exact().unwrap_or_else(|| Self::float(self.to_f64() / other.to_f64()))
+    }
+
+    fn shortest(mut units: i128, mut decimals: u8) -> Option<Self> {
+        while decimals > 0 && units % 10 == 0 {
+            (units, decimals) = (units / 10, decimals - 1);
+        }
+        (decimals <= MOST_PRODUCT_DECIMALS).then_some(Self::exact(units, decimals))
     }
 }
 
@@ -260,6 +298,16 @@ mod tests {
             assert_eq!(text.parse::<Number>().unwrap_err().kind(), ErrorKind::TooLarge, "{text}");
         }
         assert_eq!(Number::from(i128::MAX).checked_add(1.into()), None);
+    }
+
+    #[test]
+    fn products_and_quotients_are_exact_to_eighteen_places() {
+        let tiny = Number::exact(3, 9);
+        assert_eq!(Number::from(2.5).times(0.4.into()).as_exact(), Some((1, 0)));
+        assert_eq!(tiny.times(tiny).as_exact(), Some((9, 18)));
+        assert_eq!(tiny.times(tiny).times(0.5.into()).as_exact(), None);
+        assert_eq!(Number::from(-0.7).over(8.into()).as_exact(), Some((-875, 4)));
+        assert_eq!(Number::ONE.over(3.into()), Number::float(1.0 / 3.0));
     }
 
     #[test]

@@ -39,7 +39,7 @@ pub use gamblor_table::{
 use gamblor_table::{edges, message, names};
 pub use plan::{Entry, Plan, Stay};
 pub use problem::Problem;
-pub use rules::{Limit, Rules, Span};
+pub use rules::{Energy, Limit, Per, Power, Profile, Rules, Span, Unit};
 pub use table::Table;
 
 /// Compiles the Rust example of the project's README.

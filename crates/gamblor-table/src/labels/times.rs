@@ -144,8 +144,36 @@ impl Times {
         text
     }
 
+    /// Whether they are times of day alone.
+    pub fn is_dateless(&self) -> bool {
+        self.style == Style::Clock
+    }
+
+    /// Step 0, and each step that is the first to begin once the clock has reached a boundary. `next` gives the first
+    /// boundary after a wall tick. One that clocks skip is passed at the change, and one that they repeat only once.
+    pub fn crossings(&self, next: impl Fn(i64) -> i64) -> Vec<usize> {
+        let (mut found, mut step) = (Vec::new(), 0);
+        let (mut boundary, mut offset, mut change) = (i64::MIN, 0, i64::MIN);
+        while step < self.count() {
+            let tick = self.begin(step);
+            if tick >= change {
+                (offset, change) =
+                    self.zone().map_or((0, i64::MAX), |zone| (zone.offset(tick), zone.next_change(tick)));
+            }
+            if tick + offset >= boundary {
+                found.push(step);
+                boundary = next(tick + offset);
+            }
+            step = self.first_from(change.min(boundary - offset)).max(step + 1);
+        }
+        found
+    }
+
     /// The first step that begins at or after a tick.
     fn first_from(&self, tick: i64) -> usize {
+        if let Ticks::Regular { first, spacing: Spacing::Fixed(length), count } = self.ticks {
+            return (tick.saturating_sub(first).max(0) as u64).div_ceil(length as u64).min(count as u64) as usize;
+        }
         let (mut low, mut high) = (0, self.count());
         while low < high {
             let middle = low.midpoint(high);

@@ -41,6 +41,16 @@ impl Zone {
         }
     }
 
+    /// The first instant after this one at which the offset may change.
+    pub(super) fn next_change(&self, instant: i64) -> i64 {
+        let next = match self {
+            Self::Named(zone) => (Timestamp::from_microsecond(instant).ok())
+                .and_then(|now| Some(zone.following(now).next()?.timestamp().as_microsecond())),
+            Self::Stated(changes) => changes.get(changes.partition_point(|&(from, _)| from <= instant)).map(|at| at.0),
+        };
+        next.unwrap_or(i64::MAX)
+    }
+
     pub fn wall(&self, instant: i64) -> i64 {
         instant + self.offset(instant)
     }

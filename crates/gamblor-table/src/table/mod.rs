@@ -67,6 +67,7 @@ impl Table {
         }
         let numbers = rows.concat();
         let decimals = numbers.iter().filter_map(|number| Some(number.as_exact()?.1)).max().unwrap_or(0);
+        let decimals = decimals.min(MOST_DECIMALS);
         let units = numbers.iter().map(|n| if n.to_f64().is_nan() { Some(i128::MIN) } else { n.units(decimals) });
         let (cells, format) = match units.collect::<Option<Vec<i128>>>() {
             Some(units) => (units.into(), Format::new(CellType::I128).decimals(decimals).least_is_closed()),

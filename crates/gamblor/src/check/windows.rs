@@ -30,10 +30,10 @@ pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], windows: &[Window]) {
             let Some(rest) = first.0.checked_sub(before.last.0 + 1) else {
                 return verdict.broken(first, |_| "two windows share this step".to_owned());
             };
-            if rest < terms.rest {
+            if rest < terms.rest.unwrap_or(1) {
                 verdict.broken(first, |shell| {
                     let (rest, option) = (counted(rest, "step"), shell.option("rest"));
-                    format!("a window begins after {rest} of rest, but {option} demands {}", terms.rest)
+                    format!("a window begins after {rest} of rest, but {option} demands {}", terms.rest.unwrap_or(1))
                 });
             }
         }

@@ -31,7 +31,7 @@ pub(super) fn no_legal_plan(problem: &Problem) -> Error {
         (Rule::Length, rules.length.is_some()),
         (Rule::Quota, rules.quota.is_some()),
         (Rule::Windows, rules.windows.is_some()),
-        (Rule::Rest, terms.rest > 1),
+        (Rule::Rest, terms.rest > Some(1)),
         (Rule::MinStay, terms.min_stay > 1),
         (Rule::MaxMoves, rules.max_moves.is_some()),
     ];
@@ -77,7 +77,7 @@ fn only(terms: &Terms, rules: &[Rule]) -> Terms {
         length: if has(Rule::Length) { terms.length } else { Bounds::ANY },
         quota: if has(Rule::Quota) { terms.quota } else { Bounds::ANY },
         windows: if has(Rule::Windows) { terms.windows } else { Bounds::ANY },
-        rest: if has(Rule::Rest) { terms.rest } else { terms.rest.min(1) },
+        rest: if has(Rule::Rest) { terms.rest } else { terms.rest.min(Some(1)) },
         min_stay: if has(Rule::MinStay) { terms.min_stay } else { 1 },
         max_moves: if has(Rule::MaxMoves) { terms.max_moves } else { usize::MAX },
         ..terms.clone()

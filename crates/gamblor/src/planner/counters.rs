@@ -61,7 +61,7 @@ impl Counters {
     /// `None` if the minimums cannot be met in so few steps.
     pub(super) fn new(terms: &Terms, steps: usize, has_transit: bool) -> Option<Self> {
         let Terms { mut length, mut quota, mut windows, .. } = *terms;
-        let (rest, min_stay) = (terms.rest.min(steps), terms.min_stay.min(steps));
+        let (rest, min_stay) = (terms.rest.unwrap_or(1).min(steps), terms.min_stay.min(steps));
         windows.least = windows.least.max(usize::from(terms.must_play()));
         let room = (steps + rest) / length.least.max(1).saturating_add(rest);
         if windows.most.min(room) <= 1 && !has_transit {

@@ -1,14 +1,23 @@
 //! A table, its edges and its rules, checked against each other once.
 
+mod conflicts;
 mod network;
+mod open;
+mod periods;
+mod settle;
 mod successors;
 mod terms;
+mod weights;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use network::{Link, Links, Network};
-pub(crate) use terms::{Bounds, Terms};
+pub(crate) use open::OpenSteps;
+pub(crate) use periods::Period;
+pub(crate) use settle::Bounds;
+pub(crate) use terms::{Before, Terms};
+pub(crate) use weights::Weights;
 
 use crate::{Edges, Error, Message, Number, Plan, Resources, Result, Rules, Step, Table, planner};
 
@@ -25,11 +34,11 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Settles names, durations and defaults. It reads no rewards.
+    /// Settles names, durations and defaults. It reads rewards only to find the periods that are passed over.
     ///
     /// # Errors
-    /// [`Input`](crate::ErrorKind::Input) if an edge or a rule names a place or step that the table lacks, or has a
-    /// value out of range.
+    /// [`Input`](crate::ErrorKind::Input) if an edge or a rule names a place or step that the table lacks, has a
+    /// value out of range, or contradicts another.
     pub fn new(table: &Table, edges: &Edges, rules: &Rules) -> Result<Self> {
         let (mut table, mut notes) = (table.clone(), Vec::new());
         let network = Network::new(edges, &mut table, &mut notes)?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::terms::{at_least_one, cost, place};
+use super::settle::{at_least_one, cost, place};
 use crate::edges::Pattern;
 use crate::{Edge, Edges, Error, Message, Number, Place, PlaceName, Result, Table, UnknownPlaces};
 

@@ -1,18 +1,26 @@
 //! Rules, checked against a table and settled into places and whole steps.
 
-use crate::{Error, Limit, Number, Place, PlaceName, Result, Rules, Span, Step, StepName, Table};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-/// Limits on a count, both included.
+use super::conflicts;
+use super::open::OpenSteps;
+use super::periods::{Cut, Period, replanned};
+use super::settle::{
+    Bounds, at_least_one, bounds, cost, elapsed, finite, naming, ordered, place, places, quota_bounds, settle, sorted,
+    step, window_bounds,
+};
+use super::weights::{Load, Meter, Weights};
+use crate::{Number, Place, Resources, Result, Rules, Span, Step, Table};
+
+/// What came before the first step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    /// 0 where no minimum is stated.
-    pub(crate) least: usize,
-    /// `usize::MAX` where no maximum is stated.
-    pub(crate) most: usize,
-}
-
-impl Bounds {
-    pub(crate) const ANY: Self = Self { least: 0, most: usize::MAX };
+pub(crate) enum Before {
+    Nothing,
+    /// A window has been open for this many steps: at least 1, and at most the greatest length.
+    Running(usize),
+    /// A window ended, and this many steps went by: at most the longest rest. With 0, it ended with its period.
+    Rested(usize),
 }
 
 /// What the rules come to for one table, with every default filled in.
@@ -24,10 +32,22 @@ pub(crate) struct Terms {
     pub(crate) end: Option<Vec<Place>>,
     /// Sorted. Two may share a step, and then no plan is legal.
     pub(crate) pins: Vec<(Step, Place)>,
+    /// They cover all the steps, in order. The quota, the windows and the most moves hold in each.
+    pub(crate) periods: Arc<[Period]>,
+    /// How many open steps a period needs to be planned, or `None` if no periods were asked for.
+    pub(crate) least_open: Option<usize>,
     pub(crate) length: Bounds,
     pub(crate) quota: Bounds,
     pub(crate) windows: Bounds,
-    pub(crate) rest: usize,
+    /// The stated shortest rest. `None` is 1 within a period, and 0 at a boundary.
+    pub(crate) rest: Option<usize>,
+    /// `usize::MAX` for no limit, as with a quota of 0.
+    pub(crate) longest_rest: usize,
+    pub(crate) before: Before,
+    pub(crate) weights: Weights,
+    pub(crate) meter: Option<Meter>,
+    pub(crate) prefers_late: bool,
+    pub(crate) window_cost: Number,
     pub(crate) step_cost: Number,
     pub(crate) move_cost: Number,
     pub(crate) edge_cost: Number,
@@ -39,121 +59,76 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
+    /// With periods, it reads as much of the table as shows which of them are passed over.
     pub(crate) fn new(rules: &Rules, table: &Table) -> Result<Self> {
+        conflicts::refuse(rules)?;
         let default_start = table.is_puzzle.then(|| vec![Place(0)]);
-        let default_windows = Bounds { least: 0, most: if rules.quota.is_some() { usize::MAX } else { 1 } };
-        let steps = |span: Span| at_least_one(span.steps(&table.labels)?);
+        let has_quota = rules.quota.is_some() || rules.energy.is_some();
+        let default_windows = Bounds { least: 0, most: if has_quota { usize::MAX } else { 1 } };
+        let steps = |span: Span| span.steps(&table.labels);
         let pins = rules.pins.iter().map(|(when, at)| Ok((step(when, table)?, place(at, table)?)));
-        Ok(Self {
+
+        let (load, cut) = (Load::new(rules, table)?, naming("per", Cut::new(rules.per, table))?);
+        let of_profile = rules.profile.as_ref().map_or(Bounds::ANY, |profile| Bounds::exactly(profile.steps()));
+        let length = settle("length", rules.length, of_profile, |limit| bounds(limit, table))?;
+        let of_energy = load.quota.map_or(Bounds::ANY, Bounds::exactly);
+        let quota = settle("quota", rules.quota, of_energy, |limit| quota_bounds(limit, table))?;
+        let rest = naming("rest", rules.rest.map(steps).transpose())?;
+        let longest_rest =
+            settle("rest", rules.longest_rest, usize::MAX, |span| Ok(ordered(rest.unwrap_or(0), steps(span)?)?.most))?;
+        let rested = settle("rested", rules.rested, 0, |span| at_least_one(elapsed(span, table)?))?;
+        let before = match settle("running", rules.running, 0, |span| elapsed(span, table))? {
+            0 if rested == 0 => Before::Nothing,
+            0 => Before::Rested(rested.min(longest_rest)),
+            _ if cut.begins_afresh => Before::Rested(0),
+            running => Before::Running(running.min(length.most)),
+        };
+        let terms = Self {
             start: if rules.start.is_empty() { default_start } else { naming("start", places(&rules.start, table))? },
             end: if rules.end.is_empty() { None } else { naming("end", places(&rules.end, table))? },
             pins: sorted(naming("pin", pins.collect())?),
-            length: settle("length", rules.length, Bounds::ANY, |limit| bounds(limit, table))?,
-            quota: settle("quota", rules.quota, Bounds::ANY, |limit| bounds(limit, table))?,
+            periods: cut.periods,
+            least_open: rules.per.map(|_| if rules.skips_short { quota.least.max(length.least).max(1) } else { 1 }),
+            length,
+            quota,
             windows: settle("windows", rules.windows, default_windows, window_bounds)?,
-            rest: settle("rest", rules.rest, 1, |span| span.steps(&table.labels))?,
+            rest,
+            longest_rest: if quota.most == 0 { usize::MAX } else { longest_rest },
+            before,
+            weights: load.weights,
+            meter: load.meter,
+            prefers_late: rules.prefers_late,
+            window_cost: settle("window-cost", rules.window_cost, Number::ZERO, cost)?,
             step_cost: settle("step-cost", rules.step_cost, Number::ZERO, finite)?,
             move_cost: settle("move-cost", rules.move_cost, Number::ZERO, cost)?,
             edge_cost: settle("edge-cost", rules.edge_cost, Number::ZERO, cost)?,
             hops: settle("hops", rules.hops, 1, at_least_one)?,
-            min_stay: settle("min-stay", rules.min_stay, 1, steps)?,
+            min_stay: settle("min-stay", rules.min_stay, 1, |span| at_least_one(steps(span)?))?,
             max_moves: rules.max_moves.unwrap_or(usize::MAX),
             minimize: rules.minimize,
+        };
+        Ok(match terms.for_problem(table, &Resources::new(), 0)? {
+            Cow::Owned(changed) => changed,
+            Cow::Borrowed(_) => terms,
         })
     }
 
-    /// Whether a stated minimum rules out the plan with no window.
+    /// The terms for the `index`-th of the problems that follow one another in the table's source. Its closed cells
+    /// may pass over other periods.
+    pub(crate) fn for_problem(&self, table: &Table, resources: &Resources, index: usize) -> Result<Cow<'_, Self>> {
+        let Some(least) = self.least_open else { return Ok(Cow::Borrowed(self)) };
+        let needed = |period| if period == 0 && matches!(self.before, Before::Running(_)) { 1 } else { least };
+        let periods = replanned(&self.periods, OpenSteps::new(table, resources, index), needed)?;
+        Ok(periods.map_or(Cow::Borrowed(self), |periods| Cow::Owned(Self { periods, ..self.clone() })))
+    }
+
+    /// How many windows each planned period must have. A least length demands one, and a quota of 0 lifts every demand.
+    pub(crate) fn fewest_windows(&self) -> usize {
+        if self.quota.most == 0 { 0 } else { self.windows.least.max(self.length.least.min(1)) }
+    }
+
+    /// Whether a stated minimum rules out a planned period with no window.
     pub(crate) fn must_play(&self) -> bool {
-        self.length.least > 0 || self.quota.least > 0 || self.windows.least > 0
+        self.fewest_windows() > 0 || self.quota.least > 0
     }
-}
-
-fn naming<T>(option: &str, result: Result<T>) -> Result<T> {
-    result.map_err(|error| error.within(|shell| shell.option(option)))
-}
-
-fn settle<V, T>(option: &str, value: Option<V>, default: T, check: impl Fn(V) -> Result<T>) -> Result<T> {
-    naming(option, value.map_or(Ok(default), check))
-}
-
-fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort();
-    items.dedup();
-    items
-}
-
-pub(super) fn place(name: &PlaceName, table: &Table) -> Result<Place> {
-    let count = table.places.count();
-    match name {
-        PlaceName::Name(name) => table.places.find(name),
-        PlaceName::Index(place) if place.0 < count => Ok(*place),
-        PlaceName::Index(place) => {
-            Err(Error::input(format!("there is no place {}: they run from 0 to {}", place.0, count - 1)))
-        }
-    }
-}
-
-fn places(names: &[PlaceName], table: &Table) -> Result<Option<Vec<Place>>> {
-    // A place that is really called "Any" can still be named, by spelling it as the table does.
-    let means_any = |name: &PlaceName| match name {
-        PlaceName::Name(name) if name.eq_ignore_ascii_case("any") => {
-            name == "any" || !matches!(table.places.lookup(name), Ok(Some(_)))
-        }
-        _ => false,
-    };
-    let named = names.iter().filter(|name| !means_any(name)).map(|name| place(name, table));
-    let named = sorted(named.collect::<Result<_>>()?);
-    Ok((!names.iter().any(means_any)).then_some(named))
-}
-
-fn step(name: &StepName, table: &Table) -> Result<Step> {
-    match name {
-        StepName::Label(label) => table.labels.find(label),
-        StepName::Index(step) if step.0 < table.steps() => Ok(*step),
-        StepName::Index(step) => Err(Error::worded(|shell| {
-            let (first, last) = (shell.step(Step(0)), shell.step(Step(table.steps() - 1)));
-            format!("there is no step {}: they run from {first} to {last}", shell.step(*step))
-        })),
-    }
-}
-
-fn bounds(limit: Limit, table: &Table) -> Result<Bounds> {
-    let steps = |span: Span| at_least_one(span.steps(&table.labels)?);
-    match limit {
-        Limit::All => ordered(table.steps(), table.steps()),
-        Limit::Single(span) => ordered(steps(span)?, steps(span)?),
-        Limit::Between(least, most) => ordered(least.map_or(Ok(0), steps)?, most.map_or(Ok(usize::MAX), steps)?),
-    }
-}
-
-fn window_bounds(limit: Limit) -> Result<Bounds> {
-    let not_a_count = || Error::input(format!("\"{limit}\" is no number of windows; try 3, 2..5 or any"));
-    let count = |span| if let Span::Steps(count) = span { Ok(count) } else { Err(not_a_count()) };
-    match limit {
-        Limit::All => Err(not_a_count()),
-        Limit::Single(most) => ordered(0, count(most)?),
-        Limit::Between(least, most) => ordered(least.map_or(Ok(0), count)?, most.map_or(Ok(usize::MAX), count)?),
-    }
-}
-
-fn ordered(least: usize, most: usize) -> Result<Bounds> {
-    if least > most {
-        return Err(Error::input(format!("the minimum, {least}, is above the maximum, {most}")));
-    }
-    Ok(Bounds { least, most })
-}
-
-pub(super) fn at_least_one(count: usize) -> Result<usize> {
-    if count == 0 { Err(Error::input("it must be at least 1")) } else { Ok(count) }
-}
-
-fn finite(number: Number) -> Result<Number> {
-    if number.to_f64().is_finite() { Ok(number) } else { Err(Error::input(format!("{number} is not a finite number"))) }
-}
-
-pub(super) fn cost(number: Number) -> Result<Number> {
-    if finite(number)? < Number::ZERO {
-        return Err(Error::input(format!("the cost is {number}, but must be 0 or more")));
-    }
-    Ok(number)
 }

@@ -1,7 +1,15 @@
 //! The planning options, as the user states them.
 
+mod per;
+mod profile;
+mod schedule;
+mod units;
+
 #[doc(inline)]
 pub use gamblor_table::{Limit, Span};
+pub use per::Per;
+pub use profile::Profile;
+pub use units::{Energy, Power, Unit};
 
 use crate::{Number, PlaceName, StepName};
 
@@ -35,6 +43,17 @@ pub struct Rules {
     pub(crate) max_moves: Option<usize>,
     pub(crate) minimize: bool,
     pub(crate) alternatives: usize,
+    pub(crate) per: Option<Per>,
+    pub(crate) skips_short: bool,
+    pub(crate) profile: Option<Profile>,
+    pub(crate) window_cost: Option<Number>,
+    pub(crate) longest_rest: Option<Span>,
+    pub(crate) prefers_late: bool,
+    pub(crate) power: Option<Power>,
+    pub(crate) unit: Option<Unit>,
+    pub(crate) energy: Option<Energy>,
+    pub(crate) running: Option<Span>,
+    pub(crate) rested: Option<Span>,
 }
 
 impl Rules {
@@ -68,8 +87,8 @@ impl Rules {
         Self { length: Some(length.into()), ..self }
     }
 
-    /// Limits the steps played at a place, in all windows together, and lifts the default of one window.
-    /// It multiplies the work by the largest number stated.
+    /// Limits the steps played at a place, in all windows together, and lifts the default of one window. With 0,
+    /// nothing is played and no window is demanded. It multiplies the work by the largest number stated.
     pub fn quota(self, quota: impl Into<Limit>) -> Self {
         Self { quota: Some(quota.into()), ..self }
     }
