@@ -39,13 +39,25 @@ def take_apart(rewards: Any, step_axis: int = 0) -> Labelled:
     if _values.is_a(rewards, "xarray", "Dataset"):
         raise InputError(f"the rewards are a Dataset: choose one of its variables, {list(rewards.data_vars)}")
     if _values.is_a(rewards, "pandas", "Series") or _values.is_a(rewards, "polars", "Series"):
-        raise InputError("the rewards must be steps × places: for one place, use the series' `.to_frame()`")
+        return _one_place(rewards)
     cells = _cells.array_like(rewards, "the rewards")
     if tuple(cells.shape) == ():
         raise _values.wrong("rewards", rewards, _wanted(rewards, step_axis))
     if isinstance(rewards, list | tuple) and any(hasattr(part, "columns") or hasattr(part, "dims") for part in rewards):
         _errors.warn(["the rewards are a list, so the labels of its items are passed over, and only positions count"])
     return Labelled(cells)
+
+
+def _one_place(series: Any) -> Labelled:
+    labelled = take_apart(series.to_frame())
+    as_frame = labelled.like
+
+    def like(other: Array) -> Any:
+        frame = as_frame(other)
+        return frame[frame.columns[0]].rename(series.name)
+
+    labelled.like = like
+    return labelled
 
 
 def _wanted(rewards: Any, step_axis: int) -> str:

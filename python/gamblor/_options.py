@@ -45,6 +45,7 @@ class ReadOptions(TimeOptions, total=False):
     exclude: str | Iterable[str] | None
     keep: str | Iterable[str] | None
     from_: str | datetime.date | np.datetime64 | None
+    at: str | datetime.date | np.datetime64 | None
     to: str | datetime.date | np.datetime64 | None
     until: str | datetime.date | np.datetime64 | None
     hours: str | None

@@ -14,7 +14,7 @@ from ._options import ReadOptions
 from ._values import Array
 
 #: The reading options that also apply to a frame's times.
-_FOR_TIMES = {"from_", "to", "until", "hours", "missing", "gaps", "repeats", "every", "tz"}
+_FOR_TIMES = {"from_", "at", "to", "until", "hours", "missing", "gaps", "repeats", "every", "tz"}
 
 
 @dataclass
@@ -83,7 +83,7 @@ def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources)
     labelled = _frames.take_apart(rewards)
     refuse_unusable(reading, labelled)
     settled = from_memory(labelled, options, allowed)
-    settled.is_polars = _values.is_a(rewards, "polars", "DataFrame", "LazyFrame")
+    settled.is_polars = _values.is_a(rewards, "polars", "DataFrame", "LazyFrame", "Series")
     return settled
 
 
@@ -103,8 +103,8 @@ def _from_files(read: _read.Table) -> Rewards:
 
 def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
     shape = tuple(labelled.cells.shape)
-    if len(shape) not in (2, 3):
-        raise InputError(f"the rewards must be steps × places or steps × rows × columns, but have shape {shape}")
+    if len(shape) not in (1, 2, 3):
+        raise InputError(f"the rewards must be steps, steps × places or steps × rows × columns, but have shape {shape}")
     names = None if labelled.places is None else [_name(place) for place in labelled.places]
     cells, steps, rows, zone = labelled.cells, labelled.steps, None, None
     if labelled.order is not None:

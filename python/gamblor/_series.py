@@ -43,9 +43,9 @@ def arrange(
 def _utc_if_it_will_do(options: Mapping[str, Any]) -> str:
     """Instants are right in any zone, but an option that speaks of the local clock needs the true one."""
     cause, cure = "the rewards' times have several offsets from UTC", 'give their zone, as in `tz="Europe/Berlin"`'
-    said = [(option, _values.label(options[option])) for option in ("from_", "to", "until") if option in options]
+    said = [(option, _values.label(options[option])) for option in ("from_", "at", "to", "until") if option in options]
     said += [("pin", step) for step, _ in _options.pins(options) if isinstance(step, str)]
-    local = [option for option, time in said if not _times.has_offset(time)] + sorted(
+    local = [option for option, time in said if time != "now" and not _times.has_offset(time)] + sorted(
         options.keys() & {"hours", "every"}
     )
     if local:

@@ -134,7 +134,6 @@ def test_storage_that_fails_midway_is_heard(monkeypatch, later, error, message):
 @pytest.mark.parametrize(
     ("rewards", "message"),
     [
-        (np.zeros(5), r"shape \(5,\)"),
         (np.zeros((2, 2, 2, 2)), "steps × places"),
         (None, "steps × places"),
         ({"a": [1, 2]}, "DataFrame"),

@@ -61,6 +61,17 @@ def test_frames_come_back_in_kind():
     assert gamblor.plan(as_polars(PRICES), **JOB).to_frame()["time"].equals(as_polars(PRICES)["time"])
 
 
+def test_a_series_or_a_flat_array_is_one_place():
+    series, job = PRICES["Oslo"], {"minimize": True, "length": 2}
+    forms = series, series.rename(None), pl.Series(series.to_numpy()), xr.DataArray(series), series.to_numpy()
+    for rewards in forms:
+        plan, regret = gamblor.plan(rewards, **job), gamblor.regret(rewards, **job)
+        assert (plan.total, plan.windows) == (3, [(1, 2)])
+        assert (type(regret), regret.shape) == (type(rewards), (6,))
+    assert gamblor.plan(series.tolist(), **job).total == 3
+    assert gamblor.plan(series, **job, at=HOURS[2] + pd.Timedelta("59min")).total == 11
+
+
 def test_missing_integers_are_closed_and_the_rest_stay_exact():
     columns = {"a": [2**60 + 1, None, 5], "b": [None, None, 1]}
     for frame in pd.DataFrame(columns, dtype="Int64"), pl.DataFrame(columns):
@@ -129,7 +140,6 @@ def test_a_column_that_counts_steps_is_no_place():
     [
         (PRICES.assign(note="x"), {}, 'column "note"'),
         (as_polars(PRICES).with_columns(note=pl.lit("x")), {}, 'column "note"'),
-        (PRICES["Oslo"], {}, "to_frame"),
         (PRICES[:0], {}, "empty"),
         (pd.DataFrame(), {}, "empty"),
         (pl.DataFrame(), {}, "empty"),
@@ -236,7 +246,8 @@ def test_days_in_a_zone_are_found_again_once_sorted():
 def test_midnight_is_a_moment_and_a_date_a_day():
     frame = PRICES.set_axis(pd.date_range("2024-06-01", periods=6, freq="h"))
     ends = frame.index[0], frame.index.values[0], np.datetime64("2024-06-01T00"), np.datetime64("2024-06-01")
-    assert [len(gamblor.plan(frame, line=True, to=end).route) for end in ends] == [1, 1, 1, 6]
+    with pytest.warns(gamblor.Note, match="`to` lies beyond"):
+        assert [len(gamblor.plan(frame, line=True, to=end).route) for end in ends] == [1, 1, 1, 6]
 
 
 def test_durations_serve_as_times():

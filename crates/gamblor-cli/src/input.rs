@@ -64,6 +64,9 @@ struct Selection {
     /// Keep the steps from this one on
     #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     from: Option<String>,
+    /// Keep the steps that have not ended by this time, so that the step in progress is step 1
+    #[arg(long, value_name = "TIME|now")]
+    at: Option<String>,
     /// Keep the steps up to and including this one; a bare date means that whole day
     #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     to: Option<String>,
@@ -155,7 +158,7 @@ impl Input {
                 $(options = self.$flags.$name.iter().cloned().fold(options, Options::$name);)*
             };
         }
-        pass_on!(selection: only, exclude, keep, from, to, until, hours);
+        pass_on!(selection: only, exclude, keep, from, at, to, until, hours);
         pass_on!(reading: time, place, value, places_in, sheet, missing, gaps, repeats, every, tz);
         pass_on!(reading: encoding, decimal, date_order);
         options

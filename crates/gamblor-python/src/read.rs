@@ -34,6 +34,7 @@ impl Reader {
                 "exclude" => reader.exclude(text),
                 "keep" => reader.keep(text),
                 "from_" => reader.from(text),
+                "at" => reader.at(text),
                 "to" => reader.to(text),
                 "until" => reader.until(text),
                 "hours" => reader.hours(text),

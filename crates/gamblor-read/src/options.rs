@@ -17,6 +17,7 @@ pub struct Options {
     pub(super) exclude: Vec<String>,
     pub(super) keep: Vec<String>,
     pub(super) from: Option<String>,
+    pub(super) at: Option<String>,
     pub(super) to: Option<String>,
     pub(super) until: Option<String>,
     pub(super) hours: Option<String>,
@@ -61,6 +62,8 @@ impl Options {
         sheet(name: impl Into<String>);
         /// Keeps the steps that begin at this time or label, or later. Gaps and repeats before it are not judged.
         from(time: impl Into<String>);
+        /// Keeps the steps that have not ended by this time, or by `now`, so that the step in progress is the first.
+        at(time: impl Into<String>);
         /// Keeps the steps that begin at this time or label, or earlier. A bare date means that whole day.
         to(time: impl Into<String>);
         /// Keeps the steps that have ended by this time.

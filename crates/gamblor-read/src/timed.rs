@@ -51,7 +51,7 @@ impl Options {
             lines: (0..counts.len() as u32).collect(),
             files: vec![(0, about)],
             form: "one row a step".into(),
-            headings: Default::default(),
+            headings: table.headings.iter().cloned().collect(),
             advice: None,
             notes: table.notes.clone(),
         };
@@ -64,6 +64,7 @@ impl Options {
         if timeline.is_plain() && self.repeats.is_none() && self.missing != Some(Missing::Zero) {
             return Ok(Table {
                 labels: timeline.labels,
+                day_begins: arrange::day_begins(self),
                 notes: [records.notes, timeline.notes].concat(),
                 ..table.clone()
             });

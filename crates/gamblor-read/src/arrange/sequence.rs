@@ -71,13 +71,16 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
             }
             let unlabelled = matches!(scale, Scale::Rows) && numbers[0] == 1;
             let labels = if unlabelled { Labels::numbered(numbers.len()) } else { Labels::counted(&numbers) };
-            with_gaps(Timeline { steps, labels, off_hours: vec![], notes: vec![] }, &numbers, options)
+            let end = keys.iter().max().filter(|&&end| last > Some(end));
+            let notes = Vec::from_iter(end.map(|end| beyond_the_end("to", &end.to_string())));
+            with_gaps(Timeline { steps, labels, off_hours: vec![], notes }, &numbers, options)
         }
     }
 }
 
 fn refuse_time_options(options: &Options) -> Result<()> {
     let given = [
+        ("at", options.at.is_some()),
         ("until", options.until.is_some()),
         ("hours", options.hours.is_some()),
         ("every", options.every.is_some()),
@@ -93,9 +96,13 @@ fn refuse_time_options(options: &Options) -> Result<()> {
 
 pub(super) fn none_within(reach: &str) -> Error {
     Error::worded(|shell: Shell| {
-        let [from, to, until] = ["from", "to", "until"].map(|option| shell.option(option));
-        format!("no step is left by {from}, {to} and {until}: {reach}")
+        let [from, at, to, until] = ["from", "at", "to", "until"].map(|option| shell.option(option));
+        format!("no step is left by {from}, {at}, {to} and {until}: {reach}")
     })
+}
+
+pub(crate) fn beyond_the_end(option: &str, end: &str) -> Message {
+    Message::new(|shell| format!("{} lies beyond the table, which ends at {end}", shell.option(option)))
 }
 
 fn number(option: &str, value: &Option<String>) -> Result<Option<i64>> {

@@ -1,7 +1,7 @@
 //! Steps that are times: gathered, cut to a range, sorted, and with their gaps closed.
 
 use super::bounds::{self, Bounds};
-use super::sequence::none_within;
+use super::sequence::{beyond_the_end, none_within};
 use super::{DROPPED, Timeline, instants, ranked};
 use crate::gather::{Records, Scale};
 use crate::limits::STEPS;
@@ -17,7 +17,13 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
     let Scale::Times { extent, order, .. } = records.keys.scale else { unreachable!("only times make a series") };
     let (mut zone, skipped) = instants::settle(records, options)?;
     let first = records.keys.keys.iter().copied().min().unwrap_or(0);
-    let mut bounds = Bounds::new(options, zone.as_ref(), order, first)?;
+    let mut bounds = Bounds::new(options, zone.as_ref(), order, first, extent == Extent::Clock)?;
+    // The step that is in progress is the last to have begun, unless that has ended, which only its length will show.
+    let reach_back = |bounds: &mut Bounds, keys: &[i64]| {
+        bounds.from = bounds.from.max(keys.iter().copied().filter(|&key| Some(key) <= bounds.at).max());
+    };
+    let origin = bounds.from.map_or(first, |from| from.max(first));
+    reach_back(&mut bounds, &records.keys.keys);
     let valued = |&&record: &&usize| records.cells(record).any(|(_, value)| records.values.get(value).is_some());
     if let Some(&record) = skipped.iter().filter(valued).find(|&&record| bounds.contain(records.keys.keys[record])) {
         let zone = options.tz.as_deref().unwrap_or_default();
@@ -31,8 +37,9 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
     }
     let every = bounds::every(options)?;
     if let Some(length) = every {
-        zone = gather(&mut records.keys.keys, zone, length, bounds.from.map_or(first, |from| from.max(first)));
-        bounds = Bounds::new(options, zone.as_ref(), order, first)?;
+        zone = gather(&mut records.keys.keys, zone, length, origin);
+        bounds = Bounds::new(options, zone.as_ref(), order, first, extent == Extent::Clock)?;
+        reach_back(&mut bounds, &records.keys.keys);
     }
     let (keys, dateless) = (&records.keys.keys, extent == Extent::Clock);
     let exists = |record: usize| records.cells(record).next().is_some() && skipped.binary_search(&record).is_err();
@@ -44,19 +51,35 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
     let (ticks, mut steps) = ranked(keys, |record| exists(record) && bounds.contain(keys[record]));
     let mut times =
         if ticks.len() < 3 && every.is_none() { few(ticks, zone.as_ref(), &whole(), extent) } else { series(ticks) };
-    if let Some(until) = bounds.until {
-        let until = zone.as_ref().filter(|_| times.zone().is_none()).map_or(until, |zone| zone.wall(until));
-        times = times.first((0..times.count()).rfind(|&step| times.end(step) <= until).map_or(0, |last| last + 1));
+    let by_wall = zone.as_ref().filter(|_| times.zone().is_none());
+    let on_scale = |tick: Option<i64>| tick.map(|tick| by_wall.map_or(tick, |zone| zone.wall(tick)));
+    let (at, mut notes) = (on_scale(bounds.at), Vec::new());
+    if let Some(last) = times.count().checked_sub(1).filter(|_| bounds.contain(keys.iter().copied().max().unwrap_or(0)))
+    {
+        let end = times.end(last);
+        let beyond = [
+            ("until", on_scale(bounds.until) > Some(end)),
+            ("to", on_scale(bounds.to) >= Some(end.max(times.begin(last) + 1))),
+        ];
+        notes.extend(
+            beyond
+                .iter()
+                .filter(|(_, is_beyond)| *is_beyond)
+                .map(|(option, _)| beyond_the_end(option, &times.spell(end))),
+        );
+    }
+    if let Some(until) = on_scale(bounds.until) {
+        times = times.part(0..(0..times.count()).rfind(|&step| times.end(step) <= until).map_or(0, |last| last + 1));
         steps.iter_mut().filter(|step| **step as usize >= times.count()).for_each(|step| *step = DROPPED);
     }
-    if times.count() == 0 {
+    if times.count().checked_sub(1).is_none_or(|last| Some(times.end(last)) <= at) {
         let whole = whole();
         let ends = whole.count().checked_sub(1).map(|last| [0, last].map(|step| whole.spell(whole.begin(step))));
         return Err(none_within(
             &ends.map_or("there are none".to_owned(), |[first, last]| format!("they run from {first} to {last}")),
         ));
     }
-    let (mut times, mut notes) = (times.spelt(order, dateless), Vec::new());
+    let mut times = times.spelt(order, dateless);
     let in_file = |error: Error| if let [(_, about)] = &records.files[..] { error.at(&about.name) } else { error };
     if options.gaps.is_none() && every.is_none() {
         refuse_two_spacings(&times).map_err(in_file)?;
@@ -75,6 +98,25 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
             times = filled;
         }
         _ => {}
+    }
+    if let Some(at) = at {
+        let ended = (0..times.count()).take_while(|&step| times.end(step) <= at).count();
+        times = times.part(ended..times.count());
+        steps
+            .iter_mut()
+            .filter(|step| **step != DROPPED)
+            .for_each(|step| *step = step.checked_sub(ended as u32).unwrap_or(DROPPED));
+        notes.extend((times.begin(0) > at).then(|| {
+            let first = times.spell(times.begin(0));
+            Message::new(|shell| {
+                format!("no step is in progress at the time of {}; the first begins at {first}", shell.option("at"))
+            })
+        }));
+        notes.extend((zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now)).then(|| {
+            Message::new(|shell| {
+                format!("the times have no zone, so \"now\" is by this machine's clock; see {}", shell.option("tz"))
+            })
+        }));
     }
     let off_hours = options.hours.as_ref().map(|hours| bounds::off_hours(hours, &times)).transpose();
     let off_hours = off_hours.map_err(|error| error.within(|shell| shell.option("hours")))?.unwrap_or_default();

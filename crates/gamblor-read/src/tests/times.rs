@@ -150,6 +150,40 @@ fn steps_are_chosen_by_their_times() {
 }
 
 #[test]
+fn the_step_in_progress_is_the_first() {
+    let at = |time: &str| Options::new().at(time);
+    gives(at("2024-05-06 07:00:02"), MORNING, "A | 2024-05-06T07:00: 3 | 2024-05-06T08:00: 4");
+    gives(at("08:00"), MORNING, "A | 2024-05-06T08:00: 4");
+    gives(at("2024-05-06 09:00"), MORNING, "!no step is left");
+    gives(at("now"), MORNING, "!no step is left");
+    gives(at("now"), "2999-01-01 00:00Z|2999-01-01 01:00Z", "A | 2999-01-01T00:00Z: 1 | 2999-01-01T01:00Z: 2");
+    gives(at("07:30").every(2 * HOUR).repeats(Repeats::Sum), MORNING, "A | 2024-05-06T06:00: 5 | 2024-05-06T08:00: 4");
+    let gapped = "2024-05-06 04:00|2024-05-06 04:00|2024-05-06 05:00|2024-05-06 07:00|2024-05-06 08:00";
+    gives(at("06:30").to("07:00"), gapped, "A | 2024-05-06T06:00: x | 2024-05-06T07:00: 4");
+    let days = "2024-05-06|2024-05-07|2024-05-08";
+    gives(at("2024-05-07 23:59"), days, "A | 2024-05-07: 2 | 2024-05-08: 3");
+    assert!(notes(&read(&at("2024-05-05 12:00"), series(MORNING)).unwrap()).contains("no step is in progress"));
+}
+
+#[test]
+fn a_bound_beyond_the_end_is_noted() {
+    let said = |options: Options| notes(&read(&options, series(MORNING)).unwrap());
+    assert_eq!(said(Options::new().until("09:01")), "--until lies beyond the table, which ends at 2024-05-06T09:00");
+    assert!(said(Options::new().to("09:00")).starts_with("--to lies beyond"));
+    assert_eq!(said(Options::new().until("09:00").to("08:59")), "");
+}
+
+#[test]
+fn a_table_remembers_its_hours_and_headings() {
+    let file = "time,zone,price [€/MWh]\n2024-05-06 05:00,A,1\n2024-05-06 06:00,A,2\n";
+    let table = read(&Options::new().hours("05:00..24:00"), file).unwrap();
+    assert_eq!(table.day_begins(), Some(jiff::civil::time(5, 0, 0, 0)));
+    assert_eq!(table.headings(), ["price [€/MWh]"]);
+    let table = read(&Options::new(), series(MORNING)).unwrap();
+    assert_eq!((table.day_begins(), table.headings()), (None, vec!["A".to_owned()]));
+}
+
+#[test]
 fn rows_are_gathered_into_longer_steps() {
     let cases = [
         (Repeats::Sum, [1., 5., 4.]),

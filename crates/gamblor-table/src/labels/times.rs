@@ -1,6 +1,7 @@
 //! Steps that are times.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::calendar::{DAY, HOUR, MINUTE, SECOND, civil, midnight};
 use super::{Extent, Spacing, Spelt, Zone};
@@ -64,10 +65,10 @@ impl Times {
         Some(Self { ticks, spacing: self.spacing, zone: self.zone.clone(), style: self.style, order: self.order })
     }
 
-    /// The first few of these times.
-    pub fn first(&self, count: usize) -> Self {
-        let ticks = (0..count).map(|step| self.begin(step)).collect();
-        Self { style: self.style, ..Self::spaced(ticks, self.zone.clone(), self.spacing) }
+    /// Some of these times.
+    pub fn part(&self, steps: Range<usize>) -> Self {
+        let ticks = steps.map(|step| self.begin(step)).collect();
+        Self { style: self.style, order: self.order, ..Self::spaced(ticks, self.zone.clone(), self.spacing) }
     }
 
     /// Says how the file spelt them.

@@ -9,6 +9,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use jiff::civil::Time;
+
 pub use cursor::Cursor;
 pub use reader::Reader;
 pub use source::Stored;
@@ -48,6 +50,11 @@ pub struct Table {
     pub infinities: [Option<String>; 2],
     #[doc(hidden)]
     pub notes: Vec<Message>,
+    #[doc(hidden)]
+    pub day_begins: Option<Time>,
+    /// The headings of the columns of rewards, where those are not the names of the places.
+    #[doc(hidden)]
+    pub headings: Vec<String>,
 }
 
 impl Table {
@@ -118,6 +125,8 @@ impl Table {
             form: None,
             infinities: [None, None],
             notes: vec![],
+            day_begins: None,
+            headings: vec![],
         })
     }
 
@@ -167,6 +176,22 @@ impl Table {
         &self.notes
     }
 
+    /// The time of day at which the reading option `hours` begins, if it was given.
+    #[doc(hidden)]
+    pub fn day_begins(&self) -> Option<Time> {
+        self.day_begins
+    }
+
+    /// The headings that the rewards came from, which may show their unit: those of the columns of values, or else
+    /// the names of the places. There are none if the places have no names.
+    #[doc(hidden)]
+    pub fn headings(&self) -> Vec<String> {
+        match self.headings.is_empty() && self.places.is_named() {
+            true => self.places.names().map(String::from).collect(),
+            false => self.headings.clone(),
+        }
+    }
+
     /// The reward of one cell, or `None` if it is closed. It reads that whole step from the source.
     ///
     /// # Errors
@@ -213,7 +238,13 @@ impl Table {
     pub fn with_closed_places(&self, names: Vec<String>) -> Result<Self> {
         let source = padded::Padded { table: self.clone(), extra: names.len() };
         let places = self.places.extended(names)?;
-        Ok(Self { format: source.format(), source: Arc::new(source), places, ..self.clone() })
+        Ok(Self {
+            format: source.format(),
+            source: Arc::new(source),
+            places,
+            headings: self.headings(),
+            ..self.clone()
+        })
     }
 }
 
