@@ -1,6 +1,7 @@
 """Reports made by the built command, and opened in a headless Chromium that has no network.
 
 GAMBLOR names the command (by default the debug build), and CHROMIUM the browser (by default the one on PATH).
+The tests of printing also run in the Firefox that FIREFOX names, or that is on PATH.
 """
 
 import json
@@ -11,8 +12,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
+from screen import KEEP_LABELS
 
 ROOT = Path(__file__).resolve().parents[2]
 GAMBLOR = os.environ.get("GAMBLOR") or ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "gamblor"
@@ -50,6 +53,24 @@ def regions(report):
     return report("plan", "examples/regions.csv", *rules.split())
 
 
+@pytest.fixture(scope="session")
+def three_regions(report):
+    rules = "--only Lakes --only Capital --only Delta --minimize --quota 60h"
+    return report("plan", "examples/regions.csv", *rules.split())
+
+
+@pytest.fixture(scope="session")
+def shifts(report, tmp_path_factory):
+    """Five shifts in a week along a line of 83 stops: a map taller than a screen, and more stays than one shows."""
+    hours = np.datetime64("2025-09-08T00:00") + np.arange(168) * np.timedelta64(1, "h")
+    riders = np.random.default_rng(3).integers(0, 3000, (168, 83))
+    table = tmp_path_factory.mktemp("shifts") / "week.csv"
+    names = ",".join(["time", *(f"Stop {stop}" for stop in range(83))])
+    np.savetxt(table, np.column_stack([hours.astype(str), riders]), "%s", ",", header=names, comments="")
+    rules = "--line --windows 5 --length ..8h --rest 12h --alternatives 2"
+    return report("plan", table, *rules.split())
+
+
 # Playwright keeps an event loop running on this thread, which the tests of other folders must not inherit.
 @pytest.fixture(scope="module")
 def browser():
@@ -70,6 +91,7 @@ def visit(browser):
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error.stack))
         page.on("request", lambda request: request.url == report.path.as_uri() or complaints.append(request.url))
+        page.add_init_script(KEEP_LABELS)
         page.goto(report.path.as_uri())
         assert complaints == []
         return page

@@ -30,9 +30,35 @@ def colours(page, canvas, left, top, width, height):
     }
 
 
-def point(page, across, down):
-    """A position on the map, from shares of its width and height."""
-    box = page.locator("#map").bounding_box()
+#: Makes each canvas keep what was written on it since it was last sized, which clears it.
+KEEP_LABELS = """{
+    const { fillText, scale } = CanvasRenderingContext2D.prototype;
+    Object.assign(CanvasRenderingContext2D.prototype, {
+        scale(...factors) {
+            this.canvas.labels = [];
+            scale.apply(this, factors);
+        },
+        fillText(text, x, y, most) {
+            const width = Math.min(this.measureText(text).width, most ?? Infinity);
+            this.canvas.labels.push({ text, y, left: x - width * ({ right: 1, center: 0.5 }[this.textAlign] ?? 0) });
+            fillText.call(this, text, x, y, most);
+        },
+    });
+}"""
+
+
+def labels(page, canvas):
+    """The `text` of everything that is written on a canvas, with its `left` and `y`."""
+    return page.eval_on_selector(f"#{canvas}", "canvas => canvas.labels")
+
+
+def written(page, canvas):
+    return [label["text"] for label in labels(page, canvas)]
+
+
+def point(page, across, down, canvas="map"):
+    """A position on a canvas, from shares of its width and height."""
+    box = page.locator(f"#{canvas}").bounding_box()
     return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
 

@@ -119,7 +119,14 @@ def test_names_stay_text(visit, report, tmp_path):
 def test_the_smallest_tables_are_drawn(visit, report, tmp_path, cells, answer):
     (tmp_path / "t.csv").write_text(f"step,A\n{cells}\n")
     page = visit(report("plan", tmp_path / "t.csv"))
-    page.click("#show-regret")
     page.hover("#map")
     assert answer in text(page, "answer")
+    assert "reward " in text(page, "readout")
+
+
+def test_a_table_without_regret_is_drawn(visit, report, tmp_path):
+    (tmp_path / "t.csv").write_text("step,A,B\n1,0,0\n")
+    page = visit(report("plan", tmp_path / "t.csv"))
+    page.click("#show-regret")
+    page.hover("#map")
     assert "regret 0" in text(page, "readout")

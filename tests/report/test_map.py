@@ -2,7 +2,7 @@
 
 import re
 
-from screen import colours, drawing, point, text
+from screen import colours, drawing, point, rows, text
 
 FORTNIGHT = "2025-05-05 00:00 to 2025-05-18 23:00"
 
@@ -36,7 +36,7 @@ def test_the_pointer_zooms_about_itself_and_pans(visit, puzzle):
     page.keyboard.down("Control")
     page.mouse.wheel(0, -150)
     page.keyboard.up("Control")
-    page.wait_for_selector("#zoom-out:enabled")
+    page.wait_for_selector("#zoom-out[aria-disabled=false]")
     assert text(page, "readout") == cell
 
     first, last = steps_in_sight(page)
@@ -79,6 +79,7 @@ def test_the_switch_draws_regret(visit, puzzle):
 def test_a_closed_cell_is_striped_and_zero_is_plain(visit, report, tmp_path):
     (tmp_path / "t.csv").write_text("step,A,B\n1,5,0\n2,5,\n")
     page = visit(report("plan", tmp_path / "t.csv"))
+    page.click("#show-rewards")
     assert len(colours(page, "map", 0.1, 0.55, 0.1, 0.15)) == 1
     assert len(colours(page, "map", 0.6, 0.55, 0.1, 0.15)) > 1
 
@@ -95,13 +96,45 @@ def test_a_phone_can_tap_and_pinch_and_need_not_scroll_sideways(visit, puzzle, r
     for kind, apart in [("touchStart", 20), ("touchMove", 40), ("touchMove", 80)]:
         fingers = [{"x": x - apart, "y": y}, {"x": x + apart, "y": y}]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-    page.wait_for_selector("#zoom-out:enabled")
+    page.wait_for_selector("#zoom-out[aria-disabled=false]")
 
 
-def test_a_dark_screen_prints_light(visit, regions):
-    light, page = drawing(visit(regions), "map"), visit(regions, color_scheme="dark")
-    dark = drawing(page, "map")
-    page.evaluate("addEventListener('beforeprint', () => { printed = document.getElementById('map').toDataURL() })")
-    page.pdf()
-    assert page.evaluate("printed") == light != dark
-    assert drawing(page, "map") == dark
+def test_plus_zooms_where_the_reader_is_and_keeps_the_focus(visit, regions):
+    page = visit(regions)
+    page.focus("#zoom-in")
+    page.keyboard.press("Enter")
+    assert text(page, "range") == "2025-05-08 12:00 to 2025-05-15 11:00"
+    for _ in range(9):
+        page.keyboard.press("Enter")
+    assert not page.is_enabled("#zoom-in")
+    assert page.evaluate("document.activeElement.id") == "zoom-in"
+
+
+def test_the_slider_follows_and_each_plan_begins_at_its_first_window(visit, shifts):
+    def is_at(window):
+        return f"(step {window['first']})" in text(page, "whereabouts")
+
+    page = visit(shifts)
+    for window in shifts.plan["windows"][:2]:
+        page.click("#zoom-window")
+        assert is_at(window)
+    page.click("#windows button >> nth=3")
+    assert is_at(shifts.plan["windows"][3])
+    page.click("#stays button >> nth=20")
+    assert text(page, "whereabouts").startswith(f"On {rows(page, 'stays')[20]['From']} ")
+
+    page.click("text=Alternative 1")
+    page.click("#zoom-window")
+    assert is_at(shifts.plan["alternatives"][0]["windows"][0])
+
+
+def test_the_page_scrolls_after_the_arrow_keys(visit, shifts):
+    page = visit(shifts)
+    page.set_viewport_size({"width": 1200, "height": 500})
+    page.focus("#map")
+    for key in ["ArrowDown", "ArrowUp"]:
+        for _ in range(82):
+            page.keyboard.press(key)
+        for part in ["#cursor", "#readout"]:
+            box = page.locator(part).bounding_box()
+            assert 0 <= round(box["y"]) <= 501 - box["height"]

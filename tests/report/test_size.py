@@ -11,7 +11,7 @@ def test_a_thinned_cell_has_the_mean_reward_and_the_least_regret(visit, report, 
     np.save(tmp_path / "grid.npy", rewards)
     made = report("plan", tmp_path / "grid.npy", "--regret", tmp_path / "regret.npy")
     page = visit(made)
-    assert "300,000 cells, so each cell of the map stands for 1 step at 25 places" in text(page, "thinned")
+    assert "300,000 cells, so each cell of the chart stands for 1 step at 25 places" in text(page, "thinned")
 
     page.focus("#map")
     for key in ["End", *["ArrowUp"] * 39, "ArrowDown"]:

@@ -25,7 +25,8 @@ pub(super) struct Map {
     has_times: bool,
     /// Figures between commas, column by column, with none for a cell that is closed.
     rewards: String,
-    /// The same, with none where no legal route passes. `None` if finding it needs too much memory.
+    /// The same, with none where no legal route passes. `None` if finding it needs too much memory, or if
+    /// there is one place, which every route is at.
     regret: Option<String>,
 }
 
@@ -46,7 +47,7 @@ impl Map {
             labels: clock.has_labels().then(|| labels.collect()),
             has_times: table.labels.as_times().is_some(),
             rewards: rewards(problem, thinning)?,
-            regret: affordable(regret(problem, thinning).map(Some))?,
+            regret: affordable((places > 1).then(|| regret(problem, thinning)).transpose())?,
         })
     }
 }

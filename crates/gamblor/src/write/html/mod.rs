@@ -3,6 +3,7 @@
 //! This side gathers the figures, thinned to a size that can be mailed, and words the answer. The files in `page/` draw
 //! them. Figures cross as text, because a JavaScript number would round an exact total.
 
+mod lists;
 mod map;
 mod picture;
 mod template;
@@ -16,11 +17,12 @@ use serde::Serialize;
 
 use super::excerpt::Excerpt;
 use super::prose::{Clock, figure, total_without_moving};
-use crate::{Plan, Result, Shell, Step};
+use crate::{Message, Plan, Result, Shell, Step};
 use map::Map;
 use picture::Picture;
 use thinning::Thinning;
 use track::Track;
+use words::Answer;
 
 const MOST_ALTERNATIVES: usize = 10;
 
@@ -64,25 +66,27 @@ pub fn report(plan: &Plan, origin: &Origin, out: impl Write) -> Result<()> {
     let problem = plan.problem();
     let (clock, thinning) = (Clock::new(&problem.table, origin.shell), Thinning::new(problem));
     let without_moving = total_without_moving(plan)?;
-    let plans = std::iter::once(plan).chain(plan.alternatives().iter().take(MOST_ALTERNATIVES));
-    let notes = problem.table.notes().iter().chain(problem.notes()).chain(plan.notes());
+    let answer = Answer::of(plan, without_moving, clock)?;
+    let mut plans = vec![Track::new(plan, plan, answer.clone(), clock, thinning)?];
+    for (number, other) in (1..=MOST_ALTERNATIVES).zip(plan.alternatives()) {
+        plans.push(Track::new(other, plan, Answer::of_alternative(number, other, plan, clock)?, clock, thinning)?);
+    }
+    let worded = |notes: &[Message]| notes.iter().map(|note| note.text(origin.shell).to_owned()).collect::<Vec<_>>();
+    let rival = without_moving.filter(|_| plan.stays().len() > 1).map(figure);
     let figures = Figures {
         minimize: problem.terms.minimize,
-        without_moving: without_moving.map(figure),
-        plans: plans.map(|shown| Track::new(shown, plan, clock, thinning)).collect::<Result<_>>()?,
+        to: clock.to(),
+        rival: rival.map(|total| Rival { label: format!("best without moving: {total}"), total }),
+        plans,
         alternatives_left_out: plan.alternatives().len().saturating_sub(MOST_ALTERNATIVES),
         map: Map::new(problem, origin.shell, clock, thinning)?,
         picture: Picture::new(problem, clock, thinning)?,
         table: problem.table.is_puzzle.then(|| OwnTable::new(plan, clock)).transpose()?,
         files: origin.files.iter().map(|file| crate::message::printable(file)).collect(),
         options: words::rules(problem, origin.shell).into_iter().chain(origin.settings.iter().cloned()).collect(),
-        notes: notes.map(|note| note.text(origin.shell).to_owned()).collect(),
+        notes: [problem.table.notes(), problem.notes()].map(worded).concat(),
     };
-    let heading = template::Heading {
-        title: words::title(origin, problem),
-        answer: words::answer(plan, clock),
-        gain: words::gain(plan, without_moving)?,
-    };
+    let heading = template::Heading { title: words::title(origin, problem), answer, hints: worded(plan.notes()) };
     template::write(&heading, &figures, out)
 }
 
@@ -91,7 +95,9 @@ pub fn report(plan: &Plan, origin: &Origin, out: impl Write) -> Result<()> {
 #[serde(rename_all = "camelCase")]
 struct Figures {
     minimize: bool,
-    without_moving: Option<String>,
+    /// The word for the end of a run of steps.
+    to: &'static str,
+    rival: Option<Rival>,
     /// The plan, and then its alternatives.
     plans: Vec<Track>,
     alternatives_left_out: usize,
@@ -101,6 +107,13 @@ struct Figures {
     files: Vec<String>,
     options: Vec<String>,
     notes: Vec<String>,
+}
+
+/// A total to draw beside the running total.
+#[derive(Serialize)]
+struct Rival {
+    label: String,
+    total: String,
 }
 
 /// The planner's own table.

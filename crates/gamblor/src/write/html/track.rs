@@ -4,20 +4,22 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::lists::Lists;
 use super::thinning::Thinning;
-use super::words::{clipped, name};
+use super::words::{Answer, name};
 use crate::write::for_each_entry;
-use crate::write::legs::{Leg, for_each_leg};
 use crate::write::prose::{Clock, difference, figure};
 use crate::{Entry, Plan, Result};
 
-/// The stays that are listed: of the plan, and of each alternative.
-const MOST_STAYS: usize = 2_000;
-const MOST_ALTERNATIVE_STAYS: usize = 200;
+/// The rows of each list: of the plan, and of each alternative.
+const MOST_ROWS: usize = 2_000;
+const MOST_ALTERNATIVE_ROWS: usize = 200;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Track {
+    #[serde(flatten)]
+    answer: Answer,
     total: String,
     /// How its total stands to the reported plan's, and when it plays, in words.
     difference: String,
@@ -26,10 +28,8 @@ pub(super) struct Track {
     marks: Vec<Mark>,
     /// The names of the places in `marks`, where the map's rows don't give them.
     names: BTreeMap<usize, String>,
-    /// The heading of the stays' `end`.
-    to: &'static str,
-    stays: Vec<Stay>,
-    stays_left_out: usize,
+    #[serde(flatten)]
+    lists: Lists,
 }
 
 /// From this column on: the place, the window, and the total at the column's end.
@@ -38,46 +38,21 @@ pub(super) struct Track {
 #[derive(Serialize)]
 struct Mark(usize, Option<usize>, Option<usize>, String);
 
-#[derive(Serialize)]
-struct Stay {
-    place: Option<String>,
-    window: Option<usize>,
-    first: usize,
-    last: usize,
-    start: String,
-    end: String,
-    earned: String,
-    cost: String,
-    running: String,
-}
-
 impl Track {
-    pub(super) fn new(plan: &Plan, reported: &Plan, clock: Clock, thinning: Thinning) -> Result<Self> {
+    pub(super) fn new(plan: &Plan, reported: &Plan, answer: Answer, clock: Clock, thinning: Thinning) -> Result<Self> {
         let table = &plan.problem().table;
-        let most = if std::ptr::eq(plan, reported) { MOST_STAYS } else { MOST_ALTERNATIVE_STAYS };
-        let (mut stays, mut stays_left_out) = (Vec::new(), 0);
-        for_each_leg(plan, |Leg { place, window, first, last, earned, cost, running }| {
-            if stays.len() == most {
-                return stays_left_out += 1;
-            }
-            let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label, 40));
-            let [earned, cost, running] = [earned, cost, running].map(figure);
-            let place = place.map(|place| name(table, place));
-            stays.push(Stay { place, window, first: first.0, last: last.0, start, end, earned, cost, running });
-        })?;
-
+        let most = if std::ptr::eq(plan, reported) { MOST_ROWS } else { MOST_ALTERNATIVE_ROWS };
         let marks = marks(plan, thinning)?;
         let places = marks.iter().filter_map(|mark| mark.1).filter(|_| thinning.places_each > 1);
         Ok(Self {
+            answer,
             total: figure(plan.total()),
             difference: difference(reported, plan.total())?,
             when: clock.windows(plan.windows()),
             moves: plan.stays().len() - 1,
             names: places.map(|place| (place, name(table, crate::Place(place)))).collect(),
             marks,
-            to: clock.to(),
-            stays,
-            stays_left_out,
+            lists: Lists::new(plan, clock, most)?,
         })
     }
 }

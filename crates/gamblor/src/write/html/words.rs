@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::Origin;
 use crate::message::{counted, printable};
 use crate::write::prose::{Clock, affordable, figure, gap, shared_unit, short_name};
@@ -12,8 +14,15 @@ pub(super) fn clipped(text: String, most: usize) -> String {
     text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
 }
 
+/// A name that is too long for the page's size loses its middle, and takes its place's number so that it stays distinct.
 pub(super) fn name(table: &Table, place: Place) -> String {
-    clipped(short_name(table, place), 80)
+    let most = if table.places.count() <= 1_000 { 200 } else { 80 };
+    let letters: Vec<char> = short_name(table, place).chars().collect();
+    if letters.len() <= most {
+        return String::from_iter(letters);
+    }
+    let [head, tail] = [&letters[..most / 2], &letters[letters.len() - most / 3..]].map(String::from_iter);
+    format!("{head}…{tail} #{}", place.0 + 1)
 }
 
 pub(super) fn title(origin: &Origin, problem: &Problem) -> String {
@@ -26,41 +35,63 @@ pub(super) fn title(origin: &Origin, problem: &Problem) -> String {
     }
 }
 
-pub(super) fn answer(plan: &Plan, clock: Clock) -> String {
-    let who = if plan.is_best { "The best plan" } else { "This plan" };
+/// The two sentences that head the page while it shows a plan.
+#[derive(Clone, Serialize)]
+pub(super) struct Answer {
+    pub(super) answer: String,
+    pub(super) gain: String,
+}
+
+impl Answer {
+    pub(super) fn of(plan: &Plan, without_moving: Option<Number>, clock: Clock) -> Result<Self> {
+        let who = if plan.is_best { "The best plan" } else { "This plan" };
+        Ok(Self { answer: answer(who, plan, clock), gain: gain(plan, without_moving)? })
+    }
+
+    pub(super) fn of_alternative(number: usize, plan: &Plan, best: &Plan, clock: Clock) -> Result<Self> {
+        let answer = answer(&format!("Alternative {number}"), plan, clock);
+        Ok(Self { answer, gain: against(plan, "the best plan", best.total())? })
+    }
+}
+
+fn answer(who: &str, plan: &Plan, clock: Clock) -> String {
     let verb = if plan.problem().terms.minimize { "costs" } else { "earns" };
+    let total = figure(plan.total());
     let plays = match plan.windows() {
         [] => "plays nothing".to_owned(),
         [window] if clock.has_labels() && window.length() > 1 => format!("plays from {}", clock.span(*window)),
         windows => format!("plays {}", clock.windows(windows)),
     };
     let goes = match (plan.stays().len(), plan.stays().next()) {
+        _ if plan.problem().table.places.count() == 1 => return format!("{who} {verb} {total}: it {plays}."),
         (1, Some(stay)) => match name(&plan.problem().table, stay.place) {
             name if name.parse::<usize>().is_ok() => format!("stays at place {name}"),
             name => format!("stays at {name}"),
         },
         (stays, _) => format!("makes {}", counted(stays - 1, "move")),
     };
-    format!("{who} {verb} {}: it {plays}, and {goes}.", figure(plan.total()))
+    format!("{who} {verb} {total}: it {plays}, and {goes}.")
+}
+
+fn against(plan: &Plan, rival: &str, total: Number) -> Result<String> {
+    Ok(match gap(plan.problem(), plan.total(), total)? {
+        Some(gap) => format!("That is {gap} than {rival}, which gives {}.", figure(total)),
+        None => format!("That is the same as {rival}."),
+    })
 }
 
 /// What the plan gains over the best that never moves, and how far it is from the best if it may not be that.
-pub(super) fn gain(plan: &Plan, without_moving: Option<Number>) -> Result<String> {
-    let against = |rival: &str, total: Number| -> Result<String> {
-        Ok(match gap(plan.problem(), plan.total(), total)? {
-            Some(gap) => format!("That is {gap} than {rival}, which gives {}.", figure(total)),
-            None => format!("That is the same as {rival}."),
-        })
-    };
+fn gain(plan: &Plan, without_moving: Option<Number>) -> Result<String> {
     let gain = match without_moving {
+        _ if plan.problem().table.places.count() == 1 => String::new(),
         Some(_) if plan.is_best && plan.stays().len() == 1 => "Moving would gain nothing.".to_owned(),
-        Some(total) => against("the best plan that never moves", total)?,
+        Some(total) => against(plan, "the best plan that never moves", total)?,
         None if plan.is_best => "No plan that never moves is legal.".to_owned(),
         // For a plan that was only checked, the search may have been too large.
         None => String::new(),
     };
     match if plan.is_best { None } else { affordable(plan.problem().best_total())? } {
-        Some(best) => Ok(format!("{} {gain}", against("the best plan", best)?)),
+        Some(best) => Ok(format!("{} {gain}", against(plan, "the best plan", best)?)),
         None => Ok(gain),
     }
 }

@@ -1,17 +1,24 @@
-// The time axis, with ticks on round times or round numbers.
+// Where the chart's cells lie, and its time axis, with ticks on round times or round numbers.
 
 import { font, segment, stroke } from "./canvas.js";
 import { theme } from "./colours.js";
-import { map, stepNumber } from "./figures.js";
-import { view } from "./view.js";
+import { clamp, map, stepNumber } from "./figures.js";
+import { across, down, view } from "./view.js";
 
 export const AXIS_HEIGHT = 24;
 
-/** Where a column begins, within a plot's box. */
-export const xOf = (box, column) => box.left + ((column - view.from) / (view.to - view.from)) * box.width;
+/** Where the chart's cells are on its canvas. The running total lines up with it. */
+export const chartBox = { left: 0, top: 0, width: 0, height: 0 };
 
-/** The first and the end of the whole columns that are at least partly in sight. */
-export const inSight = () => [Math.floor(view.from), Math.min(Math.ceil(view.to), map.columns)];
+/** Keeps this much of the canvas for labels, and leaves the rest to the cells. */
+export function setGutter(pen, width) {
+  chartBox.left = Math.ceil(width);
+  chartBox.width = Math.max(1, pen.width - chartBox.left - 4);
+}
+
+/** Where a column or a row begins, within a plot's box. */
+export const xOf = (box, column) => box.left + ((column - view.from) / across.span()) * box.width;
+export const yOf = (box, row) => box.top + ((row - view.top) / down.span()) * box.height;
 
 /** The least of 1, 2 or 5 times a power of ten that is at least `size`. */
 export function roundUp(size) {
@@ -40,9 +47,9 @@ const PERIODS = [
   ...[1, 2, 3, 6, 12].map((hours) => [(time) => time / (hours * HOUR), hourOf]),
   // Weeks begin on Mondays, and 1970 began on a Thursday.
   ...[1, 2, 7, 14].map((days) => [(time) => (time / DAY + 3) / days, dayOf]),
-  ...[1, 3, 6].map((months) => [
+  ...[1, 2, 3, 6].map((months) => [
     (time) => monthsOf(time) / months,
-    (time) => `${monthOf(time)} ${time.getUTCFullYear()}`,
+    (time) => (time.getUTCMonth() === 0 ? `Jan ${time.getUTCFullYear()}` : monthOf(time)),
   ]),
   ...[1, 2, 5, 10, 50, 100, 1000].map((years) => [
     (time) => time.getUTCFullYear() / years,
@@ -50,26 +57,34 @@ const PERIODS = [
   ]),
 ];
 
-function timeTicks(most) {
-  const [first, end] = inSight();
+const MOST_TICKS = 30;
+
+/** The finest ticks that `fit`. Where those are too few to give the scale, every second or third of finer ones. */
+function timeTicks(fit) {
+  const [first, end] = across.inSight();
   const spacing = (times.at(-1) - times[0]) / Math.max(1, times.length - 1) || DAY;
+  let finer = [];
   for (const [periodOf, name] of PERIODS) {
     // A period shorter than a step would name parts of the time that the steps don't have.
     if (periodOf(new Date(+times[0] + spacing * 20)) - periodOf(times[0]) > 21.5 * map.stepsEach) continue;
     const ticks = [];
-    for (let column = first; column < end && ticks.length <= most; column++) {
+    for (let column = Math.ceil(view.from); column < end && ticks.length <= MOST_TICKS; column++) {
       const before = times[column - 1] ?? new Date(times[0] - 1);
       if (Math.floor(periodOf(times[column])) !== Math.floor(periodOf(before)))
         ticks.push([column, name(times[column])]);
     }
-    if (ticks.length <= most) return ticks;
+    if (fit(ticks)) {
+      const thinned = [2, 3, 4].map((stride) => finer.filter((_, index) => index % stride === 0)).find(fit);
+      return ticks.length < 3 && thinned?.length > ticks.length ? thinned : ticks;
+    }
+    finer = ticks.length <= MOST_TICKS ? ticks : [];
   }
-  return [];
+  return [[first, map.labels[first]]];
 }
 
 /** Ticks in the middle of evenly spaced steps. */
 function stepTicks(most) {
-  const [first, end] = inSight();
+  const [first, end] = across.inSight();
   const stride = Math.max(1, roundUp(((end - first) * map.stepsEach) / most));
   const ticks = [];
   for (let step = Math.ceil(stepNumber(first) / stride) * stride; step < stepNumber(end); step += stride) {
@@ -81,17 +96,28 @@ function stepTicks(most) {
 
 export function drawAxis(pen, box) {
   Object.assign(pen, { font: font(12), fillStyle: theme.quiet, textAlign: "center" });
-  const widest = map.hasTimes ? "Mar 2024" : (map.labels?.at(-1) ?? `${map.steps}`);
-  const most = Math.max(2, Math.floor(box.width / (pen.measureText(widest).width + 18)));
-  const [marks, bottom] = [new Path2D(), box.top + box.height];
+  const room = (text) => pen.measureText(text).width + 14;
+  const fit = (ticks) =>
+    ticks.length <= MOST_TICKS &&
+    ticks.slice(1).every(([, text], before) => room(text) + room(ticks[before][1]) <= (2 * box.width) / ticks.length);
+  const most = Math.max(2, Math.floor(box.width / room(map.labels?.at(-1) ?? `${map.steps}`)));
+  const ticks = map.hasTimes ? timeTicks(fit) : stepTicks(most);
+  const placed = ticks.map(([column, text]) => [xOf(box, column), text]);
+  drawTicks(pen, box, placed, box.top + box.height, 1);
+}
+
+/** Draws `[x, text]` ticks below a level, or above it if `side` is -1, without labels that would touch. */
+export function drawTicks(pen, box, ticks, level, side) {
+  Object.assign(pen, { font: font(12), fillStyle: theme.quiet, textAlign: "center" });
+  const marks = new Path2D();
   let free = 0;
-  for (const [column, text] of map.hasTimes ? timeTicks(most) : stepTicks(most)) {
-    const [x, half] = [xOf(box, column), pen.measureText(text).width / 2];
-    if (x < box.left || x > box.left + box.width) continue;
-    segment(marks, [x, bottom], [x, bottom + 4]);
-    if (x - half < free || x + half > pen.canvas.clientWidth) continue;
-    pen.fillText(text, x, bottom + 14);
-    free = x + half + 6;
+  for (const [x, text] of ticks.filter(([x]) => x >= box.left && x <= box.left + box.width)) {
+    const half = pen.measureText(text).width / 2;
+    const middle = clamp(x, half, pen.width - half);
+    segment(marks, [x, level], [x, level + 4 * side]);
+    if (middle - half < free) continue;
+    pen.fillText(text, middle, level + 13 * side);
+    free = middle + half + 6;
   }
   stroke(pen, marks, theme.quiet, 1);
 }

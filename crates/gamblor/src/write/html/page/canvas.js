@@ -1,19 +1,27 @@
 // The strokes that the map, the chart and the picture share.
 
 import { theme } from "./colours.js";
+import { view } from "./view.js";
 
 export const font = (size, weight = 400) => `${weight} ${size}px system-ui, sans-serif`;
 
-/** Clears a canvas and sizes it for this screen. Its pen then works in CSS pixels. */
-export function penFor(canvas, height) {
-  // Twice the density keeps print sharp.
-  const density = Math.max(2, devicePixelRatio);
+/** What A4 and Letter leave between the margins. Other paper scales the drawing. */
+const PAPER_WIDTH = 690;
+
+export const widthOf = (canvas) => (view.isPrinting ? PAPER_WIDTH : canvas.clientWidth);
+
+/** Clears a canvas and sizes it for this screen or for paper. Its pen then works in CSS pixels, and has its `width`. */
+export function penFor(canvas, height, width = widthOf(canvas)) {
+  const density = view.isPrinting ? 3 : Math.max(2, devicePixelRatio);
   canvas.style.height = `${height}px`;
-  canvas.width = Math.round(canvas.clientWidth * density);
+  canvas.width = Math.round(width * density);
   canvas.height = Math.round(height * density);
   const pen = canvas.getContext("2d");
+  // Some PDF readers draw a grey fringe around whatever borders on transparency.
+  pen.fillStyle = theme.paper;
+  pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.scale(density, density);
-  return Object.assign(pen, { font: font(12), textBaseline: "middle", lineJoin: "round" });
+  return Object.assign(pen, { width, font: font(12), textBaseline: "middle", lineJoin: "round" });
 }
 
 /** Runs `draw` with nothing drawn outside the box. */
@@ -71,8 +79,8 @@ export function stroke(pen, path, colour, lineWidth, dashes = []) {
  * `crossings` are moves across rows of the map that the route has nothing to do with, and are drawn lighter.
  */
 export function strokeRoute(pen, { played, idle, crossings = new Path2D() }, weight) {
-  for (const light of [idle, crossings]) stroke(pen, light, `${theme.paper}a0`, 3);
-  stroke(pen, played, theme.paper, weight + 2);
+  for (const light of [idle, crossings]) stroke(pen, light, `${theme.paper}a0`, Math.min(3, weight + 1));
+  stroke(pen, played, theme.paper, weight * 1.6);
   stroke(pen, idle, theme.ink, 1.3, [4, 3]);
   stroke(pen, crossings, theme.ink, 1.3);
   stroke(pen, played, theme.ink, weight);
@@ -83,10 +91,8 @@ export function segment(path, [fromX, fromY], [toX, toY]) {
   path.lineTo(toX, toY);
 }
 
-/** Cuts text to a width. */
-export function fitted(pen, text, width) {
-  const letters = [...text];
-  if (pen.measureText(text).width <= width) return text;
-  while (letters.length > 1 && pen.measureText(`${letters.join("")}…`).width > width) letters.pop();
-  return `${letters.join("").trimEnd()}…`;
+export function circle([x, y], radius) {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
 }

@@ -1,6 +1,6 @@
 // From figures to colours. The colours themselves are in colours.css.
 
-import { clamp, figures, layers, map, plans } from "./figures.js";
+import { bounds, clamp, figures, layers, map, plans } from "./figures.js";
 import { watch } from "./view.js";
 
 export const theme = {};
@@ -8,7 +8,8 @@ export const theme = {};
 watch(["surroundings"], () => {
   const style = getComputedStyle(document.documentElement);
   const scales = ["good", "bad", "regret"].flatMap((name) => [name, `${name}-half`]);
-  for (const name of ["paper", "ink", "quiet", "rule", "wash", ...scales]) {
+  const lines = [1, 2, 3, 4].map((line) => `line-${line}`);
+  for (const name of ["paper", "ink", "quiet", "rule", "wash", "played", ...scales, ...lines]) {
     theme[name] = style.getPropertyValue(`--${name}`).trim();
   }
 });
@@ -30,11 +31,10 @@ function shades(name) {
 /** Where there are both signs, the lesser side reaches at least this share as far, so that its few cells show. */
 const LESSER_SIDE = 1 / 3;
 
-/** The range that colours span, from a sample. It leaves out the few extremes that would wash out all the rest. */
-export function extent(values, sample = values) {
-  const open = values.filter((value) => !Number.isNaN(value));
-  const [least, most] = [Math.min, Math.max].map((pick) => open.reduce((a, b) => pick(a, b), open[0] ?? 0));
-  const sorted = sample.filter((value) => !Number.isNaN(value)).sort();
+/** The range that colours span. It leaves out the few extremes that would wash out all the rest. */
+export function extent(values) {
+  const [least, most] = bounds(values);
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
   const spare = sorted.length < 1000 ? 0 : Math.floor(sorted.length / 100);
   const [low, high] = [sorted[spare], sorted.at(-1 - spare)];
   if (!(low < high)) return { low: least, high: most, least, most };
@@ -46,11 +46,16 @@ export function extent(values, sample = values) {
   };
 }
 
-/** The choices that matter are made within the windows, which may be a sliver of the table. */
+/**
+ * The choices that matter are made within the windows, which may be a sliver of the table. The median there sets the
+ * scale, since a place that no edge joins has a vast regret on every step, and so is more than a few extremes.
+ */
 function regretExtent({ values }) {
   const isPlayed = (cell) => plans[0].columns[Math.floor(cell / map.rows)].window !== null;
-  const sample = values.filter((regret, cell) => regret > 0 && isPlayed(cell));
-  return { ...extent(values, sample), low: 0, least: 0 };
+  const played = values.filter((regret, cell) => regret > 0 && isPlayed(cell));
+  const sample = (played.length > 0 ? played : values.filter((regret) => regret > 0)).sort();
+  const [, most] = bounds(values);
+  return { low: 0, high: Math.min(most, 2 * (sample[(sample.length - 1) >> 1] ?? 0)), least: 0, most };
 }
 
 export const extents = { rewards: extent(layers.rewards.values), regret: layers.regret && regretExtent(layers.regret) };

@@ -5,9 +5,22 @@
 
 export const element = (id) => document.getElementById(id);
 
+export function make(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+// The page's parts are of no use without this script, so they begin hidden.
+document.querySelector("main").hidden = false;
+
 export const figures = JSON.parse(element("figures").textContent);
 export const { map } = figures;
 export const isThinned = map.stepsEach > 1 || map.placesEach > 1;
+
+/** So few that each can have a line and a colour of its own. */
+export const hasFewPlaces = map.places <= 4;
 
 /** Unpacks figures between commas. An empty one is NaN. */
 export function unpack(joined) {
@@ -24,13 +37,19 @@ export const rowOf = (place) => Math.floor(place / map.placesEach);
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 export const counted = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 
-/** Each plan, with its place, window and running total on every column, and its runs of like columns. */
+/** The least and the greatest of these values, leaving out NaN, or two zeros if there are none. */
+export function bounds(values) {
+  const open = values.filter((value) => !Number.isNaN(value));
+  return [Math.min, Math.max].map((pick) => open.reduce((a, b) => pick(a, b), open[0] ?? 0));
+}
+
+/** Each plan, with its place, window, power and running total on every column, and its runs of like columns. */
 export const plans = figures.plans.map((plan) => {
   const columns = [];
   const runs = [];
-  plan.marks.forEach(([first, place, window, running], index) => {
+  plan.marks.forEach(([first, place, window, running, power], index) => {
     const end = plan.marks[index + 1]?.[0] ?? map.columns;
-    const mark = { place, window, running };
+    const mark = { place, window, running, power };
     while (columns.length < end) columns.push(mark);
     const last = runs.at(-1);
     if (last && last.place === place && last.window === window) last.end = end;
@@ -41,7 +60,7 @@ export const plans = figures.plans.map((plan) => {
     if (windows.at(-1)?.window === window) windows.at(-1).end = end;
     else windows.push({ first, end, window });
   }
-  return { ...plan, columns, runs, windows };
+  return { ...plan, columns, runs, windows, hasTransit: runs.some((run) => run.place === null) };
 });
 
 /** A place's name as a sentence needs it, where a bare number would read as a time. */
@@ -66,7 +85,8 @@ export function activity(plan, column) {
 }
 
 /** A number in a few characters, for an axis. */
-export function brief(value) {
-  const notation = Math.abs(value) >= 1e15 ? "scientific" : Math.abs(value) >= 1e6 ? "compact" : "standard";
-  return value.toLocaleString("en", { notation, maximumSignificantDigits: 4, useGrouping: false });
+export function brief(value, maximumSignificantDigits = 4) {
+  const size = Math.abs(value) || 1;
+  const notation = size >= 1e15 || size < 1e-7 ? "scientific" : size >= 1e6 ? "compact" : "standard";
+  return value.toLocaleString("en", { notation, maximumSignificantDigits, useGrouping: false });
 }

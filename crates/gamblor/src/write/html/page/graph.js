@@ -1,16 +1,17 @@
 // A small graph as a picture of dots and lines.
 
-import { fitted, font, hatching, penFor, segment, stroke } from "./canvas.js";
+import { circle, font, hatching, penFor, segment, stroke, widthOf } from "./canvas.js";
 import { css, inkOn, palette, theme } from "./colours.js";
 import { cellAt, clamp, element, layers, map } from "./figures.js";
+import { nameDots } from "./labels.js";
 import { layOut } from "./layout.js";
-import { circle, drawTrail, drawTraveller, picture } from "./trail.js";
-import { view } from "./view.js";
+import { drawTrail, drawTraveller, picture } from "./trail.js";
+import { layerShown, view } from "./view.js";
 
 const layout = picture && picture.kind !== "grid" && layOut(map.places, picture.edges);
 
 export function drawGraph() {
-  const width = element("picture").clientWidth;
+  const width = widthOf(element("picture"));
   const [xs, ys] = [0, 1].map((axis) => layout.map((point) => point[axis]));
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
   const [wide, high] = [Math.max(...xs) - left, Math.max(...ys) - top];
@@ -34,7 +35,7 @@ export function drawGraph() {
   stroke(pen, lines, `${theme.quiet}80`, 1.2);
   const traveller = drawTrail(pen, (place) => points[place], 3);
 
-  const [{ texts, values }, colourOf] = [layers[view.layer], palette(view.layer)];
+  const [{ texts, values }, colourOf] = [layers[layerShown()], palette(layerShown())];
   Object.assign(pen, { font: font(11), textAlign: "center" });
   points.forEach((point, place) => {
     const cell = cellAt(view.column, place);
@@ -50,7 +51,7 @@ export function drawGraph() {
   nameDots(pen, points, radius);
   element("picture-meaning").textContent =
     `${picture.edges ? "Only the edges are real, not the positions" : "Every place adjoins every other"}. Places are ` +
-    "coloured as the map is on this step. The ring is the traveller, and the thick line its latest moves.";
+    "coloured as on the map, for this step. The ring is the traveller, and the thick line its latest moves.";
 }
 
 function arrowhead(path, from, to, gap) {
@@ -58,38 +59,4 @@ function arrowhead(path, from, to, gap) {
   const along = ([x, y], turn, length) => [x + Math.cos(angle + turn) * length, y + Math.sin(angle + turn) * length];
   const tip = along(to, 0, gap);
   for (const turn of [-0.45, 0.45]) segment(path, tip, along(tip, turn, 8));
-}
-
-/** Names as many places as there is room for: the traveller's first, then those of the route. */
-function nameDots(pen, points, radius) {
-  const here = view.plan.columns[view.column].place;
-  const order = new Set([here, ...view.plan.runs.map((run) => run.place), ...points.keys()]);
-  order.delete(null);
-  const taken = points.map(([x, y]) => ({ x, y, halfWidth: radius, halfHeight: radius }));
-  const clash = (a, b) =>
-    Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
-  for (const place of order) {
-    Object.assign(pen, { font: font(12, place === here ? 650 : 400), strokeStyle: theme.paper, lineWidth: 4 });
-    const text = fitted(pen, map.names[place], 150);
-    const [[x, y], halfWidth, gap] = [points[place], pen.measureText(text).width / 2 + 2, radius + 5];
-    const spots = [
-      // Beside a large dot there is room between its edges.
-      ...(radius > 12 ? [[radius + halfWidth, radius + 2]] : []),
-      [0, gap + 7],
-      [0, -gap - 7],
-      [gap + halfWidth, 0],
-      [-gap - halfWidth, 0],
-    ].map(([dx, dy]) => ({
-      x: clamp(x + dx, halfWidth, pen.canvas.clientWidth - halfWidth),
-      y: y + dy,
-      halfWidth,
-      halfHeight: 7,
-    }));
-    const spot = spots.find((spot) => !taken.some((other) => clash(spot, other))) ?? (place === here && spots[0]);
-    if (!spot) continue;
-    taken.push(spot);
-    pen.fillStyle = place === here ? theme.ink : theme.quiet;
-    pen.strokeText(text, spot.x, spot.y);
-    pen.fillText(text, spot.x, spot.y);
-  }
 }

@@ -1,17 +1,17 @@
 // A grid as a picture of tiles.
 
-import { penFor, tiles } from "./canvas.js";
+import { penFor, tiles, widthOf } from "./canvas.js";
 import { extent, palette } from "./colours.js";
 import { brief, cellAt, counted, element, layers, map, unpack } from "./figures.js";
 import { drawTrail, drawTraveller, picture } from "./trail.js";
-import { view } from "./view.js";
+import { layerShown, view } from "./view.js";
 
 const gridFrames = picture?.frames?.rewards.map(([when, joined]) => ({ when, values: unpack(joined).values }));
 const framesExtent = gridFrames && extent(Float64Array.from(gridFrames.flatMap((frame) => [...frame.values])));
 
 export function drawGrid() {
   const { rows, columns, frames } = picture;
-  const room = element("picture").clientWidth - 20;
+  const room = widthOf(element("picture")) - 20;
   const side = Math.min(room / columns, 500 / rows, 48);
   const [width, height] = [columns, rows].map((count) => Math.max(side * count, 24));
   const box = { left: 10 + (room - width) / 2, top: 10, width, height };
@@ -27,8 +27,8 @@ export function drawGrid() {
       `${brief(framesExtent.high)}, and are the mean rewards of tiles of ${frames.tile.join(" × ")} on ` +
       `${map.labels ? "" : "step "}${when}. They are sampled every ${counted(frames.stepsApart, "step")}.`;
   } else {
-    const figureAt = (x, y) => layers[view.layer].values[cellAt(view.column, y * columns + x)];
-    tiles(pen, box, [columns, rows], figureAt, palette(view.layer));
+    const figureAt = (x, y) => layers[layerShown()].values[cellAt(view.column, y * columns + x)];
+    tiles(pen, box, [columns, rows], figureAt, palette(layerShown()));
   }
   const pointOf = (place) => [
     box.left + (((place % columns) + 0.5) * box.width) / columns,

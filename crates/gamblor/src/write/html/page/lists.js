@@ -1,93 +1,74 @@
-// The page's tables and lists. Users' text only ever goes in as text nodes.
+// The answer and the lists: windows, stays, alternatives, the planner's own table, and how the plan was made.
 
-import { counted, element, figures, map, plans } from "./figures.js";
-import { change, look, lookAround, view, watch } from "./view.js";
+import { element, figures, make, map, plans } from "./figures.js";
+import { evenly, fill, fillList, showButton } from "./tables.js";
+import { across, change, down, view, visit, watch } from "./view.js";
 
-function make(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
+/** A line may break at any hyphen, which makes a date hard to read. */
+function withWholeDates(text) {
+  const phrases = text.split(/(\d{4}-\d\d-\d\d(?: \d\d:[\d:+-]+)?)/);
+  return make("span", "", ...phrases.map((phrase, index) => (index % 2 ? make("time", "", phrase) : phrase)));
 }
 
-function button(text, press) {
-  const node = make("button", "", text);
-  node.addEventListener("click", () => {
-    press();
-    element("map-section").scrollIntoView();
-  });
-  return node;
+function showAnswer() {
+  element("answer").replaceChildren(withWholeDates(view.plan.answer));
+  element("gain").textContent = view.plan.gain;
+  const index = plans.indexOf(view.plan);
+  for (const note of document.querySelectorAll(".whose")) note.textContent = index ? ` of alternative ${index}` : "";
 }
 
-/** Fills a table. Each column is `[heading, class, cell]`, and one whose cells are all empty is left out. */
-function fill(table, columns, items, classOf = () => "") {
-  const used = columns.filter(([, , cell]) => items.some((item, index) => cell(item, index) !== ""));
-  const row = (item, index) =>
-    make("tr", classOf(item), ...used.map(([, kind, cell]) => make("td", kind, cell(item, index))));
-  const headings = make("tr", "", ...used.map(([heading, kind]) => make("th", kind, heading)));
-  table.replaceChildren(make("thead", "", headings), make("tbody", "", ...items.map(row)));
-}
+const visitButton = (text, { first, last }) =>
+  showButton(text, () => visit(first / map.stepsEach, (last + 1) / map.stepsEach));
 
-/** A function that gives a figure as many decimals as the longest of these has. */
-function evenly(texts) {
-  const decimals = (text) => /\.(\d+)$/.exec(text)?.[1].length ?? 0;
-  const most = Math.max(...texts.map(decimals));
-  const pad = (text) => `${text}${decimals(text) === 0 ? "." : ""}${"0".repeat(most - decimals(text))}`;
-  return (text) => (most === 0 || text.includes("e") ? text : pad(text));
-}
-
-let staysListed = 30;
-
-function listStays() {
-  const { stays, staysLeftOut, windows, to } = view.plan;
-  const shown = stays.slice(0, staysListed);
-  const [earned, cost, total] = ["earned", "cost", "running"].map((key) => evenly(shown.map((stay) => stay[key])));
-  const zoomTo = (stay) => () => lookAround(stay.first / map.stepsEach, (stay.last + 1) / map.stepsEach);
-  const time = map.labels ? "text" : "";
-  const columns = [
-    ["Window", "", (stay) => (stay.window === null || windows.length === 1 ? "" : `${stay.window + 1}`)],
-    ["Place", "text", (stay) => button(stay.place ?? "(in transit)", zoomTo(stay))],
-    ["From", time, (stay) => stay.start],
-    [to === "to" ? "To" : "Until", time, (stay) => stay.end],
-    ["Steps", "", (stay) => `${stay.last - stay.first + 1}`],
-    [figures.minimize ? "Paid" : "Earned", "", (stay) => (stay.window === null ? "not playing" : earned(stay.earned))],
-    [figures.minimize ? "Extra" : "Cost", "", (stay) => (stay.cost === "0" ? "" : cost(stay.cost))],
-    ["Total", "", (stay) => total(stay.running)],
+/** The columns that windows and stays share. */
+function legColumns(legs, totalHeading) {
+  const [earned, cost, total] = ["earned", "cost", "running"].map((key) => evenly(legs, key));
+  const time = map.labels ? "text when" : "";
+  return [
+    ["From", time, (leg) => leg.start],
+    [figures.to === "to" ? "To" : "Until", time, (leg) => leg.end],
+    ["Steps", "", (leg) => `${leg.last - leg.first + 1}`],
+    [figures.minimize ? "Paid" : "Earned", "earned", (leg) => (leg.window === null ? "not playing" : earned(leg))],
+    [figures.minimize ? "Extra" : "Cost", "", (leg) => (leg.cost === "0" ? "" : cost(leg))],
+    [totalHeading, "", total],
   ];
-  fill(element("stays"), columns, shown, (stay) => (stay.window === null ? "idle" : ""));
-
-  const [index, all] = [plans.indexOf(view.plan), stays.length + staysLeftOut];
-  const rest = shown.length === stays.length ? " The plan as JSON or CSV has the rest." : "";
-  element("stays-heading").textContent = index === 0 ? "Stays" : `Stays of alternative ${index}`;
-  element("stays-more").textContent =
-    shown.length < all ? `The first ${shown.length} of ${counted(all, "row")}.${rest}` : "";
-  element("stays-all").hidden = shown.length === stays.length;
 }
 
-element("stays-all").addEventListener("click", () => {
-  staysListed = Number.POSITIVE_INFINITY;
-  listStays();
-});
-watch(["plan"], listStays);
+function listLegs() {
+  const { windowList, stayList, windows } = view.plan;
+  const windowColumns = [
+    ["Window", "", (leg) => visitButton(`${leg.window + 1}`, leg)],
+    ["Where", "text name", (leg) => (map.places === 1 ? "" : leg.place)],
+  ];
+  fillList("windows", [...windowColumns, ...legColumns(windowList.rows, "Total so far")], windowList);
+  const stayColumns = [
+    ["Window", "", (leg) => (leg.window === null || windows.length === 1 ? "" : `${leg.window + 1}`)],
+    ["Place", "text name", (leg) => visitButton(leg.place, leg)],
+  ];
+  const classOf = (leg) => (leg.window === null ? "idle" : "");
+  fillList("stays", [...stayColumns, ...legColumns(stayList.rows, "Total")], stayList, classOf);
+}
+
+watch(["plan"], showAnswer);
+watch(["plan"], listLegs);
 
 function showPlan(plan) {
-  change({ plan, column: plan.windows[0]?.first ?? 0 });
-  const isZoomed = view.to - view.from < map.columns;
-  if (isZoomed && plan.windows.length > 0) lookAround(plan.windows[0].first, plan.windows.at(-1).end);
-  else look(0, map.columns);
+  change({ plan });
+  if (!across.isWhole() && plan.windows.length > 0) visit(plan.windows[0].first, plan.windows.at(-1).end);
+  else for (const way of [across, down]) way.lookAtAll();
+  change({ column: plan.windows[0]?.first ?? 0, window: -1 });
 }
 
 if (plans.length > 1) {
-  const total = evenly(plans.map((plan) => plan.total));
   const buttons = plans.map((plan, index) =>
-    button(index === 0 ? "Best" : `Alternative ${index}`, () => showPlan(plan)),
+    showButton(index === 0 ? "Best" : `Alternative ${index}`, () => showPlan(plan), "top"),
   );
   const columns = [
-    ["Plan", "text", (_, index) => buttons[index]],
-    ["Total", "", (plan) => total(plan.total)],
+    ["Plan", "text name", (_, index) => buttons[index]],
+    ["Total", "", evenly(plans, "total")],
     ["Against the best", "", (plan, index) => (index === 0 ? "" : plan.difference)],
-    ["Moves", "", (plan) => `${plan.moves}`],
-    ["When", "text", (plan) => plan.when],
+    ["Moves", "", (plan) => (map.places === 1 ? "" : `${plan.moves}`)],
+    ["When", "text when", (plan) => withWholeDates(plan.when)],
   ];
   fill(element("alternatives"), columns, plans);
   element("alternatives-section").hidden = false;
@@ -113,10 +94,8 @@ if (figures.table) {
   element("table-part").hidden = isWhole;
 }
 
-// A line may break at any hyphen, which makes a date hard to read.
-const phrases = element("answer").textContent.split(/(\d{4}-\d\d-\d\d(?: \d\d:[\d:+-]+)?)/);
-element("answer").replaceChildren(...phrases.map((phrase, index) => (index % 2 ? make("time", "", phrase) : phrase)));
-
+// The spaces are for whoever copies the options into a command.
 for (const [list, tag] of Object.entries({ files: "code", options: "code", notes: "div" })) {
-  element(list).append(...(figures[list].length > 0 ? figures[list].map((text) => make(tag, "", text)) : ["none"]));
+  const items = figures[list].flatMap((text) => [" ", make(tag, "", text)]).slice(1);
+  element(list).append(...(items.length > 0 ? items : ["none"]));
 }

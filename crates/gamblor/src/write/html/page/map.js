@@ -1,61 +1,86 @@
-// The heat map of rewards or regret, places against time, with its legend and captions.
+// The heat map of rewards or regret, places against time.
 
-import { AXIS_HEIGHT, drawAxis, inSight, xOf } from "./axis.js";
-import { fitted, font, penFor, stroke, tiles, within } from "./canvas.js";
-import { css, extents, inkOn, palette, theme } from "./colours.js";
-import { brief, cellAt, clamp, counted, element, figures, isThinned, layers, map, plans, rowOf } from "./figures.js";
-import { drawRoute, drawWindows, WINDOW_BAR } from "./route.js";
-import { view, watch } from "./view.js";
+import { AXIS_HEIGHT, chartBox, drawAxis, setGutter, xOf, yOf } from "./axis.js";
+import { font, penFor, tiles, within } from "./canvas.js";
+import { inkOn, palette, theme } from "./colours.js";
+import { cellAt, clamp, element, layers, map, rowOf } from "./figures.js";
+import { shortened } from "./names.js";
+import { drawRoute, drawTransit, drawWindows, WINDOW_BAR } from "./route.js";
+import { scaleWidth } from "./scale.js";
+import { across, down, hasManyRows, layerShown, view } from "./view.js";
 
-/** Up to this many rows each have room for a name. */
-const NAMED_ROWS = 100;
+const TRANSIT_LANE = 16;
 
-/** Where the cells are on the canvas. The running total lines up with it. */
-export const mapBox = { left: 0, top: WINDOW_BAR, width: 0, height: 0 };
+/** The tallest map that shares a sheet of paper with the answer. */
+const PRINTED_HEIGHT = 660;
 
-const rowHeight = map.rows > NAMED_ROWS ? 512 / map.rows : clamp(Math.floor(420 / map.rows), 11, 36);
-const nameFont = (weight) => font(map.rows > NAMED_ROWS ? 12 : Math.min(13, rowHeight - 1), weight);
+const rowHeight = () => chartBox.height / down.span();
 
 function drawMap() {
-  mapBox.height = rowHeight * map.rows;
-  const pen = penFor(element("map"), WINDOW_BAR + mapBox.height + AXIS_HEIGHT);
+  const height = hasManyRows ? 512 : clamp(Math.floor(420 / map.rows), 14, 36) * map.rows;
+  Object.assign(chartBox, { top: WINDOW_BAR, height: view.isPrinting ? Math.min(height, PRINTED_HEIGHT) : height });
+  const lane = view.plan.hasTransit ? TRANSIT_LANE : 0;
+  const pen = penFor(element("map"), WINDOW_BAR + chartBox.height + lane + AXIS_HEIGHT);
   drawNames(pen);
-  within(pen, { ...mapBox, top: 0, height: WINDOW_BAR + mapBox.height + 2 }, () => {
-    drawCells(pen);
-    const showsFigures = drawFigures(pen);
-    drawWindows(pen, mapBox);
-    drawRoute(pen, mapBox, showsFigures);
-    drawChosenCell(pen);
+
+  const [withLane, laneMiddle] = [{ ...chartBox, height: chartBox.height + lane }, WINDOW_BAR + chartBox.height + 9];
+  const showsFigures = figuresFit(pen);
+  within(pen, chartBox, () => drawCells(pen));
+  within(pen, { ...chartBox, top: 0, height: WINDOW_BAR + withLane.height }, () => {
+    drawWindows(pen, withLane);
+    drawTransit(pen, chartBox, laneMiddle);
   });
-  drawAxis(pen, mapBox);
+  within(pen, { ...chartBox, top: WINDOW_BAR - 1, height: chartBox.height + 2 }, () => {
+    drawRoute(pen, chartBox, showsFigures);
+    if (showsFigures) drawFigures(pen);
+  });
+  Object.assign(pen, { font: `italic ${font(12)}`, fillStyle: theme.quiet, textAlign: "right" });
+  if (lane > 0) pen.fillText("in transit", chartBox.left - 7, laneMiddle, chartBox.left - 8);
+  drawAxis(pen, withLane);
+}
+
+/** As many of the rows in sight as have room for a name: the played ones, and then others. */
+function rowsToName(played, lineHeight) {
+  const [first, end] = down.inSight();
+  const apart = Math.ceil(lineHeight / rowHeight());
+  const rows = Array.from({ length: end - first }, (_, index) => first + index);
+  const others = rows.filter((row) => apart === 1 || row % (2 * apart) === 0);
+  const named = [];
+  for (const row of [...played, ...others]) {
+    const isInSight = row + 0.5 >= view.top && row + 0.5 <= view.bottom;
+    if (isInSight && named.every((other) => Math.abs(other - row) >= apart)) named.push(row);
+  }
+  return named;
 }
 
 /** Names the rows, with those that the plan plays in bold, and leaves the rest of the width to the cells. */
 function drawNames(pen) {
-  const stride = map.rows > NAMED_ROWS ? Math.ceil(32 / rowHeight) : 1;
-  const rows = Array.from({ length: Math.ceil(map.rows / stride) }, (_, index) => index * stride);
-  const played = new Set(
-    view.plan.runs.filter((run) => run.window !== null && run.place !== null).map((run) => rowOf(run.place)),
-  );
-  const width = pen.canvas.clientWidth;
-  Object.assign(pen, { font: nameFont(650), textAlign: "right" });
-  const widest = Math.max(...rows.map((row) => pen.measureText(map.names[row]).width));
-  mapBox.left = Math.ceil(clamp(widest + 9, 54, Math.min(230, width * 0.3)));
-  mapBox.width = Math.max(1, width - mapBox.left - 4);
-  for (const row of rows) {
-    const isPlayed = stride === 1 && played.has(row);
-    Object.assign(pen, { font: nameFont(isPlayed ? 650 : 400), fillStyle: isPlayed ? theme.ink : theme.quiet });
-    pen.fillText(fitted(pen, map.names[row], mapBox.left - 8), mapBox.left - 7, mapBox.top + (row + 0.5) * rowHeight);
-  }
+  const playedRuns = view.plan.runs.filter((run) => run.window !== null && run.place !== null);
+  const played = new Set(playedRuns.map((run) => rowOf(run.place)));
+  const size = clamp(rowHeight() * 0.85, hasManyRows ? 10 : 0, 13);
+  const rows = rowsToName(played, size);
+  const names = rows.map((row) => map.names[row]);
+  const least = Math.max(54, scaleWidth(pen));
+  Object.assign(pen, { font: font(size, 650), textAlign: "right" });
+  // Where rows zoom, the gutter suits the longest name at the largest size, and so holds still.
+  const widest = hasManyRows ? longestName * 8.5 : Math.max(...names.map((name) => pen.measureText(name).width));
+  setGutter(pen, clamp(widest + 9, least, Math.min(230, pen.width * 0.3)));
+  shortened(pen, names, chartBox.left - 8).forEach((text, index) => {
+    const isPlayed = played.has(rows[index]);
+    Object.assign(pen, { font: font(size, isPlayed ? 650 : 400), fillStyle: isPlayed ? theme.ink : theme.quiet });
+    pen.fillText(text, chartBox.left - 7, yOf(chartBox, rows[index] + 0.5), chartBox.left - 8);
+  });
 }
+
+const longestName = map.names.reduce((longest, name) => Math.max(longest, name.length), 0);
 
 /** Where cells are smaller than pixels, a pixel has their mean, and is hatched if most of them are. */
 function drawCells(pen) {
-  const [first, end] = inSight();
-  const { values } = layers[view.layer];
-  const [across, down] = [Math.min(end - first, Math.ceil(mapBox.width)), Math.min(map.rows, 512)];
-  const columnAt = (x) => first + Math.floor((x * (end - first)) / across);
-  const rowAt = (y) => Math.floor((y * map.rows) / down);
+  const [[first, end], [top, bottom]] = [across.inSight(), down.inSight()];
+  const { values } = layers[layerShown()];
+  const [wide, high] = [Math.min(end - first, Math.ceil(chartBox.width)), Math.min(bottom - top, 512)];
+  const columnAt = (x) => first + Math.floor((x * (end - first)) / wide);
+  const rowAt = (y) => top + Math.floor((y * (bottom - top)) / high);
   const meanAt = (x, y) => {
     let [sum, open, all] = [0, 0, 0];
     for (let column = columnAt(x); column < columnAt(x + 1); column++) {
@@ -68,75 +93,40 @@ function drawCells(pen) {
     }
     return open * 2 >= all ? sum / open : Number.NaN;
   };
-  const box = { ...mapBox, left: xOf(mapBox, first), width: xOf(mapBox, end) - xOf(mapBox, first) };
-  tiles(pen, box, [across, down], meanAt, palette(view.layer));
+  const [left, above] = [xOf(chartBox, first), yOf(chartBox, top)];
+  const box = { left, top: above, width: xOf(chartBox, end) - left, height: yOf(chartBox, bottom) - above };
+  tiles(pen, box, [wide, high], meanAt, palette(layerShown()));
 }
 
-/** Writes each cell's figure in it, if all of them fit, and says whether they did. */
+const figureFont = () => font(Math.min(12, rowHeight() - 4));
+
+function forEachCellInSight(each) {
+  const [[first, end], [top, bottom]] = [across.inSight(), down.inSight()];
+  for (let column = first; column < end; column++) for (let row = top; row < bottom; row++) each(column, row);
+}
+
+function figuresFit(pen) {
+  const [width, { texts }] = [chartBox.width / across.span(), layers[layerShown()]];
+  if (width < 24 || rowHeight() < 13) return false;
+  let longest = "";
+  forEachCellInSight((column, row) => {
+    if (texts[cellAt(column, row)].length > longest.length) longest = texts[cellAt(column, row)];
+  });
+  pen.font = figureFont();
+  return pen.measureText(longest).width + 8 <= width;
+}
+
 function drawFigures(pen) {
-  const [first, end] = inSight();
-  const width = mapBox.width / (view.to - view.from);
-  if (width < 24 || rowHeight < 11) return false;
-  const { texts, values } = layers[view.layer];
-  const longest = texts.slice(cellAt(first, 0), cellAt(end, 0)).reduce((a, b) => (b.length > a.length ? b : a));
-  Object.assign(pen, { font: font(Math.min(12, rowHeight - 2)), textAlign: "center" });
-  if (pen.measureText(longest).width + 6 > width) return false;
-  const colourOf = palette(view.layer);
-  for (let column = first; column < end; column++) {
-    for (let row = 0; row < map.rows; row++) {
-      const cell = cellAt(column, row);
-      pen.fillStyle = inkOn(colourOf(values[cell]));
-      pen.fillText(texts[cell], xOf(mapBox, column + 0.5), mapBox.top + (row + 0.5) * rowHeight + 0.5);
-    }
-  }
-  return true;
+  const [{ texts, values }, colourOf] = [layers[layerShown()], palette(layerShown())];
+  Object.assign(pen, { font: figureFont(), textAlign: "center" });
+  forEachCellInSight((column, row) => {
+    pen.fillStyle = inkOn(colourOf(values[cellAt(column, row)]));
+    pen.fillText(texts[cellAt(column, row)], xOf(chartBox, column + 0.5), yOf(chartBox, row + 0.5) + 0.5);
+  });
 }
 
-export const centreOf = ({ column, row }) => [xOf(mapBox, column + 0.5), mapBox.top + (row + 0.5) * rowHeight];
-
-function drawChosenCell(pen) {
-  if (!view.cell) return;
-  const [x, y] = centreOf(view.cell);
-  const [width, height] = [mapBox.width / (view.to - view.from), rowHeight].map((size) => Math.max(size, 6));
-  const frame = new Path2D();
-  frame.rect(x - width / 2, y - height / 2, width, height);
-  stroke(pen, frame, theme.ink, 4);
-  stroke(pen, frame, theme.paper, 2);
-}
-
-function drawLegend() {
-  const { low, high, least, most } = extents[view.layer];
-  element("scale-low").textContent = `${least < low ? "≤ " : ""}${brief(low)}`;
-  element("scale-high").textContent = `${most > high ? "≥ " : ""}${brief(high)}`;
-  const [pen, colourOf] = [penFor(element("scale"), 13), palette(view.layer)];
-  const width = element("scale").clientWidth;
-  for (let x = 0; x < width; x++) {
-    pen.fillStyle = css(colourOf(low + ((high - low) * x) / (width - 1)));
-    pen.fillRect(x, 0, 1.5, 13);
-  }
-  element("legend-closed").hidden = !layers[view.layer].values.includes(Number.NaN);
-  element("closed-meaning").textContent = view.layer === "regret" ? "no legal route" : "closed";
-}
-
-function explainMap() {
-  const index = plans.indexOf(view.plan);
-  const route = index === 0 ? "the route" : `the route of alternative ${index}, which gives ${view.plan.total}`;
-  element("meaning").textContent =
-    view.layer === "regret"
-      ? "How much worse the best total gets if the route must pass through a cell. Where all around the route is " +
-        "purple, the plan is forced; where there is little colour, another choice costs almost nothing."
-      : `What each place ${figures.minimize ? "costs" : "pays"} on each step, with ${route}.`;
-}
-
-if (isThinned) {
-  element("thinned").textContent =
-    `Thinned: the table has ${counted(map.steps * map.places, "cell")}, so each cell of the map stands for ` +
-    `${counted(map.stepsEach, "step")} at ${counted(map.placesEach, "place")}. It shows their mean reward, or their ` +
-    `least regret. ${map.stepsEach > 1 ? "The route is drawn at one step of each column, a played one if there is one. " : ""}` +
-    "The totals and the stays are exact.";
-}
-if (!layers.regret) element("thinned").append(" Regret is left out, because finding it needs too much memory.");
-
-watch(["layer", "plan", "from", "to", "cell", "surroundings"], drawMap);
-watch(["layer", "surroundings"], drawLegend);
-watch(["layer", "plan"], explainMap);
+export const heatMap = {
+  draw: drawMap,
+  rowAt: (_column, y) => Math.floor(view.top + (y - chartBox.top) / rowHeight()),
+  extentOf: ({ row }) => ({ y: yOf(chartBox, row + 0.5), height: rowHeight() }),
+};

@@ -1,17 +1,28 @@
-// The route and its windows, drawn on the map.
+// The route and its windows, drawn on the chart.
 
-import { xOf } from "./axis.js";
-import { segment, stroke, strokeRoute } from "./canvas.js";
+import { xOf, yOf } from "./axis.js";
+import { circle, segment, stroke, strokeRoute, within } from "./canvas.js";
 import { theme } from "./colours.js";
-import { clamp, map, rowOf } from "./figures.js";
+import { clamp, rowOf } from "./figures.js";
 import { view } from "./view.js";
 
 export const WINDOW_BAR = 10;
 
+const windowsInSight = () => view.plan.windows.filter(({ first, end }) => end > view.from && first < view.to);
+
+/** Tints the played steps of a plot. */
+export function shadeWindows(pen, box) {
+  within(pen, box, () => {
+    pen.fillStyle = theme.played;
+    for (const { first, end } of windowsInSight()) {
+      pen.fillRect(xOf(box, first), box.top, Math.max(0.5, xOf(box, end) - xOf(box, first)), box.height);
+    }
+  });
+}
+
 /** A bar above each window, with a line down each end unless they would crowd the map. */
 export function drawWindows(pen, box) {
-  const windows = view.plan.windows.filter(({ first, end }) => end > view.from && first < view.to);
-  const ends = new Path2D();
+  const [windows, ends] = [windowsInSight(), new Path2D()];
   pen.fillStyle = theme.ink;
   for (const { first, end } of windows) {
     const [left, right] = [xOf(box, first), xOf(box, end)];
@@ -21,26 +32,48 @@ export function drawWindows(pen, box) {
   if (windows.length * 30 < box.width) stroke(pen, ends, theme.ink, 0.75);
 }
 
-/** A line through the middle of its cells, or a frame around them where they show their figures. */
+// Dashes along a line that runs far out of sight are slow to draw.
+const nearX = (box, column) => clamp(xOf(box, column), -box.width, 3 * box.width);
+const isNear = (run) => run.end >= view.from - 1 && run.first <= view.to + 1;
+
+/** Four sides apart, because Chromium leaves out the dashes of a path that is one rectangle. */
+function frame(path, [left, right], [top, bottom]) {
+  for (const x of [left, right]) segment(path, [x, top], [x, bottom]);
+  for (const y of [top, bottom]) segment(path, [left, y], [right, y]);
+}
+
+/** A line through the middle of its cells, or a thin frame around them where they show their figures. */
 export function drawRoute(pen, box, asFrames) {
   const paths = { played: new Path2D(), idle: new Path2D(), crossings: new Path2D() };
-  const height = box.height / map.rows;
-  const runs = view.plan.runs.filter((run) => run.place !== null);
-  const middle = (run) => box.top + (rowOf(run.place) + 0.5) * height;
-  // Dashes along a line that runs far out of sight are slow to draw.
-  const x = (column) => clamp(xOf(box, column), -box.width, 3 * box.width);
-  let drawn = 0;
+  const [gates, runs] = [new Path2D(), view.plan.runs.filter(isNear)];
+  const height = yOf(box, 1) - yOf(box, 0);
+  const middle = (run) => yOf(box, rowOf(run.place) + 0.5);
   runs.forEach((run, index) => {
-    const next = runs[index + 1];
-    if ((next?.first ?? run.end) < view.from - 1 || run.first > view.to + 1) return;
-    drawn++;
-    const [own, y] = [run.window === null ? paths.idle : paths.played, middle(run)];
-    if (asFrames) own.rect(x(run.first), y - height / 2, x(run.end) - x(run.first), height);
-    else segment(own, [x(run.first), y], [x(run.end), y]);
-    if (!next) return;
-    const onward = run.window !== null && run.window === next.window ? paths.crossings : paths.idle;
-    segment(onward, [x(run.end), y], [x(next.first), middle(next)]);
+    if (run.place === null) return;
+    const [left, right, y] = [nearX(box, run.first), nearX(box, run.end), middle(run)];
+    const [own, next] = [run.window === null ? paths.idle : paths.played, runs[index + 1]];
+    if (asFrames) frame(own, [left, right], [y - height / 2, y + height / 2]);
+    else segment(own, [left, y], [right, y]);
+    if (runs[index - 1]?.place === null) gates.addPath(circle([left, y], 3));
+    if (next?.place === null) gates.addPath(circle([right, y], 3));
+    else if (next) {
+      const onward = run.window !== null && run.window === next.window ? paths.crossings : paths.idle;
+      segment(onward, [right, y], [right, middle(next)]);
+    }
   });
   pen.lineCap = "round";
-  strokeRoute(pen, paths, clamp(box.width / drawn / 2.5, 2, 3.5));
+  strokeRoute(pen, paths, asFrames ? 2 : clamp(box.width / runs.length / 2.5, 2, 3.5));
+  if (runs.length * 6 > box.width) return;
+  pen.fillStyle = theme.paper;
+  pen.fill(gates);
+  stroke(pen, gates, theme.ink, 1.3);
+}
+
+/** Transit has a lane of its own. A line from one row to another would seem to visit those between. */
+export function drawTransit(pen, box, y) {
+  const paths = { played: new Path2D(), idle: new Path2D() };
+  for (const run of view.plan.runs.filter((run) => run.place === null && isNear(run))) {
+    segment(run.window === null ? paths.idle : paths.played, [nearX(box, run.first), y], [nearX(box, run.end), y]);
+  }
+  strokeRoute(pen, paths, 3);
 }

@@ -1,55 +1,38 @@
-// The running total, on the map's time axis.
+// The running total, on the chart's time axis.
 
-import { AXIS_HEIGHT, drawAxis, inSight, roundUp, xOf } from "./axis.js";
+import { AXIS_HEIGHT, chartBox, drawAxis, xOf } from "./axis.js";
 import { penFor, segment, stroke, within } from "./canvas.js";
 import { theme } from "./colours.js";
-import { brief, element, figures } from "./figures.js";
-import { mapBox } from "./map.js";
-import { view, watch } from "./view.js";
+import { bounds, element, figures, map } from "./figures.js";
+import { shadeWindows } from "./route.js";
+import { drawScale } from "./scale.js";
+import { across, view, watch } from "./view.js";
 
 function drawRunning() {
-  const box = { ...mapBox, top: 16, height: 130 };
+  const box = { ...chartBox, top: 16, height: 130 };
   const pen = penFor(element("running"), box.top + box.height + AXIS_HEIGHT);
-  const [first, end] = inSight();
-  const totalAfter = (column) => Number(view.plan.columns[column]?.running ?? 0);
+  const [first, end] = across.inSight();
+  const totalBefore = (column) => Number(view.plan.columns[column - 1]?.running ?? 0);
+  const totals = Array.from({ length: end + 1 - first }, (_, index) => totalBefore(first + index));
+  // The rival's total is for the whole table, so it is shown only beside the plan's whole total.
+  const rival = totals.at(-1) === totalBefore(map.columns) && totals[0] === 0 && figures.rival;
 
-  const rival = figures.withoutMoving === null || view.plan.moves === 0 ? null : Number(figures.withoutMoving);
-  const totals = view.plan.marks.map((mark) => Number(mark[3]));
-  const [least, most] = [Math.min, Math.max].map((pick) => totals.reduce((a, b) => pick(a, b), pick(0, rival ?? 0)));
-  const stride = roundUp((most - least || 1) / 5);
-  const margin = (most - least || 1) * 0.06;
-  const y = (total) => box.top + (box.height * (most + margin - total)) / (most - least + 2 * margin || 1);
-  const level = (path, total) => segment(path, [box.left, y(total)], [box.left + box.width, y(total)]);
-
-  within(pen, box, () => {
-    pen.fillStyle = theme.wash;
-    for (const window of view.plan.windows) {
-      pen.fillRect(xOf(box, window.first), box.top, xOf(box, window.end) - xOf(box, window.first), box.height);
-    }
-  });
-  const rules = new Path2D();
-  Object.assign(pen, { fillStyle: theme.quiet, textAlign: "right" });
-  for (let tick = Math.ceil(least / stride); tick * stride <= most + margin; tick++) {
-    level(rules, tick * stride);
-    pen.fillText(brief(tick * stride || 0), box.left - 7, y(tick * stride));
-  }
-  stroke(pen, rules, theme.rule, 1);
-
+  shadeWindows(pen, box);
+  const y = drawScale(pen, box, bounds(rival ? [...totals, Number(rival.total)] : totals));
   const curve = new Path2D();
-  for (let column = first; column <= end; column++) curve.lineTo(xOf(box, column), y(totalAfter(column - 1)));
+  for (const [index, total] of totals.entries()) curve.lineTo(xOf(box, first + index), y(total));
   within(pen, box, () => stroke(pen, curve, theme.good, 2.5));
 
-  if (rival !== null) {
-    const line = new Path2D();
-    level(line, rival);
+  if (rival) {
+    const [line, level] = [new Path2D(), y(Number(rival.total))];
+    segment(line, [box.left, level], [box.left + box.width, level]);
     stroke(pen, line, theme.quiet, 1, [4, 3]);
-    const nearAxis = y(rival) > box.top + box.height - 18;
-    const [text, above] = [`best without moving: ${figures.withoutMoving}`, figures.minimize || nearAxis ? -9 : 10];
-    Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3 });
-    pen.strokeText(text, box.left + box.width - 6, y(rival) + above);
-    pen.fillText(text, box.left + box.width - 6, y(rival) + above);
+    const above = figures.minimize || level > box.top + box.height - 18 ? -9 : 10;
+    Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3, textAlign: "left" });
+    pen.strokeText(rival.label, box.left + 6, level + above);
+    pen.fillText(rival.label, box.left + 6, level + above);
   }
   drawAxis(pen, box);
 }
 
-watch(["plan", "from", "to", "surroundings"], drawRunning);
+watch(["chart", "plan", "from", "to", "top", "bottom", "surroundings"], drawRunning);

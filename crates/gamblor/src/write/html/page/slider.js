@@ -1,11 +1,10 @@
 // The slider that walks the route through the picture of the places.
 
-import { inSight } from "./axis.js";
 import { activity, clamp, columnName, element, placeName } from "./figures.js";
 import { drawGraph } from "./graph.js";
 import { drawGrid } from "./grid.js";
 import { picture } from "./trail.js";
-import { change, view, watch } from "./view.js";
+import { across, change, view, watch } from "./view.js";
 
 function showWhereabouts() {
   const { place } = view.plan.columns[view.column];
@@ -17,7 +16,7 @@ function showWhereabouts() {
 
 /** The slider spans what the map shows, since a year has more hours than the slider has pixels. */
 function followMap() {
-  const [first, end] = inSight();
+  const [first, end] = across.inSight();
   Object.assign(element("slider"), { min: first, max: end - 1 });
   change({ column: clamp(view.column, first, end - 1) });
   showWhereabouts();
@@ -28,5 +27,5 @@ if (picture) {
   element("slider").addEventListener("input", (event) => change({ column: event.target.valueAsNumber }));
   watch(["from", "to"], followMap);
   watch(["column", "plan"], showWhereabouts);
-  watch(["column", "plan", "layer", "surroundings"], picture.kind === "grid" ? drawGrid : drawGraph);
+  watch(["column", "plan", "chart", "surroundings"], picture.kind === "grid" ? drawGrid : drawGraph);
 }

@@ -1,6 +1,6 @@
 // The traveller and its latest moves, as both kinds of picture draw them.
 
-import { segment, stroke, strokeRoute } from "./canvas.js";
+import { circle, segment, stroke, strokeRoute } from "./canvas.js";
 import { theme } from "./colours.js";
 import { figures } from "./figures.js";
 import { view } from "./view.js";
@@ -29,12 +29,6 @@ export function drawTrail(pen, pointOf, weight) {
   pen.lineCap = "round";
   strokeRoute(pen, paths, weight);
   return point;
-}
-
-export function circle([x, y], radius) {
-  const path = new Path2D();
-  path.arc(x, y, radius, 0, 2 * Math.PI);
-  return path;
 }
 
 export function drawTraveller(pen, point, radius) {

@@ -1,0 +1,112 @@
+//! A plan's windows and stays, as the page lists them.
+
+use serde::Serialize;
+
+use super::words::{clipped, name};
+use crate::message::counted;
+use crate::write::legs::{Leg, for_each_leg};
+use crate::write::prose::{Clock, figure};
+use crate::{Place, Plan, Result, Table};
+
+/// The first rows of a list of any length.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct List<T> {
+    rows: Vec<T>,
+    left_out: usize,
+    #[serde(skip)]
+    most: usize,
+}
+
+impl<T> List<T> {
+    pub(super) fn new(most: usize) -> Self {
+        Self { rows: Vec::new(), left_out: 0, most }
+    }
+
+    pub(super) fn push(&mut self, row: impl FnOnce() -> T) {
+        if self.rows.len() < self.most { self.rows.push(row()) } else { self.left_out += 1 }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Lists {
+    window_list: List<Line>,
+    /// Empty where there is one place, since it would only repeat the windows.
+    stay_list: List<Line>,
+}
+
+/// A window or a stay.
+#[derive(Serialize)]
+struct Line {
+    place: String,
+    window: Option<usize>,
+    first: usize,
+    last: usize,
+    start: String,
+    end: String,
+    earned: String,
+    cost: String,
+    running: String,
+}
+
+impl Lists {
+    pub(super) fn new(plan: &Plan, clock: Clock, most: usize) -> Result<Self> {
+        let table = &plan.problem().table;
+        let (mut window_list, mut stay_list) = (List::new(most), List::new(most));
+        let (mut open, mut summed) = (None::<Tour>, Ok(()));
+        for_each_leg(plan, |leg| {
+            if table.places.count() > 1 {
+                stay_list.push(|| Line::new(leg, Tour::new(leg).places(table), clock));
+            }
+            let Some(window) = leg.window else { return };
+            match &mut open {
+                Some(tour) if summed.is_ok() => summed = tour.extend(leg),
+                _ => open = Some(Tour::new(leg)),
+            }
+            if let Some(tour) = open.take_if(|_| leg.last == plan.windows()[window].last) {
+                window_list.push(|| Line::new(tour.whole, tour.places(table), clock));
+            }
+        })?;
+        summed.map(|()| Self { window_list, stay_list })
+    }
+}
+
+impl Line {
+    fn new(Leg { window, first, last, earned, cost, running, .. }: Leg, place: String, clock: Clock) -> Self {
+        let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label, 40));
+        let [earned, cost, running] = [earned, cost, running].map(figure);
+        Self { place, window, first: first.0, last: last.0, start, end, earned, cost, running }
+    }
+}
+
+/// Legs that follow each other, as one, which has the first of their places.
+struct Tour {
+    whole: Leg,
+    last_place: Option<Place>,
+    moves: usize,
+}
+
+impl Tour {
+    fn new(leg: Leg) -> Self {
+        Self { whole: leg, last_place: leg.place, moves: 0 }
+    }
+
+    fn extend(&mut self, leg: Leg) -> Result<()> {
+        self.moves += usize::from(self.last_place.is_some() && leg.place.is_some());
+        self.last_place = leg.place.or(self.last_place);
+        let (earned, cost) = (self.whole.earned.plus(leg.earned)?, self.whole.cost.plus(leg.cost)?);
+        self.whole = Leg { place: self.whole.place.or(leg.place), first: self.whole.first, earned, cost, ..leg };
+        Ok(())
+    }
+
+    fn places(&self, table: &Table) -> String {
+        match self.whole.place.zip(self.last_place) {
+            None => "(in transit)".to_owned(),
+            Some((place, _)) if self.moves == 0 => name(table, place),
+            Some((from, to)) => {
+                format!("{} → {} ({})", name(table, from), name(table, to), counted(self.moves, "move"))
+            }
+        }
+    }
+}
