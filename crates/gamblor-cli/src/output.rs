@@ -12,6 +12,7 @@ use crate::{Failure, Outcome, interrupt, terminal};
 pub(crate) enum Format {
     Text,
     Synopsis,
+    Summary,
     Json,
     Csv,
 }
@@ -19,7 +20,7 @@ pub(crate) enum Format {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct Output {
-    /// What to print: text for people, a synopsis in one line, or every step as JSON or CSV
+    /// What to print: text for people, a synopsis in one line, a summary in JSON for scripts, or every step as JSON or CSV
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     pub(crate) format: Format,
 
@@ -75,8 +76,9 @@ fn ends_in(path: &Path, ending: &str) -> bool {
 impl Ready<'_> {
     pub(crate) fn write(self, plan: &Plan, origin: &Origin) -> Outcome {
         terminal::notes(plan.notes());
+        let at_once = if self.output.format == Format::Summary { plan.at_once()? } else { None };
         // A closed pipe ends the printing, but the files are still wanted.
-        let printed = terminal::print(|out| Ok(self.print(plan, out)?));
+        let printed = terminal::print(|out| Ok(self.print(plan, at_once.as_ref(), out)?));
         save(self.report, |out| write::report(plan, origin, out))?;
         let is_npy = self.output.regret.as_deref().is_some_and(|path| ends_in(path, "npy"));
         save(self.regret, |out| {
@@ -85,10 +87,11 @@ impl Ready<'_> {
         printed
     }
 
-    fn print(&self, plan: &Plan, out: &mut dyn Write) -> gamblor::Result<()> {
+    fn print(&self, plan: &Plan, at_once: Option<&Plan>, out: &mut dyn Write) -> gamblor::Result<()> {
         match self.output.format {
             Format::Text => write::text(plan, terminal::style(), &mut *out)?,
             Format::Synopsis => write::synopsis(plan, &mut *out)?,
+            Format::Summary => write::summary(plan, at_once, &mut *out)?,
             Format::Json => write::json(plan, &mut *out)?,
             Format::Csv => write::csv(plan, &mut *out)?,
         }

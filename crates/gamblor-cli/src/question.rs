@@ -39,7 +39,7 @@ impl Question {
         let resources = self.machine.resources();
         let (table, edges) = self.input.load(&resources)?;
         terminal::notes(table.notes());
-        let problem = Problem::new(&table, &edges, &finish(self.rules.rules(&table)))?;
+        let problem = Problem::new(&table, &edges, &finish(self.rules.rules(&table)?))?;
         terminal::notes(problem.notes());
         Ok(problem.with_resources(resources))
     }

@@ -130,10 +130,16 @@ impl Number {
         self.checked_sub(other).ok_or_else(|| too_large(format!("{self} - {other}")))
     }
 
-    /// The product: exact, with no trailing zeros, if both numbers are and it fits; and else the nearest `f64`.
+    /// The product: exact if both numbers are and it fits, and else the nearest `f64`. Trailing zeros are dropped,
+    /// except that one times a number is that very number.
     #[doc(hidden)]
     #[must_use]
+    #[inline]
     pub fn times(self, other: Self) -> Self {
+        if other.as_exact() == Some((1, 0)) { self } else { self.times_another(other) }
+    }
+
+    fn times_another(self, other: Self) -> Self {
         let exact = self.as_exact().zip(other.as_exact());
         let exact = exact.and_then(|((a, ours), (b, theirs))| Self::shortest(a.checked_mul(b)?, ours + theirs));
         exact.unwrap_or_else(|| Self::float(self.to_f64() * other.to_f64()))

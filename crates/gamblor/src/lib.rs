@@ -37,7 +37,7 @@ pub use gamblor_table::{
     Shell, Step, StepName, UnknownPlaces, Window,
 };
 use gamblor_table::{edges, message, names};
-pub use plan::{Entry, Plan, Stay};
+pub use plan::{Entry, Plan, Stay, Subtotal};
 pub use problem::Problem;
 pub use rules::{Energy, Limit, Per, Power, Profile, Rules, Span, Unit};
 pub use table::Table;

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::moves::Moves;
 use super::saved::is_nothing;
+use super::windows::period_of;
 use super::{GivenPlan, Verdict, illegal};
 use crate::message::counted;
 use crate::write::csv::as_text;
@@ -82,10 +83,14 @@ pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay]) -> Result<Vec<Number>
             format!("it leaves {name} after {stayed}, but {} demands {}", shell.option("min-stay"), terms.min_stay)
         });
     }
-    if let Some(before) = stays.get(terms.max_moves).filter(|_| terms.max_moves + 1 < stays.len()) {
-        verdict.broken(Step(before.last.0 + 1), |shell| {
-            let most = terms.max_moves;
-            format!("it begins move {}, but {} allows {most}", most + 1, shell.option("max-moves"))
+    // A move counts in the period in which it ends.
+    let (most, period) = (terms.max_moves, |arrival: usize| period_of(terms, stays[arrival].first));
+    if let Some(extra) =
+        (most.saturating_add(1)..stays.len()).find(|&arrival| period(arrival) == period(arrival - most))
+    {
+        let within = verdict.within();
+        verdict.broken(Step(stays[extra - 1].last.0 + 1), |shell| {
+            format!("it begins move {}{within}, but {} allows {most}", most + 1, shell.option("max-moves"))
         });
     }
 

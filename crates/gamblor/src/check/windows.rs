@@ -1,87 +1,151 @@
-//! The rules of windows: how many, how long, how far apart, and how many steps are played.
+//! The rules of windows: how many in each period, how long, and how many steps are played.
 
-use super::Verdict;
+use std::borrow::Cow;
+
 use super::route::place_on;
+use super::{GivenPlan, Verdict};
 use crate::message::counted;
+use crate::problem::{Before, Period, Terms};
 use crate::{Problem, Stay, Step, Window};
 
-/// `windows` are sorted, and may be anything else.
-pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], windows: &[Window]) {
-    let Problem { terms, table, .. } = verdict.problem;
-    let mut played = 0;
-    for (index, &window) in windows.iter().enumerate() {
-        let Window { first, last } = window;
-        if last < first || last.0 >= table.steps() {
-            return verdict.broken(first, |shell| {
-                let steps = format!("{} to {}", shell.step(Step(0)), shell.step(Step(table.steps() - 1)));
-                format!(
-                    "a window runs from step {} to {}, but steps run from {steps}",
-                    shell.step(first),
-                    shell.step(last)
-                )
-            });
-        }
-        if index == terms.windows.most {
-            verdict.broken(first, |shell| {
-                format!("it begins window {}, but {} allows {index}", index + 1, shell.option("windows"))
-            });
-        }
-        if let Some(before) = index.checked_sub(1).map(|before| windows[before]) {
-            let Some(rest) = first.0.checked_sub(before.last.0 + 1) else {
-                return verdict.broken(first, |_| "two windows share this step".to_owned());
-            };
-            if rest < terms.rest.unwrap_or(1) {
-                verdict.broken(first, |shell| {
-                    let (rest, option) = (counted(rest, "step"), shell.option("rest"));
-                    format!("a window begins after {rest} of rest, but {option} demands {}", terms.rest.unwrap_or(1))
-                });
-            }
-        }
-        judge_extent(verdict, stays, window);
+/// The given windows. A plan that says only which steps it plays has a new window wherever a period begins.
+pub(super) fn of<'a>(given: &'a GivenPlan, terms: &Terms) -> Cow<'a, [Window]> {
+    if given.flags.is_none() || terms.periods.len() == 1 {
+        return Cow::Borrowed(&given.windows);
+    }
+    let parts = |&Window { first, last }: &Window| {
+        let periods = terms.periods[period_of(terms, first)..].iter().take_while(move |it| it.steps.start <= last.0);
+        periods.map(move |it| Window { first: first.max(Step(it.steps.start)), last: last.min(Step(it.steps.end - 1)) })
+    };
+    given.windows.iter().flat_map(parts).collect()
+}
 
-        let within =
-            stays[stays.partition_point(|stay| stay.last < first)..].iter().take_while(|stay| stay.first <= last);
-        for stay in within {
-            let (from, to) = (stay.first.max(first).0, stay.last.min(last).0);
-            if let Some(spare) = terms.quota.most.checked_sub(played).filter(|&spare| spare <= to - from) {
+/// The index of the period that holds a step.
+pub(super) fn period_of(terms: &Terms, step: Step) -> usize {
+    terms.periods.partition_point(|period| period.steps.end <= step.0)
+}
+
+/// How many steps a window had been open for before the first step.
+pub(super) fn past(terms: &Terms, window: Window) -> usize {
+    match terms.before {
+        Before::Running(steps) if window.first == Step(0) => steps,
+        _ => 0,
+    }
+}
+
+/// The windows up to the first that runs off the table or into another. `windows` are sorted, and may be anything else.
+pub(super) fn sound<'a>(verdict: &mut Verdict, windows: &'a [Window]) -> &'a [Window] {
+    let steps = verdict.problem.table.steps();
+    for (index, &Window { first, last }) in windows.iter().enumerate() {
+        if last < first || last.0 >= steps {
+            verdict.broken(first, |shell| {
+                let [first, last, start, end] = [first, last, Step(0), Step(steps - 1)].map(|step| shell.step(step));
+                format!("a window runs from step {first} to {last}, but steps run from {start} to {end}")
+            });
+            return &windows[..index];
+        }
+        if index > 0 && first <= windows[index - 1].last {
+            verdict.broken(first, |_| "two windows share this step".to_owned());
+            return &windows[..index];
+        }
+    }
+    windows
+}
+
+pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], mut windows: &[Window]) {
+    let terms = &verdict.problem.terms;
+    let mut ended = 0;
+    if let Before::Running(steps) = terms.before
+        && windows.first().is_none_or(|window| window.first > Step(0))
+    {
+        judge_length(verdict, Window { first: Step(0), last: Step(0) }, steps, "the running window");
+        ended = 1;
+    }
+    for period in terms.periods.iter() {
+        let own;
+        (own, windows) = windows.split_at(windows.partition_point(|window| window.first.0 < period.steps.end));
+        if period.is_planned {
+            judge_number(verdict, period, own, ended);
+            own.iter().for_each(|&window| judge_extent(verdict, stays, period, window));
+            judge_quota(verdict, stays, period, own);
+        } else if let Some(window) = own.first() {
+            verdict.broken(window.first, |_| "it plays in a period that is passed over".to_owned());
+        }
+        ended = 0;
+    }
+}
+
+/// `ended` counts a running window that did not go on.
+fn judge_number(verdict: &mut Verdict, period: &Period, windows: &[Window], ended: usize) {
+    let (terms, count) = (&verdict.problem.terms, ended + windows.len());
+    let (most, within) = (terms.windows.most, verdict.within());
+    if count > most {
+        verdict.broken(most.checked_sub(ended).map_or(Step(0), |index| windows[index].first), |shell| {
+            format!("it begins window {}{within}, but {} allows {most}", most + 1, shell.option("windows"))
+        });
+    }
+    if count < terms.fewest_windows() {
+        let (has, option, least) = match terms.windows.least {
+            0 => ("no window".to_owned(), verdict.length_option(), "one".to_owned()),
+            least => (counted(count, "window"), "windows", least.to_string()),
+        };
+        verdict.unmet(period, |shell| format!("it has {has}{within}, but {} demands {least}", shell.option(option)));
+    }
+}
+
+fn judge_quota(verdict: &mut Verdict, stays: &[Stay], period: &Period, windows: &[Window]) {
+    let Problem { terms, rules, .. } = verdict.problem;
+    let (option, within) = (if rules.energy.is_some() { "energy" } else { "quota" }, verdict.within());
+    let mut played = 0;
+    for &Window { first, last } in windows {
+        let later = &stays[stays.partition_point(|stay| stay.last < first)..];
+        for stay in later.iter().take_while(|stay| stay.first <= last) {
+            let (from, to, most) = (stay.first.max(first).0, stay.last.min(last).0, terms.quota.most);
+            if let Some(spare) = most.checked_sub(played).filter(|&spare| spare <= to - from) {
                 verdict.broken(Step(from + spare), |shell| {
-                    let most = terms.quota.most;
-                    format!("it has played {}, but {} allows {most}", counted(most + 1, "step"), shell.option("quota"))
+                    let played = counted(most + 1, "step");
+                    format!("it has played {played}{within}, but {} allows {most}", shell.option(option))
                 });
             }
             played += to - from + 1;
         }
     }
-
-    if windows.len() < terms.windows.least {
-        let has = counted(windows.len(), "window");
-        verdict.unmet(|shell| format!("it has {has}, but {} demands {}", shell.option("windows"), terms.windows.least));
-    }
-    if windows.is_empty() && terms.length.least > 0 {
-        verdict.unmet(|shell| format!("it has no window, but {} demands one", shell.option("length")));
-    }
     if played < terms.quota.least {
-        let plays = counted(played, "step");
-        verdict.unmet(|shell| format!("it plays {plays}, but {} demands {}", shell.option("quota"), terms.quota.least));
+        let (plays, least) = (counted(played, "step"), terms.quota.least);
+        verdict
+            .unmet(period, |shell| format!("it plays {plays}{within}, but {} demands {least}", shell.option(option)));
     }
 }
 
 /// Where one window begins and ends, and how long it is.
-fn judge_extent(verdict: &mut Verdict, stays: &[Stay], window: Window) {
+fn judge_extent(verdict: &mut Verdict, stays: &[Stay], period: &Period, window: Window) {
     for (step, verb) in [(window.first, "begins"), (window.last, "ends")] {
         if place_on(stays, step).is_none() {
             verdict.broken(step, |_| format!("a window {verb} in transit"));
         }
     }
-    let (bounds, length) = (verdict.problem.terms.length, counted(window.length(), "step"));
-    if window.length() > bounds.most {
-        verdict.broken(Step(window.first.0 + bounds.most), |shell| {
-            format!("a window lasts {length}, but {} allows {}", shell.option("length"), bounds.most)
+    if window.last.0 >= period.steps.end {
+        verdict.broken(Step(period.steps.end), |shell| {
+            format!("a window goes on into the next period of {}", shell.option("per"))
         });
     }
-    if window.length() < bounds.least {
+    match past(&verdict.problem.terms, window) {
+        0 => judge_length(verdict, window, window.length(), "a window"),
+        past => judge_length(verdict, window, past + window.length(), "the running window"),
+    }
+}
+
+/// `length` includes any steps before the first.
+fn judge_length(verdict: &mut Verdict, window: Window, length: usize, which: &str) {
+    let (bounds, option, steps) = (verdict.problem.terms.length, verdict.length_option(), || counted(length, "step"));
+    if length > bounds.most {
+        verdict.broken(Step(window.last.0 + 1 - (length - bounds.most)), |shell| {
+            format!("{which} lasts {}, but {} allows {}", steps(), shell.option(option), bounds.most)
+        });
+    }
+    if length < bounds.least {
         verdict.broken(window.last, |shell| {
-            format!("a window ends after {length}, but {} demands {}", shell.option("length"), bounds.least)
+            format!("{which} ends after {}, but {} demands {}", steps(), shell.option(option), bounds.least)
         });
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Plan, Stay};
 use crate::planner::Fares;
+use crate::problem::{Before, Weights};
 use crate::table::Cursor;
 use crate::{Number, Place, Result, Step};
 
@@ -15,12 +16,14 @@ pub struct Entry {
     pub place: Option<Place>,
     /// The index in [`Plan::windows`] of the window that plays this step, if one does.
     pub window: Option<usize>,
-    /// What the step earned: 0 when not playing, and in transit.
+    /// What the step earned, after its weight and power: 0 when not playing, and in transit.
     pub reward: Number,
-    /// Its step cost, plus the cost of the move that ends on it.
+    /// Its step cost, plus the costs of the window that begins on it and of the move that ends on it.
     pub cost: Number,
     /// The total so far.
     pub running: Number,
+    /// How many times its cell counted.
+    pub(crate) weight: Number,
 }
 
 pub(super) struct Entries<'a> {
@@ -31,6 +34,9 @@ pub(super) struct Entries<'a> {
     /// The first stay, and the first window, that have not ended before `step`.
     stay: usize,
     window: usize,
+    /// The period of the last step, and how many of its steps were played at a place.
+    period: usize,
+    played: usize,
     running: Number,
 }
 
@@ -38,7 +44,8 @@ impl<'a> Entries<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
         let problem = &plan.problem;
         let rewards = Cursor::new(&problem.table, &problem.resources);
-        Self { plan, rewards, fares: Fares::new(problem), step: Step(0), stay: 0, window: 0, running: Number::ZERO }
+        let fares = Fares::new(problem);
+        Self { plan, rewards, fares, step: Step(0), stay: 0, window: 0, period: 0, played: 0, running: Number::ZERO }
     }
 
     fn entry(&mut self, step: Step) -> Result<Entry> {
@@ -49,22 +56,45 @@ impl<'a> Entries<'a> {
         let place = (stay.first <= step).then_some(stay.place);
         let window = windows.get(self.window).is_some_and(|window| window.first <= step).then_some(self.window);
 
-        let reward = match (place, window) {
-            (Some(place), Some(_)) => self.rewards.reward(step, place)?.unwrap_or(Number::ZERO),
-            _ => Number::ZERO,
-        };
-        let step_cost = if window.is_some() { problem.terms.step_cost } else { Number::ZERO };
+        let terms = &problem.terms;
+        if step.0 == terms.periods[self.period].steps.end {
+            (self.period, self.played) = (self.period + 1, 0);
+        }
+
+        let (mut reward, mut weight, mut cost) = (Number::ZERO, Number::ZERO, Number::ZERO);
+        if let Some(window) = window {
+            let position = match (terms.before, windows[window].first) {
+                (Before::Running(past), Step(0)) => past + step.0,
+                (_, first) => step.0 - first.0,
+            };
+            cost = if position == 0 { terms.step_cost.plus(terms.window_cost)? } else { terms.step_cost };
+            if let Some(place) = place {
+                self.played += 1;
+                weight = match terms.weights {
+                    Weights::Even(weight) => weight,
+                    Weights::ByPosition(ref weights) => weights[position],
+                    Weights::LastDiffers { usual, last } => {
+                        if self.played < terms.quota.most {
+                            usual
+                        } else {
+                            last
+                        }
+                    }
+                };
+                reward = self.rewards.reward(step, place)?.unwrap_or(Number::ZERO).times(weight);
+            }
+        }
         let fare = match self.stay.checked_sub(1).map(|before| Stay::of(&legs[before])) {
             Some(left) if stay.first == step => self.fares.of(left.place, stay.place, step.0 - left.last.0)?,
             _ => Number::ZERO,
         };
-        let charge = if problem.terms.minimize { Number::plus } else { Number::minus };
-        self.running = charge(self.running, fare)?.plus(charge(reward, step_cost)?)?;
+        let charge = if terms.minimize { Number::plus } else { Number::minus };
+        self.running = charge(self.running, fare)?.plus(charge(reward, cost)?)?;
         if step.0 + 1 == problem.table.steps() && total.as_exact().is_none() {
             // In f64, a sum made in another order may differ from the total in its last digit.
             self.running = *total;
         }
-        Ok(Entry { step, place, window, reward, cost: step_cost.plus(fare)?, running: self.running })
+        Ok(Entry { step, place, window, reward, cost: cost.plus(fare)?, running: self.running, weight })
     }
 }
 

@@ -1,8 +1,14 @@
 //! A route and its windows.
 
+mod comparisons;
 mod entries;
+mod tally;
 
+use std::sync::OnceLock;
+
+pub(crate) use comparisons::{Comparisons, affordable};
 pub use entries::Entry;
+pub use tally::Subtotal;
 
 use gamblor_kernel::Leg;
 
@@ -38,6 +44,7 @@ pub struct Plan {
     pub(crate) notes: Vec<Message>,
     /// Whether no plan is better, which is not known of an alternative or of a plan that was checked.
     pub(crate) is_best: bool,
+    tally: OnceLock<tally::Tally>,
 }
 
 impl Plan {
@@ -56,6 +63,7 @@ impl Plan {
             alternatives: Vec::new(),
             notes: Vec::new(),
             is_best: false,
+            tally: OnceLock::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 //! [`counters`] says what the rules need counted, and [`automaton`] turns that into layers. [`outline`] and [`moves`]
 //! complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum in. No rule has a solver of its own.
 
+mod at_once;
 mod automaton;
 mod best;
 mod blame;

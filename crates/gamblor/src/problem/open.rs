@@ -25,24 +25,38 @@ impl<'a> OpenSteps<'a> {
         Self { table, reader, offset: index * table.steps(), held: 0..0, cells: Vec::<i32>::new().into() }
     }
 
-    /// The open step of these that has `skip` open ones before it.
-    pub(crate) fn nth(&mut self, mut steps: Range<usize>, mut skip: usize) -> Result<Option<usize>> {
-        let format = self.table.format;
-        if format.cell_type != CellType::F64 && !format.marks_closed {
-            return Ok(steps.nth(skip));
-        }
-        let places = self.table.places.count();
+    /// Whether at least this many of these steps are open.
+    pub(super) fn number_at_least(&mut self, steps: Range<usize>, least: usize) -> Result<bool> {
+        let mut found = 0;
         for step in steps {
-            if !self.held.contains(&step) {
-                self.hold(step..self.table.steps().min(step + self.table.block_steps()))?;
+            if found == least {
+                break;
             }
-            let row = (step - self.held.start) * places;
-            if (row..row + places).any(|cell| self.cells.reward(cell, format).is_some()) {
-                let Some(fewer) = skip.checked_sub(1) else { return Ok(Some(step)) };
-                skip = fewer;
+            found += usize::from(self.is_open(step)?);
+        }
+        Ok(found == least)
+    }
+
+    /// How many of these steps are open before the first that is not.
+    pub(crate) fn leading(&mut self, steps: Range<usize>) -> Result<usize> {
+        for step in steps.clone() {
+            if !self.is_open(step)? {
+                return Ok(step - steps.start);
             }
         }
-        Ok(None)
+        Ok(steps.len())
+    }
+
+    fn is_open(&mut self, step: usize) -> Result<bool> {
+        let (format, places) = (self.table.format, self.table.places.count());
+        if format.cell_type != CellType::F64 && !format.marks_closed {
+            return Ok(true);
+        }
+        if !self.held.contains(&step) {
+            self.hold(step..self.table.steps().min(step + self.table.block_steps()))?;
+        }
+        let row = (step - self.held.start) * places;
+        Ok((row..row + places).any(|cell| self.cells.reward(cell, format).is_some()))
     }
 
     fn hold(&mut self, steps: Range<usize>) -> Result<()> {

@@ -74,7 +74,7 @@ pub(super) fn replanned(
 ) -> Result<Option<Arc<[Period]>>> {
     let mut changed: Option<Vec<Period>> = None;
     for (index, period) in periods.iter().enumerate() {
-        let is_planned = open.nth(period.steps.clone(), needed(index) - 1)?.is_some();
+        let is_planned = open.number_at_least(period.steps.clone(), needed(index))?;
         if is_planned != period.is_planned {
             changed.get_or_insert_with(|| periods.to_vec())[index].is_planned = is_planned;
         }

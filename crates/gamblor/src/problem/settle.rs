@@ -82,8 +82,10 @@ pub(super) fn bounds(limit: Limit, table: &Table) -> Result<Bounds> {
 
 /// Unlike other numbers of steps, a quota may be 0.
 pub(super) fn quota_bounds(limit: Limit, table: &Table) -> Result<Bounds> {
+    let is_zero = |span: Span| span.steps(&table.labels).map(|steps| steps == 0);
     match limit {
-        Limit::Single(most) | Limit::Between(None, Some(most)) if most.steps(&table.labels)? == 0 => ordered(0, 0),
+        Limit::Single(most) if is_zero(most)? => ordered(0, 0),
+        Limit::Between(least, Some(most)) if is_zero(most)? && least.map_or(Ok(true), is_zero)? => ordered(0, 0),
         _ => bounds(limit, table),
     }
 }

@@ -91,7 +91,7 @@ impl Meter {
 fn numbers(profile: &Profile) -> Result<Vec<Number>> {
     match profile {
         _ if profile.steps() == 0 => Err(Error::input("it must have at least one weight")),
-        Profile::Weights(weights) => weights.iter().map(|&each| not_negative(each.times(Number::ONE), each)).collect(),
+        Profile::Weights(weights) => weights.iter().map(|&each| not_negative(Number::ONE.times(each), each)).collect(),
         Profile::Powers(powers) => powers.iter().map(|power| not_negative(power.watts(), power)).collect(),
     }
 }

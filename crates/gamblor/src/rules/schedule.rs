@@ -1,7 +1,7 @@
 //! The rules for a job that comes round, draws power, or is under way.
 
-use super::{Energy, Per, Power, Profile, Rules, Span, Unit};
-use crate::Number;
+use super::{Energy, Limit, Per, Power, Profile, Rules, Span, Unit};
+use crate::{Error, Number, Result};
 
 /// ```
 /// use gamblor::{Edges, Problem, Rules, Table};
@@ -38,6 +38,22 @@ impl Rules {
     /// Each step of it costs as much work as a step of [`length`](Self::length).
     pub fn longest_rest(self, rest: impl Into<Span>) -> Self {
         Self { longest_rest: Some(rest.into()), ..self }
+    }
+
+    /// Sets [`rest`](Self::rest) and [`longest_rest`](Self::longest_rest) from the one limit in which the command line
+    /// and Python state them. A single number is the shortest.
+    #[doc(hidden)]
+    pub fn rests(self, rests: Limit) -> Result<Self> {
+        let (rest, longest_rest) = match rests {
+            Limit::Single(shortest) => (Some(shortest), None),
+            Limit::Between(shortest, longest) => (shortest, longest),
+            _ => {
+                return Err(Error::worded(|shell| {
+                    format!("{} is no rest; try 2, 2h..6h or ..6", shell.setting("rest", rests))
+                }));
+            }
+        };
+        Ok(Self { rest, longest_rest, ..self })
     }
 
     /// Of equally good plans along one route, takes the one that plays latest rather than earliest.

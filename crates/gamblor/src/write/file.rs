@@ -35,9 +35,9 @@ impl File {
     /// read-only, or its folder is missing or takes no new files.
     pub fn new(path: impl AsRef<Path>, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let name = path.as_ref().to_owned();
-        let existing = fs::metadata(&name).ok();
-        let is_stream = existing.as_ref().is_some_and(|found| !found.is_file() && !found.is_dir());
-        let file = Self { target: name.canonicalize().unwrap_or_else(|_| name.clone()), name, is_stream };
+        let existing = fs::metadata(&name);
+        let is_stream = existing.as_ref().is_ok_and(|found| !found.is_file() && !found.is_dir());
+        let file = Self { target: name.canonicalize().unwrap_or_else(|_| end_of_links(&name)), name, is_stream };
         if is_stream {
             return Ok(file);
         }
@@ -47,8 +47,9 @@ impl File {
             return Err(file.blame(Error::input("it is also an input, and would be lost; choose another name")));
         }
         let trial = match existing {
-            Some(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Some(found) if found.permissions().readonly() => {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(found) if found.permissions().readonly() => {
                 Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
             }
             _ => AtomicWriteFile::open(&file.target).and_then(AtomicWriteFile::discard),
@@ -81,4 +82,10 @@ impl File {
     fn blame(&self, error: Error) -> Error {
         error.at(format_args!("cannot write {}", self.name.display()))
     }
+}
+
+/// Where a file that does not exist yet would be made. No system follows more links than this does.
+fn end_of_links(name: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(name.to_owned()), follow).take(64).last().unwrap_or_default()
 }

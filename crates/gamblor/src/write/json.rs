@@ -5,10 +5,10 @@ use std::io::Write;
 
 use super::{VERSION, for_each_entry};
 use crate::message::steers_terminals;
-use crate::{Plan, Result};
+use crate::{Labels, Plan, Result, Step, Subtotal};
 
-/// Writes the plan as one JSON object: `version`, `total`, `windows`, `route` with an entry a step, and `alternatives`
-/// if the rules asked for any. Steps and windows count from 1, whichever shell saved it.
+/// Writes the plan as one JSON object: `version`, `total`, `windows`, `route` with an entry a step, and `periods` and
+/// `alternatives` if the rules asked for any. Steps and windows count from 1, whichever shell saved it.
 ///
 /// [`GivenPlan::read`](crate::GivenPlan::read) reads it back. It streams, in constant memory.
 ///
@@ -31,15 +31,12 @@ pub fn json(plan: &Plan, mut out: impl Write) -> Result<()> {
 
 fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
     let table = &plan.problem().table;
-    write!(out, "\"total\": {},\n \"windows\": [", plan.total())?;
-    for (index, window) in plan.windows().iter().enumerate() {
-        write!(out, "{}\n  {{\"first\": {}, \"last\": {}", comma(index), window.first.0 + 1, window.last.0 + 1)?;
-        if let Some((from, until)) = table.labels.label(window.first).zip(table.labels.until(window.last)) {
-            write!(out, ", \"from\": {}, \"until\": {}", Quoted(from), Quoted(until))?;
-        }
-        write!(out, "}}")?;
+    write!(out, "\"total\": {},\n ", plan.total())?;
+    write_windows(plan, out)?;
+    if plan.problem().rules.per.is_some() {
+        write_periods(plan, None, out)?;
     }
-    write!(out, "],\n \"route\": [")?;
+    write!(out, "\"route\": [")?;
     for_each_entry(plan, |entry| {
         Ok(write!(
             out,
@@ -59,11 +56,47 @@ fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
     Ok(write!(out, "]")?)
 }
 
+pub(super) fn write_windows(plan: &Plan, out: &mut impl Write) -> Result<()> {
+    write!(out, "\"windows\": [")?;
+    for (index, window) in plan.windows().iter().enumerate() {
+        write!(out, "{}\n  {{{}}}", comma(index), Steps(&plan.problem().table.labels, window.first, window.last))?;
+    }
+    Ok(write!(out, "],\n ")?)
+}
+
+/// With `at_once`, each period also has that plan's total, or null.
+pub(super) fn write_periods(plan: &Plan, at_once: Option<&[Subtotal]>, out: &mut impl Write) -> Result<()> {
+    write!(out, "\"periods\": [")?;
+    for (index, period) in plan.periods()?.iter().enumerate() {
+        let steps = Steps(&plan.problem().table.labels, period.first, period.last);
+        write!(out, "{}\n  {{{steps}, \"planned\": {}, \"total\": {}", comma(index), period.is_planned, period.total)?;
+        if let Some(at_once) = at_once {
+            write!(out, ", \"at_once\": {}", OrNull(at_once.get(index).map(|rival| rival.total)))?;
+        }
+        write!(out, "}}")?;
+    }
+    Ok(write!(out, "],\n ")?)
+}
+
+/// The members that say when a run of steps is, given its first and its last.
+struct Steps<'a>(&'a Labels, Step, Step);
+
+impl Display for Steps<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(labels, first, last) = *self;
+        write!(f, "\"first\": {}, \"last\": {}", first.0 + 1, last.0 + 1)?;
+        match labels.label(first).zip(labels.until(last)) {
+            Some((from, until)) => write!(f, ", \"from\": {}, \"until\": {}", Quoted(from), Quoted(until)),
+            None => Ok(()),
+        }
+    }
+}
+
 fn comma(index: usize) -> &'static str {
     if index == 0 { "" } else { "," }
 }
 
-struct OrNull<T>(Option<T>);
+pub(super) struct OrNull<T>(pub(super) Option<T>);
 
 impl<T: Display> Display for OrNull<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -75,7 +108,7 @@ impl<T: Display> Display for OrNull<T> {
 }
 
 /// A JSON string. It escapes more than JSON demands, since JSON is often printed on a terminal.
-struct Quoted<T>(T);
+pub(super) struct Quoted<T>(pub(super) T);
 
 impl<T: AsRef<str>> Display for Quoted<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -26,7 +26,7 @@ pub(super) fn for_each_leg(plan: &Plan, mut each: impl FnMut(Leg)) -> Result<()>
                 (leg.last, leg.running) = (entry.step, entry.running);
             }
             _ => {
-                let crate::Entry { place, window, step, reward, cost, running } = entry;
+                let crate::Entry { place, window, step, reward, cost, running, .. } = entry;
                 let next = Leg { place, window, first: step, last: step, earned: reward, cost, running };
                 open.replace(next).map(&mut each);
             }

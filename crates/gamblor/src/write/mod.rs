@@ -25,6 +25,7 @@ mod legs;
 mod prose;
 mod regret;
 mod style;
+mod summary;
 mod synopsis;
 mod text;
 
@@ -35,6 +36,7 @@ pub use inspection::inspection;
 pub use json::json;
 pub use regret::{regret_csv, regret_npy};
 pub use style::Style;
+pub use summary::summary;
 pub use synopsis::synopsis;
 pub use text::{table, text};
 

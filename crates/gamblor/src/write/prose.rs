@@ -2,8 +2,11 @@
 
 use std::collections::HashSet;
 
+use gamblor_table::labels::calendar::civil;
+
 use crate::message::{counted, printable};
-use crate::{ErrorKind, Number, Place, Plan, Problem, Result, Shell, Step, Table, Window};
+pub(super) use crate::plan::affordable;
+use crate::{Number, Place, Plan, Problem, Result, Shell, Step, Table, Window};
 
 /// An exact number in full, and an `f64` to ten digits, which hides the rounding of its sums.
 pub(super) fn figure(number: Number) -> String {
@@ -89,6 +92,16 @@ impl<'a> Clock<'a> {
         }
     }
 
+    /// `22:00–02:00`, if the steps are shorter than days.
+    pub(super) fn hours(self, window: Window) -> Option<String> {
+        let times = self.table.labels.as_times().filter(|_| self.has_hours)?;
+        let [from, until] = [times.begin(window.first.0), times.end(window.last.0)].map(|tick| {
+            let time = civil(times.wall(tick)).time().to_string();
+            time.strip_suffix(":00").map(str::to_owned).unwrap_or(time)
+        });
+        Some(format!("{from}–{until}"))
+    }
+
     /// When a plan plays, in a few words however many windows it has.
     pub(super) fn windows(self, windows: &[Window]) -> String {
         match *windows {
@@ -104,34 +117,25 @@ impl<'a> Clock<'a> {
 
 /// The best total among plans that never move, if one is legal.
 pub(super) fn total_without_moving(plan: &Plan) -> Result<Option<Number>> {
-    rival(plan, plan.stays().len() == 1, Problem::best_total_without_moving)
-}
-
-/// The best total among plans that play the first step, if one is legal.
-pub(super) fn total_beginning_at_once(plan: &Plan) -> Result<Option<Number>> {
-    let begins_at_once = plan.windows().first().is_some_and(|window| window.first == Step(0));
-    rival(plan, begins_at_once, Problem::best_total_beginning_at_once)
-}
-
-fn rival(plan: &Plan, is_one: bool, search: fn(&Problem) -> Result<Option<Number>>) -> Result<Option<Number>> {
-    if plan.is_best && is_one { Ok(Some(plan.total())) } else { affordable(search(plan.problem())) }
-}
-
-/// A comparison is not worth failing for: one that needs too much memory is left out.
-pub(super) fn affordable<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    result.or_else(|error| if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) })
+    if plan.is_best && plan.stays().len() == 1 {
+        return Ok(Some(plan.total()));
+    }
+    affordable(plan.problem().best_total_without_moving())
 }
 
 /// How one total stands to another: `12 less` or `3 more`, or `None` if they are the same.
 pub(super) fn gap(problem: &Problem, total: Number, other: Number) -> Result<Option<String>> {
-    let lead = problem.lead(total, other)?;
-    let direction = if total < other { "less" } else { "more" };
-    Ok((lead != Number::ZERO).then(|| format!("{} {direction}", figure(lead).trim_start_matches('-'))))
+    Ok(apart(problem.lead(total, other)?, total, other))
 }
 
 /// How another total stands to the plan's: `12 less`, `3 more` or `the same`.
 pub(super) fn difference(plan: &Plan, other: Number) -> Result<String> {
-    Ok(gap(plan.problem(), other, plan.total())?.unwrap_or_else(|| "the same".to_owned()))
+    Ok(apart(plan.lag(other)?, other, plan.total()).unwrap_or_else(|| "the same".to_owned()))
+}
+
+fn apart(by: Number, total: Number, other: Number) -> Option<String> {
+    let direction = if total < other { "less" } else { "more" };
+    (by != Number::ZERO).then(|| format!("{} {direction}", figure(by).trim_start_matches('-')))
 }
 
 #[cfg(test)]

@@ -8,6 +8,8 @@ pub type Route = Vec<Option<usize>>;
 /// Each window's first and last step.
 pub type Windows = Vec<(usize, usize)>;
 
+type Periods = [(std::ops::Range<usize>, bool)];
+
 fn within(count: usize, range: Option<Range>) -> bool {
     range.is_none_or(|(least, most)| count >= least.unwrap_or(0) && count <= most.unwrap_or(usize::MAX))
 }
@@ -40,7 +42,7 @@ impl Sample {
         let is_pinned = self.pins.iter().all(|&(step, place)| route[step] == Some(place));
         (allows(&self.start, route[0]) && allows(&self.end, route[route.len() - 1]) && is_pinned).then_some(())?;
         let visits: Vec<_> = route.iter().enumerate().filter_map(|(step, place)| Some((step, (*place)?))).collect();
-        let (mut cost, mut moves) = (0, 0);
+        let (mut cost, mut moves) = (0, vec![0; route.len()]);
         for pair in visits.windows(2) {
             let ((left, source), (arrived, target)) = (pair[0], pair[1]);
             if source == target {
@@ -49,36 +51,74 @@ impl Sample {
             } else {
                 route[arrived..].iter().take(self.min_stay).all(|&at| at == Some(target)).then_some(())?;
                 cost += self.chain(source, target, arrived - left, self.hops)? + self.move_cost;
-                moves += 1;
+                moves[self.period_of(arrived)] += 1;
             }
         }
-        within(moves, Some((None, self.max_moves))).then_some(cost)
+        moves.iter().all(|&moves| within(moves, Some((None, self.max_moves)))).then_some(cost)
+    }
+
+    pub fn period_of(&self, step: usize) -> usize {
+        self.schedule.per.map_or(0, |per| step / per)
     }
 
     fn allows_windows(&self, windows: &[(usize, usize)]) -> bool {
-        let default = if self.quota.is_some() { None } else { Some((None, Some(1))) };
-        within(windows.len(), self.windows.or(default))
-            && (!windows.is_empty() || within(0, self.length))
-            && windows.iter().all(|&(first, last)| within(last + 1 - first, self.length))
-            && windows.windows(2).all(|pair| pair[1].0 - pair[0].1 > self.rest.unwrap_or(1))
+        // A running window reaches back before step 0, and may end there.
+        let mut whole = Vec::from_iter(windows.iter().map(|&(first, last)| (first as isize, last as isize)));
+        match (self.running() as isize, whole.first_mut()) {
+            (0, _) => {}
+            (past, Some((first @ 0, _))) => *first = -past,
+            (past, _) => whole.insert(0, (-past, -1)),
+        }
+        let period = |step: isize| self.period_of(step.max(0) as usize);
+        let is_idle = self.quota.is_some_and(|quota| quota.1 == Some(0));
+        let default = if self.quota.is_some() { (None, None) } else { (None, Some(1)) };
+        let (fewest, most) = self.windows.unwrap_or(default);
+        let fewest = fewest.max(self.length.and_then(|length| length.0).map(|_| 1)).filter(|_| !is_idle);
+        let has_its_windows = |(index, (_, is_planned)): (usize, &(_, bool))| match is_planned {
+            true => within(whole.iter().filter(|window| period(window.0) == index).count(), Some((fewest, most))),
+            false => windows.iter().all(|window| self.period_of(window.0) != index),
+        };
+        let is_rested = |pair: &[(isize, isize)]| {
+            pair[1].0 - pair[0].1 > self.rest.unwrap_or(usize::from(period(pair[0].1) == period(pair[1].0))) as isize
+        };
+
+        let longest = self.schedule.longest_rest.filter(|_| !is_idle).unwrap_or(usize::MAX);
+        let rested = self.schedule.rested.map(|rested| rested.min(longest));
+        let plays = |step| windows.iter().any(|&(first, last)| (first..=last).contains(&step));
+        let steps = Vec::from_iter(vec![false; rested.unwrap_or(0)].into_iter().chain((0..self.steps()).map(plays)));
+        whole
+            .iter()
+            .all(|&(first, last)| period(first) == period(last) && within((last + 1 - first) as usize, self.length))
+            && whole.windows(2).all(is_rested)
+            && rested.zip(windows.first()).is_none_or(|(rested, first)| rested + first.0 >= self.rest.unwrap_or(0))
+            && steps.split(|&plays| plays).all(|rest| rest.len() <= longest)
+            && self.periods().iter().enumerate().all(has_its_windows)
     }
 
     /// What windows that are legal in themselves earn along a route, if they are legal there.
-    fn earnings(&self, route: &[Option<usize>], windows: &[(usize, usize)]) -> Option<i64> {
-        let (mut earned, mut played) = (0, 0);
-        for &(first, last) in windows {
-            route[first].and(route[last])?;
-            for (rewards, place) in self.rewards.iter().zip(route).take(last + 1).skip(first) {
-                let reward = place.map_or(Some(0), |place| rewards[place])?;
-                earned += if self.minimize { -reward } else { reward } - self.step_cost;
-                played += usize::from(place.is_some());
+    fn earnings(&self, route: &[Option<usize>], windows: &[(usize, usize)], periods: &Periods) -> Option<i64> {
+        let mut earned = 0;
+        for (steps, _) in periods.iter().filter(|period| period.1) {
+            let mut played = 0;
+            for &(first, last) in windows.iter().filter(|window| steps.contains(&window.0)) {
+                route[first].and(route[last])?;
+                let past = if first == 0 { self.running() } else { 0 };
+                earned -= if past == 0 { self.schedule.window_cost } else { 0 };
+                for (position, step) in (past..).zip(first..=last) {
+                    let reward = route[step].map_or(Some(0), |place| self.rewards[step][place])?;
+                    let reward = self.weighed(reward, position, played);
+                    earned += if self.minimize { -reward } else { reward } - self.step_cost;
+                    played += usize::from(route[step].is_some());
+                }
             }
+            within(played, self.quota).then_some(())?;
         }
-        within(played, self.quota).then_some(earned)
+        Some(earned)
     }
 
     pub fn score(&self, route: &[Option<usize>], windows: &[(usize, usize)]) -> Option<i64> {
-        self.allows_windows(windows).then(|| Some(self.earnings(route, windows)? - self.travel(route)?))?
+        self.allows_windows(windows)
+            .then(|| Some(self.earnings(route, windows, &self.periods())? - self.travel(route)?))?
     }
 
     pub fn every_route(&self) -> Vec<Route> {
@@ -103,9 +143,10 @@ impl Sample {
     pub fn best_by_route(&self, wanted: impl Fn(&Windows) -> bool) -> Vec<(Route, i64)> {
         let sets: Vec<_> =
             self.every_windows(0).into_iter().filter(|set| self.allows_windows(set) && wanted(set)).collect();
+        let periods = self.periods();
         let best = |route: Route| {
             let travel = self.travel(&route)?;
-            let earned = sets.iter().filter_map(|windows| self.earnings(&route, windows)).max()?;
+            let earned = sets.iter().filter_map(|windows| self.earnings(&route, windows, &periods)).max()?;
             Some((route, earned - travel))
         };
         self.every_route().into_iter().filter_map(best).collect()

@@ -1,6 +1,8 @@
 //! The planner through the library's public calls: against brute force, and at the limits of its numbers and memory.
 
+mod best;
 mod brute_force;
+mod comparisons;
 mod decoding;
 mod files;
 mod limits;
@@ -10,4 +12,6 @@ mod rounding;
 mod rules;
 mod sample;
 mod saved;
+mod schedule;
+mod schedules;
 mod verdicts;

@@ -33,3 +33,15 @@ fn a_shortfall_below_a_billionth_of_the_total_is_none() {
         assert!((shortfall(1e-7) - 6e-6).abs() < 1e-10);
     }
 }
+
+#[test]
+fn tiny_rewards_differ_as_large_ones_do_and_what_cancels_out_leaves_no_difference() {
+    let shortfall = |cells: &[f64], playing: &[bool]| {
+        let table = Table::from_cells(cells.to_vec(), 1).unwrap();
+        let problem = Problem::new(&table, &Edges::line(), &Rules::new().length(3).windows(..).rest(0)).unwrap();
+        let given = GivenPlan::from_playing(vec![Some(Place(0)); cells.len()], playing.to_vec());
+        problem.check(&given).unwrap().shortfall().unwrap().to_f64()
+    };
+    assert!((shortfall(&[1e-13, 0.0, 0.0, 4e-13], &[true, true, true, false]) - 3e-13).abs() < 1e-20);
+    assert_eq!(shortfall(&[-0.3, 0.1, 0.2, -0.3], &[true, true, true, false]), 0.0);
+}

@@ -1,68 +1,16 @@
 //! Random combinations of every rule, against brute force.
 
-use gamblor::{
-    Batch, Edges, ErrorKind, GivenPlan, Labels, Number, Place, Plan, Problem, Rules, Shell, Step, Table, Window, write,
-};
+use gamblor::{Batch, Edges, ErrorKind, GivenPlan, Labels, Place, Plan, Problem, Rules, Step, Table, Window};
 use rand::prelude::*;
 
-use crate::brute_force::{Route, Windows};
-use crate::sample::{Layout, Sample, number, seeds};
-
-fn total(sample: &Sample, score: i64) -> Number {
-    number(if sample.minimize { -score } else { score })
-}
-
-fn parts(plan: &Plan) -> (Route, Windows) {
-    let route = (0..plan.problem().table().steps()).map(|step| plan.place_on(Step(step)).map(|place| place.0));
-    (route.collect(), plan.windows().iter().map(|window| (window.first.0, window.last.0)).collect())
-}
-
-/// Checks that the plan is legal and scores `best`, step by step too, and that it breaks ties as promised.
-fn assert_is_best(sample: &Sample, plan: &Plan, best: i64, wanted: impl Fn(&Windows) -> bool) {
-    let (route, windows) = parts(plan);
-    let context = format!("{route:?} {windows:?} for {sample:?}");
-    assert_eq!((sample.score(&route, &windows), plan.total()), (Some(best), total(sample, best)), "{context}");
-    let entries: Vec<_> = plan.entries().map(Result::unwrap).collect();
-    let net =
-        |entry: &gamblor::Entry| entry.reward.to_f64() + if sample.minimize { 1.0 } else { -1.0 } * entry.cost.to_f64();
-    assert_eq!(entries.iter().map(net).sum::<f64>(), plan.total().to_f64(), "{context}");
-    assert_eq!(entries.last().unwrap().running, plan.total(), "{context}");
-    assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.place.map(|place| place.0))), route, "{context}");
-
-    let is_as_good =
-        |route: &[Option<usize>], windows: &Windows| wanted(windows) && sample.score(route, windows) == Some(best);
-    let staying = |from: usize, to: usize| {
-        Vec::from_iter((0..route.len()).map(|step| route[if (from..=to).contains(&step) { from } else { step }]))
-    };
-    for from in windows.last().map_or(0, |window| window.1)..route.len() {
-        let resting = staying(from, route.len());
-        assert!(resting == route || !is_as_good(&resting, &windows), "it moves after the last window: {context}");
-    }
-    for to in 0..=windows.first().map_or(route.len() - 1, |window| window.0) {
-        for from in (0..to).filter(|&from| route[from] == route[to]) {
-            assert!(staying(from, to) == route || !is_as_good(&staying(from, to), &windows), "it wanders: {context}");
-        }
-    }
-    assert!(
-        windows.is_empty() || sample.best(|set| set.is_empty() && wanted(set)) != Some(best),
-        "it plays for nothing: {context}"
-    );
-    if let [(_, last)] = windows[..] {
-        let mut sooner = (0..last).flat_map(|last| (0..=last).map(move |first| vec![(first, last)]));
-        assert!(!sooner.any(|window| is_as_good(&route, &window)), "an equal window ends first: {context}");
-    }
-    for index in (1..windows.len()).filter(|&index| windows[index - 1].1 + 1 == windows[index].0) {
-        let mut joined = windows.clone();
-        joined[index - 1].1 = joined.remove(index).1;
-        assert!(!is_as_good(&route, &joined), "touching windows could be one: {context}");
-    }
-}
+use crate::best::{assert_is_best, parts, total};
+use crate::brute_force::Windows;
+use crate::sample::{Layout, Sample, number, samples, seeds};
 
 #[test]
 fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
     let mut legal = 0;
-    for (_, mut rng) in seeds(2_500) {
-        let sample = Sample::random(&mut rng);
+    for (sample, _) in samples(2_500) {
         let Some(best) = sample.best(|_| true) else {
             assert_eq!(sample.problem().plan().unwrap_err().kind(), ErrorKind::NoLegalPlan, "{sample:?}");
             continue;
@@ -70,6 +18,11 @@ fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
         let plan = sample.problem().plan().unwrap_or_else(|error| panic!("{error} for {sample:?}"));
         assert_is_best(&sample, &plan, best, |_| true);
         assert!(plan.alternatives().len() <= sample.alternatives, "{sample:?}");
+        if sample.schedule.prefers_late {
+            let mut early = sample.clone();
+            early.schedule.prefers_late = false;
+            assert_eq!(parts(&early.problem().plan().unwrap()).0, parts(&plan).0, "the route differs for {sample:?}");
+        }
         let mut taken = parts(&plan).1;
         for index in 0..sample.alternatives {
             let is_apart = |set: &Windows| {
@@ -130,26 +83,8 @@ fn touching_windows_are_joined_down_to_the_minimum_and_no_further() {
 }
 
 #[test]
-fn the_text_compares_with_the_best_plans_that_never_move_and_that_begin_at_once() {
-    for (_, mut rng) in seeds(300) {
-        let sample = Sample::random(&mut rng);
-        let (Ok(plan), mut text) = (sample.problem().plan(), Vec::new()) else { continue };
-        write::text(&plan, write::Style::new(Shell::CommandLine), &mut text).unwrap();
-        let text = String::from_utf8(text).unwrap();
-        let still = Sample { max_moves: Some(0), ..sample.clone() }.best(|_| sample.places() > 1);
-        let at_once = sample.best(|windows| windows.first().is_some_and(|window| window.0 == 0));
-        for (rival, best) in [("never moves", still), ("begins at once", at_once)] {
-            let said = text.split_once(&format!("{rival} gives ")).and_then(|(_, rest)| rest.split_once(','));
-            let said = said.map(|(total, _)| total.parse::<Number>().unwrap());
-            assert_eq!(said, best.map(|best| total(&sample, best)), "{text} for {sample:?}");
-        }
-    }
-}
-
-#[test]
 fn the_regret_of_every_cell_is_what_pinning_it_loses() {
-    for (_, mut rng) in seeds(1_000) {
-        let sample = Sample::random(&mut rng);
+    for (sample, _) in samples(1_000) {
         let (routes, mut rows) = (sample.best_by_route(|_| true), Vec::new());
         let outcome = sample.problem().regret(|step, row| {
             assert_eq!(step, Step(rows.len()));
@@ -169,8 +104,7 @@ fn the_regret_of_every_cell_is_what_pinning_it_loses() {
 
 #[test]
 fn the_scorer_agrees_on_which_plans_are_legal_and_what_they_score() {
-    for (_, mut rng) in seeds(600) {
-        let sample = Sample::random(&mut rng);
+    for (sample, mut rng) in samples(600) {
         let (problem, routes, sets) = (sample.problem(), sample.every_route(), sample.every_windows(0));
         let legal_routes: Vec<_> = routes.iter().filter(|route| sample.travel(route).is_some()).collect();
         for attempt in 0..40 {
@@ -200,18 +134,24 @@ fn the_scorer_agrees_on_which_plans_are_legal_and_what_they_score() {
 
 #[test]
 fn a_batch_gives_each_problem_the_plan_that_it_gets_alone() {
-    for (_, mut rng) in seeds(300) {
-        let sample = Sample { alternatives: 0, ..Sample::random(&mut rng) };
+    for (sample, mut rng) in samples(300) {
+        let sample = Sample { alternatives: 0, ..sample };
         if matches!(sample.layout, Layout::Puzzle(_)) {
             continue;
         }
         let (steps, places, edges, rules) = (sample.steps(), sample.places(), sample.edges(), sample.rules());
         let cells: Vec<i32> = (0..19 * steps * places).map(|_| rng.random_range(-2..=2)).collect();
-        let stacked = Table::from_cells(cells.clone(), places).unwrap();
-        let plans = Batch::new(&stacked, Labels::numbered(steps), &edges, &rules).unwrap().plan().unwrap();
+        // Closed cells make the problems differ in the periods that they pass over.
+        let has_gaps = sample.schedule.per.is_some() && rng.random_bool(0.7);
+        let table = |cells: &[i32]| {
+            let gappy = Vec::from_iter(cells.iter().map(|&cell| if cell == 0 { f64::NAN } else { cell.into() }));
+            if has_gaps { Table::from_cells(gappy, places) } else { Table::from_cells(cells.to_vec(), places) }.unwrap()
+        };
+        let labels = sample.schedule.labels(steps);
+        let plans = Batch::new(&table(&cells), labels.clone(), &edges, &rules).unwrap().plan().unwrap();
         for (index, cells) in cells.chunks(steps * places).enumerate() {
-            let alone =
-                Problem::new(&Table::from_cells(cells.to_vec(), places).unwrap(), &edges, &rules).unwrap().plan().ok();
+            let one = table(cells).with_labels(labels.clone()).unwrap();
+            let alone = Problem::new(&one, &edges, &rules).unwrap().plan().ok();
             let entries = alone.iter().flat_map(Plan::entries).map(Result::unwrap);
             let mut expected: Vec<_> =
                 entries.map(|entry| (entry.place.map_or(-1, |place| place.0 as i32), entry.window.is_some())).collect();

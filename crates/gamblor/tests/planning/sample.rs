@@ -4,9 +4,18 @@ use gamblor::{Edge, Edges, Limit, Number, Place, Problem, Rules, Span, Step, Tab
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
+use crate::schedule::Schedule;
+
 pub fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
     let factor = std::env::var("GAMBLOR_TEST_FACTOR").map_or(1, |factor| factor.parse().unwrap());
     (0..count * factor).map(|seed| (seed, ChaCha8Rng::seed_from_u64(seed)))
+}
+
+/// So many samples of the plain rules, and as many that are schedules, each with its generator.
+pub fn samples(count: u64) -> impl Iterator<Item = (Sample, ChaCha8Rng)> {
+    let kinds =
+        [Sample::random, Sample::scheduled].into_iter().take(if std::env::var("SCHEDULES").is_ok() { 2 } else { 1 });
+    kinds.flat_map(move |kind| seeds(count).map(move |(_, mut rng)| (kind(&mut rng), rng)))
 }
 
 /// Rewards and costs are in quarters, which are exact both as decimals and as doubles.
@@ -53,6 +62,7 @@ pub struct Sample {
     pub max_moves: Option<usize>,
     pub minimize: bool,
     pub alternatives: usize,
+    pub schedule: Schedule,
 }
 
 impl Sample {
@@ -126,6 +136,7 @@ impl Sample {
             minimize: rng.random_bool(0.3),
             alternatives: *[0, 0, 2].choose(rng).unwrap(),
             layout,
+            schedule: Schedule::default(),
         }
     }
 
@@ -138,6 +149,10 @@ impl Sample {
     }
 
     pub fn table(&self) -> Table {
+        self.cells().with_labels(self.schedule.labels(self.steps())).unwrap()
+    }
+
+    fn cells(&self) -> Table {
         let cell = |cell: &Option<i64>| cell.map_or(f64::NAN, |quarters| quarters as f64 / 4.0);
         if let Layout::Puzzle(adj) = &self.layout {
             let wins = |place: usize| {
@@ -182,12 +197,13 @@ impl Sample {
         };
         rules = self.end.iter().copied().map(Place).fold(rules, Rules::end);
         rules = self.pins.iter().fold(rules, |rules, &(step, place)| rules.pin(Step(step), Place(place)));
-        rules = self.length.map(limit).into_iter().fold(rules, Rules::length);
-        rules = self.quota.map(limit).into_iter().fold(rules, Rules::quota);
+        rules =
+            self.length.filter(|_| self.schedule.profile.is_none()).map(limit).into_iter().fold(rules, Rules::length);
+        rules = self.quota.filter(|_| self.schedule.energy.is_none()).map(limit).into_iter().fold(rules, Rules::quota);
         rules = self.windows.map(limit).into_iter().fold(rules, Rules::windows);
         rules = self.rest.into_iter().fold(rules, Rules::rest);
         rules = self.max_moves.into_iter().fold(rules, Rules::max_moves);
-        if self.minimize { rules.minimize() } else { rules }
+        self.schedule.rules(if self.minimize { rules.minimize() } else { rules })
     }
 
     pub fn problem(&self) -> Problem {

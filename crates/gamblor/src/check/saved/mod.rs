@@ -120,7 +120,7 @@ impl Rows {
             if let Some(fault) = self.unread_playing {
                 return Err(Error::input(fault));
             }
-            plan.windows = self.by_playing.windows;
+            (plan.windows, plan.flags) = (self.by_playing.windows, Some(self.count));
         } else if let Some(step) = self.first_disagreement {
             plan.notes.push(Message::new(|shell| {
                 format!(

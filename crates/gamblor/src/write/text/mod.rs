@@ -1,63 +1,104 @@
 //! A plan as text for people, about a screen long however large it is.
 
 mod columns;
+mod comparisons;
+mod periods;
 mod route;
 mod table;
 
 use std::io::Write;
+use std::time::Duration;
 
 pub use table::table;
 
 use super::Style;
-use super::prose::{Clock, affordable, difference, figure, total_beginning_at_once, total_without_moving};
+use super::prose::{Clock, difference, figure};
 use super::synopsis::before_in_after;
-use crate::message::counted;
-use crate::{Number, Plan, Result};
+use crate::message::{counted, printable};
+use crate::plan::Comparisons;
+use crate::{Number, Plan, Result, Span, Window};
 use columns::{Align, Columns};
 
 const STRONG: anstyle::Style = anstyle::Style::new().bold();
 const FAINT: anstyle::Style = anstyle::Style::new().dimmed();
 
-const MOST_WINDOWS: usize = 7;
+/// With one place no route follows, which leaves room for more.
+const MOST_WINDOWS: [usize; 2] = [30, 7];
 const MOST_ALTERNATIVES: usize = 10;
 
-/// Writes the total, the windows, the stays with what each earned, and the alternatives. Long lists are cut, and say so.
+/// Writes the total, the windows or else a row a period, the stays with what each earned if there is more than one
+/// place, and the alternatives. Long lists are cut, and say so.
 ///
-/// It ends with what the best plan that never moves and the best that begins at once would give, and, for a plan that
-/// is not known to be the best, with how far it is from that. Each of these may take most of the time of
-/// [`Problem::plan`](crate::Problem::plan). The wording is for people, and may change.
+/// It ends with what the best plan that never moves would give, and [playing at once](Plan::at_once) or, where no minimum
+/// is stated, the best plan that begins at once; or, for a plan that is not known to be the best, with how far it is
+/// from that. Each of these may take most of the time of [`Problem::plan`](crate::Problem::plan). The wording is for
+/// people, and may change.
 ///
 /// # Errors
 /// Those of `out`, the table's source and the watcher.
 pub fn text(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
-    let clock = Clock::new(&plan.problem().table, style.shell);
-    let title = match (plan.is_best, plan.problem().terms.minimize) {
+    write(plan, &Comparisons::of(plan)?, style, &mut out)
+}
+
+fn write(plan: &Plan, comparisons: &Comparisons, style: Style, out: &mut impl Write) -> Result<()> {
+    let problem = plan.problem();
+    let clock = Clock::new(&problem.table, style.shell);
+    let title = match (plan.is_best, problem.terms.minimize) {
         (true, true) => "Lowest total",
         (true, false) => "Best total",
         (false, _) => "The plan is legal. Total",
     };
-    writeln!(out, "{}", style.paint(STRONG, &format!("{title}: {}", figure(plan.total()))))?;
-    windows(plan, clock, &mut out)?;
-    if let Some([n, m, k]) = before_in_after(plan).filter(|_| plan.problem().table.is_puzzle) {
+    writeln!(out, "{}{}", style.paint(STRONG, &format!("{title}: {}", amount(plan, plan.total()))), energy(plan)?)?;
+    if problem.terms.periods.len() > 1 {
+        periods::write(plan, comparisons.at_once.as_ref(), clock, style, out)?;
+    } else {
+        windows(plan, clock, out)?;
+    }
+    if let Some([n, m, k]) = before_in_after(plan).filter(|_| problem.table.is_puzzle) {
         writeln!(out, "N = {n}, M = {m}, K = {k} (steps of waiting, of play, and left over)")?;
     }
-    route::write(plan, clock, style, &mut out)?;
-    alternatives(plan, clock, style, &mut out)?;
-    // The answer can be read while its rivals are sought.
-    out.flush()?;
-    rivals(plan, &mut out)
+    if problem.network.places > 1 {
+        route::write(plan, clock, style, out)?;
+    }
+    alternatives(plan, clock, style, out)?;
+    comparisons::write(plan, comparisons, style.shell, out)
+}
+
+/// A total with its unit, where that is known.
+fn amount(plan: &Plan, total: Number) -> String {
+    plan.unit().map_or_else(|| figure(total), |unit| format!("{} {}", figure(total), printable(unit)))
+}
+
+fn amount_header(plan: &Plan, header: &str) -> String {
+    plan.unit().map_or_else(|| header.to_owned(), |unit| format!("{header} ({})", printable(unit)))
+}
+
+/// `, for 10 kWh at an average of 0.13 €/kWh`, if any energy is drawn.
+fn energy(plan: &Plan) -> Result<String> {
+    let Some((energy, average)) = plan.energy()?.zip(plan.average()?) else { return Ok(String::new()) };
+    let average = format!("{:.3e}", average.to_f64()).parse().map_or(average, Number::float);
+    let per = if plan.unit().is_some() { "/" } else { " per " };
+    Ok(format!(", for {} kWh at an average of {}{per}kWh", figure(energy), amount(plan, average)))
 }
 
 fn windows(plan: &Plan, clock: Clock, out: &mut impl Write) -> Result<()> {
-    let windows = plan.windows();
+    let (problem, windows) = (plan.problem(), plan.windows());
+    // Whoever gives a power is switching a load, and thinks in hours.
+    let load = problem.table.labels.as_times().filter(|_| problem.terms.meter.is_some());
     if windows.is_empty() {
-        writeln!(out, "No window: nothing is played.")?;
+        writeln!(out, "{}", if load.is_some() { "It does not run." } else { "No window: nothing is played." })?;
     }
-    let shown = if windows.len() > MOST_WINDOWS { MOST_WINDOWS - 2 } else { windows.len() };
-    for (index, &window) in windows[..shown].iter().enumerate() {
-        let number = if windows.len() > 1 { format!(" {}", index + 1) } else { String::new() };
-        let (span, length) = (clock.span(window), counted(window.length(), "step"));
-        writeln!(out, "Window{number}: {span} ({length})")?;
+    let most = MOST_WINDOWS[usize::from(problem.network.places > 1)];
+    let shown = if windows.len() > most { most - 2 } else { windows.len() };
+    for (index, &window @ Window { first, last }) in windows[..shown].iter().enumerate() {
+        let span = clock.span(window);
+        if let Some(times) = load {
+            let length = Span::Time(Duration::from_micros(times.end(last.0).abs_diff(times.begin(first.0))));
+            writeln!(out, "Runs {span} ({length})")?;
+        } else {
+            let number = if windows.len() > 1 { format!(" {}", index + 1) } else { String::new() };
+            writeln!(out, "Window{number}: {span} ({})", counted(window.length(), "step"))?;
+        }
     }
     if shown < windows.len() {
         writeln!(out, "… and {}", clock.windows(&windows[shown..]))?;
@@ -75,7 +116,9 @@ fn alternatives(plan: &Plan, clock: Clock, style: Style, out: &mut impl Write) -
         [("alternative", Align::Right), ("total", Align::Decimal), ("", Align::Right), ("moves", Align::Right)];
     let mut columns = Columns::new(headers.into_iter().chain([("when", Align::Left)]));
     for (index, other) in found.iter().take(MOST_ALTERNATIVES).enumerate() {
-        let (total, moves) = (figure(other.total()), (other.stays().len() - 1).to_string());
+        let total = figure(other.total());
+        let moves =
+            if plan.problem().network.places > 1 { (other.stays().len() - 1).to_string() } else { String::new() };
         columns.row([
             (index + 1).to_string(),
             total,
@@ -89,25 +132,6 @@ fn alternatives(plan: &Plan, clock: Clock, style: Style, out: &mut impl Write) -
     }
     if found.len() > MOST_ALTERNATIVES {
         writeln!(out, "  … and {} more, which the JSON has", found.len() - MOST_ALTERNATIVES)?;
-    }
-    Ok(())
-}
-
-fn rivals(plan: &Plan, out: &mut impl Write) -> Result<()> {
-    let problem = plan.problem();
-    let rivals = match plan.is_best {
-        true => vec![
-            ("The best plan that never moves", total_without_moving(plan)?.filter(|_| problem.network.places > 1)),
-            ("The best plan that begins at once", total_beginning_at_once(plan)?),
-        ],
-        false => vec![("The best plan", affordable(problem.best_total())?)],
-    };
-    let legal: Vec<(&str, Number)> = rivals.into_iter().filter_map(|(who, total)| Some((who, total?))).collect();
-    if !legal.is_empty() {
-        writeln!(out)?;
-    }
-    for (who, total) in legal {
-        writeln!(out, "{who} gives {}, {}.", figure(total), difference(plan, total)?)?;
     }
     Ok(())
 }

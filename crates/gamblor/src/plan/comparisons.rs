@@ -1,0 +1,93 @@
+//! The other plans that a plan is measured against. They are sought here, so that no writer plans.
+
+use super::Plan;
+use crate::{ErrorKind, Message, Number, Problem, Result, Step};
+
+/// In `f64`, totals that differ by less than this share of the larger are taken as equal.
+const TOLERANCE: f64 = 1e-9;
+/// So are those that differ by less than this share of all that was summed, which may have cancelled out.
+const ROUNDING: f64 = 1e-13;
+
+/// Each is `None` where no such plan is legal, where it says nothing, or where it needs too much memory.
+#[derive(Default)]
+pub(crate) struct Comparisons {
+    /// For a plan that is not known to be the best: the best total, or why that is out of reach.
+    pub(crate) best: Option<Result<Number, Message>>,
+    /// The best total among plans that never move, if there is more than one place.
+    pub(crate) without_moving: Option<Number>,
+    /// [`Plan::at_once`].
+    pub(crate) at_once: Option<Plan>,
+    /// The best total among plans that play the first step, if the rules state no minimum to play at once for.
+    pub(crate) beginning_at_once: Option<Number>,
+}
+
+impl Comparisons {
+    /// Each may take most of the time of [`Problem::plan`].
+    pub(crate) fn of(plan: &Plan) -> Result<Self> {
+        let problem = plan.problem();
+        if !plan.is_best {
+            let best = match problem.best_total() {
+                Err(error) if error.kind() == ErrorKind::TooLarge => Some(Err(error.message().clone())),
+                best => best?.map(Ok),
+            };
+            return Ok(Self { best, ..Self::default() });
+        }
+        let rival = |applies: bool, is_one: bool, search: fn(&Problem) -> Result<Option<Number>>| match applies {
+            true if is_one => Ok(Some(plan.total)),
+            true => affordable(search(problem)),
+            false => Ok(None),
+        };
+        let begins_at_once = plan.windows.first().is_some_and(|window| window.first == Step(0));
+        let is_open_ended = !problem.terms.must_play() && problem.rules.per.is_none();
+        Ok(Self {
+            best: None,
+            without_moving: rival(
+                problem.network.places > 1,
+                plan.legs.len() == 1,
+                Problem::best_total_without_moving,
+            )?,
+            at_once: affordable(plan.at_once())?,
+            beginning_at_once: rival(is_open_ended, begins_at_once, Problem::best_total_beginning_at_once)?,
+        })
+    }
+}
+
+/// A comparison is not worth failing for: one that needs too much memory is left out.
+pub(crate) fn affordable<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    result.or_else(|error| if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) })
+}
+
+impl Problem {
+    /// How much better one total is than another: negative if it is worse, and 0 within [`TOLERANCE`].
+    pub(crate) fn lead(&self, ours: Number, theirs: Number) -> Result<Number> {
+        let lead = if self.terms.minimize { theirs.minus(ours)? } else { ours.minus(theirs)? };
+        let noise = TOLERANCE * ours.to_f64().abs().max(theirs.to_f64().abs());
+        Ok(if lead.as_exact().is_none() && lead.to_f64().abs() <= noise { Number::ZERO } else { lead })
+    }
+}
+
+impl Plan {
+    /// How much worse its total is than the best that its problem allows: 0 or more.
+    ///
+    /// Where sums are in `f64`, a difference below a billionth of the larger total, or within the rounding of the sums,
+    /// is 0. It costs a little less than [`Problem::plan`].
+    ///
+    /// # Errors
+    /// Those of [`Problem::plan`].
+    pub fn shortfall(&self) -> Result<Number> {
+        let best = if self.is_best { None } else { self.problem.best_total()? };
+        self.lag(best.unwrap_or(self.total))
+    }
+
+    /// How much better another total is than this plan's: negative if it is worse, and 0 within rounding.
+    pub(crate) fn lag(&self, other: Number) -> Result<Number> {
+        let lag = self.problem.lead(other, self.total)?;
+        let is_noise = lag.as_exact().is_none() && lag.to_f64().abs() <= ROUNDING * self.tally()?.size;
+        Ok(if is_noise { Number::ZERO } else { lag })
+    }
+
+    /// This plan as one that it is compared with.
+    pub(crate) fn rival(&self) -> Self {
+        Self::from_legs(&self.problem, self.total, self.legs.clone(), self.windows.clone())
+    }
+}
