@@ -14,7 +14,7 @@ from ._errors import IllegalPlan, InputError, NoLegalPlan, Note
 from ._hmmlearn import viterbi_log
 from ._librosa import viterbi, viterbi_binary, viterbi_discriminative
 from ._patch import patch_librosa
-from ._plan import Plan
+from ._plan import Period, Plan
 from ._planning import check, plan, regret
 from ._read import Table, read
 
@@ -25,6 +25,7 @@ __all__ = [
     "InputError",
     "NoLegalPlan",
     "Note",
+    "Period",
     "Plan",
     "Plans",
     "Table",
@@ -41,5 +42,5 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then name each class where it is promised to stay.
-for _class in IllegalPlan, InputError, NoLegalPlan, Note, Plan, Plans, Table:
+for _class in IllegalPlan, InputError, NoLegalPlan, Note, Period, Plan, Plans, Table:
     _class.__module__ = __name__

@@ -4,7 +4,7 @@ import json
 import os
 import pathlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,12 +13,18 @@ from ._errors import InputError
 from ._plan import Plan
 from ._rewards import Rewards
 
+#: Each step's place, or None in transit; and each window's first and last step, or else whether each step is played.
+_Given: TypeAlias = tuple[list[int | str | None], list[tuple[int, int]] | _values.Array]
+
 
 def score(problem: _native.Problem, plan: Any, rewards: Rewards) -> _native.Plan:
     if isinstance(plan, Mapping):
         plan = _as_json(plan)
     if not _values.is_path(plan):
-        return problem.check(*_route_and_windows(plan, rewards))
+        route, when = _route_and_windows(plan, rewards)
+        return (
+            problem.check_playing(route, when.tolist()) if isinstance(when, np.ndarray) else problem.check(route, when)
+        )
     if isinstance(plan, str) and (plan.lstrip().startswith("{") or "\n" in plan):
         text = plan
     else:
@@ -44,8 +50,7 @@ def _find(place: Any, rewards: Rewards) -> int | str:
     return rewards.find("plan", place)
 
 
-def _route_and_windows(plan: Any, rewards: Rewards) -> tuple[list[int | str | None], list[tuple[int, int]]]:
-    """Each step's place, or None in transit, and each window's first and last step."""
+def _route_and_windows(plan: Any, rewards: Rewards) -> _Given:
     if isinstance(plan, Plan):
         # By name where both sides have names, so that the order of the columns does not matter.
         names = plan._names if rewards.is_named else None
@@ -68,13 +73,13 @@ def _route_and_windows(plan: Any, rewards: Rewards) -> tuple[list[int | str | No
             raise InputError(
                 f"`plan` has {len(route)} steps in its route, but says of {len(windows)} whether they play"
             )
-        return route, _runs([0 if flag else None for flag in windows])
+        return route, np.array(windows)
     if any(len(_options.several(window)) != 2 for window in windows):
         raise _values.wrong("plan", plan[1], "windows as pairs (first, last), or True or False for each step")
     return route, [(_values.count("plan", first), _values.count("plan", last)) for first, last in windows]
 
 
-def _from_frame(frame: Any, rewards: Rewards) -> tuple[list[int | str | None], list[tuple[int, int]]]:
+def _from_frame(frame: Any, rewards: Rewards) -> _Given:
     columns = set(frame.columns)
     if "place" not in columns or not columns & {"window", "playing"}:
         raise InputError('`plan` as a frame needs the column "place", and "window" or "playing"')
@@ -85,14 +90,14 @@ def _from_frame(frame: Any, rewards: Rewards) -> tuple[list[int | str | None], l
         return [cells[row] for row in order]
 
     route = [None if _values.is_missing(at) else _find(at, rewards) for at in column("place")]
-    marks: list[Any] = [0] * len(route)
+    marks: list[Any] = []
     if "window" in columns:
         marks = [None if _values.is_missing(window) else window for window in column("window")]
     if "playing" in columns:
         playing = [not _values.is_missing(flag) and _values.flag("plan", flag) for flag in column("playing")]
         if "window" not in columns:
-            marks = [0 if flag else None for flag in playing]
-        elif wrong := [step for step, flag in enumerate(playing) if flag != (marks[step] is not None)]:
+            return route, np.array(playing)
+        if wrong := [step for step, flag in enumerate(playing) if flag != (marks[step] is not None)]:
             raise InputError(f'`plan`: "playing" and "window" disagree on step {wrong[0]}; drop one of those columns')
     return route, _runs(marks)
 

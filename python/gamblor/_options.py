@@ -1,8 +1,9 @@
 """The options that the planning calls and the decoders take, and the rules that they make."""
 
 import datetime
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from decimal import Decimal
+from functools import partial
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
@@ -69,7 +70,17 @@ class BatchOptions(DecoderOptions, TimeOptions, total=False):
     length: Limit | None
     quota: Limit | None
     windows: Limit | None
-    rest: Span | None
+    rest: Limit | None
+    profile: str | Iterable[Amount] | None
+    prefer: Literal["early", "late"] | None
+    per: Span | None
+    short: Literal["error", "skip"] | None
+    power: str | None
+    energy: str | None
+    unit: Literal["Wh", "kWh", "MWh"] | None
+    running: Span | None
+    rested: Span | None
+    window_cost: Amount | None
     step_cost: Amount | None
     move_cost: Amount | None
     edge_cost: Amount | None
@@ -81,12 +92,57 @@ class PlanOptions(BatchOptions, ReadOptions, total=False):
     alternatives: int | None
 
 
+def _per(option: str, value: Any) -> str:
+    """A timedelta of one day is the calendar's day, as `"1d"` is."""
+    span = _values.span(option, value)
+    return "day" if span == "86400s" and not isinstance(value, str) else span
+
+
+def follows_calendar(options: Mapping[str, Any]) -> bool:
+    """Whether periods begin by the local clock."""
+    return "per" in options and _per("per", options["per"]).strip().lower().startswith(
+        ("day", "1d", "week", "1w", "month")
+    )
+
+
+def _rest(option: str, value: Any) -> str:
+    """Unlike other limits, its least of 0 differs from none."""
+    limit = _values.limit(option, value)
+    return f"0{limit}" if isinstance(value, tuple | list) and value[0] == 0 else limit
+
+
+def _profile(option: str, value: Any) -> str:
+    if isinstance(value, Mapping | Set):
+        raise _values.wrong(option, value, "weights or powers in their order")
+    return ",".join(str(_values.number(option, weight)) for weight in several(value))
+
+
+def _measure(example: str, option: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise _values.wrong(option, value, f'a string with its unit, such as "{example}"')
+    return value
+
+
+def _word(words: tuple[str, str], option: str, value: Any) -> str:
+    if not isinstance(value, str) or value not in words:
+        raise _values.wrong(option, value, '"{}" or "{}"'.format(*words))
+    return value
+
+
 _RULES: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(["length", "quota", "windows"], _values.limit),
-    **dict.fromkeys(["rest", "min_stay"], _values.span),
-    **dict.fromkeys(["step_cost", "move_cost", "edge_cost"], _values.number),
+    **dict.fromkeys(["min_stay", "running", "rested"], _values.span),
+    **dict.fromkeys(["step_cost", "window_cost", "move_cost", "edge_cost"], _values.number),
     **dict.fromkeys(["hops", "max_moves", "alternatives"], _values.count),
     "minimize": _values.flag,
+    "per": _per,
+    "rest": _rest,
+    "profile": _profile,
+    "prefer": partial(_word, ("early", "late")),
+    "short": partial(_word, ("error", "skip")),
+    "power": partial(_measure, "7kW"),
+    "energy": partial(_measure, "30kWh"),
+    "unit": partial(_measure, "kWh"),
 }
 
 

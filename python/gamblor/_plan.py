@@ -1,10 +1,11 @@
 """A route and its windows."""
 
 import copy
+import json
 import math
 import zlib
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,32 +16,37 @@ from ._rewards import Rewards
 from ._values import Array, Path
 
 
+class Period(NamedTuple):
+    """One period of `per=`: its first and last step, whether it was planned or passed over, and its total."""
+
+    first: int
+    last: int
+    planned: bool
+    total: int | float
+
+
 class Plan:
     """A legal route, its windows and its total, as `plan` and `check` give it. `print` shows it as the command does.
 
-    It keeps its rewards, and reads them again for `to_frame`, `to_json`, `plot` and `report`, so leave them unchanged
-    until then. It pickles without them: an unpickled plan has no `plot`, `report` or `shortfall`.
+    It keeps its rewards, and reads them again for `periods`, `summary`, `to_frame`, `to_json`, `plot` and `report`, so
+    leave them unchanged until then. It pickles without them: an unpickled plan has no `plot`, `report`, `summary` or
+    `shortfall`.
 
     Attributes:
         total: an int if it was summed from integers, and else the nearest float.
-        windows: each window's first and last step, both included.
         route: the place on each step, by its position from 0, or −1 in transit.
         playing: whether each step is in a window.
         alternatives: the further plans that `alternatives=` asked for, best first.
     """
 
     total: int | float
-    windows: list[tuple[int, int]]
     route: NDArray[np.int32]
     playing: NDArray[np.bool_]
     alternatives: list["Plan"]
 
     def __init__(self, plan: _native.Plan, table: _native.Table, rewards: Rewards) -> None:
         """Use `plan` or `check`."""
-        self.total, self.windows, self.route = plan.total, plan.windows, plan.route()
-        self.playing = np.zeros(len(self.route), bool)
-        for first, last in self.windows:
-            self.playing[first : last + 1] = True
+        self.total, self.route, self.playing = plan.total, plan.route(), plan.playing()
         self.route.flags.writeable = self.playing.flags.writeable = False
         self.alternatives = [Plan(other, table, rewards) for other in plan.alternatives]
         self._live: tuple[_native.Plan, _native.Table, Rewards] | None = (plan, table, rewards)
@@ -55,7 +61,20 @@ class Plan:
             )
         return self._live
 
-    # What follows is read from the rewards when first needed, and before pickling.
+    # What follows is made when first needed, and before pickling.
+
+    @cached_property
+    def windows(self) -> list[tuple[int, int]]:
+        """Each window's first and last step, both included."""
+        return self._parts("windows")[0].windows()
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """The periods of `per=`, or none without it. Their totals add up to the plan's."""
+        periods = [Period(*period) for period in self._parts("periods")[0].periods()]
+        if periods:
+            _ = self._amounts  # It raises if the rewards have changed.
+        return periods
 
     @cached_property
     def _names(self) -> dict[int, str] | None:
@@ -88,8 +107,12 @@ class Plan:
         return zlib.compress(self.to_json().encode(), 1)
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = {name: getattr(self, name) for name in ("_names", "_places", "_labels", "_amounts", "_packed_json")}
-        return self.__dict__ | kept | {"_live": None}
+        kept = ("windows", "periods", "_names", "_places", "_labels", "_amounts", "_packed_json")
+        return self.__dict__ | {name: getattr(self, name) for name in kept} | {"_live": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A plan that version 0.1 pickled has no periods.
+        self.__dict__.update({"periods": []} | state)
 
     def __copy__(self) -> Self:
         """Unlike a pickle, a copy shares the rewards."""
@@ -128,6 +151,16 @@ class Plan:
             return zlib.decompress(self._packed_json).decode()
         plan, _, rewards = self._live
         return plan.json() if rewards.is_named else _saved.named_from_one(plan.json())
+
+    def summary(self) -> dict[str, Any]:
+        """What `--format summary` prints, as a dictionary: `total`, `unit`, `energy`, `average`, `windows`, `periods`,
+        `at_once` and `now`. As in `to_json`, steps count from 1. Finding `at_once` may take as long as `plan`.
+        """
+        plan, _, rewards = self._parts("summary")
+        summary: dict[str, Any] = json.loads(
+            plan.summary() if rewards.is_named else _saved.named_from_one(plan.summary())
+        )
+        return summary
 
     def shortfall(self) -> int | float:
         """How much worse its total is than the best. It costs a little less than `plan`, and has the same errors."""

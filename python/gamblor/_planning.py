@@ -49,7 +49,16 @@ def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
         pin: `{step: place}`, where a step is a number, a label or a time.
         length, quota: steps in each window, and in all together: `72`, `"72h"`, a timedelta, `(4, 12)` or `"all"`.
         windows: at most so many, `(least, most)` or `"any"`. The default is 1, or any with `quota`.
-        rest, min_stay: the fewest steps between windows, and at a place after a move.
+        rest: the fewest steps between windows, or `(fewest, most)`; the most also holds at both ends.
+        min_stay: the fewest steps at a place after a move.
+        per: count `quota`, `energy`, `windows` and `max_moves` anew each `"day"`, `"week"`, `"month"`,
+            `"day@07:00"`, or number of steps. `short="skip"` passes over periods with too few open steps.
+        profile: in place of `length`, a weight for each step of a window, or a power: `["2kW", "500W"]`.
+        power, energy, unit: such as `"7kW"`, `"30kWh"` and `"MWh"`: what the load draws; what it needs, in place of
+            `quota`; and what the rewards are per, if their names don't say.
+        running, rested: how long a window has been open, or over, before step 0.
+        prefer: `"early"` or `"late"`, among equally good plans.
+        window_cost: charged once for each window.
         step_cost, move_cost, edge_cost: for each step of a window, each move, and each edge that states no cost.
         hops, max_moves: the most edges in one move, and the most moves.
         minimize: the table holds costs.

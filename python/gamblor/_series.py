@@ -48,6 +48,7 @@ def _utc_if_it_will_do(options: Mapping[str, Any]) -> str:
     local = [option for option, time in said if time != "now" and not _times.has_offset(time)] + sorted(
         options.keys() & {"hours", "every"}
     )
+    local += ["per"] * _options.follows_calendar(options)
     if local:
         raise InputError(f"{cause}, and `{local[0]}` needs to know the local time: {cure}")
     _errors.warn([f"{cause}, so they are taken in UTC; for local times, {cure}"])

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use gamblor::Shell;
 use gamblor::write::{self, Origin, Style};
+use gamblor::{Shell, Subtotal};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::errors::{notes, released};
 use crate::values::{column, scalar};
+
+/// The first step and the last, whether it is planned, and its total.
+type Period = (usize, usize, bool, Py<PyAny>);
 
 #[pyclass(frozen, module = "gamblor._native")]
 pub(crate) struct Plan(pub(crate) gamblor::Plan);
@@ -20,9 +23,13 @@ impl Plan {
         scalar(py, self.0.total())
     }
 
-    #[getter]
     fn windows(&self) -> Vec<(usize, usize)> {
         self.0.windows().iter().map(|window| (window.first.0, window.last.0)).collect()
+    }
+
+    fn periods(&self, py: Python<'_>) -> PyResult<Vec<Period>> {
+        let period = |it: &Subtotal| Ok((it.first.0, it.last.0, it.is_planned, scalar(py, it.total)?));
+        released(py, || self.0.periods())?.iter().map(period).collect()
     }
 
     #[getter]
@@ -42,6 +49,12 @@ impl Plan {
         PyArray1::from_vec(py, route)
     }
 
+    fn playing<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        let mut playing = vec![false; self.0.problem().table().steps()];
+        self.0.windows().iter().for_each(|window| playing[window.first.0..=window.last.0].fill(true));
+        PyArray1::from_vec(py, playing)
+    }
+
     /// Each step's reward, its cost, and the running total.
     fn amounts(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
         let amounts = || self.0.entries().map(|entry| entry.map(|entry| (entry.reward, entry.cost, entry.running)));
@@ -55,6 +68,10 @@ impl Plan {
 
     fn json(&self, py: Python<'_>) -> PyResult<String> {
         written(py, |out| write::json(&self.0, out))
+    }
+
+    fn summary(&self, py: Python<'_>) -> PyResult<String> {
+        written(py, |out| write::summary(&self.0, self.0.at_once()?.as_ref(), out))
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {

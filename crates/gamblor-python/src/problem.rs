@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gamblor::{GivenPlan, Step, Window};
+use gamblor::{GivenPlan, PlaceName, Step, Window};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
@@ -13,6 +13,9 @@ use crate::resources::Resources;
 use crate::rules::Rules;
 use crate::table::Table;
 use crate::values::{double, place};
+
+/// The place on each step, or `None` in transit.
+type Route<'py> = Vec<Option<Bound<'py, PyAny>>>;
 
 #[pyclass(frozen, module = "gamblor._native")]
 pub(crate) struct Problem(gamblor::Problem);
@@ -52,15 +55,15 @@ impl Problem {
         })
     }
 
-    fn check(
-        &self,
-        py: Python<'_>,
-        route: Vec<Option<Bound<'_, PyAny>>>,
-        windows: Vec<(usize, usize)>,
-    ) -> PyResult<Plan> {
-        let route = route.iter().map(|at| at.as_ref().map(place).transpose()).collect::<PyResult<Vec<_>>>()?;
+    fn check(&self, py: Python<'_>, route: Route<'_>, windows: Vec<(usize, usize)>) -> PyResult<Plan> {
         let windows = windows.into_iter().map(|(first, last)| Window { first: Step(first), last: Step(last) });
-        released(py, || self.0.check(&GivenPlan::new(route, windows))).map(Plan)
+        let given = GivenPlan::new(places(&route)?, windows);
+        released(py, || self.0.check(&given)).map(Plan)
+    }
+
+    fn check_playing(&self, py: Python<'_>, route: Route<'_>, playing: Vec<bool>) -> PyResult<Plan> {
+        let given = GivenPlan::from_playing(places(&route)?, playing);
+        released(py, || self.0.check(&given)).map(Plan)
     }
 
     fn check_text(&self, py: Python<'_>, text: &str) -> PyResult<Plan> {
@@ -70,4 +73,8 @@ impl Problem {
     fn check_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Plan> {
         released(py, || self.0.check(&GivenPlan::read(path)?)).map(Plan)
     }
+}
+
+fn places(route: &Route<'_>) -> PyResult<Vec<Option<PlaceName>>> {
+    route.iter().map(|at| at.as_ref().map(place).transpose()).collect()
 }

@@ -1,10 +1,10 @@
 //! The planning options.
 
-use gamblor::{Limit, Span};
+use gamblor::{Limit, Per, Profile, Span};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
-use crate::errors::parse;
+use crate::errors::{exception, parse};
 use crate::values::{number, place, step};
 
 #[pyclass(frozen, module = "gamblor._native")]
@@ -24,7 +24,15 @@ impl Rules {
                 "length" => rules.length(parse::<Limit>(option, value)?),
                 "quota" => rules.quota(parse::<Limit>(option, value)?),
                 "windows" => rules.windows(parse::<Limit>(option, value)?),
-                "rest" => rules.rest(parse::<Span>(option, value)?),
+                "rest" => rules.rests(parse(option, value)?).map_err(exception)?,
+                "per" => rules.per(parse::<Per>(option, value)?),
+                "profile" => rules.profile(parse::<Profile>(option, value)?),
+                "power" => rules.power(parse(option, value)?),
+                "energy" => rules.energy(parse(option, value)?),
+                "unit" => rules.unit(parse(option, value)?),
+                "running" => rules.running(parse::<Span>(option, value)?),
+                "rested" => rules.rested(parse::<Span>(option, value)?),
+                "window_cost" => rules.window_cost(number(option, value)?),
                 "min_stay" => rules.min_stay(parse::<Span>(option, value)?),
                 "step_cost" => rules.step_cost(number(option, value)?),
                 "move_cost" => rules.move_cost(number(option, value)?),
@@ -33,7 +41,9 @@ impl Rules {
                 "max_moves" => rules.max_moves(value.extract()?),
                 "alternatives" => rules.alternatives(value.extract()?),
                 "minimize" if value.is_truthy()? => rules.minimize(),
-                "minimize" => rules,
+                "short" if value.eq("skip")? => rules.skip_short(),
+                "prefer" if value.eq("late")? => rules.prefer_late(),
+                "minimize" | "short" | "prefer" => rules,
                 _ => return Err(PyKeyError::new_err(option.clone())),
             };
         }

@@ -64,7 +64,7 @@ impl Options {
         if timeline.is_plain() && self.repeats.is_none() && self.missing != Some(Missing::Zero) {
             return Ok(Table {
                 labels: timeline.labels,
-                day_begins: arrange::day_begins(self),
+                hours: arrange::hours(self),
                 notes: [records.notes, timeline.notes].concat(),
                 ..table.clone()
             });

@@ -1,6 +1,6 @@
 //! `gamblor check`: each rule, and plans as people save and edit them.
 
-use crate::{Folder, gamblor, stderr, stdout};
+use crate::{Folder, gamblor, restless_table, stderr, stdout};
 
 const REWARDS: &str = "step,A,B,C\n1,5,1,1\n2,1,2,9\n3,1,7,\n4,2,2,2\n5,3,3,3\n";
 const EDGES: &str = "source,target,cost,duration\nA,B,1,1\nB,C,2,1\nA,C,4,3\n";
@@ -74,6 +74,15 @@ fn it_says_how_far_the_plan_is_from_the_best() {
     assert!(stdout(&check(plan("AAAAA"), "").success()).ends_with("The best plan gives 20, 8 more.\n"));
     assert!(stderr(&check(plan("AAAAA"), "--format json").success()).contains("8 worse than the best"));
     assert!(stderr(&check(plan("aaaaa"), "--format csv --minimize").success()).contains("no plan is better"));
+}
+
+#[test]
+fn it_says_why_when_the_best_plan_is_out_of_reach() {
+    let saved = format!("place,playing\n{}", "P0,yes\nP0,no\n".repeat(1500));
+    let folder = Folder::with(&[("t.csv", &restless_table(3000, 2)), ("p", &saved)]);
+    let rules = "--line --windows ..1500 --length ..900 --max-moves 900 --min-stay 2 --memory 16M";
+    let text = stdout(&folder.run(&format!("check t.csv --plan p {rules}")).success());
+    assert!(text.contains("The best plan is out of reach: ") && text.contains("--memory"), "{text}");
 }
 
 #[test]

@@ -116,3 +116,21 @@ mod unix {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_is_not_there_yet_is_written_through() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::with(&[("t.csv", "step,A\n1,1\n")]);
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    for (link, target) in [("d.csv", "sub/next.csv"), ("sub/next.csv", "new.csv"), ("loop.csv", "loop.csv")] {
+        symlink(target, folder.path(link)).unwrap();
+    }
+    folder.run("plan t.csv --regret d.csv").success();
+    assert_eq!(folder.read("sub/new.csv"), "step,A\n1,0\n");
+    let mode = |name| folder.path(name).metadata().unwrap().permissions().mode();
+    assert_eq!(mode("sub/new.csv"), mode("t.csv"));
+    folder.run("plan t.csv --regret loop.csv").code(2);
+    assert!(["d.csv", "sub/next.csv", "loop.csv"].iter().all(|link| folder.path(link).is_symlink()));
+}

@@ -60,9 +60,9 @@ fn ranked(keys: &[i64], kept: impl Fn(usize) -> bool) -> (Vec<i64>, Vec<u32>) {
     (distinct, ranks)
 }
 
-/// The time of day at which the hours begin, once a timeline has shown them to be well formed.
-pub(super) fn day_begins(options: &Options) -> Option<jiff::civil::Time> {
-    Some(gamblor_table::labels::calendar::civil(bounds::hours(options.hours.as_ref()?).ok()?.0).time())
+/// When the hours begin and end, once a timeline has shown them to be well formed.
+pub(super) fn hours(options: &Options) -> Option<(i64, i64)> {
+    bounds::hours(options.hours.as_ref()?).ok()
 }
 
 pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Options) -> Result<Table> {
@@ -75,6 +75,6 @@ pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     let formats: indexmap::IndexSet<&str> = records.files.iter().map(|(_, about)| &*about.format).collect();
     let form = format!("{}; {}", Vec::from_iter(formats).join(" and "), records.form);
     let notes = [records.notes, timeline.notes].concat();
-    let (day_begins, headings) = (day_begins(options), records.headings.into_iter().collect());
-    Ok(Table { day_begins, headings, places, labels: timeline.labels, notes, infinities, form: Some(form), ..table })
+    let (hours, headings) = (hours(options), records.headings.into_iter().collect());
+    Ok(Table { hours, headings, places, labels: timeline.labels, notes, infinities, form: Some(form), ..table })
 }

@@ -177,10 +177,10 @@ fn a_bound_beyond_the_end_is_noted() {
 fn a_table_remembers_its_hours_and_headings() {
     let file = "time,zone,price [€/MWh]\n2024-05-06 05:00,A,1\n2024-05-06 06:00,A,2\n";
     let table = read(&Options::new().hours("05:00..24:00"), file).unwrap();
-    assert_eq!(table.day_begins(), Some(jiff::civil::time(5, 0, 0, 0)));
+    assert_eq!(table.hours, Some((5 * 3_600_000_000, 24 * 3_600_000_000)));
     assert_eq!(table.headings(), ["price [€/MWh]"]);
     let table = read(&Options::new(), series(MORNING)).unwrap();
-    assert_eq!((table.day_begins(), table.headings()), (None, vec!["A".to_owned()]));
+    assert_eq!((table.hours, table.headings()), (None, vec!["A".to_owned()]));
 }
 
 #[test]

@@ -9,8 +9,6 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::civil::Time;
-
 pub use cursor::Cursor;
 pub use reader::Reader;
 pub use source::Stored;
@@ -50,8 +48,9 @@ pub struct Table {
     pub infinities: [Option<String>; 2],
     #[doc(hidden)]
     pub notes: Vec<Message>,
+    /// The ticks after midnight at which the reading option `hours` begins and ends, if it was given.
     #[doc(hidden)]
-    pub day_begins: Option<Time>,
+    pub hours: Option<(i64, i64)>,
     /// The headings of the columns of rewards, where those are not the names of the places.
     #[doc(hidden)]
     pub headings: Vec<String>,
@@ -125,7 +124,7 @@ impl Table {
             form: None,
             infinities: [None, None],
             notes: vec![],
-            day_begins: None,
+            hours: None,
             headings: vec![],
         })
     }
@@ -174,12 +173,6 @@ impl Table {
     /// What was guessed or left out while reading.
     pub fn notes(&self) -> &[Message] {
         &self.notes
-    }
-
-    /// The time of day at which the reading option `hours` begins, if it was given.
-    #[doc(hidden)]
-    pub fn day_begins(&self) -> Option<Time> {
-        self.day_begins
     }
 
     /// The headings that the rewards came from, which may show their unit: those of the columns of values, or else

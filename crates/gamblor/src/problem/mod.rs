@@ -2,6 +2,7 @@
 
 mod conflicts;
 mod network;
+mod notes;
 mod open;
 mod periods;
 mod settle;
@@ -52,6 +53,7 @@ impl Problem {
                 format!("{} chains edges within one step, but an edge takes {longest} steps", shell.option("hops"))
             }));
         }
+        notes.extend(notes::cut_short(rules, &terms, &table).chain(notes::passed_over(&terms, &table)));
         let (network, rules, terms) = (Arc::new(network), Arc::new(rules.clone()), Arc::new(terms));
         Ok(Self { table, network, rules, terms, resources: Resources::new(), notes: notes.into() })
     }
@@ -67,7 +69,8 @@ impl Problem {
         &self.table
     }
 
-    /// What was assumed about the edges. The table has [notes of its own](Table::notes).
+    /// What was assumed about the edges, and which periods are cut short or passed over. The table has
+    /// [notes of its own](Table::notes).
     pub fn notes(&self) -> &[Message] {
         &self.notes
     }

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use gamblor_table::labels::calendar::{DAY, civil, midnight, tick};
 
 use super::open::OpenSteps;
 use super::settle::at_least_one;
-use crate::{Error, Per, Result, Table};
+use crate::{Error, ErrorKind, Per, Resources, Result, Table};
+
+/// What a period takes here, in the planner and in a plan's subtotals.
+const PERIOD_BYTES: u64 = 200;
 
 /// A run of steps in which the counting rules hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +32,14 @@ impl Cut {
         let steps = table.steps();
         let (firsts, begins_afresh) = match per {
             None => (vec![0], false),
-            Some(Per::Every(span)) => ((0..steps).step_by(at_least_one(span.steps(&table.labels)?)?).collect(), false),
+            Some(Per::Every(span)) => {
+                let firsts = (0..steps).step_by(at_least_one(span.steps(&table.labels)?)?);
+                if Resources::new().afford(firsts.len() as u64 * PERIOD_BYTES).is_err() {
+                    let why = format!("{} periods need more memory than is at hand", firsts.len());
+                    return Err(Error::new(ErrorKind::TooLarge, why));
+                }
+                (firsts.collect(), false)
+            }
             Some(per) => {
                 let times = table.labels.as_times();
                 let times = times.ok_or_else(|| Error::input("the steps are not times, so give a number of steps"))?;
@@ -49,12 +58,13 @@ impl Cut {
 }
 
 /// From a wall tick to the first one after it at which a period of the calendar begins.
-pub(super) fn next_boundary(per: Per, _table: &Table) -> impl Fn(i64) -> i64 {
+pub(super) fn next_boundary(per: Per, table: &Table) -> impl Fn(i64) -> i64 {
     let stated = match per {
         Per::Day(time) | Per::Week(time) | Per::Month(time) => time,
         Per::Every(_) => None,
     };
-    let time = (stated.unwrap_or(Duration::ZERO).as_micros() % DAY as u128) as i64;
+    let time = stated.map(|time| (time.as_micros() % DAY as u128) as i64);
+    let time = time.or(table.hours.map(|(from, _)| from % DAY)).unwrap_or(0);
     move |wall| {
         let today = midnight(wall - time);
         time + match per {

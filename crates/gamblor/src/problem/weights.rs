@@ -67,8 +67,7 @@ impl Load {
 
 impl Meter {
     fn new(rules: &Rules, table: &Table, option: &str) -> Result<Self> {
-        let headings: Vec<String> =
-            (0..table.places.count()).map(|at| table.places.name(crate::Place(at)).into()).collect();
+        let headings = table.headings();
         let shown: Vec<_> = headings.iter().map(|heading| Unit::of_heading(heading)).collect();
         let first = shown.first().copied().flatten();
         let odd = shown.iter().position(|each| each.map(|(_, per)| per) != first.map(|(_, per)| per));

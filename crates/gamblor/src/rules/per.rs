@@ -40,7 +40,7 @@ impl FromStr for Per {
         let time = time.map(time_of_day).transpose()?;
         match name.trim().to_lowercase().as_str() {
             "day" | "1d" => Ok(Self::Day(time)),
-            "week" | "1w" | "7d" => Ok(Self::Week(time)),
+            "week" | "1w" => Ok(Self::Week(time)),
             "month" => Ok(Self::Month(time)),
             _ => text.parse().map(Self::Every).map_err(|_| {
                 Error::input(format!("\"{text}\" is no period; try day, week, month, day@07:00 or a number of steps"))
