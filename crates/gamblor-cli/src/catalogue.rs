@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use gamblor_problems::{Error, Problem, Size};
+use gamblor_problems::{Error, Problem, Size, Technique};
 
 use crate::Failure;
 
@@ -22,6 +22,23 @@ impl TypedValueParser for ProblemName {
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(Problem::all().map(|problem| PossibleValue::new(problem.name()))))
+    }
+}
+
+/// Takes any word of a name, and lists the problems and the families for help and completions.
+#[derive(Clone)]
+pub(crate) struct TopicWord;
+
+impl TypedValueParser for TopicWord {
+    type Value = String;
+
+    fn parse_ref(&self, _: &clap::Command, _: Option<&clap::Arg>, word: &OsStr) -> Result<String, clap::Error> {
+        Ok(word.to_string_lossy().into_owned())
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let names = Problem::all().map(Problem::name).chain(Technique::families().map(Technique::family));
+        Some(Box::new(names.map(PossibleValue::new)))
     }
 }
 

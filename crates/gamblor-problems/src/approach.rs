@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::estimate::Estimate;
+use crate::workings::{Grid, Workings};
 
 /// One way to get from a problem's `Case` to its `Answer`.
 #[derive(Debug)]
@@ -48,6 +49,8 @@ pub(crate) struct Work {
     pub(crate) count: u64,
     /// Anything else that a comparison should show.
     pub(crate) remark: Option<String>,
+    /// Present while a case is being explained.
+    pub(crate) workings: Option<Workings>,
 }
 
 impl Work {
@@ -57,5 +60,29 @@ impl Work {
 
     pub(crate) fn add(&mut self, count: usize) {
         self.count += count as u64;
+    }
+
+    /// Counts a call of a recursion. Calls with the same `key` solve the same subproblem.
+    #[inline]
+    pub(crate) fn call(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
+        self.tick();
+        self.meet(key, name);
+    }
+
+    /// The same, where the work is counted in something other than calls.
+    #[inline]
+    pub(crate) fn meet(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
+        if let Some(workings) = &mut self.workings {
+            workings.meet(key, name);
+        }
+    }
+
+    /// Whether a table of this many cells is to be drawn.
+    pub(crate) fn draws(&mut self, cells: usize) -> bool {
+        self.workings.as_mut().is_some_and(|workings| workings.has_room(cells))
+    }
+
+    pub(crate) fn draw(&mut self, grid: &Grid) {
+        self.workings.iter_mut().for_each(|workings| workings.draw(grid));
     }
 }

@@ -10,6 +10,8 @@ use crate::Error;
 use crate::error::quoted;
 
 pub(crate) const MODULUS: u64 = 1_000_000_007;
+/// The hint for a program that uses one of the other moduli that contests like.
+pub(crate) const OTHER_MODULUS: &str = "That is the remainder for another modulus. It is 1000000007, with eight zeros.";
 
 /// A whole number of any size. It prints and parses in decimal.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,10 +1,8 @@
-//! What a problem's folder supplies, and the view of it that hides its types.
+//! What a problem's folder supplies.
 
 use std::fmt::Display;
-use std::sync::Arc;
 
-use crate::approach::Work;
-use crate::estimate::Estimate;
+use crate::quiz::Key;
 use crate::random::Random;
 use crate::reader::Reader;
 use crate::{Approach, Error, Size, Technique};
@@ -28,6 +26,7 @@ pub(crate) struct About {
     pub(crate) layout: Layout,
     /// The hint that takes a slow solution past the small, the large and the huge inputs.
     pub(crate) speed_hints: [usize; 3],
+    pub(crate) quiz: Key,
 }
 
 /// A case that is chosen for the bug that it catches.
@@ -70,7 +69,15 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
     /// Lines that let a person check the answer.
     fn witness(&self, answer: &Self::Answer) -> String;
 
+    /// Whether the witness says anything about this approach's answer. It does, unless it is another one's steps.
+    fn is_witness_for(_approach: &str) -> bool {
+        true
+    }
+
     fn random(size: Size, random: &mut Random) -> Self;
+
+    /// A small or large case of a kind that [`random`](Self::random) seldom makes, and that shortcuts get wrong.
+    fn tricky(size: Size, random: &mut Random) -> Self;
 
     fn corners() -> Vec<Corner<Self>>;
 
@@ -93,61 +100,20 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
         None
     }
 
+    /// Where the case has a pitfall that programs fall into in many ways: the same case without it, and the hint for a
+    /// program that passes that one and fails this.
+    fn without_pitfall(&self) -> Option<(Self, &'static str)> {
+        None
+    }
+
+    /// The hint for an output that misreads what the statement asks to be printed.
+    fn misread(&self, _given: &str) -> Option<&'static str> {
+        None
+    }
+
     /// The part of an answer that tells one mistake from another.
     fn gist(answer: &str) -> &str {
         answer
-    }
-}
-
-pub(crate) type Shared = Arc<dyn AnyCase>;
-
-/// A case of any problem. Approaches and mistakes are given by their positions in the [`Definition`]'s lists.
-pub(crate) trait AnyCase: Display + Send + Sync {
-    fn estimate(&self, approach: usize) -> Estimate;
-    /// The answer, and its witness if asked for.
-    fn solve(&self, approach: usize, explain: bool, work: &mut Work) -> (String, Option<String>);
-    fn exact(&self) -> Result<Shared, Error>;
-    fn notes(&self) -> Vec<String>;
-    fn shrunk(&self) -> Box<dyn Iterator<Item = Shared> + '_>;
-    fn rescored(&self, right: &str, given: &str) -> Option<Result<(), String>>;
-    /// What a mistake prints, or `None` where it would not finish.
-    fn mistaken(&self, mistake: usize) -> Option<String>;
-    /// Whether two answers are alike enough to come of the same mistake.
-    fn alike(&self, one: &str, other: &str) -> bool;
-}
-
-impl<Case: Definition> AnyCase for Case {
-    fn estimate(&self, approach: usize) -> Estimate {
-        (Case::APPROACHES[approach].estimate)(self)
-    }
-
-    fn solve(&self, approach: usize, explain: bool, work: &mut Work) -> (String, Option<String>) {
-        let answer = (Case::APPROACHES[approach].run)(self, work);
-        (answer.to_string(), explain.then(|| self.witness(&answer)))
-    }
-
-    fn exact(&self) -> Result<Shared, Error> {
-        Ok(Arc::new(self.exactly()?))
-    }
-
-    fn notes(&self) -> Vec<String> {
-        self.assumptions()
-    }
-
-    fn shrunk(&self) -> Box<dyn Iterator<Item = Shared> + '_> {
-        Box::new(self.smaller().map(|case| Arc::new(case) as Shared))
-    }
-
-    fn rescored(&self, right: &str, given: &str) -> Option<Result<(), String>> {
-        self.rescore(right, given)
-    }
-
-    fn mistaken(&self, mistake: usize) -> Option<String> {
-        (Case::MISTAKES[mistake].answer)(self)
-    }
-
-    fn alike(&self, one: &str, other: &str) -> bool {
-        Case::gist(one) == Case::gist(other)
     }
 }
 
@@ -158,6 +124,10 @@ macro_rules! from_this_folder {
 
         fn random(size: $crate::Size, random: &mut $crate::random::Random) -> Self {
             inputs::random(size, random)
+        }
+
+        fn tricky(size: $crate::Size, random: &mut $crate::random::Random) -> Self {
+            inputs::tricky(size, random)
         }
 
         fn corners() -> Vec<$crate::definition::Corner<Self>> {

@@ -29,6 +29,15 @@ pub enum Error {
     /// The program could not be started, or a file could not be read or written.
     #[error("{0}")]
     System(String),
+    /// A source did not compile, or a generator, a reference or a checker failed. It is no verdict on the program.
+    #[error("{summary}")]
+    #[non_exhaustive]
+    Failed {
+        /// Which it was, on what, and how.
+        summary: String,
+        /// What it was given and what it said, in lines that are safe to show in a terminal.
+        details: String,
+    },
     /// The judge's watcher asked it to stop.
     #[error("stopped before the end")]
     Stopped,

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use crate::any_case::Shared;
 use crate::approach::Work;
-use crate::definition::{Layout, Shared};
+use crate::definition::Layout;
 use crate::error::quoted;
 use crate::estimate::Estimate;
 use crate::problem::Label;
@@ -60,7 +61,8 @@ impl Input {
         self.run(approach, false)
     }
 
-    /// As [`solve`](Self::solve), with a witness under each answer.
+    /// As [`solve`](Self::solve), with a witness under each answer. On a small case, a dynamic program also draws its
+    /// table, and a recursion tallies how often it meets each subproblem.
     ///
     /// # Errors
     /// Those of [`solve`](Self::solve).

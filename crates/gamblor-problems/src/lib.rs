@@ -22,6 +22,7 @@
 
 #![allow(unexpected_cfgs, reason = "`inventory::submit!` names systems that older compilers do not know")]
 
+mod any_case;
 mod approach;
 mod arithmetic;
 mod definition;
@@ -31,12 +32,14 @@ mod input;
 pub mod judge;
 mod problem;
 mod problems;
+mod quiz;
 mod random;
 mod reader;
 mod shrink;
 mod technique;
 #[cfg(test)]
 mod tests;
+mod workings;
 
 pub use approach::Approach;
 pub use arithmetic::Whole;
@@ -44,6 +47,7 @@ pub use error::Error;
 pub use input::{Input, Solution};
 pub use problem::{Problem, Size};
 pub use problems::*;
+pub use quiz::{Choice, Question};
 pub use technique::Technique;
 
 /// The guide to choosing an approach, in Markdown: ten questions to ask, and the nine families that they point to.

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::definition::{About, Corner, Definition, Layout, Shared};
+use crate::any_case::Shared;
+use crate::definition::{About, Corner, Definition, Layout};
 use crate::random::Random;
 use crate::reader::Reader;
 use crate::{Error, Input, Technique};
@@ -45,6 +46,8 @@ impl fmt::Display for Size {
     }
 }
 
+type Maker = fn(Size, &mut Random) -> Shared;
+
 /// An approach without its types.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Label {
@@ -62,7 +65,8 @@ pub struct Problem {
     pub(crate) mistakes: fn() -> Vec<&'static str>,
     pub(crate) read_case: fn(&mut Reader) -> Result<Shared, Error>,
     pub(crate) corners: fn() -> Vec<Corner<Shared>>,
-    random_case: fn(Size, &mut Random) -> Shared,
+    random_case: Maker,
+    tricky_case: Maker,
 }
 
 inventory::collect!(Problem);
@@ -79,6 +83,7 @@ impl Problem {
                 Case::corners().into_iter().map(share).collect()
             },
             random_case: |size, random| Arc::new(Case::random(size, random)),
+            tricky_case: |size, random| Arc::new(Case::tricky(size, random)),
         }
     }
 
@@ -157,8 +162,17 @@ impl Problem {
     ///
     /// Where the format has cases, a small input has 100, a large one 20, and a huge one 1.
     pub fn generate(&'static self, size: Size, seed: u64) -> Input {
+        self.made(self.random_case, size, seed)
+    }
+
+    /// The same, of the cases that shortcuts get wrong.
+    pub(crate) fn tricky(&'static self, size: Size, seed: u64) -> Input {
+        self.made(self.tricky_case, size, seed)
+    }
+
+    fn made(&'static self, make: Maker, size: Size, seed: u64) -> Input {
         let count = if self.about.layout == Layout::Single { 1 } else { size.pick(100, 20, 1) };
         let mut random = Random::new(seed);
-        Input { problem: self, cases: (0..count).map(|_| (self.random_case)(size, &mut random)).collect() }
+        Input { problem: self, cases: (0..count).map(|_| make(size, &mut random)).collect() }
     }
 }

@@ -6,6 +6,9 @@ use std::iter::successors;
 
 const MOST_PIECES: usize = 16;
 
+/// The least numbers that 32 bits and a double can't hold. Above them failures are scattered, so halving only crawls.
+pub(crate) const UNFIT: [u64; 2] = [1 << 32, (1 << 53) + 1];
+
 /// Numbers from `least` up to just below `value`, closing in on it by halves.
 pub(crate) fn numbers(value: u64, least: u64) -> impl Iterator<Item = u64> {
     let drops = successors(Some(value.saturating_sub(least)), |drop| Some(drop / 2));

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{Error, Problem};
+use crate::quiz::section;
+use crate::{Error, GUIDE, Problem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -72,7 +73,17 @@ impl Technique {
         Err(Error::unknown("technique", name, &FAMILIES.map(|(_, (title, ..))| title)))
     }
 
-    /// The name of its family, which is a heading of the [guide](crate::GUIDE).
+    /// The nine families, in the order of the guide.
+    pub fn families() -> impl Iterator<Item = Self> {
+        FAMILIES.into_iter().map(|(family, _)| family.at_large())
+    }
+
+    /// Its family's part of the [guide](GUIDE), in Markdown.
+    pub fn page(self) -> &'static str {
+        section(GUIDE, self.family())
+    }
+
+    /// The name of its family, which is a heading of the [guide](GUIDE).
     pub fn family(self) -> &'static str {
         FAMILIES[self.family as usize].1.0
     }

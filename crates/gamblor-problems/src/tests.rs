@@ -41,6 +41,7 @@ fn each_page_answers_the_guides_questions_and_covers_each_approach() {
         let page = problem.page();
         assert!(questions.iter().all(|question| page.contains(question)), "{}", problem.name());
         assert!(problem.approaches().all(|name| page.contains(&format!("\n### {name}\n"))), "{}", problem.name());
+        assert!(page.lines().nth(2).is_some_and(|origin| origin.starts_with("Set ")), "{}", problem.name());
         assert!(problem.about.speed_hints.iter().all(|hint| (1..=problem.hint_count()).contains(hint)));
         for hints in 0..=problem.hint_count() + 1 {
             let shown = problem.statement(hints);
@@ -56,7 +57,8 @@ fn each_page_answers_the_guides_questions_and_covers_each_approach() {
 #[test]
 fn generated_inputs_and_their_smaller_forms_read_back_as_they_were_written() {
     for problem in Problem::all() {
-        let generated = [Size::Small, Size::Large].map(|size| problem.generate(size, 7));
+        let generated =
+            [Size::Small, Size::Large].map(|size| [problem.generate(size, 7), problem.tricky(size, 7)]).concat();
         let corners = (problem.corners)().into_iter().map(|corner| corner.case);
         for case in corners.chain(generated.iter().map(|input| input.cases[0].clone())) {
             for smaller in case.shrunk().take(40) {
@@ -65,7 +67,7 @@ fn generated_inputs_and_their_smaller_forms_read_back_as_they_were_written() {
                 assert_eq!(problem.read(&text).unwrap().to_string(), text);
             }
         }
-        for text in generated.map(|input| input.to_string()) {
+        for text in generated.iter().map(|input| input.to_string()) {
             assert_eq!(problem.read(&text).unwrap().to_string(), text);
         }
     }
@@ -158,4 +160,20 @@ fn mangled_input_never_panics() {
         }
     }
     assert!(solved > 500 && refused > 500, "{solved} solved, {refused} refused");
+}
+
+#[test]
+fn the_quiz_calls_too_slow_just_the_approaches_that_refuse() {
+    for problem in Problem::all() {
+        let key = &problem.about.quiz;
+        assert_eq!(key.ideas.len(), problem.approaches().count(), "{}", problem.name());
+        assert!(key.families.iter().all(|family| family.at_large().problems().any(|it| it.name() == problem.name())));
+        for question in problem.quiz() {
+            let fitting = question.choices.iter().filter(|choice| choice.fits).count();
+            assert!(0 < fitting && fitting < question.choices.len() && question.explanation.starts_with("## "));
+        }
+        let input = problem.generate(Size::Large, 0);
+        let refusing = (0..key.ideas.len()).filter(|&approach| input.refusal(approach).is_some()).count();
+        assert_eq!(refusing, if key.size == Size::Large { key.too_slow } else { 0 }, "{}", problem.name());
+    }
 }

@@ -1,13 +1,14 @@
 //! `gamblor explain`.
 
-use gamblor_problems::{GUIDE, Problem};
+use gamblor_problems::{Error, GUIDE, Problem, Technique};
 
-use crate::catalogue::ProblemName;
-use crate::{Outcome, terminal};
+use crate::catalogue::TopicWord;
+use crate::{Failure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
   gamblor explain                  the guide to choosing an approach
+  gamblor explain greedy           one family's part of the guide
   gamblor explain osmos --hint 0   the statement alone
   gamblor explain osmos --hint 2   the statement and two hints
   gamblor explain osmos            everything, the solutions included";
@@ -16,23 +17,32 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Explain {
-    /// The problem [default: the guide]
-    #[arg(value_parser = ProblemName)]
-    problem: Option<&'static Problem>,
+    /// A problem, or a family of the guide [default: the whole guide]
+    #[arg(value_name = "PROBLEM", value_parser = TopicWord)]
+    topic: Vec<String>,
 
     /// Give away only the statement and the first N hints
-    #[arg(long, value_name = "N", requires = "problem")]
+    #[arg(long, value_name = "N", requires = "topic")]
     hint: Option<usize>,
 }
 
 impl Explain {
     pub(crate) fn run(self) -> Outcome {
-        let (text, next) = match (self.problem, self.hint) {
-            (None, _) => (GUIDE, None),
-            (Some(problem), None) => (problem.page(), None),
-            (Some(problem), Some(hints)) => (problem.statement(hints), Some(next_step(problem, hints))),
+        let name = self.topic.join(" ");
+        let (text, next) = match (Problem::named(&name), Technique::named(&name), self.hint) {
+            _ if self.topic.is_empty() => (GUIDE, None),
+            (Ok(problem), _, None) => (problem.page(), None),
+            (Ok(problem), _, Some(hints)) => (problem.statement(hints), Some(next_step(problem, hints))),
+            (_, Ok(technique), None) => (technique.page(), None),
+            (_, Ok(technique), Some(_)) => {
+                return Err(Failure::bad_input(format!("only a problem has hints, and {technique} is in the guide")));
+            }
+            (Err(problem), Err(Error::Unknown { advice, .. }), _) => {
+                return Err(Failure::bad_input(format!("{problem}. Nor is it a family of the guide; {advice}")));
+            }
+            (Err(error), ..) => return Err(error.into()),
         };
-        terminal::print(|out| Ok(out.write_all(text.as_bytes())?))?;
+        terminal::page(text)?;
         terminal::notes(&next.map(Into::into));
         Ok(())
     }

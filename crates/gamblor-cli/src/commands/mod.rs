@@ -9,6 +9,7 @@ mod inspect;
 mod judge;
 mod plan;
 mod problems;
+mod quiz;
 mod solve;
 
 use crate::Outcome;
@@ -35,6 +36,7 @@ commands! {
     plan::Plan,
     check::Check,
     inspect::Inspect,
+    quiz::Quiz,
     problems::Problems,
     solve::Solve,
     explain::Explain,

@@ -10,6 +10,8 @@ Examples:
   gamblor problems --technique greedy
   gamblor problems --technique 'shortest paths'";
 
+const SPOILER: &str = "This list gives the techniques away. To find them yourself, run `gamblor quiz` first.\n\n";
+
 /// List the catalogue's contest problems, with their techniques and approaches
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -25,10 +27,13 @@ impl Problems {
         let problems: Vec<_> = technique.map_or_else(|| Problem::all().collect(), |used| used.problems().collect());
         let text = match technique.filter(|_| problems.is_empty()) {
             Some(unused) => format!(
-                "The catalogue has no problem on {unused}. The guide covers it under \"{}\": run `gamblor explain`.\n",
+                "The catalogue has no problem on {unused}. The guide covers it: run `gamblor explain {}`.\n",
                 unused.family()
             ),
-            None => catalogue::columns(&problems.into_iter().flat_map(rows).collect::<Vec<_>>()),
+            None => {
+                let list = catalogue::columns(&problems.into_iter().flat_map(rows).collect::<Vec<_>>());
+                if technique.is_none() { format!("{SPOILER}{list}") } else { list }
+            }
         };
         terminal::print(|out| Ok(out.write_all(text.as_bytes())?))
     }

@@ -31,7 +31,7 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "A")]
     approach: Option<String>,
 
-    /// Add the witness for each answer
+    /// Add the witness for each answer, and on a small case the approach's table or its calls
     #[arg(long)]
     explain: bool,
 

@@ -1,5 +1,6 @@
 //! Results go to standard output; notes, errors and progress go to standard error.
 
+mod page;
 mod progress;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -8,6 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use gamblor::{Message, Shell};
 
+pub(crate) use page::page;
 pub(crate) use progress::{hide as hide_progress, show, start_clock};
 
 use crate::Outcome;

@@ -1,6 +1,6 @@
-//! `problems`, `solve`, `explain` and `generate`.
+//! `problems`, `solve`, `explain`, `generate` and `quiz`.
 
-use gamblor_problems::Problem;
+use gamblor_problems::{Problem, Technique};
 
 use crate::{Folder, gamblor, stderr, stdout};
 
@@ -36,6 +36,8 @@ fn bad_usage_and_bad_input_are_status_2_and_say_what_is_wrong() {
         ("solve osmos one.in --exact", "always exact"),
         ("problems --technique sorcery", "computational geometry"),
         ("explain --hint 1", "<PROBLEM>"),
+        ("explain gredy", "did you mean `greedy`?"),
+        ("explain greedy --hint 1", "only a problem has hints"),
         ("generate hex --size medium", "small, large, huge"),
     ] {
         let done = folder.run(line).code(2).stdout_eq("");
@@ -63,4 +65,33 @@ fn techniques_are_found_as_people_type_them() {
     assert_eq!(listed("DP"), listed("dynamic-programming"));
     assert!(listed("heap").starts_with("kingdom-rush") && listed("heap").lines().count() == 2);
     assert!(listed("randomness").contains("gamblor explain"));
+}
+
+#[test]
+fn a_family_is_explained_by_its_part_of_the_guide() {
+    let page = |words: &str| stdout(&Folder::with(&[]).run(&format!("explain {words}")).success());
+    for family in Technique::families() {
+        let text = page(family.family()).to_lowercase();
+        assert!(text.starts_with(&format!("## {family}\n")) && !text.contains("\n## "), "{text}");
+    }
+    assert_eq!(page("heaps"), page("data-structures"));
+    assert!(page("fibonacci").starts_with("# Fibonacci"));
+}
+
+#[test]
+fn the_quiz_asks_before_it_explains_and_keeps_the_score() {
+    let quiz = |replies: &str| stdout(&gamblor(["quiz", "osmos", "hex"]).stdin(replies).assert().success());
+    let unanswered = quiz("");
+    assert!(
+        unanswered.starts_with("# Osmos") && unanswered.ends_with("Score: 0 of 0.\n") && !unanswered.contains("Clues")
+    );
+    let text = quiz("\u{feff}Greedy\r\n99\nsearch\n\ncut vertices");
+    let steps = ["Right.", "Give a number from 1 to 2", "Not search. The answer is greedy.", "## Clues", "### greedy"];
+    let more = ["# Hex", "The answer is graphs.", "Right.", "Score: 2 of 4."];
+    assert!(
+        steps.iter().chain(&more).try_fold(&*text, |rest, step| Some(rest.split_once(step)?.1)).is_some(),
+        "{text}"
+    );
+    assert!(quiz("2\n1\nq\n").ends_with("Score: 2 of 2.\n"));
+    assert!(stdout(&gamblor(["problems"]).assert().success()).lines().next().unwrap().contains("`gamblor quiz` first"));
 }

@@ -1,8 +1,11 @@
 //! `judge`, on real processes. The known mistakes of every problem are tried in the catalogue's own tests.
 
-use std::process::{Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use serde_json::Value;
 
 use crate::{BINARY, Folder, gamblor, stderr, stdout};
@@ -12,7 +15,7 @@ fn with_script(script: &str) -> Folder {
     Folder::with(&[("five.in", "5\n"), ("five.ans", "10\n"), ("program", script)])
 }
 
-fn report(folder: &Folder, arguments: &str) -> Value {
+pub(crate) fn report(folder: &Folder, arguments: &str) -> Value {
     let done = folder.run(&format!("judge --format json {arguments}"));
     let report: Value = serde_json::from_str(&stdout(&done)).unwrap_or_else(|_| panic!("{}", stderr(&done)));
     done.code(i32::from(report["verdict"] != "accepted"));
@@ -37,6 +40,7 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
 fn each_way_to_end_has_its_verdict() {
     for (script, limit, verdict, reason) in [
         ("read n; printf ' %s \\r\\n\\n' $((2 * n))", "", "accepted", ""),
+        ("printf 1; printf 0 > /dev/stdout", "", "accepted", ""),
         ("echo 11", "", "wrong answer", "`10` was due, but it printed `11`"),
         ("echo 10; echo oops >&2; exit 3", "", "run-time error", "status 3"),
         ("kill -SEGV $$", "", "run-time error", "SIGSEGV"),
@@ -96,17 +100,67 @@ fn a_child_that_starts_a_session_of_its_own_is_stopped_too() {
     assert!(!is_running(&folder, "child"));
 }
 
+/// Starts the judge with these signals ignored, and waits until its program has made the file `child`.
+fn started(folder: &Folder, ignored: &str, limit: &str) -> Child {
+    let start = format!(
+        "import os, resource, signal, sys
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+for name in 'INT', 'QUIT', 'HUP', 'CHLD':
+    signal.signal(getattr(signal, 'SIG' + name), signal.SIG_IGN if name in '{ignored}' else signal.SIG_DFL)
+os.execv(sys.argv[1], sys.argv[1:])"
+    );
+    let mut python = Command::new("python3");
+    python.args(["-c", &start, BINARY, "judge", "--data", ".", "--time-limit", limit, "--", "sh", "program"]);
+    let judge = python.current_dir(folder.path("")).stdout(Stdio::null()).spawn().unwrap();
+    eventually("the program never started", || folder.path("child").exists());
+    judge
+}
+
+fn send(judge: &Child, signal: Signal) {
+    kill(Pid::from_raw(judge.id() as i32), signal).unwrap();
+}
+
+/// Answers once the file `go` is there.
+const WAITS: &str = "touch child; until [ -e go ]; do sleep 0.01; done; echo 10";
+
 #[test]
-fn a_signal_to_the_judge_stops_the_program_and_its_children() {
-    for signal in ["-INT", "-TERM"] {
+fn a_signal_ends_the_judge_as_itself_and_stops_the_program_and_its_children() {
+    for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGQUIT, Signal::SIGHUP] {
         let folder = with_script("echo $$ > parent; sleep 600 & echo $! > id; mv id child; wait");
-        let mut judge =
-            folder.process("judge --data . --time-limit 600 -- sh program").stdout(Stdio::null()).spawn().unwrap();
-        eventually("the program never started", || folder.path("child").exists());
-        Command::new("sh").args(["-c", &format!("kill {signal} {}", judge.id())]).status().unwrap();
-        assert_eq!(judge.wait().unwrap().code(), None);
+        let mut judge = started(&folder, "", "600");
+        send(&judge, signal);
+        assert_eq!(judge.wait().unwrap().signal(), Some(signal as i32));
         eventually("they run on", || !is_running(&folder, "parent") && !is_running(&folder, "child"));
     }
+}
+
+#[test]
+fn signals_that_were_ignored_stay_so_and_do_no_harm() {
+    let folder = with_script(WAITS);
+    let mut judge = started(&folder, "INT QUIT HUP CHLD", "600");
+    [Signal::SIGINT, Signal::SIGQUIT, Signal::SIGHUP].into_iter().for_each(|signal| send(&judge, signal));
+    folder.write("go", "");
+    assert!(judge.wait().unwrap().success());
+}
+
+#[test]
+fn time_spent_suspended_is_not_the_programs() {
+    let folder = with_script(WAITS);
+    let mut judge = started(&folder, "", "2");
+    send(&judge, Signal::SIGSTOP);
+    folder.write("go", "");
+    std::thread::sleep(Duration::from_millis(2100));
+    send(&judge, Signal::SIGCONT);
+    assert!(judge.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn pages_that_forked_children_share_are_counted_once() {
+    let forks = "import os, time\nheld = b'x' * 60_000_000\nfirst = all([os.fork(), os.fork()])\ntime.sleep(0.4)";
+    let folder = with_script(&format!("{forks}\nif first: print(10)"));
+    let report = report(&folder, "--data . --memory-limit 150M -- python3 program");
+    assert!(report["verdict"] == "accepted" && report["tests"][0]["memory"].as_u64() > Some(60_000_000), "{report}");
 }
 
 #[test]
@@ -118,14 +172,14 @@ fn arguments_reach_the_program_untouched_by_a_shell() {
 
 #[test]
 fn what_cannot_be_judged_is_status_2() {
-    let folder = Folder::with(&[("lonely.in", "1"), ("notes.py", "")]);
+    let folder = Folder::with(&[("lonely.in", "1"), ("notes.rb", "")]);
     std::fs::create_dir(folder.path("empty")).unwrap();
     for (line, said) in [
         ("judge osmos -- ./missing", "cannot start `./missing`"),
-        ("judge osmos -- notes.py", "name its interpreter"),
+        ("judge osmos -- notes.rb", "name its interpreter"),
         ("judge osmos", "<COMMAND>"),
         ("judge -- true", "<PROBLEM>"),
-        ("judge --data . -- true", "lonely.in has no .ans or .out"),
+        ("judge --data . -- true", "skipped ./lonely.in: it has no answer file"),
         ("judge --data empty -- true", "no .in files"),
         ("judge --data nowhere -- true", "cannot read nowhere"),
         ("judge osmos --time-limit 0 -- true", "above 0"),
@@ -159,6 +213,7 @@ fn a_folder_that_cannot_be_written_does_not_change_the_verdict() {
 fn another_best_plan_than_the_files_is_accepted() {
     let answer = "winnings = 2, n = 0, m = 2, k = 0, path = [1,2]";
     let folder = Folder::with(&[("tie.in", "wins1 = [1, 1]\nwins2 = [1, 1]"), ("tie.out", answer)]);
-    let arguments = ["judge", "gamblor", "--size", "small", "--data", ".", "--", BINARY, "solve", "gamblor"];
+    let arguments =
+        ["judge", "gamblor", "--size", "small", "--rounds", "2", "--data", ".", "--", BINARY, "solve", "gamblor"];
     gamblor(arguments).current_dir(folder.path("")).assert().success();
 }

@@ -6,6 +6,8 @@ mod files;
 #[cfg(unix)]
 mod judge;
 mod manual;
+#[cfg(unix)]
+mod own_problem;
 mod plan;
 #[cfg(unix)]
 mod terminal;

@@ -48,3 +48,11 @@ fn a_long_run_shows_the_time_left() {
     let (before, _) = shown.split_once("Best total").unwrap();
     assert!(before.contains("%, ") && before.contains(" left"), "{shown}");
 }
+
+#[test]
+fn a_page_is_rendered_on_a_terminal() {
+    let mut command = Folder::with(&[]).process("explain osmos");
+    command.current_dir(crate::ROOT).env_remove("NO_COLOR");
+    let shown = screen(command, |_| {});
+    assert!(shown.starts_with("\x1b[1mOsmos") && !shown.contains("```") && !shown.contains("## "), "{shown}");
+}

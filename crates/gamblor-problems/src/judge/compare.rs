@@ -2,6 +2,7 @@
 
 use crate::Solution;
 use crate::error::quoted;
+use crate::reader::joined;
 
 /// How many words into a line a difference can be without its position being worth giving.
 const EASY_TO_FIND: usize = 8;
@@ -15,13 +16,26 @@ pub(super) struct Mismatch {
     pub(super) reason: String,
 }
 
-pub(super) fn tokens(expected: &str, output: &str) -> Result<(), Mismatch> {
+/// Whether two words are numbers within a tolerance: of each other, or as a share of the one that was due.
+fn is_close(due: &str, found: &str, tolerance: f64) -> Option<bool> {
+    let [wanted, given] = [due.parse::<f64>().ok()?, found.parse().ok()?];
+    let (error, rounding) = match (due.parse::<i128>(), found.parse::<i128>()) {
+        (Ok(due), Ok(found)) => (due.abs_diff(found) as f64, 0.0),
+        // An error of exactly the tolerance, in decimal, must not fail for how a double rounds it.
+        _ => ((wanted - given).abs(), 4.0 * f64::EPSILON),
+    };
+    Some(error.is_finite() && error <= (tolerance + rounding) * wanted.abs().max(1.0))
+}
+
+pub(super) fn tokens(expected: &str, output: &str, tolerance: Option<f64>) -> Result<(), Mismatch> {
     let mut given = output.split_whitespace();
     let several = expected.trim_end().contains('\n');
     for (line, text) in expected.lines().enumerate() {
         for (word, token) in text.split_whitespace().enumerate() {
             let found = given.next();
-            if found != Some(token) {
+            if found != Some(token)
+                && found.zip(tolerance).and_then(|(found, by)| is_close(token, found, by)) != Some(true)
+            {
                 let place = match (several, word >= EASY_TO_FIND) {
                     (false, false) => String::new(),
                     (false, true) => format!("at word {} of the answer, ", word + 1),
@@ -51,5 +65,10 @@ pub(super) fn answers(right: &Solution, output: &str) -> Result<(), Mismatch> {
     {
         return outcome.map_err(|reason| Mismatch { line: 0, reason });
     }
-    tokens(&right.output(), output)
+    tokens(&right.output(), output, None)
+}
+
+/// The words of a text, with one space between them.
+pub(super) fn spaced(text: &str) -> String {
+    joined(text.split_whitespace(), " ").to_string()
 }

@@ -14,9 +14,10 @@ impl Report {
             "problem": self.problem.map(|problem| problem.name()),
             "verdict": self.verdict().to_string(),
             "passed": self.accepted(),
-            "total": self.trials.len() + self.not_run,
+            "total": self.total(),
             "sizes_passed": self.sizes_passed.iter().map(ToString::to_string).collect::<Vec<_>>(),
             "tests": self.trials.iter().map(trial).collect::<Vec<_>>(),
+            "notes": self.notes,
             "failure": self.failure.as_ref().map(failure),
         });
         format!("{report:#}")
@@ -27,6 +28,7 @@ fn trial(trial: &Trial) -> Value {
     json!({
         "name": trial.name,
         "size": trial.size.map(|size| size.to_string()),
+        "seed": trial.seed,
         "verdict": trial.verdict.to_string(),
         "seconds": trial.time.as_millis() as f64 / 1000.0,
         "memory": trial.memory,
@@ -40,6 +42,7 @@ fn failure(failure: &Failure) -> Value {
         "reason": failure.reason,
         "input": cut(&failure.input),
         "shrunk": failure.shrunk,
+        "made_by": failure.made_by,
         "expected": cut(&failure.expected),
         "output": cut(&failure.output),
         "truncated": ([&failure.input, &failure.expected, &failure.output].iter().any(|text| text.len() > LONGEST)),

@@ -6,18 +6,19 @@
 
 use std::time::{Duration, Instant};
 
-use super::session::{Attempt, Session};
-use super::{Event, Report, Trial, Verdict};
-use crate::definition::Shared;
+use super::attempt::Attempt;
+use super::session::Session;
+use super::{Event, Trial, Verdict};
+use crate::any_case::Shared;
 use crate::{Error, Input, Size, shrink};
 
 const BUDGET: Duration = Duration::from_secs(10);
 
 impl Session<'_> {
     /// The time to allow each run after a failure. There may be hundreds, and some of them may never end.
-    pub(super) fn patience(&self, failed: &Trial, report: &Report) -> Duration {
+    pub(super) fn patience(&self, failed: &Trial) -> Duration {
         let patience = if failed.verdict == Verdict::TimeLimit {
-            let accepted = report.trials.iter().filter(|trial| trial.verdict == Verdict::Accepted);
+            let accepted = self.report.trials.iter().filter(|trial| trial.verdict == Verdict::Accepted);
             let quickest = accepted.map(|trial| trial.time).min().unwrap_or(self.judge.time_limit / 40);
             Duration::from_millis(250) + 3 * quickest
         } else {
@@ -35,21 +36,33 @@ impl Session<'_> {
     ) -> Result<Option<Attempt>, Error> {
         // Out of time on a small input may be a loop that never ends. On a larger one, the size itself is the cause.
         let too_large = test.verdict == Verdict::TimeLimit && test.size != Some(Size::Small);
-        let Some(right) = failed.right.as_ref().filter(|_| !too_large) else { return Ok(None) };
-        self.tell(Event::Shrinking)?;
-        let (input, deadline) = (right.input.clone(), Instant::now() + BUDGET);
-        let mut search = Search { session: self, verdict: test.verdict, patience, deadline, input, best: None };
-        if let Some(mismatch) = failed.mismatch.as_ref().filter(|_| right.answers.len() > 1) {
-            search.adopts(vec![right.input.cases[mismatch.line].clone()])?;
-        }
-        while search.pass()? {}
-        let Search { input, best, .. } = search;
-        if best.is_some() && test.verdict == Verdict::TimeLimit && patience < self.judge.time_limit {
+        let (limit, deadline) = (self.judge.time_limit, Instant::now() + BUDGET);
+        let best = match (&failed.right, failed.order) {
+            (Some(right), _) if !too_large => {
+                self.tell(Event::Shrinking)?;
+                let input = right.input.clone();
+                let mut search = Search { session: self, verdict: test.verdict, patience, deadline, input, best: None };
+                if let Some(mismatch) = failed.mismatch.as_ref().filter(|_| right.answers.len() > 1) {
+                    search.adopts(vec![right.input.cases[mismatch.line].clone()])?;
+                }
+                while search.pass()? {}
+                search.best
+            }
+            (_, Some(order)) => {
+                self.tell(Event::Shrinking)?;
+                self.reroll(failed, order, patience, deadline)?
+            }
+            _ => None,
+        };
+        let confirmed = match best {
             // So far it has only outlasted our patience.
-            let confirmed = self.attempt(&input, self.judge.time_limit)?;
-            return Ok((confirmed.verdict() == Verdict::TimeLimit).then_some(confirmed));
-        }
-        Ok(best)
+            Some(best) if test.verdict == Verdict::TimeLimit && patience < limit => match (best.order, best.right) {
+                (Some(order), _) => self.attempt_order(order, &best.input, limit)?,
+                (None, right) => right.map(|right| self.attempt(&right.input, limit)).transpose()?,
+            },
+            best => best,
+        };
+        Ok(confirmed.filter(|attempt| attempt.verdict() == test.verdict))
     }
 }
 

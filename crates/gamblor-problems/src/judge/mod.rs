@@ -16,16 +16,23 @@
 //!
 //! This is not a sandbox. The program runs with all the rights of the caller.
 
+mod attempt;
+mod cast;
 mod compare;
 mod data;
+mod effort;
 mod hints;
 mod json;
 mod minimise;
+mod own;
 mod process;
 mod report;
+mod reroll;
 mod save;
 mod session;
+mod source;
 mod suite;
+mod suspects;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -49,18 +56,26 @@ pub enum Event<'a> {
     Tried(&'a Trial),
     /// The search for a smaller failing input begins.
     Shrinking,
+    /// Something was passed over or cut short, such as an input with no answer.
+    Note(&'a str),
 }
 
 /// A program, and the tests and limits to judge it by.
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Judge {
-    program: OsString,
-    arguments: Vec<OsString>,
+    command: Vec<OsString>,
     problem: Option<&'static Problem>,
     size: Size,
     seed: u64,
+    rounds: Option<u64>,
+    spend: Option<Duration>,
     data: Option<PathBuf>,
+    generator: Option<Vec<OsString>>,
+    max_size: u64,
+    reference: Option<Vec<OsString>>,
+    checker: Option<Vec<OsString>>,
+    tolerance: Option<f64>,
     time_limit: Duration,
     memory_limit: u64,
     keep_going: bool,
@@ -70,14 +85,22 @@ pub struct Judge {
 
 impl Judge {
     /// A judge for a program that reads standard input and writes standard output. It is run directly, with no shell.
+    ///
+    /// It may be a source file in Python, C, C++, Java or Rust, which is interpreted, or compiled once.
     pub fn new(program: impl Into<OsString>, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self {
-            program: program.into(),
-            arguments: arguments.into_iter().map(Into::into).collect(),
+            command: [program.into()].into_iter().chain(arguments.into_iter().map(Into::into)).collect(),
             problem: None,
             size: Size::Large,
             seed: 0,
+            rounds: None,
+            spend: None,
             data: None,
+            generator: None,
+            max_size: 100,
+            reference: None,
+            checker: None,
+            tolerance: None,
             time_limit: Duration::from_secs(10),
             memory_limit: 1 << 30,
             keep_going: false,
@@ -101,7 +124,18 @@ impl Judge {
         Self { seed, ..self }
     }
 
-    /// Also tests it on each `.in` file in this folder or below, against the `.ans` or `.out` file beside it.
+    /// How many generated inputs to try. The default is as many as three seconds allow.
+    pub fn rounds(self, rounds: u64) -> Self {
+        Self { rounds: Some(rounds), ..self }
+    }
+
+    /// How long to go on trying generated inputs. With [`rounds`](Self::rounds), whichever runs out first ends them.
+    pub fn spend(self, time: Duration) -> Self {
+        Self { spend: Some(time), ..self }
+    }
+
+    /// Also tests it on each input in this folder or below: `1.in` against `1.ans` or `1.out`, `in1.txt` against
+    /// `ans1.txt`, `in/1.txt` against `out/1.txt`. One with no answer gets the reference's or the problem's, or is skipped.
     pub fn data(self, folder: impl Into<PathBuf>) -> Self {
         Self { data: Some(folder.into()), ..self }
     }
@@ -140,12 +174,14 @@ impl Judge {
     /// returns, the program and its children have been stopped.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if there are no tests, an `.in` file has no answer file, or a limit is 0. [`Error::System`]
-    /// if the program can't be started or a test can't be read. [`Error::Stopped`] if `watch` breaks.
+    /// [`Error::Invalid`] if there are no tests, a limit is 0, or the settings don't go together. [`Error::System`] if
+    /// a command can't be started or a test can't be read. [`Error::Failed`] if a source doesn't compile, or the
+    /// generator, the reference or the checker fails. [`Error::Stopped`] if `watch` breaks.
     pub fn run(&self, mut watch: impl FnMut(Event) -> ControlFlow<()>) -> Result<Report, Error> {
-        if self.time_limit.is_zero() || self.memory_limit == 0 {
-            return Err(Error::Invalid("the time limit and the memory limit must be above 0".to_owned()));
-        }
-        session::Session { judge: self, program: &mut process::Process::new(self), watch: &mut watch }.report()
+        self.validate()?;
+        let (stages, runner) = (suite::stages(self)?, process::Runner::new(self.adopt_orphans));
+        let mut sources = source::Sources::new(&runner);
+        let (mut program, tools) = cast::assemble(self, &runner, &mut sources, &mut || watch(Event::Waiting))?;
+        session::Session::new(self, &mut program, tools, &mut watch).go_through(&stages)
     }
 }

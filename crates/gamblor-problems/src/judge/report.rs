@@ -43,8 +43,10 @@ impl fmt::Display for Verdict {
 pub struct Trial {
     /// What the test is, or the path of its file.
     pub name: String,
-    /// Its size, unless it is a file.
+    /// Its size, if it is an input of the catalogue's.
     pub size: Option<Size>,
+    /// Its seed, if it is generated.
+    pub seed: Option<u64>,
     /// How the program did.
     pub verdict: Verdict,
     /// How long it ran, by the clock.
@@ -65,6 +67,8 @@ pub struct Failure {
     pub input: String,
     /// Whether the input is smaller than the test's own.
     pub shrunk: bool,
+    /// The command that prints the input, where the caller's generator made it.
+    pub made_by: Option<String>,
     /// A right output for it.
     pub expected: String,
     /// Why that is right, where the input is one short case of a known problem.
@@ -91,9 +95,14 @@ pub struct Report {
     pub(super) not_run: usize,
     pub(super) sizes_passed: Vec<Size>,
     pub(super) failure: Option<Failure>,
+    pub(super) notes: Vec<String>,
 }
 
 impl Report {
+    pub(super) fn new(problem: Option<&'static Problem>) -> Self {
+        Self { problem, trials: Vec::new(), not_run: 0, sizes_passed: Vec::new(), failure: None, notes: Vec::new() }
+    }
+
     /// That of the first test that failed, or [`Verdict::Accepted`].
     pub fn verdict(&self) -> Verdict {
         self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.test.verdict)
@@ -107,6 +116,10 @@ impl Report {
     /// The first failure.
     pub fn failure(&self) -> Option<&Failure> {
         self.failure.as_ref()
+    }
+
+    pub(super) fn total(&self) -> usize {
+        self.trials.len().saturating_add(self.not_run)
     }
 
     pub(super) fn accepted(&self) -> usize {

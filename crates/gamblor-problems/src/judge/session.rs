@@ -1,147 +1,179 @@
 //! One judging: each test in turn, and then the first failure in detail.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::compare::{self, Mismatch};
-use super::process::{End, Limits, Program, Run, decoded};
-use super::suite::{self, Source, Test};
-use super::{Event, Failure, Judge, Report, Trial, Verdict, data, save};
-use crate::{Error, Input, Size, Solution};
+use super::attempt::{Attempt, Order};
+use super::cast::{Program, Tools};
+use super::effort::{self, Effort, Pace};
+use super::process::{End, Run};
+use super::suite::Stage;
+use super::{Event, Failure, Judge, Report, Trial, Verdict, save};
+use crate::{Error, Problem, Size};
 
-/// What a program may write beyond the length of the right answer, to each of its two outputs.
-const SPARE_OUTPUT: u64 = 64 << 20;
 /// The longest input, in bytes, that is worth a witness and a search for known mistakes.
 pub(super) const READABLE: usize = 20_000;
+
+pub(super) type Watch<'a> = &'a mut dyn FnMut(Event) -> ControlFlow<()>;
 
 pub(super) struct Session<'a> {
     pub(super) judge: &'a Judge,
     pub(super) program: &'a mut dyn Program,
-    pub(super) watch: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    pub(super) tools: Tools<'a>,
+    pub(super) watch: Watch<'a>,
+    pub(super) pace: Pace,
+    pub(super) report: Report,
+    first_failure: Option<(Trial, Attempt)>,
 }
 
-/// One run of the program, and what it was measured against.
-pub(super) struct Attempt {
-    pub(super) input: String,
-    pub(super) expected: String,
-    /// Our own solution, where the input is one of a known problem.
-    pub(super) right: Option<Solution>,
-    pub(super) run: Run,
-    pub(super) mismatch: Option<Mismatch>,
-}
-
-impl Attempt {
-    pub(super) fn verdict(&self) -> Verdict {
-        match self.run.end {
-            End::Stopped(verdict) => verdict,
-            End::Status(0) if self.mismatch.is_none() => Verdict::Accepted,
-            End::Status(0) => Verdict::WrongAnswer,
-            End::Status(_) | End::Signal(_) => Verdict::RunTimeError,
-        }
+impl<'a> Session<'a> {
+    pub(super) fn new(judge: &'a Judge, program: &'a mut dyn Program, tools: Tools<'a>, watch: Watch<'a>) -> Self {
+        let report = Report::new(judge.problem);
+        Self { judge, program, tools, watch, pace: Pace::default(), report, first_failure: None }
     }
-}
 
-impl Session<'_> {
-    pub(super) fn report(mut self) -> Result<Report, Error> {
-        let tests = suite::tests(self.judge)?;
-        let (mut trials, mut first_failure) = (Vec::new(), None);
-        for test in &tests {
-            let attempt = self.try_test(test)?;
-            let (verdict, Run { time, memory, .. }) = (attempt.verdict(), &attempt.run);
-            let trial = Trial { name: test.name.clone(), size: test.size, verdict, time: *time, memory: *memory };
-            self.tell(Event::Tried(&trial))?;
-            if verdict != Verdict::Accepted {
-                first_failure.get_or_insert((trial.clone(), attempt));
-            }
-            trials.push(trial);
-            if first_failure.is_some() && !self.judge.keep_going {
-                break;
-            }
+    pub(super) fn go_through(mut self, stages: &[Stage]) -> Result<Report, Error> {
+        if self.judge.checker.is_some() && self.judge.tolerance.is_some() {
+            self.note("the checker decides what is right, so the tolerance is not used".to_owned())?;
         }
-        let accepted = |at: usize| trials.get(at).is_some_and(|trial| trial.verdict == Verdict::Accepted);
-        let passed = |&size: &Size| {
-            let mut of_size = (0..tests.len()).filter(|&at| tests[at].size == Some(size)).peekable();
-            of_size.peek().is_some() && of_size.all(accepted)
-        };
-        let (not_run, sizes_passed) = (tests.len() - trials.len(), Size::ALL.into_iter().filter(passed).collect());
-        let mut report = Report { problem: self.judge.problem, trials, not_run, sizes_passed, failure: None };
-        report.failure = first_failure.map(|(test, attempt)| self.examine(test, attempt, &report)).transpose()?;
-        Ok(report)
+        let mut unpassed = Vec::new();
+        for stage in stages {
+            let before = self.report.trials.len();
+            if !self.has_stopped() {
+                self.try_stage(stage)?;
+            }
+            let trials = &self.report.trials[before..];
+            let not_run = if self.has_stopped() { (stage.least() as usize).saturating_sub(trials.len()) } else { 0 };
+            if not_run > 0 || trials.iter().any(|trial| trial.verdict != Verdict::Accepted) {
+                unpassed.push(stage.size());
+            }
+            self.report.not_run = self.report.not_run.saturating_add(not_run);
+        }
+        if self.report.trials.is_empty() {
+            return Err(Error::Invalid("no input has an answer, so there is nothing to judge it on".to_owned()));
+        }
+        let tried = |size: Size| self.report.trials.iter().any(|trial| trial.size == Some(size));
+        let passed = Size::ALL.into_iter().filter(|&size| tried(size) && !unpassed.contains(&Some(size)));
+        self.report.sizes_passed = passed.collect();
+        self.report.failure =
+            self.first_failure.take().map(|(test, attempt)| self.examine(test, attempt)).transpose()?;
+        Ok(self.report)
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.first_failure.is_some() && !self.judge.keep_going
     }
 
     pub(super) fn tell(&mut self, event: Event) -> Result<(), Error> {
         if (self.watch)(event).is_break() { Err(Error::Stopped) } else { Ok(()) }
     }
 
-    fn run(&mut self, input: &[u8], expected: &str, time: Duration) -> Result<Run, Error> {
-        let limits = Limits { time, memory: self.judge.memory_limit, output: SPARE_OUTPUT + expected.len() as u64 };
-        self.program.run(input, limits, &mut || (self.watch)(Event::Waiting))
+    pub(super) fn note(&mut self, note: String) -> Result<(), Error> {
+        self.tell(Event::Note(&note))?;
+        self.report.notes.push(note);
+        Ok(())
     }
 
-    /// Runs the program on an input that we can answer ourselves.
-    pub(super) fn attempt(&mut self, input: &Input, time: Duration) -> Result<Attempt, Error> {
-        let right = input.solve(input.problem.fastest())?;
-        let (input, expected) = (input.to_string(), right.output());
-        let run = self.run(input.as_bytes(), &expected, time)?;
-        Ok(Attempt { mismatch: compare::answers(&right, &run.stdout).err(), input, expected, right: Some(right), run })
-    }
-
-    fn try_test(&mut self, test: &Test) -> Result<Attempt, Error> {
-        let pair = match &test.source {
-            Source::Ours(make) => return self.attempt(&make()?, self.judge.time_limit),
-            Source::Files(pair) => pair,
-        };
-        let (input, expected) = (data::read(&pair.input)?, decoded(&data::read(&pair.answer)?));
-        let run = self.run(&input, &expected, self.judge.time_limit)?;
-        let mismatch = compare::tokens(&expected, &run.stdout).err();
-        let mut attempt = Attempt { input: decoded(&input), expected, right: None, run, mismatch };
-        // The file has the last word. Our own solution joins in only where the file agrees with it.
-        if let Some(problem) = self.judge.problem.filter(|_| attempt.verdict() != Verdict::Accepted)
-            && let Ok(right) = problem.read(&input).and_then(|input| input.solve(problem.fastest()))
-            && compare::answers(&right, &attempt.expected).is_ok()
-        {
-            attempt.mismatch = compare::answers(&right, &attempt.run.stdout).err();
-            attempt.right = Some(right);
+    fn record(&mut self, name: String, size: Option<Size>, seed: Option<u64>, attempt: Attempt) -> Result<(), Error> {
+        let Run { time, memory, .. } = attempt.run;
+        let trial = Trial { name, size, seed, verdict: attempt.verdict(), time, memory };
+        self.tell(Event::Tried(&trial))?;
+        if trial.verdict != Verdict::Accepted {
+            self.first_failure.get_or_insert((trial.clone(), attempt));
         }
-        Ok(attempt)
+        self.report.trials.push(trial);
+        Ok(())
     }
 
-    fn examine(&mut self, test: Trial, original: Attempt, report: &Report) -> Result<Failure, Error> {
-        let patience = self.patience(&test, report);
+    fn try_stage(&mut self, stage: &Stage) -> Result<(), Error> {
+        match *stage {
+            Stage::Chosen(name, size, ref input) => {
+                let attempt = self.attempt(input, self.judge.time_limit)?;
+                self.record(name.to_owned(), Some(size), None, attempt)
+            }
+            Stage::File(ref pair) => {
+                let name = pair.input.display().to_string();
+                self.attempt_file(&name, pair)?.map_or(Ok(()), |attempt| self.record(name, None, None, attempt))
+            }
+            Stage::Rounds(problem, size, effort) => self.try_ours(problem, size, effort),
+            Stage::Generator(effort) => self.try_generator(effort),
+        }
+    }
+
+    /// How far along the next round is, if there is to be one. After a failure, no time is spent on extra rounds.
+    fn next_round(&self, effort: Effort, rounds: u64, start: Instant) -> Option<f64> {
+        let spent = if self.first_failure.is_some() { Duration::MAX } else { start.elapsed() };
+        effort.progress(rounds, spent).filter(|_| !self.has_stopped())
+    }
+
+    /// Plain inputs and tricky ones take turns.
+    fn try_ours(&mut self, problem: &'static Problem, size: Size, effort: Effort) -> Result<(), Error> {
+        let (start, mut rounds) = (Instant::now(), 0);
+        while self.next_round(effort, rounds, start).is_some() {
+            let seed = self.judge.seed.wrapping_add(rounds);
+            let (kind, input) = match rounds % 2 {
+                0 => ("generated", problem.generate(size, seed)),
+                _ => ("tricky", problem.tricky(size, seed)),
+            };
+            let attempt = self.attempt(&input, self.judge.time_limit)?;
+            self.record(format!("{kind}, seed {seed}"), Some(size), Some(seed), attempt)?;
+            rounds += 1;
+        }
+        Ok(())
+    }
+
+    fn try_generator(&mut self, effort: Effort) -> Result<(), Error> {
+        let (start, mut rounds, mut largest, mut outgrown) = (Instant::now(), 0, self.judge.max_size, None);
+        while let Some(progress) = self.next_round(effort, rounds, start) {
+            let order = Order { seed: self.judge.seed.wrapping_add(rounds), size: effort::size(progress, largest) };
+            let input = self.generate(order)?;
+            if let Some(attempt) = self.attempt_order(order, &input, self.judge.time_limit)? {
+                self.record(order.name(), None, Some(order.seed), attempt)?;
+                rounds += 1;
+            } else {
+                (largest, outgrown) = (order.size / 2, Some(order.size));
+            }
+        }
+        let note = |size| format!("the reference was too slow at size {size}, so the sizes then kept to {largest}");
+        outgrown.map_or(Ok(()), |size| self.note(note(size)))
+    }
+
+    fn examine(&mut self, test: Trial, original: Attempt) -> Result<Failure, Error> {
+        let patience = self.patience(&test);
         let smaller = self.minimise(&test, &original, patience)?;
         let shrunk = smaller.is_some();
         let attempt = smaller.unwrap_or(original);
-        let hints = self.hints(&test, &attempt, report, patience)?;
-        let reason = self.reason(&attempt);
-        let Attempt { input, expected, right, run, .. } = attempt;
-        let short = right.filter(|right| right.answers.len() == 1 && input.len() <= READABLE).map(|right| right.input);
-        let witness = short.and_then(|input| input.explain(input.problem.fastest()).ok()?.witnesses.pop()?);
-        let saved = match (&self.judge.save_in, self.judge.problem) {
-            (Some(folder), Some(problem)) if shrunk || test.size.is_some() => {
-                Some(save::save(folder, problem.name(), &input, &expected).map_err(|error| error.to_string()))
-            }
-            _ => None,
+        let hints = self.hints(&test, &attempt, patience)?;
+        let Attempt { input, expected, right, order, run, mismatch } = attempt;
+        let reason = match mismatch.filter(|_| run.end == End::Status(0)) {
+            Some(mismatch) => mismatch.reason,
+            None => run.end.reason(self.limits(&expected, self.judge.time_limit)),
         };
+        let short = right.filter(|right| right.answers.len() == 1 && input.len() <= READABLE).map(|right| right.input);
+        let witness = short.map(|input| input.cases[0].proof());
+        let generator = self.tools.generator.as_ref().zip(order);
+        let made_by = generator.map(|(generator, Order { seed, size })| format!("{} {seed} {size}", generator.typed()));
+        let is_new = shrunk || test.size.is_some() || order.is_some();
+        let name = self.judge.problem.map_or("generated", Problem::name);
+        let save = |folder| save::save(folder, name, &input, &expected).map_err(|error| error.to_string());
+        let saved = self.judge.save_in.as_deref().filter(|_| is_new).map(save);
         let Run { end, stdout: output, stderr, .. } = run;
         let status = if let End::Status(status) = end { Some(status) } else { None };
         let signal = if let End::Signal(signal) = end { Some(signal) } else { None };
-        Ok(Failure { test, reason, input, shrunk, expected, witness, output, stderr, status, signal, hints, saved })
-    }
-
-    fn reason(&self, attempt: &Attempt) -> String {
-        match attempt.run.end {
-            End::Status(0) => attempt.mismatch.as_ref().map(|mismatch| mismatch.reason.clone()).unwrap_or_default(),
-            End::Status(status) => format!("it ended with status {status}"),
-            End::Signal(signal) => format!("it was ended by {}", super::process::signal_name(signal)),
-            End::Stopped(Verdict::TimeLimit) => {
-                format!("it ran for more than {} s", self.judge.time_limit.as_secs_f64())
-            }
-            End::Stopped(Verdict::MemoryLimit) => {
-                let size = bytesize::ByteSize(self.judge.memory_limit).display();
-                let size = if self.judge.memory_limit.is_multiple_of(1 << 20) { size.iec() } else { size.si() };
-                format!("it held more than {size}, the stack included")
-            }
-            End::Stopped(_) => format!("it wrote over {} MiB more than the answer holds", SPARE_OUTPUT >> 20),
-        }
+        Ok(Failure {
+            test,
+            reason,
+            input,
+            shrunk,
+            made_by,
+            expected,
+            witness,
+            output,
+            stderr,
+            status,
+            signal,
+            hints,
+            saved,
+        })
     }
 }

@@ -2,52 +2,51 @@
 
 use super::Judge;
 use super::data::{self, Pair};
-use crate::definition::Layout;
+use super::effort::Effort;
 use crate::{Error, Input, Problem, Size};
 
-pub(super) struct Test {
-    pub(super) name: String,
-    pub(super) size: Option<Size>,
-    pub(super) source: Source,
+pub(super) enum Stage {
+    /// An input of the problem that was chosen for what it catches.
+    Chosen(&'static str, Size, Input),
+    /// The problem's generated inputs of this size.
+    Rounds(&'static Problem, Size, Effort),
+    File(Pair),
+    /// The inputs of the caller's generator.
+    Generator(Effort),
 }
 
-pub(super) enum Source {
-    /// Made when its turn comes, as a program that fails early never needs the large ones.
-    Ours(Box<dyn Fn() -> Result<Input, Error>>),
-    Files(Pair),
+impl Stage {
+    pub(super) fn size(&self) -> Option<Size> {
+        if let Self::Chosen(_, size, _) | Self::Rounds(_, size, _) = self { Some(*size) } else { None }
+    }
+
+    /// The fewest tests that it has.
+    pub(super) fn least(&self) -> u64 {
+        if let Self::Rounds(.., effort) | Self::Generator(effort) = self { effort.least } else { 1 }
+    }
 }
 
-pub(super) fn tests(judge: &Judge) -> Result<Vec<Test>, Error> {
-    let mut tests = judge.problem.map(|problem| ours(problem, judge.size, judge.seed)).unwrap_or_default();
+pub(super) fn stages(judge: &Judge) -> Result<Vec<Stage>, Error> {
+    let mut stages = judge.problem.map(|problem| ours(problem, judge)).transpose()?.unwrap_or_default();
     if let Some(folder) = &judge.data {
-        let test =
-            |pair: Pair| Test { name: pair.input.display().to_string(), size: None, source: Source::Files(pair) };
-        tests.extend(data::pairs(folder)?.into_iter().map(test));
+        stages.extend(data::pairs(folder)?.into_iter().map(Stage::File));
     }
-    if tests.is_empty() {
-        return Err(Error::Invalid("there is nothing to judge it on: give a problem or a folder of tests".to_owned()));
-    }
-    Ok(tests)
+    stages.extend(judge.generator.is_some().then(|| Stage::Generator(Effort::of(judge))));
+    Ok(stages)
 }
 
-fn ours(problem: &'static Problem, largest: Size, seed: u64) -> Vec<Test> {
-    let test = |name: String, size, make| Test { name, size: Some(size), source: Source::Ours(make) };
-    let example = move || problem.read(problem.example().next().unwrap_or_default());
-    let mut tests = vec![test("the example".to_owned(), Size::Small, Box::new(example))];
-    let corners = (problem.corners)();
-    for size in Size::ALL.into_iter().filter(|&size| size <= largest) {
+fn ours(problem: &'static Problem, judge: &Judge) -> Result<Vec<Stage>, Error> {
+    let example = problem.read(problem.example().next().unwrap_or_default())?;
+    let mut stages = vec![Stage::Chosen("the example", Size::Small, example)];
+    let (corners, effort) = ((problem.corners)(), Effort::of(judge));
+    let [small, large] = if judge.size == Size::Small { [effort; 2] } else { effort.split() };
+    for size in Size::ALL.into_iter().filter(|&size| size <= judge.size) {
         for corner in corners.iter().filter(|corner| corner.size == size) {
-            let input = Input { problem, cases: vec![corner.case.clone()] };
-            tests.push(test(corner.name.to_owned(), size, Box::new(move || Ok(input.clone()))));
+            stages.push(Stage::Chosen(corner.name, size, Input { problem, cases: vec![corner.case.clone()] }));
         }
-        let count = if problem.about.layout == Layout::Single { size.pick(8, 3, 1) } else { size.pick(2, 1, 1) };
-        for seed in (0..count).map(|offset| seed.wrapping_add(offset)) {
-            tests.push(test(
-                format!("generated, seed {seed}"),
-                size,
-                Box::new(move || Ok(problem.generate(size, seed))),
-            ));
+        if judge.generator.is_none() {
+            stages.push(Stage::Rounds(problem, size, size.pick(small, large, Effort::ONCE)));
         }
     }
-    tests
+    Ok(stages)
 }

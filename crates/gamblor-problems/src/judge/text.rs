@@ -6,10 +6,12 @@ use super::{Failure, Report, Trial, Verdict};
 
 const MOST_LINES: usize = 24;
 const MOST_COLUMNS: usize = 220;
+pub(super) const ERRORS: &str = "the end of its standard error";
 
 impl Display for Trial {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let size = self.size.map_or("file".to_owned(), |size| size.to_string());
+        let origin = if self.seed.is_some() { "own" } else { "file" };
+        let size = self.size.map_or(origin.to_owned(), |size| size.to_string());
         write!(f, "{:<14} {:>6.2} s  {size:<5}  {}", self.verdict, self.time.as_secs_f64(), printable(&self.name))
     }
 }
@@ -19,8 +21,7 @@ impl Display for Report {
         if let Some(failure) = &self.failure {
             writeln!(f, "{failure}")?;
         }
-        let total = self.trials.len() + self.not_run;
-        write!(f, "{}: {} of {total} tests passed", self.verdict(), self.accepted())?;
+        write!(f, "{}: {} of {} tests passed", self.verdict(), self.accepted(), self.total())?;
         if self.not_run > 0 { write!(f, ", {} not run", self.not_run) } else { Ok(()) }
     }
 }
@@ -38,18 +39,28 @@ impl Display for Failure {
             block(f, "because", self.witness.as_deref().filter(|_| !merely_slow).unwrap_or_default())?;
             block(f, "its output", &self.output)?;
         }
-        let errors: Vec<&str> = self.stderr.trim_end().lines().collect();
-        block(f, "the end of its standard error", &errors[errors.len().saturating_sub(12)..].join("\n"))?;
-        if !self.hints.is_empty() || self.saved.is_some() {
+        block(f, ERRORS, tail(&self.stderr))?;
+        if !self.hints.is_empty() || self.made_by.is_some() || self.saved.is_some() {
             writeln!(f)?;
         }
         self.hints.iter().try_for_each(|hint| writeln!(f, "hint: {hint}"))?;
+        self.made_by.iter().try_for_each(|command| writeln!(f, "made by: {}", printable(command)))?;
         match &self.saved {
             Some(Ok(path)) => writeln!(f, "saved: {}", printable(&path.display().to_string())),
             Some(Err(cause)) => writeln!(f, "not saved: {}", printable(cause)),
             None => Ok(()),
         }
     }
+}
+
+/// The last dozen lines.
+pub(super) fn tail(text: &str) -> &str {
+    &text[text.trim_end().rmatch_indices('\n').nth(11).map_or(0, |(at, _)| at + 1)..]
+}
+
+/// Each text that is not blank, under its title.
+pub(super) fn blocks(texts: &[(&str, &str)]) -> String {
+    fmt::from_fn(|f| texts.iter().try_for_each(|(title, text)| block(f, title, text))).to_string()
 }
 
 fn block(f: &mut Formatter<'_>, title: &str, text: &str) -> fmt::Result {

@@ -17,8 +17,12 @@ impl Family {
     /// The bytes that the program and its descendants hold now.
     pub(super) fn memory(&self, program: u32) -> Option<u64> {
         let all = processes();
-        let sizes = self.among(&all, Some(program)).into_iter().filter_map(|pid| Some(all.process(pid)?.memory()));
-        Some(sizes.sum()).filter(|&bytes| bytes > 0)
+        let members = self.among(&all, Some(program));
+        let resident = |pid: &Pid| Some(all.process(*pid)?.memory());
+        // A forked child shares its parent's pages, and each would count them as resident.
+        let held = |pid: &Pid| if members.len() > 1 && cfg!(target_os = "linux") { share(*pid) } else { resident(pid) };
+        let shares: u64 = members.iter().filter_map(held).sum();
+        Some(members.iter().filter_map(resident).max()?.max(shares)).filter(|&bytes| bytes > 0)
     }
 
     /// The program if it is given, the orphans that have been adopted, and all their descendants.
@@ -54,6 +58,13 @@ impl Drop for Family {
             system::adopt_orphans(false);
         }
     }
+}
+
+/// The bytes that a Linux process holds, with each page divided among those that share it.
+fn share(pid: Pid) -> Option<u64> {
+    let summary = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let kibibytes = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?.trim_end_matches("kB");
+    Some(kibibytes.trim().parse::<u64>().ok()? << 10)
 }
 
 fn processes() -> System {

@@ -1,15 +1,16 @@
-//! Runs a program on one input, within limits.
+//! Runs a command on one input, within limits.
 //!
-//! Its input and outputs are temporary files, not pipes. So nothing blocks on a program that never reads, or on a child
-//! that keeps an output open, and one loop can watch the clock, the memory and the length of the output.
+//! Its input is a temporary file, so nothing blocks on a program that never reads. One loop watches the clock, the
+//! memory and the length of the output.
 
 mod family;
+mod outputs;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ffi::OsString;
+use std::io::{self, Seek, Write};
 use std::ops::ControlFlow;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -17,16 +18,23 @@ use std::time::{Duration, Instant};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use family::Family;
-pub(super) use system::signal_name;
+use outputs::{Keep, Output};
 
-use super::{Judge, Verdict};
+use super::Verdict;
 use crate::Error;
 
 const LONGEST_NAP: Duration = Duration::from_millis(5);
+/// A turn of the loop that lasts longer than this was suspended, and the rest of it is not the program's time.
+const LONGEST_TURN: Duration = Duration::from_millis(100);
 /// Measuring memory lists every process, so it is done less often than the other checks.
 const MEMORY_PERIOD: Duration = Duration::from_millis(40);
 /// Bytes kept of the end of standard error, and of the start of the output of a program that was stopped.
-const EXCERPT: u64 = 4096;
+const EXCERPT: usize = 4096;
+/// What a program may write beyond the length of the right answer, to each of its two outputs.
+pub(super) const SPARE_OUTPUT: u64 = 64 << 20;
+
+/// Is called while a program runs, and may ask to stop it.
+pub(super) type Wait<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Limits {
@@ -44,6 +52,30 @@ pub(super) enum End {
     Stopped(Verdict),
 }
 
+impl End {
+    /// What happened, in a sentence about "it".
+    pub(super) fn reason(self, limits: Limits) -> String {
+        match self {
+            Self::Status(status) => format!("it ended with status {status}"),
+            Self::Signal(signal) => format!("it was ended by {}", system::signal_name(signal)),
+            Self::Stopped(Verdict::TimeLimit) => format!("it ran for more than {} s", limits.time.as_secs_f64()),
+            Self::Stopped(Verdict::MemoryLimit) => {
+                let size = bytesize::ByteSize(limits.memory).display();
+                let size = if limits.memory.is_multiple_of(1 << 20) { size.iec() } else { size.si() };
+                format!("it held more than {size}, the stack included")
+            }
+            Self::Stopped(_) => format!("it wrote over {} MiB more than was due", SPARE_OUTPUT >> 20),
+        }
+    }
+}
+
+/// What the system says of a program that has ended.
+struct Usage {
+    end: End,
+    peak_memory: Option<u64>,
+    processor_time: Duration,
+}
+
 #[derive(Debug)]
 pub(super) struct Run {
     pub(super) end: End,
@@ -53,109 +85,89 @@ pub(super) struct Run {
     pub(super) stderr: String,
 }
 
-/// What the judge tests: a [`Process`], or in the judge's own tests a function.
-pub(super) trait Program {
-    fn run(&mut self, input: &[u8], limits: Limits, wait: &mut dyn FnMut() -> ControlFlow<()>) -> Result<Run, Error>;
-}
-
-pub(super) struct Process<'a> {
-    judge: &'a Judge,
+/// Runs commands one at a time, and leaves nothing of each running.
+pub(super) struct Runner {
     family: Family,
     /// Each thread reserves a whole stack, and the system refuses one that is larger than its memory.
     most_stack: u64,
 }
 
-impl<'a> Process<'a> {
-    pub(super) fn new(judge: &'a Judge) -> Self {
+impl Runner {
+    pub(super) fn new(adopt_orphans: bool) -> Self {
         let machine =
             System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
         let most_stack = Some(machine.total_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
-        Self { judge, family: Family::new(judge.adopt_orphans), most_stack }
+        Self { family: Family::new(adopt_orphans), most_stack }
     }
-}
 
-impl Program for Process<'_> {
-    fn run(&mut self, input: &[u8], limits: Limits, wait: &mut dyn FnMut() -> ControlFlow<()>) -> Result<Run, Error> {
-        let mut command = Command::new(&self.judge.program);
-        command.args(&self.judge.arguments);
-        let outputs = Outputs::of(&mut command, input).map_err(Error::cannot("use a temporary file"))?;
+    /// `words` are a program and its arguments. `role` says what it is, should it not start.
+    pub(super) fn run(
+        &self,
+        role: &str,
+        words: &[OsString],
+        input: &[u8],
+        limits: Limits,
+        wait: Wait,
+    ) -> Result<Run, Error> {
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        let [stdout, stderr] = connect(&mut command, input, limits).map_err(Error::cannot("use a temporary file"))?;
         let mut child = system::Child::spawn(command, limits.memory.min(self.most_stack))
-            .map_err(|cause| self.not_started(cause))?;
-        let (start, mut measured, mut memory) = (Instant::now(), Duration::ZERO, None);
+            .map_err(|cause| not_started(role, &words[0], cause))?;
         let over = |time: Duration, memory: Option<u64>| match () {
             () if memory > Some(limits.memory) => Some(Verdict::MemoryLimit),
-            () if outputs.longest() > limits.output => Some(Verdict::OutputLimit),
+            () if stdout.length().max(stderr.length()) > limits.output => Some(Verdict::OutputLimit),
             () => (time > limits.time).then_some(Verdict::TimeLimit),
         };
-        let mut stopped = false;
-        while !stopped && !child.has_ended() && over(start.elapsed(), memory).is_none() {
-            std::thread::sleep((start.elapsed() / 8).clamp(LONGEST_NAP / 20, LONGEST_NAP));
-            if start.elapsed() > measured + MEMORY_PERIOD {
-                memory = memory.max(self.family.memory(child.id()));
-                measured = start.elapsed();
+        let (start, mut time, mut measured, mut memory) = (Instant::now(), Duration::ZERO, Duration::ZERO, None);
+        let (mut turn, mut stopped) = (start, false);
+        while !stopped && !child.has_ended() && over(time, memory).is_none() {
+            std::thread::sleep((time / 8).clamp(LONGEST_NAP / 20, LONGEST_NAP));
+            if time > measured + MEMORY_PERIOD {
+                (memory, measured) = (memory.max(self.family.memory(child.id())), time);
             }
             stopped = wait().is_break();
+            let began = std::mem::replace(&mut turn, Instant::now());
+            time += (turn - began).min(LONGEST_TURN);
         }
-        let time = start.elapsed();
-        let (end, peak) = child.finish(&self.family).map_err(Error::cannot("wait for the program"))?;
+        let usage = child.finish(&self.family).map_err(Error::cannot("wait for the program"))?;
         if stopped || wait().is_break() {
             return Err(Error::Stopped);
         }
-        let memory = memory.max(peak);
-        let end = over(time, memory).map_or(end, End::Stopped);
-        let wanted = if matches!(end, End::Stopped(_)) { EXCERPT } else { limits.output };
-        let (stdout, stderr) = outputs.read(wanted).map_err(Error::cannot("read the program's output"))?;
-        Ok(Run { end, time, memory, stdout, stderr })
+        stdout.finish();
+        stderr.finish();
+        // The program may have worked on while we were suspended, and that time is its own.
+        let (time, memory) = (time.max(usage.processor_time.min(turn - start)), memory.max(usage.peak_memory));
+        let end = over(time, memory).map_or(usage.end, End::Stopped);
+        let mut stdout = stdout.into_bytes();
+        if matches!(end, End::Stopped(_)) {
+            stdout.truncate(EXCERPT);
+        }
+        Ok(Run { end, time, memory, stdout: decoded(&stdout), stderr: decoded(&stderr.into_bytes()) })
     }
 }
 
-impl Process<'_> {
-    fn not_started(&self, cause: io::Error) -> Error {
-        let name = self.judge.program.to_string_lossy();
-        let is_file = std::path::Path::new(&self.judge.program).is_file();
-        let advice = match cause.kind() {
-            _ if is_file => "; give a path to an executable, such as ./a.out, or name its interpreter first",
-            io::ErrorKind::NotFound if name.contains(' ') => {
-                "; there is no shell, so give each word as its own argument"
-            }
-            _ => "",
-        };
-        Error::System(format!("cannot start `{}`: {cause}{advice}", name.escape_debug()))
-    }
+/// Gives the command its input and its two outputs. The input has no name, so it vanishes however the judge ends.
+fn connect(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<[Output; 2]> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    let (stdout, to_stdout) = Output::open(Keep::First(limits.output as usize))?;
+    let (stderr, to_stderr) = Output::open(Keep::Last(EXCERPT))?;
+    command.stdin(stdin).stdout(to_stdout).stderr(to_stderr);
+    Ok([stdout, stderr])
 }
 
-struct Outputs {
-    stdout: File,
-    stderr: File,
-}
-
-impl Outputs {
-    /// Gives the command its three files. They have no names, so they vanish however the judge ends.
-    fn of(command: &mut Command, input: &[u8]) -> io::Result<Self> {
-        let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(input)?;
-        stdin.rewind()?;
-        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-        Ok(Self { stdout, stderr })
-    }
-
-    fn longest(&self) -> u64 {
-        length(&self.stdout).max(length(&self.stderr))
-    }
-
-    /// The start of standard output, and the end of standard error.
-    fn read(&self, most: u64) -> io::Result<(String, String)> {
-        let part = |mut file: &File, start: u64, most: u64| {
-            let mut bytes = Vec::new();
-            file.seek(SeekFrom::Start(start))?;
-            file.take(most).read_to_end(&mut bytes).map(|_| decoded(&bytes))
-        };
-        Ok((part(&self.stdout, 0, most)?, part(&self.stderr, length(&self.stderr).saturating_sub(EXCERPT), EXCERPT)?))
-    }
-}
-
-fn length(file: &File) -> u64 {
-    file.metadata().map_or(0, |metadata| metadata.len())
+fn not_started(role: &str, program: &OsString, cause: io::Error) -> Error {
+    let name = program.to_string_lossy();
+    let advice = match cause.kind() {
+        _ if std::path::Path::new(program).is_file() => {
+            "; give a path to an executable, such as ./a.out, or name its interpreter first"
+        }
+        io::ErrorKind::NotFound if name.contains(' ') => "; there is no shell, so give each word as its own argument",
+        _ => "",
+    };
+    Error::System(format!("cannot start `{}`, {role}: {cause}{advice}", name.escape_debug()))
 }
 
 pub(super) fn decoded(bytes: &[u8]) -> String {

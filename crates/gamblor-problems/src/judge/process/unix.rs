@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::End;
 use super::family::Family;
+use super::{End, Usage};
 
 /// Bounds the sweep for orphans, against one that can't be killed.
 const MOST_SWEEPS: usize = 200;
@@ -45,8 +45,8 @@ impl Child {
         !matches!(process::waitid(WaitId::Pid(self.0), PEEK), Ok(None))
     }
 
-    /// Stops it and its descendants, and gives its end and its peak memory.
-    pub(super) fn finish(mut self, family: &Family) -> io::Result<(End, Option<u64>)> {
+    /// Stops it and its descendants, and gives its end and what it used.
+    pub(super) fn finish(mut self, family: &Family) -> io::Result<Usage> {
         if !self.has_ended() {
             kill(&family.members(Some(self.id())));
             let _ = process::kill_process(self.0, Signal::KILL);
@@ -67,7 +67,7 @@ impl Child {
         reaped
     }
 
-    fn reap(&self) -> io::Result<(End, Option<u64>)> {
+    fn reap(&self) -> io::Result<Usage> {
         // SAFETY: `rusage` is a struct of integers, so all zeros is a value of it.
         let (mut status, mut theirs, mut ours) = unsafe { (0, std::mem::zeroed(), std::mem::zeroed()) };
         // SAFETY: both pointers are to live values of the types that `wait4` writes.
@@ -81,9 +81,11 @@ impl Child {
         unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut ours) };
         // A child's peak includes the copy of this process that it began as, so only a higher one is its own.
         let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        let peak = (theirs.ru_maxrss > ours.ru_maxrss).then_some(theirs.ru_maxrss as u64 * unit);
+        let peak_memory = (theirs.ru_maxrss > ours.ru_maxrss).then_some(theirs.ru_maxrss as u64 * unit);
         let status = ExitStatus::from_raw(status);
-        Ok((status.signal().map_or(End::Status(status.code().unwrap_or(-1)), End::Signal), peak))
+        let end = status.signal().map_or(End::Status(status.code().unwrap_or(-1)), End::Signal);
+        let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        Ok(Usage { end, peak_memory, processor_time: span(theirs.ru_utime) + span(theirs.ru_stime) })
     }
 }
 
@@ -106,7 +108,7 @@ pub(super) fn adopt_orphans(_: bool) -> bool {
     false
 }
 
-pub(in crate::judge) fn signal_name(signal: i32) -> String {
+pub(super) fn signal_name(signal: i32) -> String {
     let meaning = match signal {
         libc::SIGSEGV => "SIGSEGV: a bad index or pointer, or a full stack",
         libc::SIGBUS => "SIGBUS: a bad index or pointer",

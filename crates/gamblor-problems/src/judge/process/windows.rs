@@ -2,11 +2,12 @@
 
 use std::io;
 use std::process::Command;
+use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
-use super::End;
 use super::family::Family;
+use super::{End, Usage};
 
 pub(super) struct Child(Box<dyn ChildWrapper>);
 
@@ -25,9 +26,10 @@ impl Child {
     }
 
     /// Stops it and its descendants, and gives its end. Its peak memory is known only from the samples.
-    pub(super) fn finish(mut self, _: &Family) -> io::Result<(End, Option<u64>)> {
+    pub(super) fn finish(mut self, _: &Family) -> io::Result<Usage> {
         self.0.start_kill()?;
-        Ok((End::Status(self.0.inner_mut().wait()?.code().unwrap_or(-1)), None))
+        let end = End::Status(self.0.inner_mut().wait()?.code().unwrap_or(-1));
+        Ok(Usage { end, peak_memory: None, processor_time: Duration::ZERO })
     }
 }
 
@@ -35,6 +37,6 @@ pub(super) fn adopt_orphans(_: bool) -> bool {
     false
 }
 
-pub(in crate::judge) fn signal_name(signal: i32) -> String {
+pub(super) fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
 }

@@ -8,6 +8,7 @@ use super::{Answer, Case, Purse};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
+use crate::workings::{Grid, Workings};
 
 /// The count for an amount that can't be made. Adding to it saturates, so it stays so.
 const NEVER: u32 = u32::MAX;
@@ -23,6 +24,13 @@ fn trace(case: &Case, mut fewest: impl FnMut(u64) -> u32) -> Answer {
         (amount, count) = (amount - coin, count - 1);
     }
     Answer { coins: (amount == 0).then_some(purse) }
+}
+
+fn draw(work: &mut Work, title: &str, fewest: impl ExactSizeIterator<Item = Option<u32>>) {
+    if work.draws(fewest.len()) {
+        let shown = |count: u32| if count == NEVER { "none".to_owned() } else { count.to_string() };
+        work.draw(&Grid::new(title, "amount", 0..fewest.len()).row("fewest", fewest.map(|count| count.map(shown))));
+    }
 }
 
 /// The recurrence as it stands.
@@ -44,12 +52,16 @@ pub const RECURSION: Approach<Case, Answer> = Approach {
     },
     run: |case, work| {
         let coins = case.usable();
-        trace(case, |amount| recursion(&coins, amount, work))
+        trace(case, |amount| {
+            let fewest = recursion(&coins, amount, work);
+            work.workings.iter_mut().for_each(Workings::close_tally);
+            fewest
+        })
     },
 };
 
 fn recursion(coins: &[u64], amount: u64, work: &mut Work) -> u32 {
-    work.tick();
+    work.call((amount, 0), || format!("fewest({amount})"));
     if amount == 0 {
         return 0;
     }
@@ -80,6 +92,7 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
             Err(unknown) => waiting.extend([amount, unknown]),
         }
     }
+    draw(work, "the memo, with - for an amount that was never asked for:", memo.iter().copied());
     trace(case, |amount| memo[amount as usize].unwrap_or(NEVER))
 }
 
@@ -98,6 +111,7 @@ fn table_estimate(case: &Case) -> Estimate {
 
 fn bottom_up(case: &Case, work: &mut Work) -> Answer {
     let fewest = table(&case.usable(), case.target as usize, work);
+    draw(work, "each is 1 more than the least of those one coin back:", fewest.iter().copied().map(Some));
     trace(case, |amount| fewest[amount as usize])
 }
 
@@ -152,6 +166,11 @@ fn residues(largest: u64, smaller: &[u64], target: u64, work: &mut Work) -> Opti
                 frontier.push((Reverse(length), next));
             }
         }
+    }
+    if work.draws(shortest.len()) {
+        let lengths = shortest.iter().map(|&(length, _)| (length < u64::MAX).then_some(length));
+        let title = format!("the least sum of ({largest} - coin) over smaller coins that reach each remainder:");
+        work.draw(&Grid::new(title, "remainder", 0..largest).row("length", lengths));
     }
     let (mut purse, mut amount) = (Purse::new(), target);
     while !amount.is_multiple_of(largest) {

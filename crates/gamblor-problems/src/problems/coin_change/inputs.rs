@@ -23,6 +23,24 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     case(&coins, target)
 }
 
+/// A few coins of much the same size, and a target that is made of the smaller ones.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let (largest, most) =
+        if size == Size::Small { (random.number(4..=12), 30) } else { (12 + random.magnitude(400), 100_000) };
+    let count = random.number(1..=size.pick(3, 7, 7));
+    let mut coins = random.numbers(count, largest / 3..=largest - 1);
+    let mut target = 0;
+    for _ in 0..random.number(2..=largest) {
+        let coin = coins[random.index(coins.len())];
+        target += if target + coin <= most { coin } else { 0 };
+    }
+    coins.push(largest);
+    coins.sort_unstable();
+    coins.dedup();
+    random.shuffle(&mut coins);
+    case(&coins, target)
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     vec![
         Corner::small("nothing to pay", case(&[2, 3], 0)),
@@ -31,7 +49,10 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("a coin above the target", case(&[30, 2], 4)),
         Corner::small("the largest coin is a bad start", case(&[1, 3, 4], 6)),
         Corner::small("the largest coin is a dead end", case(&[5, 3], 9)),
+        Corner::small("no coin is taken as often as it fits", case(&[4, 3], 10)),
+        Corner::small("the largest coin is no use", case(&[6, 7], 30)),
         Corner::small("a bare amount", Case::bare(30)),
+        Corner::large("the largest coin is no use, far into the target", case(&[999, 1000], 999 * 999)),
         Corner::large("a million coins in the answer", case(&[1], 1_000_000)),
         Corner::large("the largest coin and target", case(&[999_999, 1_000_000, 2], 1_000_000)),
     ]

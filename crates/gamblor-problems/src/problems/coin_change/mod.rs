@@ -13,9 +13,10 @@ use std::fmt;
 pub use approaches::{BOTTOM_UP, MEMOISED, RECURSION, RESIDUES};
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::{Field, Reader, joined};
 use crate::technique::Family;
-use crate::{Approach, Error};
+use crate::{Approach, Error, Size};
 
 const COUNT_OR_AMOUNT: Field = Field::new("the number of coins, or a bare amount,", 0, TARGET_LIMIT);
 const COUNT: Field = Field::new("the number of coins", 1, u64::MAX);
@@ -100,6 +101,17 @@ impl Definition for Case {
         ],
         layout: Layout::Single,
         speed_hints: [2, 3, 4],
+        quiz: Key {
+            families: &[Family::DynamicProgramming, Family::Graphs],
+            size: Size::Large,
+            ideas: &[
+                "try each coin as the last, and recurse on the rest",
+                "the same, remembering each amount",
+                "fill a table of amounts from 0 up",
+                "shortest paths over remainders, or a table for small targets",
+            ],
+            too_slow: 1,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[RECURSION, MEMOISED, BOTTOM_UP, RESIDUES];
 
@@ -112,6 +124,11 @@ impl Definition for Case {
         }
         let (count, target) = (COUNT.check(first)?, input.number(TARGET)?);
         Self::new(input.list(count, "coins", |input| input.number(COIN))?, target)
+    }
+
+    fn without_pitfall(&self) -> Option<(Self, &'static str)> {
+        let hint = "The input may be one bare amount. That is the target, and the coins are then 1, 5, 10 and 25.";
+        self.bare.then(|| (Self { bare: false, ..self.clone() }, hint))
     }
 
     fn witness(&self, answer: &Answer) -> String {

@@ -5,6 +5,7 @@ use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::{Estimate, binomial};
+use crate::workings::Grid;
 
 /// Tries every way to place the k − 1 cuts.
 pub const SEARCH: Approach<Case, Answer> = Approach {
@@ -20,6 +21,7 @@ pub const SEARCH: Approach<Case, Answer> = Approach {
 
 /// The least cap for the books from `start` on, given the largest sum before them, and the earliest cuts that meet it.
 fn search(case: &Case, start: usize, runs: usize, largest: u64, work: &mut Work) -> (u64, Vec<usize>) {
+    work.meet((runs as u64, start as u64), || format!("k = {runs}, from book {}", start + 1));
     let with = |run: &[u64]| largest.max(run.iter().sum());
     if runs == 1 {
         work.tick();
@@ -46,13 +48,21 @@ fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
     pages.iter().for_each(|book| before.push(before[before.len() - 1] + book));
     // cap[end] is the least cap for the first `end` books in the runs so far. Going down lets one row serve.
     let mut cap = before.clone();
+    let mut grid = work.draws(pages.len() * runs).then(|| {
+        let title = "the least cap for the first books in k runs, where the answer can depend on it:";
+        Grid::new(title, "books", 1..=pages.len()).row("k = 1", cap[1..].iter().map(Some))
+    });
     for run in 2..=*runs {
-        for end in (run..=pages.len() - (runs - run)).rev() {
+        let ends = run..=pages.len() - (runs - run);
+        for end in ends.clone().rev() {
             work.add(end + 1 - run);
             let last_run_from = |start: usize| cap[start].max(before[end] - before[start]);
             cap[end] = (run - 1..end).map(last_run_from).fold(u64::MAX, u64::min);
         }
+        let cells = (1..=pages.len()).map(|end| ends.contains(&end).then(|| cap[end]));
+        grid = grid.map(|grid| grid.row(format!("k = {run}"), cells));
     }
+    grid.inspect(|grid| work.draw(grid));
     cap[pages.len()]
 }
 

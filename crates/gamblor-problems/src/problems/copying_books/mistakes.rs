@@ -32,6 +32,26 @@ pub(super) const ALL: &[Mistake<Case>] = &[
             Some(lay_out(case, cap_between(case, case.thickest(), total)).to_string())
         },
     },
+    Mistake {
+        hint: "Where fewer runs would do, the spare cuts go as far left as they can, to keep the first runs light.",
+        answer: |case| {
+            let (books, cap) = (case.pages.len(), cap_between(case, case.thickest(), case.pages.iter().sum()));
+            let backwards: Vec<u64> = case.pages.iter().rev().copied().collect();
+            let mut cuts: Vec<usize> = fill(&backwards, cap).map(|cut| books - cut).collect();
+            let spare: Vec<usize> = (1..books).rev().filter(|cut| !cuts.contains(cut)).collect();
+            cuts.extend(&spare[..case.runs - 1 - cuts.len()]);
+            cuts.sort_unstable();
+            Some(case.cut_at(&cuts).to_string())
+        },
+    },
+    Mistake {
+        hint: "No cap below the thickest book can work. Does your check let such a book pass in a run of its own?",
+        answer: |case| Some(lay_out(case, cap_between(case, 1, case.pages.iter().sum())).to_string()),
+    },
+    Mistake {
+        hint: "Your cap is one page too high. A run may meet it exactly, and the search must be able to end on it.",
+        answer: |case| Some(lay_out(case, 1 + cap_between(case, case.thickest(), case.pages.iter().sum())).to_string()),
+    },
 ];
 
 fn cap_between(case: &Case, low: u64, high: u64) -> u64 {

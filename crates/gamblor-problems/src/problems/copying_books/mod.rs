@@ -11,9 +11,10 @@ use std::fmt;
 pub use approaches::{BINARY_SEARCH, SEARCH, TABLE};
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::{Field, Reader, joined};
 use crate::technique::Family;
-use crate::{Approach, Error};
+use crate::{Approach, Error, Size};
 
 // Together these keep every sum of pages within 64 bits.
 const BOOKS: Field = Field::new("m, the number of books,", 1, 10_000_000);
@@ -81,6 +82,16 @@ impl Definition for Case {
         ],
         layout: Layout::Counted,
         speed_hints: [1, 2, 3],
+        quiz: Key {
+            families: &[Family::CompleteSearch, Family::DynamicProgramming, Family::Greedy],
+            size: Size::Large,
+            ideas: &[
+                "try every way to place the cuts",
+                "a table over the books so far and the runs so far",
+                "guess the largest sum, and check it by filling runs",
+            ],
+            too_slow: 1,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[SEARCH, TABLE, BINARY_SEARCH];
 

@@ -8,6 +8,7 @@ use crate::Approach;
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
 use crate::estimate::Estimate;
+use crate::workings::Grid;
 
 /// The definition as it stands.
 pub const RECURSION: Approach<Case, Answer> = Approach {
@@ -21,7 +22,7 @@ pub const RECURSION: Approach<Case, Answer> = Approach {
 };
 
 fn recursion<T: Count>(n: u64, work: &mut Work) -> T {
-    work.tick();
+    work.call((n, 0), || format!("F({n})"));
     if n < 2 { T::from(n) } else { recursion::<T>(n - 1, work) + recursion(n - 2, work) }
 }
 
@@ -50,6 +51,10 @@ fn memoised<T: Count>(n: usize, work: &mut Work) -> T {
             _ => waiting.extend([k, k - 1]),
         }
     }
+    if work.draws(n + 1) {
+        let values = memo[..=n].iter().map(|value| value.clone().map(T::whole));
+        work.draw(&Grid::new("the memo, each value worked out once:", "k", 0..=n).row("F(k)", values));
+    }
     memo.swap_remove(n).expect("nothing is left waiting")
 }
 
@@ -66,9 +71,14 @@ pub const BOTTOM_UP: Approach<Case, Answer> = Approach {
 
 fn bottom_up<T: Count>(n: u64, work: &mut Work) -> T {
     let (mut this, mut next) = (T::from(0), T::from(1));
+    let mut shown = work.draws(n as usize + 1).then(|| vec![this.clone().whole()]);
     for _ in 0..n {
         work.tick();
         (this, next) = (next.clone(), this + next);
+        shown.iter_mut().for_each(|shown| shown.push(this.clone().whole()));
+    }
+    if let Some(shown) = shown {
+        work.draw(&Grid::new("each is the sum of the two before it:", "k", 0..=n).row("F(k)", shown.iter().map(Some)));
     }
     this
 }

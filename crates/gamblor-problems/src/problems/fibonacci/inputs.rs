@@ -9,6 +9,13 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     Case::new(size.pick(random.number(0..=25), random.number(LARGEST / 1000..=LARGEST), 1_000_000))
 }
 
+/// Of any number of digits, and often beside a power of two, where a count of bits goes wrong.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let most = if size == Size::Small { 25 } else { LARGEST };
+    let n = random.magnitude(most);
+    Case::new(if random.one_in(2) { n } else { (1 << n.ilog2()) + random.number(0..=2) - 1 })
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     vec![
         Corner::small("the first number", Case::new(0)),
@@ -17,6 +24,8 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::large("the first number above the modulus", Case::new(45)),
         Corner::large("a number past 64 bits", Case::new(100)),
         Corner::large("a thousand numbers in", Case::new(1000)),
+        Corner::large("an n past 32 bits", Case::new(1 << 32)),
+        Corner::large("an n that a double rounds", Case::new(LARGEST - 1)),
         Corner::large("the largest n", Case::new(LARGEST)),
     ]
 }
@@ -25,7 +34,7 @@ pub(super) fn smaller(case: &Case) -> impl Iterator<Item = Case> {
     let n = case.n;
     // A remainder goes wrong here and there, not from some n on, so the smallest few are tried one by one.
     (0..n.min(8))
-        .chain([50, 100, 1000].into_iter().filter(move |&low| low < n))
+        .chain([50, 100, 1000].into_iter().chain(shrink::UNFIT).filter(move |&low| low < n))
         .chain(shrink::numbers(n, 8))
         .map(Case::new)
 }

@@ -14,9 +14,10 @@ use dashu_int::UBig;
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::{Field, Reader};
 use crate::technique::Family;
-use crate::{Approach, Error, Whole};
+use crate::{Approach, Error, Size, Whole};
 
 const N: Field = Field::new("n", 0, u64::MAX);
 const EXACT_N: Field = Field::new("for an exact answer, n", 0, 10_000_000);
@@ -66,6 +67,17 @@ impl Definition for Case {
         ],
         layout: Layout::Single,
         speed_hints: [1, 3, 3],
+        quiz: Key {
+            families: &[Family::NumberTheory, Family::Combinatorics],
+            size: Size::Large,
+            ideas: &[
+                "call the definition as it stands",
+                "the same, remembering each value",
+                "count upward, keeping the last two values",
+                "go from F(k) straight to F(2k)",
+            ],
+            too_slow: 3,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[RECURSION, MEMOISED, BOTTOM_UP, DOUBLING];
 
@@ -77,6 +89,10 @@ impl Definition for Case {
 
     fn exactly(&self) -> Result<Self, Error> {
         Self::exact(self.n)
+    }
+
+    fn is_witness_for(approach: &str) -> bool {
+        approach == DOUBLING.name
     }
 
     fn witness(&self, _: &Answer) -> String {

@@ -10,6 +10,7 @@ use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
+use crate::workings::Grid;
 
 /// Walks every route, and finds the best window along each.
 pub const SEARCH: Approach<Case, Answer> = Approach {
@@ -39,8 +40,8 @@ fn search(
     found: &mut Found,
     work: &mut Work,
 ) {
-    work.tick();
     let (step, place) = (route.len() - 1, route[route.len() - 1]);
+    work.call((step as u64, place as u64), || format!("day {}, place {}", step + 1, place + 1));
     let (carried, first) = if open.0 > 0 { open } else { (0, step) };
     let total = carried + case.rewards[step][place];
     let best = if total > best.0 { (total, first..step + 1) } else { best };
@@ -96,7 +97,18 @@ pub(super) fn pull(case: &Case, work: &mut Work) -> Best {
             best[step][place] = carried.map(|carried| carried.max(0) + case.rewards[step][place]);
         }
     }
+    draw(case, &best, work);
     best
+}
+
+fn draw(case: &Case, best: &Best, work: &mut Work) {
+    if work.draws(case.steps() * case.places()) {
+        let title = "the best total of a plan that is playing at each cell, with - where no route gets there:";
+        let row = |grid: Grid, place: usize| {
+            grid.row(format!("place {}", place + 1), best.iter().map(|day| Some(case.unscaled(day[place]?))))
+        };
+        work.draw(&(0..case.places()).fold(Grid::new(title, "day", 1..=case.steps()), row));
+    }
 }
 
 /// Each cell that has been reached updates the cells that it leads to.
@@ -127,6 +139,7 @@ pub(super) fn push(case: &Case, work: &mut Work) -> Best {
         }
     }
     work.add(reached.len());
+    draw(case, &best, work);
     best
 }
 
@@ -137,7 +150,12 @@ pub const ENGINE: Approach<Case, Answer> = Approach {
     unit: "cells",
     estimate: |case| Estimate::steps((case.steps() * case.places()) as f64),
     run: |case, work| {
-        work.add(case.steps() * case.places());
+        let cells = case.steps() * case.places();
+        work.add(cells);
+        // The planner keeps only two days of its table, so the same one is pulled to be drawn.
+        if work.draws(cells) {
+            draw(case, &pull(case, &mut Work::default()), work);
+        }
         Answer { plan: case.problem.plan().expect("reading checked that a route exists and that the sums fit") }
     },
 };

@@ -1,5 +1,5 @@
 use super::Case;
-use crate::definition::Corner;
+use crate::definition::{Corner, Definition};
 use crate::random::Random;
 use crate::{Size, shrink};
 
@@ -24,10 +24,44 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     case(&wins, grid(if size == Size::Small && random.one_in(2) { side * side } else { side }))
 }
 
+/// Small numbers, which force ties, on roads of any shape, and a few prizes whose ways in look the worst.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let (places, steps) = if size == Size::Small { (random.number(2..=4), random.number(2..=8)) } else { (9, 30) };
+    let (count, odds) = (places as usize, random.number(2..=places));
+    let shape = random.index(3);
+    let mut road = |at: usize| match (shape, at / count, at % count) {
+        (0, from, to) => grid(count.isqrt())(from, to),
+        (1, from, to) => (from + 1) % count == to,
+        _ => random.one_in(odds),
+    };
+    let roads: Vec<bool> = (0..count * count).map(&mut road).collect();
+    let ceiling = random.number(1..=5);
+    let mut row = |_| random.numbers(steps, 0..=ceiling).into_iter().map(|number| number as i64 - 3).collect();
+    let mut wins: Vec<Vec<i64>> = (0..count).map(&mut row).collect();
+    for _ in 0..random.magnitude(3) {
+        let (place, step) = (random.index(count), random.number(1..=steps - 1) as usize);
+        for from in (0..count).filter(|&from| from == place || roads[from * count + place]) {
+            wins[from][step - 1] = -(random.number(4..=30) as i64);
+        }
+        wins[place][step] = random.number(20..=99) as i64;
+    }
+    case(&wins, |from, to| roads[from * count + to])
+}
+
+/// The figures are the third block of the page, after the example's input and output.
+pub(super) fn original() -> Case {
+    let block = Case::ABOUT.page.split("```text\n").nth(3).and_then(|rest| rest.split("```").next());
+    block.and_then(|block| block.parse().ok()).expect("the page holds the original puzzle")
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     let line = || grid(usize::MAX);
     let mut far_prize = [[-99; 30]; 9];
     (far_prize[8][3], far_prize[8][4]) = (99, 50);
+    let mut last_prize = [-1, -1, -1, -1, -1, -2, -1, -2, -2].map(|loss| [loss; 30]);
+    last_prize[8][29] = 99;
+    let mut prize_at_home = [-2, -1, -1, -1, -1, -1, -1, -1, -1].map(|loss| [loss; 30]);
+    prize_at_home[0][29] = 99;
     vec![
         Corner::small("one day", case(&[[5]], line())),
         Corner::small("nothing but losses", case(&[[-3, -1], [-2, -2]], line())),
@@ -35,9 +69,13 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("it pays to stop", case(&[[4, -5]], line())),
         Corner::small("a loss worth playing through", case(&[[4, -1, 4]], line())),
         Corner::small("a prize that can't be reached in time", case(&[[1, 1], [9, 0], [0, 9]], line())),
+        Corner::small("a prize two roads away on the first day", case(&[[1], [0], [9]], line())),
         Corner::small("the best road is not the best next day", case(&[[0, 2, 0], [0, 1, 0], [0, 0, 9]], line())),
         Corner::small("a one-way road", case(&[[1, 0, 3], [0, 5, 1]], |from, to| from < to)),
+        Corner::large("the original puzzle", original()),
         Corner::large("the far corner, a day late", case(&far_prize, grid(3))),
+        Corner::large("one prize, on the last day, behind small losses", case(&last_prize, grid(3))),
+        Corner::large("one prize, at home, and no road back", case(&prize_at_home, |from, to| from < to)),
     ]
 }
 

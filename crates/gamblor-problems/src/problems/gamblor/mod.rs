@@ -7,19 +7,21 @@ mod inputs;
 mod mistakes;
 mod puzzle;
 mod route;
+mod synopsis;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
 pub use approaches::{ENGINE, PULL, PUSH, SEARCH};
-use gamblor::{GivenPlan, Number, Plan, Shell, write};
+use gamblor::{Number, Plan, Shell, write};
 pub use puzzle::Case;
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::Reader;
 use crate::technique::Family;
-use crate::{Approach, Error};
+use crate::{Approach, Error, Size};
 
 /// It displays as the synopsis line.
 #[derive(Debug, Clone)]
@@ -44,6 +46,17 @@ impl Definition for Case {
         ],
         layout: Layout::Single,
         speed_hints: [1, 2, 4],
+        quiz: Key {
+            families: &[Family::DynamicProgramming, Family::Graphs],
+            size: Size::Large,
+            ideas: &[
+                "walk every route",
+                "each day and place asks the places that lead to it",
+                "each day and place tells the places that it leads to",
+                "the planner of `gamblor plan`",
+            ],
+            too_slow: 1,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[SEARCH, PULL, PUSH, ENGINE];
 
@@ -71,38 +84,14 @@ impl Definition for Case {
         }))
     }
 
+    fn misread(&self, given: &str) -> Option<&'static str> {
+        synopsis::Synopsis::read(given)?.misreading(self.steps())
+    }
+
     /// The winnings.
     fn gist(answer: &str) -> &str {
         answer.split(['=', ',']).nth(1).unwrap_or(answer).trim()
     }
-}
-
-impl Case {
-    /// The total of the plan that a synopsis line states, if the plan is legal and the line's winnings are true.
-    fn score(&self, synopsis: &str) -> Result<Number, String> {
-        let line: String = synopsis.split_whitespace().collect();
-        let form = "the output is not of the form `winnings = 7, n = 0, m = 2, k = 1, path = [1,2,2]`";
-        let (claimed, [n, m, k], path) = parts(&line).ok_or(form)?;
-        let days = self.steps();
-        if n.saturating_add(m).saturating_add(k) != days {
-            return Err(format!("n + m + k must be {days}, the number of days"));
-        }
-        let given = GivenPlan::new(path.split(',').map(Some), route::window(n..n + m));
-        let checked = self.problem.check(&given).map_err(|error| error.message().text(Shell::CommandLine).to_owned());
-        match checked?.total() {
-            total if total == claimed => Ok(total),
-            total => Err(format!("it claims {claimed}, but its plan wins {total}")),
-        }
-    }
-}
-
-/// The winnings; n, m and k; and the path, from a synopsis line without its spaces.
-fn parts(line: &str) -> Option<(Number, [usize; 3], &str)> {
-    let (winnings, rest) = line.strip_prefix("winnings=")?.split_once(",n=")?;
-    let (n, rest) = rest.split_once(",m=")?;
-    let (m, rest) = rest.split_once(",k=")?;
-    let (k, path) = rest.split_once(",path=[")?;
-    Some((winnings.parse().ok()?, [n.parse().ok()?, m.parse().ok()?, k.parse().ok()?], path.strip_suffix(']')?))
 }
 
 fn written(write: impl FnOnce(&mut Vec<u8>) -> gamblor::Result<()>) -> String {

@@ -20,6 +20,7 @@ pub struct Case {
     pub(super) problem: Problem,
     /// By step, then place, scaled to whole numbers.
     pub(super) rewards: Vec<Vec<i128>>,
+    decimals: u8,
     /// For each place, where the traveller can be a step later. Staying comes first.
     pub(super) next: Vec<Vec<usize>>,
     /// For each place, how many more steps a route can go on from it. It is short only where staying is forbidden.
@@ -49,6 +50,14 @@ impl Case {
         self.next.len()
     }
 
+    /// A sum of rewards, written with the puzzle's decimals.
+    pub(super) fn unscaled(&self, total: i128) -> String {
+        let (decimals, sign) = (usize::from(self.decimals), if total < 0 { "-" } else { "" });
+        let digits = format!("{:01$}", total.unsigned_abs(), decimals + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - decimals);
+        format!("{sign}{whole}{}{fraction}", if decimals > 0 { "." } else { "" })
+    }
+
     /// Whether a route that is at this cell can go on to the last step.
     pub(super) fn can_finish(&self, step: usize, place: usize) -> bool {
         step + self.lasts[place] + 1 >= self.steps()
@@ -76,7 +85,8 @@ impl FromStr for Case {
         let problem = Problem::new(&table, &Edges::implied(), &Rules::new()).map_err(not_a_puzzle)?;
         let next: Vec<Vec<_>> = (0..places).map(|at| problem.successors(Place(at)).map(|to| to.0).collect()).collect();
         let lasts = lasts(&next, table.steps());
-        let case = Self { text: text.trim_end().to_owned(), rewards: rewards(&table)?, problem, next, lasts };
+        let (rewards, decimals) = rewards(&table)?;
+        let case = Self { text: text.trim_end().to_owned(), rewards, decimals, problem, next, lasts };
         if !case.can_finish(0, 0) {
             let stuck = case.lasts[0] + 1;
             return Err(Error::NoAnswer(format!(
@@ -95,7 +105,8 @@ fn beyond_the_catalogue(what: String) -> Error {
     Error::Puzzle(format!("the puzzle has {what}; `gamblor plan` has no such limit"))
 }
 
-fn rewards(table: &Table) -> Result<Vec<Vec<i128>>, Error> {
+/// The rewards as whole numbers, and the decimal places that they were moved by.
+fn rewards(table: &Table) -> Result<(Vec<Vec<i128>>, u8), Error> {
     let rows = || (0..table.steps()).map(|step| table.rewards(Step(step)).map_err(not_a_puzzle));
     let mut most = 0;
     for row in rows() {
@@ -106,7 +117,8 @@ fn rewards(table: &Table) -> Result<Vec<Vec<i128>>, Error> {
         units.checked_mul(10_i128.pow((most - decimals).into())).filter(|units| units.unsigned_abs() < LARGEST_REWARD)
     };
     let unfit = || beyond_the_catalogue("a reward of more than 27 digits or nine decimals".to_owned());
-    rows().map(|row| row?.into_iter().map(scaled).collect::<Option<_>>().ok_or_else(unfit)).collect()
+    let rows = rows().map(|row| row?.into_iter().map(scaled).collect::<Option<_>>().ok_or_else(unfit));
+    Ok((rows.collect::<Result<_, _>>()?, most))
 }
 
 /// Starts from "long enough" everywhere, and lets each dead end shorten the places that lead only to it.

@@ -10,7 +10,7 @@ use super::{Answer, Case};
 /// By step, then place: the best total of a window that ends on that cell, or `None` where no route reaches it.
 pub(super) type Best = Vec<Vec<Option<i128>>>;
 
-pub(super) fn window(steps: Range<usize>) -> Option<Window> {
+fn window(steps: Range<usize>) -> Option<Window> {
     (!steps.is_empty()).then(|| Window { first: Step(steps.start), last: Step(steps.end - 1) })
 }
 

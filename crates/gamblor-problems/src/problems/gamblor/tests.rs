@@ -1,3 +1,4 @@
+use super::synopsis::Synopsis;
 use super::*;
 use crate::approach::Work;
 use crate::random::Random;
@@ -23,9 +24,8 @@ fn every_approach_prints_a_legal_plan_that_wins_as_much_as_the_search() {
         let expected = SEARCH.answer(&case).plan.total();
         for approach in Case::APPROACHES {
             let line = approach.solve(&case).unwrap().to_string();
-            let (claimed, [n, m, _], path) =
-                parts(&line.replace(' ', "")).map(|(a, b, c)| (a, b, c.to_owned())).unwrap();
-            let route: Vec<usize> = path.split(',').map(|place| place.parse::<usize>().unwrap() - 1).collect();
+            let Synopsis { winnings: claimed, days: [n, m, _], path } = Synopsis::read(&line).unwrap();
+            let route: Vec<usize> = path.iter().map(|place| place - 1).collect();
             assert!(route[0] == 0 && route.len() == case.steps(), "{line} on {case}");
             assert!(route.windows(2).all(|pair| case.next[pair[0]].contains(&pair[1])), "{line} on {case}");
             let total: i128 = (n..n + m).map(|step| case.rewards[step][route[step]]).sum();
@@ -63,11 +63,28 @@ fn any_best_plan_is_right_and_no_other() {
     for (given, reason) in [
         ("winnings = 2, n = 1, m = 1, k = 1, path = [1,1,1]", "its plan wins 2, but the best wins 3"),
         ("winnings = 3, n = 1, m = 1, k = 1, path = [1,1,1]", "it claims 3, but its plan wins 2"),
-        ("winnings = 10, n = 0, m = 2, k = 1, path = [1,3,3]", "illegal on step 2"),
-        ("winnings = 3, n = 0, m = 2, k = 1, path = [1,1]", "illegal"),
+        ("winnings = 10, n = 0, m = 2, k = 1, path = [1,3,3]", "at place 3 on day 2, but no road leads there from 1"),
+        ("winnings = 3, n = 0, m = 2, k = 1, path = [1,1,0]", "at place 0 on day 3"),
+        ("winnings = 2, n = 0, m = 2, k = 1, path = [2,2,2]", "begins at place 2, but you are at place 1 on day 1"),
+        ("winnings = 3, n = 0, m = 2, k = 1, path = [1,1]", "has length 2, but must have 3"),
         ("winnings = 3, n = 0, m = 2, k = 0, path = [1,1,1]", "n + m + k must be 3"),
         ("3", "not of the form"),
     ] {
         assert!(rescore(given).unwrap_err().contains(reason), "{given}: {:?}", rescore(given));
     }
+}
+
+#[test]
+fn the_page_gives_the_original_puzzle_and_both_of_its_answers() {
+    let case = inputs::original();
+    assert_eq!(case.to_string().lines().filter(|line| line.starts_with("wins")).count(), 9);
+    assert_eq!(Case::gist(&PULL.answer(&case).to_string()), "1745");
+    assert_eq!(Case::gist(&mistakes::moving_before_the_first_day(&case).unwrap()), "1759");
+    assert!(["1745", "1759"].iter().all(|total| Case::ABOUT.page.contains(total)));
+}
+
+#[test]
+fn totals_are_drawn_with_the_puzzles_decimals() {
+    let case: Case = "wins1 = [0.25, -1]".parse().unwrap();
+    assert_eq!([25, -5, -175].map(|total| case.unscaled(total)), ["0.25", "-0.05", "-1.75"]);
 }

@@ -4,9 +4,24 @@ use crate::Size;
 use crate::definition::Corner;
 use crate::random::Random;
 
-/// A random game, stopped at the first join, before it or after it.
 pub(super) fn random(size: Size, random: &mut Random) -> Case {
-    let side = size.pick(random.up_to(10), random.up_to(100), 2000) as usize;
+    game(size.pick(random.up_to(10), random.up_to(100), 2000) as usize, size, random)
+}
+
+/// A crowded board, on which chains branch, rejoin and end blindly.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let side = if size == Size::Small { random.number(3..=7) } else { random.number(11..=20) } as usize;
+    let mut board = game(side, size, random);
+    let mut empty: Vec<usize> = (0..side * side).filter(|&at| board.cells[at] == b'.').collect();
+    random.shuffle(&mut empty);
+    for pair in empty.chunks_exact(2).take(random.magnitude((side * side) as u64) as usize) {
+        (board.cells[pair[0]], board.cells[pair[1]]) = (b'R', b'B');
+    }
+    board
+}
+
+/// A random game, stopped at the first join, before it or after it.
+fn game(side: usize, size: Size, random: &mut Random) -> Case {
     let mut turn_of: Vec<u32> = (0..(side * side) as u32).collect();
     random.shuffle(&mut turn_of);
     let first = random.index(2);
@@ -41,6 +56,7 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("a winner with fewer stones", case(&["BBB", "RRR", "R.."])),
         Corner::small("two separate joins", case(&["RRBB"; 4])),
         Corner::small("two joins through one stone", case(&["RBRB", "RRBB", "RBBB", "RRR."])),
+        Corner::small("a chain that turns back", case(&["RBBBB", "RBBBB", "R.RR.", "RR.R.", "...R."])),
         Corner::large("a chain that winds over the whole board", snake(100)),
     ]
 }

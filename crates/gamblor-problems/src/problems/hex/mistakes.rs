@@ -1,4 +1,4 @@
-use super::{Answer, CUT_VERTICES, Case};
+use super::{Answer, CUT_VERTICES, Case, Player};
 use crate::definition::Mistake;
 
 pub(super) const ALL: &[Mistake<Case>] = &[
@@ -31,4 +31,49 @@ pub(super) const ALL: &[Mistake<Case>] = &[
             Some(CUT_VERTICES.answer(&Case { cells, side }).to_string())
         },
     },
+    Mistake {
+        hint: "The players take turns, so their counts of stones can't differ by more than one, even if nobody has won.",
+        answer: |case| match CUT_VERTICES.answer(case) {
+            Answer::UnevenCounts => Some(Answer::NobodyWins.to_string()),
+            right => Some(right.to_string()),
+        },
+    },
+    Mistake {
+        hint: "Either player may move first, so Blue can be a stone ahead.",
+        answer: |case| {
+            let blue_leads = case.count(Player::Blue) > case.count(Player::Red);
+            Some(if blue_leads { Answer::UnevenCounts } else { CUT_VERTICES.answer(case) }.to_string())
+        },
+    },
+    Mistake {
+        hint: "The winner may have moved second, and so have as many stones as the loser.",
+        answer: |case| match CUT_VERTICES.answer(case) {
+            Answer::Wins { .. } if case.count(Player::Red) == case.count(Player::Blue) => Some("Impossible".to_owned()),
+            right => Some(right.to_string()),
+        },
+    },
+    Mistake {
+        hint: "A chain may turn back towards the side that it came from, so one sweep across the board can miss it.",
+        answer: |case| match CUT_VERTICES.answer(case) {
+            Answer::Wins { player, .. } if !joins_in_one_sweep(case, player) => Some(Answer::NobodyWins.to_string()),
+            right => Some(right.to_string()),
+        },
+    },
 ];
+
+/// Goes a line at a time from the player's first side, and spreads along each line but never back.
+fn joins_in_one_sweep(&Case { side, ref cells }: &Case, player: Player) -> bool {
+    let (down, across) = if player == Player::Red { (side, 1) } else { (1, side) };
+    let mut reached = vec![true; side + 1];
+    for line in 0..side {
+        let owned: Vec<bool> = (0..side).map(|at| cells[line * down + at * across] == player.stone()).collect();
+        let mut next = Vec::new();
+        for run in owned.chunk_by(|a, b| a == b) {
+            let touches = run[0] && reached[next.len()..=next.len() + run.len()].contains(&true);
+            next.extend(run.iter().map(|_| touches));
+        }
+        next.push(false);
+        reached = next;
+    }
+    reached.contains(&true)
+}

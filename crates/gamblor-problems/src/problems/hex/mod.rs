@@ -13,9 +13,10 @@ pub use approaches::{CUT_VERTICES, REMOVAL};
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
 use crate::error::quoted;
+use crate::quiz::Key;
 use crate::reader::{Field, Reader, joined};
 use crate::technique::Family;
-use crate::{Approach, Error};
+use crate::{Approach, Error, Size};
 
 const SIDE: Field = Field::new("N, the side of the board,", 1, 10_000);
 
@@ -131,6 +132,15 @@ impl Definition for Case {
         ],
         layout: Layout::Numbered,
         speed_hints: [1, 3, 4],
+        quiz: Key {
+            families: &[Family::Graphs],
+            size: Size::Huge,
+            ideas: &[
+                "take away each stone in turn, and search again",
+                "find the stones that every chain needs, in one search",
+            ],
+            too_slow: 1,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[REMOVAL, CUT_VERTICES];
 

@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::Size;
 use crate::random::Random;
 
 fn touch((r, c): Cell, (s, d): Cell) -> bool {

@@ -1,73 +1,47 @@
 //! Every level needs one play for its two stars, so the task is to make as few one-star plays as possible.
 
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashMap};
 
+use super::game::Game;
 use super::{Answer, Case, Level, Play};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
+use crate::reader::joined;
+use crate::workings::Grid;
 
-/// Each level's rating so far, and how it got there.
-struct Game<'a> {
-    levels: &'a [Level],
-    ratings: Vec<u8>,
-    stars: u64,
-    plays: Vec<Play>,
-}
-
-impl<'a> Game<'a> {
-    fn new(case: &'a Case) -> Self {
-        Self { levels: &case.levels, ratings: vec![0; case.levels.len()], stars: 0, plays: Vec::new() }
-    }
-
-    /// The rating that playing this level now would raise it to, if any.
-    fn offer(&self, level: usize) -> Option<u8> {
-        Some(self.levels[level].rating(self.stars)).filter(|&rating| rating > self.ratings[level])
-    }
-
-    fn play(&mut self, level: usize, rating: u8) {
-        self.stars += u64::from(rating - self.ratings[level]);
-        self.ratings[level] = rating;
-        self.plays.push(Play { level, rating });
-    }
-
-    /// Plays a level if that gains anything, looks at the game, and takes the play back.
-    fn after<T>(&mut self, level: usize, look: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let before = (self.ratings[level], self.stars);
-        self.play(level, self.offer(level)?);
-        let seen = look(self);
-        self.plays.pop();
-        (self.ratings[level], self.stars) = before;
-        seen
-    }
-
-    fn won(&self) -> bool {
-        self.stars == 2 * self.levels.len() as u64
-    }
-
-    fn answer(self) -> Answer {
-        Answer { plays: self.won().then_some(self.plays) }
-    }
-}
-
-/// Tries every order of play.
+/// Tries every order of play, but for those that put off a two-star finish, which can't help.
 pub const SEARCH: Approach<Case, Answer> = Approach {
     name: "search",
-    cost: "O((2N)! / 2^N)",
+    cost: "O(N!)",
     unit: "calls",
-    estimate: |case| Estimate::steps((1..=case.levels.len()).map(|n| n as f64 * (2 * n - 1) as f64).product()),
+    estimate: |case| {
+        let levels = case.levels.len();
+        let at_most = || (1..=levels).map(|level| level as f64).product();
+        let calls = if levels <= 12 { calls(&mut Game::new(case), &mut HashMap::new()) } else { at_most() };
+        Estimate::steps(calls * 4.0 * levels as f64)
+    },
     run: |case, work| Answer { plays: search(&mut Game::new(case), work) },
 };
 
 fn search(game: &mut Game, work: &mut Work) -> Option<Vec<Play>> {
-    work.tick();
+    work.call((game.stars, game.state() as u64), || format!("ratings {}", joined(&game.ratings, "")));
     if game.won() {
         return Some(game.plays.clone());
     }
-    (0..game.levels.len()).filter_map(|level| game.after(level, |game| search(game, work))).min_by_key(Vec::len)
+    game.worth_trying().filter_map(|level| game.after(level, |game| search(game, work))).min_by_key(Vec::len)
 }
 
-/// The same search, which remembers its result for each of the 3ᴺ sets of ratings.
+/// The calls that the search would make. Few games come near N!, so they are counted.
+fn calls(game: &mut Game, memo: &mut HashMap<usize, f64>) -> f64 {
+    if let Some(&known) = memo.get(&game.state()) {
+        return known;
+    }
+    let later: f64 = game.worth_trying().filter_map(|level| game.after(level, |game| Some(calls(game, memo)))).sum();
+    *memo.entry(game.state()).or_insert(1.0 + later)
+}
+
+/// Tries every play, and remembers its result for each of the 3ᴺ sets of ratings.
 pub const MEMOISED: Approach<Case, Answer> = Approach {
     name: "memoised",
     cost: "O(N 3^N)",
@@ -84,6 +58,18 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
     {
         game.play(level.into(), rating);
     }
+    let met = || memo.iter().enumerate().filter_map(|(state, best)| Some((state, (*best)?)));
+    if work.workings.is_some() && work.draws(met().count()) {
+        let digit = |state: usize, place: u32| state / 3_usize.pow(place) % 3;
+        let ratings =
+            |(state, _)| joined((0..case.levels.len() as u32).rev().map(|place| digit(state, place)), "").to_string();
+        let grid = Grid::new(
+            "the fewest plays that win, from each set of ratings that was met:",
+            "ratings",
+            met().map(ratings),
+        );
+        work.draw(&grid.row("plays", met().map(|(_, best)| Some(best?.0))));
+    }
     game.answer()
 }
 
@@ -94,7 +80,7 @@ fn best_play(game: &mut Game, memo: &mut [Option<Best>], work: &mut Work) -> Bes
     if game.won() {
         return Some((0, 0));
     }
-    let state = game.ratings.iter().fold(0, |state, &rating| 3 * state + usize::from(rating));
+    let state = game.state();
     if let Some(known) = memo[state] {
         return known;
     }

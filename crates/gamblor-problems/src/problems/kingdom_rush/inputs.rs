@@ -18,6 +18,18 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     Case { levels }
 }
 
+/// Levels open for one star about as fast as stars are earned, so there is nearly always a choice to get wrong.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let count = if size == Size::Small { random.number(2..=10) } else { random.number(11..=60) };
+    let mut level = |at: u64| {
+        let a = random.number(at / 2..=at + at / 2);
+        Level { a, b: random.number(a..=count + at) }
+    };
+    let mut levels: Vec<Level> = (0..count).map(&mut level).collect();
+    random.shuffle(&mut levels);
+    Case { levels }
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     let case = |levels: &[(u64, u64)]| Case { levels: levels.iter().map(|&(a, b)| Level { a, b }).collect() };
     let ladder: Vec<_> = (0..1000).rev().map(|level| (level, 1000 + level)).collect();
@@ -27,6 +39,7 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("no level is open", case(&[(1, 1)])),
         Corner::small("a choice of one-star levels", case(&[(0, 1), (0, 3)])),
         Corner::small("the level to choose opens late", case(&[(0, 2), (0, 4), (1, 5)])),
+        Corner::small("the level to choose has the smaller gap", case(&[(0, 0), (0, 0), (0, 5), (4, 7)])),
         Corner::small("a replay earns only one more star", case(&[(0, 1), (3, 3)])),
         Corner::large("every level is played twice", case(&ladder)),
         Corner::large("the largest b", case(&[&[(0, 0); 999][..], &[(0, 2001)]].concat())),

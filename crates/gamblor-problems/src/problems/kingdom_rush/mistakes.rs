@@ -25,6 +25,14 @@ pub(super) const ALL: &[Mistake<Case>] = &[
         hint: "A level yields two stars in all. Replaying one that has one star earns one more, not two.",
         answer: |case| Some(replays_earn_two(case)),
     },
+    Mistake {
+        hint: "Once a level is open, its a no longer matters. Choose the one-star play by b alone.",
+        answer: |case| Some(scan(case, &mut Work::default(), |level| level.a).to_string()),
+    },
+    Mistake {
+        hint: "The gap from a to b does not say how long a level must wait for its two stars. b alone does.",
+        answer: |case| Some(scan(case, &mut Work::default(), |level| level.b - level.a).to_string()),
+    },
 ];
 
 fn replays_earn_two(Case { levels }: &Case) -> String {

@@ -1,6 +1,7 @@
 //! Kingdom Rush: the fewest plays that earn two stars on every level.
 
 mod approaches;
+mod game;
 mod inputs;
 mod mistakes;
 #[cfg(test)]
@@ -11,9 +12,10 @@ use std::fmt;
 pub use approaches::{HEAP, MEMOISED, SCAN, SEARCH};
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::{Field, Reader};
 use crate::technique::Family;
-use crate::{Approach, Error};
+use crate::{Approach, Error, Size};
 
 const COUNT: Field = Field::new("N, the number of levels,", 1, u64::MAX);
 const ONE_STAR: Field = Field::new("a level's a", 0, u64::MAX);
@@ -92,6 +94,17 @@ impl Definition for Case {
         ],
         layout: Layout::Numbered,
         speed_hints: [1, 2, 4],
+        quiz: Key {
+            families: &[Family::Greedy],
+            size: Size::Large,
+            ideas: &[
+                "try the orders of play",
+                "remember the result for each set of ratings",
+                "pick each play by a rule, looking through all the levels",
+                "the same rule, with a sort and a heap",
+            ],
+            too_slow: 2,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[SEARCH, MEMOISED, SCAN, HEAP];
 

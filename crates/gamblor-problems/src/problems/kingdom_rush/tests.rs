@@ -1,5 +1,4 @@
 use super::*;
-use crate::Size;
 use crate::random::Random;
 
 fn replay(case: &Case, plays: &[Play]) {
@@ -39,6 +38,13 @@ fn the_quick_approaches_agree_on_games_too_long_to_search() {
     let mut random = Random::new(2);
     (0..200).for_each(|_| agree(&Case::random(Size::Small, &mut random), &[MEMOISED, SCAN, HEAP]));
     (0..3).for_each(|_| agree(&Case::random(Size::Large, &mut random), &[SCAN, HEAP]));
+}
+
+#[test]
+fn the_search_takes_small_games_that_have_billions_of_orders() {
+    agree(&Case::new((0..10).map(|level| (0, level))).unwrap(), &[HEAP, SEARCH]);
+    let input = crate::Problem::named("kingdom-rush").unwrap().generate(Size::Small, 0);
+    assert!(input.solve("search").unwrap().agrees_with(&input.solve("heap").unwrap()));
 }
 
 #[test]

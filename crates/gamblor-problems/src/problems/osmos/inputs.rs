@@ -13,6 +13,23 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     Case { yours: random.magnitude(ceiling), motes }
 }
 
+/// Each mote is at, or just beside, the size that yours has reached after a few additions.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let (largest, count) =
+        if size == Size::Small { (100, random.number(1..=10)) } else { (1_000_000, random.number(5..=30)) };
+    let (yours, mut motes) = (1 + random.magnitude(8), Vec::new());
+    let mut grown = yours;
+    while motes.len() < count as usize {
+        grown = (1..random.magnitude(4)).fold(grown, |grown, _| 2 * grown - 1);
+        let mote = (grown + random.number(0..=2) - 1).min(largest);
+        let copies = random.magnitude(count - motes.len() as u64);
+        motes.extend((0..copies).map(|_| mote));
+        grown = largest.min(grown + mote * copies);
+    }
+    random.shuffle(&mut motes);
+    Case { yours, motes }
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     let case = |yours, motes: &[u64]| Case { yours, motes: motes.to_vec() };
     vec![
@@ -20,6 +37,8 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("motes out of order", case(3, &[6, 4, 2])),
         Corner::small("one mote far too large", case(2, &[100])),
         Corner::small("additions that pay off later", case(2, &[8, 8, 8, 8])),
+        Corner::small("additions that never pay off", case(2, &[4, 100, 100])),
+        Corner::small("an addition that falls one short", case(2, &[3, 3, 3])),
         Corner::small("your mote has size 1", case(1, &[1, 1])),
         Corner::large("the most motes, all of the largest size", case(2, &[1_000_000; 100])),
     ]

@@ -2,14 +2,21 @@ use super::approaches::absorb;
 use super::{Case, GREEDY};
 use crate::definition::Mistake;
 
+const STRICTLY: &str = "A mote absorbs only a strictly smaller one. Check what happens when the sizes are equal.";
+
 pub(super) const ALL: &[Mistake<Case>] = &[
+    // Those who write `<=` differ in the mote that they add, and in what they do about size 1.
+    Mistake { hint: STRICTLY, answer: |case| Some(best_stop(case.yours, &case.sorted(), 0, 1)) },
+    Mistake { hint: STRICTLY, answer: |case| Some(best_stop(case.yours, &case.sorted(), 0, 0)) },
+    Mistake { hint: STRICTLY, answer: |case| Some(unless_one(case, best_stop(case.yours, &case.sorted(), 0, 1))) },
+    Mistake { hint: STRICTLY, answer: |case| Some(unless_one(case, best_stop(case.yours, &case.sorted(), 0, 0))) },
     Mistake {
-        hint: "A mote absorbs only a strictly smaller one. Check what happens when the sizes are equal.",
-        answer: |case| Some(best_stop(case.yours, &case.sorted(), |size, mote| size < mote)),
+        hint: "The largest mote that you can add and then absorb is one smaller than yours, so you don't quite double.",
+        answer: |case| Some(unless_one(case, best_stop(case.yours, &case.sorted(), 1, 0))),
     },
     Mistake {
         hint: "The motes can be absorbed in any order, and the input does not list them by size.",
-        answer: |case| Some(best_stop(case.yours, &case.motes, |size, mote| size <= mote)),
+        answer: |case| Some(best_stop(case.yours, &case.motes, 1, 1)),
     },
     Mistake {
         hint: "Removing a mote is an operation too, and removing all that are left may beat growing any further.",
@@ -23,13 +30,23 @@ pub(super) const ALL: &[Mistake<Case>] = &[
         hint: "A mote of size 1 can absorb nothing, so adding motes never makes it grow. Does your loop end?",
         answer: |case| (case.yours > 1).then(|| GREEDY.answer(case).to_string()),
     },
+    Mistake {
+        hint: "Growing past this mote may be cheaper than removing the rest, and still be wasted on a later one.",
+        answer: |case| Some(while_it_looks_cheaper(case)),
+    },
 ];
 
-fn best_stop(mut size: u64, motes: &[u64], too_large: fn(u64, u64) -> bool) -> String {
+fn unless_one(case: &Case, answer: String) -> String {
+    if case.yours == 1 { case.motes.len().to_string() } else { answer }
+}
+
+/// Absorbs a mote that is smaller by `margin`, and adds motes that are smaller by `less`. Both should be 1.
+fn best_stop(mut size: u64, motes: &[u64], margin: u64, less: u64) -> String {
+    let too_large = |size: u64, mote: u64| size < mote + margin;
     let (mut added, mut best) = (0, motes.len());
     for (index, &mote) in motes.iter().enumerate() {
-        while size > 1 && too_large(size, mote) {
-            (size, added) = (2 * size - 1, added + 1);
+        while size > less && too_large(size, mote) {
+            (size, added) = (2 * size - less, added + 1);
         }
         if too_large(size, mote) {
             break;
@@ -48,6 +65,19 @@ fn mote_by_mote(case: &Case, patience: usize) -> String {
         match absorb(size, mote, &mut added) {
             Some(grown) if added.len() <= patience => (size, operations) = (grown, operations + added.len()),
             _ => operations += 1,
+        }
+    }
+    operations.to_string()
+}
+
+/// Grows past each mote, until that one alone would cost as much as removing all that are left.
+fn while_it_looks_cheaper(case: &Case) -> String {
+    let (mut size, mut operations) = (case.yours, 0);
+    for (mote, left) in case.sorted().into_iter().zip((1..=case.motes.len()).rev()) {
+        let mut added = Vec::new();
+        match absorb(size, mote, &mut added) {
+            Some(grown) if added.len() < left => (size, operations) = (grown, operations + added.len()),
+            _ => return (operations + left).to_string(),
         }
     }
     operations.to_string()

@@ -11,9 +11,10 @@ use std::fmt;
 pub use approaches::{GREEDY, SEARCH};
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::{Field, Reader, joined};
 use crate::technique::Family;
-use crate::{Approach, Error};
+use crate::{Approach, Error, Size};
 
 const YOURS: Field = Field::new("A, the size of your mote,", 1, 10_u64.pow(18));
 const COUNT: Field = Field::new("N, the number of motes,", 1, u64::MAX);
@@ -72,6 +73,15 @@ impl Definition for Case {
         techniques: &[Family::CompleteSearch.at_large(), Family::Greedy.at_large()],
         layout: Layout::Numbered,
         speed_hints: [2, 3, 4],
+        quiz: Key {
+            families: &[Family::Greedy],
+            size: Size::Large,
+            ideas: &[
+                "try both removing and absorbing each mote",
+                "absorb in order of size, and pick the point at which to remove the rest",
+            ],
+            too_slow: 1,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[SEARCH, GREEDY];
 

@@ -7,6 +7,7 @@ use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::{Estimate, binomial};
+use crate::workings::Grid;
 
 /// Writes out the strings in order, and stops at the k-th.
 pub const ENUMERATION: Approach<Case, Answer> = Approach {
@@ -26,6 +27,7 @@ pub const ENUMERATION: Approach<Case, Answer> = Approach {
 
 /// Counts down `left` for each completion of `string`. If it reaches 0, `string` is left as that completion.
 fn enumerate(string: &mut String, opens: usize, closes: usize, left: &mut u64, work: &mut Work) -> bool {
+    work.meet((closes as u64, opens as u64), || format!("{opens} ( and {closes} ) left"));
     if closes == 0 {
         work.tick();
         *left -= 1;
@@ -82,6 +84,12 @@ fn table(case: &Case, work: &mut Work) -> Answer {
             row.push(&row[opens - 1] + ways[closes - 1].get(opens).unwrap_or(&UBig::ZERO));
         }
         ways.push(row);
+    }
+    if work.draws(ways.iter().map(Vec::len).sum()) {
+        let grid = Grid::new("the ways to finish, with o of `(` and c of `)` left to write:", "o", 0..=case.pairs);
+        let row =
+            |grid: Grid, (closes, row): (usize, &Vec<UBig>)| grid.row(format!("c = {closes}"), row.iter().map(Some));
+        work.draw(&ways.iter().enumerate().fold(grid, row));
     }
     unrank(case, |opens, closes| ways[closes][opens].clone())
 }

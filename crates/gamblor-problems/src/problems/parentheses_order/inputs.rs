@@ -27,6 +27,14 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     case(pairs, if random.one_in(6) { random.magnitude(most) } else { random.number(1..=catalan(pairs).min(most)) })
 }
 
+/// A position at the edge of a block of strings that begin alike.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let pairs = if size == Size::Small { random.number(1..=10) } else { 10 + random.magnitude(90) };
+    let closes = random.number(1..=pairs);
+    let block = by_formula()(random.number(0..=closes) as usize, closes as usize).try_into().unwrap_or(u64::MAX);
+    case(pairs, (block.min(LARGEST_RANK) + random.number(0..=2) - 1).clamp(1, LARGEST_RANK))
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     vec![
         Corner::small("the only string", case(1, 1_u64)),
@@ -49,5 +57,6 @@ pub(super) fn smaller(Case { pairs, rank }: &Case) -> impl Iterator<Item = Case>
         [Some(case(fewer, rank.clone())), from_the_end().map(|rank| case(fewer, rank))].into_iter().flatten()
     });
     let word = u64::try_from(rank).unwrap_or(u64::MAX);
-    fewer_pairs.chain(shrink::numbers(word, 1).map(move |rank| case(pairs, rank)))
+    let ranks = shrink::UNFIT.into_iter().filter(move |&low| low < word).chain(shrink::numbers(word, 1));
+    fewer_pairs.chain(ranks.map(move |rank| case(pairs, rank)))
 }

@@ -4,6 +4,9 @@ use super::approaches::{by_formula, unrank};
 use super::{Case, FORMULA};
 use crate::definition::Mistake;
 
+pub(super) const OVERFLOW: &str =
+    "The counts overflow 64 bits from about n = 36. A count above the largest k can be capped there.";
+
 pub(super) const ALL: &[Mistake<Case>] = &[
     Mistake {
         hint: "That is the string after the right one. k counts from 1.",
@@ -24,15 +27,26 @@ pub(super) const ALL: &[Mistake<Case>] = &[
         },
     },
     Mistake {
-        hint: "The counts overflow 64 bits from about n = 36. A count above the largest k can be capped there.",
-        answer: |case| {
-            let mut completions = by_formula();
-            let wrapped = |opens, closes| UBig::from(((completions(opens, closes) & u64::MAX) as i64).max(0) as u64);
-            Some(unrank(case, wrapped).to_string())
-        },
+        hint: OVERFLOW,
+        answer: |case| counting(case, |count| (((count & u64::MAX) as i64).max(0) as u64).into()),
+    },
+    Mistake { hint: OVERFLOW, answer: |case| counting(case, |count| (count & u64::MAX).into()) },
+    Mistake {
+        hint: "A cap on the counts must be at least the largest k, which is 10^18.",
+        answer: |case| counting(case, |count| count.min(2_000_000_000_u64.into())),
+    },
+    Mistake {
+        hint: "A double holds only 16 digits, and k has up to 19. Read it as an integer.",
+        answer: |case| Some(at_rank(case, (case.rank.to_f64().value() as u128).into())),
     },
 ];
 
 fn at_rank(case: &Case, rank: UBig) -> String {
     FORMULA.answer(&Case { rank, pairs: case.pairs }).to_string()
+}
+
+/// The right method, on counts that have been spoilt.
+fn counting(case: &Case, spoil: fn(UBig) -> UBig) -> Option<String> {
+    let mut completions = by_formula();
+    Some(unrank(case, |opens, closes| spoil(completions(opens, closes))).to_string())
 }

@@ -13,9 +13,10 @@ use dashu_int::UBig;
 
 use crate::definition::{About, Definition, Layout, from_this_folder};
 use crate::error::quoted;
+use crate::quiz::Key;
 use crate::reader::{Field, Reader};
 use crate::technique::Family;
-use crate::{Approach, Error, Whole};
+use crate::{Approach, Error, Size, Whole};
 
 const PAIRS: Field = Field::new("n, the number of pairs,", 1, 100_000);
 
@@ -66,6 +67,16 @@ impl Definition for Case {
         ],
         layout: Layout::Numbered,
         speed_hints: [1, 2, 4],
+        quiz: Key {
+            families: &[Family::Combinatorics, Family::DynamicProgramming],
+            size: Size::Large,
+            ideas: &[
+                "write out the strings in order",
+                "skip blocks of strings, counted by a table",
+                "skip blocks of strings, counted by binomials",
+            ],
+            too_slow: 1,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[ENUMERATION, TABLE, FORMULA];
 
@@ -74,6 +85,16 @@ impl Definition for Case {
     fn read(input: &mut Reader) -> Result<Self, Error> {
         let (pairs, rank) = (input.number(PAIRS)?, input.token("k")?);
         Self::new(pairs as usize, rank.parse::<Whole>().map_err(|_| bad_rank(rank))?)
+    }
+
+    /// A count that wraps can lead anywhere, but the first n to fail is just past the last whose counts fit.
+    fn without_pitfall(&self) -> Option<(Self, &'static str)> {
+        let (pairs, hint) = match self.pairs {
+            20..=23 => (19, "The counts overflow 32 bits from n = 20, and k can be 10^18. Use 64, and cap them."),
+            36..=42 => (35, mistakes::OVERFLOW),
+            _ => return None,
+        };
+        Some((Self { pairs, rank: self.rank.clone().min(approaches::by_formula()(pairs, pairs)) }, hint))
     }
 
     fn witness(&self, answer: &Answer) -> String {

@@ -1,5 +1,4 @@
 use super::*;
-use crate::Size;
 use crate::random::Random;
 
 /// Every balanced string, found by sifting all strings.

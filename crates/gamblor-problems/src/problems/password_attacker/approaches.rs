@@ -9,6 +9,7 @@ use crate::Approach;
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
 use crate::estimate::{Estimate, binomial};
+use crate::workings::Grid;
 
 type Stirling<T> = fn(&Case, &mut Work) -> T;
 
@@ -63,7 +64,7 @@ pub const RECURSION: Approach<Case, Answer> = Approach {
 
 fn recursion<T: Count>(case: &Case, work: &mut Work) -> T {
     fn f<T: Count>(symbols: u64, repeats: u64, used: u64, work: &mut Work) -> T {
-        work.tick();
+        work.call((repeats, used), || format!("f({repeats}, {used})"));
         match (repeats, used) {
             _ if used > symbols => T::from(0),
             (0, _) => T::from(1),
@@ -102,6 +103,13 @@ fn memoised<T: Count>(case: &Case, work: &mut Work) -> T {
             (_, None) => waiting.extend([(repeats, used), (repeats, used + 1)]),
             (Some(old), Some(new)) => memo[at(repeats, used)] = Some(T::from(used as u64) * old.clone() + new.clone()),
         }
+    }
+    if work.draws(memo.len()) {
+        let grid = Grid::new("the memo of f(R, C), for R repeats left and C symbols used:", "C", 1..=symbols + 1);
+        let row = |grid: Grid, (repeats, row): (usize, &[Option<T>])| {
+            grid.row(format!("R = {repeats}"), row.iter().map(|value| value.clone().map(T::whole)))
+        };
+        work.draw(&memo.chunks(symbols + 1).enumerate().fold(grid, row));
     }
     memo.swap_remove(at(spare, 1)).expect("nothing is left waiting")
 }

@@ -15,6 +15,13 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
     case(random.number(1..=length), length)
 }
 
+/// Few symbols or few repeats, at lengths where the counts begin to outgrow each type.
+pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
+    let length = if size == Size::Small { random.number(1..=7) } else { 7 + random.magnitude(93) };
+    let few = random.magnitude(length);
+    case(if random.one_in(2) { few } else { length + 1 - few }, length)
+}
+
 pub(super) fn corners() -> Vec<Corner<Case>> {
     vec![
         Corner::small("the shortest password", case(1, 1)),
@@ -23,6 +30,7 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
         Corner::small("two repeats", case(2, 4)),
         Corner::large("a count above the modulus", case(13, 13)),
         Corner::large("a count past 64 bits", case(21, 21)),
+        Corner::large("terms that cancel", case(20, 40)),
         Corner::large("the most symbols", case(100, 100)),
         Corner::large("the most subproblems", case(50, 100)),
     ]

@@ -12,9 +12,10 @@ pub use approaches::{ENUMERATION, INCLUSION_EXCLUSION, MEMOISED, RECURSION};
 
 use crate::arithmetic::MODULUS;
 use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::quiz::Key;
 use crate::reader::{Field, Reader};
 use crate::technique::Family;
-use crate::{Approach, Error, Whole};
+use crate::{Approach, Error, Size, Whole};
 
 /// Below the modulus, so that M! has an inverse.
 const SYMBOLS: Field = Field::new("M, the number of symbols,", 1, 1_000_000_000);
@@ -84,6 +85,17 @@ impl Definition for Case {
         ],
         layout: Layout::Numbered,
         speed_hints: [1, 2, 4],
+        quiz: Key {
+            families: &[Family::Combinatorics, Family::DynamicProgramming],
+            size: Size::Large,
+            ideas: &[
+                "write out every string",
+                "recurse on the repeats left and the symbols used",
+                "the same, remembering each value",
+                "all strings, less those that miss a symbol, and so on",
+            ],
+            too_slow: 2,
+        },
     };
     const APPROACHES: &[Approach<Self, Answer>] = &[ENUMERATION, RECURSION, MEMOISED, INCLUSION_EXCLUSION];
 

@@ -1,0 +1,74 @@
+//! Two questions on a problem's statement: which family fits, and which approach.
+
+use crate::technique::Family;
+use crate::{Problem, Size, Technique};
+
+/// The right answers for one problem.
+#[derive(Debug)]
+pub(crate) struct Key {
+    /// The families that lead to an approach that is fast enough.
+    pub(crate) families: &'static [Family],
+    /// The inputs that the approach must be fast enough for.
+    pub(crate) size: Size,
+    /// Each approach in a phrase, in their order.
+    pub(crate) ideas: &'static [&'static str],
+    /// How many of them, from the first, are too slow for that size.
+    pub(crate) too_slow: usize,
+}
+
+/// A question with several choices, of which one or more are right.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Question {
+    /// What is asked.
+    pub prompt: String,
+    /// The choices, in an order that gives nothing away.
+    pub choices: Vec<Choice>,
+    /// Why the right ones are right, in Markdown.
+    pub explanation: String,
+}
+
+/// One answer to a [`Question`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The name of a family or of an approach.
+    pub name: &'static str,
+    /// What an approach does, in a phrase. It is empty for a family.
+    pub idea: &'static str,
+    /// Whether it is a right answer.
+    pub fits: bool,
+}
+
+/// The part of a page from a heading of the second level to the next.
+pub(crate) fn section(page: &'static str, title: &str) -> &'static str {
+    let start = page.to_ascii_lowercase().find(&format!("\n## {title}\n")).map_or(page.len(), |at| at + 1);
+    &page[start..page[start..].find("\n## ").map_or(page.len(), |length| start + length)]
+}
+
+impl Problem {
+    /// The questions to ask of someone who has read only its [`statement`](Self::statement).
+    pub fn quiz(&self) -> Vec<Question> {
+        let Key { families, size, ideas, too_slow } = self.about.quiz;
+        let family = |family: Technique| Choice {
+            name: family.family(),
+            idea: "",
+            fits: families.iter().any(|fit| fit.at_large() == family),
+        };
+        let approach = |(at, name)| Choice { name, idea: ideas[at], fits: at >= too_slow };
+        let mut approaches: Vec<Choice> = self.approaches().enumerate().map(approach).collect();
+        approaches.sort_by_key(|choice| choice.name);
+        vec![
+            Question {
+                prompt: format!("Which family leads to a solution for the {size} inputs?"),
+                choices: Technique::families().map(family).collect(),
+                explanation: section(self.page(), "clues").to_owned(),
+            },
+            Question {
+                prompt: format!("Which approach is fast enough for the {size} inputs?"),
+                choices: approaches,
+                explanation: section(self.page(), "approaches").to_owned(),
+            },
+        ]
+    }
+}
