@@ -5,7 +5,7 @@ import json
 import math
 import zlib
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -166,15 +166,22 @@ class Plan:
         """How much worse its total is than the best. It costs a little less than `plan`, and has the same errors."""
         return self._parts("shortfall")[0].shortfall()
 
-    def plot(self, ax: Any = None) -> Any:
-        """Draws the rewards, the route and its windows with matplotlib, on `ax` or a new figure, and gives the axes.
+    def plot(self, ax: Any = None, *, kind: Literal["calendar", "lines", "map"] | None = None) -> Any:
+        """Draws the plan with matplotlib, on `ax` or a new figure, and gives the axes. A large table is sampled.
 
-        A large table is sampled. It raises ImportError without matplotlib.
+        Args:
+            kind: `"calendar"` has a row a period, and each period's total beside that of playing at once. `"lines"`
+                has the rewards of up to ten places, with the played steps shaded and the power beneath. `"map"` has
+                the route over the rewards. The default is a calendar with `per`, or else lines for up to 3 places.
+
+        Raises:
+            ImportError: without matplotlib.
+            InputError: if the plan cannot be drawn as that kind.
         """
-        _, table, _ = self._parts("plot")
+        plan, table, _ = self._parts("plot")
         from . import _plot
 
-        return _plot.draw(table, self.route, self.playing, self.windows, f"total {self.total:,}", ax)
+        return _plot.draw(plan, table, kind, ax)
 
     def report(self, path: Path) -> None:
         """Writes the self-contained HTML report, whole or not at all. It takes several times as long as `plan`.

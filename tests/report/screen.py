@@ -40,7 +40,7 @@ KEEP_LABELS = """{
         },
         fillText(text, x, y, most) {
             const width = Math.min(this.measureText(text).width, most ?? Infinity);
-            this.canvas.labels.push({ text, y, left: x - width * ({ right: 1, center: 0.5 }[this.textAlign] ?? 0) });
+            this.canvas.labels.push({ text, x, y, left: x - width * ({ right: 1, center: 0.5 }[this.textAlign] ?? 0) });
             fillText.call(this, text, x, y, most);
         },
     });
@@ -48,7 +48,7 @@ KEEP_LABELS = """{
 
 
 def labels(page, canvas):
-    """The `text` of everything that is written on a canvas, with its `left` and `y`."""
+    """The `text` of everything that is written on a canvas, with its `x`, `y` and `left`."""
     return page.eval_on_selector(f"#{canvas}", "canvas => canvas.labels")
 
 

@@ -26,9 +26,7 @@ def test_the_answer_and_its_gain_are_there_without_scripts(visit, report, puzzle
     still = report("plan", "examples/gamblor.txt", "--max-moves", 0).plan["total"]
     page = visit(puzzle, java_script_enabled=False)
     assert text(page, "answer") == "The best plan earns 1745: it plays steps 1 to 30, and makes 22 moves."
-    assert (
-        text(page, "gain") == f"That is {1745 - still} more than the best plan that never moves, which gives {still}."
-    )
+    assert text(page, "gain").startswith(f"The best plan that never moves gives {still}, {1745 - still} less.")
 
 
 def test_the_planners_table_marks_the_running_totals(visit, puzzle):
@@ -96,7 +94,7 @@ def test_it_says_how_the_plan_was_made(visit, report):
 def test_a_checked_plan_says_how_far_it_is_from_the_best(visit, report):
     best = report("plan", "examples/markets.csv", "--line").plan["total"]
     mine = report("check", "examples/markets.csv", "--line", "--plan", "examples/market-plan.csv")
-    assert text(visit(mine), "gain").startswith(f"That is {best - mine.plan['total']} less than the best plan, which")
+    assert text(visit(mine), "gain") == f"The best plan gives {best}, {best - mine.plan['total']} more."
 
 
 def test_names_stay_text(visit, report, tmp_path):

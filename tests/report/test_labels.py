@@ -50,7 +50,8 @@ def test_an_alternative_is_named_wherever_it_is_shown(visit, regions):
     page.click("text=Alternative 2")
     page.click("#show-regret")
     assert text(page, "answer").startswith(f"Alternative 2 costs {other['total']}")
-    assert text(page, "gain").startswith(f"That is {other['total'] - regions.plan['total']} more than the best plan")
+    total = regions.plan["total"]
+    assert text(page, "gain") == f"The best plan gives {total}, {other['total'] - total} less."
     assert text(page, "meaning").endswith("The route drawn is that of alternative 2.")
     page.click("#alternatives button >> nth=0")
     assert text(page, "answer") == best

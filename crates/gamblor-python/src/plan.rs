@@ -78,6 +78,10 @@ impl Plan {
         written(py, |out| write::text(&self.0, Style::new(Shell::Python), out))
     }
 
+    fn sketch(&self, py: Python<'_>, with_calendar: bool) -> PyResult<String> {
+        written(py, |out| write::sketch(&self.0, with_calendar, out))
+    }
+
     /// Writes the report, unless `path` is one of `inputs`.
     fn report(&self, py: Python<'_>, path: PathBuf, inputs: Vec<PathBuf>, settings: Vec<String>) -> PyResult<()> {
         let names = inputs.iter().map(|input| input.file_name().unwrap_or_default().to_string_lossy());

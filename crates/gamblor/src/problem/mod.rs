@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use network::{Link, Links, Network};
 pub(crate) use open::OpenSteps;
-pub(crate) use periods::Period;
+pub(crate) use periods::{Period, next_boundary};
 pub(crate) use settle::Bounds;
 pub(crate) use terms::{Before, Terms};
 pub(crate) use weights::Weights;

@@ -58,7 +58,7 @@ impl Cut {
 }
 
 /// From a wall tick to the first one after it at which a period of the calendar begins.
-pub(super) fn next_boundary(per: Per, table: &Table) -> impl Fn(i64) -> i64 {
+pub(crate) fn next_boundary(per: Per, table: &Table) -> impl Fn(i64) -> i64 {
     let stated = match per {
         Per::Day(time) | Per::Week(time) | Per::Month(time) => time,
         Per::Every(_) => None,

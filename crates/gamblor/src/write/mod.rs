@@ -28,10 +28,11 @@ mod style;
 mod summary;
 mod synopsis;
 mod text;
+mod wording;
 
 pub use csv::csv;
 pub use file::File;
-pub use html::{Origin, report};
+pub use html::{Origin, report, sketch};
 pub use inspection::inspection;
 pub use json::json;
 pub use regret::{regret_csv, regret_npy};

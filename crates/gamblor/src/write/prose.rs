@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use gamblor_table::labels::calendar::civil;
 
 use crate::message::{counted, printable};
-pub(super) use crate::plan::affordable;
-use crate::{Number, Place, Plan, Problem, Result, Shell, Step, Table, Window};
+use crate::{Number, Place, Plan, Result, Shell, Step, Table, Window};
 
 /// An exact number in full, and an `f64` to ten digits, which hides the rounding of its sums.
 pub(super) fn figure(number: Number) -> String {
@@ -115,27 +114,14 @@ impl<'a> Clock<'a> {
     }
 }
 
-/// The best total among plans that never move, if one is legal.
-pub(super) fn total_without_moving(plan: &Plan) -> Result<Option<Number>> {
-    if plan.is_best && plan.stays().len() == 1 {
-        return Ok(Some(plan.total()));
-    }
-    affordable(plan.problem().best_total_without_moving())
-}
-
-/// How one total stands to another: `12 less` or `3 more`, or `None` if they are the same.
-pub(super) fn gap(problem: &Problem, total: Number, other: Number) -> Result<Option<String>> {
-    Ok(apart(problem.lead(total, other)?, total, other))
-}
-
 /// How another total stands to the plan's: `12 less`, `3 more` or `the same`.
 pub(super) fn difference(plan: &Plan, other: Number) -> Result<String> {
-    Ok(apart(plan.lag(other)?, other, plan.total()).unwrap_or_else(|| "the same".to_owned()))
-}
-
-fn apart(by: Number, total: Number, other: Number) -> Option<String> {
-    let direction = if total < other { "less" } else { "more" };
-    (by != Number::ZERO).then(|| format!("{} {direction}", figure(by).trim_start_matches('-')))
+    let (lag, direction) = (plan.lag(other)?, if other < plan.total() { "less" } else { "more" });
+    Ok(if lag == Number::ZERO {
+        "the same".to_owned()
+    } else {
+        format!("{} {direction}", figure(lag).trim_start_matches('-'))
+    })
 }
 
 #[cfg(test)]

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::thinning::Thinning;
-use super::words::{clipped, name};
+use super::words::{clipped, name, reward_unit};
+use crate::plan::affordable;
 use crate::table::Cursor;
-use crate::write::prose::{Clock, affordable, figure};
+use crate::write::prose::{Clock, figure};
 use crate::{Number, Place, Problem, Result, Shell, Step};
 
 #[derive(Serialize)]
@@ -23,6 +24,7 @@ pub(super) struct Map {
     /// When each column begins, if the steps have labels.
     labels: Option<Vec<String>>,
     has_times: bool,
+    unit: Option<String>,
     /// Figures between commas, column by column, with none for a cell that is closed.
     rewards: String,
     /// The same, with none where no legal route passes. `None` if finding it needs too much memory, or if
@@ -46,6 +48,7 @@ impl Map {
             last_names: lasts.filter(|_| thinning.places_each > 1).map(|place| name(table, Place(place))).collect(),
             labels: clock.has_labels().then(|| labels.collect()),
             has_times: table.labels.as_times().is_some(),
+            unit: reward_unit(problem),
             rewards: rewards(problem, thinning)?,
             regret: affordable((places > 1).then(|| regret(problem, thinning)).transpose())?,
         })
@@ -112,8 +115,12 @@ impl Mean {
         self.last.map(figure).unwrap_or_default()
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     pub(super) fn rounded(&self) -> String {
-        if self.count == 0 { String::new() } else { rounded(self.sum / self.count as f64) }
+        if self.is_empty() { String::new() } else { rounded(self.sum / self.count as f64) }
     }
 }
 

@@ -3,9 +3,14 @@
 //! This side gathers the figures, thinned to a size that can be mailed, and words the answer. The files in `page/` draw
 //! them. Figures cross as text, because a JavaScript number would round an exact total.
 
+mod answer;
+mod calendar;
 mod lists;
 mod map;
 mod picture;
+mod power;
+mod sketch;
+mod slots;
 mod template;
 mod thinning;
 mod track;
@@ -16,13 +21,19 @@ use std::io::Write;
 use serde::Serialize;
 
 use super::excerpt::Excerpt;
-use super::prose::{Clock, figure, total_without_moving};
+use super::prose::{Clock, figure};
+use super::wording::amount;
+use crate::message::printable;
+use crate::plan::Comparisons;
 use crate::{Message, Plan, Result, Shell, Step};
+use answer::Answer;
+use calendar::Calendar;
 use map::Map;
 use picture::Picture;
+use power::Gauge;
+pub use sketch::sketch;
 use thinning::Thinning;
 use track::Track;
-use words::Answer;
 
 const MOST_ALTERNATIVES: usize = 10;
 
@@ -54,8 +65,8 @@ impl Origin {
     }
 }
 
-/// Writes the report: one HTML page that needs no network. It has the answer, maps of the rewards and the regret with
-/// the route on them, the running total, the stays, the alternatives, and a picture of the places.
+/// Writes the report: one HTML page that needs no network. It has the answer, a calendar of the periods, the rewards as
+/// lines or as a map, the regret, the running total, the windows and stays, the alternatives, and a picture of the places.
 ///
 /// A table of more than 250,000 cells is thinned, as the page then says, to keep the page to a few megabytes. It reads
 /// the table once more and finds every cell's [regret](crate::Problem::regret), which is most of its time.
@@ -65,24 +76,31 @@ impl Origin {
 pub fn report(plan: &Plan, origin: &Origin, out: impl Write) -> Result<()> {
     let problem = plan.problem();
     let (clock, thinning) = (Clock::new(&problem.table, origin.shell), Thinning::new(problem));
-    let without_moving = total_without_moving(plan)?;
-    let answer = Answer::of(plan, without_moving, clock)?;
-    let mut plans = vec![Track::new(plan, plan, answer.clone(), clock, thinning)?];
+    let comparisons = Comparisons::of(plan)?;
+    let (answer, at_once) = (Answer::of(plan, &comparisons, origin.shell, clock)?, comparisons.at_once.as_ref());
+    let calendar = Calendar::new(plan, at_once, clock)?;
+    let track = |shown: &Plan, answer: Answer| -> Result<Track> {
+        let marking = calendar.as_ref().map(|calendar| calendar.mark(shown, at_once, clock)).transpose()?;
+        Track::new(shown, plan, answer, marking, clock, thinning)
+    };
+    let mut plans = vec![track(plan, answer.clone())?];
     for (number, other) in (1..=MOST_ALTERNATIVES).zip(plan.alternatives()) {
-        plans.push(Track::new(other, plan, Answer::of_alternative(number, other, plan, clock)?, clock, thinning)?);
+        plans.push(track(other, Answer::of_alternative(number, other, plan, clock)?)?);
     }
     let worded = |notes: &[Message]| notes.iter().map(|note| note.text(origin.shell).to_owned()).collect::<Vec<_>>();
-    let rival = without_moving.filter(|_| plan.stays().len() > 1).map(figure);
     let figures = Figures {
         minimize: problem.terms.minimize,
         to: clock.to(),
-        rival: rival.map(|total| Rival { label: format!("best without moving: {total}"), total }),
+        unit: plan.unit().map(printable),
+        power: Gauge::new(problem),
+        rival: Rival::new(plan, &comparisons),
+        calendar,
         plans,
         alternatives_left_out: plan.alternatives().len().saturating_sub(MOST_ALTERNATIVES),
         map: Map::new(problem, origin.shell, clock, thinning)?,
         picture: Picture::new(problem, clock, thinning)?,
         table: problem.table.is_puzzle.then(|| OwnTable::new(plan, clock)).transpose()?,
-        files: origin.files.iter().map(|file| crate::message::printable(file)).collect(),
+        files: origin.files.iter().map(|file| printable(file)).collect(),
         options: words::rules(problem, origin.shell).into_iter().chain(origin.settings.iter().cloned()).collect(),
         notes: [problem.table.notes(), problem.notes()].map(worded).concat(),
     };
@@ -97,7 +115,11 @@ struct Figures {
     minimize: bool,
     /// The word for the end of a run of steps.
     to: &'static str,
+    /// What the totals are in.
+    unit: Option<String>,
+    power: Option<Gauge>,
     rival: Option<Rival>,
+    calendar: Option<Calendar>,
     /// The plan, and then its alternatives.
     plans: Vec<Track>,
     alternatives_left_out: usize,
@@ -114,6 +136,15 @@ struct Figures {
 struct Rival {
     label: String,
     total: String,
+}
+
+impl Rival {
+    fn new(plan: &Plan, comparisons: &Comparisons) -> Option<Self> {
+        let unmoved = comparisons.without_moving.filter(|_| plan.stays().len() > 1);
+        let at_once = comparisons.at_once.as_ref().map(|at_once| ("at once", at_once.total()));
+        let (who, total) = unmoved.map(|total| ("best without moving", total)).or(at_once)?;
+        Some(Self { label: format!("{who}: {}", amount(plan, total)), total: figure(total) })
+    }
 }
 
 /// The planner's own table.

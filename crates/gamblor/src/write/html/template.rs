@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::words::Answer;
+use super::answer::Answer;
 use crate::Result;
 
 const MARKUP: &str = include_str!("page/page.html");
@@ -42,6 +42,8 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/slider.js"),
     include_str!("page/tables.js"),
     include_str!("page/lists.js"),
+    include_str!("page/calendar.js"),
+    include_str!("page/periods.js"),
 ];
 
 /// The part of the page that can be read without its script, as in a mail preview.

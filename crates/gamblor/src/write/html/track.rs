@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::answer::Answer;
+use super::calendar::Marking;
 use super::lists::Lists;
+use super::power::Gauge;
 use super::thinning::Thinning;
-use super::words::{Answer, name};
+use super::words::name;
 use crate::write::for_each_entry;
 use crate::write::prose::{Clock, difference, figure};
 use crate::{Entry, Plan, Result};
@@ -30,16 +33,24 @@ pub(super) struct Track {
     names: BTreeMap<usize, String>,
     #[serde(flatten)]
     lists: Lists,
+    marking: Option<Marking>,
 }
 
-/// From this column on: the place, the window, and the total at the column's end.
+/// From this column on: the place, the window, the total at the column's end, and the gauge's reading.
 ///
 /// A column of several steps shows the first that is played at a place, so that no window falls between two columns.
 #[derive(Serialize)]
-struct Mark(usize, Option<usize>, Option<usize>, String);
+struct Mark(usize, Option<usize>, Option<usize>, String, Option<String>);
 
 impl Track {
-    pub(super) fn new(plan: &Plan, reported: &Plan, answer: Answer, clock: Clock, thinning: Thinning) -> Result<Self> {
+    pub(super) fn new(
+        plan: &Plan,
+        reported: &Plan,
+        answer: Answer,
+        marking: Option<Marking>,
+        clock: Clock,
+        thinning: Thinning,
+    ) -> Result<Self> {
         let table = &plan.problem().table;
         let most = if std::ptr::eq(plan, reported) { MOST_ROWS } else { MOST_ALTERNATIVE_ROWS };
         let marks = marks(plan, thinning)?;
@@ -53,12 +64,14 @@ impl Track {
             names: places.map(|place| (place, name(table, crate::Place(place)))).collect(),
             marks,
             lists: Lists::new(plan, clock, most)?,
+            marking,
         })
     }
 }
 
 fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<Mark>> {
     let (mut marks, mut shown) = (Vec::<Mark>::new(), None::<Entry>);
+    let gauge = Gauge::new(plan.problem());
     let rank = |entry: &Entry| (entry.place.is_some() && entry.window.is_some(), entry.place.is_some());
     for_each_entry(plan, |entry| {
         let best = shown.filter(|shown| rank(shown) >= rank(&entry)).unwrap_or(entry);
@@ -66,8 +79,10 @@ fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<Mark>> {
         shown = Some(best);
         if passed.is_multiple_of(thinning.steps_each) || passed == plan.problem().table.steps() {
             let place = best.place.map(|place| place.0);
-            let mark = Mark(entry.step.0 / thinning.steps_each, place, best.window, figure(entry.running));
-            if marks.last().is_none_or(|last| (last.1, last.2, &last.3) != (mark.1, mark.2, &mark.3)) {
+            let reading = gauge.map(|gauge| figure(gauge.read(&best)));
+            let mark = Mark(entry.step.0 / thinning.steps_each, place, best.window, figure(entry.running), reading);
+            if marks.last().is_none_or(|last| (last.1, last.2, &last.3, &last.4) != (mark.1, mark.2, &mark.3, &mark.4))
+            {
                 marks.push(mark);
             }
             shown = None;

@@ -1,13 +1,11 @@
-//! The report's sentences, and the rules as they were stated.
+//! The report's title and names, and the rules as they were stated.
 
 use std::path::Path;
 
-use serde::Serialize;
-
 use super::Origin;
 use crate::message::{counted, printable};
-use crate::write::prose::{Clock, affordable, figure, gap, shared_unit, short_name};
-use crate::{Number, Place, PlaceName, Plan, Problem, Result, Shell, StepName, Table};
+use crate::write::prose::{shared_unit, short_name};
+use crate::{Per, Place, PlaceName, Problem, Shell, StepName, Table};
 
 /// Cuts text that is longer than any screen would show, so that the page's size has a bound.
 pub(super) fn clipped(text: String, most: usize) -> String {
@@ -26,73 +24,34 @@ pub(super) fn name(table: &Table, place: Place) -> String {
 }
 
 pub(super) fn title(origin: &Origin, problem: &Problem) -> String {
-    let size =
-        format!("{}, {}", counted(problem.table.steps(), "step"), counted(problem.table.places.count(), "place"));
-    let size = size + &printable(&shared_unit(&problem.table).unwrap_or_default());
+    let table = &problem.table;
+    let steps = counted(table.steps(), "step");
+    let size = match table.places.count() {
+        1 if table.places.is_named() => format!("{steps} of {}", name(table, Place(0))),
+        places => {
+            format!("{steps}, {}{}", counted(places, "place"), printable(&shared_unit(table).unwrap_or_default()))
+        }
+    };
     match origin.files.first().and_then(|file| Path::new(file).file_name()) {
         Some(file) => format!("{}: {size}", printable(&file.to_string_lossy())),
         None => format!("A plan: {size}"),
     }
 }
 
-/// The two sentences that head the page while it shows a plan.
-#[derive(Clone, Serialize)]
-pub(super) struct Answer {
-    pub(super) answer: String,
-    pub(super) gain: String,
+/// What the table's numbers are in, such as `€/MWh`, if its headings say.
+pub(super) fn reward_unit(problem: &Problem) -> Option<String> {
+    let metered =
+        problem.terms.meter.as_ref().and_then(|meter| Some(format!("{}/{}", meter.currency.as_ref()?, meter.per)));
+    let unit = metered.or_else(|| Some(shared_unit(&problem.table)?.trim_matches([' ', '[', ']']).to_owned()));
+    unit.map(|unit| clipped(printable(&unit), 40))
 }
 
-impl Answer {
-    pub(super) fn of(plan: &Plan, without_moving: Option<Number>, clock: Clock) -> Result<Self> {
-        let who = if plan.is_best { "The best plan" } else { "This plan" };
-        Ok(Self { answer: answer(who, plan, clock), gain: gain(plan, without_moving)? })
-    }
-
-    pub(super) fn of_alternative(number: usize, plan: &Plan, best: &Plan, clock: Clock) -> Result<Self> {
-        let answer = answer(&format!("Alternative {number}"), plan, clock);
-        Ok(Self { answer, gain: against(plan, "the best plan", best.total())? })
-    }
-}
-
-fn answer(who: &str, plan: &Plan, clock: Clock) -> String {
-    let verb = if plan.problem().terms.minimize { "costs" } else { "earns" };
-    let total = figure(plan.total());
-    let plays = match plan.windows() {
-        [] => "plays nothing".to_owned(),
-        [window] if clock.has_labels() && window.length() > 1 => format!("plays from {}", clock.span(*window)),
-        windows => format!("plays {}", clock.windows(windows)),
-    };
-    let goes = match (plan.stays().len(), plan.stays().next()) {
-        _ if plan.problem().table.places.count() == 1 => return format!("{who} {verb} {total}: it {plays}."),
-        (1, Some(stay)) => match name(&plan.problem().table, stay.place) {
-            name if name.parse::<usize>().is_ok() => format!("stays at place {name}"),
-            name => format!("stays at {name}"),
-        },
-        (stays, _) => format!("makes {}", counted(stays - 1, "move")),
-    };
-    format!("{who} {verb} {total}: it {plays}, and {goes}.")
-}
-
-fn against(plan: &Plan, rival: &str, total: Number) -> Result<String> {
-    Ok(match gap(plan.problem(), plan.total(), total)? {
-        Some(gap) => format!("That is {gap} than {rival}, which gives {}.", figure(total)),
-        None => format!("That is the same as {rival}."),
-    })
-}
-
-/// What the plan gains over the best that never moves, and how far it is from the best if it may not be that.
-fn gain(plan: &Plan, without_moving: Option<Number>) -> Result<String> {
-    let gain = match without_moving {
-        _ if plan.problem().table.places.count() == 1 => String::new(),
-        Some(_) if plan.is_best && plan.stays().len() == 1 => "Moving would gain nothing.".to_owned(),
-        Some(total) => against(plan, "the best plan that never moves", total)?,
-        None if plan.is_best => "No plan that never moves is legal.".to_owned(),
-        // For a plan that was only checked, the search may have been too large.
-        None => String::new(),
-    };
-    match if plan.is_best { None } else { affordable(plan.problem().best_total())? } {
-        Some(best) => Ok(format!("{} {gain}", against(plan, "the best plan", best)?)),
-        None => Ok(gain),
+pub(super) fn period_noun(problem: &Problem) -> &'static str {
+    match problem.rules.per {
+        Some(Per::Day(_)) => "day",
+        Some(Per::Week(_)) => "week",
+        Some(Per::Month(_)) => "month",
+        _ => "period",
     }
 }
 
@@ -109,14 +68,29 @@ pub(super) fn rules(problem: &Problem, shell: Shell) -> Vec<String> {
     fn spelt(value: Option<impl ToString>) -> Vec<String> {
         value.iter().map(ToString::to_string).collect()
     }
+    let shortest = rules.rest.map(|rest| rest.to_string());
+    let rest = match rules.longest_rest {
+        Some(longest) => Some(format!("{}..{longest}", shortest.unwrap_or_default())),
+        None => shortest,
+    };
     let stated = [
         ("start", rules.start.iter().map(place).collect()),
         ("end", rules.end.iter().map(place).collect()),
         ("pin", rules.pins.iter().map(pin).collect()),
+        ("per", spelt(rules.per)),
+        ("short", spelt(rules.skips_short.then_some("skip"))),
         ("length", spelt(rules.length)),
         ("quota", spelt(rules.quota)),
+        ("profile", spelt(rules.profile.as_ref())),
+        ("energy", spelt(rules.energy)),
+        ("power", spelt(rules.power)),
+        ("unit", spelt(rules.unit)),
         ("windows", spelt(rules.windows)),
-        ("rest", spelt(rules.rest)),
+        ("rest", spelt(rest)),
+        ("prefer", spelt(rules.prefers_late.then_some("late"))),
+        ("running", spelt(rules.running)),
+        ("rested", spelt(rules.rested)),
+        ("window-cost", spelt(rules.window_cost)),
         ("step-cost", spelt(rules.step_cost)),
         ("move-cost", spelt(rules.move_cost)),
         ("edge-cost", spelt(rules.edge_cost)),

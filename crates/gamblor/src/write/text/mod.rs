@@ -1,7 +1,6 @@
 //! A plan as text for people, about a screen long however large it is.
 
 mod columns;
-mod comparisons;
 mod periods;
 mod route;
 mod table;
@@ -14,9 +13,10 @@ pub use table::table;
 use super::Style;
 use super::prose::{Clock, difference, figure};
 use super::synopsis::before_in_after;
+use super::wording::{amount, compared, energy};
 use crate::message::{counted, printable};
 use crate::plan::Comparisons;
-use crate::{Number, Plan, Result, Span, Window};
+use crate::{Plan, Result, Span, Window};
 use columns::{Align, Columns};
 
 const STRONG: anstyle::Style = anstyle::Style::new().bold();
@@ -48,7 +48,8 @@ fn write(plan: &Plan, comparisons: &Comparisons, style: Style, out: &mut impl Wr
         (true, false) => "Best total",
         (false, _) => "The plan is legal. Total",
     };
-    writeln!(out, "{}{}", style.paint(STRONG, &format!("{title}: {}", amount(plan, plan.total()))), energy(plan)?)?;
+    let energy = energy(plan)?.map(|energy| format!(", for {energy}")).unwrap_or_default();
+    writeln!(out, "{}{energy}", style.paint(STRONG, &format!("{title}: {}", amount(plan, plan.total()))))?;
     if problem.terms.periods.len() > 1 {
         periods::write(plan, comparisons.at_once.as_ref(), clock, style, out)?;
     } else {
@@ -61,24 +62,15 @@ fn write(plan: &Plan, comparisons: &Comparisons, style: Style, out: &mut impl Wr
         route::write(plan, clock, style, out)?;
     }
     alternatives(plan, clock, style, out)?;
-    comparisons::write(plan, comparisons, style.shell, out)
-}
-
-/// A total with its unit, where that is known.
-fn amount(plan: &Plan, total: Number) -> String {
-    plan.unit().map_or_else(|| figure(total), |unit| format!("{} {}", figure(total), printable(unit)))
+    let rivals = compared(plan, comparisons, style.shell)?;
+    if !rivals.is_empty() {
+        writeln!(out, "\n{}", rivals.join("\n"))?;
+    }
+    Ok(())
 }
 
 fn amount_header(plan: &Plan, header: &str) -> String {
     plan.unit().map_or_else(|| header.to_owned(), |unit| format!("{header} ({})", printable(unit)))
-}
-
-/// `, for 10 kWh at an average of 0.13 €/kWh`, if any energy is drawn.
-fn energy(plan: &Plan) -> Result<String> {
-    let Some((energy, average)) = plan.energy()?.zip(plan.average()?) else { return Ok(String::new()) };
-    let average = format!("{:.3e}", average.to_f64()).parse().map_or(average, Number::float);
-    let per = if plan.unit().is_some() { "/" } else { " per " };
-    Ok(format!(", for {} kWh at an average of {}{per}kWh", figure(energy), amount(plan, average)))
 }
 
 fn windows(plan: &Plan, clock: Clock, out: &mut impl Write) -> Result<()> {

@@ -7,14 +7,13 @@ use super::{FAINT, STRONG, amount_header};
 use crate::message::counted;
 use crate::write::Style;
 use crate::write::prose::{Clock, figure};
-use crate::{Per, Plan, Result, Shell, Subtotal, Window};
+use crate::write::wording::when_in;
+use crate::{Plan, Result, Shell};
 
 /// A month of days is shown whole, unless a route follows.
 const MOST_ROWS: [usize; 2] = [31, 12];
 /// Of a longer list, this many rows are shown from each end.
 const END_ROWS: [usize; 2] = [7, 4];
-/// The most windows of one period whose times are listed.
-const MOST_WINDOWS: usize = 3;
 
 pub(super) fn write(
     plan: &Plan,
@@ -38,7 +37,7 @@ pub(super) fn write(
     for &index in &shown {
         let period = &periods[index];
         let rival = rivals.get(index).map(|rival| figure(rival.total)).unwrap_or_default();
-        columns.row([clock.start(period.first), when(plan, period, clock), figure(period.total), rival]);
+        columns.row([clock.start(period.first), when_in(plan, period, clock), figure(period.total), rival]);
     }
     let passed_over = match periods.iter().filter(|period| !period.is_planned).count() {
         0 => String::new(),
@@ -55,26 +54,4 @@ pub(super) fn write(
         writeln!(out, "{}", if periods[index].is_planned { line.clone() } else { style.paint(FAINT, line) })?;
     }
     Ok(())
-}
-
-/// When a period plays. Within a day, the times need no dates.
-fn when(plan: &Plan, period: &Subtotal, clock: Clock) -> String {
-    let later = &plan.windows()[plan.windows().partition_point(|window| window.last < period.first)..];
-    let windows = &later[..later.partition_point(|window| window.first <= period.last)];
-    let is_daily = matches!(plan.problem().rules.per, Some(Per::Day(_)));
-    let brief = |&window: &Window| match clock.hours(window) {
-        Some(hours) if is_daily => Some(hours),
-        _ => (!clock.has_labels() && windows.len() > 1).then(|| clock.numbers(window)),
-    };
-    match windows.iter().take(MOST_WINDOWS).map(brief).collect::<Option<Vec<_>>>() {
-        _ if !period.is_planned => "(passed over)".to_owned(),
-        Some(times) if windows.len() > MOST_WINDOWS => {
-            format!("{}, {} more", times.join(", "), windows.len() - times.len())
-        }
-        Some(times) if !times.is_empty() => times.join(", "),
-        _ if windows.len() > 1 => {
-            format!("{} from {}", counted(windows.len(), "window"), clock.start(windows[0].first))
-        }
-        _ => clock.windows(windows),
-    }
 }

@@ -8,8 +8,8 @@ export const theme = {};
 watch(["surroundings"], () => {
   const style = getComputedStyle(document.documentElement);
   const scales = ["good", "bad", "regret"].flatMap((name) => [name, `${name}-half`]);
-  const lines = [1, 2, 3, 4].map((line) => `line-${line}`);
-  for (const name of ["paper", "ink", "quiet", "rule", "wash", "played", ...scales, ...lines]) {
+  const lines = [1, 2, 3].map((line) => `line-${line}`);
+  for (const name of ["paper", "ink", "quiet", "rule", "wash", "played", "rival", ...scales, ...lines]) {
     theme[name] = style.getPropertyValue(`--${name}`).trim();
   }
 });

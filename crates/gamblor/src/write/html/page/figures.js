@@ -16,11 +16,11 @@ export function make(tag, className, ...children) {
 document.querySelector("main").hidden = false;
 
 export const figures = JSON.parse(element("figures").textContent);
-export const { map } = figures;
+export const { calendar, map } = figures;
 export const isThinned = map.stepsEach > 1 || map.placesEach > 1;
 
 /** So few that each can have a line and a colour of its own. */
-export const hasFewPlaces = map.places <= 4;
+export const hasFewPlaces = map.places <= 3;
 
 /** Unpacks figures between commas. An empty one is NaN. */
 export function unpack(joined) {
@@ -77,11 +77,17 @@ export function columnName(column) {
   return map.labels ? `${map.labels[column]} (${steps})` : steps;
 }
 
+/** A heading for totals, with their unit if it is known. */
+export const inUnit = (heading) => (figures.unit ? `${heading} (${figures.unit})` : heading);
+
+/** A total with its unit, if that is known. */
+export const amount = (total) => (figures.unit ? `${total} ${figures.unit}` : total);
+
 /** What a plan is doing on a column. */
 export function activity(plan, column) {
   const { window, running } = plan.columns[column];
   const which = plan.windows.length > 1 ? ` in window ${window + 1}` : "";
-  return `${window === null ? "not playing" : `playing${which}`}; total so far ${running}`;
+  return `${window === null ? "not playing" : `playing${which}`}; total so far ${amount(running)}`;
 }
 
 /** A number in a few characters, for an axis. */

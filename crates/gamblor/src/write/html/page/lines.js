@@ -96,7 +96,8 @@ function drawPower(pen) {
   labelLevel(pen, box, "0", base - 3);
   if (most > 0) labelLevel(pen, box, brief(most), box.top);
   Object.assign(pen, { font: font(12), textAlign: "left" });
-  pen.fillText(figures.power.heading, box.left, box.top - 10);
+  const { name, unit } = figures.power;
+  pen.fillText(unit ? `${name} (${unit})` : name, box.left, box.top - 10);
 }
 
 /** The height of a cell's line, or the foot of the plot where it is closed. */

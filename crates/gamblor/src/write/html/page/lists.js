@@ -1,7 +1,7 @@
 // The answer and the lists: windows, stays, alternatives, the planner's own table, and how the plan was made.
 
-import { element, figures, make, map, plans } from "./figures.js";
-import { evenly, fill, fillList, showButton } from "./tables.js";
+import { element, figures, inUnit, make, map, plans } from "./figures.js";
+import { evenly, fill, fillList, showButton, visitButton } from "./tables.js";
 import { across, change, down, view, visit, watch } from "./view.js";
 
 /** A line may break at any hyphen, which makes a date hard to read. */
@@ -17,9 +17,6 @@ function showAnswer() {
   for (const note of document.querySelectorAll(".whose")) note.textContent = index ? ` of alternative ${index}` : "";
 }
 
-const visitButton = (text, { first, last }) =>
-  showButton(text, () => visit(first / map.stepsEach, (last + 1) / map.stepsEach));
-
 /** The columns that windows and stays share. */
 function legColumns(legs, totalHeading) {
   const [earned, cost, total] = ["earned", "cost", "running"].map((key) => evenly(legs, key));
@@ -28,9 +25,13 @@ function legColumns(legs, totalHeading) {
     ["From", time, (leg) => leg.start],
     [figures.to === "to" ? "To" : "Until", time, (leg) => leg.end],
     ["Steps", "", (leg) => `${leg.last - leg.first + 1}`],
-    [figures.minimize ? "Paid" : "Earned", "earned", (leg) => (leg.window === null ? "not playing" : earned(leg))],
-    [figures.minimize ? "Extra" : "Cost", "", (leg) => (leg.cost === "0" ? "" : cost(leg))],
-    [totalHeading, "", total],
+    [
+      inUnit(figures.minimize ? "Paid" : "Earned"),
+      "earned",
+      (leg) => (leg.window === null ? "not playing" : earned(leg)),
+    ],
+    [inUnit(figures.minimize ? "Extra" : "Cost"), "", (leg) => (leg.cost === "0" ? "" : cost(leg))],
+    [inUnit(totalHeading), "", total],
   ];
 }
 
@@ -65,7 +66,7 @@ if (plans.length > 1) {
   );
   const columns = [
     ["Plan", "text name", (_, index) => buttons[index]],
-    ["Total", "", evenly(plans, "total")],
+    [inUnit("Total"), "", evenly(plans, "total")],
     ["Against the best", "", (plan, index) => (index === 0 ? "" : plan.difference)],
     ["Moves", "", (plan) => (map.places === 1 ? "" : `${plan.moves}`)],
     ["When", "text when", (plan) => withWholeDates(plan.when)],

@@ -25,7 +25,10 @@ function describeCell({ column, row }) {
     regret === "" ? "no legal route passes here" : regret && `${isThinned ? "least " : ""}regret ${regret}`,
     Number(regret) > 0 && "for being here then, playing or not",
     isOnRoute && `${figures.map.places > 1 ? "on the route, " : ""}${activity(view.plan, column)}`,
-    isOnRoute && window !== null && figures.power?.reading.replace("{}", power),
+    isOnRoute &&
+      window !== null &&
+      figures.power &&
+      `${figures.power.name} ${power} ${figures.power.unit ?? ""}`.trim(),
   ];
 }
 

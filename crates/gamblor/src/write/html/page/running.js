@@ -3,7 +3,7 @@
 import { AXIS_HEIGHT, chartBox, drawAxis, xOf } from "./axis.js";
 import { penFor, segment, stroke, within } from "./canvas.js";
 import { theme } from "./colours.js";
-import { bounds, element, figures, map } from "./figures.js";
+import { bounds, element, figures, inUnit, map } from "./figures.js";
 import { shadeWindows } from "./route.js";
 import { drawScale } from "./scale.js";
 import { across, view, watch } from "./view.js";
@@ -35,4 +35,5 @@ function drawRunning() {
   drawAxis(pen, box);
 }
 
+element("running-name").textContent = inUnit("Running total");
 watch(["chart", "plan", "from", "to", "top", "bottom", "surroundings"], drawRunning);

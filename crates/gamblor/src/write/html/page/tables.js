@@ -1,6 +1,7 @@
 // How the page's lists are made into tables. Users' text only ever goes in as text nodes.
 
-import { counted, element, make } from "./figures.js";
+import { counted, element, make, map } from "./figures.js";
+import { visit } from "./view.js";
 
 /** A button that shows something on the chart, or in another part, and brings that into sight. */
 export function showButton(text, press, part = "map-section") {
@@ -11,6 +12,9 @@ export function showButton(text, press, part = "map-section") {
   });
   return node;
 }
+
+export const visitSteps = ({ first, last }) => visit(first / map.stepsEach, (last + 1) / map.stepsEach);
+export const visitButton = (text, steps) => showButton(text, () => visitSteps(steps));
 
 /**
  * Fills a table. Each column is `[heading, class, cell]`, and one whose cells are all empty is left out. Cells know

@@ -1,14 +1,14 @@
 // What the reader has chosen to look at. Each part of the page draws itself from this, whenever what it shows changes.
 
-import { clamp, hasFewPlaces, map, plans, rowOf } from "./figures.js";
+import { calendar, clamp, hasFewPlaces, map, plans, rowOf } from "./figures.js";
 
 export const view = {
   /** The rewards as `lines`, or a map of the `rewards` or the `regret`. */
   chart: hasFewPlaces ? "lines" : "rewards",
   plan: plans[0],
-  /** The columns and the rows in sight, which need not be whole. */
+  /** The columns and rows in sight, which need not be whole. Under a long calendar, the chart opens on a few periods. */
   from: 0,
-  to: map.columns,
+  to: calendar?.rows.length > 14 ? Math.ceil(calendar.rows[7].first / map.stepsEach) : map.columns,
   top: 0,
   bottom: map.rows,
   /** The `{ column, row }` whose figures are shown, if any. */
