@@ -7,34 +7,33 @@ use crate::layout::Row;
 use crate::{Graph, Value};
 
 impl<T: Value> Graph<T> {
-    /// The best that a move into `target` can bring, and the lowest place that it can come from. If that is less than
-    /// `least`, it may give any total that is less.
+    /// The best that a move into `target` can bring, with `offset` added, and the lowest place that it can come from. If
+    /// that is less than `least`, it may give any total that is less.
     #[inline]
-    pub(crate) fn best_source(&self, target: usize, row: Row<T>, least: T) -> (T, usize) {
+    pub(crate) fn best_source(&self, target: usize, row: Row<T>, offset: T, least: T) -> (T, usize) {
         match row.as_slice().map(|totals| &totals[..self.places]) {
-            Some(totals) => self.best_source_by(target, least, |place| totals[place]),
-            None => self.best_source_by(target, least, |place| row.at(place)),
+            Some(totals) => self.best_source_by(target, least, |place, weight| totals[place].plus(weight).plus(offset)),
+            None => self.best_source_by(target, least, |place, weight| row.at(place).plus(weight).plus(offset)),
         }
     }
 
     #[inline(always)]
-    fn best_source_by(&self, target: usize, least: T, total_at: impl Fn(usize) -> T) -> (T, usize) {
+    fn best_source_by(&self, target: usize, least: T, brings: impl Fn(usize, T) -> T) -> (T, usize) {
         let mut best = (T::NONE, usize::MAX);
         if let Edges::Listed(lists) = &self.edges {
             let edges = lists.arriving(target);
-            let found =
-                first_best(0..edges.len(), least, |index| total_at(edges[index].0 as usize).plus(edges[index].1));
+            let found = first_best(0..edges.len(), least, |index| brings(edges[index].0 as usize, edges[index].1));
             best = found.map_or(best, |(total, index)| (total, edges[index].0 as usize));
         } else {
             self.edges_into(target, |source, weight| {
-                let total = total_at(source).plus(weight);
+                let total = brings(source, weight);
                 best = std::hint::select_unpredictable(total > best.0, (total, source), best);
             });
         }
         for (floor, sources) in
             self.floor.into_iter().flat_map(|floor| [(floor, 0..target), (floor, target + 1..self.places)])
         {
-            let found = first_best(sources, best.0.or_better(least), |source| total_at(source).plus(floor));
+            let found = first_best(sources, best.0.or_better(least), |source| brings(source, floor));
             best = found.filter(|found| found.0 > best.0 || found.1 < best.1).unwrap_or(best);
         }
         best

@@ -3,11 +3,13 @@
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::Pod;
 use memmap2::MmapMut;
 
+use crate::Stop;
 use crate::vector::Cells;
-use crate::{Stop, Value};
 
+const LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A run of values aligned for vectors. A large one asks for huge pages, and costs nothing until it is touched:
@@ -22,11 +24,11 @@ enum Storage<T> {
     Mapped(MmapMut),
 }
 
-impl<T: Value> Buffer<T> {
+impl<T: Pod> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stop> {
         let bytes = len.saturating_mul(size_of::<T>());
         if bytes < HUGE_PAGE / 2 {
-            return Ok(Self::filled(len, T::ZERO));
+            return Ok(Self::filled(len, T::zeroed()));
         }
         let map = bytes.checked_next_multiple_of(HUGE_PAGE).and_then(|bytes| MmapMut::map_anon(bytes).ok());
         let map = map.ok_or(Stop::Memory(bytes as u64))?;
@@ -37,13 +39,13 @@ impl<T: Value> Buffer<T> {
     }
 
     pub(crate) fn filled(len: usize, value: T) -> Self {
-        let values = vec![value; len + T::LANES];
-        let skip = values.as_ptr().align_offset(64).min(T::LANES);
+        let values = vec![value; len + LINE / size_of::<T>()];
+        let skip = values.as_ptr().align_offset(LINE).min(LINE / size_of::<T>());
         Self { storage: Storage::Heap { values, skip }, len }
     }
 
     pub(crate) fn from_slice(values: &[T]) -> Self {
-        let mut buffer = Self::filled(values.len(), T::ZERO);
+        let mut buffer = Self::filled(values.len(), T::zeroed());
         buffer.copy_from_slice(values);
         buffer
     }
@@ -54,7 +56,7 @@ impl<T: Value> Buffer<T> {
     }
 }
 
-impl<T: Value> Deref for Buffer<T> {
+impl<T: Pod> Deref for Buffer<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -66,7 +68,7 @@ impl<T: Value> Deref for Buffer<T> {
     }
 }
 
-impl<T: Value> DerefMut for Buffer<T> {
+impl<T: Pod> DerefMut for Buffer<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.storage {

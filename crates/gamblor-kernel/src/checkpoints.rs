@@ -55,7 +55,7 @@ pub(crate) struct Checkpoints<T> {
 impl<T: Value> Checkpoints<T> {
     /// For a pass that is about to run forward through every step.
     pub(crate) fn new(pass: &Pass<T>, schedule: Schedule) -> Result<Self, Stop> {
-        let (steps, depth, segment) = (pass.model.steps, pass.model.depth(), schedule.segment);
+        let (steps, depth, segment) = (pass.search.steps(), pass.search.model().depth(), schedule.segment);
         let stack = |frames: Option<usize>| {
             Ok(Stack { cells: Buffer::zeroed(frames.unwrap_or(0) * pass.layout.frame_len)?, len: 0 })
         };
@@ -160,6 +160,7 @@ impl<T: Value> Checkpoints<T> {
     }
 
     fn restore<'v>(&self, pass: &mut Pass<T>, checkpoint: usize, vectors: impl Fn(usize) -> Option<&'v [u32]>) {
+        pass.search.settings.forced.witness.inspect(|witness| witness.see_replay());
         let (layout, mut saved) = (pass.layout, &self.saved.cells[self.start_of(checkpoint)..]);
         for step in self.read_after(checkpoint).rev() {
             let settled = pass.frames.settled_len(step);

@@ -3,8 +3,8 @@
 //! A place that is `n` moves from the start is unreachable before step `n`. And if every move weighs the same, the
 //! shortest way there is also the best, so its idle total never changes after step `n`.
 
-use crate::layout::{Idle, Layout};
-use crate::{Graph, Model, Value, Way};
+use crate::layout::Idle;
+use crate::{Graph, Search, Value, Way};
 
 /// The vectors are sorted into rim and inside once in this many steps.
 const SORT_EVERY: usize = 8;
@@ -22,14 +22,15 @@ pub(crate) struct Front<T> {
 
 impl<T: Value> Front<T> {
     /// For a pass that keeps this many frames, or `None` if paths may start anywhere.
-    pub(crate) fn new(model: &Model<T>, layout: &Layout<T>, frames: usize) -> Option<Self> {
-        let (start, weight) = (&model.gate_on(0)?.places, only_idle_weight(model));
+    pub(crate) fn new(search: &Search<T>, frames: usize) -> Option<Self> {
+        let (model, layout) = (search.model(), search.layout());
+        let (start, weight) = (search.timetable.stage_on(0).gate.as_ref()?, only_idle_weight(search));
         let graphs: Vec<_> = model.graphs.iter().map(Graph::reversed).collect();
         let mut spans = vec![(usize::MAX, usize::MAX); layout.vectors.len()];
         let (mut is_reached, mut reached_lanes) = (vec![false; model.places], vec![0; spans.len()]);
-        let (mut ring, mut next, mut step) = (start.clone(), Vec::new(), 0);
+        let (mut ring, mut next, mut step) = (start.to_vec(), Vec::new(), 0);
         start.iter().for_each(|&place| is_reached[place] = true);
-        while !ring.is_empty() && step < model.steps {
+        while !ring.is_empty() && step < search.steps() {
             for place in ring.drain(..) {
                 let vector = layout.slot(place) / T::LANES;
                 reached_lanes[vector] += 1;
@@ -65,10 +66,16 @@ impl<T: Value> Front<T> {
 }
 
 /// What every move adds to an idle total, if there is one idle layer, and nothing else changes it but getting there.
-fn only_idle_weight<T: Value>(model: &Model<T>) -> Option<T> {
+fn only_idle_weight<T: Value>(search: &Search<T>) -> Option<T> {
+    let (model, timetable) = (search.model(), search.timetable);
     let [graph] = &model.graphs[..] else { return None };
-    let has = |way| model.transitions.iter().any(|its| (its.from, its.to, its.way) == (0, 0, way));
-    let only_travels = model.idle_layers == 1 && model.layers[0].first && has(Way::Stay) && has(Way::Move(0));
-    let is_undisturbed = model.stay.is_none() && model.begin.is_none() && model.gate_before(model.steps - 1) == 0;
+    let has_only = |step, ways: &[Way]| {
+        let idle = model.idle_ways(timetable.stage_on(step).transitions);
+        idle.iter().all(|its| its.offset == T::ZERO) && ways.iter().all(|&way| idle.iter().any(|its| its.way == way))
+    };
+    let only_travels = model.idle_layers == 1
+        && has_only(0, &[Way::Begin])
+        && has_only(search.steps() - 1, &[Way::Stay, Way::Move(0)]);
+    let is_undisturbed = model.stay.is_none() && model.begin.is_none() && timetable.calm_from(model) == 1;
     graph.only_weight().filter(|&weight| only_travels && is_undisturbed && graph.duration == 1 && weight <= T::ZERO)
 }

@@ -56,14 +56,23 @@ impl<T: Value> Graph<T> {
     }
 
     /// Places row by row, each joined in one step to four neighbours, or to eight.
+    ///
+    /// # Panics
+    /// If there are 2³¹ places or more.
     pub fn grid(rows: usize, columns: usize, diagonals: bool, weight: T) -> Self {
+        assert!(rows.saturating_mul(columns) < 1 << 31, "a grid has fewer than 2³¹ places");
         let edges = Edges::Grid(Grid { rows, columns, diagonals, weight });
         Self { places: rows * columns, duration: 1, edges, floor: None }
     }
 
     /// Edges as `(source, target, weight)`. Loops and unreachable weights are dropped, and of parallel edges the best
     /// is kept. If every pair is joined and many share the least weight, those are kept as that one number.
+    ///
+    /// # Panics
+    /// If an edge names a place that is not below `places`, or the duration is not from 1 to 2³¹ − 1.
     pub fn listed(places: usize, duration: usize, mut edges: Vec<(u32, u32, T)>) -> Self {
+        assert!((1..1 << 31).contains(&duration), "a move takes from 1 to 2³¹ − 1 steps");
+        assert!(edges.iter().all(|edge| (edge.0.max(edge.1) as usize) < places), "an edge joins two of the places");
         edges.retain(|&(source, target, weight)| source != target && weight.is_reachable());
         if !edges.is_sorted_by_key(|&(source, target, _)| (source, target)) {
             edges.sort_unstable_by_key(|&(source, target, _)| (source, target));
@@ -73,14 +82,18 @@ impl<T: Value> Graph<T> {
             kept.2 = if parallel { kept.2.or_better(next.2) } else { kept.2 };
             parallel
         });
-        let joins_all = edges.len() as u64 == places as u64 * (places as u64 - 1);
+        let joins_all = edges.len() as u64 == places as u64 * (places as u64).saturating_sub(1);
         let floor = if joins_all { common_floor(edges.iter().map(|edge| edge.2)) } else { None };
         edges.retain(|edge| Some(edge.2) != floor);
         Self::sorted(places, duration, &edges, floor)
     }
 
     /// The moves of one step in `weights[source * places + target]`. The diagonal is passed over.
+    ///
+    /// # Panics
+    /// If there are no places, or not one weight for each pair.
     pub fn matrix(places: usize, weights: &[T]) -> Self {
+        assert!(places > 0 && places.checked_mul(places) == Some(weights.len()), "a matrix is square");
         // Between one entry of the diagonal and the next lie `places` others.
         let off_diagonal = weights[1..].chunks(places + 1).flat_map(|run| &run[..places]);
         let floor = common_floor(off_diagonal.copied());
@@ -152,15 +165,14 @@ impl<T: Value> Graph<T> {
         }
     }
 
-    /// Like [`edges_into`](Self::edges_into), with the floor. It takes time in proportion to the places.
-    pub(crate) fn moves_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
-        let mut weights = vec![self.floor; self.places];
-        self.edges_into(target, |source, weight| weights[source] = Some(weight));
-        weights[target] = None;
-        (0..)
-            .zip(weights)
-            .filter_map(|(source, weight)| Some((source, weight?)))
-            .for_each(|(source, w)| edge(source, w));
+    /// Like [`edges_into`](Self::edges_into), with the floor.
+    pub fn moves_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
+        let Some(floor) = self.floor else { return self.edges_into(target, edge) };
+        let mut listed =
+            if let Edges::Listed(lists) = &self.edges { lists.arriving(target) } else { &[] }.iter().peekable();
+        for source in (0..self.places).filter(|&source| source != target) {
+            edge(source, listed.next_if(|listed| listed.0 as usize == source).map_or(floor, |listed| listed.1));
+        }
     }
 
     /// The weight of every edge, if they all have the same and there is no floor.

@@ -1,18 +1,21 @@
 //! Max-plus steps over rows of numbers: the vector engine inside `gamblor`. It promises no stable API.
 //!
-//! A [`Model`] is a small automaton whose every state, a *layer*, holds one number for each place. On each step, a
-//! cell becomes the best of its ways in, plus its reward if the layer is rewarded:
+//! A [`Model`] is a small automaton whose every state, a *layer*, holds one number for each place. All the *cells* of one
+//! step are a *frame*. A [`Timetable`] gives each step a [`Stage`], which says what transitions it has. On each step, a
+//! cell becomes the best of its ways in, plus what its layer earns there:
 //!
 //! ```text
-//! cell[step][layer][place] = max(cell[step − duration][from][source] + weight) + reward[step][place]
+//! cell[step][layer][place] = max(cell[step − duration][from][source] + weight + offset) + (reward × scale + bonus)
 //! ```
 //!
-//! The sums are made in that order on every path, so doubles round alike everywhere. The forward pass keeps values
-//! only, and saves a checkpoint every so many steps. The route is then recovered backwards, a segment at a time, by
-//! recomputing the cells that can reach its known end. Ties are decided there, in scalar code, so they cannot depend on
-//! the instruction set or on threads.
+//! The sums are made in that order on every path, so doubles round alike everywhere. Ties go by one order of preference,
+//! so they cannot depend on the instruction set, on threads or on memory.
 //!
-//! The kernel knows no names, times, rules or files, and trusts its caller to give it a well-formed model.
+//! A `small` frame runs as straight lists of loads, and keeps a pointer in each cell. A large one has a `layout` that uses
+//! the structure of its graphs, and keeps totals only, with a checkpoint every so many steps. Its route is recovered
+//! backwards, a segment at a time, by recomputing the cells that can reach its known end.
+//!
+//! The kernel knows no names, times, rules or files. It panics if a graph, a model or a timetable is ill formed.
 
 mod batch;
 mod best_source;
@@ -20,25 +23,30 @@ mod buffer;
 mod checkpoints;
 mod cone;
 mod dispatch;
-mod few;
-mod finish;
 mod forward;
 mod frames;
 mod front;
 mod gather;
 mod graph;
 mod layout;
+mod meter;
 mod model;
 mod pass;
+mod prepared;
 mod recover;
-mod regret;
+mod reverse;
 mod schedule;
 mod settings;
 mod shape;
+mod single;
+mod small;
 mod source;
 mod strip;
 mod team;
 mod threads;
+mod timetable;
+mod totals;
+mod trail;
 mod value;
 mod vector;
 
@@ -46,13 +54,16 @@ use std::ops::Range;
 
 pub use batch::Paths;
 pub use dispatch::Backend;
-pub use few::{are_few, decode_few};
 pub use graph::Graph;
-pub use model::{Gate, Layer, Model, Ties, Transition, Way};
-pub use recover::{Leg, Path};
+pub use layout::Row;
+pub use model::{Mark, Model, Rate, Ties, Transition, Way};
+pub use prepared::{Prepared, Search};
 pub use schedule::least_memory;
-pub use settings::{Forced, Settings};
+pub use settings::{Forced, Lanes, Settings, Witness};
 pub use source::{Source, Stop};
+pub use timetable::{Stage, Timetable};
+pub use totals::{Onward, OnwardVisitor};
+pub use trail::{Arrival, Leg, Legs, Path};
 pub use value::Value;
 
 /// Is given a step and one number for each place.
@@ -63,88 +74,55 @@ pub type Visitor<'a, T> = &'a mut dyn FnMut(usize, &[T]) -> Result<(), Stop>;
 /// They are methods rather than generic functions so that the vector code is compiled once, in this crate.
 pub trait Kernel: Value {
     /// The best total, or `None` if no path is legal.
-    fn best_total(model: &Model<Self>, source: &dyn Source<Self>, settings: Settings) -> Result<Option<Self>, Stop>;
+    fn best_total(search: Search<Self>) -> Result<Option<Self>, Stop>;
 
     /// The best path, or `None` if no path is legal.
-    fn best_path(
-        model: &Model<Self>,
-        source: &dyn Source<Self>,
-        settings: Settings,
-    ) -> Result<Option<Path<Self>>, Stop>;
+    fn best_path(search: Search<Self>) -> Result<Option<Path<Self>>, Stop>;
 
-    /// The best paths of `problems` problems, whose steps follow one another in `source`.
-    fn best_paths(
-        model: &Model<Self>,
-        source: &dyn Source<Self>,
-        problems: usize,
-        settings: Settings,
-    ) -> Result<Paths<Self>, Stop>;
+    /// The best paths of one or more problems, whose steps follow one another in the source.
+    fn best_paths(search: Search<Self>, problems: usize) -> Result<Paths<Self>, Stop>;
 
-    /// Visits each of `steps` with each place's best total so far among the rewarded layers.
-    fn totals_so_far(
-        model: &Model<Self>,
-        source: &dyn Source<Self>,
-        steps: Range<usize>,
-        settings: Settings,
-        visit: Visitor<Self>,
-    ) -> Result<(), Stop>;
+    /// Visits each of `steps` with each place's best total so far among the layers that earn.
+    fn totals_so_far(search: Search<Self>, steps: Range<usize>, visit: Visitor<Self>) -> Result<(), Stop>;
 
-    /// Visits every step, first to last, with the best total among whole paths through each place.
-    /// The model must not finish early.
-    fn totals_through(
-        model: &Model<Self>,
-        source: &dyn Source<Self>,
-        settings: Settings,
-        visit: Visitor<Self>,
-    ) -> Result<(), Stop>;
+    /// Visits every step, first to last, with what can follow each cell. Only finishes on the last step count.
+    fn totals_onward(search: Search<Self>, visit: OnwardVisitor<Self>) -> Result<(), Stop>;
+
+    /// The same, with the best total among whole paths through each place.
+    fn totals_through(search: Search<Self>, visit: Visitor<Self>) -> Result<(), Stop>;
 }
 
 macro_rules! kernels {
     ($($value:ty),*) => {$(
         impl Kernel for $value {
             #[inline(never)]
-            fn best_total(model: &Model<Self>, source: &dyn Source<Self>, settings: Settings) -> Result<Option<Self>, Stop> {
-                forward::best_total(model, source, settings)
+            fn best_total(search: Search<Self>) -> Result<Option<Self>, Stop> {
+                single::best_total(search.checked())
             }
 
             #[inline(never)]
-            fn best_path(
-                model: &Model<Self>,
-                source: &dyn Source<Self>,
-                settings: Settings,
-            ) -> Result<Option<Path<Self>>, Stop> {
-                recover::best_path(model, &layout::Layout::choose(model, settings), source, settings)
+            fn best_path(search: Search<Self>) -> Result<Option<Path<Self>>, Stop> {
+                single::best_path(search.checked())
             }
 
             #[inline(never)]
-            fn best_paths(
-                model: &Model<Self>,
-                source: &dyn Source<Self>,
-                problems: usize,
-                settings: Settings,
-            ) -> Result<Paths<Self>, Stop> {
-                batch::best_paths(model, source, problems, settings)
+            fn best_paths(search: Search<Self>, problems: usize) -> Result<Paths<Self>, Stop> {
+                batch::best_paths(search.checked(), problems)
             }
 
             #[inline(never)]
-            fn totals_so_far(
-                model: &Model<Self>,
-                source: &dyn Source<Self>,
-                steps: Range<usize>,
-                settings: Settings,
-                visit: Visitor<Self>,
-            ) -> Result<(), Stop> {
-                forward::totals_so_far(model, source, steps, settings, visit)
+            fn totals_so_far(search: Search<Self>, steps: Range<usize>, visit: Visitor<Self>) -> Result<(), Stop> {
+                totals::so_far(search.checked(), steps, visit)
             }
 
             #[inline(never)]
-            fn totals_through(
-                model: &Model<Self>,
-                source: &dyn Source<Self>,
-                settings: Settings,
-                visit: Visitor<Self>,
-            ) -> Result<(), Stop> {
-                regret::totals_through(model, source, settings, visit)
+            fn totals_onward(search: Search<Self>, visit: OnwardVisitor<Self>) -> Result<(), Stop> {
+                totals::onward(search.checked(), &meter::Meter::new(2 * search.steps()), visit)
+            }
+
+            #[inline(never)]
+            fn totals_through(search: Search<Self>, visit: Visitor<Self>) -> Result<(), Stop> {
+                totals::through(search.checked(), visit)
             }
         }
     )*};

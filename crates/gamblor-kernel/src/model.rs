@@ -1,112 +1,127 @@
-//! What is to be solved: layers, the transitions between them, and where a path may be.
+//! What is to be solved: layers, and the lists of transitions between them that a step may have.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{Graph, Value};
 
-/// One state of the automaton. It holds a total for each place.
-#[derive(Clone, Copy, Debug)]
-pub struct Layer {
-    /// Whether each step in this layer earns its cell's reward.
-    pub rewarded: bool,
-    /// Whether a path may be in this layer on step 0.
-    pub first: bool,
+/// What a layer earns on a step: `scale` times the cell's reward, plus `bonus`. A closed cell stays closed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rate<T> {
+    /// How many times the reward counts: 0 or more.
+    pub scale: T,
+    /// What is added to that.
+    pub bonus: T,
 }
 
-/// How a transition gets from place to place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl<T: Value> Rate<T> {
+    /// The reward as it stands.
+    pub const PLAIN: Self = Self { scale: T::ONE, bonus: T::ZERO };
+
+    /// What a cell with this reward earns.
+    #[inline(always)]
+    pub fn of(self, reward: T) -> T {
+        if reward > T::NONE { reward.times(self.scale).plus(self.bonus) } else { T::NONE }
+    }
+}
+
+/// How a transition gets to a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Way {
+    /// It begins there. Step 0 has only these, and no other step has any.
+    Begin,
     /// It stays for one step.
     Stay,
     /// It takes an edge of this one of the model's graphs.
     Move(usize),
 }
 
+/// What a path reports of a transition that it takes. It has no bearing on any total.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mark {
+    /// The step that it reaches, and those in transit, carry a window on.
+    Continues,
+    /// The step that it reaches is the first of a window.
+    Opens,
+    /// The step that it reaches is in no window.
+    Outside,
+}
+
 /// A way from one layer to another, or to the same.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition<T> {
-    /// The layer that it leaves.
+    /// The layer that it leaves, which means nothing for [`Way::Begin`].
     pub from: usize,
     /// The layer that it enters.
     pub to: usize,
-    /// Whether it stays or moves.
+    /// Whether it begins, stays or moves.
     pub way: Way,
-    /// Whether it carries a run of rewarded steps on, through any steps in transit, rather than beginning a new run.
-    pub continues: bool,
-    /// Added after the edge's weight, for a move that continues a run through steps in transit. It is the same for
-    /// all such moves of one graph, and zero for any other transition.
-    pub transit: T,
-}
-
-/// On this step, a path must be at one of these places: not elsewhere, and not in transit.
-#[derive(Clone, Debug)]
-pub struct Gate {
-    /// The step.
-    pub step: usize,
-    /// The places, sorted.
-    pub places: Vec<usize>,
+    /// Added after the weight of the beginning, stay or edge.
+    pub offset: T,
+    /// What it means to the caller.
+    pub mark: Mark,
 }
 
 /// Which of several equally good ways into a cell, or ways to finish, is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ties {
-    /// The transition or last layer that is listed first, and then the lowest place.
+    /// The earliest finish; the transition or last layer that is listed first; and then the lowest place.
     FirstListed,
-    /// The lowest place, and then what is listed first.
+    /// The same, but for the latest finish outside the idle layers.
+    LatestFinish,
+    /// The earliest finish, the lowest place, and then what is listed first.
     LowestPlace,
 }
 
-/// Everything about a problem except its rewards.
+/// Everything about a problem except its rewards and its [`Timetable`](crate::Timetable).
 #[derive(Clone, Debug)]
 pub struct Model<T> {
-    /// How many steps there are: at least one, and fewer than 2³¹.
-    pub steps: usize,
     /// How many places there are: at least one, and fewer than 2³¹.
     pub places: usize,
     /// The moves, by duration.
     pub graphs: Arc<[Graph<T>]>,
     /// The weight of staying at each place, which may be [`Value::NONE`]; or `None` if it is free everywhere.
     pub stay: Option<Arc<[T]>>,
-    /// The weight of beginning at each place, or `None` if it is free everywhere.
+    /// The same for beginning there.
     pub begin: Option<Arc<[T]>>,
-    /// The layers.
-    pub layers: Vec<Layer>,
-    /// How many layers at the head of the list are idle: unrewarded, and entered only from each other. They stop
-    /// costing anything once they stop changing, and finishing in one wins a tie against finishing in any other.
+    /// The same for finishing there.
+    pub end: Option<Arc<[T]>>,
+    /// What each layer earns. One that earns nothing may be at a closed cell.
+    pub layers: Vec<Option<Rate<T>>>,
+    /// How many layers at the head of the list are idle: they earn nothing, and are entered only from each other. They
+    /// stop costing anything once they stop changing, and finishing in one wins a tie against finishing in any other.
     pub idle_layers: usize,
-    /// The transitions, sorted by the layer that they enter, and then from most to least preferred.
-    pub transitions: Vec<Transition<T>>,
-    /// The layers in which a path may finish, from most to least preferred.
-    pub last_layers: Vec<usize>,
-    /// Whether a path may finish on any step, if it can then stay where it is for free. The earliest finish wins a tie.
-    pub finish_early: bool,
-    /// Sorted by step, one a step at most.
-    pub gates: Vec<Gate>,
-    /// Sorted, disjoint runs of steps that no run of rewarded steps may cover, even in transit.
-    pub barred: Vec<Range<usize>>,
+    /// The lists that stages choose from. Each is sorted by the layer entered, and then from most to least preferred.
+    pub transitions: Vec<Vec<Transition<T>>>,
     /// How ties are decided.
     pub ties: Ties,
 }
 
-/// The longest moves that may end on some step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Clearance {
-    any: usize,
-    continuing: usize,
-}
-
-impl Clearance {
-    #[inline]
-    pub(crate) fn allows(self, duration: usize, continues: bool) -> bool {
-        duration <= if continues { self.continuing } else { self.any }
-    }
-}
-
 impl<T: Value> Model<T> {
+    /// Panics unless the model is what its fields promise, as unchecked loads and threads depend on that.
+    pub(crate) fn assert_well_formed(&self) {
+        assert!((1..1 << 31).contains(&self.places), "a model has from 1 to 2³¹ − 1 places");
+        assert!(self.graphs.iter().all(|graph| graph.places == self.places), "each graph joins the model's places");
+        let weights = [&self.stay, &self.begin, &self.end];
+        assert!(weights.into_iter().flatten().all(|row| row.len() == self.places), "each place has one weight");
+        assert!(self.layers[..self.idle_layers].iter().all(Option::is_none), "an idle layer earns nothing");
+        for list in &self.transitions {
+            assert!(list.is_sorted_by_key(|each| each.to), "transitions are sorted by the layer that they enter");
+            assert!(
+                list.iter().all(|each| (each.way == Way::Begin) == (list[0].way == Way::Begin)),
+                "a list begins or goes on"
+            );
+            for each in list {
+                let sources = if each.to < self.idle_layers { self.idle_layers } else { self.layers.len() };
+                assert!(each.to < self.layers.len() && (each.way == Way::Begin || each.from < sources));
+                assert!(!matches!(each.way, Way::Move(graph) if graph >= self.graphs.len()));
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn duration(&self, way: Way) -> usize {
         match way {
+            Way::Begin => 0,
             Way::Stay => 1,
             Way::Move(graph) => self.graphs[graph].duration,
         }
@@ -122,60 +137,29 @@ impl<T: Value> Model<T> {
         self.stay.as_ref().map_or(T::ZERO, |weights| weights[place])
     }
 
-    /// What a path that begins at `place` has before its first reward.
     pub(crate) fn begin_weight(&self, place: usize) -> T {
         self.begin.as_ref().map_or(T::ZERO, |weights| weights[place])
     }
 
-    /// For each layer, the transitions that enter it.
-    pub(crate) fn ways_in(&self) -> Vec<&[Transition<T>]> {
-        let mut ways_in = vec![&self.transitions[..0]; self.layers.len()];
-        self.transitions.chunk_by(|a, b| a.to == b.to).for_each(|run| ways_in[run[0].to] = run);
-        ways_in
-    }
-
     #[inline]
-    pub(crate) fn gate_on(&self, step: usize) -> Option<&Gate> {
-        self.gates.binary_search_by_key(&step, |gate| gate.step).ok().map(|index| &self.gates[index])
+    pub(crate) fn end_weight(&self, place: usize) -> T {
+        self.end.as_ref().map_or(T::ZERO, |weights| weights[place])
     }
 
-    /// The last step before `step` that has a gate, or else 0.
+    /// The transitions of one list that enter a layer.
     #[inline]
-    pub(crate) fn gate_before(&self, step: usize) -> usize {
-        self.gates[..self.gates.partition_point(|gate| gate.step < step)].last().map_or(0, |gate| gate.step)
+    pub(crate) fn ways_in(&self, list: usize, layer: usize) -> &[Transition<T>] {
+        let rest = &self.transitions[list][self.transitions[list].partition_point(|each| each.to < layer)..];
+        &rest[..rest.iter().take_while(|each| each.to == layer).count()]
     }
 
-    #[inline]
-    pub(crate) fn is_barred(&self, step: usize) -> bool {
-        self.barred.get(self.barred.partition_point(|run| run.end <= step)).is_some_and(|run| run.start <= step)
+    /// The transitions of one list that enter idle layers.
+    pub(crate) fn idle_ways(&self, list: usize) -> &[Transition<T>] {
+        &self.transitions[list][..self.transitions[list].partition_point(|each| each.to < self.idle_layers)]
     }
 
-    #[inline]
-    pub(crate) fn clearance(&self, step: usize) -> Clearance {
-        let any = step - self.gate_before(step);
-        let barred = self.barred[..self.barred.partition_point(|run| run.start < step)].last();
-        Clearance { any, continuing: barred.map_or(any, |run| any.min(step + 1 - run.end.min(step))) }
-    }
-
-    /// The same paths, from the last step to the first. The weights of beginning are left out.
-    pub(crate) fn reversed(&self) -> Self {
-        let mut layers: Vec<_> = self.layers.iter().map(|&layer| Layer { first: false, ..layer }).collect();
-        self.last_layers.iter().for_each(|&layer| layers[layer].first = true);
-        let mut transitions: Vec<_> =
-            self.transitions.iter().map(|t| Transition { from: t.to, to: t.from, ..*t }).collect();
-        transitions.sort_by_key(|transition| transition.to);
-        let mirrored = |gate: &Gate| Gate { step: self.steps - 1 - gate.step, places: gate.places.clone() };
-        Self {
-            graphs: self.graphs.iter().map(Graph::reversed).collect(),
-            stay: self.stay.clone(),
-            begin: None,
-            layers,
-            idle_layers: 0,
-            transitions,
-            last_layers: Vec::new(),
-            gates: self.gates.iter().rev().map(mirrored).collect(),
-            barred: self.barred.iter().rev().map(|run| self.steps - run.end..self.steps - run.start).collect(),
-            ..*self
-        }
+    /// Whether some layer earns other than its rewards as they stand.
+    pub(crate) fn is_scaled(&self) -> bool {
+        self.layers.iter().flatten().any(|&rate| rate != Rate::PLAIN)
     }
 }

@@ -1,93 +1,75 @@
-//! Computing one step after another.
+//! Computing one step of a large frame after another.
 
-use std::cell::Cell;
+use std::sync::Arc;
 
 use crate::frames::Frames;
 use crate::front::Front;
 use crate::layout::{Idle, Job, Layout, Summary};
+use crate::meter::Meter;
 use crate::source::Feed;
 use crate::team::Team;
-use crate::{Gate, Model, Settings, Source, Stop, Value};
-
-/// The vector operations between two polls of the source.
-const WORK_PER_POLL: u64 = 1 << 20;
-
-/// Counts the steps of one or more passes, and tells the source now and then.
-pub(crate) struct Meter {
-    done: Cell<u64>,
-    total: u64,
-    next_poll: Cell<u64>,
-}
-
-impl Meter {
-    pub(crate) fn new(total: usize) -> Self {
-        Self { done: Cell::new(0), total: total as u64, next_poll: Cell::new(0) }
-    }
-
-    #[inline]
-    fn tick<T: Value>(&self, cost: usize, source: &dyn Source<T>) -> Result<(), Stop> {
-        let done = self.done.replace(self.done.get() + 1);
-        if done < self.next_poll.get() {
-            return Ok(());
-        }
-        self.next_poll.set(done + WORK_PER_POLL / (cost as u64 + 100));
-        source.poll(done.min(self.total), self.total)
-    }
-}
+use crate::{Model, Search, Stage, Stop, Value};
 
 /// A model, its rewards, and the frames of its latest steps.
 pub(crate) struct Pass<'a, T: Value> {
-    pub(crate) model: &'a Model<T>,
+    pub(crate) search: Search<'a, T>,
     pub(crate) layout: &'a Layout<T>,
     pub(crate) frames: Frames<T>,
     /// While there is one, a step that is asked for everywhere is computed only where paths have spread.
     pub(crate) front: Option<Front<T>>,
     pub(crate) feed: Feed<'a, T>,
     meter: &'a Meter,
+    /// The limit on rewards, if it is for the sweeps to check.
     limit: Option<T>,
-    /// The rewards of a barred step.
-    closed: Vec<T>,
+    /// The stage of the step last computed, and its run of the timetable.
+    pub(crate) stage: &'a Stage,
+    near: usize,
+    /// Its last layers, as a [`Job`] wants them.
+    last_layers: Vec<T>,
     team: Team<'a, T>,
 }
 
 impl<'a, T: Value> Pass<'a, T> {
-    pub(crate) fn new(
-        (model, layout): (&'a Model<T>, &'a Layout<T>),
-        feed: Feed<'a, T>,
-        frames: usize,
-        meter: &'a Meter,
-        settings: Settings<'a>,
-    ) -> Result<Self, Stop> {
+    pub(crate) fn new(search: Search<'a, T>, backwards: bool, frames: usize, meter: &'a Meter) -> Result<Self, Stop> {
+        let (model, layout, stage) = (search.model(), search.layout(), search.timetable.stage_on(0));
+        // A sweep sees a reward only once it has been scaled.
+        let is_scaled = model.is_scaled();
+        let mut last_layers = vec![T::NONE; model.layers.len().next_multiple_of(T::LANES)];
+        stage.last_layers.iter().for_each(|&layer| last_layers[layer] = T::TOP);
         Ok(Self {
-            model,
+            search,
             layout,
             frames: Frames::new(layout.frame_len, frames)?,
             front: None,
-            limit: feed.source.limit(),
-            feed,
+            feed: Feed::new(&search, backwards, is_scaled),
             meter,
-            closed: vec![T::NONE; if model.barred.is_empty() { 0 } else { model.places }],
-            team: Team::new(layout, model.steps, settings),
+            limit: search.source.limit().filter(|_| !is_scaled),
+            stage,
+            near: 0,
+            last_layers,
+            team: Team::new(layout, search.steps(), search.settings),
         })
     }
 
     /// Computes `step` from the frames before it: everywhere, or in these vectors of places. The steps up to but not
-    /// including `until` come next. Returns [`Summary::best`], which holds only on a step after 0 that has no gate.
+    /// including `until` come next. Returns [`Summary::best`], which takes no account of gates, places or step 0.
     #[inline]
     pub(crate) fn advance(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<[T; 2], Stop> {
-        self.meter.tick(self.layout.cost, self.feed.source)?;
+        self.meter.tick(1, self.layout.cost + 100, self.search.source)?;
         if step < self.frames.count() {
             // On first use, while the frame is wanted in cache anyway.
             let frame = self.frames.frame_mut(step);
             if self.front.is_some() { frame.fill(T::NONE) } else { self.layout.prepare(frame) }
         }
-        let (model, layout, is_barred) = (self.model, self.layout, self.model.is_barred(step));
-        let rewards = if is_barred { &self.closed } else { self.feed.row(step, until)? };
+        self.enter_stage(step);
+        let (model, layout, stage) = (self.search.model(), self.layout, self.stage);
+        let rewards = self.feed.row(step, until)?;
         let summary = if step == 0 {
-            begin(model, layout, &rewards[..model.places], self.frames.frame_mut(0))
+            begin(model, layout, stage, &rewards[..model.places], self.frames.frame_mut(0))
         } else {
-            let (view, clearance) = (self.frames.view(step), model.clearance(step));
-            let mut compute = |(vectors, idle)| self.team.step(&Job { view, vectors, idle, rewards, clearance });
+            let (view, transitions, last_layers) = (self.frames.view(step), stage.transitions, &self.last_layers[..]);
+            let mut compute =
+                |(vectors, idle)| self.team.step(&Job { view, vectors, idle, rewards, transitions, last_layers });
             match &mut self.front {
                 Some(front) => front
                     .on(step)
@@ -98,32 +80,43 @@ impl<'a, T: Value> Pass<'a, T> {
                 None => compute((vectors.unwrap_or(&layout.vectors), Idle::Changing)),
             }
         };
-        let beyond = |limit: T| summary.greatest_reward > limit || summary.least_reward < limit.negated();
-        if !is_barred && self.limit.is_some_and(beyond) {
+        if self.limit.is_some_and(|limit| summary.greatest_reward > limit || summary.least_reward < limit.negated()) {
             return Err(Stop::TooNarrow);
         }
-        if let Some(gate) = model.gate_on(step) {
-            self.close_all_but(gate);
+        if let Some(gate) = &stage.gate {
+            self.close_all_but(step, gate);
         }
         Ok(summary.best)
     }
 
-    fn close_all_but(&mut self, gate: &Gate) {
-        let (layout, frame) = (self.layout, self.frames.frame_mut(gate.step));
-        let layers = 0..self.model.layers.len();
-        let open = layers.flat_map(|layer| gate.places.iter().map(move |&place| layout.index(layer, place)));
+    #[inline]
+    fn enter_stage(&mut self, step: usize) {
+        let timetable = self.search.timetable;
+        let stage = &timetable.stages()[timetable.run_on(step, &mut self.near).1];
+        if !Arc::ptr_eq(&stage.last_layers, &self.stage.last_layers) {
+            self.stage.last_layers.iter().for_each(|&layer| self.last_layers[layer] = T::NONE);
+            stage.last_layers.iter().for_each(|&layer| self.last_layers[layer] = T::TOP);
+        }
+        self.stage = stage;
+    }
+
+    fn close_all_but(&mut self, step: usize, gate: &[usize]) {
+        let (layout, frame) = (self.layout, self.frames.frame_mut(step));
+        let layers = 0..self.search.model().layers.len();
+        let open = layers.flat_map(|layer| gate.iter().map(move |&place| layout.index(layer, place)));
         let kept: Vec<T> = open.clone().map(|index| frame[index]).collect();
         frame.fill(T::NONE);
         open.zip(kept).for_each(|(index, total)| frame[index] = total);
     }
 }
 
-fn begin<T: Value>(model: &Model<T>, layout: &Layout<T>, rewards: &[T], frame: &mut [T]) -> Summary<T> {
+fn begin<T: Value>(model: &Model<T>, layout: &Layout<T>, stage: &Stage, rewards: &[T], frame: &mut [T]) -> Summary<T> {
     frame.fill(T::NONE);
-    for (index, layer) in model.layers.iter().enumerate().filter(|(_, layer)| layer.first) {
+    for each in &model.transitions[stage.transitions] {
         for (place, &reward) in rewards.iter().enumerate() {
-            let total = model.begin_weight(place).plus(if layer.rewarded { reward } else { T::ZERO });
-            frame[layout.index(index, place)] = total.or_better(T::NONE);
+            let earned = model.layers[each.to].map_or(T::ZERO, |rate| rate.of(reward));
+            let cell = &mut frame[layout.index(each.to, place)];
+            *cell = cell.or_better(model.begin_weight(place).plus(each.offset).plus(earned));
         }
     }
     Summary::of_rewards(rewards)

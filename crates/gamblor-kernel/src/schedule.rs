@@ -2,7 +2,7 @@
 
 use crate::cone::Cone;
 use crate::layout::Layout;
-use crate::{Model, Settings, Stop, Value};
+use crate::{Search, Settings, Stop, Value};
 
 /// Where cones are used, a segment is as long as it takes one to cover this fraction of the places, within limits.
 /// Longer ones cost more to recompute, and shorter ones more to save.
@@ -27,13 +27,9 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     /// `for_a_path` says that a segment will be wanted only near one cell.
-    pub(crate) fn new<T: Value>(
-        model: &Model<T>,
-        layout: &Layout<T>,
-        for_a_path: bool,
-        settings: Settings,
-    ) -> Result<Self, Stop> {
-        let (steps, depth) = (model.steps, model.depth());
+    pub(crate) fn new<T: Value>(search: &Search<T>, for_a_path: bool) -> Result<Self, Stop> {
+        let (model, layout, settings) = (search.model(), search.layout(), search.settings);
+        let (steps, depth) = (search.steps(), model.depth());
         let uses_cones = for_a_path && layout.is_spacious(model, settings);
         let (all, balanced) = (bytes(layout, steps), balanced(steps, depth));
         let is_dear = !uses_cones && all <= LARGE && layout.cost >= DEAR * layout.frame_len / T::LANES;

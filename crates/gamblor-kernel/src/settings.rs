@@ -1,20 +1,55 @@
 //! How the work is done. Nothing here changes a result.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::Backend;
 
+/// What the lanes of a vector are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lanes {
+    /// The places of one layer.
+    Places,
+    /// The layers at one place.
+    Layers,
+    /// Any cells of a small frame.
+    Cells,
+}
+
+/// Counts what really happened, for tests to look at.
+#[derive(Debug, Default)]
+pub struct Witness {
+    /// Segments that were computed again from a checkpoint.
+    pub replays: AtomicUsize,
+    /// Parts of the work that were done by a thread other than the caller's, which leaves them to it.
+    pub parts_helped: AtomicUsize,
+}
+
+impl Witness {
+    pub(crate) fn see_replay(&self) {
+        self.replays.fetch_add(1, Relaxed);
+    }
+
+    pub(crate) fn see_help(&self) {
+        self.parts_helped.fetch_add(1, Relaxed);
+    }
+}
+
 /// Choices that are otherwise made by estimated cost, so that tests can reach every path with small models.
+/// A [`Prepared`](crate::Prepared) model keeps the layout that it was first given.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Forced {
-    /// Whether vector lanes run over layers, and not over places.
-    pub by_layer: Option<bool>,
+pub struct Forced<'a> {
+    /// What the lanes are, where the model allows it.
+    pub lanes: Option<Lanes>,
     /// Which way to lay out listed edges, as an index into the list of them, modulo its length.
     pub shape: Option<usize>,
     /// The steps between checkpoints.
     pub segment: Option<usize>,
-    /// Uses threads, cones and fronts however small the work.
+    /// Uses threads, cones, fronts and settling however small the work.
     pub as_if_large: bool,
+    /// Who is told what was done.
+    pub witness: Option<&'a Witness>,
 }
 
 /// What the kernel may use.
@@ -27,7 +62,7 @@ pub struct Settings<'a> {
     /// Whether this many bytes may be allocated.
     pub afford: &'a (dyn Fn(u64) -> bool + Sync),
     /// For tests.
-    pub forced: Forced,
+    pub forced: Forced<'a>,
 }
 
 impl Settings<'_> {

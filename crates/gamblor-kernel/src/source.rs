@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::error::Error;
 use std::ops::Range;
 
-use crate::Value;
+use crate::{Search, Value};
 
 /// Why the kernel gave up.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ pub trait Source<T: Value>: Sync {
     fn block_steps(&self) -> usize;
 
     /// The largest magnitude that is safe, if the source lends its rewards unseen. The kernel checks each reward
-    /// against it while adding it, which spares a pass over memory.
+    /// against it, on a large frame while adding it, which spares a pass over memory.
     fn limit(&self) -> Option<T> {
         None
     }
@@ -37,33 +37,69 @@ pub trait Source<T: Value>: Sync {
     }
 }
 
-/// Hands out a source's rewards a step at a time.
+/// Refuses rewards beyond the source's limit.
+pub(crate) fn check_limit<T: Value>(search: &Search<T>, rewards: &[T]) -> Result<(), Stop> {
+    let Some(limit) = search.source.limit() else { return Ok(()) };
+    let fit = search.settings.backend.run(
+        #[inline(always)]
+        || rewards.iter().fold(true, |all, &reward| all & (limit.negated() <= reward) & (reward <= limit)),
+    );
+    if fit { Ok(()) } else { Err(Stop::TooNarrow) }
+}
+
+/// Hands out one problem's rewards, a step or a few at a time.
 pub(crate) struct Feed<'a, T: Value> {
-    pub(crate) source: &'a dyn Source<T>,
-    steps: usize,
-    places: usize,
-    /// Whether step 0 means the source's last.
+    search: Search<'a, T>,
+    /// Whether step 0 means the problem's last.
     backwards: bool,
+    /// Whether it checks the source's limit, rather than leave that to its user.
+    checks: bool,
     held: Range<usize>,
     block: Cow<'a, [T]>,
 }
 
 impl<'a, T: Value> Feed<'a, T> {
-    pub(crate) fn new(source: &'a dyn Source<T>, steps: usize, places: usize, backwards: bool) -> Self {
-        Self { source, steps, places, backwards, held: 0..0, block: Cow::Borrowed(&[]) }
+    pub(crate) fn new(search: &Search<'a, T>, backwards: bool, checks: bool) -> Self {
+        Self { search: *search, backwards, checks, held: 0..0, block: Cow::Borrowed(&[]) }
+    }
+
+    /// For when the source has turned to another problem.
+    pub(crate) fn forget(&mut self) {
+        self.held = 0..0;
     }
 
     /// The rewards of `step`, and any that follow them in memory. It reads ahead, but not as far as step `until`.
     #[inline]
     pub(crate) fn row(&mut self, step: usize, until: usize) -> Result<&[T], Stop> {
-        let row = if self.backwards { self.steps - 1 - step } else { step };
+        let row = if self.backwards { self.search.steps() - 1 - step } else { step };
         if !self.held.contains(&row) {
-            let ahead = self.source.block_steps().min(until - step);
-            self.held = if self.backwards { row + 1 - ahead..row + 1 } else { row..row + ahead };
-            // Freeing the old block first lets the allocator hand the same warm memory back.
-            self.block = Cow::Borrowed(&[]);
-            self.block = self.source.rows(self.held.clone())?;
+            self.fetch(row, self.search.source.block_steps().min(until - step))?;
         }
-        Ok(&self.block[(row - self.held.start) * self.places..])
+        Ok(&self.block[(row - self.held.start) * self.search.model().places..])
+    }
+
+    fn fetch(&mut self, row: usize, ahead: usize) -> Result<(), Stop> {
+        let rows = if self.backwards { row + 1 - ahead..row + 1 } else { row..row + ahead };
+        // Freeing the old block first lets the allocator hand the same warm memory back.
+        (self.held, self.block) = (0..0, Cow::default());
+        self.block = self.search.source.rows(rows.clone())?;
+        if self.checks {
+            check_limit(&self.search, &self.block)?;
+        }
+        self.held = rows;
+        Ok(())
+    }
+
+    /// Copies the rewards of some steps, in order, to the head of `rows`.
+    pub(crate) fn copy(&mut self, mut steps: Range<usize>, mut rows: &mut [T]) -> Result<(), Stop> {
+        let (places, backwards) = (self.search.model().places, self.backwards);
+        while !steps.is_empty() {
+            let held = self.row(steps.start, self.search.steps())?;
+            let count = if backwards { 1 } else { steps.len().min(held.len() / places) };
+            let (head, rest) = rows.split_at_mut(count * places);
+            head.copy_from_slice(&held[..count * places]);
+            (steps.start, rows) = (steps.start + count, rest);
+        }
+        Ok(())
     }
 }

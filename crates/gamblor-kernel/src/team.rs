@@ -6,6 +6,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use crate::layout::{Job, Layout, Summary, Workspace};
@@ -35,6 +36,7 @@ enum Trial {
 pub(crate) struct Team<'a, T: Value> {
     layout: &'a Layout<T>,
     settings: Settings<'a>,
+    caller: ThreadId,
     steps: usize,
     trial: Trial,
     /// What the trial's steps took, or would have taken over every vector.
@@ -48,7 +50,16 @@ impl<'a, T: Value> Team<'a, T> {
         let could_share = layout.vectors.len() >= 2 * BLOCK && settings.threads != Some(NonZeroUsize::MIN);
         let trial = if could_share || settings.forced.as_if_large { Trial::Alone } else { Trial::Over };
         let parts = vec![Part(Mutex::new(layout.workspace()))];
-        Self { layout, settings, steps, trial, times: Vec::new(), crew: Crew::new(1), parts }
+        Self {
+            layout,
+            settings,
+            caller: thread::current().id(),
+            steps,
+            trial,
+            times: Vec::new(),
+            crew: Crew::new(1),
+            parts,
+        }
     }
 
     #[inline]
@@ -103,14 +114,17 @@ impl<'a, T: Value> Team<'a, T> {
     fn share(&mut self, job: Job<T>) -> Summary<T> {
         #[derive(Clone, Copy)]
         struct Shared<'a, T>(Job<'a, T>);
-        // SAFETY: only the job's cells keep it from being `Sync`. A step reads earlier frames, which nobody writes, and
-        // it reads and writes the new frame only within its own vectors. A job lists no vector twice, so the
-        // pieces below are disjoint.
+        // SAFETY: only the job's cells keep it from being `Sync`. Every move takes a step or more, so what it leaves is an
+        // earlier frame, which nobody writes. Each `Shape` promises to touch the new frame only within its own vectors,
+        // and a layout that is not made of shapes lists none to share. A job lists no vector twice, so the pieces below
+        // are disjoint.
         unsafe impl<T: Sync> Sync for Shared<'_, T> {}
 
         let (layout, level, parts, shared) = (self.layout, self.settings.backend.level, &self.parts[..], Shared(job));
         let each = job.vectors.len().div_ceil(parts.len()).next_multiple_of(BLOCK);
+        let (witness, caller) = (self.settings.forced.witness, self.caller);
         let part = move |index: usize| {
+            witness.filter(|_| thread::current().id() != caller).inspect(|witness| witness.see_help());
             let Shared(job) = { shared };
             let piece = job.vectors.chunks(each).nth(index).unwrap_or(&[]);
             layout.step(
@@ -119,6 +133,6 @@ impl<'a, T: Value> Team<'a, T> {
                 &mut parts[index].0.lock().unwrap_or_else(PoisonError::into_inner),
             )
         };
-        self.crew.run(&part, Summary::merged)
+        self.crew.run(&part, Summary::merged, witness.is_none())
     }
 }

@@ -88,8 +88,9 @@ impl<R: Send> Crew<R> {
         self.helpers.len() + 1
     }
 
-    /// Calls `job` once with each number below [`size`](Self::size), and combines what the calls return.
-    pub(crate) fn run(&mut self, job: Job<R>, combine: impl Fn(R, R) -> R) -> R {
+    /// Calls `job` once with each number below [`size`](Self::size), and combines what the calls return. If it
+    /// `takes_over`, this thread does the parts that no helper has claimed by the time that it has done its own.
+    pub(crate) fn run(&mut self, job: Job<R>, combine: impl Fn(R, R) -> R, takes_over: bool) -> R {
         for (desk, thread) in &self.helpers {
             // SAFETY: every desk is idle between runs. The job outlives its use, since whoever claims it takes it off
             // the desk, and this function neither returns nor unwinds until every desk is idle again.
@@ -98,7 +99,7 @@ impl<R: Send> Crew<R> {
             thread.thread().unpark();
         }
         let own = catch_unwind(AssertUnwindSafe(|| job(0))).ok();
-        for (part, (desk, _)) in (1..).zip(&self.helpers) {
+        for (part, (desk, _)) in (1..).zip(&self.helpers).filter(|_| takes_over) {
             desk.try_to_work(part);
         }
         self.helpers.iter().for_each(|(desk, _)| desk.wait());

@@ -8,7 +8,7 @@
 use std::fmt::Debug;
 
 use bytemuck::Pod;
-use fearless_simd::{Simd, f64x8, i32x16, i64x8};
+use fearless_simd::{Simd, f64x4, f64x8, i32x8, i32x16, i64x4, i64x8};
 
 use crate::vector::{Scalars, Vector};
 
@@ -18,6 +18,10 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
     const NONE: Self;
     /// Zero.
     const ZERO: Self;
+    /// One.
+    const ONE: Self;
+    /// Whether sums round, so that their order matters.
+    const ROUNDS: bool;
     /// The most that the magnitudes of the rewards and weights along any path may add up to.
     const BOUND: Self;
     /// Above every cell.
@@ -28,8 +32,17 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
     /// That vector.
     type Vector<S: Simd>: Vector<S, Self>;
 
+    /// How many make the shorter vector that serves a frame of so few cells.
+    const FEW_LANES: usize = if Self::LANES > 8 { 8 } else { 4 };
+
+    /// That vector.
+    type FewLanes<S: Simd>: Vector<S, Self>;
+
     /// The sum. Integers wrap, as vectors do, so that a reward which is about to be refused cannot panic first.
     fn plus(self, other: Self) -> Self;
+
+    /// The product, which wraps likewise.
+    fn times(self, other: Self) -> Self;
 
     /// The negative.
     fn negated(self) -> Self;
@@ -40,8 +53,11 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
     /// A small count, so that it can share a vector operation with totals.
     fn from_count(count: usize) -> Self;
 
-    /// The inverse of [`from_count`](Self::from_count).
-    fn to_count(self) -> usize;
+    /// The value whose bits are these, and zeros above them. It is fit only to be blended.
+    fn from_byte(byte: u8) -> Self;
+
+    /// The inverse of [`from_byte`](Self::from_byte).
+    fn to_byte(self) -> u8;
 
     /// The greater of two.
     #[inline(always)]
@@ -57,18 +73,26 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
 }
 
 macro_rules! integers {
-    ($($integer:ty: $vector:ty),*) => {$(
+    ($($integer:ty: $vector:ty, $few:ty);*) => {$(
         impl Value for $integer {
             const NONE: Self = Self::MIN / 4;
             const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const ROUNDS: bool = false;
             const BOUND: Self = Self::MAX / 32;
             const TOP: Self = Self::MAX;
 
             type Vector<S: Simd> = $vector;
+            type FewLanes<S: Simd> = $few;
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
             }
 
             #[inline(always)]
@@ -87,25 +111,38 @@ macro_rules! integers {
             }
 
             #[inline(always)]
-            fn to_count(self) -> usize {
-                self as usize
+            fn from_byte(byte: u8) -> Self {
+                byte.into()
+            }
+
+            #[inline(always)]
+            fn to_byte(self) -> u8 {
+                self as u8
             }
         }
     )*};
 }
-integers!(i32: i32x16<S>, i64: i64x8<S>, i128: Scalars);
+integers!(i32: i32x16<S>, i32x8<S>; i64: i64x8<S>, i64x4<S>; i128: Scalars, Scalars);
 
 impl Value for f64 {
     const NONE: Self = Self::NEG_INFINITY;
     const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+    const ROUNDS: bool = true;
     const BOUND: Self = Self::MAX / 16.0;
     const TOP: Self = Self::INFINITY;
 
     type Vector<S: Simd> = f64x8<S>;
+    type FewLanes<S: Simd> = f64x4<S>;
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         self + other
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        self * other
     }
 
     #[inline(always)]
@@ -124,7 +161,12 @@ impl Value for f64 {
     }
 
     #[inline(always)]
-    fn to_count(self) -> usize {
-        self as u32 as usize
+    fn from_byte(byte: u8) -> Self {
+        Self::from_bits(byte.into())
+    }
+
+    #[inline(always)]
+    fn to_byte(self) -> u8 {
+        self.to_bits() as u8
     }
 }

@@ -6,7 +6,7 @@
 use std::array;
 use std::cell::Cell;
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x8, i32x16, i64x8};
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x4, f64x8, i32x8, i32x16, i64x4, i64x8};
 
 use crate::Value;
 use crate::strip::{Output, Strip};
@@ -14,14 +14,17 @@ use crate::strip::{Output, Strip};
 /// A run of cells that one step may both read and write.
 pub(crate) type Cells<T> = [Cell<T>];
 
-/// [`Value::LANES`] values. No lane is ever NaN.
+/// Some values, worked on together. No total is ever NaN.
 pub trait Vector<S: Simd, T: Value>: Copy {
+    const LANES: usize;
+
     fn splat(simd: S, value: T) -> Self;
     fn from_fn(simd: S, lane: impl FnMut(usize) -> T) -> Self;
     /// Reads the lanes that begin at `values[at]`.
     fn read(simd: S, values: &[T], at: usize) -> Self;
     fn lanes(&self) -> &[T];
     fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn greatest(self) -> T;
@@ -32,6 +35,14 @@ pub trait Vector<S: Simd, T: Value>: Copy {
     fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self;
     /// The lanes of the two, taken by turns.
     fn interleave(self, other: Self) -> (Self, Self);
+
+    /// Writes each lane's [byte](Value::to_byte).
+    #[inline(always)]
+    fn write_bytes(self, bytes: &mut [u8]) {
+        for (byte, lane) in bytes[..Self::LANES].iter_mut().zip(self.lanes()) {
+            *byte = lane.to_byte();
+        }
+    }
 
     /// Loads the lanes that begin at `cells[at]`.
     #[inline(always)]
@@ -47,8 +58,10 @@ pub trait Vector<S: Simd, T: Value>: Copy {
 }
 
 macro_rules! vectors {
-    ($($vector:ident: $value:ty),*) => {$(
+    ($($vector:ident: $value:ty, $lanes:literal);*) => {$(
         impl<S: Simd> Vector<S, $value> for $vector<S> {
+            const LANES: usize = $lanes;
+
             #[inline(always)]
             fn splat(simd: S, value: $value) -> Self {
                 SimdBase::splat(simd, value)
@@ -59,7 +72,7 @@ macro_rules! vectors {
             }
             #[inline(always)]
             fn read(simd: S, values: &[$value], at: usize) -> Self {
-                Self::from_slice(simd, &values[at..at + <$value>::LANES])
+                Self::from_slice(simd, &values[at..at + $lanes])
             }
             #[inline(always)]
             fn lanes(&self) -> &[$value] {
@@ -68,6 +81,10 @@ macro_rules! vectors {
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self + other
+            }
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self * other
             }
             #[inline(always)]
             fn max(self, other: Self) -> Self {
@@ -100,7 +117,7 @@ macro_rules! vectors {
         }
     )*};
 }
-vectors!(i32x16: i32, i64x8: i64, f64x8: f64);
+vectors!(i32x16: i32, 16; i32x8: i32, 8; i64x8: i64, 8; i64x4: i64, 4; f64x8: f64, 8; f64x4: f64, 4);
 
 /// 128-bit integers have no vector instructions, so their lanes are worked one by one.
 #[derive(Clone, Copy)]
@@ -113,6 +130,8 @@ impl Scalars {
 }
 
 impl<S: Simd> Vector<S, i128> for Scalars {
+    const LANES: usize = 4;
+
     fn splat(_: S, value: i128) -> Self {
         Self([value; 4])
     }
@@ -127,6 +146,9 @@ impl<S: Simd> Vector<S, i128> for Scalars {
     }
     fn plus(self, other: Self) -> Self {
         self.zip(other, i128::wrapping_add)
+    }
+    fn times(self, other: Self) -> Self {
+        self.zip(other, i128::wrapping_mul)
     }
     fn max(self, other: Self) -> Self {
         self.zip(other, Ord::max)

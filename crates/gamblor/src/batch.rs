@@ -1,8 +1,12 @@
 //! Many independent problems with the same edges and rules.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use gamblor_kernel::Stop;
 
 use crate::planner::{Compiled, Question, Sum, Task, best, may_stop_late};
+use crate::problem::Terms;
 use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
 
 /// Many problems of one size, with the same edges and rules. Small ones are planned side by side in vector lanes.
@@ -70,18 +74,38 @@ impl Batch {
     /// # Errors
     /// Those of [`Problem::plan`], except that a problem with no legal plan does not stop the rest.
     pub fn plan(&self) -> Result<Plans> {
-        let (question, steps) = (Question::new(&self.first), self.first.table.steps());
-        let Some(mut plans) = Question { problems: 0..self.count, ..question.clone() }.ask(PlanEach(self.count))?
-        else {
-            let cells = self.count * steps;
-            return Ok(Plans { totals: vec![None; self.count], route: vec![-1; cells], playing: vec![false; cells] });
+        let Problem { table, terms, resources, .. } = &self.first;
+        let mut plans = Plans { totals: Vec::new(), route: Vec::new(), playing: Vec::new() };
+        // Problems that pass over the same periods share a model.
+        let (mut first, mut shared) = (0, Cow::Borrowed(&**terms));
+        for index in 1..if terms.least_open.is_some() { self.count } else { 0 } {
+            let own = terms.for_problem(table, resources, index)?;
+            if own.periods != shared.periods {
+                plans.append(self.plan_alike(&shared, first..index)?);
+                (first, shared) = (index, own);
+            }
+        }
+        plans.append(self.plan_alike(&shared, first..self.count)?);
+        Ok(plans)
+    }
+
+    fn plan_alike(&self, terms: &Terms, problems: Range<usize>) -> Result<Plans> {
+        let (first, count, steps) = (problems.start, problems.len(), self.first.table.steps());
+        let question = Question { terms, problems, ..Question::new(&self.first) };
+        let Some(mut plans) = question.ask(PlanEach(count))? else {
+            return Ok(Plans {
+                totals: vec![None; count],
+                route: vec![-1; count * steps],
+                playing: vec![false; count * steps],
+            });
         };
-        if may_stop_late(&question) {
-            let each = plans.route.chunks_mut(steps).zip(plans.playing.chunks_mut(steps));
-            for (index, (route, playing)) in each.enumerate() {
-                // Only one that moves on or after its last played step can be wrong about a tie.
+        if terms.prefers_late || may_stop_late(&question) {
+            for (index, (route, playing)) in
+                (first..).zip(plans.route.chunks_mut(steps).zip(plans.playing.chunks_mut(steps)))
+            {
+                // An early plan can be wrong about a tie only if it moves on or after its last played step.
                 let Some(stop) = playing.iter().rposition(|&plays| plays) else { continue };
-                if route[stop.saturating_sub(1)..].iter().all(|&place| place == route[stop]) {
+                if !terms.prefers_late && route[stop.saturating_sub(1)..].iter().all(|&place| place == route[stop]) {
                     continue;
                 }
                 let Some(best) = best(&Question { problems: index..index + 1, ..question.clone() })? else { continue };
@@ -95,14 +119,25 @@ impl Batch {
     }
 }
 
+impl Plans {
+    fn append(&mut self, mut more: Self) {
+        if self.totals.is_empty() {
+            return *self = more;
+        }
+        self.totals.append(&mut more.totals);
+        self.route.append(&mut more.route);
+        self.playing.append(&mut more.playing);
+    }
+}
+
 struct PlanEach(usize);
 
 impl Task for PlanEach {
     type Answer = Plans;
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Plans>, Stop> {
-        let paths = T::best_paths(compiled.model, compiled.source, self.0, compiled.settings)?;
+        let paths = T::best_paths(compiled.search, self.0)?;
         let totals = paths.totals.into_iter().map(|total| compiled.total(total)).collect();
-        Ok(Some(Plans { totals, route: paths.places, playing: paths.rewarded }))
+        Ok(Some(Plans { totals, route: paths.places, playing: paths.in_window }))
     }
 }

@@ -12,10 +12,10 @@
 
 use std::sync::Arc;
 
-use gamblor_kernel::{Graph, Kernel, Model, Stop, Ties, Value, are_few, decode_few};
+use gamblor_kernel::{Graph, Kernel, Model, Prepared, Search, Stop, Ties, Value};
 
 use crate::message::listed;
-use crate::planner::{Aim, Conversion, Outline, Rewards};
+use crate::planner::{Aim, Conversion, Outline, Rewards, Tariff};
 use crate::problem::Terms;
 use crate::table::{LONGEST_SIDE, Reader};
 use crate::{Error, ErrorKind, Limit, Message, Resources, Result, Rules, Table};
@@ -122,17 +122,19 @@ impl Decoder {
             Error::new(ErrorKind::NoLegalPlan, Message::new(wording))
         };
         let outline = Outline::new(log_probabilities, &terms, &self.resources, vec![1]).ok_or_else(impossible)?;
-        let decoded =
-            self.solve(&outline, log_probabilities, stated.is_empty()).map_err(|stop| outline.explain(stop))?;
+        let decoded = self.solve(&outline, log_probabilities).map_err(|stop| outline.explain(stop))?;
         decoded.map(|(log_probability, states)| Decoded { log_probability, states }).ok_or_else(impossible)
     }
 
-    fn solve(&self, outline: &Outline, table: &Table, is_plain: bool) -> Result<Option<(f64, Vec<u32>)>, Stop> {
+    fn solve(&self, outline: &Outline, table: &Table) -> Result<Option<(f64, Vec<u32>)>, Stop> {
         outline.afford::<f64>()?;
-        let Some(model) = outline.model(Aim::Best, self.moves.clone(), Some(self.stay.clone()), 0.0) else {
+        let course = outline.course(Aim::Best, &[], None);
+        let Some((model, timetable)) =
+            outline.model(&course, self.moves.clone(), Some(self.stay.clone()), &Tariff::FREE)
+        else {
             return Ok(None);
         };
-        let model = Model { begin: Some(self.begin.clone()), ties: Ties::LowestPlace, ..model };
+        let prepared = &Prepared::new(Model { begin: Some(self.begin.clone()), ties: Ties::LowestPlace, ..model });
         let (decimals, reader) = (table.format.decimals, Reader::new(table, table.steps(), &self.resources));
         let conversion = Conversion {
             decimals,
@@ -143,15 +145,12 @@ impl Decoder {
             nan_is_closed: false,
         };
         let source = Rewards::new(reader, &self.resources, conversion);
-        outline.with_settings(|settings| {
-            if is_plain && model.gates.is_empty() && are_few(model.steps, model.places, settings) {
-                return decode_few(&model, &source, settings);
-            }
-            Ok(f64::best_path(&model, &source, settings)?.map(|path| {
-                let states = path.legs.iter().flat_map(|leg| (leg.first..=leg.last).map(|_| leg.place));
-                (path.total, states.collect())
-            }))
-        })
+        let paths = outline.with_settings(|settings| {
+            f64::best_paths(Search { prepared, timetable: &timetable, source: &source, settings }, 1)
+        })?;
+        Ok(paths.totals[0]
+            .is_reachable()
+            .then(|| (paths.totals[0], paths.places.into_iter().map(i32::cast_unsigned).collect())))
     }
 }
 

@@ -3,19 +3,18 @@
 //! A step first works out what each graph's moves bring to every place in every layer. Counters then advance by shifted
 //! loads.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
-use super::columns::{Column, Piece, columns};
+use super::columns::{Column, Piece, Pieces, columns, pieces};
 use super::{Job, Layout, Stepper, Summary, Workspace};
 use crate::dispatch::with_vectors;
 use crate::graph::Edges;
 use crate::shape::TopTwo;
 use crate::strip::{Output, Strip};
 use crate::vector::{Cells, Vector};
-use crate::{Graph, Model, Value, Way};
+use crate::{Graph, Model, Transition, Value, Way};
 
 /// What a step costs however small it is, in vector operations, as each stage waits for the stores of the last.
 const STEP_OVERHEAD: usize = 100;
@@ -26,13 +25,18 @@ struct Open<'a, S: Simd, T: Value> {
     /// The vectors between one place and the next.
     stride: usize,
     weights: &'a [T],
+    offset: T::Vector<S>,
     lanes: T::Vector<S>,
 }
 
 impl<S: Simd, T: Value> Open<'_, S, T> {
     #[inline(always)]
     fn brings(&self, simd: S, place: usize) -> T::Vector<S> {
-        self.from.get(simd, place * self.stride).plus(Vector::splat(simd, self.weights[place])).min(self.lanes)
+        self.from
+            .get(simd, place * self.stride)
+            .plus(Vector::splat(simd, self.weights[place]))
+            .plus(self.offset)
+            .min(self.lanes)
     }
 }
 
@@ -41,11 +45,13 @@ struct ByLayer<T> {
     frame_len: usize,
     graphs: Arc<[Graph<T>]>,
     stay_weights: Vec<T>,
+    /// A zero for each place, as moves have been weighed already.
+    no_weights: Vec<T>,
     /// Whether the one graph's moves may be taken to bring the same to every place: see [`moves_are_alike`].
     moves_are_alike: bool,
     columns: Vec<Column<T>>,
-    /// For each column, whether it [is regular](Column::is_regular) and staying is free.
-    is_plain: Vec<bool>,
+    /// For each list of transitions, and then each column.
+    pieces: Vec<Vec<Pieces<T>>>,
 }
 
 /// The layout, if a step would cost less than `to_beat`.
@@ -57,9 +63,9 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
         return None;
     }
     let columns = columns(model);
-    let cost = STEP_OVERHEAD
-        + spreading
-        + (3 * places / 2 + 10) * columns.iter().map(|column| column.pieces.len()).sum::<usize>();
+    let pieces: Vec<_> = (0..model.transitions.len()).map(|list| pieces(model, list, &columns)).collect();
+    let most = pieces.iter().map(|list| list.iter().map(|column| column.pieces.len()).sum()).max().unwrap_or(0);
+    let cost = STEP_OVERHEAD + spreading + (3 * places / 2 + 10) * most;
     // A vector of padding at each end lets a piece's unused lanes overhang the frame.
     let (width, frame_len) = (vectors * T::LANES, (places * vectors + 2) * T::LANES);
     let stay_weights = (0..places).map(|place| model.stay_weight(place)).collect();
@@ -70,7 +76,8 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
             graphs: model.graphs.clone(),
             stay_weights,
             moves_are_alike: moves_are_alike(model),
-            is_plain: columns.iter().map(|column| model.stay.is_none() && column.is_regular(model)).collect(),
+            no_weights: vec![T::ZERO; places],
+            pieces,
             columns,
         }),
         frame_len,
@@ -89,10 +96,16 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
 /// move from a place to itself, and the best of all places serves for each.
 fn moves_are_alike<T: Value>(model: &Model<T>) -> bool {
     let [Graph { edges: Edges::None, floor: Some(floor), duration: 1, .. }] = model.graphs[..] else { return false };
-    let stays: HashSet<_> =
-        model.transitions.iter().filter(|way| way.way == Way::Stay).map(|way| (way.from, way.to)).collect();
+    let has_stay = |list, moves: &Transition<T>| {
+        model
+            .ways_in(list, moves.to)
+            .iter()
+            .any(|its| its.way == Way::Stay && its.from == moves.from && its.offset >= moves.offset)
+    };
     (0..model.places).all(|place| model.stay_weight(place) >= floor)
-        && model.transitions.iter().all(|way| stays.contains(&(way.from, way.to)))
+        && (0..)
+            .zip(&model.transitions)
+            .all(|(list, ways)| ways.iter().all(|way| way.way != Way::Move(0) || has_stay(list, way)))
 }
 
 impl<T: Value> ByLayer<T> {
@@ -133,7 +146,7 @@ impl<T: Value> ByLayer<T> {
         }
     }
 
-    /// What a step needs of a piece. One that is missing or held up enters no lane.
+    /// What a step needs of a piece. One that is missing, or would leave before step 0, enters no lane.
     #[inline(always)]
     fn open<'a, S: Simd>(
         &'a self,
@@ -147,14 +160,12 @@ impl<T: Value> ByLayer<T> {
             Some(piece @ Piece { way: Way::Stay, .. }) => {
                 (&before[piece.from..], columns, &self.stay_weights, Vector::read(simd, &piece.lanes, 0))
             }
-            Some(piece @ &Piece { way: Way::Move(graph), .. })
-                if job.clearance.allows(self.graphs[graph].duration, piece.continues) =>
-            {
+            Some(piece @ &Piece { way: Way::Move(graph), .. }) if self.graphs[graph].duration <= job.view.step => {
                 let stride = if self.moves_are_alike { 0 } else { columns };
                 (
                     &moved[graph * self.frame_len + piece.from..],
                     stride,
-                    &piece.transit,
+                    &self.no_weights,
                     Vector::read(simd, &piece.lanes, 0),
                 )
             }
@@ -164,6 +175,7 @@ impl<T: Value> ByLayer<T> {
             from: Strip::new(cells, 0, (self.places - 1) * columns + 1),
             stride,
             weights: &weights[..self.places],
+            offset: Vector::splat(simd, piece.map_or(T::ZERO, |piece| piece.offset)),
             lanes,
         }
     }
@@ -173,18 +185,18 @@ impl<T: Value> ByLayer<T> {
     fn any_column<S: Simd>(
         &self,
         simd: S,
-        column: &Column<T>,
+        (column, pieces): (&Column<T>, &[Piece<T>]),
         job: &Job<T>,
         cells: [&Cells<T>; 2],
         out: Output<T>,
     ) -> T::Vector<S> {
         let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
-        let (rewarded, mut top) = (T::Vector::<S>::read(simd, &column.rewarded, 0), none);
+        let (earns, mut top) = (T::Vector::<S>::read(simd, &column.earns, 0), none);
         // Pieces go two at a time, as most columns have just two: one that stays and one that moves.
-        let pairs = column.pieces.len().div_ceil(2).max(1);
+        let pairs = pieces.len().div_ceil(2).max(1);
         for pair in 0..pairs {
-            let one = self.open(simd, column.pieces.get(2 * pair), job, cells);
-            let other = self.open(simd, column.pieces.get(2 * pair + 1), job, cells);
+            let one = self.open(simd, pieces.get(2 * pair), job, cells);
+            let other = self.open(simd, pieces.get(2 * pair + 1), job, cells);
             for (place, &reward) in job.rewards[..self.places].iter().enumerate() {
                 let (at, mut totals) =
                     (place * self.columns.len(), one.brings(simd, place).max(other.brings(simd, place)));
@@ -192,7 +204,11 @@ impl<T: Value> ByLayer<T> {
                     totals = totals.max(out.get(simd, at));
                 }
                 if pair + 1 == pairs {
-                    totals = rewarded.if_above(zero, totals.plus(Vector::splat(simd, reward)), totals).max(none);
+                    let mut earned = T::Vector::<S>::splat(simd, reward);
+                    if let Some([scales, bonuses]) = column.rates.as_ref().filter(|_| reward > T::NONE) {
+                        earned = earned.times(Vector::read(simd, scales, 0)).plus(Vector::read(simd, bonuses, 0));
+                    }
+                    totals = earns.if_above(zero, totals.plus(earned), totals).max(none);
                     top = top.max(totals);
                 }
                 out.set(at, totals);
@@ -206,13 +222,13 @@ impl<T: Value> ByLayer<T> {
     fn plain_column<S: Simd>(
         &self,
         simd: S,
-        column: &Column<T>,
+        pieces: &[Piece<T>],
         rewards: &[T],
         [before, moved]: [&Cells<T>; 2],
         out: Output<T>,
     ) -> T::Vector<S> {
         let (columns, none) = (self.columns.len(), T::Vector::<S>::splat(simd, T::NONE));
-        let [ref stay, Piece { way: Way::Move(graph), from, .. }] = column.pieces[..] else { return none };
+        let [ref stay, Piece { way: Way::Move(graph), from, .. }] = pieces[..] else { return none };
         let count = (self.places - 1) * columns + 1;
         let (stays, moves) =
             (Strip::new(before, stay.from, count), Strip::new(moved, graph * self.frame_len + from, count));
@@ -230,19 +246,22 @@ impl<T: Value> ByLayer<T> {
     fn step_with<S: Simd>(&self, simd: S, job: &Job<T>, moved: &Cells<T>) -> Summary<T> {
         let (places, columns, len) = (self.places, self.columns.len(), self.frame_len);
         for (index, graph) in self.graphs.iter().enumerate() {
-            if job.clearance.allows(graph.duration, false) {
+            if graph.duration <= job.view.step {
                 self.spread(simd, graph, job.view.cells(graph.duration, 0, len), &moved[index * len..]);
             }
         }
         let (mut best, rewards) = ([T::Vector::<S>::splat(simd, T::NONE); 2], &job.rewards[..places]);
         let (before, now) = (job.view.cells(1, 0, len), job.view.cells(0, 0, len));
-        for (index, column) in self.columns.iter().enumerate() {
+        for (index, (column, Pieces { pieces, is_plain })) in
+            self.columns.iter().zip(&self.pieces[job.transitions]).enumerate()
+        {
             let out = Output::new(now, (index + 1) * T::LANES, (places - 1) * columns + 1);
-            let top = if self.is_plain[index] {
-                self.plain_column(simd, column, rewards, [before, moved], out)
+            let top = if *is_plain {
+                self.plain_column(simd, pieces, rewards, [before, moved], out)
             } else {
-                self.any_column(simd, column, job, [before, moved], out)
+                self.any_column(simd, (column, pieces), job, [before, moved], out)
             };
+            let top = top.min(Vector::read(simd, job.last_layers, index * T::LANES));
             for (best, lanes) in best.iter_mut().zip(&column.groups) {
                 *best = best.max(top.min(Vector::read(simd, lanes, 0)));
             }

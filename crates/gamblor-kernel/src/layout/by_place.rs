@@ -5,8 +5,9 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::{Idle, Job, Layout, Stepper, Summary, Workspace};
+use crate::dispatch::with_vectors;
 use crate::shape::{Choice, Numbering, Shape, Still, Sweep};
-use crate::{Model, Transition, Value, Way};
+use crate::{Model, Rate, Transition, Value, Way};
 
 /// What starting a sweep costs, in vector operations.
 const SWEEP_OVERHEAD: usize = 40;
@@ -16,14 +17,15 @@ struct Op<T> {
     to: usize,
     /// An index into `ByPlace::shapes`, the first of which is [`Still`].
     shape: usize,
-    moves: Option<Transition<T>>,
+    moves_from: Option<usize>,
     duration: usize,
     stays_from: Option<usize>,
+    /// The move's and the stay's alike.
+    offset: T,
     /// A layer whose row on this same step is to be taken in: `to` itself, on all but the layer's first sweep.
     also: Option<usize>,
-    /// Only a layer's last sweep adds rewards, and counts towards a group of [`Summary::best`].
-    rewarded: bool,
-    group: Option<usize>,
+    /// Only a layer's last sweep adds what it earns, and counts towards [`Summary::best`].
+    is_last: bool,
 }
 
 struct ByPlace<T> {
@@ -32,9 +34,11 @@ struct ByPlace<T> {
     /// The places, in whole vectors.
     width: usize,
     shapes: Vec<Box<dyn Shape<T>>>,
-    ops: Vec<Op<T>>,
-    /// How many of `ops` are into idle layers.
-    idle_ops: usize,
+    /// For each list of transitions.
+    ops: Vec<Vec<Op<T>>>,
+    layers: Vec<Option<Rate<T>>>,
+    idle_layers: usize,
+    is_scaled: bool,
     stay_weights: Option<Vec<T>>,
     numbering: Option<Numbering>,
 }
@@ -46,10 +50,12 @@ pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[Choice<T>]) -> usize {
         let (count, stays) = (moves.clone().count(), ways.iter().filter(|way| way.way == Way::Stay).count());
         moves.map(|graph| choices[graph].cost).sum::<usize>() + count.max(stays) * pass
     };
-    // Idle layers soon settle, unless a gate keeps disturbing them.
-    let settled = if model.gate_before(model.steps - 1) == 0 { model.idle_layers } else { 0 };
-    let ways = model.transitions.iter().filter(|way| way.from >= settled).copied().collect::<Vec<_>>();
-    ways.chunk_by(|a, b| a.to == b.to).map(layer).fold(pass, usize::saturating_add)
+    // Idle layers soon settle, as a rule.
+    let list = |list: &Vec<Transition<T>>| {
+        let ways: Vec<_> = list.iter().filter(|way| way.from >= model.idle_layers).copied().collect();
+        ways.chunk_by(|a, b| a.to == b.to).map(layer).fold(pass, usize::saturating_add)
+    };
+    model.transitions.iter().map(list).max().unwrap_or(pass)
 }
 
 pub(super) fn build<T: Value>(model: &Model<T>, choices: &[Choice<T>], cost: usize) -> Layout<T> {
@@ -63,14 +69,15 @@ pub(super) fn build<T: Value>(model: &Model<T>, choices: &[Choice<T>], cost: usi
             first..shapes.len()
         })
         .collect();
-    let ops = compile(model, &shapes_of_graph);
+    let ops = (0..model.transitions.len()).map(|list| compile(model, list, &shapes_of_graph)).collect();
 
     let margin = shapes.iter().map(|shape| shape.margin()).max().unwrap_or(0).next_multiple_of(T::LANES);
     let (places, width) = (model.places, model.places.next_multiple_of(T::LANES));
     let place_in = |slot: usize| numbering.as_ref().map_or(slot, |numbering| numbering.place_in[slot] as usize);
     let stay_weights = (model.stay.as_ref())
         .map(|weights| (0..width).map(|slot| if slot < places { weights[place_in(slot)] } else { T::NONE }).collect());
-    let (row_len, idle_ops) = (width + 2 * margin, ops.partition_point(|op| op.to < model.idle_layers));
+    let (row_len, layers, idle_layers, is_scaled) =
+        (width + 2 * margin, model.layers.clone(), model.idle_layers, model.is_scaled());
     Layout {
         frame_len: model.layers.len() * row_len,
         idle_len: model.idle_layers * row_len,
@@ -81,62 +88,83 @@ pub(super) fn build<T: Value>(model: &Model<T>, choices: &[Choice<T>], cost: usi
         is_local: shapes.iter().all(|shape| shape.is_local()),
         cost,
         slot_of: numbering.as_ref().map(|numbering| numbering.slot_of.clone()),
-        stepper: Box::new(ByPlace { places, margin, width, shapes, ops, idle_ops, stay_weights, numbering }),
+        stepper: Box::new(ByPlace {
+            places,
+            margin,
+            width,
+            shapes,
+            ops,
+            layers,
+            idle_layers,
+            is_scaled,
+            stay_weights,
+            numbering,
+        }),
     }
 }
 
-fn compile<T: Value>(model: &Model<T>, shapes_of_graph: &[Range<usize>]) -> Vec<Op<T>> {
-    let (ways_in, mut ops) = (model.ways_in(), Vec::new());
-    let mut is_last = vec![false; model.layers.len()];
-    model.last_layers.iter().for_each(|&layer| is_last[layer] = model.finish_early);
-    for (to, &ways) in ways_in.iter().enumerate() {
+fn compile<T: Value>(model: &Model<T>, list: usize, shapes_of_graph: &[Range<usize>]) -> Vec<Op<T>> {
+    let mut ops = Vec::new();
+    if model.transitions[list].first().is_some_and(|first| first.way == Way::Begin) {
+        return ops;
+    }
+    for to in 0..model.layers.len() {
         // If this layer has every way in that an idle one has, that one's new row stands for them all.
-        let same = |a: &Transition<T>, b: &Transition<T>| {
-            (a.from, a.way, a.transit, a.continues) == (b.from, b.way, b.transit, b.continues)
-        };
-        let covered = |idle: &usize| ways_in[*idle].iter().all(|its| ways.iter().any(|own| same(own, its)));
+        let (ways, same) = (model.ways_in(list, to), |a: &Transition<T>, b: &Transition<T>| {
+            (a.from, a.way, a.offset) == (b.from, b.way, b.offset)
+        });
+        let covered = |&idle: &usize| model.ways_in(list, idle).iter().all(|its| ways.iter().any(|own| same(own, its)));
         let mut also = ways.iter().map(|way| way.from).filter(|&from| from < model.idle_layers.min(to)).find(covered);
-        let shared = also.map_or(&[][..], |idle| ways_in[idle]);
+        let shared = also.map_or(&[][..], |idle| model.ways_in(list, idle));
         let own = ways.iter().filter(|own| !shared.iter().any(|its| same(own, its)));
 
-        let mut stays = own.clone().filter(|way| way.way == Way::Stay).map(|way| way.from);
-        let first = ops.len();
-        let mut push = |shape, moves: Option<Transition<T>>, stays_from| {
-            let duration = moves.map_or(1, |moves| model.duration(moves.way));
-            ops.push(Op {
-                to,
-                shape,
-                moves,
-                duration,
-                stays_from,
-                also: also.replace(to),
-                rewarded: false,
-                group: None,
-            });
+        let (mut stays, first): (Vec<_>, _) = (own.clone().filter(|way| way.way == Way::Stay).collect(), ops.len());
+        let mut op = |shape, moves_from, duration, stays_from, offset| Op {
+            to,
+            shape,
+            moves_from,
+            duration,
+            stays_from,
+            offset,
+            also: also.replace(to),
+            is_last: false,
         };
-        let mut pushed = false;
-        for &moves in own {
+        for moves in own {
             let Way::Move(graph) = moves.way else { continue };
+            let duration = model.duration(moves.way);
             for shape in shapes_of_graph[graph].clone() {
-                push(shape, Some(moves), if model.duration(moves.way) == 1 { stays.next() } else { None });
-                pushed = true;
+                let partner = stays.iter().position(|stay| duration == 1 && stay.offset == moves.offset);
+                ops.push(op(
+                    shape,
+                    Some(moves.from),
+                    duration,
+                    partner.map(|index| stays.remove(index).from),
+                    moves.offset,
+                ));
             }
         }
-        if !pushed {
-            push(0, None, stays.next());
+        ops.extend(stays.iter().map(|stay| op(0, None, 1, Some(stay.from), stay.offset)));
+        if ops.len() == first {
+            ops.push(op(0, None, 1, None, T::ZERO));
         }
-        stays.for_each(|from| push(0, None, Some(from)));
-        if let Some(last) = ops[first..].last_mut() {
-            last.rewarded = model.layers[to].rewarded;
-            last.group = is_last[to].then_some(usize::from(to >= model.idle_layers));
-        }
+        ops.last_mut().expect("the layer has a sweep").is_last = true;
     }
     ops
+}
+
+/// Writes what these vectors of a row earn at some rate.
+fn scale<T: Value>(level: Level, rate: Rate<T>, vectors: &[u32], rewards: &[T], earned: &mut [T]) {
+    with_vectors!(T, level, _ => for first in vectors.iter().map(|&vector| vector as usize * T::LANES) {
+        for (earned, &reward) in earned[first..][..T::LANES].iter_mut().zip(&rewards[first..]) {
+            *earned = rate.of(reward);
+        }
+    })
 }
 
 impl<T: Value> Stepper<T> for ByPlace<T> {
     fn step(&self, level: Level, job: &Job<T>, workspace: &mut Workspace<T>) -> Summary<T> {
         let (Job { view, vectors, .. }, Workspace { buffer, scratch }) = (job, workspace);
+        let (scaled, buffer) = buffer.split_at_mut(if self.is_scaled { self.width } else { 0 });
         let whole = self.places - self.places % T::LANES;
         let rewards = match &self.numbering {
             Some(numbering) => {
@@ -151,10 +179,15 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         };
         let row_len = self.width + 2 * self.margin;
         let row = |back: usize, layer: usize| view.cells(back, layer * row_len + self.margin, self.width);
-        let mut summary = Summary::EMPTY;
-        let is_idle_known = view.is_settled() || job.idle != Idle::Changing;
-        for op in &self.ops[if is_idle_known { self.idle_ops } else { 0 }..] {
-            let moves = op.moves.as_ref().filter(|moves| job.clearance.allows(op.duration, moves.continues));
+        let (mut summary, mut scaled_at, ops) = (Summary::EMPTY, Rate::PLAIN, &self.ops[job.transitions]);
+        let known = if view.is_settled() || job.idle != Idle::Changing { self.idle_layers } else { 0 };
+        for op in ops.iter().skip_while(|op| op.to < known) {
+            let (moves_from, rate) =
+                (op.moves_from.filter(|_| op.duration <= view.step), self.layers[op.to].filter(|_| op.is_last));
+            if let Some(rate) = rate.filter(|&rate| rate != Rate::PLAIN && rate != scaled_at) {
+                scale(level, rate, vectors, rewards.0, scaled);
+                scaled_at = rate;
+            }
             // An idle row with one total at every place need not be read.
             let floor = match (op.also, job.idle) {
                 (Some(0), Idle::Uniform(total)) => Some(total),
@@ -164,24 +197,25 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 vectors,
                 places: self.places,
                 step: view.step,
-                from: moves.map_or(&[], |moves| view.cells(op.duration, moves.from * row_len, row_len)),
+                from: moves_from.map_or(&[], |layer| view.cells(op.duration, layer * row_len, row_len)),
                 margin: self.margin,
-                transit: moves.map(|moves| moves.transit).filter(|&transit| transit != T::ZERO),
+                offset: Some(op.offset).filter(|&offset| offset != T::ZERO),
                 stay: op.stays_from.map(|layer| row(1, layer)),
                 stay_weights: self.stay_weights.as_deref(),
                 also: op.also.filter(|_| floor.is_none()).map(|layer| row(0, layer)),
                 floor: floor.unwrap_or(T::NONE),
-                rewards: op.rewarded.then_some(rewards),
+                rewards: rate.map(|rate| if rate == Rate::PLAIN { rewards } else { (&scaled[..], &scaled[whole..]) }),
                 out: row(0, op.to),
             };
-            let seen = self.shapes[if moves.is_some() { op.shape } else { 0 }].sweep(level, &sweep, scratch);
-            summary = summary.merged(Summary::of_sweep(seen, op.group));
+            let seen = self.shapes[if moves_from.is_some() { op.shape } else { 0 }].sweep(level, &sweep, scratch);
+            let counts = op.is_last && job.last_layers[op.to] == T::TOP;
+            summary = summary.merged(Summary::of_sweep(seen, counts.then_some(usize::from(op.to >= self.idle_layers))));
         }
         summary
     }
 
     fn buffer_len(&self) -> usize {
-        if self.numbering.is_some() { self.width } else { T::LANES }
+        usize::from(self.is_scaled) * self.width + if self.numbering.is_some() { self.width } else { T::LANES }
     }
 
     fn prepare(&self, frame: &mut [T]) {

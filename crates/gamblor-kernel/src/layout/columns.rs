@@ -2,67 +2,74 @@
 //!
 //! The transitions into one vector of layers that all come from the same distance make one *piece*: a shifted load.
 
-use std::collections::BTreeMap;
-
-use crate::{Model, Value, Way};
+use crate::{Model, Rate, Value, Way};
 
 pub(super) struct Piece<T> {
     pub(super) way: Way,
-    pub(super) continues: bool,
-    /// The same for each place.
-    pub(super) transit: Vec<T>,
+    pub(super) offset: T,
     /// Where its lanes come from, for the first place.
     pub(super) from: usize,
     /// Above every total in the lanes that it enters, and unreachable in the rest.
     pub(super) lanes: Vec<T>,
 }
 
-/// One vector of layers.
+/// What one vector of layers is, on every stage.
 pub(super) struct Column<T> {
-    pub(super) pieces: Vec<Piece<T>>,
-    /// 1 in rewarded lanes.
-    pub(super) rewarded: Vec<T>,
-    /// For each group of [`Summary::best`](super::Summary::best), masks of the lanes that count in it.
+    /// 1 in the lanes that earn, with their scales and bonuses.
+    pub(super) earns: Vec<T>,
+    pub(super) rates: Option<[Vec<T>; 2]>,
+    /// For each group of [`Summary::best`](super::Summary::best), masks of the lanes that are in it.
     pub(super) groups: [Vec<T>; 2],
 }
 
-impl<T: Value> Column<T> {
-    /// Whether every lane is rewarded, and has just two ways in: a stay, and a move of one step. So it is all along a
-    /// counter, away from its ends.
-    pub(super) fn is_regular(&self, model: &Model<T>) -> bool {
-        let is_full =
-            |piece: &Piece<T>| piece.lanes.iter().all(|&lane| lane == T::TOP) && model.duration(piece.way) == 1;
-        matches!(self.pieces[..], [Piece { way: Way::Stay, .. }, Piece { way: Way::Move(_), .. }])
-            && self.pieces.iter().all(is_full)
-            && !self.rewarded.contains(&T::ZERO)
-    }
+/// The ways into one vector of layers, on one stage.
+pub(super) struct Pieces<T> {
+    pub(super) pieces: Vec<Piece<T>>,
+    /// Whether every lane earns its rewards as they stand, and has just two ways in: a free stay, and a move of one step.
+    /// So it is all along a counter, away from its ends.
+    pub(super) is_plain: bool,
 }
 
 pub(super) fn columns<T: Value>(model: &Model<T>) -> Vec<Column<T>> {
-    let (ways_in, unused) = (model.ways_in(), vec![T::NONE; T::LANES]);
-    let mut columns = Vec::new();
-    for first in (0..model.layers.len()).step_by(T::LANES) {
-        let (mut pieces, mut rewarded) = (BTreeMap::new(), vec![T::ZERO; T::LANES]);
-        for (lane, layer) in (first..model.layers.len().min(first + T::LANES)).enumerate() {
-            rewarded[lane] = T::from_count(model.layers[layer].rewarded.into());
-            for way in ways_in[layer] {
-                // Whether a transition continues a run matters only in transit.
-                let (from, continues) = (T::LANES + way.from - lane, way.continues && model.duration(way.way) > 1);
-                let piece = || Piece {
-                    way: way.way,
-                    continues,
-                    transit: vec![way.transit; model.places],
-                    from,
-                    lanes: unused.clone(),
-                };
-                pieces.entry((way.way, continues, from)).or_insert_with(piece).lanes[lane] = T::TOP;
-            }
+    let column = |first: usize| {
+        let (layers, rate) = (first..first + T::LANES, |layer: usize| model.layers.get(layer).copied().flatten());
+        let rates = layers.clone().map(|layer| rate(layer).unwrap_or(Rate::PLAIN));
+        let group = |is_idle| {
+            layers.clone().map(|layer| if (layer < model.idle_layers) == is_idle { T::TOP } else { T::NONE }).collect()
+        };
+        Column {
+            earns: layers.clone().map(|layer| T::from_count(rate(layer).is_some().into())).collect(),
+            rates: (rates.clone().any(|rate| rate != Rate::PLAIN))
+                .then(|| [rates.clone().map(|rate| rate.scale).collect(), rates.map(|rate| rate.bonus).collect()]),
+            groups: [true, false].map(group),
         }
-        let groups = [unused.clone(), unused.clone()];
-        columns.push(Column { pieces: pieces.into_values().collect(), rewarded, groups });
-    }
-    for &layer in &model.last_layers {
-        columns[layer / T::LANES].groups[usize::from(layer >= model.idle_layers)][layer % T::LANES] = T::TOP;
-    }
-    columns
+    };
+    (0..model.layers.len()).step_by(T::LANES).map(column).collect()
+}
+
+/// For each column, the ways into it in one list of transitions.
+pub(super) fn pieces<T: Value>(model: &Model<T>, list: usize, columns: &[Column<T>]) -> Vec<Pieces<T>> {
+    let of_column = |(index, column): (usize, &Column<T>)| {
+        let mut pieces = Vec::<Piece<T>>::new();
+        let ways = (0..T::LANES).flat_map(|lane| model.ways_in(list, index * T::LANES + lane));
+        for each in ways.filter(|each| each.way != Way::Begin) {
+            let (lane, way, offset) = (each.to % T::LANES, each.way, each.offset);
+            let from = T::LANES + each.from - lane;
+            let at = pieces.partition_point(|piece| (piece.way, piece.from, piece.offset) < (way, from, offset));
+            if pieces.get(at).is_none_or(|piece| (piece.way, piece.from, piece.offset) != (way, from, offset)) {
+                pieces.insert(at, Piece { way, offset, from, lanes: vec![T::NONE; T::LANES] });
+            }
+            pieces[at].lanes[lane] = T::TOP;
+        }
+        let is_full = |piece: &Piece<T>| {
+            piece.lanes.iter().all(|&lane| lane == T::TOP) && model.duration(piece.way) == 1 && piece.offset == T::ZERO
+        };
+        let is_plain = matches!(pieces[..], [Piece { way: Way::Stay, .. }, Piece { way: Way::Move(_), .. }])
+            && pieces.iter().all(is_full)
+            && model.stay.is_none()
+            && column.rates.is_none()
+            && !column.earns.contains(&T::ZERO);
+        Pieces { pieces, is_plain }
+    };
+    columns.iter().enumerate().map(of_column).collect()
 }

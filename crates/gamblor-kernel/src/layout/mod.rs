@@ -11,9 +11,8 @@ use fearless_simd::Level;
 
 use crate::buffer::Buffer;
 use crate::frames::{Frames, View};
-use crate::model::Clearance;
 use crate::shape::{Choice, Extremes, Scratch};
-use crate::{Model, Settings, Value};
+use crate::{Lanes, Model, Settings, Value};
 
 /// With fewer places than this, a cone or a front soon covers them all.
 const SPACIOUS: usize = 4_096;
@@ -27,7 +26,10 @@ pub(crate) struct Job<'a, T> {
     pub(crate) idle: Idle<T>,
     /// One for each place, and perhaps more after them, which mean nothing.
     pub(crate) rewards: &'a [T],
-    pub(crate) clearance: Clearance,
+    /// Which of the model's lists of transitions the step has.
+    pub(crate) transitions: usize,
+    /// For each layer, in whole vectors: above every total if it counts in [`Summary::best`], and else unreachable.
+    pub(crate) last_layers: &'a [T],
 }
 
 /// What is known of the idle layers in a job's vectors, before they have settled everywhere.
@@ -114,10 +116,10 @@ impl<T: Value> Layout<T> {
     pub(crate) fn choose(model: &Model<T>, settings: Settings) -> Self {
         let choices: Vec<_> = model.graphs.iter().map(|graph| Choice::new(graph, settings.forced.shape)).collect();
         let by_place_cost = by_place::cost(model, &choices);
-        let by_layer = match settings.forced.by_layer {
-            Some(true) => by_layer::build(model, usize::MAX),
-            Some(false) => None,
-            None => by_layer::build(model, by_place_cost),
+        let by_layer = match settings.forced.lanes {
+            Some(Lanes::Layers) => by_layer::build(model, usize::MAX),
+            Some(Lanes::Places) => None,
+            Some(Lanes::Cells) | None => by_layer::build(model, by_place_cost),
         };
         by_layer.unwrap_or_else(|| by_place::build(model, &choices, by_place_cost))
     }
@@ -171,7 +173,7 @@ impl<T: Value> Layout<T> {
 
 /// One layer's totals on one step, by place.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<'a, T> {
+pub struct Row<'a, T> {
     cells: &'a [T],
     stride: usize,
     slot_of: Option<&'a [u32]>,
@@ -179,7 +181,13 @@ pub(crate) struct Row<'a, T> {
 
 impl<'a, T: Value> Row<'a, T> {
     #[inline(always)]
-    pub(crate) fn at(self, place: usize) -> T {
+    pub(crate) fn strided(cells: &'a [T], stride: usize) -> Self {
+        Self { cells, stride, slot_of: None }
+    }
+
+    /// The total at one place.
+    #[inline(always)]
+    pub fn at(self, place: usize) -> T {
         self.cells[self.slot_of.map_or(place, |slots| slots[place] as usize) * self.stride]
     }
 

@@ -67,7 +67,9 @@ impl<T: Value> Complete<T> {
     }
 }
 
-impl<T: Value> Shape<T> for Complete<T> {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Complete<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }

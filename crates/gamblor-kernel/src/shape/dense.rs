@@ -139,7 +139,9 @@ fn select<S: Simd, T: Value>(simd: S, keys: &Cells<T>, range: Range<T>, least: T
     }
 }
 
-impl<T: Value> Shape<T> for Dense<T> {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Dense<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => self.sweep_with(simd, sweep, scratch))
     }

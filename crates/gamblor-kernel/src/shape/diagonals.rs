@@ -137,7 +137,9 @@ impl<T: Value, const WIDTH: usize> Diagonals<T, WIDTH> {
     }
 }
 
-impl<T: Value, const WIDTH: usize> Shape<T> for Diagonals<T, WIDTH> {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value, const WIDTH: usize> Shape<T> for Diagonals<T, WIDTH> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }

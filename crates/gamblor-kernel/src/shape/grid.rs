@@ -11,7 +11,9 @@ use crate::vector::Vector;
 /// A grid of one row, whose ends the margins guard.
 struct Line<T>(T);
 
-impl<T: Value> Shape<T> for Line<T> {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Line<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         let (weight, left, right) = (self.0, sweep.shifted(-1), sweep.shifted(1));
         with_vectors!(T, level, simd => {
@@ -76,7 +78,9 @@ impl<T: Value> Shifts<T> {
     }
 }
 
-impl<T: Value> Shape<T> for Shifts<T> {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Shifts<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => match sweep.if_plain() {
             Some(plain) if !self.grid.diagonals => self.sweep_with(simd, &plain, false),

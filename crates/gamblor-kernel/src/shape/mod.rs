@@ -34,7 +34,12 @@ impl<T> Default for Scratch<T> {
     }
 }
 
-pub(crate) trait Shape<T: Value>: Send + Sync {
+/// # Safety
+/// Threads sweep different vectors of one row at once, through shared cells: see [`Team`](crate::team::Team). So a sweep
+/// may only read `from` and `stay`, which are earlier steps' rows; and it may touch `also` and `out` only in its own
+/// `vectors`. A shape that writes no cell itself, and leaves those two rows to [`Sink`], does so.
+#[allow(unsafe_code)]
+pub(crate) unsafe trait Shape<T: Value>: Send + Sync {
     /// Computes `sweep.vectors` of one row.
     fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T>;
 
@@ -112,7 +117,9 @@ impl<'a, T: Value> Choice<'a, T> {
 /// No moves at all, for a sweep that only stays.
 pub(crate) struct Still;
 
-impl<T: Value> Shape<T> for Still {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Still {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => Sink::drain(simd, sweep, #[inline(always)] |_| Vector::splat(simd, T::NONE)))
     }

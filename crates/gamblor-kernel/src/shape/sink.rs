@@ -9,7 +9,7 @@ use crate::vector::{Cells, Vector, prefetch};
 /// How far ahead rewards are asked for, in bytes.
 const LOOK_AHEAD: usize = 4096;
 
-/// One pass over a row: `out = max(moves + transit, stay + its weight, also, floor) + rewards`.
+/// One pass over a row: `out = max(max(moves, stay + its weight) + offset, also, floor) + rewards`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep<'a, T> {
     /// Which vectors of the row to compute.
@@ -19,7 +19,7 @@ pub(crate) struct Sweep<'a, T> {
     /// The row that moves leave, with `margin` unreachable cells on each side.
     pub(crate) from: &'a Cells<T>,
     pub(crate) margin: usize,
-    pub(crate) transit: Option<T>,
+    pub(crate) offset: Option<T>,
     pub(crate) stay: Option<&'a Cells<T>>,
     /// In whole vectors.
     pub(crate) stay_weights: Option<&'a [T]>,
@@ -43,9 +43,9 @@ impl<'a, T: Value> Sweep<'a, T> {
     /// that follows has no branches and keeps all it needs in registers.
     #[inline(always)]
     pub(super) fn if_plain(&self) -> Option<Self> {
-        let is_plain = self.transit.is_none() && self.stay_weights.is_none() && self.also.is_none();
+        let is_plain = self.offset.is_none() && self.stay_weights.is_none() && self.also.is_none();
         is_plain.then_some(Self {
-            transit: None,
+            offset: None,
             stay_weights: None,
             also: None,
             stay: Some(self.stay?),
@@ -72,7 +72,7 @@ pub(crate) struct Extremes<T> {
 /// Takes what the moves bring to each vector, and completes and stores it.
 pub(super) struct Sink<'a, S: Simd, T: Value> {
     simd: S,
-    transit: Option<T>,
+    offset: Option<T>,
     stay: Option<Strip<'a, T>>,
     stay_weights: Option<Strip<'a, T>>,
     also: Option<Strip<'a, T>>,
@@ -90,7 +90,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
         let (count, zero) = (sweep.count(), Vector::splat(simd, T::ZERO));
         Self {
             simd,
-            transit: sweep.transit,
+            offset: sweep.offset,
             stay: sweep.stay.map(|row| Strip::new(row, 0, count)),
             stay_weights: sweep.stay_weights.map(|row| Strip::of_values(row, count)),
             also: sweep.also.map(|row| Strip::new(row, 0, count)),
@@ -142,10 +142,11 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
     /// The best of all the ways into a vector.
     #[inline(always)]
     fn arrived(&self, vector: usize, mut best: T::Vector<S>) -> T::Vector<S> {
-        if let Some(transit) = self.transit {
-            best = best.plus(Vector::splat(self.simd, transit));
+        best = best.max(self.stayed(vector));
+        if let Some(offset) = self.offset {
+            best = best.plus(Vector::splat(self.simd, offset));
         }
-        best = best.max(self.stayed(vector).max(self.floor));
+        best = best.max(self.floor);
         match self.also {
             Some(also) => best.max(also.get(self.simd, vector)),
             None => best,

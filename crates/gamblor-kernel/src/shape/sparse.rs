@@ -113,7 +113,9 @@ impl<T: Value> Sparse<T> {
     }
 }
 
-impl<T: Value> Shape<T> for Sparse<T> {
+// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Sparse<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
         with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
-use gamblor_kernel::{Gate, Graph, Layer, Model, Source, Stop, Ties, Transition, Value, Way};
+use gamblor_kernel::{
+    Graph, Mark, Model, Prepared, Rate, Search, Settings, Source, Stage, Stop, Ties, Timetable, Transition, Value, Way,
+};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -39,6 +42,7 @@ impl Sample for f64 {
 
 pub struct Case<T> {
     pub model: Model<T>,
+    pub timetable: Timetable,
     /// For each graph and target, the sources and weights, in order of source.
     pub moves: Vec<Vec<Vec<(usize, T)>>>,
     pub rewards: Rewards<T>,
@@ -90,57 +94,129 @@ impl<T: Sample> Case<T> {
             rng.random_bool(0.3).then(|| (0..places).map(|_| weight(rng)).collect())
         };
         let (layers, idle_layers, transitions) = automaton(rng, most.layers, &durations);
-        let mut last_layers: Vec<_> =
-            (0..layers.len()).filter(|&layer| layer == layers.len() - 1 || rng.random()).collect();
-        last_layers.shuffle(rng);
-        let gated: Vec<_> = (0..steps)
-            .filter(|&step| rng.random_bool(if step == 0 || step == steps - 1 { 0.4 } else { 0.02 }))
-            .collect();
-        let gates = gated.into_iter().map(|step| {
-            let sure = rng.random_range(0..places);
-            Gate { step, places: (0..places).filter(|&place| place == sure || rng.random_bool(0.05)).collect() }
-        });
         let model = Model {
-            steps,
             places,
-            gates: gates.collect(),
             graphs: graphs.into(),
             stay: weights(rng, -1..=0),
             begin: weights(rng, -spread..=spread),
+            end: weights(rng, -spread..=spread),
             layers,
             idle_layers,
             transitions,
-            last_layers,
-            finish_early: rng.random_bool(0.7),
-            barred: (0..steps)
-                .filter(|_| most.duration > 1 && rng.random_bool(0.02))
-                .map(|step| step..step + 1)
-                .collect(),
-            ties: if most.duration > 1 && rng.random_bool(0.3) { Ties::LowestPlace } else { Ties::FirstListed },
+            ties: *[Ties::FirstListed, Ties::FirstListed, Ties::LatestFinish, Ties::LowestPlace].choose(rng).unwrap(),
         };
-        Self { model, moves, rewards: Rewards::random(rng, steps, places) }
+        let (finishes_early, start) = (rng.random_bool(0.7), rng.random_bool(0.4).then(|| some_of(rng, places, 0.05)));
+        let timetable = timetable(rng, &model, steps, start, finishes_early);
+        Self { model, timetable, moves, rewards: Rewards::random(rng, steps, places) }
     }
 
     /// The planner's commonest model: it travels idly from one start, and then counts the steps of a window.
     pub fn counting(rng: &mut ChaCha8Rng, most: Size) -> Self {
         let case = Self::random(rng, most);
         let last = rng.random_range(1..most.layers);
-        let arrows = [(0, 0)].into_iter().chain((0..last).map(|from| (from, from + 1))).chain([(last, last)]);
-        let both_ways = |(from, to)| {
-            [Way::Stay, Way::Move(0)].map(|way| Transition { from, to, way, continues: from > 0, transit: T::ZERO })
+        let transition = |from, to, way| {
+            let mark = [Mark::Outside, Mark::Opens, Mark::Continues][if from > 0 { 2 } else { to }];
+            Transition { from, to, way, offset: T::ZERO, mark }
         };
+        let pairs = [(0, 0)].into_iter().chain((0..last).map(|from| (from, from + 1))).chain([(last, last)]);
+        let both_ways = |(from, to)| [Way::Stay, Way::Move(0)].map(|way| transition(from, to, way));
         let model = Model {
             stay: None,
             begin: None,
-            layers: (0..=last).map(|layer| Layer { rewarded: layer > 0, first: layer <= 1 }).collect(),
+            end: None,
+            layers: (0..=last).map(|layer| (layer > 0).then_some(Rate::PLAIN)).collect(),
             idle_layers: 1,
-            transitions: arrows.flat_map(both_ways).collect(),
-            last_layers: (rng.random_range(0..=last)..=last).collect(),
-            gates: vec![Gate { step: 0, places: vec![rng.random_range(0..case.model.places)] }],
+            transitions: vec![
+                [0, 1].map(|to| transition(0, to, Way::Begin)).into(),
+                pairs.flat_map(both_ways).collect(),
+            ],
             ..case.model
         };
-        Self { model, ..case }
+        let mut timetable = Timetable::default();
+        let stage =
+            Stage { transitions: 1, last_layers: (rng.random_range(0..=last)..=last).collect(), ..Stage::default() };
+        let first =
+            timetable.add(Stage { transitions: 0, gate: Some(some_of(rng, model.places, 0.0)), ..stage.clone() });
+        let others = timetable.add(stage);
+        timetable.push(first, 1);
+        timetable.push(others, case.timetable.steps() - 1);
+        Self { model, timetable, ..case }
     }
+
+    /// One layer that earns on every step, as a decoder has, perhaps with pins.
+    pub fn decoding(rng: &mut ChaCha8Rng, most: Size) -> Self {
+        let case = Self::random(rng, Size { duration: 1, ..most });
+        let transition = |way, mark| Transition { from: 0, to: 0, way, offset: T::ZERO, mark };
+        let onward = [Way::Stay, Way::Move(0)].map(|way| transition(way, Mark::Continues));
+        let transitions = vec![vec![transition(Way::Begin, Mark::Opens)], onward.into()];
+        let (steps, layers) = (case.steps(), vec![Some(Rate::PLAIN)]);
+        let model = Model { layers, idle_layers: 0, transitions, ties: Ties::LowestPlace, ..case.model };
+        Self { timetable: timetable(rng, &model, steps, None, false), model, ..case }
+    }
+
+    /// The same, but for paths finishing on the last step alone.
+    pub fn running_to_the_end(self, rng: &mut ChaCha8Rng) -> Self {
+        Self { timetable: timetable(rng, &self.model, self.steps(), None, false), ..self }
+    }
+}
+
+impl<T: Value> Case<T> {
+    pub fn steps(&self) -> usize {
+        self.timetable.steps()
+    }
+
+    /// Calls `entry` with the model freshly prepared.
+    pub fn search<R>(&self, settings: Settings, entry: impl FnOnce(Search<T>) -> R) -> R {
+        let prepared = &Prepared::new(self.model.clone());
+        entry(Search { prepared, timetable: &self.timetable, source: &self.rewards, settings })
+    }
+}
+
+/// At least one of the numbers below `count`, in order.
+fn some_of(rng: &mut ChaCha8Rng, count: usize, chance: f64) -> Arc<[usize]> {
+    let sure = rng.random_range(0..count);
+    (0..count).filter(|&each| each == sure || rng.random_bool(chance)).collect()
+}
+
+/// Stages that change now and then, in their transitions, their gates or their finishes.
+fn timetable<T>(
+    rng: &mut ChaCha8Rng,
+    model: &Model<T>,
+    steps: usize,
+    start: Option<Arc<[usize]>>,
+    finishes_early: bool,
+) -> Timetable {
+    let last_layers = |rng: &mut ChaCha8Rng| {
+        let mut layers: Vec<_> =
+            (0..model.layers.len()).filter(|&layer| layer == model.layers.len() - 1 || rng.random()).collect();
+        layers.shuffle(rng);
+        Arc::from(layers)
+    };
+    let (mut timetable, unrest) = (Timetable::default(), *[0.0, 0.03, 0.3].choose(rng).unwrap());
+    let mut usual = Stage { transitions: 1, ..Stage::default() };
+    for step in 0..steps {
+        if rng.random_bool(unrest) {
+            usual.transitions = rng.random_range(1..model.transitions.len());
+        }
+        if finishes_early && (step == 0 || rng.random_bool(unrest / 2.0)) {
+            usual.last_layers = if rng.random_bool(0.2) { Arc::default() } else { last_layers(rng) };
+            usual.last_places = rng.random_bool(0.2).then(|| some_of(rng, model.places, 0.5));
+        }
+        let mut stage = usual.clone();
+        if rng.random_bool(if step == steps - 1 { 0.4 } else { unrest / 10.0 }) {
+            stage.gate = Some(some_of(rng, model.places, 0.05));
+        }
+        if step == 0 {
+            (stage.transitions, stage.gate) = (0, start.clone());
+        }
+        if step == steps - 1 && stage.last_layers.is_empty() {
+            stage.last_layers = last_layers(rng);
+        }
+        let known = timetable.stages().iter().position(|known| *known == stage);
+        let stage = known.unwrap_or_else(|| timetable.add(stage));
+        timetable.push(stage, 1);
+    }
+    timetable
 }
 
 impl<T: Sample> Rewards<T> {
@@ -212,44 +288,45 @@ pub fn graph<T: Sample>(
     (graph, (0..places).map(into).collect())
 }
 
-/// Layers that mostly lead to themselves and to the next, as counters do, and sometimes anywhere.
-fn automaton<T: Sample>(
-    rng: &mut ChaCha8Rng,
-    most: usize,
-    durations: &[usize],
-) -> (Vec<Layer>, usize, Vec<Transition<T>>) {
+type Automaton<T> = (Vec<Option<Rate<T>>>, usize, Vec<Vec<Transition<T>>>);
+
+/// Layers that mostly lead to themselves and to the next, as counters do, and sometimes anywhere. The first list begins.
+fn automaton<T: Sample>(rng: &mut ChaCha8Rng, most: usize, durations: &[usize]) -> Automaton<T> {
     let count = rng.random_range(1..=most);
-    let (idle, step_bonus) = (rng.random_range(0..count.min(3)), rng.random_range(-2..=2));
-    let layers: Vec<_> = (0..count)
-        .map(|layer| Layer {
-            rewarded: layer >= idle && rng.random_bool(0.7),
-            first: layer == 0 || rng.random_bool(0.4),
-        })
-        .collect();
-    let (mut transitions, each_way) = (Vec::new(), *[0.9, 1.0].choose(rng).unwrap());
-    for to in 0..count {
-        let mut ways_in = Vec::new();
-        for from in 0..if to < idle { idle } else { count } {
-            let is_likely = rng.random_bool(if from == to || from + 1 == to { 0.9 } else { 0.5 / count as f64 });
-            for (way, duration) in
-                [(Way::Stay, 1)].into_iter().chain((0..).map(Way::Move).zip(durations.iter().copied()))
-            {
-                let continues = layers[from].rewarded && layers[to].rewarded && rng.random_bool(0.8);
-                let transit = T::sample(if continues { step_bonus * (duration as i32 - 1) } else { 0 });
-                ways_in.extend((is_likely && rng.random_bool(each_way)).then_some(Transition {
-                    from,
-                    to,
-                    way,
-                    continues,
-                    transit,
-                }));
+    let (idle, oddity) = (rng.random_range(0..count.min(3)), *[0.0, 0.3].choose(rng).unwrap());
+    let small = |rng: &mut ChaCha8Rng| T::sample(if rng.random_bool(oddity) { rng.random_range(-2..=2) } else { 0 });
+    let rate = |rng: &mut ChaCha8Rng| Rate {
+        scale: T::from_count(if rng.random_bool(oddity) { rng.random_range(0..4) } else { 1 }),
+        bonus: small(rng),
+    };
+    let layers: Vec<_> = (0..count).map(|layer| (layer >= idle && rng.random_bool(0.7)).then(|| rate(rng))).collect();
+    let transition = |rng: &mut ChaCha8Rng, from: usize, to: usize, way| {
+        let continues = way != Way::Begin && layers[from].is_some() && rng.random_bool(0.8);
+        let mark = layers[to].map_or(Mark::Outside, |_| if continues { Mark::Continues } else { Mark::Opens });
+        Transition { from, to, way, offset: if to < idle && rng.random_bool(0.8) { T::ZERO } else { small(rng) }, mark }
+    };
+    let firsts: Vec<_> = (0..count).filter(|&layer| layer == 0 || rng.random_bool(0.4)).collect();
+    let mut lists = vec![firsts.into_iter().map(|to| transition(rng, 0, to, Way::Begin)).collect::<Vec<_>>()];
+    for _ in 0..3 {
+        // Lists often agree on the idle layers, which may then settle.
+        let kept = if lists.len() > 1 && rng.random() { idle } else { 0 };
+        let mut list: Vec<_> = lists[lists.len() - 1].iter().filter(|each| each.to < kept).copied().collect();
+        let each_way = *[0.9, 1.0].choose(rng).unwrap();
+        for to in kept..count {
+            let mut ways_in = Vec::new();
+            for from in 0..if to < idle { idle } else { count } {
+                let is_likely = rng.random_bool(if from == to || from + 1 == to { 0.9 } else { 0.5 / count as f64 });
+                for way in [Way::Stay].into_iter().chain((0..durations.len()).map(Way::Move)) {
+                    ways_in.extend((is_likely && rng.random_bool(each_way)).then(|| transition(rng, from, to, way)));
+                }
             }
+            ways_in.shuffle(rng);
+            if rng.random_bool(0.7) {
+                ways_in.sort_by_key(|way| (way.way != Way::Stay, way.from != to));
+            }
+            list.extend(ways_in);
         }
-        ways_in.shuffle(rng);
-        if rng.random_bool(0.7) {
-            ways_in.sort_by_key(|way| (way.way != Way::Stay, way.from != to));
-        }
-        transitions.extend(ways_in);
+        lists.push(list);
     }
-    (layers, idle, transitions)
+    (layers, idle, lists)
 }

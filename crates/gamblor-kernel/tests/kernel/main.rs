@@ -3,11 +3,11 @@
 
 mod case;
 mod plain;
+mod resources;
+mod soundness;
 
 use case::{Case, Rewards, Sample, Size};
-use gamblor_kernel::{
-    Backend, Forced, Kernel, Layer, Model, Path, Settings, Stop, Ties, Transition, Value, Way, are_few, decode_few,
-};
+use gamblor_kernel::{Backend, Forced, Kernel, Lanes, Path, Rate, Settings, Stop, Value};
 use plain::Plain;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -15,6 +15,7 @@ use rand_chacha::ChaCha8Rng;
 const TINY: Size = Size { steps: 5, side: 2, layers: 3, duration: 3 };
 const WIDE: Size = Size { steps: 40, side: 11, layers: 3, duration: 3 };
 const DEEP: Size = Size { steps: 50, side: 3, layers: 36, duration: 4 };
+const LONG: Size = Size { steps: 150, side: 2, layers: 4, duration: 3 };
 
 fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
     let factor = std::env::var("GAMBLOR_TEST_FACTOR").map_or(1, |factor| factor.parse().unwrap());
@@ -26,9 +27,12 @@ fn settings(rng: &mut ChaCha8Rng) -> Vec<Settings<'static>> {
     let mut all = Vec::new();
     for backend in Backend::all() {
         all.push(Settings { backend, threads: None, afford: &|_| true, forced: Forced::default() });
-        for shape in 0..5 {
+        for shape in 0..6 {
             let (segment, as_if_large) = (Some(rng.random_range(1..12)), rng.random());
-            let forced = Forced { by_layer: Some(shape == 4), shape: Some(shape), segment, as_if_large };
+            let lanes = Some(
+                [Lanes::Layers, Lanes::Cells].get(usize::wrapping_sub(shape, 4)).copied().unwrap_or(Lanes::Places),
+            );
+            let forced = Forced { lanes, shape: Some(shape), segment, as_if_large, witness: None };
             all.push(Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced });
         }
     }
@@ -51,8 +55,8 @@ fn paths_agree_on<T: Kernel + Sample>(count: u64, random: impl Fn(&mut ChaCha8Rn
         legal += u64::from(expected.is_some());
         for settings in settings(&mut rng) {
             let context = format!("seed {seed}, {:?}, {:?}", settings.backend, settings.forced);
-            assert_eq!(T::best_path(&case.model, &case.rewards, settings).unwrap(), expected, "{context}");
-            let total = T::best_total(&case.model, &case.rewards, settings).unwrap();
+            assert_eq!(case.search(settings, T::best_path).unwrap(), expected, "{context}");
+            let total = case.search(settings, T::best_total).unwrap();
             assert_eq!(total, expected.as_ref().map(|path| path.total), "{context}");
         }
     }
@@ -64,6 +68,7 @@ fn paths_agree_in_i32() {
     paths_agree::<i32>(TINY, 200);
     paths_agree::<i32>(WIDE, 100);
     paths_agree::<i32>(DEEP, 40);
+    paths_agree::<i32>(LONG, 100);
 }
 
 #[test]
@@ -82,6 +87,7 @@ fn paths_agree_in_i128() {
 fn paths_agree_in_f64() {
     paths_agree::<f64>(Size { duration: 1, ..WIDE }, 60);
     paths_agree::<f64>(DEEP, 20);
+    paths_agree::<f64>(LONG, 100);
 }
 
 #[test]
@@ -109,8 +115,7 @@ fn the_plain_recurrence_agrees_with_brute_force() {
 #[test]
 fn totals_through_each_cell_agree_with_brute_force() {
     for (seed, mut rng) in seeds(200) {
-        let mut case = Case::<i32>::random(&mut rng, TINY);
-        case.model.finish_early = false;
+        let case = Case::<i32>::random(&mut rng, TINY).running_to_the_end(&mut rng);
         let expected = case.brute_force().1;
         for settings in settings(&mut rng) {
             let mut rows = Vec::new();
@@ -119,7 +124,7 @@ fn totals_through_each_cell_agree_with_brute_force() {
                 rows.push(reachable(totals));
                 Ok(())
             };
-            i32::totals_through(&case.model, &case.rewards, settings, &mut visit).unwrap();
+            case.search(settings, |search| i32::totals_through(search, &mut visit)).unwrap();
             assert_eq!(rows, expected, "seed {seed}, {:?}", settings.forced);
         }
     }
@@ -129,7 +134,7 @@ fn totals_through_each_cell_agree_with_brute_force() {
 fn totals_so_far_agree() {
     for (seed, mut rng) in seeds(30) {
         let case = Case::<i64>::random(&mut rng, WIDE);
-        let (plain, steps) = (Plain::new(&case), rng.random_range(0..case.model.steps)..case.model.steps);
+        let (plain, steps) = (Plain::new(&case), rng.random_range(0..case.steps())..case.steps());
         for settings in settings(&mut rng) {
             let mut visited = Vec::new();
             let mut visit = |step, totals: &[i64]| {
@@ -138,7 +143,7 @@ fn totals_so_far_agree() {
                 visited.push(step);
                 Ok(())
             };
-            i64::totals_so_far(&case.model, &case.rewards, steps.clone(), settings, &mut visit).unwrap();
+            case.search(settings, |search| i64::totals_so_far(search, steps.clone(), &mut visit)).unwrap();
             assert_eq!(visited, Vec::from_iter(steps.clone()));
         }
     }
@@ -149,7 +154,7 @@ fn by_step<T>(path: Option<&Path<T>>, steps: usize) -> (Vec<i32>, Vec<bool>) {
     let place = |step| {
         path?.legs.iter().find(|leg| (leg.first..=leg.last).contains(&(step as u32))).map(|leg| leg.place as i32)
     };
-    let rewarded = |step| path.is_some_and(|path| path.runs.iter().any(|run| run.contains(&step)));
+    let rewarded = |step| path.is_some_and(|path| path.windows.iter().any(|run| run.contains(&step)));
     (0..steps).map(|step| (place(step).unwrap_or(-1), rewarded(step))).unzip()
 }
 
@@ -157,7 +162,7 @@ fn batches_agree<T: Kernel + Sample>() {
     for (seed, mut rng) in seeds(60) {
         let mut case =
             Case::<T>::random(&mut rng, Size { steps: 12, side: 3, layers: 4, duration: 1 + seed as usize % 4 / 3 });
-        let Model { steps, places, .. } = case.model;
+        let (steps, places) = (case.steps(), case.model.places);
         let count = if seed % 30 == 0 { 700 } else { rng.random_range(1..40) };
         let stacked = Rewards::<T>::random(&mut rng, steps * count, places);
         let (mut totals, mut route, mut rewarded) = (Vec::new(), Vec::new(), Vec::new());
@@ -169,13 +174,15 @@ fn batches_agree<T: Kernel + Sample>() {
             route.extend(steps.0);
             rewarded.extend(steps.1);
         }
-        for backend in Backend::all() {
-            let forced = Forced { as_if_large: true, ..Forced::default() };
+        case.rewards = stacked;
+        let all_lanes = [None, Some(Lanes::Cells), Some(Lanes::Places)];
+        for (backend, lanes) in Backend::all().into_iter().flat_map(|backend| all_lanes.map(|lanes| (backend, lanes))) {
+            let forced = Forced { lanes, as_if_large: true, ..Forced::default() };
             let settings =
                 Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced };
-            let paths = T::best_paths(&case.model, &stacked, count, settings).unwrap();
+            let paths = case.search(settings, |search| T::best_paths(search, count)).unwrap();
             assert_eq!(
-                (&reachable(&paths.totals), &paths.places, &paths.rewarded),
+                (&reachable(&paths.totals), &paths.places, &paths.in_window),
                 (&totals, &route, &rewarded),
                 "seed {seed}"
             );
@@ -191,73 +198,30 @@ fn batches_agree_with_their_problems_one_by_one() {
 }
 
 #[test]
-fn few_places_agree() {
-    for (seed, mut rng) in seeds(250) {
-        let mut case = Case::<f64>::random(&mut rng, Size { steps: 30, side: 6, layers: 1, duration: 1 });
-        let transitions =
-            [Way::Stay, Way::Move(0)].map(|way| Transition { from: 0, to: 0, way, continues: true, transit: 0.0 });
-        let (layers, transitions) = (vec![Layer { rewarded: true, first: true }], transitions.to_vec());
-        case.model = Model {
-            layers,
-            transitions,
-            gates: Vec::new(),
-            finish_early: false,
-            ties: Ties::LowestPlace,
-            ..case.model
-        };
-        let expected = Plain::new(&case).path().map(|path| (path.total, by_step(Some(&path), case.model.steps).0));
-        for settings in settings(&mut rng) {
-            let found = if are_few(case.model.steps, case.model.places, settings) && settings.forced.shape.is_none() {
-                let found = decode_few(&case.model, &case.rewards, settings).unwrap();
-                found.map(|(total, route)| (total, route.into_iter().map(|place| place as i32).collect()))
-            } else {
-                let path = f64::best_path(&case.model, &case.rewards, settings).unwrap();
-                path.map(|path| (path.total, by_step(Some(&path), case.model.steps).0))
-            };
-            assert_eq!(found, expected, "seed {seed}, {:?}", settings.backend);
-        }
-    }
+fn decoders_agree() {
+    paths_agree_on(150, |rng| Case::<f64>::decoding(rng, Size { steps: 30, side: 6, layers: 1, duration: 1 }));
 }
 
 #[test]
 fn a_reward_beyond_the_limit_is_caught_wherever_a_path_could_earn_it() {
     for (seed, mut rng) in seeds(60) {
         let mut case = Case::<i32>::random(&mut rng, Size { duration: 1, ..WIDE });
-        case.model.layers.last_mut().unwrap().rewarded = true;
+        case.model.layers.last_mut().unwrap().get_or_insert(Rate::PLAIN);
         case.rewards.limit = Some(1_000);
         case.rewards.cells.iter_mut().for_each(|cell| *cell = rng.random_range(-1_000..=1_000));
         let all = settings(&mut rng);
-        assert!(
-            all.iter().all(|&settings| i32::best_path(&case.model, &case.rewards, settings).is_ok()),
-            "seed {seed}"
-        );
+        assert!(all.iter().all(|&settings| case.search(settings, i32::best_path).is_ok()), "seed {seed}");
         let (plain, cell) = (Plain::new(&case), rng.random_range(0..case.rewards.cells.len()));
         let (path, is_reached) =
             (plain.path(), plain.so_far(cell / case.model.places, cell % case.model.places).is_some());
         case.rewards.cells[cell] = *[1_001, -1_001, i32::MAX, i32::MIN].choose(&mut rng).unwrap();
         for settings in all {
-            match i32::best_path(&case.model, &case.rewards, settings) {
-                Ok(found) => assert!(!is_reached && case.model.gates[0].step == 0 && found == path, "seed {seed}"),
+            match case.search(settings, i32::best_path) {
+                Ok(found) => {
+                    assert!(!is_reached && case.timetable.stage_on(0).gate.is_some() && found == path, "seed {seed}")
+                }
                 Err(stop) => assert!(matches!(stop, Stop::TooNarrow), "seed {seed}"),
             }
-        }
-    }
-}
-
-#[test]
-fn less_memory_gives_the_same_path_until_it_is_refused() {
-    for (seed, mut rng) in seeds(20) {
-        let case = Case::<i32>::random(&mut rng, Size { steps: 300, ..TINY });
-        let (expected, mut budget) = (Plain::new(&case).path(), 1 << 20);
-        loop {
-            let afford = move |bytes| bytes <= budget;
-            let settings =
-                Settings { backend: Backend::chosen(), threads: None, afford: &afford, forced: Forced::default() };
-            match i32::best_path(&case.model, &case.rewards, settings) {
-                Ok(path) => assert_eq!(path, expected, "seed {seed}"),
-                Err(stop) => break assert!(matches!(stop, Stop::Memory(needed) if needed > budget)),
-            }
-            budget /= 2;
         }
     }
 }

@@ -1,14 +1,16 @@
-//! The best path, with the one tie that the layers cannot decide.
+//! The best path, with the ties that the layers cannot decide.
 //!
 //! A path that must still travel after its last window finishes late, in a layer that says how much it has played but
 //! not when. If a quota lets that amount vary, the only way to learn whether an equal path stopped sooner is to ask.
+//!
+//! `--prefer late` keeps the route, so that it too moves no more than it must, and asks again for windows along it.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use gamblor_kernel::{Leg, Stop};
 
-use super::{Compiled, Question, Sum, Task};
-
+use super::{Aim, Compiled, Question, Sum, Task};
+use crate::problem::Terms;
 use crate::{Number, Result};
 
 pub(crate) struct Best {
@@ -41,7 +43,27 @@ pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
             _ => break,
         }
     }
+    if question.terms.prefers_late && !best.runs.is_empty() {
+        best.runs = latest(question, &best)?.unwrap_or(best.runs);
+    }
     Ok(Some(best))
+}
+
+/// The latest windows that do as well along the same route, in the periods that have some.
+fn latest(question: &Question, early: &Best) -> Result<Option<Vec<RangeInclusive<usize>>>> {
+    let has_window = |steps: &Range<usize>| {
+        early
+            .runs
+            .get(early.runs.partition_point(|run| *run.start() < steps.start))
+            .is_some_and(|run| steps.contains(run.start()))
+    };
+    let empty = question.terms.periods.iter().map(|period| period.steps.clone()).filter(|steps| !has_window(steps));
+    let mut barred = Vec::from_iter(question.barred.iter().cloned().chain(empty));
+    barred.sort_by_key(|run| run.start);
+    barred.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
+    let terms = &Terms { min_stay: 1, max_moves: usize::MAX, ..question.terms.clone() };
+    let late = Question { terms, aim: Aim::LatestAlong(&early.legs), barred: &barred, ..question.clone() };
+    Ok(late.ask(BestPath)?.map(|late| late.runs))
 }
 
 struct BestPath;
@@ -50,7 +72,7 @@ impl Task for BestPath {
     type Answer = Best;
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Best>, Stop> {
-        let path = T::best_path(compiled.model, compiled.source, compiled.settings)?;
-        Ok(path.and_then(|path| Some(Best { total: compiled.total(path.total)?, legs: path.legs, runs: path.runs })))
+        let path = T::best_path(compiled.search)?;
+        Ok(path.and_then(|path| Some(Best { total: compiled.total(path.total)?, legs: path.legs, runs: path.windows })))
     }
 }

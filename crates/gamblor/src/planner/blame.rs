@@ -5,93 +5,106 @@ use std::collections::BinaryHeap;
 
 use super::BestTotal;
 use super::question::Question;
+use super::rules::SUSPECTS;
 use crate::message::{counted, listed};
-use crate::problem::{Bounds, Links, Terms};
-use crate::{Error, ErrorKind, Message, Place, Problem, Result, Shell, Step};
+use crate::problem::{Links, Terms, Weights, beginning};
+use crate::{Error, ErrorKind, Message, Number, Place, Problem, Result, Shell, Step};
 
 /// A stated rule that can only take plans away.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Rule {
+enum Stated {
     Start,
     Pin(Step, Place),
     End,
-    Length,
-    Quota,
-    Windows,
-    Rest,
-    MinStay,
-    MaxMoves,
+    /// One of the [`SUSPECTS`].
+    Counted(usize),
 }
 
 pub(super) fn no_legal_plan(problem: &Problem) -> Error {
-    let Problem { terms, rules, .. } = problem;
-    let pins = terms.pins.iter().map(|&(step, place)| (Rule::Pin(step, place), true));
-    let others = [
-        (Rule::End, terms.end.is_some()),
-        (Rule::Length, rules.length.is_some()),
-        (Rule::Quota, rules.quota.is_some()),
-        (Rule::Windows, rules.windows.is_some()),
-        (Rule::Rest, terms.rest > Some(1)),
-        (Rule::MinStay, terms.min_stay > 1),
-        (Rule::MaxMoves, rules.max_moves.is_some()),
-    ];
-    let stated = [(Rule::Start, terms.start.is_some())].into_iter().chain(pins).chain(others);
-    let mut blocking: Vec<Rule> = stated.filter_map(|(rule, is_stated)| is_stated.then_some(rule)).collect();
-    let candidates = blocking.clone();
-    match shrink(problem, &mut blocking, &candidates) {
-        Ok(()) => Error::new(ErrorKind::NoLegalPlan, reason(problem, &blocking)),
-        Err(error) => error,
+    explain(problem).map_or_else(|error| error, |why| Error::new(ErrorKind::NoLegalPlan, why))
+}
+
+fn explain(problem: &Problem) -> Result<Message> {
+    // The first periods block as soon as one of them does, so that one is found by halves.
+    let (mut fewest, mut most) = (1, problem.terms.periods.len());
+    while fewest < most {
+        let middle = fewest.midpoint(most);
+        if blocks(problem, &first_periods(&problem.terms, middle))? { most = middle } else { fewest = middle + 1 }
+    }
+    let terms = &first_periods(&problem.terms, most);
+    let stops = (terms.start.iter().map(|_| Stated::Start))
+        .chain(terms.pins.iter().map(|&(step, place)| Stated::Pin(step, place)))
+        .chain(terms.end.iter().map(|_| Stated::End));
+    let counted = (0..SUSPECTS.len()).filter(|&index| (SUSPECTS[index].spelling)(problem, Shell::Rust).is_some());
+    let candidates: Vec<_> = stops.chain(counted.map(Stated::Counted)).collect();
+    let mut blocking = candidates.clone();
+    shrink(problem, terms, &mut blocking, &candidates)?;
+    Ok(reason(problem, terms, &blocking))
+}
+
+/// The terms for so many periods alone. Weights make no plan legal or illegal, so they are left out.
+fn first_periods(terms: &Terms, count: usize) -> Terms {
+    let steps = terms.periods[count - 1].steps.end;
+    Terms {
+        periods: terms.periods[..count].into(),
+        pins: terms.pins.iter().copied().filter(|pin| pin.0.0 < steps).collect(),
+        end: terms.end.clone().filter(|_| count == terms.periods.len()),
+        weights: Weights::Even(Number::ONE),
+        ..terms.clone()
+    }
+}
+
+fn blocks(problem: &Problem, terms: &Terms) -> Result<bool> {
+    match (Question { terms, ..Question::new(problem) }).ask(BestTotal) {
+        Ok(total) => Ok(total.is_none()),
+        // Work that is too large shows nothing, so those rules stay among the suspects.
+        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),
+        Err(error) => Err(error),
     }
 }
 
 /// Drops from `blocking` those of `candidates` that it can do without, by halves, so that a thousand pins do not take a
 /// thousand passes. The last are tried first, since they are the ones that make a pass dear.
-fn shrink(problem: &Problem, blocking: &mut Vec<Rule>, candidates: &[Rule]) -> Result<()> {
-    let without: Vec<Rule> = blocking.iter().copied().filter(|rule| !candidates.contains(rule)).collect();
-    let blocks = match (Question { terms: &only(&problem.terms, &without), ..Question::new(problem) }).ask(BestTotal) {
-        Ok(total) => total.is_none(),
-        // Work that is too large shows nothing, so those rules stay among the suspects.
-        Err(error) if error.kind() == ErrorKind::TooLarge => false,
-        Err(error) => return Err(error),
-    };
-    if blocks {
+fn shrink(problem: &Problem, terms: &Terms, blocking: &mut Vec<Stated>, candidates: &[Stated]) -> Result<()> {
+    let without: Vec<_> = blocking.iter().copied().filter(|rule| !candidates.contains(rule)).collect();
+    if blocks(problem, &only(terms, &without))? {
         *blocking = without;
     } else if candidates.len() > 1 {
         let (first, second) = candidates.split_at(candidates.len() / 2);
-        shrink(problem, blocking, second)?;
-        shrink(problem, blocking, first)?;
+        shrink(problem, terms, blocking, second)?;
+        shrink(problem, terms, blocking, first)?;
     }
     Ok(())
 }
 
 /// The terms with every rule but these lifted.
-fn only(terms: &Terms, rules: &[Rule]) -> Terms {
-    let has = |rule| rules.contains(&rule);
-    Terms {
-        start: terms.start.clone().filter(|_| has(Rule::Start)),
-        end: terms.end.clone().filter(|_| has(Rule::End)),
+fn only(terms: &Terms, rules: &[Stated]) -> Terms {
+    let mut lifted = Terms {
+        start: terms.start.clone().filter(|_| rules.contains(&Stated::Start)),
+        end: terms.end.clone().filter(|_| rules.contains(&Stated::End)),
         pins: rules
             .iter()
-            .filter_map(|rule| if let &Rule::Pin(step, place) = rule { Some((step, place)) } else { None })
+            .filter_map(|rule| if let &Stated::Pin(step, place) = rule { Some((step, place)) } else { None })
             .collect(),
-        length: if has(Rule::Length) { terms.length } else { Bounds::ANY },
-        quota: if has(Rule::Quota) { terms.quota } else { Bounds::ANY },
-        windows: if has(Rule::Windows) { terms.windows } else { Bounds::ANY },
-        rest: if has(Rule::Rest) { terms.rest } else { terms.rest.min(Some(1)) },
-        min_stay: if has(Rule::MinStay) { terms.min_stay } else { 1 },
-        max_moves: if has(Rule::MaxMoves) { terms.max_moves } else { usize::MAX },
         ..terms.clone()
-    }
+    };
+    let dropped = (0..).zip(&SUSPECTS).filter(|&(index, _)| !rules.contains(&Stated::Counted(index)));
+    dropped.for_each(|(_, suspect)| (suspect.lift)(&mut lifted));
+    lifted
 }
 
-fn reason(problem: &Problem, blocking: &[Rule]) -> Message {
-    let (terms, steps) = (&problem.terms, problem.table.steps());
+/// The last of the terms' periods is the one that blocks.
+fn reason(problem: &Problem, terms: &Terms, blocking: &[Stated]) -> Message {
+    let is_minimum = |rule: &Stated| matches!(*rule, Stated::Counted(index) if SUSPECTS[index].is_minimum);
+    let last = &terms.periods[terms.periods.len() - 1];
+    let period = (problem.rules.per.is_some() && terms.must_play() && blocking.iter().any(is_minimum)).then_some(last);
+    let steps = period.map_or(last.steps.end, |period| period.steps.len());
     let all_steps = counted(steps, "step");
+    let alone = if let &[Stated::Counted(index)] = blocking { SUSPECTS[index].alone } else { None };
     let stops: Vec<_> = blocking.iter().filter_map(|&rule| stop(problem, rule)).collect();
     let journey = if let [from, to] = &stops[..] { Some((from, to, distance(problem, &from.1, &to.1))) } else { None };
     Message::new(|shell| {
         let rules = listed(blocking.iter().map(|&rule| spelling(problem, rule, shell)));
-        let least = if blocking == [Rule::Length] { terms.length.least } else { terms.quota.least };
         let why = match (blocking, journey) {
             ([], _) => {
                 format!("no route lasts {all_steps}, as staying is forbidden wherever the edges lead")
@@ -102,8 +115,8 @@ fn reason(problem: &Problem, blocking: &[Rule]) -> Message {
             ([first, _], Some((from, to, distance))) if distance.is_none_or(|needed| needed > to.0.0 - from.0.0) => {
                 let (target, step) = (names(problem, &to.1), shell.step(to.0));
                 let origin = match first {
-                    Rule::Start if from.1.len() > 1 => "the nearest start".to_owned(),
-                    Rule::Start => format!("the start, {},", names(problem, &from.1)),
+                    Stated::Start if from.1.len() > 1 => "the nearest start".to_owned(),
+                    Stated::Start => format!("the start, {},", names(problem, &from.1)),
                     _ => format!("{}, where it is on step {},", names(problem, &from.1), shell.step(from.0)),
                 };
                 let unit = if problem.network.longest_duration() > 1 { "step" } else { "move" };
@@ -111,33 +124,28 @@ fn reason(problem: &Problem, blocking: &[Rule]) -> Message {
                     .map_or("has no way there".to_owned(), |needed| format!("is {} away", counted(needed, unit)));
                 format!("no route reaches {target} by step {step}: {origin} {how_far} ({rules})")
             }
-            ([Rule::Length | Rule::Quota], _) if least > steps => {
-                format!("{rules} needs {}, but there are only {steps}", counted(least, "step"))
-            }
-            ([Rule::Length], _) => format!(
-                "{rules} needs a window of {}, but on every route a closed cell cuts it short",
-                counted(least, "step")
+            ([_], _) => alone.map_or_else(
+                || format!("no route of {all_steps} obeys {rules}"),
+                |alone| format!("{rules} {}", alone(terms, steps)),
             ),
-            ([Rule::Quota], _) => {
-                format!("{rules} needs {} of play, but no route passes that many open cells", counted(least, "step"))
-            }
-            ([Rule::Windows], _) => {
-                format!("{rules} needs more windows than the open cells of {all_steps} leave room for")
-            }
-            ([_], _) => format!("no route of {all_steps} obeys {rules}"),
             ([_, _], _) => format!("{rules} cannot hold together in {all_steps}, though either can alone"),
             _ => format!("{rules} cannot hold together in {all_steps}, though any {} of them can", blocking.len() - 1),
         };
-        format!("no plan is legal: {why}")
+        let Some(period) = period else { return format!("no plan is legal: {why}") };
+        let way_out = match problem.rules.skips_short {
+            true => format!("{} passes over only the periods with too few open steps", shell.setting("short", "skip")),
+            false => format!("{} passes over a period with too few open steps", shell.setting("short", "skip")),
+        };
+        format!("no plan is legal: in the period from {}, {why}; {way_out}", beginning(period, &problem.table, shell))
     })
 }
 
 /// When and where a rule puts the route, if it is of that kind.
-fn stop(problem: &Problem, rule: Rule) -> Option<(Step, Vec<Place>)> {
+fn stop(problem: &Problem, rule: Stated) -> Option<(Step, Vec<Place>)> {
     match rule {
-        Rule::Start => Some((Step(0), problem.terms.start.clone()?)),
-        Rule::Pin(step, place) => Some((step, vec![place])),
-        Rule::End => Some((Step(problem.table.steps() - 1), problem.terms.end.clone()?)),
+        Stated::Start => Some((Step(0), problem.terms.start.clone()?)),
+        Stated::Pin(step, place) => Some((step, vec![place])),
+        Stated::End => Some((Step(problem.table.steps() - 1), problem.terms.end.clone()?)),
         _ => None,
     }
 }
@@ -147,24 +155,18 @@ fn names(problem: &Problem, places: &[Place]) -> String {
 }
 
 /// The rule as the user stated it.
-fn spelling(problem: &Problem, rule: Rule, shell: Shell) -> String {
+fn spelling(problem: &Problem, rule: Stated, shell: Shell) -> String {
     let Problem { rules, table, .. } = problem;
     let places = |option| {
         let places = stop(problem, rule).map(|stop| stop.1).unwrap_or_default();
         places.iter().map(|&place| shell.setting(option, table.places.name(place))).collect::<Vec<_>>().join(" ")
     };
-    let stated = |option, value: Option<String>| shell.setting(option, value.unwrap_or_default());
     match rule {
-        Rule::Start if rules.start.is_empty() => format!("the puzzle's default {}", places("start")),
-        Rule::Start => places("start"),
-        Rule::End => places("end"),
-        Rule::Pin(step, place) => shell.setting("pin", format!("{}={}", shell.step(step), table.places.name(place))),
-        Rule::Length => stated("length", rules.length.map(|limit| limit.to_string())),
-        Rule::Quota => stated("quota", rules.quota.map(|limit| limit.to_string())),
-        Rule::Windows => stated("windows", rules.windows.map(|limit| limit.to_string())),
-        Rule::Rest => stated("rest", rules.rest.map(|span| span.to_string())),
-        Rule::MinStay => stated("min-stay", rules.min_stay.map(|span| span.to_string())),
-        Rule::MaxMoves => shell.setting("max-moves", problem.terms.max_moves),
+        Stated::Start if rules.start.is_empty() => format!("the puzzle's default {}", places("start")),
+        Stated::Start => places("start"),
+        Stated::End => places("end"),
+        Stated::Pin(step, place) => shell.setting("pin", format!("{}={}", shell.step(step), table.places.name(place))),
+        Stated::Counted(index) => (SUSPECTS[index].spelling)(problem, shell).unwrap_or_default(),
     }
 }
 

@@ -10,7 +10,7 @@ use super::rewards::stop;
 use super::sum::Sum;
 use crate::{Number, Problem, Result, Step};
 
-/// In `f64`, totals that differ by less than this part of the best count as equal.
+/// In `f64`, totals that differ by less than this part of the best count as equal. No unit is assumed, so no floor is.
 const TOLERANCE: f64 = 1e-12;
 
 pub(crate) type Rows<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
@@ -31,7 +31,7 @@ impl Task for Regret<'_> {
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {
         let (mut best, mut row) = (T::NONE, Vec::new());
-        T::totals_through(compiled.model, compiled.source, compiled.settings, &mut |step, totals| {
+        T::totals_through(compiled.search, &mut |step, totals| {
             if step == 0 {
                 // Every route is at a place on the first step.
                 best = totals.iter().copied().fold(T::NONE, T::or_better);
@@ -39,7 +39,7 @@ impl Task for Regret<'_> {
             if !best.is_reachable() {
                 return Ok(());
             }
-            let rounding = TOLERANCE * best.to_number(0).to_f64().abs().max(1.0);
+            let rounding = TOLERANCE * best.to_number(0).to_f64().abs();
             let regret = |&total: &T| {
                 let regret = total.is_reachable().then(|| (best - total).to_number(compiled.decimals))?;
                 Some(if regret.as_exact().is_none() && regret.to_f64() < rounding {
@@ -66,7 +66,7 @@ impl Task for Totals<'_> {
     type Answer = ();
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {
-        T::totals_so_far(compiled.model, compiled.source, self.steps.clone(), compiled.settings, &mut |step, totals| {
+        T::totals_so_far(compiled.search, self.steps.clone(), &mut |step, totals| {
             self.steps.start = step + 1;
             (self.rows)(Step(step), &totals.iter().map(|&total| compiled.total(total)).collect::<Vec<_>>())
                 .map_err(stop)

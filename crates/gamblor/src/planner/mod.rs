@@ -1,20 +1,25 @@
 //! From a problem to the kernel's terms, and back.
 //!
-//! [`counters`] says what the rules need counted, and [`automaton`] turns that into layers. [`outline`] and [`moves`]
-//! complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum in. No rule has a solver of its own.
+//! [`rules`] says what must be counted, and [`automaton`] turns that into layers. [`calendar`] says what each step allows.
+//! [`outline`], [`moves`] and [`tariff`] complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum
+//! in. No rule has a solver of its own.
 
 mod at_once;
 mod automaton;
 mod best;
 mod blame;
+mod calendar;
 mod cells;
-mod counters;
 mod fares;
+mod gates;
 mod moves;
 mod outline;
 mod question;
 mod rewards;
+mod rules;
+mod state;
 mod sum;
+mod tariff;
 
 use std::ops::Range;
 
@@ -26,9 +31,10 @@ pub(crate) use outline::{Aim, Outline};
 pub(crate) use question::{Compiled, Question, Task};
 pub(crate) use rewards::{Conversion, Rewards};
 pub(crate) use sum::Sum;
+pub(crate) use tariff::Tariff;
 
 use crate::message::counted;
-use crate::problem::{Bounds, Terms};
+use crate::problem::{Before, Terms};
 use crate::{Message, Number, Plan, Problem, Result, Step, Window};
 
 pub(crate) fn plan(problem: &Problem) -> Result<Plan> {
@@ -63,7 +69,7 @@ impl Task for BestTotal {
     type Answer = Number;
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Number>, Stop> {
-        Ok(T::best_total(compiled.model, compiled.source, compiled.settings)?.and_then(|total| compiled.total(total)))
+        Ok(T::best_total(compiled.search)?.and_then(|total| compiled.total(total)))
     }
 }
 
@@ -77,13 +83,21 @@ fn best_plan(question: Question) -> Result<Option<Plan>> {
 
 /// Makes one window of two that touch, where the rules allow.
 fn join_touching(windows: &mut Vec<Window>, terms: &Terms) {
-    let mut count = windows.len();
+    if terms.rest != Some(0) {
+        return;
+    }
+    let past = if let Before::Running(past) = terms.before { past } else { 0 };
+    let period = |window: &Window| terms.periods.partition_point(|period| period.steps.end <= window.first.0);
+    let mut counts = vec![0; terms.periods.len()];
+    counts[0] = usize::from(past > 0 && windows.first().is_none_or(|window| window.first.0 > 0));
+    windows.iter().for_each(|window| counts[period(window)] += 1);
     windows.dedup_by(|next, kept| {
-        let joined = Window { first: kept.first, last: next.last };
-        let joins =
-            kept.last.0 + 1 == next.first.0 && joined.length() <= terms.length.most && count > terms.windows.least;
+        let (joined, count) = (Window { first: kept.first, last: next.last }, &mut counts[period(kept)]);
+        let length = joined.length().saturating_add(if joined.first.0 == 0 { past } else { 0 });
+        let touch = kept.last.0 + 1 == next.first.0 && period(kept) == period(next);
+        let joins = touch && length <= terms.length.most && *count > terms.windows.least;
         if joins {
-            (*kept, count) = (joined, count - 1);
+            (*kept, *count) = (joined, *count - 1);
         }
         joins
     });
@@ -91,13 +105,14 @@ fn join_touching(windows: &mut Vec<Window>, terms: &Terms) {
 
 fn alternatives(best: &Plan) -> Result<Vec<Plan>> {
     let problem = best.problem();
-    let windows = Bounds { least: problem.terms.windows.least.max(1), ..problem.terms.windows };
-    let terms = &Terms { windows, ..Terms::clone(&problem.terms) };
     let (mut found, mut barred) = (Vec::<Plan>::new(), Vec::<Range<usize>>::new());
     while found.len() < problem.rules.alternatives {
         barred.extend(found.last().unwrap_or(best).windows().iter().map(|window| window.first.0..window.last.0 + 1));
         barred.sort_by_key(|run| run.start);
-        let Some(plan) = best_plan(Question { terms, barred: &barred, ..Question::new(problem) })? else { break };
+        let Some(plan) = best_plan(Question { aim: Aim::WithAWindow, barred: &barred, ..Question::new(problem) })?
+        else {
+            break;
+        };
         found.push(plan);
     }
     Ok(found)
@@ -106,7 +121,8 @@ fn alternatives(best: &Plan) -> Result<Vec<Plan>> {
 fn notes(plan: &Plan) -> Vec<Message> {
     let Problem { terms, rules, network, .. } = plan.problem();
     let mut notes = Vec::new();
-    if plan.windows().is_empty() && terms.windows.most > 0 {
+    let could_play = terms.windows.most > 0 && terms.quota.most > 0 && !terms.must_play();
+    if plan.windows().is_empty() && could_play {
         notes.push(Message::new(|shell| {
             let [length, windows, quota] = ["length", "windows", "quota"].map(|option| shell.option(option));
             format!("no window does better than not playing; a minimum in {length}, {windows} or {quota} demands one")

@@ -3,6 +3,7 @@
 use gamblor_kernel::{Graph, Stop};
 
 use super::fares::Fares;
+use super::outline::Aim;
 use super::rewards::stop;
 use super::sum::Sum;
 use crate::problem::Links;
@@ -12,10 +13,11 @@ use crate::{Place, Problem};
 const EDGE_BYTES: u64 = 64;
 
 /// The durations of the edges that fit within the steps, in order.
-pub(super) fn durations(problem: &Problem) -> Vec<usize> {
-    let mut durations = match &problem.network.links {
-        Links::Listed(links) => links.iter().map(|link| link.duration).collect(),
-        Links::Complete | Links::Grid { .. } => Vec::from_iter((problem.network.places > 1).then_some(1)),
+pub(super) fn durations(problem: &Problem, aim: Aim) -> Vec<usize> {
+    let mut durations = match (aim, &problem.network.links) {
+        (Aim::LatestAlong(legs), _) => legs.windows(2).map(|pair| (pair[1].first - pair[0].last) as usize).collect(),
+        (_, Links::Listed(links)) => links.iter().map(|link| link.duration).collect(),
+        (_, Links::Complete | Links::Grid { .. }) => Vec::from_iter((problem.network.places > 1).then_some(1)),
     };
     durations.sort_unstable();
     durations.dedup();
@@ -24,10 +26,23 @@ pub(super) fn durations(problem: &Problem) -> Vec<usize> {
 }
 
 /// A graph for each of `durations`, and the dearest fare in them.
-pub(super) fn graphs<T: Sum>(problem: &Problem, durations: &[usize], decimals: u8) -> Result<(Vec<Graph<T>>, T), Stop> {
+pub(super) fn graphs<T: Sum>(
+    problem: &Problem,
+    aim: Aim,
+    durations: &[usize],
+    decimals: u8,
+) -> Result<(Vec<Graph<T>>, T), Stop> {
     let (Problem { network, terms, resources, .. }, mut fares) = (problem, Fares::new(problem));
     let units = |fare| T::from_number(fare, decimals).ok_or(Stop::TooNarrow);
     let plain = || units(fares.of_plain_edge().map_err(stop)?);
+    if let Aim::LatestAlong(legs) = aim {
+        let taking = |duration| legs.windows(2).filter(move |pair| (pair[1].first - pair[0].last) as usize == duration);
+        let edges = |duration| taking(duration).map(|pair| (pair[0].place, pair[1].place, T::ZERO)).collect();
+        return Ok((
+            durations.iter().map(|&duration| Graph::listed(network.places, duration, edges(duration))).collect(),
+            T::ZERO,
+        ));
+    }
     match network.links {
         _ if durations.is_empty() => return Ok((Vec::new(), T::ZERO)),
         // No chain of edges is cheaper than the one edge that joins its ends.

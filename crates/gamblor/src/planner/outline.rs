@@ -4,27 +4,37 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytesize::ByteSize;
-use gamblor_kernel::{Backend, Forced, Gate, Graph, Model, Settings, Stop, Ties, Transition, Way, least_memory};
+use foldhash::HashMap;
+use gamblor_kernel::{
+    Backend, Forced, Graph, Leg, Model, Settings, Stage, Stop, Ties, Timetable, Transition, Way, least_memory,
+};
 
-use super::automaton::{Automaton, Ends};
-use super::counters::Counters;
+use super::automaton::{Automaton, Tastes};
+use super::calendar::{Calendar, Dates, Opening};
+use super::gates::Gates;
+use super::rules::{Act, Counters, Ending};
 use super::sum::Sum;
+use super::tariff::Tariff;
 use crate::message::{counted, listed};
-use crate::problem::Terms;
-use crate::{Error, ErrorKind, Message, Place, Resources, Result, Table};
+use crate::problem::{Bounds, Terms, Weights};
+use crate::{Error, ErrorKind, Message, Resources, Result, Table};
 
 /// What a layer and its transitions take while they are being built, in bytes, for each way of travelling.
 const LAYER_BYTES: u64 = 400;
 
-/// What the layers are wanted for.
+/// Which plans are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aim {
-    /// The best plan.
+pub(crate) enum Aim<'a> {
+    /// Any.
     Best,
-    /// The best plan that plays the first step.
+    /// Those that have a window.
+    WithAWindow,
+    /// Those that play the first step.
     BeginningAtOnce,
-    /// Totals at every cell, so that paths must run to the last step.
+    /// Any, for the totals at every cell, so that paths must run to the last step.
     EveryCell,
+    /// Those that have a window along this route, and of equal ones the latest. Its moves cost nothing.
+    LatestAlong(&'a [Leg]),
 }
 
 /// The size of the work, and what makes it so.
@@ -33,7 +43,22 @@ pub(crate) struct Outline<'a> {
     terms: &'a Terms,
     resources: &'a Resources,
     pub(crate) durations: Vec<usize>,
-    counters: Counters,
+    pub(super) counters: Counters,
+}
+
+/// What the rules make of each step, for one aim.
+pub(crate) struct Course {
+    pub(super) calendar: Calendar,
+    pub(super) tastes: Tastes,
+    must_begin_playing: bool,
+}
+
+impl Course {
+    /// Whether a path may do this on its way to a step.
+    #[inline]
+    pub(super) fn allows(&self, opening: Opening, way: Way, duration: usize, act: Act) -> bool {
+        opening.allows(act, duration) && !(self.must_begin_playing && way == Way::Begin && act == Act::Wait)
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -45,19 +70,8 @@ impl<'a> Outline<'a> {
         mut durations: Vec<usize>,
     ) -> Option<Self> {
         durations.retain(|_| terms.max_moves > 0);
-        let counters = Counters::new(terms, table.steps(), durations.iter().any(|&duration| duration > 1))?;
+        let counters = Counters::new(terms, durations.iter().any(|&duration| duration > 1))?;
         Some(Self { table, terms, resources, durations, counters })
-    }
-
-    /// The largest magnitude of a cell for which no path's sum can leave the type's bounds.
-    pub(crate) fn cell_limit<T: Sum>(&self, step_cost: T, dearest_move: T) -> Result<T, Stop> {
-        let count = |count: usize| T::from_number((count.max(1) as u64).into(), 0).ok_or(Stop::TooNarrow);
-        let (moves, covered) = (count(self.counters.most_moves)?, count(self.counters.most_covered)?);
-        if dearest_move > T::BOUND / moves {
-            return Err(Stop::TooNarrow);
-        }
-        let limit = (T::BOUND - dearest_move * moves) / covered - step_cost.or_better(step_cost.negated());
-        if limit < T::ZERO { Err(Stop::TooNarrow) } else { Ok(limit) }
     }
 
     /// Refuses at once if the layers cannot fit in memory.
@@ -65,46 +79,88 @@ impl<'a> Outline<'a> {
         let (layers, depth) = (self.counters.layers(), self.durations.last().copied().unwrap_or(1));
         // The layer after the last window, which this counts, is often not needed.
         let frame = (layers - 1).max(1).saturating_mul((self.table.places.count() * size_of::<T>()) as u64);
-        let automaton = layers.saturating_mul(LAYER_BYTES * (1 + self.durations.len() as u64));
+        let automaton = layers
+            .saturating_mul(LAYER_BYTES * (1 + self.durations.len() as u64) * self.terms.periods.len().min(3) as u64);
         let bytes = least_memory(self.table.steps(), depth, frame).saturating_add(automaton);
         self.resources.afford(bytes).map_err(|_| Stop::Memory(bytes))
     }
 
-    /// The model, or `None` if no path through the layers obeys the rules. `stay` is as in [`Model::stay`].
+    /// `barred` is the steps that no window may cover, and `may_stay` the places that allow it, unless all do.
+    pub(crate) fn course(&self, aim: Aim, barred: &[Range<usize>], may_stay: Option<Vec<usize>>) -> Course {
+        let (terms, room) = (self.terms, &self.counters.room);
+        let along = if let Aim::LatestAlong(legs) = aim { Some(legs) } else { None };
+        let gates = along.map_or_else(|| Gates::new(terms, room.all_steps, may_stay), Gates::along);
+        let finishes_early = aim != Aim::EveryCell && !room.is_whole;
+        let tastes = Tastes {
+            must_play: aim == Aim::WithAWindow || along.is_some(),
+            may_always_stop: finishes_early && gates.may_always_stop(),
+            is_late: along.is_some(),
+        };
+        let most_left = if finishes_early { self.counters.longest_rest() } else { 0 };
+        let calendar = Calendar::new(&Dates { terms, durations: &self.durations, barred, along, most_left }, gates);
+        Course { calendar, tastes, must_begin_playing: aim == Aim::BeginningAtOnce }
+    }
+
+    /// The model and its timetable, or `None` if no path through the layers obeys the rules.
     pub(crate) fn model<T: Sum>(
         &self,
-        aim: Aim,
+        course: &Course,
         graphs: Arc<[Graph<T>]>,
         stay: Option<Arc<[T]>>,
-        step_cost: T,
-    ) -> Option<Model<T>> {
-        let (steps, gates) = (self.table.steps(), gates(self.terms, self.table.steps()));
-        let finish_early = aim != Aim::EveryCell && !self.counters.is_whole;
-        let may_always_stop = finish_early && stay.is_none() && gates.iter().all(|gate| gate.step == 0);
-        let ends = Ends { must_begin_playing: aim == Aim::BeginningAtOnce, may_always_stop };
-        let Automaton { layers, idle_layers, arrows, last_layers } =
-            Automaton::new(&self.counters, &self.durations, ends)?;
-        let transitions = arrows.iter().map(|arrow| {
-            let in_transit =
-                if let (Way::Move(graph), true) = (arrow.way, arrow.continues) { self.durations[graph] - 1 } else { 0 };
-            let transit = step_cost.negated() * T::from_count(in_transit);
-            Transition { from: arrow.from, to: arrow.to, way: arrow.way, continues: arrow.continues, transit }
-        });
-        Some(Model {
-            steps,
+        tariff: &Tariff<T>,
+    ) -> Option<(Model<T>, Timetable)> {
+        let (Course { calendar, tastes, .. }, counters) = (course, &self.counters);
+        let Automaton { states, arrows, preferred } =
+            Automaton::new(counters, &calendar.passages(&self.durations), &calendar.endings(), *tastes)?;
+        let list = |opening: Opening| {
+            let open = arrows.iter().filter_map(|arrow| {
+                let (way, duration, act) = (arrow.passage.way, arrow.passage.duration, arrow.act);
+                let is_open =
+                    opening.passage(way, duration) == Some(arrow.passage) && course.allows(opening, way, duration, act);
+                is_open.then(|| Transition {
+                    from: arrow.from,
+                    to: arrow.to,
+                    way,
+                    offset: tariff.offset(act, duration),
+                    mark: act.mark(way),
+                })
+            });
+            open.collect::<Vec<_>>()
+        };
+        let last_layers = |ending: Ending| {
+            preferred.iter().copied().filter(|&layer| tastes.may_finish(states[layer], counters, ending)).collect()
+        };
+
+        let (mut transitions, mut timetable) = (Vec::new(), Timetable::default());
+        let (mut list_of, mut layers_of) = (HashMap::default(), HashMap::<_, Arc<[usize]>>::default());
+        for kind in &calendar.kinds {
+            let list = *list_of.entry(kind.opening).or_insert_with(|| {
+                transitions.push(list(kind.opening));
+                transitions.len() - 1
+            });
+            let mut stage = Stage { transitions: list, gate: calendar.gates.places(kind.gate), ..Stage::default() };
+            if let Some((ending, places)) = kind.finish {
+                stage.last_layers = layers_of.entry(ending).or_insert_with(|| last_layers(ending)).clone();
+                stage.last_places = calendar.gates.places(places);
+            }
+            timetable.add(stage);
+        }
+        calendar.runs.iter().for_each(|&(steps, kind)| timetable.push(kind, steps));
+
+        // If each period must be played, the fresh layers die with the first, and are not worth setting apart.
+        let are_idle = self.terms.periods.len() == 1 || !self.terms.must_play();
+        let model = Model {
             places: self.table.places.count(),
             graphs,
             stay,
             begin: None,
-            layers,
-            idle_layers,
-            transitions: transitions.collect(),
-            last_layers,
-            finish_early,
-            gates,
-            barred: Vec::<Range<usize>>::new(),
-            ties: Ties::FirstListed,
-        })
+            end: None,
+            layers: states.iter().map(|&state| tariff.rate(state)).collect(),
+            idle_layers: states.iter().filter(|state| are_idle && state.is_fresh).count(),
+            transitions,
+            ties: if tastes.is_late { Ties::LatestFinish } else { Ties::FirstListed },
+        };
+        Some((model, timetable))
     }
 
     /// Calls `work` with the kernel's settings for these resources.
@@ -130,6 +186,7 @@ impl<'a> Outline<'a> {
                 Message::new(|shell| {
                     let costs = [
                         ("step-cost", self.terms.step_cost),
+                        ("window-cost", self.terms.window_cost),
                         ("move-cost", self.terms.move_cost),
                         ("edge-cost", self.terms.edge_cost),
                     ];
@@ -153,9 +210,12 @@ impl<'a> Outline<'a> {
         let size =
             format!("{} and {}", counted(self.table.steps(), "step"), counted(self.table.places.count(), "place"));
         Message::new(|shell| {
-            // A quota on a single window is counted as its length.
-            let stated = |option| {
-                if option == "length" && self.terms.length == crate::problem::Bounds::ANY { "quota" } else { option }
+            let stated = |option| match (option, &self.terms.weights) {
+                ("length", Weights::ByPosition(_)) => "profile",
+                ("quota", Weights::LastDiffers { .. }) => "energy",
+                // A quota on a single window is counted as its length.
+                ("length", _) if self.terms.length == Bounds::ANY => "quota",
+                _ => option,
             };
             let factors =
                 self.counters.causes().map(|(option, factor)| format!("{} (×{factor})", shell.option(stated(option))));
@@ -174,18 +234,4 @@ impl<'a> Outline<'a> {
             format!("planning {size} needs {needed} of memory, but {budget} is at hand: {advice}")
         })
     }
-}
-
-/// The start, the pins and the end, with those on one step combined.
-fn gates(terms: &Terms, steps: usize) -> Vec<Gate> {
-    let gate = |step, places: &[Place]| Gate { step, places: places.iter().map(|place| place.0).collect() };
-    let mut gates: Vec<Gate> = (terms.start.iter().map(|places| gate(0, places)))
-        .chain(terms.pins.iter().map(|&(step, place)| gate(step.0, &[place])))
-        .chain(terms.end.iter().map(|places| gate(steps - 1, places)))
-        .collect();
-    gates.dedup_by(|next, kept| {
-        kept.places.retain(|place| next.step != kept.step || next.places.binary_search(place).is_ok());
-        next.step == kept.step
-    });
-    gates
 }

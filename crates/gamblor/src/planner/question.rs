@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use gamblor_kernel::{Model, Settings, Source, Stop};
+use gamblor_kernel::{Prepared, Search, Stop};
+use gamblor_table::number::MOST_PRODUCT_DECIMALS;
 
 use super::moves;
 use super::outline::{Aim, Outline};
 use super::rewards::{Conversion, Rewards};
 use super::sum::Sum;
+use super::tariff::Tariff;
 use crate::problem::{Links, Terms};
 use crate::table::{CellType, Reader};
 use crate::{Number, Place, Problem, Result};
@@ -17,7 +19,7 @@ use crate::{Number, Place, Problem, Result};
 pub(crate) struct Question<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) terms: &'a Terms,
-    pub(crate) aim: Aim,
+    pub(crate) aim: Aim<'a>,
     /// Steps that no window may cover: sorted, disjoint runs.
     pub(crate) barred: &'a [Range<usize>],
     /// Which of the problems that follow one another in the table's source.
@@ -25,10 +27,8 @@ pub(crate) struct Question<'a> {
 }
 
 /// What the kernel is given, and how to read its totals.
-pub(crate) struct Compiled<'a, T> {
-    pub(crate) model: &'a Model<T>,
-    pub(crate) source: &'a dyn Source<T>,
-    pub(crate) settings: Settings<'a>,
+pub(crate) struct Compiled<'a, T: Sum> {
+    pub(crate) search: Search<'a, T>,
     pub(crate) decimals: u8,
     minimize: bool,
 }
@@ -56,13 +56,11 @@ impl<'a> Question<'a> {
     /// The task's answer, or `None` if no plan is legal.
     pub(crate) fn ask<K: Task>(&self, mut task: K) -> Result<Option<K::Answer>> {
         let Problem { table, resources, .. } = self.problem;
-        let Some(outline) = Outline::new(table, self.terms, resources, moves::durations(self.problem)) else {
+        let Some(outline) = Outline::new(table, self.terms, resources, moves::durations(self.problem, self.aim)) else {
             return Ok(None);
         };
         let Some(decimals) = self.decimals() else {
-            return self
-                .attempt::<f64, K>(&outline, table.format.decimals, false, &mut task)
-                .map_err(|stop| outline.explain(stop));
+            return self.attempt::<f64, K>(&outline, 0, false, &mut task).map_err(|stop| outline.explain(stop));
         };
         // An array of 64-bit integers is summed where it lies, which beats narrowing it first.
         let is_wide = table.format.cell_type == CellType::I64 && !table.format.marks_closed;
@@ -79,12 +77,15 @@ impl<'a> Question<'a> {
 
     /// The decimals that make every reward and cost a whole number, or `None` if some are doubles.
     fn decimals(&self) -> Option<u8> {
-        let (format, Terms { step_cost, move_cost, edge_cost, .. }) = (self.problem.table.format, self.terms);
+        let (format, Terms { step_cost, window_cost, move_cost, edge_cost, weights, .. }) =
+            (self.problem.table.format, self.terms);
         let links = if let Links::Listed(links) = &self.problem.network.links { &links[..] } else { &[] };
-        let mut costs =
-            [*step_cost, *move_cost, *edge_cost].into_iter().chain(links.iter().filter_map(|link| link.cost));
-        let decimals = costs.try_fold(format.decimals, |decimals, cost| Some(decimals.max(cost.as_exact()?.1)));
-        decimals.filter(|_| format.cell_type != CellType::F64)
+        let mut costs = [*step_cost, *window_cost, *move_cost, *edge_cost]
+            .into_iter()
+            .chain(links.iter().filter_map(|link| link.cost));
+        let decimals = costs
+            .try_fold(format.decimals + weights.decimals()?, |decimals, cost| Some(decimals.max(cost.as_exact()?.1)));
+        decimals.filter(|&decimals| format.cell_type != CellType::F64 && decimals <= MOST_PRODUCT_DECIMALS)
     }
 
     fn attempt<T: Sum, K: Task>(
@@ -96,20 +97,34 @@ impl<'a> Question<'a> {
     ) -> Result<Option<K::Answer>, Stop> {
         let (Problem { table, network, resources, .. }, minimize) = (self.problem, self.terms.minimize);
         outline.afford::<T>()?;
-        let (graphs, dearest_move) = moves::graphs::<T>(self.problem, &outline.durations, decimals)?;
-        let step_cost = T::from_number(self.terms.step_cost, decimals).ok_or(Stop::TooNarrow)?;
-        let limit = outline.cell_limit(step_cost, dearest_move)?;
-        let stay_weight = |place| if network.may_stay(Place(place)) { T::ZERO } else { T::NONE };
-        let stay = (!network.no_stay.is_empty()).then(|| (0..network.places).map(stay_weight).collect());
-        let Some(model) = outline.model(self.aim, graphs.into(), stay, step_cost) else { return Ok(None) };
-        let model = &Model { barred: self.barred.to_vec(), ..model };
+        let (graphs, dearest_move) = moves::graphs::<T>(self.problem, self.aim, &outline.durations, decimals)?;
+        let tariff = Tariff::new(self.terms, decimals)?;
+        let limit = tariff.cell_limit(&outline.counters.room, dearest_move)?;
+        let may_stay =
+            (!network.no_stay.is_empty()).then(|| (0..network.places).map(|place| network.may_stay(Place(place))));
+        let stay = may_stay.clone().map(|each| each.map(|may| if may { T::ZERO } else { T::NONE }).collect());
+        let course = outline.course(
+            self.aim,
+            self.barred,
+            may_stay.map(|each| (0..).zip(each).filter_map(|(place, may)| may.then_some(place)).collect()),
+        );
+        let Some((model, timetable)) = outline.model(&course, graphs.into(), stay, &tariff) else { return Ok(None) };
+
+        // Doubles take no notice of decimals, and must only know whether the cells have any.
+        let own = if T::ROUNDS { table.format.decimals } else { decimals - self.terms.weights.decimals().unwrap_or(0) };
+        let conversion = Conversion {
+            decimals: own,
+            minimize,
+            step_cost: tariff.off_each_reward(),
+            limit,
+            can_widen,
+            nan_is_closed: true,
+        };
         let reader = Reader::new(table, table.steps() * self.problems.end, resources);
-        let source = &Rewards::new(
-            reader,
-            resources,
-            Conversion { decimals, minimize, step_cost, limit, can_widen, nan_is_closed: true },
-        )
-        .starting_at(table.steps() * self.problems.start);
-        outline.with_settings(|settings| task.run(&Compiled { model, source, settings, decimals, minimize }))
+        let source = &Rewards::new(reader, resources, conversion).starting_at(table.steps() * self.problems.start);
+        let (prepared, timetable) = (&Prepared::new(model), &timetable);
+        outline.with_settings(|settings| {
+            task.run(&Compiled { search: Search { prepared, timetable, source, settings }, decimals, minimize })
+        })
     }
 }

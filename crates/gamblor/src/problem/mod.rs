@@ -14,6 +14,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use network::{Link, Links, Network};
+pub(crate) use notes::beginning;
 pub(crate) use open::OpenSteps;
 pub(crate) use periods::{Period, next_boundary};
 pub(crate) use settle::Bounds;

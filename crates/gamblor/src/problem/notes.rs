@@ -66,7 +66,7 @@ fn loses_steps(per: Per, table: &Table) -> [bool; 2] {
     [meets_hours(first_lost, start), meets_hours(end, next(times.wall(times.begin(last))))]
 }
 
-fn beginning(period: &Period, table: &Table, shell: Shell) -> String {
+pub(crate) fn beginning(period: &Period, table: &Table, shell: Shell) -> String {
     let step = Step(period.steps.start);
     let time = table.labels.label(step).filter(|_| table.labels.as_times().is_some());
     time.unwrap_or_else(|| format!("step {}", shell.step(step)))

@@ -66,7 +66,6 @@ fn playing_at_once_takes_the_first_steps_of_each_period_along_the_best_route() {
 }
 
 #[test]
-#[ignore = "the planner does not obey these rules yet"]
 fn playing_at_once_waits_through_closed_steps_and_finishes_a_running_window() {
     let (gap, rules) = (f64::NAN, || Rules::new().minimize());
     let cases: [(&[f64], Rules, &[_], i32); 7] = [

@@ -13,8 +13,7 @@ pub fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
 
 /// So many samples of the plain rules, and as many that are schedules, each with its generator.
 pub fn samples(count: u64) -> impl Iterator<Item = (Sample, ChaCha8Rng)> {
-    let kinds =
-        [Sample::random, Sample::scheduled].into_iter().take(if std::env::var("SCHEDULES").is_ok() { 2 } else { 1 });
+    let kinds = [Sample::random, Sample::scheduled].into_iter();
     kinds.flat_map(move |kind| seeds(count).map(move |(_, mut rng)| (kind(&mut rng), rng)))
 }
 

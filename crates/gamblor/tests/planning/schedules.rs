@@ -86,7 +86,6 @@ fn a_power_gives_the_same_money_at_any_spacing_and_in_any_unit() {
 }
 
 #[test]
-#[ignore = "the planner does not obey these rules yet"]
 fn sums_with_weights_are_exact_to_eighteen_places_and_else_doubles() {
     let total = |minutes, rules: Rules| {
         let table = series("€/kWh", &[0.400000001, 0.100000001, 0.200000001, 0.3], 0, minutes, None);

@@ -1,0 +1,98 @@
+//! Small frames, where the overhead of a step is everything. Lanes are cells, of whatever layer and place.
+//!
+//! Each stage is written out as a [`Program`](program::Program): for each vector of cells, a short list of loads that
+//! between them bring every cell its ways in, in order of preference. A whole run of steps is then one loop under the
+//! vector dispatch. Each cell leaves a one-byte pointer, the number of the load that won, which at this size is cheaper
+//! than computing anything twice.
+//!
+//! Finishing is one more vector of cells, which keep the best total so far of the cells that may finish. And once the
+//! idle layers stop changing, the programs are written again with their totals as constants.
+//!
+//! A batch runs the same programs with each cell widened to a vector, a lane for each problem.
+
+mod cells;
+mod cover;
+mod pass;
+mod program;
+mod replay;
+mod side_by_side;
+mod sweep;
+mod walk;
+mod ways;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cells::CellOrder;
+pub(crate) use pass::Programs;
+use program::Program;
+pub(crate) use replay::Replay;
+pub(crate) use side_by_side::SideBySide;
+
+use crate::{Lanes, Model, Search, Stage, Value, Way};
+
+/// A stage with more ways than this is never written out.
+const MOST_WAYS: usize = 1 << 14;
+
+/// How many programs are remembered. Only pins and ends, which differ from call to call, make many.
+const MOST_PROGRAMS: usize = 256;
+
+/// What a load costs, and writing out one way, in the vector operations that a layout counts.
+const LOAD_COST: usize = 3;
+const WAY_COST: usize = 30;
+
+/// What a layout spends on a step, however small its frame.
+const STEP_COST: usize = 100;
+
+/// Writes out a model's stages, and remembers them.
+pub(crate) struct Compiler<T> {
+    order: CellOrder,
+    /// The most ways into the cells of one step, and about how many loads they take.
+    ways: usize,
+    loads: usize,
+    /// By stage, and whether a path may have finished before.
+    known: Mutex<HashMap<(Stage, bool), Option<Arc<Program<T>>>>>,
+}
+
+impl<T: Value> Compiler<T> {
+    pub(crate) fn new(model: &Model<T>, side_by_side: bool) -> Option<Self> {
+        let ways_of = |way| match way {
+            Way::Move(graph) if model.graphs[graph].floor.is_some() => model.places.saturating_mul(model.places - 1),
+            Way::Move(graph) => model.graphs[graph].edge_count(),
+            Way::Begin | Way::Stay => model.places,
+        };
+        let counts = model.transitions.iter().map(|list| list.iter().map(|each| ways_of(each.way)));
+        let (ways, busiest) = counts.map(|ways| ways.fold(0, usize::saturating_add)).zip(0..).max()?;
+        if ways.max(model.layers.len().saturating_mul(model.places)) > MOST_WAYS {
+            return None;
+        }
+        let orders = CellOrder::candidates(model, side_by_side);
+        let stage = Stage { transitions: busiest, ..Stage::default() };
+        let loads = |order: &CellOrder| Program::new(model, order, &stage, false, None).map(|program| program.loads());
+        let (order, loads) = match orders[..] {
+            [only] if ways <= 4 * STEP_COST / LOAD_COST => (only, ways / only.group),
+            _ => orders.iter().filter_map(|order| Some((*order, loads(order)?))).min_by_key(|choice| choice.1)?,
+        };
+        Some(Self { order, ways, loads, known: Mutex::default() })
+    }
+
+    /// Whether this beats the model's layout, which computes most steps twice.
+    fn pays(&self, search: &Search<T>) -> bool {
+        let (own, writing) = (self.loads * LOAD_COST, self.ways * WAY_COST * search.timetable.stages().len());
+        let beats = |theirs: usize| own + writing / search.steps().max(1 << 10) < 2 * (theirs + STEP_COST);
+        match search.settings.forced.lanes {
+            Some(lanes) => lanes == Lanes::Cells,
+            None => beats(0) || beats(search.layout().cost),
+        }
+    }
+
+    /// `None` if some vector needs more loads than a pointer can number.
+    fn program(&self, model: &Model<T>, stage: &Stage, may_have_finished: bool) -> Option<Arc<Program<T>>> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() >= MOST_PROGRAMS {
+            known.clear();
+        }
+        let write = || Program::new(model, &self.order, stage, may_have_finished, None).map(Arc::new);
+        known.entry((stage.clone(), may_have_finished)).or_insert_with(write).clone()
+    }
+}

@@ -1,0 +1,171 @@
+//! One stage of a small frame, written out as loads and constants.
+
+use super::cells::CellOrder;
+use super::cover::{Load, MOST_LANES, cover};
+use super::ways::{Link, WayIn, ways};
+use crate::buffer::Buffer;
+use crate::{Model, Rate, Stage, Value};
+
+/// How one vector of cells is computed. It takes its loads and its constants from the program's, in turn.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    /// Loads of rewards, each with a mask. If there are any, what the lanes earn without them comes first.
+    pub(super) reward_loads: u8,
+    /// Whether a scale and a bonus follow.
+    pub(super) is_scaled: bool,
+    /// Loads of totals, each with a weight, and with an offset if `has_offsets`.
+    pub(super) total_loads: u8,
+    pub(super) has_offsets: bool,
+    /// How many of its pointers are kept.
+    pub(super) pointers: u8,
+}
+
+/// What [`sweep`](super::sweep) relies on: the recipes take up exactly the loads and the constants. A load of rewards
+/// lies within a step's row, and one of totals within the frame or the `depth` before it, but for an overhang of less
+/// than a vector.
+pub(super) struct Program<T> {
+    pub(super) order: CellOrder,
+    pub(super) depth: usize,
+    /// The first cell that it computes. There is a recipe for each vector from there on, perhaps bar the last.
+    pub(super) first: usize,
+    pub(super) recipes: Vec<Recipe>,
+    /// Positions count from the step's row of rewards, or from its frame. Each has its pointer, ready to be blended.
+    pub(super) loads: Vec<(Load, T)>,
+    pub(super) constants: Buffer<T>,
+    /// How many pointers a step leaves.
+    pub(super) pointers: usize,
+    /// Where the pointers of the other finishes begin among those.
+    pub(super) finish_pointers: usize,
+    /// For each cell, where in `links` its pointer counts from. A cell before `first` has no pointer, and one link.
+    pub(super) first_link: Vec<u32>,
+    pub(super) links: Vec<Link>,
+}
+
+/// A program in the making.
+struct Writer<T> {
+    order: CellOrder,
+    loads: Vec<(Load, T)>,
+    constants: Vec<T>,
+}
+
+impl<T: Value> Program<T> {
+    /// `idle` is the head of the frame, if that has stopped changing. `None` if a pointer would not fit in a byte.
+    pub(super) fn new(
+        model: &Model<T>,
+        order: &CellOrder,
+        stage: &Stage,
+        may_have_finished: bool,
+        idle: Option<&[T]>,
+    ) -> Option<Self> {
+        let depth = model.depth();
+        i32::try_from((depth + 1).checked_mul(order.frame_len())?).ok()?;
+        let ways = ways(model, order, stage, may_have_finished, idle);
+        let (mut ways_in, mut earnings) = (vec![&ways[..0]; order.len], vec![None; order.len]);
+        ways.chunk_by(|a, b| a.to == b.to).for_each(|cell| ways_in[cell[0].to] = cell);
+        for (layer, &rate) in model.layers.iter().enumerate() {
+            (0..model.places).for_each(|place| earnings[order.cell(layer, place)] = rate.map(|rate| (place, rate)));
+        }
+
+        let first = if idle.is_some() { order.idle_len } else { 0 };
+        let end = if may_have_finished || stage.finishes() { order.len } else { order.finishes(false) };
+        let mut links: Vec<_> =
+            ways_in[..first].iter().map(|ways| ways.first().map_or(Link::UNUSED, |way| way.link)).collect();
+        let (mut first_link, mut recipes) = (Vec::from_iter(0..first as u32), Vec::new());
+        let mut writer = Writer { order: *order, loads: Vec::new(), constants: Vec::new() };
+        for start in (first..end).step_by(order.group) {
+            let (reward_loads, is_scaled) = writer.rewards(&earnings[start..start + order.group]);
+            let (brought, has_offsets) = writer.totals(&mut ways_in[start..start + order.group]);
+            for lane in 0..order.group {
+                first_link.push(links.len() as u32);
+                links.extend(brought.iter().skip(lane).step_by(order.group));
+            }
+            // Padding needs no pointers, nor do the finishes of its lanes.
+            let real = if start == order.finishes(false) {
+                order.other_cells()
+            } else {
+                order.idle_len + order.other_cells() - start
+            };
+            let (total_loads, pointers) =
+                ((brought.len() / order.group).try_into().ok()?, real.min(order.group) * order.copies);
+            let pointers = if start < order.idle_len { order.lanes() } else { pointers } as u8;
+            recipes.push(Recipe { reward_loads, is_scaled, total_loads, has_offsets, pointers });
+        }
+        Some(Self {
+            order: *order,
+            depth,
+            first,
+            pointers: recipes.iter().map(|recipe| usize::from(recipe.pointers)).sum(),
+            finish_pointers: (order.idle_len - first + order.other_cells()) * order.copies,
+            recipes,
+            loads: writer.loads,
+            constants: Buffer::from_slice(&writer.constants),
+            first_link,
+            links,
+        })
+    }
+
+    /// About how many loads a step takes, counting a vector's overhead as two.
+    pub(super) fn loads(&self) -> usize {
+        self.loads.len() + 2 * self.recipes.len()
+    }
+}
+
+impl<T: Value> Writer<T> {
+    fn constant(&mut self, cells: impl Iterator<Item = T>) {
+        cells.for_each(|value| self.constants.extend(std::iter::repeat_n(value, self.order.copies)));
+    }
+
+    /// A cell of several lanes is loaded whole.
+    fn load(&mut self, load: Load, pointer: usize) {
+        let load = match load {
+            Load::Broadcast(at) | Load::Shifted(at) if self.order.copies > 1 => {
+                Load::Shifted(at * self.order.copies as i32)
+            }
+            load => load,
+        };
+        self.loads.push((load, T::from_byte(pointer as u8)));
+    }
+
+    /// Writes what a vector of cells earn, given each one's place and rate.
+    fn rewards(&mut self, earnings: &[Option<(usize, Rate<T>)>]) -> (u8, bool) {
+        if earnings.iter().all(Option::is_none) {
+            return (0, false);
+        }
+        self.constant(earnings.iter().map(|earning| if earning.is_some() { T::NONE } else { T::ZERO }));
+        let (mut lanes, before) = ([&[][..]; MOST_LANES], self.loads.len());
+        lanes.iter_mut().zip(earnings).for_each(|(lane, earning)| *lane = earning.as_slice());
+        cover(
+            &mut lanes[..earnings.len()],
+            |&(place, _)| Some(place as i32),
+            |load, brought| {
+                self.load(load, 0);
+                self.constant(brought.iter().map(|earning| if earning.is_some() { T::TOP } else { T::NONE }));
+            },
+        );
+        let rates = earnings.iter().map(|earning| earning.map_or(Rate::PLAIN, |(_, rate)| rate));
+        let is_scaled = rates.clone().any(|rate| rate != Rate::PLAIN);
+        if is_scaled {
+            self.constant(rates.clone().map(|rate| rate.scale));
+            self.constant(rates.map(|rate| rate.bonus));
+        }
+        ((self.loads.len() - before) as u8, is_scaled)
+    }
+
+    /// Writes the ways into a vector of cells. Returns their links, by load and then cell, and whether any has an offset.
+    fn totals(&mut self, ways_in: &mut [&[WayIn<T>]]) -> (Vec<Link>, bool) {
+        let has_offsets = ways_in.iter().any(|ways| ways.iter().any(|way| way.offset != T::ZERO));
+        let (len, mut links) = (self.order.len as i32, Vec::new());
+        let position = |way: &WayIn<T>| {
+            (!way.is_constant).then(|| way.link.from as i32 - way.link.arrival().duration as i32 * len)
+        };
+        cover(ways_in, position, |load, brought| {
+            self.load(load, links.len() / brought.len());
+            self.constant(brought.iter().map(|way| way.map_or(T::NONE, |way| way.weight)));
+            if has_offsets {
+                self.constant(brought.iter().map(|way| way.map_or(T::ZERO, |way| way.offset)));
+            }
+            links.extend(brought.iter().map(|way| way.map_or(Link::UNUSED, |way| way.link)));
+        });
+        (links, has_offsets)
+    }
+}

@@ -1,0 +1,136 @@
+//! Every cell's total: of what leads up to it, of what can follow it, and so of the best path through it.
+//!
+//! What can follow is a forward pass over the reversed model. That pass is the one with checkpoints, and its segments
+//! are replayed from last to first, so that its steps come out in the order of time.
+
+use std::ops::Range;
+
+use crate::checkpoints::Checkpoints;
+use crate::forward::brief_pass;
+use crate::layout::Row;
+use crate::meter::Meter;
+use crate::pass::Pass;
+use crate::reverse::reversed;
+use crate::schedule::Schedule;
+use crate::small::{Programs, Replay};
+use crate::source::Feed;
+use crate::{Prepared, Search, Stop, Value, Visitor};
+
+/// A pass whose steps are looked at one by one, all in one direction.
+pub(crate) trait Totals<T> {
+    fn seek(&mut self, step: usize) -> Result<(), Stop>;
+
+    /// A layer's totals on the step last sought.
+    fn row(&self, step: usize, layer: usize) -> Row<'_, T>;
+}
+
+/// From first to last, leaving none out.
+impl<T: Value> Totals<T> for Pass<'_, T> {
+    fn seek(&mut self, step: usize) -> Result<(), Stop> {
+        self.advance(step, self.search.steps(), None).map(drop)
+    }
+
+    fn row(&self, step: usize, layer: usize) -> Row<'_, T> {
+        self.layout.row(&self.frames, step, layer)
+    }
+}
+
+/// From last to first.
+impl<T: Value> Totals<T> for (Pass<'_, T>, Checkpoints<T>) {
+    fn seek(&mut self, step: usize) -> Result<(), Stop> {
+        let (pass, checkpoints) = self;
+        if checkpoints.recall(pass, step, |_| None) { Ok(()) } else { checkpoints.replay(pass, step, |_| None) }
+    }
+
+    fn row(&self, step: usize, layer: usize) -> Row<'_, T> {
+        self.0.row(step, layer)
+    }
+}
+
+fn rising<'a, T: Value>(search: Search<'a, T>, meter: &'a Meter) -> Result<Box<dyn Totals<T> + 'a>, Stop> {
+    Ok(match Programs::new(&search, false) {
+        Some(programs) => Box::new(Replay::for_totals(search, programs, meter, false)?),
+        None => Box::new(brief_pass(search, meter)?),
+    })
+}
+
+/// For a reversed model.
+fn falling<'a, T: Value>(search: Search<'a, T>, meter: &'a Meter) -> Result<Box<dyn Totals<T> + 'a>, Stop> {
+    if let Some(programs) = Programs::new(&search, false) {
+        return Ok(Box::new(Replay::for_totals(search, programs, meter, true)?));
+    }
+    let schedule = Schedule::new(&search, false)?;
+    let mut pass = Pass::new(search, true, schedule.frames, meter)?;
+    let mut checkpoints = Checkpoints::new(&pass, schedule)?;
+    for step in 0..search.steps() {
+        pass.seek(step)?;
+        checkpoints.offer(&pass, step);
+    }
+    Ok(Box::new((pass, checkpoints)))
+}
+
+/// For one step, the best that a path in each cell can make from there to the last step, that cell's earnings included.
+pub struct Onward<'a, T> {
+    totals: &'a dyn Totals<T>,
+    mirrored: usize,
+}
+
+impl<T> Onward<'_, T> {
+    /// Those of one layer.
+    #[inline]
+    pub fn row(&self, layer: usize) -> Row<'_, T> {
+        self.totals.row(self.mirrored, layer)
+    }
+}
+
+/// Is given a step, its rewards, and what can follow it.
+pub type OnwardVisitor<'a, T> = &'a mut dyn FnMut(usize, &[T], Onward<T>) -> Result<(), Stop>;
+
+pub(crate) fn onward<T: Value>(search: Search<T>, meter: &Meter, visit: OnwardVisitor<T>) -> Result<(), Stop> {
+    let ((model, timetable), steps) = (reversed(search.model(), search.timetable), search.steps());
+    let (prepared, mut feed) = (Prepared::new(model), Feed::new(&search, false, false));
+    let mut totals = falling(Search { prepared: &prepared, timetable: &timetable, ..search }, meter)?;
+    for (step, mirrored) in (0..steps).zip((0..steps).rev()) {
+        totals.seek(mirrored)?;
+        visit(step, &feed.row(step, steps)?[..search.model().places], Onward { totals: &*totals, mirrored })?;
+    }
+    Ok(())
+}
+
+pub(crate) fn through<T: Value>(search: Search<T>, visit: Visitor<T>) -> Result<(), Stop> {
+    let (model, meter) = (search.model(), Meter::new(3 * search.steps()));
+    let (mut so_far, mut totals) = (rising(search, &meter)?, vec![T::NONE; model.places]);
+    onward(search, &meter, &mut |step, rewards, onward| {
+        so_far.seek(step)?;
+        totals.fill(T::NONE);
+        for (layer, rate) in model.layers.iter().enumerate() {
+            let (before, after) = (so_far.row(step, layer), onward.row(layer));
+            for (place, total) in totals.iter_mut().enumerate() {
+                let (before, after) = (before.at(place), after.at(place));
+                if before.is_reachable() && after.is_reachable() {
+                    // Both passes have added what this cell earns.
+                    let after = rate.map_or(after, |rate| after.plus(rate.of(rewards[place]).negated()));
+                    *total = total.or_better(before.plus(after));
+                }
+            }
+        }
+        visit(step, &totals)
+    })
+}
+
+pub(crate) fn so_far<T: Value>(search: Search<T>, steps: Range<usize>, visit: Visitor<T>) -> Result<(), Stop> {
+    let (model, meter) = (search.model(), Meter::new(steps.end));
+    let mut so_far = rising(search, &meter)?;
+    for step in 0..steps.end {
+        so_far.seek(step)?;
+        if steps.contains(&step) {
+            let mut totals = vec![T::NONE; model.places];
+            for layer in (0..model.layers.len()).filter(|&layer| model.layers[layer].is_some()) {
+                let row = so_far.row(step, layer);
+                totals.iter_mut().enumerate().for_each(|(place, total)| *total = total.or_better(row.at(place)));
+            }
+            visit(step, &totals)?;
+        }
+    }
+    Ok(())
+}
