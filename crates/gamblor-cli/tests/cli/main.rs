@@ -9,6 +9,7 @@ mod manual;
 #[cfg(unix)]
 mod own_problem;
 mod plan;
+mod saved;
 #[cfg(unix)]
 mod terminal;
 
