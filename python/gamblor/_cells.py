@@ -14,6 +14,7 @@ from ._values import Array
 BLOCK_CELLS = 2**18
 #: Blocks grow to whole chunks of the storage, so that none is unpacked twice, up to this many cells.
 LARGEST_BLOCK = 2**25
+_READ_IN_PLACE = np.dtype(np.float64), np.dtype(np.int64), np.dtype(np.int32)
 
 
 def array_like(value: Any, what: str) -> Any:
@@ -60,6 +61,9 @@ def table(array: Any, step_axes: int = 1) -> _native.Table:
     steps, places = math.prod(shape[:step_axes]), math.prod(shape[step_axes:])
     if steps * places == 0:
         raise InputError(f"the rewards are empty: their shape is {shape}")
+    is_in_order = isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned
+    if is_in_order and array.dtype in _READ_IN_PLACE and np.ma.getmask(array) is np.ma.nomask:
+        return _native.Table.from_array(np.asarray(array).reshape(steps, places), steps)
     size = _block_size(array)
 
     def block(number: int) -> Array:
@@ -73,10 +77,6 @@ def table(array: Any, step_axes: int = 1) -> _native.Table:
     first = block(0)
     masked = np.ma.isMaskedArray(first) and (first.mask is not np.ma.nomask or not isinstance(array, np.ndarray))
     cell_type = _cell_type(first.dtype, masked)
-    is_in_order = isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned
-    if is_in_order and not masked and cell_type is not object and first.dtype == cell_type:
-        return _native.Table.from_array(np.asarray(array).reshape(steps, places), steps)
-
     blocks = range(math.ceil(shape[0] / size))
     may_overflow = first.dtype.kind in "iu" and first.itemsize == 8 and (masked or first.dtype.kind == "u")
     if cell_type is object or (may_overflow and not all(_fits(block(number)) for number in blocks)):

@@ -15,7 +15,7 @@ _ENDS = [("source", "target"), ("from", "to"), ("origin", "destination")]
 
 def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resources) -> _native.Edges:
     chosen = [option for option in ("edges", "grid") if option in options]
-    chosen += [option for option in ("line", "complete") if _values.flag(option, options.get(option))]
+    chosen += [option for option in ("line", "complete") if option in options and _values.flag(option, options[option])]
     if len(chosen) > 1:
         raise InputError(f"`{chosen[0]}` and `{chosen[1]}` both say which places adjoin: give one")
     given, directed = options.get("edges"), False

@@ -30,6 +30,8 @@ class Labelled:
 
 
 def take_apart(rewards: Any, step_axis: int = 0) -> Labelled:
+    if type(rewards) is np.ndarray and rewards.ndim:
+        return Labelled(rewards)
     if _values.is_a(rewards, "pandas", "DataFrame"):
         return _pandas(rewards)
     if _values.is_a(rewards, "polars", "DataFrame", "LazyFrame"):

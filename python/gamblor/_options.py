@@ -183,5 +183,6 @@ def rules(options: Mapping[str, Any], find: FindPlace) -> _native.Rules:
         if not (places := several(options[option])):
             raise InputError(f"`{option}` names no place")
         settings += [(option, find(option, place)) for place in places]
-    settings += [("pin", (step, find("pin", place))) for step, place in pins(options)]
+    if "pin" in options:
+        settings += [("pin", (step, find("pin", place))) for step, place in pins(options)]
     return _native.Rules(settings)

@@ -30,11 +30,13 @@ def is_sparse(value: object) -> bool:
 
 
 def is_path(value: object) -> TypeGuard[Path]:
-    return isinstance(value, str | os.PathLike)
+    return isinstance(value, (str, os.PathLike))
 
 
 def is_whole(value: Any) -> bool:
     """Whether it is an integer, or a float without a fraction, as integers become in a table beside a float."""
+    if type(value) is int:
+        return True
     if isinstance(value, float | np.floating):
         return float(value).is_integer()
     return isinstance(value, numbers.Integral) and not isinstance(value, bool | np.timedelta64)
@@ -77,6 +79,8 @@ def number(option: str, value: Any) -> float | str:
 
 def span(option: str, value: Any) -> str:
     """A number of steps or a duration, as the command line spells it."""
+    if type(value) is int:
+        return str(count(option, value))
     if isinstance(value, np.timedelta64) and np.datetime_data(value.dtype)[0] not in ("Y", "M", "generic"):
         value = value.astype("m8[us]").item()
     if isinstance(value, datetime.timedelta):
