@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from . import batch, decoders, grid, growth, job, machine, page, race, scale, sparse
+from . import batch, decoders, grid, growth, job, machine, page, race, scale, schedules, sparse
 from .page import Results
 
 RACES: dict[str, Callable[[], race.Race]] = {
@@ -24,6 +24,9 @@ RACES: dict[str, Callable[[], race.Race]] = {
     "batch": batch.puzzles,
     "job-year": job.year,
     "job-month": job.month,
+    "nights": schedules.nights,
+    "nights-rested": schedules.rested_nights,
+    "heat-pump": schedules.heat_pump,
 }
 
 

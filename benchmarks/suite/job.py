@@ -15,7 +15,7 @@ from .race import Peer, Race
 PLACES, LENGTH, MOVE_COST = 15, 72, 20
 
 
-def _prices(hours: int) -> Array:
+def hourly_prices(hours: int) -> Array:
     """Prices to the cent, with a daily swing, weather that lasts for days, and noise."""
     generator, hour = np.random.default_rng(5), np.arange(hours)[:, None]
     days = generator.normal(0, 20, (hours // 48 + 1, PLACES)) + generator.normal(0, 20, (hours // 48 + 1, 1))
@@ -68,7 +68,7 @@ def integer_program(prices: Array) -> tuple[float, int, Array]:
 
 
 def _race(work: str, hours: int, peer: str, program: Callable[[Array], Any], target: float) -> Race:
-    prices = _prices(hours)
+    prices = hourly_prices(hours)
 
     def ours(threads: int) -> Any:
         plan = gamblor.plan(prices, complete=True, minimize=True, length=LENGTH, move_cost=MOVE_COST, threads=threads)
