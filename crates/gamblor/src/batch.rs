@@ -64,9 +64,9 @@ impl Batch {
         Self { first: self.first.with_resources(resources), ..self }
     }
 
-    /// What was assumed about the edges.
+    /// What was assumed about the edges, and which periods are cut short.
     pub fn notes(&self) -> &[Message] {
-        self.first.notes()
+        self.first.notes_on_any_rewards()
     }
 
     /// For each problem, the plan that [`Problem::plan`] would give, in no more time.

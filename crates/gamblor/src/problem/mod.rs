@@ -76,6 +76,12 @@ impl Problem {
         &self.notes
     }
 
+    /// The notes without the last, if that is on the periods that these rewards pass over.
+    pub(crate) fn notes_on_any_rewards(&self) -> &[Message] {
+        let passes_over = self.terms.periods.iter().any(|period| !period.is_planned);
+        &self.notes[..self.notes.len() - usize::from(passes_over)]
+    }
+
     /// The best plan. Of several, always the same one: it plays and moves no more than it must.
     ///
     /// Time is in proportion to steps × edges, and memory to √steps × places, each times what the [`Rules`] add.
