@@ -10,6 +10,7 @@ mod manual;
 mod own_problem;
 mod plan;
 mod saved;
+mod schedules;
 #[cfg(unix)]
 mod terminal;
 
