@@ -128,7 +128,7 @@ impl<T: Value> Graph<T> {
     }
 
     /// The same moves, each the other way.
-    pub(crate) fn reversed(&self) -> Self {
+    pub fn reversed(&self) -> Self {
         let Edges::Listed(lists) = &self.edges else { return self.clone() };
         let flipped = |target: usize| lists.arriving(target).iter().map(move |&(source, w)| (target as u32, source, w));
         Self::sorted(self.places, self.duration, &(0..self.places).flat_map(flipped).collect::<Vec<_>>(), self.floor)

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gamblor_kernel::Stop;
 
-use crate::planner::{Compiled, Question, Sum, Task, best, may_stop_late};
+use crate::planner::{Compiled, Question, Sum, Task, best, is_priced, may_stop_late};
 use crate::problem::Terms;
 use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
 
@@ -92,23 +92,20 @@ impl Batch {
     fn plan_alike(&self, terms: &Terms, problems: Range<usize>) -> Result<Plans> {
         let (first, count, steps) = (problems.start, problems.len(), self.first.table.steps());
         let question = Question { terms, problems, ..Question::new(&self.first) };
-        let Some(mut plans) = question.ask(PlanEach(count))? else {
-            return Ok(Plans {
-                totals: vec![None; count],
-                route: vec![-1; count * steps],
-                playing: vec![false; count * steps],
-            });
-        };
-        if terms.prefers_late || may_stop_late(&question) {
-            for (index, (route, playing)) in
-                (first..).zip(plans.route.chunks_mut(steps).zip(plans.playing.chunks_mut(steps)))
-            {
-                // An early plan can be wrong about a tie only if it moves on or after its last played step.
-                let Some(stop) = playing.iter().rposition(|&plays| plays) else { continue };
-                if !terms.prefers_late && route[stop.saturating_sub(1)..].iter().all(|&place| place == route[stop]) {
+        let none =
+            || Plans { totals: vec![None; count], route: vec![-1; count * steps], playing: vec![false; count * steps] };
+        let is_one_by_one = terms.prefers_late || is_priced(&question);
+        let mut plans = if is_one_by_one { none() } else { question.ask(PlanEach(count))?.unwrap_or_else(none) };
+        if is_one_by_one || may_stop_late(&question) {
+            let each = plans.totals.iter_mut().zip(plans.route.chunks_mut(steps).zip(plans.playing.chunks_mut(steps)));
+            for (index, (total, (route, playing))) in (first..).zip(each) {
+                // Only one that moves on or after its last played step can be wrong about a tie.
+                let moves_on = |stop: usize| route[stop.saturating_sub(1)..].iter().any(|&place| place != route[stop]);
+                if !is_one_by_one && !playing.iter().rposition(|&plays| plays).is_some_and(moves_on) {
                     continue;
                 }
                 let Some(best) = best(&Question { problems: index..index + 1, ..question.clone() })? else { continue };
+                *total = Some(best.total);
                 route.fill(-1);
                 playing.fill(false);
                 best.legs.iter().for_each(|leg| route[leg.first as usize..=leg.last as usize].fill(leg.place as i32));
@@ -136,7 +133,7 @@ impl Task for PlanEach {
     type Answer = Plans;
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Plans>, Stop> {
-        let paths = T::best_paths(compiled.search, self.0)?;
+        let Some(paths) = compiled.search(|search| T::best_paths(search, self.0))? else { return Ok(None) };
         let totals = paths.totals.into_iter().map(|total| compiled.total(total)).collect();
         Ok(Some(Plans { totals, route: paths.places, playing: paths.in_window }))
     }

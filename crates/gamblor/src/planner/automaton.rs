@@ -74,14 +74,19 @@ impl Automaton {
 
 /// Every state that a path can reach, and the arrows between them. One that begins leads from the state that it enters.
 fn explore(counters: &Counters, passages: &[Passage]) -> Option<(Vec<State>, Vec<Arrow>)> {
-    let (states, acts): (Vec<_>, Vec<_>) = State::first(counters)?.next(counters, Passage::BEGIN).unzip();
+    let next = |state: State, passage| {
+        let marked =
+            |(next, act): (State, Act)| (counters.marks_last_step() && act != Act::Wait).then(|| (next.marked(), act));
+        state.next(counters, passage).flat_map(move |next| [Some(next), marked(next)]).flatten()
+    };
+    let (states, acts): (Vec<_>, Vec<_>) = next(State::first(counters)?, Passage::BEGIN).unzip();
     let mut arrows =
         Vec::from_iter((0..).zip(acts).map(|(to, act)| Arrow { from: to, to, passage: Passage::BEGIN, act }));
     let (mut indices, mut states, mut from): (HashMap<State, usize>, _, _) =
         (states.iter().copied().zip(0..).collect(), states, 0);
     while let Some(&state) = states.get(from) {
         for &passage in passages {
-            for (next, act) in state.next(counters, passage) {
+            for (next, act) in next(state, passage) {
                 let to = *indices.entry(next).or_insert_with(|| {
                     states.push(next);
                     states.len() - 1

@@ -9,6 +9,7 @@ use std::ops::{Range, RangeInclusive};
 
 use gamblor_kernel::{Leg, Stop};
 
+use super::priced::{self, Verdict};
 use super::{Aim, Compiled, Question, Sum, Task};
 use crate::problem::Terms;
 use crate::{Number, Result};
@@ -29,7 +30,7 @@ pub(crate) fn may_stop_late(question: &Question) -> bool {
 
 /// `None` if no path is legal.
 pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
-    let Some(mut best) = question.ask(BestPath)? else { return Ok(None) };
+    let Some(mut best) = first_best(question)? else { return Ok(None) };
     let steps = question.problem.table.steps();
     while let (Some(run), Some(leg)) = (best.runs.last(), best.legs.last())
         && let stop = *run.end()
@@ -38,7 +39,7 @@ pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
     {
         let earlier = question.barred.iter().filter(|run| run.start < stop).cloned();
         let barred = &Vec::from_iter(earlier.chain(std::iter::once(stop..steps)));
-        match (Question { barred, ..question.clone() }).ask(BestPath)? {
+        match first_best(&Question { barred, ..question.clone() })? {
             Some(sooner) if sooner.total == best.total => best = sooner,
             _ => break,
         }
@@ -63,7 +64,28 @@ fn latest(question: &Question, early: &Best) -> Result<Option<Vec<RangeInclusive
     barred.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
     let terms = &Terms { min_stay: 1, max_moves: usize::MAX, ..question.terms.clone() };
     let late = Question { terms, aim: Aim::LatestAlong(&early.legs), barred: &barred, ..question.clone() };
-    Ok(late.ask(BestPath)?.map(|late| late.runs))
+    Ok(first_best(&late)?.map(|late| late.runs))
+}
+
+/// The best path, with ties as the layers decide them.
+pub(super) fn first_best(question: &Question) -> Result<Option<Best>> {
+    match priced::best_path(question)? {
+        Verdict::Settled(best) => Ok(best),
+        Verdict::LeftToTheFullSearch => question.ask(BestPath),
+    }
+}
+
+/// The best total, or `None` if no path is legal.
+pub(super) fn best_total(question: &Question) -> Result<Option<Number>> {
+    match priced::best_path(question)? {
+        Verdict::Settled(best) => Ok(best.map(|best| best.total)),
+        Verdict::LeftToTheFullSearch => question.ask(BestTotal),
+    }
+}
+
+/// Whether it is answered by pricing a count, which takes one problem at a time.
+pub(crate) fn is_priced(question: &Question) -> bool {
+    question.outline().is_some_and(|outline| priced::choice(question, &outline).is_some())
 }
 
 struct BestPath;
@@ -72,7 +94,16 @@ impl Task for BestPath {
     type Answer = Best;
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Best>, Stop> {
-        let path = T::best_path(compiled.search)?;
-        Ok(path.and_then(|path| Some(Best { total: compiled.total(path.total)?, legs: path.legs, runs: path.windows })))
+        Ok(compiled.search(T::best_path)?.flatten().and_then(|path| compiled.best(path)))
+    }
+}
+
+struct BestTotal;
+
+impl Task for BestTotal {
+    type Answer = Number;
+
+    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Number>, Stop> {
+        Ok(compiled.search(T::best_total)?.flatten().and_then(|total| compiled.total(total)))
     }
 }

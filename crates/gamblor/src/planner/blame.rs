@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::BestTotal;
+use super::best::best_total;
 use super::question::Question;
 use super::rules::SUSPECTS;
 use crate::message::{counted, listed};
@@ -55,7 +55,7 @@ fn first_periods(terms: &Terms, count: usize) -> Terms {
 }
 
 fn blocks(problem: &Problem, terms: &Terms) -> Result<bool> {
-    match (Question { terms, ..Question::new(problem) }).ask(BestTotal) {
+    match best_total(&Question { terms, ..Question::new(problem) }) {
         Ok(total) => Ok(total.is_none()),
         // Work that is too large shows nothing, so those rules stay among the suspects.
         Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),

@@ -31,7 +31,7 @@ impl Task for Regret<'_> {
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {
         let (mut best, mut row) = (T::NONE, Vec::new());
-        T::totals_through(compiled.search, &mut |step, totals| {
+        let mut visit = |step, totals: &[T]| {
             if step == 0 {
                 // Every route is at a place on the first step.
                 best = totals.iter().copied().fold(T::NONE, T::or_better);
@@ -51,7 +51,8 @@ impl Task for Regret<'_> {
             row.clear();
             row.extend(totals.iter().map(regret));
             self.0(Step(step), &row).map_err(stop)
-        })?;
+        };
+        compiled.search(|search| T::totals_through(search, &mut visit))?;
         Ok(best.is_reachable().then_some(()))
     }
 }
@@ -66,11 +67,12 @@ impl Task for Totals<'_> {
     type Answer = ();
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {
-        T::totals_so_far(compiled.search, self.steps.clone(), &mut |step, totals| {
+        let steps = self.steps.clone();
+        let mut visit = |step, totals: &[T]| {
             self.steps.start = step + 1;
             (self.rows)(Step(step), &totals.iter().map(|&total| compiled.total(total)).collect::<Vec<_>>())
                 .map_err(stop)
-        })
-        .map(Some)
+        };
+        compiled.search(|search| T::totals_so_far(search, steps, &mut visit))
     }
 }

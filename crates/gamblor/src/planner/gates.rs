@@ -71,6 +71,10 @@ impl Gates {
         self.sets[number].clone()
     }
 
+    pub(super) fn admits(&self, number: usize, place: usize) -> bool {
+        self.sets[number].as_ref().is_none_or(|places| places.binary_search(&place).is_ok())
+    }
+
     /// Whether a path may stop for good wherever it is, on any step.
     pub(super) fn may_always_stop(&self) -> bool {
         self.resting[usize::from(self.gates.first().is_some_and(|gate| gate.0 == 0))..]

@@ -2,7 +2,7 @@
 //!
 //! [`rules`] says what must be counted, and [`automaton`] turns that into layers. [`calendar`] says what each step allows.
 //! [`outline`], [`moves`] and [`tariff`] complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum
-//! in. No rule has a solver of its own.
+//! in. No rule has a solver of its own, though a large count is [`priced`] where that is quicker than its layers.
 
 mod at_once;
 mod automaton;
@@ -14,6 +14,7 @@ mod fares;
 mod gates;
 mod moves;
 mod outline;
+mod priced;
 mod question;
 mod rewards;
 mod rules;
@@ -23,10 +24,9 @@ mod tariff;
 
 use std::ops::Range;
 
-pub(crate) use best::{Best, best, may_stop_late};
+pub(crate) use best::{Best, best, is_priced, may_stop_late};
 pub(crate) use cells::{regret, totals};
 pub(crate) use fares::Fares;
-use gamblor_kernel::Stop;
 pub(crate) use outline::{Aim, Outline};
 pub(crate) use question::{Compiled, Question, Task};
 pub(crate) use rewards::{Conversion, Rewards};
@@ -55,21 +55,11 @@ pub(crate) enum Rivals {
 pub(crate) fn best_total(problem: &Problem, rivals: Rivals) -> Result<Option<Number>> {
     let question = Question::new(problem);
     match rivals {
-        Rivals::All => question.ask(BestTotal),
+        Rivals::All => best::best_total(&question),
         Rivals::ThatNeverMove => {
-            Question { terms: &Terms { max_moves: 0, ..Terms::clone(&problem.terms) }, ..question }.ask(BestTotal)
+            best::best_total(&Question { terms: &Terms { max_moves: 0, ..Terms::clone(&problem.terms) }, ..question })
         }
-        Rivals::ThatBeginAtOnce => Question { aim: Aim::BeginningAtOnce, ..question }.ask(BestTotal),
-    }
-}
-
-struct BestTotal;
-
-impl Task for BestTotal {
-    type Answer = Number;
-
-    fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Number>, Stop> {
-        Ok(T::best_total(compiled.search)?.and_then(|total| compiled.total(total)))
+        Rivals::ThatBeginAtOnce => best::best_total(&Question { aim: Aim::BeginningAtOnce, ..question }),
     }
 }
 

@@ -109,9 +109,23 @@ impl<'a> Outline<'a> {
         stay: Option<Arc<[T]>>,
         tariff: &Tariff<T>,
     ) -> Option<(Model<T>, Timetable)> {
+        Some(self.model_of(course, &self.automaton(course)?, graphs, stay, tariff))
+    }
+
+    pub(super) fn automaton(&self, Course { calendar, tastes, .. }: &Course) -> Option<Automaton> {
+        Automaton::new(&self.counters, &calendar.passages(&self.durations), &calendar.endings(), *tastes)
+    }
+
+    /// Its stages are numbered as the calendar's kinds.
+    pub(super) fn model_of<T: Sum>(
+        &self,
+        course: &Course,
+        Automaton { states, arrows, preferred }: &Automaton,
+        graphs: Arc<[Graph<T>]>,
+        stay: Option<Arc<[T]>>,
+        tariff: &Tariff<T>,
+    ) -> (Model<T>, Timetable) {
         let (Course { calendar, tastes, .. }, counters) = (course, &self.counters);
-        let Automaton { states, arrows, preferred } =
-            Automaton::new(counters, &calendar.passages(&self.durations), &calendar.endings(), *tastes)?;
         let list = |opening: Opening| {
             let open = arrows.iter().filter_map(|arrow| {
                 let (way, duration, act) = (arrow.passage.way, arrow.passage.duration, arrow.act);
@@ -160,7 +174,7 @@ impl<'a> Outline<'a> {
             transitions,
             ties: if tastes.is_late { Ties::LatestFinish } else { Ties::FirstListed },
         };
-        Some((model, timetable))
+        (model, timetable)
     }
 
     /// Calls `work` with the kernel's settings for these resources.

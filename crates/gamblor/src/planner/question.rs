@@ -1,12 +1,15 @@
 //! Putting one question to the kernel, in the narrowest type that is safe.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use gamblor_kernel::{Prepared, Search, Stop};
+use gamblor_kernel::{Graph, Path, Prepared, Search, Settings, Source, Stop};
 use gamblor_table::number::MOST_PRODUCT_DECIMALS;
 
+use super::best::Best;
 use super::moves;
-use super::outline::{Aim, Outline};
+use super::outline::{Aim, Course, Outline};
+use super::priced::Pricing;
 use super::rewards::{Conversion, Rewards};
 use super::sum::Sum;
 use super::tariff::Tariff;
@@ -24,16 +27,39 @@ pub(crate) struct Question<'a> {
     pub(crate) barred: &'a [Range<usize>],
     /// Which of the problems that follow one another in the table's source.
     pub(crate) problems: Range<usize>,
+    pub(crate) pricing: Pricing,
 }
 
 /// What the kernel is given, and how to read its totals.
 pub(crate) struct Compiled<'a, T: Sum> {
-    pub(crate) search: Search<'a, T>,
+    pub(super) outline: &'a Outline<'a>,
+    pub(super) course: &'a Course,
+    pub(super) graphs: Arc<[Graph<T>]>,
+    pub(super) stay: Option<Arc<[T]>>,
+    pub(super) dearest_move: T,
+    pub(super) tariff: &'a Tariff<T>,
+    pub(super) source: &'a dyn Source<T>,
+    pub(super) settings: Settings<'a>,
+    /// Whether there is a wider type to begin again in.
+    pub(super) can_widen: bool,
     pub(crate) decimals: u8,
     minimize: bool,
 }
 
 impl<T: Sum> Compiled<'_, T> {
+    /// Makes the layers and calls the kernel, unless no path through them obeys the rules.
+    pub(crate) fn search<R>(&self, entry: impl FnOnce(Search<T>) -> Result<R, Stop>) -> Result<Option<R>, Stop> {
+        let Self { outline, course, tariff, source, settings, .. } = *self;
+        let Some((model, timetable)) = outline.model(course, self.graphs.clone(), self.stay.clone(), tariff) else {
+            return Ok(None);
+        };
+        entry(Search { prepared: &Prepared::new(model), timetable: &timetable, source, settings }).map(Some)
+    }
+
+    pub(super) fn best(&self, path: Path<T>) -> Option<Best> {
+        Some(Best { total: self.total(path.total)?, legs: path.legs, runs: path.windows })
+    }
+
     /// A total as the user counts it, or `None` if it is unreachable.
     pub(crate) fn total(&self, total: T) -> Option<Number> {
         total.is_reachable().then(|| if self.minimize { total.negated() } else { total }.to_number(self.decimals))
@@ -50,15 +76,31 @@ pub(crate) trait Task {
 
 impl<'a> Question<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Self {
-        Self { problem, terms: &problem.terms, aim: Aim::Best, barred: &[], problems: 0..1 }
+        Self {
+            problem,
+            terms: &problem.terms,
+            aim: Aim::Best,
+            barred: &[],
+            problems: 0..1,
+            pricing: Pricing::WhereItPays,
+        }
+    }
+
+    /// `None` if the rules' minimums cannot be met in so few steps.
+    pub(crate) fn outline(&self) -> Option<Outline<'a>> {
+        let Problem { table, resources, .. } = self.problem;
+        Outline::new(table, self.terms, resources, moves::durations(self.problem, self.aim))
+    }
+
+    pub(super) fn course(&self, outline: &Outline) -> Course {
+        let network = &self.problem.network;
+        let may_stay = || (0..network.places).filter(|&place| network.may_stay(Place(place))).collect();
+        outline.course(self.aim, self.barred, (!network.no_stay.is_empty()).then(may_stay))
     }
 
     /// The task's answer, or `None` if no plan is legal.
     pub(crate) fn ask<K: Task>(&self, mut task: K) -> Result<Option<K::Answer>> {
-        let Problem { table, resources, .. } = self.problem;
-        let Some(outline) = Outline::new(table, self.terms, resources, moves::durations(self.problem, self.aim)) else {
-            return Ok(None);
-        };
+        let (table, Some(outline)) = (&self.problem.table, self.outline()) else { return Ok(None) };
         let Some(decimals) = self.decimals() else {
             return self.attempt::<f64, K>(&outline, 0, false, &mut task).map_err(|stop| outline.explain(stop));
         };
@@ -100,15 +142,8 @@ impl<'a> Question<'a> {
         let (graphs, dearest_move) = moves::graphs::<T>(self.problem, self.aim, &outline.durations, decimals)?;
         let tariff = Tariff::new(self.terms, decimals)?;
         let limit = tariff.cell_limit(&outline.counters.room, dearest_move)?;
-        let may_stay =
-            (!network.no_stay.is_empty()).then(|| (0..network.places).map(|place| network.may_stay(Place(place))));
-        let stay = may_stay.clone().map(|each| each.map(|may| if may { T::ZERO } else { T::NONE }).collect());
-        let course = outline.course(
-            self.aim,
-            self.barred,
-            may_stay.map(|each| (0..).zip(each).filter_map(|(place, may)| may.then_some(place)).collect()),
-        );
-        let Some((model, timetable)) = outline.model(&course, graphs.into(), stay, &tariff) else { return Ok(None) };
+        let stay_weight = |place| if network.may_stay(Place(place)) { T::ZERO } else { T::NONE };
+        let stay = (!network.no_stay.is_empty()).then(|| (0..network.places).map(stay_weight).collect());
 
         // Doubles take no notice of decimals, and must only know whether the cells have any.
         let own = if T::ROUNDS { table.format.decimals } else { decimals - self.terms.weights.decimals().unwrap_or(0) };
@@ -122,9 +157,21 @@ impl<'a> Question<'a> {
         };
         let reader = Reader::new(table, table.steps() * self.problems.end, resources);
         let source = &Rewards::new(reader, resources, conversion).starting_at(table.steps() * self.problems.start);
-        let (prepared, timetable) = (&Prepared::new(model), &timetable);
+        let (course, graphs, tariff) = (&self.course(outline), graphs.into(), &tariff);
         outline.with_settings(|settings| {
-            task.run(&Compiled { search: Search { prepared, timetable, source, settings }, decimals, minimize })
+            task.run(&Compiled {
+                outline,
+                course,
+                graphs,
+                stay,
+                dearest_move,
+                tariff,
+                source,
+                settings,
+                can_widen,
+                decimals,
+                minimize,
+            })
         })
     }
 }

@@ -55,6 +55,16 @@ impl State {
         self.counts[PLAYED]
     }
 
+    pub(super) fn count(self, index: usize) -> usize {
+        self.counts[index]
+    }
+
+    /// The same, but for having just played its last step: see [`Counters::marks_last_step`].
+    pub(super) fn marked(mut self) -> Self {
+        self.counts[PLAYED] = 1;
+        self
+    }
+
     /// The states that a passage leads to, each with what the path does there.
     pub(super) fn next(self, counters: &Counters, passage: Passage) -> impl Iterator<Item = (Self, Act)> {
         let (was_inside, crosses) = (self.length() > 0, passage.leaves.is_some());

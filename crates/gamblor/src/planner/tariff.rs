@@ -46,7 +46,7 @@ impl<T: Sum> Tariff<T> {
             step_cost: units(terms.step_cost, decimals)?,
             window_cost: units(terms.window_cost, decimals)?,
             scales: weights.into_iter().map(|weight| units(weight, own)).collect::<Result<_, _>>()?,
-            last_played: matches!(terms.weights, Weights::LastDiffers { .. }).then_some(terms.quota.least),
+            last_played: matches!(terms.weights, Weights::LastDiffers { .. }).then_some(terms.quota.least.max(1)),
         })
     }
 
@@ -70,6 +70,13 @@ impl<T: Sum> Tariff<T> {
             Act::Open => self.window_cost.negated(),
             Act::Wait => T::ZERO,
         }
+    }
+
+    /// The most that a step can earn or lose, and that a path can, given the largest magnitude of a reward.
+    pub(super) fn reach(&self, room: &Room, greatest: T, dearest_move: T) -> (T, T) {
+        let earned = greatest * self.scales.iter().copied().reduce(T::or_better).unwrap_or(T::ONE);
+        let step = earned.plus(self.step_cost.or_better(self.step_cost.negated())).plus(self.window_cost);
+        (step, (step * T::from_count(room.most_covered)).plus(dearest_move * T::from_count(room.most_moves)))
     }
 
     /// The largest magnitude of a cell for which no path's sum can leave the type's bounds.

@@ -87,6 +87,7 @@ pub(super) const WINDOWS: usize = 0;
 pub(super) const PLAYED: usize = 1;
 pub(super) const LENGTH: usize = 2;
 pub(super) const RESTED: usize = 3;
+pub(super) const MOVES: usize = 4;
 
 /// Each rule, counted only as far as it could bind.
 pub(super) struct Counters {
@@ -105,7 +106,7 @@ impl Counters {
         let room = Room::new(terms, has_transit)?;
         let (windows, length) = (Windows::new(terms, &room), Length::new(&room));
         Some(Self {
-            quota: Quota::new(&room, windows.limit(), length.limit()),
+            quota: Quota::new(terms, &room, windows.limit(), length.limit()),
             rest: Rest::new(terms, &room, windows.limit()),
             max_moves: MaxMoves::new(terms, &room),
             min_stay: MinStay::new(terms, &room),
@@ -124,6 +125,11 @@ impl Counters {
     /// Whether a period that has had this many windows may have no more.
     pub(super) fn is_spent(&self, windows: usize) -> bool {
         windows >= self.windows.limit()
+    }
+
+    /// Whether steps played are not counted, but any of them may be the last.
+    pub(super) fn marks_last_step(&self) -> bool {
+        self.quota.marks_last_step
     }
 
     /// The most steps that may follow the last window.

@@ -3,15 +3,22 @@
 use super::counter::Counter;
 use super::{Act, Ending, Event, Room, Rule, Suspect};
 use crate::message::counted;
-use crate::problem::Bounds;
+use crate::problem::{Bounds, Terms, Weights};
 
-pub(super) struct Quota(Counter);
+pub(super) struct Quota {
+    counter: Counter,
+    /// An energy whose quota is [priced](crate::planner::priced) still has a last step, which draws less. The count is
+    /// then 1 from that step on, and it is the automaton that lets any played step be the one.
+    pub(super) marks_last_step: bool,
+}
 
 impl Quota {
     /// The quota may have stood in for the limits on windows and length, so only what is kept of them can stand in for it.
-    pub(super) fn new(room: &Room, most_windows: usize, longest: usize) -> Self {
+    pub(super) fn new(terms: &Terms, room: &Room, most_windows: usize, longest: usize) -> Self {
         let covered = most_windows.min(room.most_windows).saturating_mul(longest);
-        Self(Counter::new(room.quota, room.steps.min(covered).max(1)))
+        let marks_last_step = terms.quota == Bounds::ANY && matches!(terms.weights, Weights::LastDiffers { .. });
+        let bounds = if marks_last_step { Bounds::exactly(1) } else { room.quota };
+        Self { counter: Counter::new(bounds, room.steps.min(covered).max(1)), marks_last_step }
     }
 }
 
@@ -19,14 +26,15 @@ impl Rule for Quota {
     fn next(&self, played: usize, event: Event) -> Option<usize> {
         match event.act {
             // With no window to come, what only a window could use is forgotten, and those layers merge.
-            Act::Wait if event.is_spent => Some(played.min(self.0.least)),
+            Act::Wait if event.is_spent => Some(played.min(self.counter.least)),
             Act::Wait => Some(played),
-            Act::Open | Act::Continue => self.0.add(played, 1),
+            Act::Open | Act::Continue if self.marks_last_step => (played == 0).then_some(0),
+            Act::Open | Act::Continue => self.counter.add(played, 1),
         }
     }
 
     fn is_met(&self, played: usize, ending: Ending) -> bool {
-        !ending.is_planned || played >= self.0.least
+        !ending.is_planned || played >= self.counter.least
     }
 
     fn is_for_each_period(&self) -> bool {
@@ -34,7 +42,7 @@ impl Rule for Quota {
     }
 
     fn factor(&self) -> (&'static str, usize) {
-        ("quota", self.0.cap)
+        ("quota", self.counter.cap + usize::from(self.marks_last_step))
     }
 }
 

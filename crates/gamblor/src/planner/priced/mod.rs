@@ -1,0 +1,140 @@
+//! A large count without its layers: put a price on it, and prune by what that shows.
+//!
+//! A quota of Q multiplies the work by Q. So the count is dropped, and each counted event is paid a price instead, which
+//! [`haggle`] moves until the best path has about the right count. What can follow a cell in that *relaxed* model, less
+//! the price of the events still due, bounds every real completion from above. [`search`] then runs the real layers, but
+//! keeps only the cells whose total and bound come within a gap of the overall bound, and widens the gap until the best
+//! path found lies within it.
+//!
+//! No cell of any best path is ever dropped, so totals and ties are those of the full search. Where the bound is too poor
+//! to save anything, the full search takes over.
+
+mod haggle;
+mod layers;
+mod market;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use gamblor_kernel::Stop;
+
+use super::best::Best;
+use super::outline::{Aim, Outline};
+use super::question::{Compiled, Question, Task};
+use super::rules::{MOVES, PLAYED, WINDOWS};
+use super::sum::Sum;
+use crate::problem::{Bounds, Terms};
+use crate::{ErrorKind, Result};
+use market::Market;
+
+/// The relaxed model is solved about this many times, so a count with fewer values is cheaper to keep.
+const PASSES: usize = 20;
+
+/// So is one whose layers hold fewer cells than these, on a step and in all, or whose periods are shorter.
+const CELLS_A_STEP: u64 = 1 << 11;
+const CELLS_IN_ALL: u64 = 1 << 22;
+const STEPS_A_PERIOD: usize = 128;
+
+/// Trying one way into one cell takes as long as the full search spends on this many cells.
+const CELLS_A_TRY: u64 = 16;
+
+/// Whether a count is priced. It changes no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pricing {
+    WhereItPays,
+    #[cfg(test)]
+    Forced(Option<Priced>),
+}
+
+/// The counts that can take a price.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Priced {
+    Windows = WINDOWS as isize,
+    Played = PLAYED as isize,
+    Moves = MOVES as isize,
+}
+
+impl Priced {
+    /// What each planned period must come to.
+    fn bounds(self, terms: &Terms) -> Bounds {
+        match self {
+            Priced::Windows => terms.windows,
+            Priced::Played => terms.quota,
+            Priced::Moves => Bounds { least: 0, most: terms.max_moves },
+        }
+    }
+
+    fn lifted(self, terms: &Terms) -> Terms {
+        match self {
+            Priced::Windows => Terms { windows: Bounds::ANY, ..terms.clone() },
+            Priced::Played => Terms { quota: Bounds::ANY, ..terms.clone() },
+            Priced::Moves => Terms { max_moves: usize::MAX, ..terms.clone() },
+        }
+    }
+}
+
+/// The cells of the full search.
+fn cells(question: &Question, outline: &Outline) -> (u64, u64) {
+    let each = outline.counters.layers().saturating_mul(question.problem.table.places.count() as u64);
+    (each, each.saturating_mul(outline.counters.room.all_steps as u64))
+}
+
+/// The count that is worth pricing, if one is.
+pub(crate) fn choice(question: &Question, outline: &Outline) -> Option<Priced> {
+    let factor = |priced: Priced| outline.counters.all()[priced as usize].factor().1;
+    match question.pricing {
+        _ if matches!(question.aim, Aim::LatestAlong(_)) => None,
+        Pricing::WhereItPays => {
+            let widest =
+                [Priced::Windows, Priced::Played, Priced::Moves].into_iter().max_by_key(|&priced| factor(priced))?;
+            let ((each, all), steps) =
+                (cells(question, outline), outline.counters.room.all_steps / question.terms.periods.len());
+            (factor(widest) > PASSES && each >= CELLS_A_STEP && all >= CELLS_IN_ALL && steps >= STEPS_A_PERIOD)
+                .then_some(widest)
+        }
+        #[cfg(test)]
+        Pricing::Forced(priced) => priced.filter(|&priced| factor(priced) > 1),
+    }
+}
+
+/// What pricing came to.
+pub(super) enum Verdict {
+    /// The best path, or that there is none.
+    Settled(Option<Best>),
+    LeftToTheFullSearch,
+}
+
+pub(super) fn best_path(question: &Question) -> Result<Verdict> {
+    let Some(outline) = &question.outline() else { return Ok(Verdict::Settled(None)) };
+    let Some(priced) = choice(question, outline) else { return Ok(Verdict::LeftToTheFullSearch) };
+    // There is no point in giving up for a search that would be refused.
+    let has_rival = question.pricing == Pricing::WhereItPays && outline.afford::<i64>().is_ok();
+    let tries = if has_rival { cells(question, outline).1 / CELLS_A_TRY } else { u64::MAX };
+    let relaxed = Question { terms: &priced.lifted(question.terms), aim: Aim::EveryCell, ..question.clone() };
+    match relaxed.ask(Attempt { question, outline, priced, tries }) {
+        Ok(verdict) => Ok(verdict.unwrap_or(Verdict::Settled(None))),
+        // Its refusal names all the options that multiply the work.
+        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Verdict::LeftToTheFullSearch),
+        Err(error) => Err(error),
+    }
+}
+
+/// A task for the relaxed question, on behalf of the real one.
+struct Attempt<'a> {
+    question: &'a Question<'a>,
+    outline: &'a Outline<'a>,
+    priced: Priced,
+    /// How many ways into cells may be tried before the full search would have been quicker.
+    tries: u64,
+}
+
+impl Task for Attempt<'_> {
+    type Answer = Verdict;
+
+    fn run<T: Sum>(&mut self, relaxed: &Compiled<T>) -> Result<Option<Verdict>, Stop> {
+        let Some(automaton) = relaxed.outline.automaton(relaxed.course) else { return Ok(None) };
+        let market = Market::new(relaxed, &automaton, self.priced, self.question.terms)?;
+        let Some(prices) = haggle::prices(&market)? else { return Ok(None) };
+        search::best_path(self, &market, &automaton, &prices).map(Some)
+    }
+}
