@@ -6,7 +6,6 @@ use gamblor_table::labels::calendar::DAY;
 
 use super::periods::next_boundary;
 use super::{Period, Terms};
-use crate::message::counted;
 use crate::{Message, Per, Rules, Shell, Step, Table};
 
 pub(super) fn passed_over(terms: &Terms, table: &Table) -> Option<Message> {
@@ -27,10 +26,9 @@ pub(super) fn cut_short(rules: &Rules, terms: &Terms, table: &Table) -> impl Ite
     let [at_start, at_end] = rules.per.filter(|_| terms.must_play()).map_or([false; 2], |per| loses_steps(per, table));
     let (first, last) = (terms.periods.first(), terms.periods.last());
     let note = |period: &Period, how: &str| {
-        let steps = counted(period.steps.len(), "step");
         Message::new(|shell| {
             let from = beginning(period, table, shell);
-            format!("the table {how}, which has only the {steps} from {from} in which to meet the minimums")
+            format!("the table {how}, so what is left of it, from {from}, must meet the minimums")
         })
     };
     let ends = match terms.periods.len() {
