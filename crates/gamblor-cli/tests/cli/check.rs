@@ -80,7 +80,7 @@ fn it_says_how_far_the_plan_is_from_the_best() {
 fn it_says_why_when_the_best_plan_is_out_of_reach() {
     let saved = format!("place,playing\n{}", "P0,yes\nP0,no\n".repeat(1500));
     let folder = Folder::with(&[("t.csv", &restless_table(3000, 2)), ("p", &saved)]);
-    let rules = "--line --windows ..1500 --length ..900 --max-moves 900 --min-stay 2 --memory 16M";
+    let rules = "--line --windows any --length ..900 --min-stay 900 --memory 16M";
     let text = stdout(&folder.run(&format!("check t.csv --plan p {rules}")).success());
     assert!(text.contains("The best plan is out of reach: ") && text.contains("--memory"), "{text}");
 }
