@@ -1,8 +1,9 @@
 """Many independent problems with the same edges and rules, at once or through Dask."""
 
+import copy
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, MappingView
 from typing import Any, Unpack
 
 import numpy as np
@@ -85,6 +86,10 @@ def _batch(
     one = dataclasses.replace(labels, cells=np.broadcast_to(np.int32(0), cells.shape[1:]))
     settled = _rewards.from_memory(one, options, allowed)
     steps = settled.table.shape[0]
+    if settled.rows is not None and not np.all(np.diff(settled.rows, prepend=-1) > 0):
+        raise InputError("the times of the steps must rise: sort the rewards by them")
+    if options.get("gaps") == "hold":
+        raise InputError('`gaps="hold"` is not for many problems: fill the rewards forward first')
     if settled.rows is not None and steps != cells.shape[1]:
         cells = _SpacedOut(cells, settled.rows, steps)
     edges, rules = _edges.settle(options, settled, allowed), _options.rules(options, settled.find)
@@ -112,7 +117,13 @@ def _run(batch: _native.Batch, steps: int) -> Plans:
     return Plans(total, route, playing.reshape(-1, steps), route[:, 0] >= 0)
 
 
+def _as_it_is(value: Any) -> Any:
+    return list(value) if isinstance(value, MappingView) else copy.deepcopy(value)
+
+
 def _lazily(cells: Any, labels: _frames.Labelled, options: dict[str, Any]) -> Plans:
+    # The tasks run later, by when the caller may have changed a graph or a list.
+    options = {option: _as_it_is(value) for option, value in options.items()}
     options = {"threads": 1, **options, "progress": False}
     # Wrong options fail here, and notes are issued here, rather than on every worker.
     with resources(options) as allowed:

@@ -129,15 +129,18 @@ def _exact(cell: Any) -> float | str:
 
 
 def stored_entries(matrix: Any) -> Any:
-    """A sparse matrix by coordinates, each stated once. Stored zeros are kept, as they are free edges."""
+    """A sparse matrix by coordinates, each stated once. Stored zeros are kept, as they are free edges, but not those
+    that pad a block, or a diagonal that has other values.
+    """
     if matrix.format == "dia":
         # SciPy drops this format's zeros when converting it, so the positions come from a copy that has none.
-        marks = type(matrix)(
-            (np.arange(1, matrix.data.size + 1).reshape(matrix.data.shape), matrix.offsets), matrix.shape
-        )
-        entries = marks.tocoo()
-        entries.data = matrix.data.ravel()[entries.data - 1]
+        data = matrix.data
+        marks = np.arange(1, data.size + 1).reshape(data.shape) * ((data != 0) | ~data.any(axis=1, keepdims=True))
+        entries = type(matrix)((marks, matrix.offsets), matrix.shape).tocoo()
+        entries.data = data.ravel()[entries.data - 1]
         return entries
     rows = matrix.tocsr(copy=True)
     rows.sum_duplicates()
+    if matrix.format == "bsr" and matrix.blocksize != (1, 1):
+        rows.eliminate_zeros()
     return rows.tocoo()

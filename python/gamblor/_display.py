@@ -23,16 +23,18 @@ def pandas_frame(columns: dict[str, Any], index: Any) -> Any:
 
 
 def polars_frame(columns: dict[str, Any], steps: Any, labels: list[str] | None, zone: str | None) -> Any:
-    """`labels` are times, in place of `steps` when the rows had to be sorted or spaced out."""
+    """`labels` stand in place of `steps` when the rows had to be sorted or spaced out."""
     import polars as pl
 
-    if labels is not None:
+    if labels is not None and not _times.are_dates(labels):
+        steps = pl.Series(labels)
+    elif labels is not None:
         steps = pl.Series(_times.instants(labels))
-        if zone and _times.has_offset(labels[0]):
+        if _times.has_offset(labels[0]):
             steps = steps.dt.replace_time_zone("UTC")
             # polars has no zone for an offset such as +05:30.
             with suppress(pl.exceptions.ComputeError):
-                steps = steps.dt.convert_time_zone(zone)
+                steps = steps.dt.convert_time_zone(zone or "UTC")
     frame = pl.DataFrame(columns, schema_overrides={"window": pl.Int64})
     return frame if steps is None else frame.insert_column(1, steps.alias("time"))
 

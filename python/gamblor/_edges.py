@@ -1,11 +1,12 @@
 """Whatever serves as edges, and the options that stand in for them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from . import _cells, _columns, _errors, _native, _options, _read, _values
+from . import _cells, _errors, _native, _options, _read, _values
 from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array
@@ -57,13 +58,23 @@ def _as_columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
         if given.shape != (places, places):
             raise InputError(f"`edges` is a matrix of shape {given.shape}, but there are {places} places")
         entries = _cells.stored_entries(given)
-        costs = [] if entries.dtype == bool else entries.data
-        return [entries.row, entries.col, costs], True
+        if entries.dtype == bool:
+            return [entries.row[entries.data], entries.col[entries.data]], True
+        return [entries.row, entries.col, entries.data], True
     if _values.is_a(given, "networkx", "Graph"):
         return _graph_columns(given.edges), given.is_directed()
-    if _values.is_a(given, "networkx.classes.reportviews", "OutEdgeView"):
-        both_ways = _values.is_a(given, "networkx.classes.reportviews", "EdgeView", "MultiEdgeView")
-        return _graph_columns(given), not both_ways
+    # Each of networkx's views of a graph that has no directions is a subclass of one that has.
+    is_view = partial(_values.is_a, given, "networkx.classes.reportviews")
+    one_way = is_view("OutEdgeView", "OutEdgeDataView") and not is_view(
+        "EdgeView", "MultiEdgeView", "EdgeDataView", "MultiEdgeDataView"
+    )
+    if is_view("OutEdgeView"):
+        return _graph_columns(given), one_way
+    if is_view("OutEdgeDataView"):
+        rows = [(*row[:2], *row[2 + getattr(given, "keys", False) :]) for row in given]
+        if any(isinstance(cell, Mapping) for row in rows for cell in row[2:]):
+            return _graph_columns(lambda data: rows), one_way
+        return list(zip(*rows, strict=True)) or [[], []], one_way
     if _values.is_a(given, "pandas", "DataFrame") or _values.is_a(given, "polars", "DataFrame"):
         return _frame_columns(given), False
     if isinstance(given, np.ndarray) and given.ndim == 2:
@@ -89,7 +100,7 @@ def _refuse_matrix(given: Any, places: int) -> None:
     if len(given) != places or any(len(_options.several(row)) != places for row in given):
         return
     rows = [_options.several(row) for row in given]
-    if not all(_columns.is_number(cell) or cell is None for row in rows for cell in row):
+    if not all(_values.is_number(cell) or cell is None for row in rows for cell in row):
         return
     if all(isinstance(row, tuple) for row in given):
         is_doubtful = places > 2 and all(cell in (0, 1) for row in rows for cell in row)
@@ -120,7 +131,7 @@ def _frame_columns(frame: Any) -> list[Any]:
         if headers.keys() >= set(ends):
             others = [] if "cost" in headers else [headers[name] for name in headers if name not in (*ends, "duration")]
             for header in others:
-                if any(_columns.is_number(cell) and cell == cell for cell in frame[header].head(1000)):
+                if any(_values.is_number(cell) and cell == cell for cell in frame[header].head(1000)):
                     _errors.warn([f'`edges`: the column "{header}" is passed over; if it is the cost, name it "cost"'])
             return [frame[headers[name]].to_list() if name in headers else [] for name in (*ends, "cost", "duration")]
     names = list(frame.columns)

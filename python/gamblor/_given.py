@@ -2,13 +2,12 @@
 
 import json
 import os
-import pathlib
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _native, _options, _saved, _times, _values
+from . import _errors, _labels, _native, _options, _values
 from ._errors import InputError
 from ._plan import Plan
 from ._rewards import Rewards
@@ -25,14 +24,12 @@ def score(problem: _native.Problem, plan: Any, rewards: Rewards) -> _native.Plan
         return (
             problem.check_playing(route, when.tolist()) if isinstance(when, np.ndarray) else problem.check(route, when)
         )
-    if isinstance(plan, str) and (plan.lstrip().startswith("{") or "\n" in plan):
-        text = plan
-    else:
+    text = plan if isinstance(plan, str) and (plan.lstrip().startswith("{") or "\n" in plan) else None
+    if text is None:
         rewards.files = [*rewards.files, os.path.abspath(plan)]
-        if rewards.is_named:
-            return problem.check_file(plan)
-        text = pathlib.Path(plan).read_text("utf-8-sig", "replace")
-    return problem.check_text(text if rewards.is_named else _saved.named_from_zero(text, problem.table.shape[1]))
+    scored, notes = problem.check_saved(text, plan if text is None else "", not rewards.is_named)
+    _errors.warn(notes)
+    return scored
 
 
 def _as_json(plan: Mapping[Any, Any]) -> str:
@@ -120,10 +117,8 @@ def _order_of_rows(frame: Any, rewards: Rewards) -> list[int]:
     if len(labels) == len(keys) and set(labels) == set(keys):
         row_of = dict(zip(keys, rows, strict=True))
         return [row_of[label] for label in labels]
-    times, _ = _times.from_labels(keys)
-    if times is None and not all(map(_values.is_whole, keys)):
-        return rows
-    return list(np.argsort(keys if times is None else times))
+    steps = keys if all(map(_values.is_whole, keys)) else rewards.table.steps([_labels.spelt(key) for key in keys])
+    return rows if steps is None else list(np.argsort(steps))
 
 
 def _runs(marks: list[Any]) -> list[tuple[int, int]]:

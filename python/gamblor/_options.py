@@ -32,16 +32,21 @@ class DecoderOptions(ResourceOptions, total=False):
 
 
 class TimeOptions(TypedDict, total=False):
-    gaps: Literal["closed", "join"] | None
+    gaps: Literal["closed", "join", "hold"] | None
     tz: str | datetime.tzinfo | None
 
 
 class ReadOptions(TimeOptions, total=False):
-    places_in: Literal["rows", "columns"] | None
+    places_in: Literal["rows", "columns", "none"] | None
     time: str | None
     place: str | None
     value: str | None
-    sheet: str | None
+    sheet: str | Iterable[str] | None
+    join: bool
+    rows: str | tuple[int | None, int | None] | None
+    na: str | float | Iterable[str | float] | None
+    labels: Literal["start", "end"] | None
+    file_tz: str | datetime.tzinfo | None
     only: str | Iterable[str] | None
     exclude: str | Iterable[str] | None
     keep: str | Iterable[str] | None
@@ -96,13 +101,6 @@ def _per(option: str, value: Any) -> str:
     """A timedelta of one day is the calendar's day, as `"1d"` is."""
     span = _values.span(option, value)
     return "day" if span == "86400s" and not isinstance(value, str) else span
-
-
-def follows_calendar(options: Mapping[str, Any]) -> bool:
-    """Whether periods begin by the local clock."""
-    return "per" in options and _per("per", options["per"]).strip().lower().startswith(
-        ("day", "1d", "week", "1w", "month")
-    )
 
 
 def _rest(option: str, value: Any) -> str:
@@ -173,7 +171,9 @@ def pins(options: Mapping[str, Any]) -> Iterator[tuple[int | str, Any]]:
         if len(pair := several(pin)) != 2:
             raise _values.wrong("pin", given, "a mapping of steps to places")
         step, place = pair
-        is_label = isinstance(step, str | datetime.date | np.datetime64) or _values.is_a(step, "pandas", "Period")
+        is_label = (
+            isinstance(step, str | np.datetime64) or _values.is_time(step) or _values.is_a(step, "pandas", "Period")
+        )
         yield _values.label(step) if is_label else _values.count("pin", step), place
 
 

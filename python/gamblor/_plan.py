@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _display, _native, _saved, _times
+from . import _display, _native, _times
 from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array, Path
@@ -150,16 +150,14 @@ class Plan:
         if self._live is None:
             return zlib.decompress(self._packed_json).decode()
         plan, _, rewards = self._live
-        return plan.json() if rewards.is_named else _saved.named_from_one(plan.json())
+        return (plan if rewards.is_named else plan.counting_from_one()).json()
 
     def summary(self) -> dict[str, Any]:
         """What `--format summary` prints, as a dictionary: `total`, `unit`, `energy`, `average`, `windows`, `periods`,
         `at_once` and `now`. As in `to_json`, steps count from 1. Finding `at_once` may take as long as `plan`.
         """
         plan, _, rewards = self._parts("summary")
-        summary: dict[str, Any] = json.loads(
-            plan.summary() if rewards.is_named else _saved.named_from_one(plan.summary())
-        )
+        summary: dict[str, Any] = json.loads((plan if rewards.is_named else plan.counting_from_one()).summary())
         return summary
 
     def shortfall(self) -> int | float:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import Any, NoReturn, Self, Unpack
 
 import numpy as np
@@ -24,7 +25,7 @@ class Table:
         self._table = reader(options, allowed).table(files)
         self._files = [os.path.abspath(file) for file in files]
         self._settings = [f"{name}={value!r}" for name, value in options.items() if name in ReadOptions.__annotations__]
-        self._zone = _values.zone(options["tz"]) if "tz" in options else None
+        self._zone = zone(options)
         _errors.warn(self._table.notes)
 
     @property
@@ -46,14 +47,7 @@ class Table:
 
     def to_frame(self) -> Any:
         """The same as a pandas frame, labelled. It raises ImportError without pandas."""
-        return self._labelled(self.to_numpy())
-
-    def _labelled(self, cells: Array) -> Any:
-        import pandas as pd
-
-        return pd.DataFrame(
-            cells, _times.pandas_index(self._table.labels(), bool(self._table.until), self._zone), self.places
-        )
+        return _as_frame(self._table, self.to_numpy(), self._zone)
 
     def __copy__(self) -> Self:
         return self
@@ -69,7 +63,7 @@ class Table:
 
 
 def read(path: Path | list[Path], *more: Path, **options: Unpack[_Options]) -> Table:
-    """Reads rewards as the command does, from one file, or from one file a place.
+    """Reads rewards as the command does, from one file, from one file a place, or with `join` from parts of one series.
 
     >>> read("examples/gamblor.txt")
     <gamblor.Table of 30 steps × 9 places>
@@ -93,14 +87,35 @@ def read(path: Path | list[Path], *more: Path, **options: Unpack[_Options]) -> T
         return Table(files, stated, allowed)
 
 
+def _as_frame(table: _native.Table, cells: Array, zone: str | None) -> Any:
+    import pandas as pd
+
+    index = _times.pandas_index(table.labels(), bool(table.until), zone)
+    return pd.DataFrame(cells, index, table.names(range(table.shape[1])))
+
+
+def in_kind(table: _native.Table, cells: Array, zone: str | None) -> Any:
+    """Cells of a table's shape under its labels, if pandas is there to hold them."""
+    return _as_frame(table, cells, zone) if find_spec("pandas") else cells
+
+
+def zone(options: Mapping[str, Any]) -> str | None:
+    """The zone in which the options have times shown."""
+    return next((_values.zone(options[option]) for option in ("tz", "file_tz") if option in options), None)
+
+
 def reader(options: Mapping[str, Any], allowed: _native.Resources) -> _native.Reader:
     settings = []
     for option, value in options.items():
-        if option in ("only", "exclude", "keep"):
+        if option in ("only", "exclude", "keep", "sheet", "na"):
             settings += [(option, str(name)) for name in _options.several(value)]
         elif option == "every":
             settings.append((option, _values.span(option, value)))
-        elif option == "tz":
+        elif option == "rows":
+            settings.append((option, _values.limit(option, value)))
+        elif option == "join":
+            settings += [(option, "")] * _values.flag(option, value)
+        elif option in ("tz", "file_tz"):
             settings.append((option, _values.zone(value)))
         elif option in ReadOptions.__annotations__:
             settings.append((option, _values.label(value)))

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _frames, _native, _read, _series, _values
+from . import _cells, _errors, _frames, _labels, _native, _read, _tabular, _values
 from ._errors import InputError
 from ._options import ReadOptions
 from ._values import Array
 
-#: The reading options that also apply to a frame's times.
-_FOR_TIMES = {"from_", "at", "to", "until", "hours", "missing", "gaps", "repeats", "every", "tz"}
+_BOUNDS = {"from_", "at", "to", "until"}
+#: The reading options that apply to any labelled rows, and those that apply only to files.
+_FOR_INDEX = _BOUNDS | {"hours", "missing", "gaps", "repeats", "every", "tz", "file_tz", "labels", "date_order"}
+_FOR_FILES = {"sheet", "join", "rows", "encoding"}
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Rewards:
         if _values.is_missing(place) or isinstance(place, bool | np.bool_):
             raise _values.wrong(option, place, "a place's name or number")
         if not _values.is_whole(place):
-            return _name(place)
+            return _labels.name(place)
         if self.has_whole_labels:
             return str(int(place))
         self.note_positions(option)
@@ -59,12 +60,6 @@ class Rewards:
         if self.is_named and self._first_name.isdecimal() and self._first_name != "0":
             first = self._first_name
             _errors.warn([f'`{option}`: numbers count the places from 0, so 0 is "{first}"; give a string to name one'])
-
-
-def _name(label: Any) -> str:
-    if isinstance(label, tuple):
-        return f"({', '.join(map(_name, label))})"
-    return str(int(label)) if _values.is_whole(label) else _values.label(label)
 
 
 def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
@@ -89,38 +84,91 @@ def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources)
 
 def refuse_unusable(reading: set[str], labelled: _frames.Labelled) -> None:
     """Refuses the reading options that mean nothing for these rewards in memory."""
-    if unusable := reading - (set() if labelled.times is None else _FOR_TIMES):
-        kinds = "files, and to frames with a time index" if min(unusable) in _FOR_TIMES else "files"
-        raise InputError(f"`{min(unusable)}` applies only to {kinds}")
+    usable = reading - _FOR_FILES if labelled.columns is not None else _FOR_INDEX if _has_index(labelled) else set()
+    if unusable := reading - usable:
+        option = min(unusable)
+        others = "" if option in _FOR_FILES else ", and to frames" + " and labelled arrays" * (option in _FOR_INDEX)
+        raise InputError(f"`{option}` applies only to files{others}")
+
+
+def _has_index(labelled: _frames.Labelled) -> bool:
+    """Whether the steps have labels that the reader may find times in."""
+    return labelled.steps is not None and labelled.steps.dtype.kind not in "biuf"
 
 
 def _from_files(read: _read.Table) -> Rewards:
     def like(cells: Array) -> Any:
-        return read._labelled(cells) if find_spec("pandas") else cells
+        return _read.in_kind(read._table, cells, read._zone)
 
     return Rewards(read._table, like, True, zone=read._zone, files=read._files, settings=read._settings)
 
 
 def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
+    asks_more = (options.keys() & ReadOptions.__annotations__.keys()) - {"encoding", "decimal"}
+    asks_more -= _FOR_INDEX if _has_index(labelled) else set()
+    if labelled.columns is not None and (labelled.places is None or asks_more):
+        return _from_columns(labelled.columns, options, allowed)
     shape = tuple(labelled.cells.shape)
     if len(shape) not in (1, 2, 3):
         raise InputError(f"the rewards must be steps, steps × places or steps × rows × columns, but have shape {shape}")
-    names = None if labelled.places is None else [_name(place) for place in labelled.places]
-    cells, steps, rows, zone = labelled.cells, labelled.steps, None, None
-    if labelled.order is not None:
-        cells, steps, rows = cells[labelled.order], steps[labelled.order], np.argsort(labelled.order)
-    table = _cells.table(cells).with_places(names)
-
-    if labelled.times is not None:
-        table, zone, rows = _series.arrange(table, labelled.times, labelled.zone, options, allowed)
-        steps = steps if rows is None else None
-    elif steps is not None and not np.array_equal(steps, np.arange(len(steps))):
-        table = table.with_labels([_name(step) for step in steps])
+    names = None if labelled.places is None else [_labels.name(place) for place in labelled.places]
+    table, grid = _cells.table(labelled.cells).with_places(names), shape[1:] if len(shape) == 3 else None
 
     def like(cells: Array) -> Any:
-        if rows is not None:
-            cells = np.where(rows[:, None] < 0, np.nan, cells[rows])
         return labelled.like(cells.reshape(shape))
 
-    grid = shape[1:] if len(shape) == 3 else None
-    return Rewards(table, like, names is not None, labelled.places, steps, zone, grid, rows)
+    settled = Rewards(table, like, names is not None, labelled.places, labelled.steps, grid=grid)
+    if not _has_index(labelled):
+        return _numbered(settled)
+    steps, name = labelled.steps, _labels.spelt(labelled.steps.name)
+    if not _frames.has_calendar(steps):
+        settled.table, *_, rows = _read.reader(options, allowed).indexed(table, name, _labels.column(steps))
+        _errors.warn(settled.table.notes)
+        return _arranged(settled, rows, options)
+    calendar = _labels.Calendar(steps)
+    bounds = {option: calendar.to_ours(_values.label(options[option])) for option in options.keys() & _BOUNDS}
+    reader = _read.reader({**options, **bounds}, allowed)
+    table, *_, rows = reader.indexed(table, name, (calendar.times.view(np.int64), None, None))
+    if (absent := table.shape[0] - len(np.unique(rows[rows >= 0]))) and not options.keys() & {"gaps", "every"}:
+        _errors.warn([f'{absent} of the times are absent, and are closed steps; `gaps="join"` skips them'])
+    settled.table = calendar.relabelled(table)
+    return _arranged(settled, rows, options)
+
+
+def _from_columns(columns: _tabular.Columns, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
+    table, places, left_out, label, rows = _read.reader(options, allowed).frame(columns, columns.levels)
+    _errors.warn(table.notes)
+    steps = columns.labels(label[0]) if len(label) == 1 else None
+    if places is None:
+        # Its rows and columns are not its steps and places, so it answers as a file does.
+        zone = _read.zone(options) or (None if steps is None else _labels.times(steps)[2])
+        return _arranged(
+            Rewards(table, lambda cells: _read.in_kind(table, cells, zone), True, zone=zone), None, options
+        )
+
+    def like(cells: Array) -> Any:
+        return columns.like(places + left_out, np.pad(cells, [(0, 0), (0, len(left_out))], constant_values=np.nan))
+
+    steps = steps if label else getattr(columns.frame, "index", None)
+    settled = _arranged(Rewards(table, like, True, [columns.names[at] for at in places], steps), rows, options)
+    return settled if label or settled.rows is not None else _numbered(settled)
+
+
+def _numbered(rewards: Rewards) -> Rewards:
+    """Labels the steps by the numbers of the rows, unless those are their positions."""
+    if rewards.steps is not None and not np.array_equal(rewards.steps, np.arange(len(rewards.steps))):
+        rewards.table = rewards.table.with_labels([_labels.name(step) for step in rewards.steps])
+    return rewards
+
+
+def _arranged(rewards: Rewards, rows: Array | None, options: Mapping[str, Any]) -> Rewards:
+    """Answers in the caller's own rows and labels, given the step that each row went to."""
+    own, like, count = rewards.steps, rewards.like, rewards.table.shape[0]
+    rewards.zone = _read.zone(options) or rewards.zone or (None if own is None else _labels.times(own)[2])
+    if rows is None or (np.array_equal(rows, np.arange(count)) and not options.keys() & {"every", "tz", "file_tz"}):
+        return rewards
+    rewards.rows, rewards.like = rows, lambda cells: like(np.where(rows[:, None] < 0, np.nan, cells[rows]))
+    steps, firsts = np.unique(rows, return_index=True)
+    keeps_own = own is not None and rewards.table.until is None and np.count_nonzero(steps >= 0) == count
+    rewards.steps = own[firsts[steps >= 0]] if keeps_own else None
+    return rewards

@@ -42,6 +42,10 @@ def is_whole(value: Any) -> bool:
     return isinstance(value, numbers.Integral) and not isinstance(value, bool | np.timedelta64)
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real | Decimal | np.bool_) and not isinstance(value, np.timedelta64)
+
+
 def is_missing(value: Any) -> bool:
     """Whether it is None, NaN, or a library's word for an empty cell."""
     if value is None or value is np.ma.masked or is_a(value, "pandas.api.typing", "NAType", "NaTType"):
@@ -103,13 +107,18 @@ def limit(option: str, value: Any) -> str:
     return "..".join("" if end is None else span(option, end) for end in (least, most))
 
 
+def is_time(value: Any) -> bool:
+    """Whether it is a date or a time of Python's, or of a climate model's calendar."""
+    return isinstance(value, datetime.date) or is_a(value, "cftime", "datetime")
+
+
 def label(value: Any) -> str:
     """A time in ISO 8601, and anything else as it prints."""
     if isinstance(value, np.datetime64):
         # Midnight keeps its time, since a bare date means the whole day.
         is_date = np.datetime_data(value.dtype)[0] in ("Y", "M", "W", "D")
         value = value if is_date else value.astype("M8[us]").item()
-    return value.isoformat() if isinstance(value, datetime.date) else str(value)
+    return str(value.isoformat() if is_time(value) else value)
 
 
 def zone_name(tz: Any) -> str | None:

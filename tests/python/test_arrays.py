@@ -151,3 +151,11 @@ def test_storage_that_fails_midway_is_heard(monkeypatch, later, error, message):
 def test_wrong_rewards_are_named(rewards, message):
     with pytest.raises(gamblor.InputError, match=message):
         gamblor.plan(rewards, line=True)
+
+
+def test_a_file_that_shrinks_under_a_plan_is_an_error(tmp_path):
+    np.save(path := tmp_path / "rewards.npy", np.ones((5000, 4)))
+    plan = gamblor.plan(path, line=True)
+    np.save(path, np.ones((2, 2)))
+    with pytest.raises(gamblor.InputError, match="changed"):
+        plan.to_frame()

@@ -1,6 +1,5 @@
-"""Which of a frame's columns are places, and which labels the steps."""
+"""A frame's columns have the parts that they would have in a file."""
 
-import warnings
 from decimal import Decimal
 
 import numpy as np
@@ -11,13 +10,31 @@ import pytest
 import gamblor
 
 each_library = pytest.mark.parametrize("library", [pd, pl], ids=["pandas", "polars"])
+quietly = pytest.mark.filterwarnings("ignore::gamblor.Note")
+
+STEPS = "Stunde", "year", "Jahr", "Month", "timestamp", "time_step", "Day No.", "Time (UTC)", "Unnamed: 0", ""
+NUMBERED = [(name, (1, 2, 3)) for name in STEPS] + [("day", (3, 1, 2)), ("hour", (23, 0, 1)), ("step", (1, 2, 4))]
+FILES = [f"{name},A,B\n" + "{},5,0\n{},6,1\n{},-20,-20\n".format(*labels) for name, labels in NUMBERED] + [
+    "when,A\nMon,1\nTue,2\n",
+    "when,A\n15.03.2024,1\n14.03.2024,-2\n",
+    'A,B\n-,1\n"$1,200.50",1\n(7),1\n',
+    "day,A,B,Total,note\n1,1,2,3,x\n2,5,4,9,y\n",
+    "Datum,Stunde,A\n2024-03-14,23,1\n2024-03-15,0,2\n",
+    "end,start,A\n2024-03-14T01:00Z,2024-03-14T00:00Z,1\n2024-03-14T02:00Z,2024-03-14T01:00Z,2\n",
+    "date,town,takings\n2024-03-15,A,1\n2024-03-14,B,2\n2024-03-14,A,1\n",
+    "town,2024-03-14,2024-03-15\nA,1,5\nB,3,2\n",
+    "date,Hour23,Hour24,Hour01\n2024-03-14,1,2,-3\n",
+]
 
 
+@quietly
 @each_library
-@pytest.mark.parametrize("cell", ["100", "$1,200.50", "(7%)", "-1e3"])
-def test_a_first_column_of_numbers_and_text_is_never_dropped(library, cell):
-    with pytest.raises(gamblor.InputError, match=r'"A".*convert it.*"step"'):
-        gamblor.plan(library.DataFrame({"A": ["-", cell], "B": [1, 1]}), line=True)
+@pytest.mark.parametrize("text", FILES)
+def test_a_frame_is_read_as_its_file_is(tmp_path, library, text):
+    (path := tmp_path / "1.csv").write_text(text)
+    expected, plan = (gamblor.plan(rewards, line=True) for rewards in (path, library.read_csv(path)))
+    assert plan.to_json() == expected.to_json()
+    assert len(plan.to_frame()) == len(plan.route)
 
 
 @pytest.mark.parametrize(
@@ -29,42 +46,37 @@ def test_numbers_are_a_place_whatever_holds_them(cells, total):
         assert gamblor.plan(pd.DataFrame(columns), line=True).total == total
 
 
-@each_library
-@pytest.mark.parametrize("labels", [["Mon", "Tue"], ["Day 1", "Day 2"], ["14.03.2024", "15.03.2024"]])
-def test_text_labels_the_steps_with_a_note(library, labels):
-    with pytest.warns(gamblor.Note, match='"when" is taken to label'):
-        assert gamblor.plan(library.DataFrame({"when": labels, "A": [1, 2]})).total == 3
+def test_the_first_column_may_have_128_bits():
+    frame = pl.DataFrame({"A": pl.Series([2**70, 1, 2], dtype=pl.Int128), "B": [0, 5, 0]})
+    assert gamblor.plan(frame, line=True).total == 2**70 + 7
 
 
 @each_library
-@pytest.mark.parametrize(
-    ("name", "labels"),
-    [
-        (name, (1, 2, 3))
-        for name in ("year", "Month", "timestamp", "time_step", "Day No.", "Time (UTC)", "Unnamed: 0", "")
-    ]
-    + [("day", (3, 1, 2)), ("hour", (23, 0, 1)), ("step", (1, 2, 4))],
-)
-def test_step_numbers_are_read_as_in_a_file(tmp_path, library, name, labels):
-    path = tmp_path / "rewards.csv"
-    path.write_text(f"{name},A,B\n" + "{},5,0\n{},6,0\n{},-20,-20\n".format(*labels))
-    with warnings.catch_warnings(action="ignore", category=gamblor.Note):
-        expected = gamblor.plan(path, line=True)
-    with pytest.warns(gamblor.Note, match={(3, 1, 2): "sorted", (1, 2, 4): "from 2 to 4"}.get(labels, "to label")):
-        plan = gamblor.plan(library.read_csv(path), line=True)
-    assert (plan.total, plan.windows) == (expected.total, expected.windows)
-
-
-@pytest.mark.filterwarnings("ignore::gamblor.Note")
-@each_library
-def test_sorted_rows_are_answered_where_they_stood(library):
-    frame = library.DataFrame({"day": [3, 1, 2], "A": [9, 0, 0], "B": [0, 2, 1]})
-    np.testing.assert_array_equal(gamblor.regret(frame).to_numpy(), [[3, 0, 9], [1, 2, 0], [2, 1, 0]])
+def test_a_word_among_numbers_is_never_passed_over(library):
+    frame = library.DataFrame({"A": ["1", "closed", "3"], "B": [1, 1, 1]})
+    with pytest.raises(gamblor.InputError, match=r'row 1, column "A".*`na="closed"`'):
+        gamblor.plan(frame, line=True)
+    assert gamblor.plan(frame, line=True, na=["closed", 3], missing="zero").total == 3
 
 
 @each_library
-@pytest.mark.parametrize(("name", "cells"), [("Jahr", [2020, 2021, 2022]), ("Total", [5, 1, 3]), ("hour", [5, 1, 3])])
-def test_a_doubtful_place_is_noted(library, name, cells):
-    columns = {name: cells, "A": [1, 0, 0]} if name == "Jahr" else {"A": [1, 0, 0], name: cells}
-    with pytest.warns(gamblor.Note, match=f'"{name}" is taken for a place'):
-        assert gamblor.plan(library.DataFrame(columns), line=True).total == sum(cells)
+def test_measures_are_no_places(library):
+    frame = library.DataFrame({"step": [1, 2], "price": [3, 4], "tax": [9, 1]})
+    with pytest.raises(gamblor.InputError, match="`value`"):
+        gamblor.plan(frame)
+    assert [gamblor.plan(frame, **said).total for said in ({"value": "price"}, {"complete": True})] == [7, 13]
+
+
+@quietly
+@each_library
+def test_rows_and_columns_are_answered_where_they_stood(library):
+    frame = library.DataFrame({"day": [3, 1, 2], "A": [9, 0, 0], "Total": [9, 2, 1], "B": [0, 2, 1]})
+    expected = [[3, 0, np.nan, 9], [1, 2, np.nan, 0], [2, 1, np.nan, 0]]
+    np.testing.assert_array_equal(gamblor.regret(frame).to_numpy(), expected)
+    assert gamblor.plan(frame).to_frame()["place"].to_list() == ["B", "B", "A"]
+
+
+def test_an_index_labels_the_rows_as_they_stand():
+    for index in ["b", "a", "b"], pd.Index([3, 2, 1], name="left"), [7, 7, 5]:
+        plan = gamblor.plan(pd.DataFrame({"A": [5, 0, 0], "B": [0, 0, 1]}, index), line=True)
+        assert (plan.route[0], plan.to_frame().index.tolist()) == (0, list(index))

@@ -1,5 +1,7 @@
 """Every form that edges take."""
 
+import contextlib
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -149,3 +151,32 @@ def test_unknown_places():
 def test_wrong_edges_are_named(options, message):
     with pytest.raises(gamblor.InputError, match=message):
         gamblor.plan(REWARDS, **options)
+
+
+def ways(edges):
+    """The moves that some edges allow among three places."""
+
+    def allows(source, target):
+        with contextlib.suppress(gamblor.NoLegalPlan):
+            return gamblor.plan(np.ones((2, 3)), edges=edges, start=source, end=target)
+
+    return [
+        (source, target) for source in range(3) for target in range(3) if source != target and allows(source, target)
+    ]
+
+
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph, nx.Graph, nx.MultiGraph])
+def test_every_view_of_a_graphs_edges_has_its_directions(kind):
+    graph = kind([(0, 1, {"cost": 2})])
+    views = [graph.edges, graph.edges(), graph.edges([0]), graph.edges(data="cost"), graph.edges(data=True)]
+    views += [graph.edges(keys=True, data="cost")] if graph.is_multigraph() else []
+    views += [graph.in_edges, graph.in_edges(data="cost")] if graph.is_directed() else []
+    for view in views:
+        assert ways(view) == [(0, 1), (1, 0)][: 1 if graph.is_directed() else 2]
+    assert gamblor.plan([[5, 0], [0, 5]], edges=graph.edges(data="cost")).total == 8
+
+
+def test_padding_and_a_stored_false_are_no_edges():
+    one = sparse.coo_array(([2], ([0], [1])), (3, 3))
+    for matrix in one.todia(), one.tobsr((3, 3)), sparse.coo_array(([True, False], ([0, 1], [1, 2])), (3, 3)):
+        assert ways(matrix) == [(0, 1)]

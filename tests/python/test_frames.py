@@ -131,15 +131,14 @@ def test_an_integer_is_a_label_where_labels_are_integers():
 
 
 def test_a_column_that_counts_steps_is_no_place():
-    with pytest.warns(gamblor.Note, match='"day"'):
-        assert gamblor.plan(pl.DataFrame({"day": [100, 101], "a": [1, 2]})).total == 3
+    assert gamblor.plan(pl.DataFrame({"day": [100, 101], "a": [1, 2]})).total == 3
 
 
 @pytest.mark.parametrize(
     ("rewards", "options", "message"),
     [
-        (PRICES.assign(note="x"), {}, 'column "note"'),
-        (as_polars(PRICES).with_columns(note=pl.lit("x")), {}, 'column "note"'),
+        (PRICES.assign(Bonn="5 kg"), {}, 'column "Bonn"'),
+        (as_polars(PRICES).with_columns(Bonn=pl.lit("5 kg")), {}, 'column "Bonn"'),
         (PRICES[:0], {}, "empty"),
         (pd.DataFrame(), {}, "empty"),
         (pl.DataFrame(), {}, "empty"),
@@ -211,14 +210,11 @@ def test_text_times_keep_their_offset(tmp_path, library, offset):
 
 
 @pytest.mark.parametrize("convert", [str, dt.datetime.fromisoformat])
-def test_offsets_that_change_need_a_zone_for_local_times(convert):
+def test_offsets_that_change_give_local_times(convert):
     frame = PRICES.set_axis([convert(hour.isoformat()) for hour in HOURS])
-    with pytest.warns(gamblor.Note, match="UTC"):
-        assert gamblor.plan(frame, **JOB, to=HOURS[4], pin={0: "Oslo"}).total == 5
-    for local in {"hours": "03:00..06:00"}, {"to": "2024-03-31 04:00"}, {"pin": {"2024-03-31 04:00": "Oslo"}}:
-        with pytest.raises(gamblor.InputError, match="`tz="):
-            gamblor.plan(frame, **JOB, **local)
-    assert gamblor.plan(frame, **JOB, hours="03:00..06:00", tz="Europe/Berlin").windows == [(2, 4)]
+    assert gamblor.plan(frame, **JOB, to="2024-03-31 05:00", pin={"2024-03-31 01:00": "Oslo"}).total == 5
+    for zone in None, "Europe/Berlin":
+        assert gamblor.plan(frame, **JOB, hours="03:00..06:00", tz=zone).windows == [(2, 4)]
     with pytest.raises(gamblor.InputError, match="`tz` takes"):
         gamblor.plan(PRICES, tz=tzstr("CET-1CEST"))
 
@@ -258,12 +254,25 @@ def test_durations_serve_as_times():
             assert gamblor.plan(rewards, **JOB).windows == [(1, 3)]
 
 
+@pytest.mark.parametrize("calendar", ["standard", "noleap", "360_day"])
+def test_a_climate_models_dates_are_times(calendar):
+    days = xr.date_range("2024-02-26", periods=6, calendar=calendar, use_cftime=True)
+    rewards, job = xr.DataArray(PRICES.T.to_numpy(), {"zone": PRICES.columns, "when": days}), JOB | {"length": "3d"}
+    plan = gamblor.plan(rewards, **job)
+    assert (plan.total, plan.windows, len(plan.route)) == (5, [(1, 3)], 6)
+    assert [step["time"] for step in json.loads(plan.to_json())["route"]] == days.strftime("%Y-%m-%d").tolist()
+    assert gamblor.plan(rewards, **job, from_=days[3]).total == 18
+    assert gamblor.regret(rewards, **job).indexes["when"].equals(days)
+    with pytest.warns(gamblor.Note, match="absent"):
+        assert gamblor.plan(rewards.drop_isel(when=2), **job).windows == [(3, 5)]
+
+
 def test_advice_can_be_followed_with_a_frame():
     holed = PRICES.where(PRICES != 2)[::-1]
     with pytest.warns(gamblor.Note, match="missing"):
         gamblor.plan(holed, **JOB)
     assert gamblor.plan(holed, **JOB, missing="zero").total == 3
-    with pytest.raises(gamblor.InputError, match="if a column names the places, pivot"):
+    with pytest.raises(gamblor.InputError, match="if a column names the places, give `place`"):
         gamblor.plan(pd.concat([PRICES, PRICES]), **JOB)
 
 

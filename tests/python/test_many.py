@@ -75,7 +75,7 @@ def test_gaps_are_closed_as_plan_closes_them(convert, dtype):
 def test_what_is_no_array_of_problems_is_explained():
     with pytest.raises(gamblor.InputError, match=r"np\.load"):
         gamblor.plan_many("problems.npy")
-    with pytest.raises(gamblor.InputError, match="time index"):
+    with pytest.raises(gamblor.InputError, match="labelled arrays"):
         gamblor.plan_many(PROBLEMS, gaps="join")
     with pytest.warns(gamblor.Note, match="only positions"):
         gamblor.plan_many([pd.DataFrame(problem) for problem in PROBLEMS], **RULES)
@@ -134,3 +134,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_plans(tmp_path):
         finally:
             gate.touch()
         assert_same(gamblor.Plans(*client.gather(futures)), gamblor.plan_many(PROBLEMS, **RULES))
+
+
+def test_lazy_plans_keep_the_options_that_they_were_given():
+    rewards, edges, pin = da.from_array(np.array([[[5, 0], [0, 7]]] * 2), chunks=1), [(0, 1)], {0: 0}
+    plans = gamblor.plan_many(rewards, edges=edges, pin=pin)
+    edges.clear()
+    pin[0] = 1
+    assert plans.compute().total.tolist() == [12, 12]

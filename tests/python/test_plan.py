@@ -120,13 +120,12 @@ def test_an_array_and_its_file_share_their_saved_plans(tmp_path, command):
     assert json.loads(plan.to_json()) == saved
     pd.DataFrame(saved["route"]).to_csv(table := tmp_path / "plan.csv", index=False)
     for rewards in cells, path:
-        for given in saved, plan.to_json(), table:
+        for given in saved, plan.to_json(), table, table.read_text().replace(",", ";"):
             assert gamblor.check(rewards, given, line=True).route.tolist() == plan.route.tolist()
     with pytest.warns(gamblor.Note, match="count from 0"):
         assert gamblor.check(cells, plan.to_frame().to_csv(), line=True).route.tolist() == plan.route.tolist()
     for wrong, message in [
         ("step,place,playing\n1,0,yes", "from 1 to 4"),
-        ("step;place;playing\n1;1;yes", "commas"),
         (gamblor.plan(path, line=True).to_frame(), "as integers"),
         (pd.read_csv(table), "from 0"),
     ]:

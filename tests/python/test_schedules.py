@@ -88,6 +88,6 @@ def test_a_wrong_value_names_its_option(options, words):
         gamblor.plan(PRICES, **options)
 
 
-def test_days_need_a_zone_where_the_times_show_only_offsets():
-    with pytest.raises(gamblor.InputError, match="`per` needs to know the local time"):
-        gamblor.plan(PRICES.set_axis([time.isoformat() for time in HOURS]), per="day", quota=1)
+def test_days_follow_the_offsets_that_the_times_show():
+    spelt = PRICES.set_axis([time.isoformat() for time in HOURS])
+    assert gamblor.plan(spelt, per="day", quota=1).periods == gamblor.plan(PRICES, per="day", quota=1).periods

@@ -5,14 +5,14 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gamblor::read::{DateOrder, Decimal, Gaps, Missing, Options, PlacesIn, Repeats};
+use gamblor::read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats};
 use gamblor::{Edges, Error, ErrorKind, Resources, Span, Table, UnknownPlaces};
 
 /// The rewards and the edges.
 #[derive(Args, Debug)]
 pub(crate) struct Input {
     /// The rewards: CSV, TSV, gzip, zip, xlsx, JSON, Parquet, .npy or puzzle text; - is standard input. Several files
-    /// are one place each
+    /// are one place each, or with --join parts of one series
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -90,28 +90,43 @@ struct Reading {
     /// The column that holds the rewards, in a long table or one file a place
     #[arg(long, value_name = "COL")]
     value: Option<String>,
-    /// Which way round a wide table or a bare matrix is
-    #[arg(long, value_name = "WAY", value_parser = one_of::<PlacesIn>(&["rows", "columns"]), ignore_case = true)]
+    /// Which way round a wide table or a bare matrix is; none if rows and columns are both steps, such as days and hours
+    #[arg(long, value_name = "WAY", value_parser = one_of::<PlacesIn>(&["rows", "columns", "none"]), ignore_case = true)]
     places_in: Option<PlacesIn>,
-    /// The sheet of a workbook, or the file within a zip
+    /// The sheet of a workbook, the file within a zip, or the key in JSON; repeatable, for parts of one series
     #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
+    sheet: Vec<String>,
+    /// Take several files for parts of one series
+    #[arg(long)]
+    join: bool,
+    /// Only these lines hold the table, such as 2..8, 5.. or ..100
+    #[arg(long, value_name = "FIRST..LAST")]
+    rows: Option<String>,
+    /// This too is an empty cell; repeatable
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    na: Vec<String>,
+    /// Whether a time is when its step begins or ends [default: start, unless its heading says end]
+    #[arg(long, value_name = "AT", value_parser = one_of::<LabelsAt>(&["start", "end"]), ignore_case = true)]
+    labels: Option<LabelsAt>,
     /// What an empty or absent cell is [default: closed]
     #[arg(long, value_name = "HOW", value_parser = one_of::<Missing>(&["closed", "zero"]), ignore_case = true)]
     missing: Option<Missing>,
-    /// Whether times absent from a regular series become closed steps or are skipped [default: closed]
-    #[arg(long, value_name = "HOW", value_parser = one_of::<Gaps>(&["closed", "join"]), ignore_case = true)]
+    /// Whether times absent from a regular series become closed steps, are skipped, or hold the last value [default: closed]
+    #[arg(long, value_name = "HOW", value_parser = one_of::<Gaps>(&["closed", "join", "hold"]), ignore_case = true)]
     gaps: Option<Gaps>,
     /// How to combine several values for one cell
     #[arg(long, value_name = "HOW", ignore_case = true)]
     #[arg(value_parser = one_of::<Repeats>(&["sum", "mean", "min", "max", "count"]))]
     repeats: Option<Repeats>,
-    /// Gather rows into steps of this length, such as 1h or 1d, combined by --repeats
+    /// Gather rows into steps of this length, such as 1h or 1d, combined by --repeats; longer values are repeated
     #[arg(long, value_name = "DURATION")]
     every: Option<Span>,
-    /// The zone in which the labels are local times, such as Europe/Berlin
+    /// Your zone, such as Europe/Berlin: that of options and output, and of labels that have none
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     tz: Option<String>,
+    /// The zone in which the file's times are written, such as UTC, if it is not that of --tz
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    file_tz: Option<String>,
     /// The encoding of text that is not UTF-8 or UTF-16, such as windows-1252
     #[arg(long, value_name = "LABEL")]
     encoding: Option<String>,
@@ -160,8 +175,8 @@ impl Input {
         }
         pass_on!(selection: only, exclude, keep, from, at, to, until, hours);
         pass_on!(reading: time, place, value, places_in, sheet, missing, gaps, repeats, every, tz);
-        pass_on!(reading: encoding, decimal, date_order);
-        options
+        pass_on!(reading: encoding, decimal, date_order, rows, na, labels, file_tz);
+        if self.reading.join { options.join() } else { options }
     }
 }
 

@@ -8,6 +8,7 @@ mod cells;
 mod decoder;
 mod edges;
 mod errors;
+mod frame;
 mod plan;
 mod problem;
 mod read;

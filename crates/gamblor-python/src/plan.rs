@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gamblor::write::{self, Origin, Style};
-use gamblor::{Shell, Subtotal};
+use gamblor::{Places, Shell, Subtotal};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
@@ -64,6 +64,11 @@ impl Plan {
 
     fn shortfall(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
         scalar(py, released(py, || self.0.shortfall())?)
+    }
+
+    /// The same plan with an array's places named as the command names them.
+    fn counting_from_one(&self) -> Self {
+        Self(self.0.clone().with_places(&Places::numbered(self.0.problem().table().places().count(), 1)))
     }
 
     fn json(&self, py: Python<'_>) -> PyResult<String> {

@@ -66,12 +66,20 @@ impl Problem {
         released(py, || self.0.check(&given)).map(Plan)
     }
 
-    fn check_text(&self, py: Python<'_>, text: &str) -> PyResult<Plan> {
-        released(py, || self.0.check(&GivenPlan::parse(text)?)).map(Plan)
-    }
-
-    fn check_file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Plan> {
-        released(py, || self.0.check(&GivenPlan::read(path)?)).map(Plan)
+    /// Scores a saved plan, from its text or else its file, and gives the notes on how it was understood.
+    fn check_saved(
+        &self,
+        py: Python<'_>,
+        text: Option<&str>,
+        path: PathBuf,
+        is_array: bool,
+    ) -> PyResult<(Plan, Vec<String>)> {
+        let plan = released(py, || {
+            let given = text.map_or_else(|| GivenPlan::read(path), GivenPlan::parse)?;
+            self.0.check(&if is_array { given.by_position(self.0.table().places().count())? } else { given })
+        })?;
+        let said = notes(plan.notes());
+        Ok((Plan(plan), said))
     }
 }
 

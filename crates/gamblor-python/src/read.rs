@@ -1,16 +1,15 @@
 //! The command's file reader.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use gamblor::Span;
-use gamblor::read::{DateOrder, Decimal, Gaps, Missing, Options, PlacesIn, Repeats};
-use numpy::PyReadonlyArray1;
+use gamblor::read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
 use crate::edges::Edges;
 use crate::errors::{parse, released};
+use crate::frame::{self, Columns, Read};
 use crate::resources::Resources;
 use crate::table::Table;
 
@@ -39,6 +38,11 @@ impl Reader {
                 "until" => reader.until(text),
                 "hours" => reader.hours(text),
                 "tz" => reader.tz(text),
+                "file_tz" => reader.file_tz(text),
+                "rows" => reader.rows(text),
+                "na" => reader.na(text),
+                "join" => reader.join(),
+                "labels" => reader.labels(parse::<LabelsAt>(option, value)?),
                 "encoding" => reader.encoding(text),
                 "every" => reader.every(parse::<Span>(option, value)?),
                 "places_in" => reader.places_in(parse::<PlacesIn>(option, value)?),
@@ -61,15 +65,15 @@ impl Reader {
         released(py, || self.0.edges(path)).map(Edges)
     }
 
-    /// The table with its rows at these times, treated as a file's rows would be.
-    fn timed(
-        &self,
-        py: Python<'_>,
-        table: &Table,
-        microseconds: PyReadonlyArray1<'_, i64>,
-        zone: Option<&str>,
-    ) -> PyResult<Table> {
-        let counts = microseconds.as_slice()?;
-        released(py, || self.0.timed(&table.0, counts, Duration::from_micros(1), zone)).map(Table)
+    /// Reads an object that has the methods of a frame, and this many levels in its index.
+    fn frame<'py>(&self, py: Python<'py>, columns: Py<PyAny>, levels: usize) -> PyResult<Read<'py>> {
+        let columns = Columns(columns, levels);
+        Ok(frame::read(py, released(py, || self.0.frame(&columns))?))
+    }
+
+    /// The table with its rows under these labels, treated as a file's rows would be.
+    fn indexed<'py>(&self, table: &Table, name: &str, labels: &Bound<'py, PyAny>) -> PyResult<Read<'py>> {
+        let (py, labels) = (labels.py(), frame::column(labels)?);
+        Ok(frame::read(py, released(py, || self.0.indexed(&table.0, name, labels))?))
     }
 }

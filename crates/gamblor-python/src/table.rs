@@ -1,8 +1,10 @@
 //! Rewards by step and place.
 
+use std::time::Duration;
+
 use gamblor::table::Format;
 use gamblor::{Labels, Place, Places, Step};
-use numpy::{PyArray1, PyArray2, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
@@ -47,8 +49,19 @@ impl Table {
         places.and_then(|places| self.0.clone().with_places(places)).map(Self).map_err(exception)
     }
 
+    /// This table with its steps under other labels. Each lasts as long as it did.
     fn with_labels(&self, labels: Vec<String>) -> PyResult<Self> {
-        self.0.clone().with_labels(Labels::text(labels)).map(Self).map_err(exception)
+        self.0.clone().with_labels(self.0.labels().renamed(labels)).map(Self).map_err(exception)
+    }
+
+    fn with_times(&self, microseconds: PyReadonlyArray1<'_, i64>) -> PyResult<Self> {
+        let labels = Labels::times(microseconds.as_array().iter().copied(), Duration::from_micros(1), None);
+        labels.and_then(|labels| self.0.clone().with_labels(labels)).map(Self).map_err(exception)
+    }
+
+    /// The step that has each of these labels, or begins at each of these times, if there is one for all.
+    fn steps(&self, labels: Vec<String>) -> Option<Vec<usize>> {
+        labels.iter().map(|label| Some(self.0.labels().find(label).ok()?.0)).collect()
     }
 
     #[getter]

@@ -9,6 +9,8 @@ gamblor_table::choices! {
         Rows = "rows",
         /// One column a place, and one row a step.
         Columns = "columns",
+        /// Neither: it is one place, whose steps run through both, as with a row a day and a column an hour.
+        Neither = "none",
     }
 
     /// What an empty or absent cell is.
@@ -25,6 +27,16 @@ gamblor_table::choices! {
         Closed = "closed",
         /// They are skipped, so the steps on either side are neighbours.
         Join = "join",
+        /// Each place keeps its last value, as suits a log of changes.
+        Hold = "hold",
+    }
+
+    /// Which end of its step a time stands for.
+    LabelsAt {
+        /// The step begins then.
+        Start = "start",
+        /// The step ends then.
+        End = "end",
     }
 
     /// How several values for one cell are combined. Empty values take no part.

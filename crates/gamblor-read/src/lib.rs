@@ -1,41 +1,39 @@
 //! Files to a [`Table`] and [`Edges`]. It knows no planning.
 //!
 //! This crate is a part of `gamblor`, and only what `gamblor::read` exports is promised.
+//!
+//! A `container` gives a file's rows of cells. Then there are three steps, with a type between each: `evidence` on the
+//! first rows; the one `layout` that explains them; and the `records` that are read by it. Last, those are put in `steps`.
 
-// A table passes through four stages: `container` gives rows of cells, `layout` finds the table among them, `gather`
-// types its numbers and times, and `arrange` puts them in steps.
-#[cfg(feature = "zip")]
-mod archive;
-mod arrange;
+mod about;
 mod cell;
 mod choices;
 mod container;
 mod edges;
-mod file;
-mod gather;
+mod evidence;
+mod frame;
 mod layout;
 mod limits;
 mod npy;
 mod options;
 mod puzzle;
+mod records;
 mod selection;
+mod steps;
 #[cfg(test)]
 mod tests;
-mod text;
-mod timed;
 mod view;
 
 use std::path::Path;
 
-pub use choices::{DateOrder, Decimal, Gaps, Missing, PlacesIn, Repeats};
+pub use choices::{DateOrder, Decimal, Gaps, LabelsAt, Missing, PlacesIn, Repeats};
+use container::file::{self, Input};
+use container::{Wanted, text};
+pub use frame::{Column, Frame, Framed};
+use gamblor_table::{Edges, Error, Result, Table};
 pub use options::Options;
-
-use arrange::Timeline;
-use container::Purpose;
-use file::Input;
-use gather::Records;
-
-use gamblor_table::{Edges, Error, Message, Result, Table};
+use records::{COLUMN_BYTES, Records, Scale};
+use steps::Timeline;
 
 /// A puzzle's first row is looked for in this many bytes.
 const PUZZLE_SEARCH: u64 = 1 << 20;
@@ -80,37 +78,60 @@ impl Options {
     /// read in two ways; [`TooLarge`](gamblor_table::ErrorKind::TooLarge) if it passes a limit or the memory at hand;
     /// [`Io`](gamblor_table::ErrorKind::Io); and [`Cancelled`](gamblor_table::ErrorKind::Cancelled) from the watcher.
     pub fn table(&self, path: impl AsRef<Path>) -> Result<Table> {
-        let input = self.open(path.as_ref())?;
-        if let Some(table) = self.unlabelled(&input)? {
-            return view::apply(table, self);
-        }
-        self.arranged(self.records(&input, path.as_ref(), false)?)
+        self.tables([path])
     }
 
     /// Reads rewards from one file, or from several that are one place each and named by their stems. The steps are
-    /// the union of their times. With [`place`](Self::place), they are instead parts of one long table.
+    /// the union of their times. With [`join`](Self::join) or [`place`](Self::place), they are instead parts of one table.
     ///
     /// # Errors
     /// Those of [`table`](Self::table), and if the files' steps are labelled in different ways.
     pub fn tables(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Table> {
         let paths: Vec<_> = paths.into_iter().collect();
-        let read = |path: &Path| {
-            let input = self.open(path)?;
-            match self.unlabelled(&input)? {
-                Some(_) => Err(input.refuse("an array or a puzzle holds all of its places, so give it alone")),
-                None => self.records(&input, path, true),
+        let are_places = paths.len() > 1 && !self.join && self.place.is_none();
+        let sheets =
+            if self.sheet.is_empty() { vec![None] } else { self.sheet.iter().map(|name| Some(&**name)).collect() };
+        let (mut files, mut names, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for path in paths.iter().map(AsRef::as_ref) {
+            // Parts of one series are all the place that the first is.
+            let named = if self.join { paths[0].as_ref() } else { path };
+            let stem =
+                if named == Path::new("-") { self.value.clone().unwrap_or("1".to_owned()) } else { file::stem(named) };
+            let (file, mut parts) = (Input::open(path)?, Vec::new());
+            for &name in &sheets {
+                let (input, wanted) = self.unpacked(file.twin()?, name, false)?;
+                match self.unlabelled(&input)? {
+                    Some(table) if paths.len() * sheets.len() == 1 => return view::apply(table, self),
+                    Some(_) => {
+                        return Err(input.refuse("an array or a puzzle holds all of its places, so give it alone"));
+                    }
+                    None => {}
+                }
+                let container = container::open(&input, wanted)?;
+                let head = container.head()?;
+                if let Some(name) = name.filter(|_| head.is_empty() && sheets.len() > 1) {
+                    notes.push(format!("{}: \"{name}\" is empty", input.name).into());
+                    continue;
+                }
+                let columns = head.iter().map(|row| row.row().len() as u64).max().unwrap_or(0);
+                limits::afford(&self.resources, columns * COLUMN_BYTES + container.about().held)
+                    .map_err(|error| error.at(&input.name))?;
+                let layout = layout::decide(&head, container.about(), self, are_places)?;
+                drop(head);
+                parts.push(Records::read(&*container, &layout, &stem, None, self)?);
+                names.extend(layout.names.into_iter().filter(|_| !self.keep.is_empty()));
             }
-        };
-        match &paths[..] {
-            [] => Err(Error::input("no file was given")),
-            [only] => self.table(only),
-            [first, others @ ..] => {
-                let mut records = named_notes(read(first.as_ref())?);
-                others.iter().try_for_each(|path| records.merge(named_notes(read(path.as_ref())?)))?;
-                records.note_headings();
-                self.arranged(records)
+            if parts.is_empty() {
+                return Err(file.refuse("its tables are all empty"));
             }
+            files.push(Records::of_several(parts, false, self)?);
         }
+        let mut records = Records::of_several(files, are_places, self)?;
+        records.notes.extend(notes);
+        self.check_keep(&records, &names)?;
+        records.choose_places(self)?;
+        let timeline = Timeline::of(&mut records, self)?;
+        steps::table(records, timeline, self)
     }
 
     /// Reads edges from a file, or from standard input if the path is `-`: a table of `source,target` with an
@@ -121,21 +142,23 @@ impl Options {
     /// # Errors
     /// Those of [`table`](Self::table). Names are checked when a `Problem` is made.
     pub fn edges(&self, path: impl AsRef<Path>) -> Result<Edges> {
-        let options = Self { sheet: None, ..self.clone() };
-        let input = options.open(path.as_ref())?;
-        edges::read(&*container::open(&input, &options, Purpose::Edges)?, &options)
+        let options = Self { encoding: self.encoding.clone(), decimal: self.decimal, ..Self::new() }
+            .resources(self.resources.clone());
+        let (input, wanted) = options.unpacked(Input::open(path.as_ref())?, None, true)?;
+        edges::read(&*container::open(&input, wanted)?, &options)
     }
 
-    fn open(&self, path: &Path) -> Result<Input> {
-        let input = Input::open(path)?;
+    /// The file within any archive, and what is still to be looked for in that.
+    #[cfg_attr(not(feature = "zip"), expect(unused_mut))]
+    fn unpacked<'a>(&'a self, input: Input, mut sheet: Option<&'a str>, edges: bool) -> Result<(Input, Wanted<'a>)> {
         #[cfg(feature = "zip")]
-        let input = archive::unpack(input, self)?;
-        Ok(input)
+        let input = container::archive::unpack(input, &mut sheet, self)?;
+        Ok((input, Wanted { edges, is_header_of_edges: layout::edges::is_header, sheet, options: self }))
     }
 
     /// The table of an array or a puzzle, if the file is either.
     fn unlabelled(&self, input: &Input) -> Result<Option<Table>> {
-        let magic = input.magic()?;
+        let magic = input.bytes(0, 8)?;
         let (table, form) = if magic.starts_with(npy::MAGIC) {
             let transposed = self.places_in == Some(PlacesIn::Rows);
             (npy::read(input.rewound()?, transposed).map_err(|error| error.at(&input.name))?, "an array")
@@ -147,32 +170,27 @@ impl Options {
         } else {
             return Ok(None);
         };
-        let columns = [("time", &self.time), ("place", &self.place), ("value", &self.value)];
-        match columns.iter().find(|(_, column)| column.is_some()) {
+        let columns = [("time", self.time.as_ref()), ("place", self.place.as_ref()), ("value", self.value.as_ref())];
+        match columns
+            .into_iter()
+            .chain([("rows", self.rows.as_ref()), ("na", self.na.first())])
+            .find(|(_, given)| given.is_some())
+        {
             Some((option, _)) => {
-                Err(Error::worded(|shell| format!("it is {form}, which has no columns for {}", shell.option(option)))
+                Err(Error::worded(|shell| format!("it is {form}, to which {} does not apply", shell.option(option)))
                     .at(&input.name))
             }
             None => Ok(Some(table)),
         }
     }
 
-    fn records(&self, input: &Input, path: &Path, one_of_several: bool) -> Result<Records> {
-        let stem = if path == Path::new("-") { self.value.clone().unwrap_or("1".to_owned()) } else { file::stem(path) };
-        gather::file(&*container::open(input, self, Purpose::Rewards)?, self, &stem, one_of_several)
+    /// Refuses a name in `keep` that no row or column has.
+    fn check_keep(&self, records: &Records, columns: &[String]) -> Result<()> {
+        let labels = if let Scale::Text(labels) = &records.scale { Some(labels) } else { None };
+        let names =
+            || columns.iter().chain(&records.places).chain(&records.left_out).chain(labels.into_iter().flatten());
+        self.keep.iter().try_for_each(|wanted| {
+            selection::all("keep", "row or column", wanted, &names().map(String::as_str).collect::<Vec<_>>()).map(drop)
+        })
     }
-
-    fn arranged(&self, mut records: Records) -> Result<Table> {
-        records.choose_places(self)?;
-        let timeline = Timeline::of(&mut records, self)?;
-        arrange::table(records, timeline, self)
-    }
-}
-
-/// Makes each note say which of several files it is about.
-fn named_notes(mut records: Records) -> Records {
-    let name = &records.files[0].1.name;
-    records.notes =
-        records.notes.iter().map(|note| Message::new(|shell| format!("{name}: {}", note.text(shell)))).collect();
-    records
 }

@@ -33,11 +33,15 @@ impl Growth {
     }
 }
 
-/// Refuses to take more memory than there is. What the program's own code and buffers take is never refused.
+/// What the program's own code and buffers take.
+const OWN_BYTES: u64 = 12 << 20;
+
+/// Refuses to take more memory than there is. About as much as the program takes anyway is never refused.
 pub(super) fn afford(resources: &Resources, bytes: u64) -> Result<()> {
     if bytes <= 16 << 20 {
         return Ok(());
     }
+    let bytes = bytes.saturating_add(OWN_BYTES);
     resources.afford(bytes).map_err(|budget| {
         let (bytes, budget) = (ByteSize(bytes), ByteSize(budget));
         let wording = |shell: gamblor_table::Shell| {

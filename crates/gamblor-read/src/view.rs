@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Missing, Options, arrange, selection};
+use super::{Missing, Options, selection, steps};
 use gamblor_table::edges::Pattern;
 use gamblor_table::table::{Cells, Format, Source};
 use gamblor_table::{Edge, Edges, Place, PlaceName, Places, Result, Table};
@@ -17,7 +17,7 @@ struct View {
 }
 
 pub(super) fn apply(table: Table, options: &Options) -> Result<Table> {
-    let (steps, zero) = (arrange::numbered_range(table.steps(), options)?, options.missing == Some(Missing::Zero));
+    let (steps, zero) = (steps::numbered_range(table.steps(), options)?, options.missing == Some(Missing::Zero));
     if !options.selects() && steps.len() == table.steps() && !zero {
         return Ok(table);
     }

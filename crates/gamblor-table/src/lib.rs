@@ -10,6 +10,7 @@ pub mod edges;
 mod error;
 pub mod labels;
 mod limit;
+mod memory;
 pub mod message;
 pub mod names;
 pub mod number;

@@ -5,9 +5,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
-
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, memory};
 
 /// Work this small is allowed without asking the system how much memory there is, which takes longer than the work.
 const ALWAYS_AFFORDABLE: u64 = 96 << 20;
@@ -70,7 +68,7 @@ impl Resources {
     /// The bytes that may be used.
     #[doc(hidden)]
     pub fn budget(&self) -> u64 {
-        self.memory.unwrap_or_else(memory_at_hand)
+        self.memory.unwrap_or_else(memory::at_hand)
     }
 
     /// `Err` with the budget, if this many bytes exceed it.
@@ -91,22 +89,6 @@ impl Resources {
             _ => Ok(()),
         }
     }
-}
-
-/// Three quarters of the memory that is free, or of the container's limit if that is less.
-fn memory_at_hand() -> u64 {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    system.available_memory().min(container).min(address_space()) / 4 * 3
-}
-
-/// The limit that `ulimit -v` sets.
-fn address_space() -> u64 {
-    #[cfg(unix)]
-    return rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX);
-    #[cfg(not(unix))]
-    u64::MAX
 }
 
 impl fmt::Debug for Resources {

@@ -52,7 +52,7 @@ fn text_drops_a_unit_only_if_every_place_has_it() {
     let folder = Folder::with(&[("all.csv", "step,A [€],B [€]\n1,2,1\n"), ("some.csv", "step,A [€],A [$]\n1,2,1\n")]);
     assert!(!stdout(&folder.run("plan all.csv").success()).contains('€'));
     assert!(stdout(&folder.run("plan all.csv --format csv").success()).contains("A [€]"));
-    assert!(stdout(&folder.run("plan some.csv").success()).contains("A [€]"));
+    assert!(stdout(&folder.run("plan some.csv --complete").success()).contains("A [€]"));
 }
 
 #[test]

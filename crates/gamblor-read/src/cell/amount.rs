@@ -62,7 +62,10 @@ impl<'a> Amount<'a> {
         };
         let sound =
             grouped && groups.iter().all(|group| digits(group)) && digits(fraction) && exponent.parse::<i32>().is_ok();
-        sound.then(|| format!("{}0{}.{fraction}e{exponent}", if self.negative { "-" } else { "" }, groups.concat()))
+        let (sign, point) = (if self.negative { "-" } else { "" }, if fraction.is_empty() { "" } else { "." });
+        let exponent = if exponent == "0" { String::new() } else { format!("e{exponent}") };
+        let has_digits = !whole.is_empty() || !fraction.is_empty();
+        (sound && has_digits).then(|| format!("{sign}{}{point}{fraction}{exponent}", groups.concat()))
     }
 
     /// The number with a decimal point, and with a decimal comma.

@@ -2,11 +2,15 @@
 
 mod amount;
 mod guess;
+mod row;
+mod spelling;
 mod values;
 
-pub(super) use amount::plain;
-pub(super) use guess::Guess;
-pub(super) use values::{Value, Values};
+pub(crate) use amount::plain;
+pub(crate) use guess::Guess;
+pub(crate) use row::{Need, Row, RowBuf, Typed};
+pub(crate) use spelling::{Spelling, hour_number, hour_range};
+pub(crate) use values::{Value, Values, not_a_number};
 
 use gamblor_table::labels::Spelt;
 
@@ -17,7 +21,7 @@ const MISSING: [&str; 22] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Empty,
     /// A mark for no value, such as `NA`.
     Missing,
@@ -31,7 +35,7 @@ pub(super) enum Kind {
 
 impl Kind {
     /// The kind of a cell that has no spaces around it.
-    pub(super) fn of(cell: &str) -> Self {
+    pub(crate) fn of(cell: &str) -> Self {
         // A line that is drawn across a table says nothing.
         let is_rule = cell.len() >= 3 && cell.bytes().all(|byte| b"-=_:+`".contains(&byte));
         match cell {
@@ -47,13 +51,13 @@ impl Kind {
         }
     }
 
-    pub(super) fn is_blank(self) -> bool {
+    pub(crate) fn is_blank(self) -> bool {
         matches!(self, Self::Empty | Self::Missing)
     }
 }
 
 /// A whole number: `3`, or `3.0` as a frame with gaps has it, or `3.000000e+00` as NumPy does.
-pub(super) fn whole(cell: &str) -> Option<i64> {
+pub(crate) fn whole(cell: &str) -> Option<i64> {
     cell.parse().ok().or_else(|| match cell.split_once(['.', ',']) {
         _ if cell.contains(['e', 'E']) => cell.parse::<gamblor_table::Number>().ok()?.units(0)?.try_into().ok(),
         Some((whole, fraction)) => {

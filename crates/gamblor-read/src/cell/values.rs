@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::amount::{self, Amount};
-use super::{Guess, Kind};
-use crate::container::{About, Row};
+use super::{Guess, Kind, Row, Typed};
+use crate::about::About;
 use crate::{Decimal, Options};
 use gamblor_table::names::{listing, quoted};
 use gamblor_table::number::MOST_DECIMALS;
@@ -17,21 +17,39 @@ pub(crate) enum Value {
     Infinite { positive: bool },
 }
 
-pub(crate) struct Values {
+pub(crate) struct Values<'a> {
+    options: &'a Options,
+    /// The numbers that stand for no value.
+    blanks: Vec<Number>,
     pub(crate) decimal: Guess,
     units: BTreeSet<String>,
 }
 
-impl Values {
-    pub(crate) fn new(about: &About, options: &Options) -> Self {
-        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), about.decimal.0 as usize);
-        Self { decimal, units: BTreeSet::new() }
+/// What to say of a word that stands among numbers.
+pub(crate) fn not_a_number(cell: &str) -> Message {
+    Message::new(|shell| match cell.len() {
+        ..=40 => format!("\"{cell}\" is not a number; if it marks an empty cell, give {}", shell.setting("na", cell)),
+        _ => format!("{} is not a number; see {}", quoted(cell), shell.option("na")),
+    })
+}
+
+impl<'a> Values<'a> {
+    pub(crate) fn new(about: &About, options: &'a Options) -> Self {
+        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), about.decimal().0 as usize);
+        let number = |text: &String| Amount::of(text.trim())?.readings().ok()?.into_iter().flatten().next();
+        Self { options, blanks: options.na.iter().filter_map(number).collect(), decimal, units: BTreeSet::new() }
     }
 
     /// The units and decimals of a cell that is plainly a number, and can teach nothing about the decimal mark.
     #[inline]
     pub(crate) fn plain(&self, row: Row<'_>, column: usize) -> Option<(i64, u8)> {
-        let (cell, typed) = (row.raw(column).as_bytes(), row.is_typed(column));
+        let typed = match row.typed(column) {
+            _ if !self.blanks.is_empty() => return None,
+            Typed::Exact(units, decimals) => return Some((units, decimals)),
+            Typed::Float(_) | Typed::Time(..) => return None,
+            typed => typed == Typed::Spelt,
+        };
+        let cell = row.raw(column).as_bytes();
         let (units, decimals) = amount::plain(cell, if typed { b'.' } else { b".,"[self.decimal.choice()] })?;
         let doubtful = || decimals == 3 && (1000..1_000_000).contains(&units.abs()) && self.decimal.doubt().is_some();
         let known = decimals == 0 || self.decimal.is_certain() || typed || doubtful();
@@ -39,8 +57,19 @@ impl Values {
     }
 
     pub(crate) fn read(&mut self, row: Row<'_>, column: usize) -> Result<Value> {
+        let value = match row.typed(column) {
+            Typed::Exact(units, decimals) => Value::Number(Number::exact(units.into(), decimals)),
+            Typed::Float(number) => Value::Number(Number::float(number)),
+            _ if self.options.is_na(row.cell(column)) => Value::Empty,
+            _ => self.spelt(row, column)?,
+        };
+        Ok(if matches!(value, Value::Number(number) if self.blanks.contains(&number)) { Value::Empty } else { value })
+    }
+
+    fn spelt(&mut self, row: Row<'_>, column: usize) -> Result<Value> {
         let cell = row.cell(column);
-        let rust_spelling = row.is_typed(column) || (self.decimal.is_certain() && self.decimal.choice() == 0);
+        let rust_spelling =
+            row.typed(column) == Typed::Spelt || (self.decimal.is_certain() && self.decimal.choice() == 0);
         if let Some(value) = cell.parse::<f64>().ok().filter(|value| rust_spelling && value.is_finite()) {
             // A long fraction is a double already, and is spared the search for an exact reading.
             let fraction = cell.split_once('.').map_or("", |(_, fraction)| fraction.trim_end_matches('0'));
@@ -57,10 +86,10 @@ impl Values {
                 Kind::Empty | Kind::Missing => Ok(Value::Empty),
                 Kind::Time => Err(Error::input(format!("{} is a time, not a number", quoted(cell)))),
                 _ if cell.starts_with('=') => Err(Error::input(format!(
-                    "{} is a formula with no value; open the file in a spreadsheet and save it",
+                    "{} is a formula with no value, as it was never calculated; open the file in a spreadsheet and save it",
                     quoted(cell)
                 ))),
-                _ => Err(Error::input(format!("{} is not a number", quoted(cell)))),
+                _ => Err(Error::input(not_a_number(cell))),
             };
         };
         if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
@@ -90,7 +119,7 @@ impl Values {
         }
         let Some((cell, line)) = self.decimal.doubt() else { return Ok(notes) };
         let (mark, other) = (self.mark(), [Decimal::Comma, Decimal::Point][self.decimal.choice()]);
-        if about.decimal.1 && (mark == Decimal::Comma || cell.contains(',')) {
+        if about.decimal().1 && (mark == Decimal::Comma || cell.contains(',')) {
             notes.push(Message::new(|shell| {
                 let setting = shell.setting("decimal", other);
                 format!("\"{cell}\" is read as in a file with a decimal {mark}; otherwise give {setting}")

@@ -1,37 +1,56 @@
-//! The first stage: a file of any kind, as rows of cells. A new kind of file is a module here and a line in [`open`].
+//! A file of any kind, as rows of cells. A new kind of file is a module here and a line in [`open`].
 
+#[cfg(feature = "zip")]
+pub(crate) mod archive;
 mod delimited;
+pub(crate) mod file;
+mod foreign;
 mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod row;
 mod separator;
+pub(crate) mod text;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
 use std::ops::ControlFlow;
 
-pub(super) use row::{Row, RowBuf};
+use file::Input;
+use gamblor_table::Result;
 
-use super::file::Input;
-use super::{Decimal, Options, text};
-use gamblor_table::{Error, Message, Result};
+use crate::Options;
+use crate::about::About;
+use crate::cell::{Need, Row, RowBuf};
 
 /// The layout is decided from this many rows, or from fewer that hold this many cells.
 const HEAD: (usize, usize) = (1000, 1 << 18);
 
-pub(super) type Visitor<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
+pub(crate) type Visitor<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
 
-pub(super) trait Container {
+pub(crate) trait Container {
     fn about(&self) -> &About;
 
-    /// Shows `visit` each row from the first, until it breaks.
-    fn rows(&self, visit: &mut Visitor<'_>) -> Result<()>;
+    /// Shows `visit` each row from the first, until it breaks. Of a column beyond the `needs`, the text is needed.
+    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()>;
+
+    /// The same for the lines that hold the table. The names of records are on none, and always come.
+    fn rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+        let Some(lines) = &self.about().lines else { return self.all_rows(needs, visit) };
+        self.all_rows(needs, &mut |row| match row.line {
+            line if line > *lines.end() => Ok(ControlFlow::Break(())),
+            line if line > 0 && line < *lines.start() => Ok(ControlFlow::Continue(())),
+            line => Ok(if visit(row)?.is_break() || line == *lines.end() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }),
+        })
+    }
 
     /// The first rows.
     fn head(&self) -> Result<Vec<RowBuf>> {
         let (mut head, mut cells) = (Vec::new(), 0);
-        self.rows(&mut |row| {
+        self.rows(&[], &mut |row| {
             head.push(row.into());
             cells += row.len();
             let enough = head.len() >= HEAD.0 || (cells >= HEAD.1 && head.len() >= 8);
@@ -41,82 +60,40 @@ pub(super) trait Container {
     }
 }
 
-/// What the later stages need to know of a container.
-#[derive(Clone, Debug)]
-pub(super) struct About {
-    /// What messages call the file.
-    pub(super) name: String,
-    /// Such as `CSV separated by semicolons`.
-    pub(super) format: String,
-    pub(super) rows: Rows,
-    /// The decimal mark that the container suggests for `1.250`, and whether it suggests that for `1,250` too.
-    pub(super) decimal: (Decimal, bool),
-    pub(super) notes: Vec<Message>,
+pub(crate) fn need(needs: &[Need], column: usize) -> Need {
+    needs.get(column).copied().unwrap_or(Need::Text)
 }
 
-/// What a container's rows are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Rows {
-    /// Lines of text, each of which should have all of its cells.
-    Lines,
-    /// The rows of a sheet, which end at their last value.
-    Sheet,
-    /// Records, under a first row that is known to hold their names.
-    Records,
+/// What is looked for, which tells the tables of a workbook or a JSON document apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    /// Edges, and not rewards.
+    pub(crate) edges: bool,
+    pub(crate) is_header_of_edges: fn(Row<'_>) -> bool,
+    pub(crate) sheet: Option<&'a str>,
+    pub(crate) options: &'a Options,
 }
 
-impl About {
-    fn new(input: &Input, format: impl Into<String>, rows: Rows) -> Self {
-        Self { name: input.name.clone(), format: format.into(), rows, decimal: (Decimal::Point, false), notes: vec![] }
+impl Wanted<'_> {
+    fn about(self, input: &Input, format: impl Into<String>, rows: crate::about::Rows) -> Result<About> {
+        Ok(About { lines: self.options.lines()?, ..About::new(&input.name, format, rows) })
     }
-
-    /// Such as `line 7`.
-    pub(super) fn position(&self, line: u64) -> String {
-        match self.rows {
-            Rows::Lines => format!("line {line}"),
-            Rows::Sheet => format!("row {line}"),
-            Rows::Records if line == 0 => "its header".to_owned(),
-            Rows::Records => format!("record {line}"),
-        }
-    }
-
-    /// Such as `prices.csv, line 7`.
-    pub(super) fn at(&self, line: u64) -> String {
-        format!("{}, {}", self.name, self.position(line))
-    }
-}
-
-/// What a file is read for, which tells the tables of a workbook or a JSON document apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Rewards,
-    Edges,
 }
 
 /// Recognises a file by what it holds, never by its name.
-pub(super) fn open<'a>(input: &'a Input, options: &'a Options, purpose: Purpose) -> Result<Box<dyn Container + 'a>> {
-    let lacking = |kind: &str, feature: &str| {
-        Error::input(format!("it is {kind}, which needs gamblor's cargo feature {feature}")).at(&input.name)
-    };
-    Ok(match input.magic()?[..] {
+pub(crate) fn open<'a>(input: &'a Input, wanted: Wanted<'a>) -> Result<Box<dyn Container + 'a>> {
+    Ok(match input.bytes(0, 4)?[..] {
         #[cfg(feature = "xlsx")]
-        [b'P', b'K', 3, 4, ..] => Box::new(xlsx::Workbook::open(input, options, purpose)?),
+        [b'P', b'K', 3, 4] => Box::new(xlsx::Workbook::open(input, wanted)?),
         #[cfg(feature = "parquet")]
-        [b'P', b'A', b'R', b'1', ..] => Box::new(parquet::Parquet::open(input, options)?),
-        #[cfg(not(feature = "xlsx"))]
-        [b'P', b'K', 3, 4, ..] => return Err(lacking("a zip or a workbook", "zip or xlsx")),
-        #[cfg(not(feature = "parquet"))]
-        [b'P', b'A', b'R', b'1', ..] => return Err(lacking("Parquet", "parquet")),
-        [0x1f, 0x8b, ..] if !cfg!(feature = "zip") => return Err(lacking("gzip", "zip")),
-        [0x1f, 0x8b, ..] | [0xfd, b'7', b'z', ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] | [b'B', b'Z', b'h', _, b'1', ..] => {
-            return Err(input.refuse("it is packed in a way other than one gzip or zip; unpack it first"));
+        [b'P', b'A', b'R', b'1'] => Box::new(parquet::Parquet::open(input, wanted)?),
+        _ => {
+            let sample = text::sample(input, wanted.options, 1 << 17)?;
+            foreign::refuse(input, &sample)?;
+            match json::begins(&sample) {
+                true => Box::new(json::Json::open(input, wanted)?),
+                false => Box::new(delimited::Delimited::open(input, wanted, &sample)?),
+            }
         }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-            return Err(input.refuse("it is an old (.xls) or password-protected workbook; save it as xlsx or CSV"));
-        }
-        _ => match text::sample(input, options, 1 << 17)? {
-            sample if json::begins(&sample) => Box::new(json::Json::open(input, options, purpose)?),
-            sample => Box::new(delimited::Delimited::open(input, options, &sample)?),
-        },
     })
 }

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use super::Wanted;
 use crate::cell::Kind;
 use crate::{Decimal, Options};
 use gamblor_table::{Error, Result};
@@ -30,14 +31,31 @@ pub(super) fn stated(sample: &str) -> Option<u8> {
     }
 }
 
-pub(super) fn find(sample: &str, options: &Options) -> Result<u8> {
-    let lines: Vec<&str> = sample.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(200).collect();
+pub(super) fn find<'a>(lines: impl Iterator<Item = &'a str>, wanted: Wanted<'_>) -> Result<u8> {
+    let lines = lines.flat_map(|line| line.split(['\n', '\r'])).filter(|line| !line.trim().is_empty());
+    let lines: Vec<&str> = lines.take(200).collect();
     let scores = SEPARATORS.iter().rev().map(|&(separator, _)| (score(&lines, separator), separator));
     let (score, best) = scores.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, NONE));
-    if score == 0.0 || (b", ".contains(&best) && is_one_column(&lines, best, options)?) {
-        return Ok(NONE);
+    if score == 0.0 || (b", ".contains(&best) && is_one_column(&lines, best, wanted.options)?) {
+        // An edge has two ends, so if nothing else parts them, spaces do.
+        return Ok(if wanted.edges { b' ' } else { NONE });
     }
     Ok(best)
+}
+
+/// Whether tabs only pad the cells to line them up: a header has as many as the spaced rows under it, in other columns.
+pub(super) fn is_padded<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let filled =
+        |line: &str| line.split('\t').zip(0..).filter(|(cell, _)| !cell.trim().is_empty()).map(|cell| cell.1).collect();
+    let lines: Vec<Vec<usize>> = lines.take(50).map(filled).collect();
+    lines.windows(3).any(|three| {
+        let (header, row) = (&three[0], &three[1]);
+        header.len() == row.len()
+            && header != row
+            && *row == three[2]
+            && row.len() > 2
+            && row.is_sorted_by(|a, b| a + 1 < *b)
+    })
 }
 
 /// How well the lines of the best single width are parted.

@@ -1,50 +1,37 @@
 //! The wide table that is the other way round: one row a place.
 
-use super::Form;
-use super::columns::Columns;
-use super::words::{self, Total};
-use crate::cell::{Kind, whole};
-use crate::{Options, PlacesIn};
 use gamblor_table::{Error, Message, Result};
 
-fn is_time(name: &str) -> bool {
-    Kind::of(name) == Kind::Time
-}
+use super::totals::{Total, total};
+use super::{Form, Head, Roles, words};
+use crate::PlacesIn;
+use crate::cell::Kind;
 
-fn is_step(name: &str) -> bool {
-    is_time(name) || words::is_like_a_step(name) || whole(name).is_some()
-}
-
-/// The form, if the table has it. `place` is the column that an option says the names are in.
-pub(super) fn form(
-    columns: &Columns,
-    options: &Options,
-    place: Option<usize>,
-    notes: &mut Vec<Message>,
-) -> Result<Option<Form>> {
-    let name = |column: usize| if columns.headed { columns.names[column] } else { "?" };
-    let names = place.or_else(|| names(columns));
-    let is_value = |&column: &usize| Some(column) != names && (columns.holds_values(column) || is_time(name(column)));
-    let mut values: Vec<usize> = columns.used().filter(is_value).collect();
-    let count = |test: fn(&str) -> bool| values.iter().filter(|&&column| test(name(column))).count();
-    let (times, steps) = (count(is_time), count(is_step));
-    let first = columns.used().find(|&column| !(name(column).is_empty() && columns.is_index(column)));
-    let dated = first.is_some_and(|first| columns.kinds[first] == Kind::Time);
+/// The roles, if the table has this form. `place` is the column that an option says the names are in.
+pub(super) fn roles(head: &Head, place: Option<usize>, notes: &mut Vec<Message>) -> Result<Option<Roles>> {
+    let (options, says) = (head.options, &head.says);
+    let names = place.or_else(|| names(head));
+    let is_value = |&column: &usize| Some(column) != names && (head.holds_values(column) || says[column].is_time);
+    let mut values: Vec<usize> = head.used().filter(is_value).collect();
+    let times = values.iter().filter(|&&column| says[column].is_time).count();
+    let steps = values.iter().filter(|&&column| says[column].is_label).count();
+    let first = head.used().find(|&column| !(head.is_nameless(column) && head.is_index(column)));
+    let dated = first.is_some_and(|first| head.kinds[first] == Kind::Time);
     let by_row = match (options.places_in, names) {
         (Some(stated), _) => stated == PlacesIn::Rows,
         _ if times > 0 && times * 3 >= values.len() && dated => {
             return Err(Error::worded(|shell| {
+                let option = shell.option("places-in");
                 format!(
-                    "its rows and its columns are both times; say which are the places with {}",
-                    shell.option("places-in")
+                    "its rows and its columns are both times; say with {option} which are the places: rows, columns or none"
                 )
             }));
         }
         _ if times > 0 && times * 3 >= values.len() => true,
-        _ if has_labels(columns, names) => false,
-        (_, None) => steps > 1 && steps + 1 == values.len() && first.is_some_and(|first| words::is_place(name(first))),
+        _ if has_labels(head, names) => false,
+        (_, None) => steps > 1 && steps + 1 == values.len() && first.is_some_and(|first| says[first].place),
         (_, Some(names)) => {
-            (words::is_place(name(names)) && columns.repeats(&[names]) == 0) || (steps > 1 && steps * 2 >= values.len())
+            (says[names].place && head.repeats(&[names]) == 0) || (steps > 1 && steps * 2 >= values.len())
         }
     };
     if !by_row {
@@ -57,44 +44,43 @@ pub(super) fn form(
         }));
     }
     // With no names in words, the places are known by their codes.
-    let coded = first.filter(|&first| dated || words::is_place(name(first)) || (steps > 0 && !is_step(name(first))));
-    let names = names.or(coded).or(columns.used().next().filter(|&index| name(index).is_empty()));
-    values.retain(|&column| match name(column) {
-        _ if Some(column) == names => false,
-        name if !columns.headed || options.keeps(name) || words::total(name) != Total::No => true,
-        name if times > 0 => matches!(Kind::of(name), Kind::Time | Kind::Garbled),
-        name => !name.is_empty() && !words::is_code(name) && !words::is_counter(name) && (steps < 2 || is_step(name)),
+    let coded = first.filter(|&first| dated || says[first].place || (steps > 0 && !says[first].is_label));
+    let place = names.or(coded).or(head.used().next().filter(|&index| head.is_nameless(index)));
+    values.retain(|&column| match (&*head.names[column], says[column]) {
+        _ if Some(column) == place => false,
+        (name, _) if !head.is_headed || options.keeps(name) || total(name) != Total::No => true,
+        (name, _) if times > 0 => matches!(Kind::of(name), Kind::Time | Kind::Garbled),
+        (name, says) => !name.is_empty() && !says.code && !says.counter && (steps < 2 || says.is_label),
     });
     if values.is_empty() {
-        return Err(Error::input("no column holds numbers"));
+        return Err(head.no_numbers());
     }
-    Ok(Some(Form::ByPlace { names, steps: values }))
+    Ok(Some(Roles { form: Form::ByPlace, label: Vec::new(), place, values }))
 }
 
 /// The column of text that would best name the places.
-fn names(columns: &Columns) -> Option<usize> {
-    let texts = columns.used().filter(|&column| columns.kinds[column] == Kind::Text && !is_time(columns.names[column]));
+fn names(head: &Head) -> Option<usize> {
+    let texts = head.used().filter(|&column| head.kinds[column] == Kind::Text && !head.says[column].is_time);
     texts.take(8).min_by_key(|&column| {
-        let name = columns.names[column];
-        let is_code = words::is_code(name) || words::is_counter(name);
-        (words::is_remark(name), columns.repeats(&[column]) > 0, is_code, !words::is_place(name))
+        let says = head.says[column];
+        (says.remark, head.repeats(&[column]) > 0, says.code || says.counter, !says.place)
     })
 }
 
 /// Whether some column labels the rows as steps.
-fn has_labels(columns: &Columns, names: Option<usize>) -> bool {
-    columns.used().any(|column| {
-        let worded = columns.headed && (words::is_step(columns.names[column]) || columns.names[column] == "t");
-        match columns.kinds[column] {
+fn has_labels(head: &Head, names: Option<usize>) -> bool {
+    head.used().any(|column| {
+        let worded = head.says[column].step || head.names[column] == "t";
+        match head.kinds[column] {
             Kind::Time => true,
             Kind::Text if Some(column) == names => {
                 let numeric = |cell: &str| Kind::of(cell) == Kind::Garbled;
                 // Over the names, `day` may head the row of days beside it, if those are 1, 2, 3.
-                let heads_the_row = columns.names.get(column + 1).is_some_and(|name| ["0", "1"].contains(name));
-                columns.mostly(column, words::is_like_a_step)
-                    || (worded && (!heads_the_row || columns.mostly(column, numeric)))
+                let heads_the_row = head.names.get(column + 1).is_some_and(|name| name == "0" || name == "1");
+                head.mostly(column, words::is_like_a_step)
+                    || (worded && (!heads_the_row || head.mostly(column, numeric)))
             }
-            _ => worded || columns.spells_times(column),
+            _ => worded || head.spells_times(column),
         }
     })
 }

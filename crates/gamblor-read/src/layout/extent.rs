@@ -3,61 +3,36 @@
 //! The longest run of rows that hold numbers shows what each column holds. The header is then the best of the rows
 //! above the first that fits this profile, and is never looked for below one, where it would cut data off.
 
-use super::words;
+use gamblor_table::{Error, Result};
+
+use super::totals::{Total, total};
+use super::words::{self, Heading};
+use crate::about::About;
 use crate::cell::{Kind, whole};
-use crate::container::Row;
+use crate::evidence::{Line, holds};
 
-/// A row of the head, with the kind of each cell.
-pub(super) struct Line<'a> {
-    pub(super) row: Row<'a>,
-    kinds: Vec<Kind>,
-}
-
-impl<'a> Line<'a> {
-    pub(super) fn new(row: Row<'a>) -> Self {
-        Self { row, kinds: row.cells().map(Kind::of).collect() }
-    }
-
-    pub(super) fn kind(&self, column: usize) -> Kind {
-        self.kinds.get(column).copied().unwrap_or(Kind::Empty)
-    }
-
-    pub(super) fn count(&self, kind: Kind) -> usize {
-        self.kinds.iter().filter(|&&other| other == kind).count()
-    }
-
-    pub(super) fn filled(&self) -> usize {
-        self.kinds.len() - self.count(Kind::Empty)
-    }
-
-    pub(super) fn is_data(&self) -> bool {
-        self.count(Kind::Number) > 0 || (self.count(Kind::Time) > 0 && self.filled() > 1)
-    }
-
-    fn first(&self) -> &'a str {
-        self.row.filled().next().unwrap_or_default()
-    }
-}
-
-/// What a column holds in some rows: `Number`, `Time`, `Text` or `Empty`.
-pub(super) fn holds(lines: &[&Line], column: usize) -> Kind {
-    let count = |kind| lines.iter().filter(|line| line.kind(column) == kind).count();
-    let (numbers, times, texts) = (count(Kind::Number), count(Kind::Time), count(Kind::Text) + count(Kind::Garbled));
-    match () {
-        () if times > numbers && times * 2 >= texts => Kind::Time,
-        () if numbers * 2 > texts => Kind::Number,
-        () if texts > 0 => Kind::Text,
-        () => Kind::Empty,
-    }
-}
-
+#[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub(super) header: Option<usize>,
     pub(super) body: usize,
 }
 
+pub(super) fn of(lines: &[Line], about: &About) -> Result<Extent> {
+    let under = |header: usize| {
+        let has_body = about.has_records() || lines[header + 1..].iter().any(|line| line.filled() > 0);
+        (has_body && header + 1 < lines.len()).then_some(Extent { header: Some(header), body: header + 1 })
+    };
+    let extent = match about.has_records() {
+        _ if lines.iter().all(|line| line.filled() == 0) => return Err(Error::input("the file is empty")),
+        true => under(0),
+        // A table may have a header and labels, and no value at all.
+        false => find(lines).or_else(|| under(lines.iter().position(|line| line.filled() > 1)?)),
+    };
+    extent.ok_or_else(|| Error::input("it has no rows of numbers, so the table is empty"))
+}
+
 /// `None` if no row holds a number or a time.
-pub(super) fn find(lines: &[Line]) -> Option<Extent> {
+fn find(lines: &[Line]) -> Option<Extent> {
     let runs = lines.split(|line| !line.is_data() && line.filled() > 0);
     let weight =
         |run: &&[Line]| run.iter().map(|line| line.count(Kind::Number) + line.count(Kind::Time)).sum::<usize>();
@@ -65,7 +40,7 @@ pub(super) fn find(lines: &[Line]) -> Option<Extent> {
     if bulk.is_empty() {
         bulk = lines.iter().filter(|line| line.count(Kind::Time) + line.count(Kind::Garbled) > 0).collect();
     }
-    let width = bulk.iter().map(|line| line.kinds.len()).max()?;
+    let width = bulk.iter().map(|line| line.row.len()).max()?;
     let profile = Profile::new((0..width).map(|column| holds(&bulk, column)).collect());
     let in_bulk = |line: &Line| line.row.line >= bulk[0].row.line;
     // In a narrow table with no times, `Height,40` above the header looks like a row of the body.
@@ -87,7 +62,7 @@ pub(super) fn find(lines: &[Line]) -> Option<Extent> {
         });
     }
     let is_labelled = |line: &Line| {
-        profile.times.first().is_some_and(|&column| line.kind(column) == Kind::Time && line.kinds.len() > 1)
+        profile.times.first().is_some_and(|&column| line.kind(column) == Kind::Time && line.row.len() > 1)
     };
     let may_be_data =
         |line: &Line| line.is_data() || is_labelled(line) || line.count(Kind::Text) + line.count(Kind::Time) == 0;
@@ -138,7 +113,7 @@ impl Profile {
     }
 
     fn has_word(&self, line: &Line) -> bool {
-        line.row.cells().take(self.corner + 3).any(|name| words::is_step(name) || words::is_place(name))
+        line.row.cells().take(self.corner + 3).any(|name| Heading::of(name).is_corner())
     }
 
     fn is_header(&self, line: &Line) -> bool {
@@ -170,13 +145,10 @@ impl Profile {
         let complete =
             !self.values().is_empty() && self.values().iter().all(|&column| line.kind(column) != Kind::Empty);
         complete
-            && words::total(name) == words::Total::No
+            && total(name) == Total::No
             && match (self.kinds[self.corner], corner) {
                 (Kind::Text, _) => {
-                    name.is_empty()
-                        || words::is_step(name)
-                        || words::is_place(name)
-                        || (counts && numbers().count() > 3)
+                    name.is_empty() || Heading::of(name).is_corner() || (counts && numbers().count() > 3)
                 }
                 (Kind::Time, _) | (_, Kind::Text) => true,
                 (_, Kind::Empty) => counts && self.numbers.len() > 1,
@@ -189,7 +161,7 @@ impl Profile {
         let cells: Vec<&str> =
             self.values().iter().map(|&column| line.row.cell(column)).filter(|cell| !cell.is_empty()).collect();
         let alike = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]) && Kind::of(cells[0]) == Kind::Text;
-        let says_so = words::is_remark(line.row.cell(self.corner));
+        let says_so = Heading::of(line.row.cell(self.corner)).remark;
         !line.is_data() && !cells.is_empty() && (says_so || alike || cells.iter().all(|cell| words::is_unit(cell)))
     }
 

@@ -1,18 +1,19 @@
 //! The columns' names.
 
-use super::columns::Columns;
-use super::extent::{Extent, Line};
-use super::words::{self, Total};
-use crate::Options;
+use super::extent::Extent;
+use super::totals::{Total, total};
+use super::words::Heading;
+use crate::about::{About, Rows};
 use crate::cell::Kind;
-use crate::container::{About, Rows};
+use crate::evidence::{Columns, Line};
 use gamblor_table::Message;
 
-pub(super) fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<String> {
+pub(super) fn names(lines: &[Line], extent: Extent, about: &About) -> Vec<String> {
+    let (above, body) = lines.split_at(extent.body);
     let reach =
         |line: &Line| (0..line.row.len()).rfind(|&column| line.kind(column) != Kind::Empty).map_or(0, |last| last + 1);
     let mut data = body.iter().filter(|line| line.is_data());
-    let Some(header) = header else {
+    let Some(header) = extent.header else {
         // In text the first row sets the width, so that a longer one is reported.
         let widest = data.clone().map(reach).max().unwrap_or(1);
         let width = data
@@ -26,9 +27,11 @@ pub(super) fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<
             .map(|column| if column < margin { String::new() } else { (column - margin + 1).to_string() })
             .collect();
     };
-    let mut names: Vec<String> = header.row.cells().map(str::to_owned).collect();
+    let mut names: Vec<String> = lines[header].row.cells().map(str::to_owned).collect();
     // NumPy comments its header out.
-    if let Some(first) = names.first_mut().filter(|first| first.starts_with('#') && first.len() > 1) {
+    if let Some(first) =
+        names.first_mut().filter(|first| first.starts_with('#') && first.len() > 1 && !about.has_records())
+    {
         *first = first[1..].trim().to_owned();
     } else if names.first().is_some_and(|first| first == "#")
         && data.clone().all(|line| line.row.len() + 1 == names.len())
@@ -36,12 +39,12 @@ pub(super) fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<
         names.remove(0);
     }
     // R writes no name over its row names.
-    let heads_labels = |name: &String| words::is_step(name) || words::is_place(name);
-    let columns = Columns::new(vec![""; names.len() + 1], false, body, &Options::new());
+    let heads_labels = |name: &String| Heading::of(name).is_corner();
+    let columns = Columns::new(data.clone().filter(|line| total(line.first()) == Total::No).collect(), 2);
     let row_names = match columns.kinds[0] {
         Kind::Number => {
             columns.is_index(0)
-                && columns.row_count() > 1
+                && columns.rows.len() > 1
                 && (!heads_labels(&names[0]) || columns.kinds[1] != Kind::Number)
         }
         _ => !heads_labels(&names[0]),
@@ -53,19 +56,20 @@ pub(super) fn names(header: Option<&Line>, body: &[Line], about: &About) -> Vec<
     {
         names.insert(0, String::new());
     }
+    mark_total(&mut names, above, header);
     names
 }
 
 /// Where a header has two rows and the other one calls a column a total, makes its name say so.
-pub(super) fn mark_total(names: &mut [String], above: &[Line], header: usize) {
+fn mark_total(names: &mut [String], above: &[Line], header: usize) {
     let is_header = |line: &&Line| line.kind(0) == Kind::Empty || line.filled() >= above[header].filled().max(3);
     let neighbours = [header.checked_sub(1), Some(header + 1)].into_iter().filter_map(|at| above.get(at?));
     for line in neighbours.filter(is_header) {
-        let mut totals = (1..names.len()).filter(|&column| words::total(line.row.cell(column)) != Total::No);
+        let mut totals = (1..names.len()).filter(|&column| total(line.row.cell(column)) != Total::No);
         // Over several columns, the word says what they all hold.
         if let (Some(column), None) = (totals.next(), totals.next())
             && names.len() > 2
-            && words::total(&names[column]) == Total::No
+            && total(&names[column]) == Total::No
         {
             names[column] = format!("{} {}", line.row.cell(column), names[column]).trim_end().to_owned();
         }

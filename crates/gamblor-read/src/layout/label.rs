@@ -1,118 +1,133 @@
 //! Which columns label the steps.
 
-use super::columns::Columns;
-use super::words;
-use crate::cell::Kind;
-use crate::{Options, selection};
 use gamblor_table::Result;
-use gamblor_table::labels::calendar::DAY;
-use gamblor_table::labels::{Extent, Spelt};
+use gamblor_table::labels::Extent;
+
+use super::moments::{self, Moment};
+use super::{Head, words};
+use crate::about::Rows;
+use crate::cell::Kind;
+use crate::selection;
 
 /// The columns that `time` names: one, or several joined by `+`.
-pub(super) fn named(time: &str, columns: &Columns) -> Result<Vec<usize>> {
-    let column = |name: &str| selection::one("time", "column", name.trim(), &columns.names);
+pub(super) fn named(time: &str, head: &Head) -> Result<Vec<usize>> {
+    let column = |name: &str| selection::one("time", "column", name.trim(), &head.all_names());
     let mut parts = match column(time) {
         Err(_) if time.contains('+') => time.split('+').map(column).collect::<Result<Vec<_>>>()?,
         whole => vec![whole?],
     };
-    if parts.len() == 2 && extent(columns, parts[1]).is_some_and(|extent| extent != Extent::Clock) {
+    if parts.len() == 2 && Moment::of(head, parts[1]).is_some_and(|moment| moment.extent != Extent::Clock) {
         parts.reverse();
     }
     Ok(parts)
 }
 
-fn extent(columns: &Columns, column: usize) -> Option<Extent> {
-    let mut cells = columns.cells(column).take_while(|_| columns.kinds[column] == Kind::Time);
-    cells.find_map(Spelt::parse).map(|spelt| spelt.extent)
-}
-
 /// The columns that label the steps, among those that are `free`; none if the steps have no labels.
-///
-/// If the options say that the places are in columns, a first column headed `name` holds labels.
-pub(super) fn guess(columns: &Columns, free: &[usize], options: &Options) -> Vec<usize> {
-    let names_are_labels = options.places_in.is_some();
+pub(super) fn guess(head: &Head, free: &[usize], place: Option<usize>) -> Vec<usize> {
     let is_kept = |column: usize| {
-        let name = columns.names[column];
-        columns.kinds[column] == Kind::Number
-            && options.keeps(name)
-            && (words::is_equivocal(name) || !(name.is_empty() || words::is_step(name)))
+        let (name, says) = (head.name(column), head.says[column]);
+        head.kinds[column] == Kind::Number
+            && head.options.keeps(&head.names[column])
+            && (says.equivocal || !(name.is_empty() || says.step))
     };
     // In a table of many places, labels that are numbers stand at one edge.
     let is_candidate = |&(at, &column): &(usize, &usize)| {
-        at < 32 || at + 8 > free.len() || !matches!(columns.kinds[column], Kind::Number | Kind::Empty)
+        (at < 32 || at + 8 > free.len() || !matches!(head.kinds[column], Kind::Number | Kind::Empty))
+            && !is_kept(column)
     };
-    let free: Vec<usize> = free
-        .iter()
-        .enumerate()
-        .filter(is_candidate)
-        .map(|(_, &column)| column)
-        .filter(|&column| !is_kept(column))
-        .collect();
-    let name = |column: usize| if columns.headed { columns.names[column] } else { "?" };
+    let free: Vec<usize> = free.iter().enumerate().filter(is_candidate).map(|(_, &column)| column).collect();
+    times(head, &free, place).unwrap_or_else(|clock| others(head, &free, clock))
+}
+
+/// The columns that give a date, and perhaps a time of day; or else any column that gives only that.
+fn times(head: &Head, free: &[usize], place: Option<usize>) -> Result<Vec<usize>, Option<usize>> {
     let find = |test: &dyn Fn(usize) -> bool| free.iter().copied().find(|&column| test(column));
-    let part =
-        |rank| find(&|column| words::part_of_time(name(column)) == Some(rank) && columns.kinds[column] != Kind::Empty);
+    let part = |rank| find(&|column| head.says[column].part == Some(rank) && head.kinds[column] != Kind::Empty);
     let within =
-        |column: usize, most| columns.wholes(column).is_some_and(|all| all.iter().all(|n| (0..=most).contains(n)));
-    let clock = find(&|column| extent(columns, column) == Some(Extent::Clock));
-    let hour = find(&|column| (words::is_hour(name(column)) || words::is_date(name(column))) && within(column, 25));
+        |column: usize, most| head.wholes(column).is_some_and(|all| all.iter().all(|n| (0..=most).contains(n)));
+    let mut moments: Vec<Moment> = free.iter().filter_map(|&column| Moment::of(head, column)).take(12).collect();
+    moments.sort_by_key(|moment| head.kinds[moment.column] != Kind::Time);
+    let (clocks, dates): (Vec<_>, Vec<_>) = moments.into_iter().partition(|moment| moment.extent == Extent::Clock);
+    // A row's number or its hour would tell any rows apart, and is no place.
+    let may_be_place = |&column: &usize| {
+        let is_named = head.kinds[column] == Kind::Text || head.says[column].place || head.says[column].code;
+        is_named && !head.is_remark(column) && !head.holds_hours(column) && head.repeats(&[column]) > 0
+    };
+    let places: Vec<usize> =
+        place.map_or_else(|| free.iter().copied().filter(may_be_place).take(4).collect(), |place| vec![place]);
+    let repeats = |label: &[usize]| head.repeats(&[label, &places].concat());
+    let day = Vec::from_iter(dates.first().map(|date| date.column));
+    let clock = moments::choose(head, &clocks, |clock| repeats(&[&day[..], &[clock.column]].concat()))
+        .map(|clock| clock.column);
+    let clock = clock.or_else(|| find(&|column| head.kinds[column] == Kind::Text && head.holds_hours(column)));
+    let hour = find(&|column| (head.says[column].hour || head.says[column].date) && within(column, 25));
     let time_of_day: Vec<usize> = match (clock, hour) {
         (Some(clock), _) => vec![clock],
         (None, Some(hour)) => [hour].into_iter().chain(part(4).filter(|&minute| within(minute, 59))).collect(),
         (None, None) => Vec::new(),
     };
-    let is_text = |column: usize| columns.kinds[column] == Kind::Text;
-    let date = find(&|column| extent(columns, column).is_some_and(|extent| extent != Extent::Clock));
-    let date = date.or_else(|| {
-        find(&|column| {
-            let is_named = words::is_date(name(column)) && columns.wholes(column).is_some() && !within(column, 9999);
-            is_named || (columns.headed && columns.spells_times(column))
-        })
-    });
-    if let Some(date) = date {
-        let at_midnight =
-            |cell| Spelt::parse(cell).is_none_or(|time| time.readings.iter().flatten().all(|tick| tick % DAY == 0));
-        let joins = columns.cells(date).all(at_midnight) && (columns.repeats(&[date]) > 0 || clock == Some(date + 1));
-        return [date].into_iter().chain(time_of_day.into_iter().filter(|_| joins)).collect();
+    let joined = |date: &Moment| {
+        let joins =
+            date.extent == Extent::Days(1) && (head.repeats(&[date.column]) > 0 || clock == Some(date.column + 1));
+        [&[date.column][..], if joins { &time_of_day[..] } else { &[] }].concat()
+    };
+    if let Some(date) = moments::choose(head, &dates, |date| repeats(&joined(date))) {
+        return Ok(joined(date));
+    }
+    if let Some(count) =
+        find(&|column| head.says[column].date && head.wholes(column).is_some() && !within(column, 9999))
+    {
+        return Ok(vec![count]);
     }
     // Beside a year, `MO` may be Missouri.
-    let is_month = |year: usize, month: usize| {
-        let is_state = columns.is_among_initials(month) && columns.repeats(&[year]) == 0 && columns.row_count() > 1;
-        !words::is_equivocal(name(month)) || is_text(month) || (within(month, 12) && !is_state)
+    let is_month = |&(year, month): &(usize, usize)| {
+        let is_state = head.is_among_initials(month) && head.repeats(&[year]) == 0 && head.rows.len() > 1;
+        !head.says[month].equivocal || head.kinds[month] == Kind::Text || (within(month, 12) && !is_state)
     };
-    if let Some((year, month)) = part(0).zip(part(1)).filter(|&(year, month)| is_month(year, month)) {
-        let day = part(2).map(|day| [day].into_iter().chain(time_of_day));
-        return [year, month].into_iter().chain(day.into_iter().flatten()).collect();
+    let (year, month) = part(0).zip(part(1)).filter(is_month).ok_or(clock)?;
+    let day = part(2).map(|day| [day].into_iter().chain(time_of_day));
+    Ok([year, month].into_iter().chain(day.into_iter().flatten()).collect())
+}
+
+/// Labels with no date. If the options say that the places are in columns, a first column headed `name` holds them.
+fn others(head: &Head, free: &[usize], clock: Option<usize>) -> Vec<usize> {
+    let find = |test: &dyn Fn(usize) -> bool| free.iter().copied().find(|&column| test(column));
+    let (is_text, says) = (|column: usize| head.kinds[column] == Kind::Text, &head.says);
+    let keys: Vec<usize> = head.about.keys.iter().copied().filter(|key| free.contains(key)).collect();
+    let levels: Vec<usize> =
+        keys.iter().copied().filter(|&key| keys.len() == 1 || !is_text(key) || says[key].step).collect();
+    if levels.len() > 1 || (levels.len() == 1 && head.about.rows == Rows::Frame) {
+        return levels;
     }
-    let has_names = free.iter().any(|&column| is_text(column) && !columns.is_remark(column));
-    let first = free.iter().copied().find(|&column| !name(column).is_empty());
-    let leads = |column: usize| Some(column) == first;
-    let is_belied = |column: usize| !has_names && columns.belies_its_name(column);
+    let has_names = free.iter().any(|&column| is_text(column) && !head.is_remark(column));
+    let first = find(&|column| !head.is_nameless(column));
+    let is_belied = |column: usize| !has_names && head.belies_its_name(column);
     let worded = find(&|column| {
-        let believable = leads(column) || is_text(column) || has_names || columns.is_orderly(column);
-        words::is_step(name(column)) && columns.kinds[column] != Kind::Empty && believable && !is_belied(column)
+        let believable = || Some(column) == first || is_text(column) || has_names || head.is_orderly(column);
+        says[column].step && head.kinds[column] != Kind::Empty && believable() && !is_belied(column)
     });
-    if let Some(worded) = worded.or(clock) {
+    let is_other_clock = |&column: &usize| clock.is_some() && head.kinds[column] == Kind::Time;
+    if let Some(worded) = worded.filter(|column| !is_other_clock(column)).or(clock) {
         // `day,hour`: the first alone does not tell the rows apart.
-        let finer = find(&|column| column > worded && (words::is_step(name(column)) || Some(column) == clock));
-        let finer = finer.filter(|&finer| columns.repeats(&[worded, finer]) < columns.repeats(&[worded]));
+        let finer = find(&|column| column > worded && (says[column].step || Some(column) == clock));
+        let finer = finer.filter(|&finer| head.repeats(&[worded, finer]) < head.repeats(&[worded]));
         return [worded].into_iter().chain(finer).collect();
     }
-    let counts = |column| {
-        let stands_out = columns.is_index(column) || (columns.is_orderly(column) && columns.row_count() > 5);
-        let is_counter = words::is_counter(name(column)) && !is_belied(column);
-        (is_counter && leads(column) && stands_out)
-            || (words::is_clock(name(column))
-                && columns.kinds[column] == Kind::Number
-                && leads(column)
-                && (has_names || columns.rises(column)))
-            || (has_names && name(column) == "t")
+    let counts = |column: usize| {
+        let stands_out = || head.is_index(column) || (head.is_orderly(column) && head.rows.len() > 5);
+        let is_clock = says[column].clock && head.kinds[column] == Kind::Number;
+        let leads = Some(column) == first
+            && ((says[column].counter && !is_belied(column) && stands_out())
+                || (is_clock && (has_names || head.rises(column))));
+        leads || (has_names && head.name(column) == "t")
     };
-    let by_values = find(&|column| is_text(column) && columns.mostly(column, words::is_like_a_step));
+    let by_values = find(&|column| is_text(column) && head.mostly(column, words::is_like_a_step));
+    let names_are_labels = head.options.places_in.is_some();
     let by_position = free.first().copied().filter(|&column| {
-        name(column).is_empty() || (is_text(column) && (names_are_labels || !words::is_place(name(column))))
+        words::is_unnamed(head.name(column)) || (is_text(column) && (names_are_labels || !says[column].place))
     });
     let text_after_index =
-        free.get(1).copied().filter(|&column| is_text(column) && columns.is_index(free[0]) && name(free[0]).is_empty());
-    by_values.or(find(&counts)).or(text_after_index).or(by_position).into_iter().collect()
+        free.get(1).copied().filter(|&column| is_text(column) && head.is_index(free[0]) && head.is_nameless(free[0]));
+    let level = levels.first().copied().filter(|&level| !is_text(level));
+    by_values.or(find(&counts)).or(text_after_index).or(level).or(by_position).into_iter().collect()
 }

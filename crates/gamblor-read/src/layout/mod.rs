@@ -1,169 +1,166 @@
-//! The second stage: from a file's first rows, where its table is and what each column is for.
+//! The second step: from the evidence and the options, the one layout by which a file is read.
+//!
+//! Only this folder knows what words mean. It finds the table among the rows (`extent`, `header`), gives each column
+//! its part (`form`, `label`), settles how the labels are spelt (`labelling`) and which places stay (`choice`), and
+//! last makes sure that this explains the whole file (`leftover`).
 
 mod by_place;
-mod columns;
-mod doubts;
-mod evidence;
+mod choice;
+mod crossed;
+pub(crate) mod edges;
 mod extent;
 mod form;
+mod head;
 mod header;
 mod label;
+mod labelling;
+mod leftover;
+mod measures;
+mod merged;
+mod moments;
+mod sieve;
 mod totals;
-pub(super) mod words;
+mod words;
 
-use std::collections::HashSet;
-
-use columns::Columns;
-use extent::{Extent, Line};
-use form::Chooser;
-
-use super::cell::Kind;
-use super::container::{About, RowBuf, Rows};
-use super::{Options, PlacesIn};
-use gamblor_table::message::counted;
+pub(crate) use choice::{Choice, Chosen};
+pub(crate) use form::{Form, Roles};
 use gamblor_table::names::{listing, quoted};
 use gamblor_table::{Error, Message, Result};
+use head::Head;
+pub(crate) use labelling::{End, Labelling, Timing};
+pub(crate) use measures::doubt as doubt_of_measures;
+pub(crate) use merged::Merged;
+pub(crate) use sieve::Sieve;
+pub(crate) use words::numbered_step;
 
-const SAMPLE_CELLS: usize = 1 << 16;
+use crate::about::{About, Rows};
+use crate::cell::{Kind, Need, RowBuf};
+use crate::evidence::Line;
+use crate::{Options, PlacesIn};
 
-/// What the columns of a table are for. `label` is the columns that together label a step, if any do.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Form {
-    /// One row a step.
-    Wide { label: Vec<usize>, places: Vec<usize> },
-    /// One row a place.
-    ByPlace { names: Option<usize>, steps: Vec<usize> },
-    /// One row a cell. With no `place` the file is one place, and with no `value` its rows are counted.
-    Long { label: Vec<usize>, place: Option<usize>, value: Option<usize> },
-}
-
-#[derive(Debug)]
-pub(super) struct Layout {
-    pub(super) form: Form,
+pub(crate) struct Layout {
+    pub(crate) roles: Roles,
+    pub(crate) labelling: Labelling,
+    /// The places that head columns.
+    pub(crate) places: Chosen,
     /// Each column's name, which may be empty; with no header, its number.
-    pub(super) names: Vec<String>,
-    pub(super) header: Option<RowBuf>,
+    pub(crate) names: Vec<String>,
+    pub(crate) header: Option<RowBuf>,
     /// How many of the container's rows come before the body.
-    pub(super) body: usize,
-    /// The columns that have neither a name nor, in the head, a value.
-    pub(super) unused: Vec<usize>,
-    /// The first labels' cells, for each column that has a part in them.
-    pub(super) labels: Vec<Vec<String>>,
+    pub(crate) body: usize,
+    /// How many cells a line needs.
+    width: usize,
+    /// The columns that were passed over for being empty, and so must stay empty.
+    unused: Vec<usize>,
     /// The first rows of the body.
-    pub(super) sample: Vec<RowBuf>,
+    sample: Vec<RowBuf>,
     /// What to do about rows that share a label, if a column tells them apart.
-    pub(super) advice: Option<Message>,
-    pub(super) notes: Vec<Message>,
+    pub(crate) advice: Option<Message>,
+    pub(crate) notes: Vec<Message>,
 }
 
-impl Layout {
-    /// Whether the rows hold nothing but rewards.
-    pub(super) fn is_unlabelled(&self) -> bool {
-        self.labels.is_empty() && !matches!(self.form, Form::ByPlace { names: Some(_), .. })
-    }
-}
-
-pub(super) fn find(head: &[RowBuf], about: &About, options: &Options, one_of_several: bool) -> Result<Layout> {
-    let lines: Vec<Line> = head.iter().map(|row| Line::new(row.row())).collect();
-    let extent = match about.rows {
-        _ if lines.iter().all(|line| line.filled() == 0) => return Err(Error::input("the file is empty")),
-        Rows::Records => Some(Extent { header: Some(0), body: 1 }).filter(|_| lines.len() > 1),
-        _ => extent::find(&lines).or_else(|| all_missing(&lines)),
+/// `is_one_place` says that the file is one of several, each of which is a place.
+pub(crate) fn decide(rows: &[RowBuf], about: &About, options: &Options, is_one_place: bool) -> Result<Layout> {
+    let line = |row| options.resources.report("looking", 0, 1).map(|()| Line::new(RowBuf::row(row), options));
+    let lines = rows.iter().map(line).collect::<Result<Vec<_>>>().map_err(|error| error.at(&about.name))?;
+    let decided = || {
+        let mut extent = extent::of(&lines, about)?;
+        let mut notes = Vec::from_iter(header::numbered(&lines, &mut extent));
+        notes.extend(passed_over(&lines[..extent.body], extent.header));
+        let head = Head::new(&lines, extent, about, options)?;
+        let roles = form::roles(&head, is_one_place, &mut notes)?;
+        Ok((extent, head, roles, notes))
     };
-    let mut extent = extent.ok_or_else(|| Error::input("it has no rows of numbers, so the table is empty"))?;
-    let mut notes = Vec::from_iter(header::numbered(&lines, &mut extent));
-    let Extent { header, body } = extent;
-    let mut names = header::names(header.map(|header| &lines[header]), &lines[body..], about);
-    if let Some(header) = header {
-        header::mark_total(&mut names, &lines[..body], header);
-    }
-    let columns = Columns::new(names.iter().map(String::as_str).collect(), header.is_some(), &lines[body..], options);
-    notes.extend(passed_over(&lines[..body], header));
-    let form = Chooser { columns: &columns, options, one_of_several, notes: &mut notes }.form()?;
-    notes.extend(left_out(&form, &columns, options));
-    if header.is_none() {
-        notes.push(Message::new(|shell| match form {
-            Form::Wide { .. } if options.places_in.is_none() => {
+    let (extent, head, mut roles, mut notes) = decided().map_err(|error: Error| error.at(&about.name))?;
+    let header = extent.header.map(|header| rows[header].clone());
+    let unused = choice::drop_empty(&head, &mut roles);
+    let places = choice::of_columns(&head, &mut roles, header.as_ref())?;
+    let labelling = labelling::of(&head, &roles, &mut notes);
+    let advice = leftover::check(&head, &roles, &labelling, &places.left_out, is_one_place, &mut notes)
+        .map_err(|error| error.at(&about.name))?;
+    notes.extend(header.is_none().then(|| {
+        Message::new(|shell| match roles.form {
+            Form::Wide if options.places_in.is_none() => {
                 format!(
                     "it has no header, so each column is a place; see {}",
                     shell.setting("places-in", PlacesIn::Rows)
                 )
             }
             _ => "it has no header".to_owned(),
-        }));
-    }
-    let labels = match &form {
-        Form::Wide { label, .. } | Form::Long { label, .. } => {
-            label.iter().map(|&column| columns.cells(column).map(str::to_owned).collect()).collect()
-        }
-        Form::ByPlace { .. } => Vec::new(),
-    };
-    let unused =
-        (0..names.len()).filter(|&column| columns.kinds[column] == Kind::Empty && names[column].is_empty()).collect();
-    let advice = doubts::distinguishing(&columns, &form);
-    // Combining is what was asked for, unless that column is combined too, or is the places of several files.
-    let is_suspect = matches!(form, Form::Wide { .. }) || (one_of_several && options.place.is_none());
-    notes.extend(advice.clone().filter(|_| options.repeats.is_some() && is_suspect));
-    let data = lines[body..].iter().filter(|line| line.is_data());
-    let sample = data.take(SAMPLE_CELLS / names.len().max(1) + 1).map(|line| line.row.into()).collect();
-    let header = header.map(|header| head[header].clone());
-    Ok(Layout { form, header, body, unused, labels, sample, advice, notes, names })
-}
-
-/// The extent of a table that has a header and labels, and no value at all.
-fn all_missing(lines: &[Line]) -> Option<Extent> {
-    let header = lines.iter().position(|line| line.filled() > 1)?;
-    lines[header + 1..]
-        .iter()
-        .any(|line| line.filled() > 0)
-        .then_some(Extent { header: Some(header), body: header + 1 })
+        })
+    }));
+    let named = head.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+    let (body, width) = (extent.body, named.min(head.reach));
+    let sample = head.rows.iter().take(if named > 10_000 { 1 } else { 20 }).map(|line| line.row.into()).collect();
+    Ok(Layout { roles, labelling, places, names: head.names, header, body, width, unused, sample, advice, notes })
 }
 
 /// The note on the titles above the header and the units below it.
 fn passed_over(above: &[Line], header: Option<usize>) -> Option<Message> {
     let mut others = above.iter().enumerate().filter(|&(at, line)| Some(at) != header && line.filled() > 0);
-    let first = quoted(&others.next()?.1.row.filled().take(4).collect::<Vec<_>>().join(" "));
+    let first = quoted(&others.next()?.1.row.excerpt());
     Some(match others.count() {
         0 => format!("passed over a row above the numbers: {first}").into(),
         more => format!("passed over {} rows above the numbers, from {first} on", more + 1).into(),
     })
 }
 
-/// The note on the columns that play no part.
-fn left_out(form: &Form, columns: &Columns, options: &Options) -> Option<Message> {
-    let used: HashSet<usize> = match form {
-        // Whoever names the column of rewards knows that the rest are not.
-        Form::Long { place, .. }
-            if options.value.is_some() && (place.is_some() || !columns.kinds.contains(&Kind::Text)) =>
-        {
-            return None;
+impl Layout {
+    /// Whether the rows hold nothing but rewards.
+    fn is_unlabelled(&self) -> bool {
+        self.roles.label.is_empty() && self.roles.place.is_none()
+    }
+
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.names.iter().map(String::as_str).collect()
+    }
+
+    /// What is wanted of each column, so that a container need not spell out its numbers and times.
+    pub(crate) fn needs(&self, about: &About) -> Vec<Need> {
+        // In a sheet, any cell may say that its row is a total.
+        let mut needs = vec![if about.rows == Rows::Sheet { Need::Text } else { Need::Nothing }; self.names.len()];
+        self.roles.values.iter().for_each(|&column| needs[column] = Need::Numbers);
+        let Roles { label, place, form, .. } = &self.roles;
+        label.iter().chain(place).chain(&self.labelling.end_column()).for_each(|&column| needs[column] = Need::Text);
+        if let (Labelling::Times(_), &[only], Form::Wide | Form::Long) = (&self.labelling, &label[..], form) {
+            needs[only] = Need::Times;
         }
-        Form::Long { label, place, value } => label.iter().chain(place).chain(value).copied().collect(),
-        Form::Wide { label, places } => label.iter().chain(places).copied().collect(),
-        Form::ByPlace { names, steps } => names.iter().chain(steps).copied().collect(),
-    };
-    let others: Vec<usize> = columns.used().filter(|column| !used.contains(column)).collect();
-    let (unnamed, named): (Vec<usize>, Vec<usize>) =
-        others.iter().partition(|&&column| columns.names[column].is_empty());
-    let names = listing(named.iter().map(|&column| columns.names[column]), "and");
-    let mut parts = Vec::from_iter(
-        (!named.is_empty()).then(|| format!("the column{} {names}", if named.len() > 1 { "s" } else { "" })),
-    );
-    parts.extend((!unnamed.is_empty()).then(|| format!("{} with no name", counted(unnamed.len(), "column"))));
-    let holds = |kind| named.iter().any(|&column| columns.kinds[column] == kind);
-    (!others.is_empty()).then(|| {
-        Message::new(|shell| {
-            let hint = match form {
-                Form::Long { place: None, .. } if holds(Kind::Text) => format!("; see {}", shell.option("place")),
-                Form::Wide { places, .. } if places.len() == 1 && holds(Kind::Text) => {
-                    format!("; see {}", shell.option("place"))
-                }
-                Form::Wide { .. } | Form::ByPlace { .. } if holds(Kind::Number) => {
-                    format!("; see {}", shell.option("keep"))
-                }
-                _ => String::new(),
-            };
-            format!("passed over {}{hint}", parts.join(", and "))
-        })
-    })
+        needs
+    }
+
+    /// The layout in words, a line for each part of it.
+    pub(crate) fn description(&self) -> Vec<String> {
+        let Roles { form, label, place, values } = &self.roles;
+        let heading = |columns: &[usize]| listing(columns.iter().map(|&column| &self.names[column]), "and");
+        let shape = if self.header.is_some() { "wide" } else { "a bare matrix" };
+        let mut lines = vec![match form {
+            Form::Wide => format!("{shape}, one row a step"),
+            Form::ByPlace => format!("{shape}, one row a place"),
+            Form::Long if place.is_some() => "long, one row a cell".to_owned(),
+            Form::Long => "one file a place".to_owned(),
+            Form::Crossed { .. } => "steps that run through both rows and columns".to_owned(),
+        }];
+        lines.extend(match label[..] {
+            [] => None,
+            [only] if self.names[only].is_empty() => Some("steps from its first column".to_owned()),
+            _ => Some(format!("steps from {}", heading(label))),
+        });
+        if let Labelling::Times(timing) = &self.labelling {
+            lines.extend(timing.zone.map(|offset| match offset {
+                0 => "written in UTC".to_owned(),
+                _ => format!("written in UTC{:+}", offset as f64 / gamblor_table::labels::calendar::HOUR as f64),
+            }));
+            lines.extend((timing.are_ends == Some(true)).then(|| "each labelled by its end".to_owned()));
+        }
+        lines.extend(self.labelling.end_column().map(|column| format!("lasting until {}", heading(&[column]))));
+        lines
+            .extend(place.filter(|_| *form != Form::ByPlace).map(|place| format!("places from {}", heading(&[place]))));
+        lines.extend(values.is_empty().then(|| "its rows are counted".to_owned()));
+        lines
+    }
+}
+
+/// Whether a cell is a word, as a name or a remark is.
+fn is_text(cell: &str) -> bool {
+    Kind::of(cell) == Kind::Text
 }

@@ -1,6 +1,6 @@
 //! Which names are those of totals.
 
-use super::words::{among, pieces, words};
+use super::words::{among, bare, pieces, words};
 use gamblor_table::names::fold;
 
 const TOTALS: &str = "total totals totale totaal totalt totales totaux totali subtotal subtotals sum sums summe gesamt \
@@ -11,14 +11,14 @@ const TOTALS_IF_ALONE: &str = "all alle tous todos tot ttl ges summa ialt rowsum
 
 /// How surely a name is that of a total.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Total {
+pub(super) enum Total {
     No,
     /// `Total sales`, `Row sum`: a total, unless every name is like it.
     Qualified,
     Plain,
 }
 
-pub(crate) fn total(name: &str) -> Total {
+pub(super) fn total(name: &str) -> Total {
     let words = words(name.trim_start_matches(['(', '[']));
     let qualifiers = "grand sub all général general overall row column";
     let plain = |word: &String| among(TOTALS, word) || among(qualifiers, word);
@@ -34,20 +34,22 @@ pub(crate) fn total(name: &str) -> Total {
 }
 
 /// For each name, whether it is that of a total.
-pub(crate) fn totals(names: &[&str]) -> Vec<bool> {
+pub(super) fn totals(names: &[&str]) -> Vec<bool> {
     let totals: Vec<Total> = names.iter().map(|name| total(name)).collect();
     let least = totals.iter().copied().min().unwrap_or(Total::No);
     totals.into_iter().map(|total| total > least).collect()
 }
 
 /// `TotalSales`, `Total2024`: a word for a total, run together with others. So is `TotalEnergies`.
-pub(crate) fn hides_total(name: &str) -> bool {
-    pieces(name).iter().any(|piece| among(TOTALS, piece)) && !fold(name).ends_with("dim sum")
+pub(super) fn hides_total(name: &str) -> bool {
+    pieces(bare(name)).iter().any(|piece| among(TOTALS, piece)) && !fold(name).ends_with("dim sum")
 }
 
 /// `TotalSales`, `All stations`, `A+B`: the name of a total if its values agree.
-pub(crate) fn hints_at_total(name: &str) -> bool {
-    hides_total(name) || name.contains('+') || pieces(name).first().is_some_and(|first| among(TOTALS_IF_ALONE, first))
+pub(super) fn hints_at_total(name: &str) -> bool {
+    hides_total(name)
+        || name.contains('+')
+        || pieces(bare(name)).first().is_some_and(|first| among(TOTALS_IF_ALONE, first))
 }
 
 #[cfg(test)]

@@ -49,13 +49,14 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
             return Err(Error::input(format!("the array has {} axes, but rewards are {due}", shape.len())));
         }
     };
-    let array = Array { map, start, element, width, swapped, sides, strides };
+    let array = Array { file: file.try_clone()?, map, start, element, width, swapped, sides, strides };
     let table = Table::from_source(array, sides[0], sides[1] * sides[2])?;
-    let form = Some(format!("a NumPy array of {spelt}, of type {}", header.type_name()));
+    let form = vec![format!("a NumPy array of {spelt}, of type {}", header.type_name())];
     Ok(Table { form, implied_edges: (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2])), ..table })
 }
 
 struct Array {
+    file: File,
     map: Mmap,
     start: usize,
     element: Element,
@@ -120,6 +121,10 @@ impl Source for Array {
     }
 
     fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
+        // Touching a page beyond the end of a file that has shrunk would kill the process.
+        if self.file.metadata()?.len() != self.map.len() as u64 {
+            return Err(Error::input("the array's file has changed since it was opened; read it again"));
+        }
         Ok(self.lend(&steps).unwrap_or_else(|| match (self.element, self.width) {
             (Element::Signed, 1) => self.convert(steps, |bytes| i32::from(i8::from_ne_bytes(bytes))).into(),
             (Element::Signed, 2) => self.convert(steps, |bytes| i32::from(i16::from_ne_bytes(bytes))).into(),

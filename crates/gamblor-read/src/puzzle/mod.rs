@@ -6,7 +6,7 @@ pub(super) use search::is_in;
 use search::{Array, Role, arrays, skip, strays};
 
 use super::cell;
-use super::gather::Numbers;
+use super::records::Numbers;
 use gamblor_table::message::counted;
 use gamblor_table::names::quoted;
 use gamblor_table::table::Stored;
@@ -53,13 +53,13 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
         format!("passed over {} on line {}, as it does not begin with a number", array.name, puzzle.line(array.text))
             .into()
     });
-    Ok(Table { notes: notes.collect(), implied_edges, is_puzzle: true, form: Some("puzzle text".to_owned()), ..table })
+    Ok(Table { notes: notes.collect(), implied_edges, is_puzzle: true, form: vec!["puzzle text".to_owned()], ..table })
 }
 
 impl Puzzle<'_> {
     /// The line where `rest`, which runs to the end of the text, begins.
     fn line(&self, rest: &str) -> u64 {
-        1 + super::text::breaks(&self.text[..self.text.len() - rest.len()])
+        1 + crate::container::text::breaks(&self.text[..self.text.len() - rest.len()])
     }
 
     fn error(&self, rest: &str, what: String) -> Error {

@@ -35,7 +35,7 @@ fn a_hint_alone_or_a_sum_alone_earns_only_a_note() {
 
 #[test]
 fn times_and_indexes_in_numbers_are_no_places() {
-    let hours = "A | 2024-01-01T00:00: 7 | 2024-01-01T01:00: 2";
+    let hours = "A | 2024-01-01T00:00Z: 7 | 2024-01-01T01:00Z: 2";
     let days = "A | 2024-01-01: 7 | 2024-01-02: 2 | 2024-01-03: 5";
     check_plain(&[
         ("start_time,end_time,A\n1704067200,1704070800,7\n1704070800,1704074400,2\n", hours),

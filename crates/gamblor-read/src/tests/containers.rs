@@ -68,10 +68,16 @@ pub(super) fn zip(files: &[(&str, &str)]) -> Vec<u8> {
 fn a_table_may_be_packed() {
     let clean = super::CLEAN;
     let (packed, two) = (gzip(clean.as_bytes()), zip(&[("a.csv", "A\n1\n"), ("data/b.csv", clean)]));
+    let mut bzip2 = zip(&[("t.csv", clean)]);
+    let directory = bzip2.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    (bzip2[8], bzip2[directory + 10]) = (12, 12);
     let cases = [
         (&packed[..], SHOWN),
         (&[gzip(&clean.as_bytes()[..30]), gzip(&clean.as_bytes()[30..])].concat(), SHOWN),
         (&zip(&[("README.txt", "Hello"), ("__MACOSX/._t.csv", "x"), ("t.csv", clean)]), SHOWN),
+        (&[&packed[..], &[0; 500]].concat(), SHOWN),
+        (&zip(&[("notes.csv", "A\n1\n"), ("t.txt", clean)]), "!\"t.txt\"; choose one with --sheet"),
+        (&bzip2, "!a method other than deflate; unpack it first"),
         (&packed[..packed.len() - 6], "!cut short"),
         (&two[..two.len() - 30], "!cut short"),
         (&two, "!the zip holds \"a.csv\" and \"data/b.csv\"; choose one with --sheet"),
@@ -90,6 +96,32 @@ fn a_workbook_gives_its_numbers_and_dates_whatever_their_format() {
     sheet("formula", "!row 2, column \"A\": \"=1+1\" is a formula with no value");
     sheet("reprot", "!did you mean \"Report\"?");
     check(&Options::new(), [(&book[..], "!choose one with --sheet"), (include_bytes!("files/1904.xlsx"), SHOWN)]);
+}
+
+#[test]
+#[cfg(feature = "xlsx")]
+fn a_workbook_says_what_is_hidden_and_what_was_never_calculated() {
+    let book = include_bytes!("files/marks.xlsx");
+    let sheet = |name: &str| super::read(&Options::new().sheet(name), book);
+    assert!(sheet("Formula").unwrap_err().contains("never calculated"));
+    assert!(super::notes(&sheet("Hidden").unwrap()).contains("hidden \"B\""));
+    assert_eq!(super::show(&sheet("Brief").unwrap()), "A | 2024-03-14T00:00: 1 | 2024-03-14T00:00:00.01: 2");
+    assert_eq!(super::show(&sheet("Drifted").unwrap()), "A | 2024-03-14T00:00: 1 | 2024-03-14T01:00: 2");
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn parquet_has_columns_that_are_never_places() {
+    let hours = "A | 2024-03-13T23:00Z: 1 | 2024-03-14T00:00Z: 2";
+    let file = include_bytes!("files/int96.parquet");
+    check(&Options::new(), [(&file[..], hours), (include_bytes!("files/levels.parquet"), "A | 1 1: 5 | 1 2: 6")]);
+    check(&Options::new().file_tz("+01:00"), [(file, hours.replace('Z', "+01:00"))]);
+    let named = hours.replace('A', "00000000-0000-0000-0000-0000000000ff");
+    check(&Options::new().place("key"), [(file, named)]);
+    let mut damaged = file.to_vec();
+    let value = damaged.windows(16).position(|bytes| bytes == [1u64.to_le_bytes(), 2u64.to_le_bytes()].concat());
+    damaged[value.unwrap()] = 7;
+    check(&Options::new(), [(damaged, "!damaged")]);
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn a_list_is_read_by_its_headings() {
         ("source;target;cost\nA;B;1.250\nB;C;2.5\n", "A>B$1.25, B>C$2.5"),
         ("source,target,cost\n,,$\nA,B,1\n", "A>B$1"),
         ("A,B\nB,NA\n", "A>B, B>NA"),
+        ("source target cost\nA B 2\n", "A>B$2"),
         ("1 2\n2 3\n", "1>2, 2>3"),
         (r#"{"links":[{"source":"A","target":"B","cost":2}]}"#, "A>B$2"),
         (r#"{"nodes":[{"id":"A"},{"id":"B"},{"id":"C"}],"links":[{"source":"A","target":"C"}]}"#, "A>C"),
@@ -34,6 +35,17 @@ fn a_list_is_read_by_its_headings() {
     ];
     for (file, expected) in cases {
         assert_eq!(edges(file).as_deref(), Ok(expected), "{file}");
+    }
+}
+
+#[test]
+fn a_graph_says_whether_it_is_directed() {
+    for directed in [true, false] {
+        let graph = format!(r#"{{"directed":{directed},"links":[{{"source":"A","target":"B"}}]}}"#);
+        assert_eq!(
+            saved(&[("f", graph.as_bytes())], |paths| Options::new().edges(&paths[0])).unwrap().directed,
+            directed
+        );
     }
 }
 

@@ -35,9 +35,9 @@ fn a_short_year_is_first_if_that_keeps_the_dates_together() {
 fn an_hour_ending_begins_an_hour_before() {
     let early = "A | 2024-01-13T00:00: 1 | 2024-01-13T01:00: 2";
     check_notes(&[
-        ("Date,Hour Ending,A\n2024-01-13,01:00,1\n2024-01-13,02:00,2\n", early, "an hour before"),
-        ("Date,HE,A\n2024-01-13,1,1\n2024-01-13,2,2\n", early, "an hour before"),
-        ("Interval ending,A\n2024-01-13 00:00,1\n2024-01-13 01:00,2\n", early, "not when it ends"),
+        ("Date,Hour Ending,A\n2024-01-13,01:00,1\n2024-01-13,02:00,2\n", early, "when each step ends"),
+        ("Date,HE,A\n2024-01-13,1,1\n2024-01-13,2,2\n", early, "when each step ends"),
+        ("Interval ending,A\n2024-01-13 01:00,1\n2024-01-13 02:00,2\n", early, "--labels start"),
     ]);
 }
 

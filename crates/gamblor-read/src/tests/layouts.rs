@@ -18,6 +18,7 @@ fn separators_line_ends_and_marks_change_nothing() {
         CLEAN.replace('\n', "\r\r\n"),
         CLEAN.replace('\n', ",,\n,,,,\n"),
         CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "\t\t").replace("Aarhus\t", "Aarhus"),
         CLEAN.replace(',', ";"),
         CLEAN.replace(',', " | "),
         CLEAN.replace(',', "   "),
@@ -46,7 +47,7 @@ fn titles_units_footers_totals_and_indexes_are_left_out_with_a_note() {
         format!("{CLEAN}\nSource: own records, 2024\nRows:,3\n"),
         with_column(["", "", "", ""], [",Grand Total", ",27.5", ",1247.75", ",10.25"]),
         with_column(["", "", "", ""], [",comment", ",", ",\"wet, cold\"", ","]),
-        with_column(["", "", "", ""], [",until", ",2024-03-13", ",2024-03-14", ",2024-03-15"]),
+        with_column(["", "", "", ""], [",checked", ",2024-03-13", ",2024-03-14", ",2024-03-15"]),
         with_column([",", "0,", "1,", "2,"], [""; 4]),
         with_column(["", "1,", "2,", "3,"], [""; 4]),
         with_column(["Unnamed: 0,", "4,", "7,", "9,"], [""; 4]),
@@ -79,7 +80,7 @@ fn one_row_a_place_is_recognised() {
         ("town,2024-03-12,2024-03-13\nAarhus,1,2\n", "Aarhus | 2024-03-12: 1 | 2024-03-13: 2"),
         ("town,2024-03-12,2024-03-1x,2024-03-14\nA,1,2,3\nB,1,2,3\n", "!\"2024-03-1x\" is not a date"),
         ("town,2024-03-12,2024-03-13\nA,1,2\nA,3,4\n", "!line 3: two places are named \"A\""),
-        ("date,00:00,01:00\n2024-03-12,1,2\n2024-03-13,3,4\n", "!--places-in"),
+        ("date,2023-01,2023-02\n2024-03-12,1,2\n2024-03-13,3,4\n", "!--places-in"),
         ("Aarhus,1,5\nKöln,7,2\n", "!--places-in rows"),
     ]);
 }

@@ -4,12 +4,15 @@ mod arrays;
 mod columns;
 mod containers;
 mod edges;
+mod intervals;
 mod labels;
 mod layouts;
 mod limits;
 mod options;
 mod puzzles;
+mod tables;
 mod times;
+mod which_time;
 
 use std::fs;
 

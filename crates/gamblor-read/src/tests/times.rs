@@ -53,7 +53,8 @@ fn times_may_be_numbers_or_spread_over_columns() {
         "2024031323|2024031400|2024031401",
         "45364.9583333333|45365|45365.0416666667",
     ] {
-        gives(Options::new(), labels, hours);
+        let are_utc = labels.starts_with("17");
+        gives(Options::new(), labels, &hours.replace("0: ", if are_utc { "0Z: " } else { "0: " }));
     }
     check_plain(&[
         ("Date,Hour,A\n2024-03-13,23,1\n2024-03-14,0,2\n2024-03-14,1,3\n", hours),

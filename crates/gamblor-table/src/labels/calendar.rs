@@ -46,10 +46,8 @@ pub fn midnight(tick: i64) -> i64 {
 }
 
 /// The wall tick of a spreadsheet's date, which counts days from 1900 and takes that for a leap year.
-///
-/// Dates that were filled down drift, so one within 20 ms of a whole second is taken as that second.
+/// It is kept to the millisecond.
 pub fn of_serial(days: f64) -> Option<i64> {
     let seconds = (days - if days < 60.0 { 25_568.0 } else { 25_569.0 }) * 86_400.0;
-    let seconds = if (seconds - seconds.round()).abs() < 0.02 { seconds.round() } else { seconds };
     since_epoch((seconds * 1000.0).round() as i64, Duration::from_millis(1)).ok().filter(|_| days >= 1.0)
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use spacing::Spacing;
-pub use spelling::{Extent, Spelt, is_calendar_word};
+pub use spelling::{Extent, Spelt, Tag, is_calendar_word};
 pub use times::Times;
 pub use zone::Zone;
 
@@ -27,8 +27,12 @@ pub struct Labels {
 #[derive(Clone, Debug)]
 enum Kind {
     Numbered,
-    Counted { first: i64, stride: i64 },
-    Text(Arc<[String]>),
+    Counted {
+        first: i64,
+        stride: i64,
+    },
+    /// With how long each step lasts, if they are times of a calendar other than ours.
+    Text(Arc<[String]>, Option<Spacing>),
     Times(Arc<Times>),
 }
 
@@ -41,7 +45,13 @@ impl Labels {
     /// Steps with these labels, which mean nothing to the planner.
     pub fn text(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let labels: Arc<[String]> = labels.into_iter().map(Into::into).collect();
-        Self { count: labels.len(), kind: Kind::Text(labels) }
+        Self { count: labels.len(), kind: Kind::Text(labels, None) }
+    }
+
+    /// These steps under other labels, which mean nothing to the planner. Each lasts as long as it did.
+    #[doc(hidden)]
+    pub fn renamed(&self, labels: Vec<String>) -> Self {
+        Self { count: labels.len(), kind: Kind::Text(labels.into(), self.as_times().and_then(Times::spacing)) }
     }
 
     /// Steps that begin at these times, each a count of `unit`s since 1970, kept to the microsecond.
@@ -102,7 +112,7 @@ impl Labels {
             &Kind::Counted { first, stride } => {
                 Some((i128::from(first) + step.0 as i128 * i128::from(stride)).to_string())
             }
-            Kind::Text(labels) => Some(labels[step.0].clone()),
+            Kind::Text(labels, _) => Some(labels[step.0].clone()),
             Kind::Times(times) => Some(times.spell(times.begin(step.0))),
         }
     }
@@ -125,7 +135,7 @@ impl Labels {
                 let step = offset.filter(|offset| offset % stride == 0).and_then(|at| (at / stride).try_into().ok());
                 step.filter(|&step: &usize| step < self.count).into_iter().collect()
             }
-            Kind::Text(labels) => {
+            Kind::Text(labels, _) => {
                 let steps = |same: &dyn Fn(&str) -> bool| (0..self.count).filter(|&at| same(&labels[at])).collect();
                 let (exact, folded): (Vec<usize>, _) = (steps(&|other| other == label), fold(label));
                 if exact.is_empty() { steps(&|other| fold(other) == folded) } else { exact }
@@ -146,6 +156,9 @@ impl Labels {
     /// How many steps make up a duration. If it is no whole number of them, the error offers the nearest two.
     #[doc(hidden)]
     pub fn steps_in(&self, duration: Duration) -> Result<usize> {
+        if let Kind::Text(_, Some(spacing)) = self.kind {
+            return spacing.steps_in(duration);
+        }
         match self.as_times().map(Times::spacing) {
             Some(Some(spacing)) => spacing.steps_in(duration),
             Some(None) => Err(Error::input("the steps' times have no even spacing, so give a number of steps")),

@@ -38,10 +38,15 @@ impl Spacing {
 
     /// The tick that is this many steps after another.
     pub fn after(self, start: i64, steps: usize) -> i64 {
+        self.shift(start, steps as i64)
+    }
+
+    /// The same, and before it if the steps are negative.
+    pub fn shift(self, start: i64, steps: i64) -> i64 {
         match self {
-            Self::Fixed(length) => start + length * steps as i64,
+            Self::Fixed(length) => start + length * steps,
             Self::Months { count, at_end } => {
-                let months = jiff::Span::new().try_months(count * steps as i64);
+                let months = jiff::Span::new().try_months(count * steps);
                 let time = months.map_or(DateTime::MAX, |months| civil(start).saturating_add(months));
                 tick(if at_end { time.last_of_month() } else { time })
             }

@@ -193,7 +193,7 @@ impl Times {
             wall += midnight(first) + if midnight(first) + wall < first { DAY } else { 0 };
             candidates.push(self.zone.as_ref().map_or(wall + DAY, |zone| zone.instants(wall + DAY)[0]));
         }
-        candidates.extend(match (&self.zone, spelt.offset) {
+        candidates.extend(match (&self.zone, spelt.offset_in(self.zone.as_ref(), wall)) {
             (None, _) => [wall; 2],
             (Some(_), Some(offset)) => [wall - offset; 2],
             (Some(zone), None) => zone.instants(wall),

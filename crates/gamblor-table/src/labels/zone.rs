@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 
+use super::Tag;
 use super::calendar::{SECOND, civil};
 use crate::{Error, Result};
 
@@ -49,6 +50,15 @@ impl Zone {
             Self::Stated(changes) => changes.get(changes.partition_point(|&(from, _)| from <= instant)).map(|at| at.0),
         };
         next.unwrap_or(i64::MAX)
+    }
+
+    /// The offset that this zone means by a tag at about this wall tick, if it uses the tag then.
+    pub fn meaning(&self, tag: Tag, wall: i64) -> Option<i64> {
+        let Self::Named(zone) = self else { return None };
+        self.instants(wall).into_iter().find_map(|instant| {
+            let then = zone.to_offset_info(Timestamp::from_microsecond(instant).ok()?);
+            tag.is(then.abbreviation()).then(|| ticks(then.offset()))
+        })
     }
 
     pub fn wall(&self, instant: i64) -> i64 {

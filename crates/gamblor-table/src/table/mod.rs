@@ -40,9 +40,12 @@ pub struct Table {
     /// Puzzle text starts at place 1 unless told otherwise, and its answer is given as N, M and K.
     #[doc(hidden)]
     pub is_puzzle: bool,
-    /// What kind of file it came from, and what was taken for what.
+    /// What kind of file it came from, and what was taken for what, a line each.
     #[doc(hidden)]
-    pub form: Option<String>,
+    pub form: Vec<String>,
+    /// Why the places may be none at all. It is an error unless edges are given, which say that they are.
+    #[doc(hidden)]
+    pub doubt: Option<Message>,
     /// Where a file first holds −∞, and +∞. Such cells are closed, so that the others can stay exact.
     #[doc(hidden)]
     pub infinities: [Option<String>; 2],
@@ -121,7 +124,8 @@ impl Table {
             labels,
             implied_edges: None,
             is_puzzle: false,
-            form: None,
+            form: vec![],
+            doubt: None,
             infinities: [None, None],
             notes: vec![],
             hours: None,

@@ -1,6 +1,6 @@
 //! A plan as someone states it, before it is known to be legal.
 
-use crate::{Message, PlaceName, Step, Window};
+use crate::{Error, Message, Place, PlaceName, Result, Step, Window};
 
 /// A saved or hand-made plan, for [`Problem::check`](crate::Problem::check) to score. It need not be legal.
 ///
@@ -28,6 +28,8 @@ pub struct GivenPlan {
     pub(super) is_csv: bool,
     /// Whether it numbers its steps from 0, as a data frame does.
     pub(super) from_zero: bool,
+    /// Whether it numbers its steps at all.
+    pub(super) is_numbered: bool,
     pub(super) notes: Vec<Message>,
 }
 
@@ -56,6 +58,26 @@ impl GivenPlan {
             flags += 1;
         }
         Self { flags: Some(flags), ..plan }
+    }
+
+    /// Takes the numbers that name a saved plan's places for their positions among this many, counted as its steps are.
+    #[doc(hidden)]
+    pub fn by_position(mut self, places: usize) -> Result<Self> {
+        let first = usize::from(!self.from_zero);
+        for (place, _) in &mut self.runs {
+            let Some(PlaceName::Name(name)) = place else { continue };
+            let Ok(number) = name.trim().trim_end_matches(".0").parse::<usize>() else { continue };
+            let wrong =
+                || format!("the plan has no place \"{name}\": its places count from {first} to {}", first + places - 1);
+            *place = Some(
+                Place(number.checked_sub(first).filter(|&at| at < places).ok_or_else(|| Error::input(wrong()))?).into(),
+            );
+        }
+        self.notes.extend((self.from_zero || !self.is_numbered).then(|| {
+            format!("the saved plan has no \"step\" that counts from 1; its places are taken to count from {first}")
+                .into()
+        }));
+        Ok(self)
     }
 
     pub(super) fn extend_route(&mut self, place: Option<PlaceName>) {

@@ -67,6 +67,15 @@ impl Plan {
         }
     }
 
+    /// The same plan with other names for as many places.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_places(mut self, places: &crate::Places) -> Self {
+        self.problem.table.places = places.clone();
+        self.alternatives = self.alternatives.into_iter().map(|plan| plan.with_places(places)).collect();
+        self
+    }
+
     /// The problem that it answers.
     pub fn problem(&self) -> &Problem {
         &self.problem

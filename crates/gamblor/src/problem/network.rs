@@ -41,6 +41,9 @@ pub(crate) struct Network {
 impl Network {
     /// Settles `edges`, adding to `table` any places that they pass by, and to `notes` whatever was assumed.
     pub(crate) fn new(edges: &Edges, table: &mut Table, notes: &mut Vec<Message>) -> Result<Self> {
+        if let (Pattern::Implied, Some(doubt)) = (&edges.pattern, &table.doubt) {
+            return Err(Error::input(doubt.clone()));
+        }
         let implied = table.implied_edges.clone().filter(|_| matches!(edges.pattern, Pattern::Implied));
         let (diagonals, edges) = (edges.diagonals, implied.as_ref().unwrap_or(edges));
         notes.extend(edges.notes.iter().cloned());

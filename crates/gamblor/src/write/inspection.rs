@@ -22,7 +22,7 @@ pub fn inspection(problem: &Problem, shell: Shell, mut out: impl Write) -> Resul
     let names =
         |places: &mut dyn Iterator<Item = usize>| listing(places.map(|place| table.places.name(Place(place))), "and");
     let mut line = |heading: &str, text: String| writeln!(out, "{heading:8} {}", printable(&text));
-    for (at, part) in table.form.iter().flat_map(|form| form.split("; ")).enumerate() {
+    for (at, part) in table.form.iter().enumerate() {
         line(if at == 0 { "form" } else { "" }, part.to_owned())?;
     }
     let count = table.places.count();

@@ -4,16 +4,18 @@ use std::borrow::Cow;
 
 use serde_json::value::RawValue;
 
-use super::{DEEPEST, elements, is_array, is_object, members, string};
-use crate::container::{Purpose, RowBuf};
-use crate::{Options, edges, selection};
-use gamblor_table::names::listing;
+use super::is_opened;
+use super::raw::{DEEPEST, elements, is_array, is_object, members, string};
+use crate::cell::{Kind, RowBuf, whole};
+use crate::container::Wanted;
+use crate::selection;
+use gamblor_table::names::{listing, quoted};
 use gamblor_table::{Error, Message, Result};
 
 pub(super) enum Record<'a> {
     /// An object, an array of cells, or one cell.
     Whole(&'a RawValue),
-    /// An object that is labelled by its key. The labels' column has no name.
+    /// An object or a value that is labelled by its key. The labels' column has no name.
     Keyed(Cow<'a, str>, &'a RawValue),
     Cells(Vec<&'a RawValue>),
 }
@@ -26,51 +28,63 @@ pub(super) struct Found<'a> {
     pub(super) names: Option<Vec<String>>,
     pub(super) records: Vec<Record<'a>>,
     pub(super) notes: Vec<Message>,
+    /// Whether the document says `"directed": true`.
+    pub(super) directed: bool,
     /// How much of the document it takes up.
     size: usize,
 }
 
 impl Found<'_> {
-    fn lists_edges(&self) -> bool {
+    fn lists_edges(&self, wanted: Wanted<'_>) -> bool {
         let mut header = RowBuf::default();
         self.names.iter().flatten().for_each(|name| header.push(name));
         if let Some(Record::Whole(first) | Record::Keyed(_, first)) = self.records.first() {
             members(first).iter().for_each(|(key, _)| header.push(key));
         }
-        edges::is_header(header.row())
+        (wanted.is_header_of_edges)(header.row())
     }
 }
 
-pub(super) fn table<'a>(text: &'a str, options: &Options, purpose: Purpose) -> Result<Found<'a>> {
+pub(super) fn table<'a>(text: &'a str, wanted: Wanted<'_>) -> Result<Found<'a>> {
     let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>();
     let values = values.map_err(|cause| {
         Error::input(format!("the JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not well formed" }))
     })?;
     let mut tables = Vec::new();
     if let [document] = values[..] {
-        search(document, String::new(), 0, &mut tables);
+        search(document, String::new(), 0, wanted, &mut tables);
     }
-    if tables.is_empty() {
-        // JSON Lines, whose lines may each hold a page of records.
-        let is_page = |value: &RawValue| is_array(value) && value.get()[1..].trim_start().starts_with('{');
-        let records = values.into_iter().flat_map(|value| if is_page(value) { elements(value) } else { vec![value] });
-        return Ok(Found { records: records.map(Record::Whole).collect(), ..Found::default() });
-    }
-    if purpose == Purpose::Edges && tables.iter().any(Found::lists_edges) {
-        tables.retain(Found::lists_edges);
-    }
-    if let Some(wanted) = options.sheet.as_ref().filter(|_| tables.len() > 1) {
-        let index =
-            selection::one("sheet", "table", wanted, &tables.iter().map(|table| &*table.path).collect::<Vec<_>>())?;
+    let has_rows = |table: &Found| !table.records.is_empty();
+    if let Some(name) = wanted.sheet.filter(|_| tables.iter().any(|table| has_rows(table) && !table.path.is_empty())) {
+        // A table within a wrapper is known by its own key too.
+        let is_within = |path: &str| path.strip_suffix(name).is_some_and(|wrapper| wrapper.ends_with('.'));
+        let is_exact = tables.iter().any(|table| table.path == name);
+        let paths = tables.iter().map(|table| if !is_exact && is_within(&table.path) { name } else { &*table.path });
+        let index = selection::one("sheet", "table", name, &paths.collect::<Vec<_>>())?;
         return Ok(tables.swap_remove(index));
+    }
+    tables.retain(has_rows);
+    match values[..] {
+        _ if !tables.is_empty() => {}
+        [document] if is_object(document) && !wanted.edges => return lone(document),
+        _ => {
+            // JSON Lines, whose lines may each hold a page of records.
+            let is_page = |value: &RawValue| is_array(value) && value.get()[1..].trim_start().starts_with('{');
+            let records =
+                values.into_iter().flat_map(|value| if is_page(value) { elements(value) } else { vec![value] });
+            return Ok(Found { records: records.map(Record::Whole).collect(), ..Found::default() });
+        }
+    }
+    if wanted.edges && tables.iter().any(|table| table.lists_edges(wanted)) {
+        tables.retain(|table| table.lists_edges(wanted));
     }
     tables.sort_by_key(|table| std::cmp::Reverse(table.size));
     let paths = |tables: &[Found]| listing(tables.iter().map(|table| &table.path), "and");
     if tables.get(1).is_some_and(|second| second.size * 2 > tables[0].size) {
         return Err(Error::worded(|s| {
-            let cure = match purpose {
-                Purpose::Rewards => format!("choose one with {}", s.option("sheet")),
-                Purpose::Edges => "edges need just one, with the keys source and target".to_owned(),
+            let cure = match wanted.edges {
+                false => format!("choose one with {}", s.option("sheet")),
+                true => "edges need just one, with the keys source and target".to_owned(),
             };
             format!("it has tables under {}; {cure}", paths(&tables))
         }));
@@ -79,11 +93,27 @@ pub(super) fn table<'a>(text: &'a str, options: &Options, purpose: Purpose) -> R
     largest.notes.extend((!tables.is_empty()).then(|| {
         Message::new(|s| format!("read \"{}\" and not {}; see {}", largest.path, paths(&tables), s.option("sheet")))
     }));
-    Ok(largest)
+    let is_directed = |(key, value): &(Cow<'_, str>, &RawValue)| key == "directed" && value.get() == "true";
+    Ok(Found { directed: wanted.edges && members(values[0]).iter().any(is_directed), ..largest })
 }
 
-fn search<'a>(value: &'a RawValue, path: String, depth: usize, tables: &mut Vec<Found<'a>>) {
+/// An object with no table in it is one if its keys are times or numbers, as those of a series are.
+fn lone(object: &RawValue) -> Result<Found<'_>> {
+    let members = members(object);
+    if members.is_empty() || !members.iter().all(|(key, _)| Kind::of(key) == Kind::Time || whole(key).is_some()) {
+        let start = quoted(&object.get().split_whitespace().take(40).collect::<Vec<_>>().join(" "));
+        return Err(Error::input(format!(
+            "it holds no table, only one object, as a service's error is: {start}; if that is a record, put it in [ ]"
+        )));
+    }
+    let names = [""].into_iter().chain((!is_object(members[0].1)).then_some("value")).map(str::to_owned);
+    let records = members.into_iter().map(|(key, value)| Record::Keyed(key, value)).collect();
+    Ok(Found { names: Some(names.collect()), records, ..Found::default() })
+}
+
+fn search<'a>(value: &'a RawValue, path: String, depth: usize, wanted: Wanted<'_>, tables: &mut Vec<Found<'a>>) {
     let before = tables.len();
+    let has_found = |tables: &[Found]| tables[before..].iter().any(|table| !table.records.is_empty());
     let within = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
     let (names, records) = if depth > DEEPEST {
         return;
@@ -91,27 +121,30 @@ fn search<'a>(value: &'a RawValue, path: String, depth: usize, tables: &mut Vec<
         let items = elements(value);
         // An array of one thing, or of different things, may be no more than a wrapper.
         if items.len() == 1 || (items.iter().any(|item| is_array(item)) && items.iter().any(|item| is_object(item))) {
-            let wrappers = items.iter().filter(|item| item.get()[1..].contains('{'));
-            wrappers.for_each(|item| search(item, path.clone(), depth + 1, tables));
+            let is_record = |item| members(item).iter().any(|(key, value)| is_array(value) && is_opened(key, wanted));
+            let wrappers = items.iter().filter(|item| item.get()[1..].contains('{') && !is_record(item));
+            wrappers.for_each(|item| search(item, path.clone(), depth + 1, wanted, tables));
         }
-        let is_table = items.first().is_some_and(|first| is_object(first) || is_array(first) || depth == 0);
-        if !is_table || tables.len() > before {
+        let is_table = items.first().is_none_or(|first| is_object(first) || is_array(first) || depth == 0);
+        if !is_table || has_found(tables) {
             return;
         }
         (None, items.into_iter().map(Record::Whole).collect())
+    } else if value.get() == "null" {
+        (None, Vec::new())
     } else if let Some((names, records)) = split(value).or_else(|| by_column(value)) {
         (Some(names), records)
     } else {
         let members = members(value);
-        members.iter().for_each(|(key, member)| search(member, within(key), depth + 1, tables));
+        members.iter().for_each(|(key, member)| search(member, within(key), depth + 1, wanted, tables));
         let keys = |object| self::members(object).into_iter().map(|(key, _)| key).collect::<Vec<_>>();
         let alike = members.len() > 1 && members.iter().all(|(_, member)| is_object(member));
-        if tables.len() > before || !alike || !keys(members[0].1).iter().any(|key| keys(members[1].1).contains(key)) {
+        if has_found(tables) || !alike || !keys(members[0].1).iter().any(|key| keys(members[1].1).contains(key)) {
             return;
         }
         (Some(vec![String::new()]), members.into_iter().map(|(key, object)| Record::Keyed(key, object)).collect())
     };
-    tables.push(Found { path, names, records, notes: Vec::new(), size: value.get().len() });
+    tables.push(Found { path, names, records, size: value.get().len(), ..Found::default() });
 }
 
 /// `{"columns": […], "data": [[…], …]}`, perhaps with an `index`, as pandas and many services write it.

@@ -1,17 +1,17 @@
-//! One column of a Parquet file, with each of its types spelt as text.
+//! One column of a Parquet file, with each of its types as a cell.
 
 use std::time::Duration;
 
 use half::f16;
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::Result;
-use parquet::schema::types::ColumnDescPtr;
+use parquet::schema::types::ColumnDescriptor;
 
-use crate::container::{Row, RowBuf};
+use crate::cell::{Need, Row, RowBuf, Typed};
 use gamblor_table::labels::Zone;
-use gamblor_table::labels::calendar::{MINUTE, civil, since_epoch};
+use gamblor_table::labels::calendar::{civil, since_epoch};
 
 /// What a column's integers or bytes stand for.
 enum Meaning {
@@ -20,6 +20,7 @@ enum Meaning {
     /// With this many decimals.
     Decimal(i32),
     Half,
+    Uuid,
     Date,
     TimeOfDay(Duration),
     /// An instant, shown in the zone, or else a time on the wall.
@@ -31,16 +32,25 @@ pub(super) struct Column {
     meaning: Meaning,
     /// The definition level of a value that is not null.
     defined: i16,
+    need: Need,
     cells: RowBuf,
 }
 
 impl Column {
-    pub(super) fn new(reader: ColumnReader, description: ColumnDescPtr, zone: Option<Zone>) -> Self {
+    /// INT96 does not say whether it holds instants. They are taken to be, unless it `is_local` and has no zone.
+    pub(super) fn new(
+        reader: ColumnReader,
+        description: &ColumnDescriptor,
+        zone: Option<Zone>,
+        is_local: bool,
+        need: Need,
+    ) -> Self {
         let length = |unit: &TimeUnit| match unit {
             TimeUnit::MILLIS => Duration::from_millis(1),
             TimeUnit::MICROS => Duration::from_micros(1),
             TimeUnit::NANOS => Duration::from_nanos(1),
         };
+        let is_local = is_local && zone.is_none();
         let zone = zone.unwrap_or(Zone::Stated(vec![(0, 0)]));
         // Nanoseconds and times on the wall have only a logical type, and old files only a converted one.
         let meaning = match (description.logical_type_ref(), description.converted_type()) {
@@ -49,6 +59,10 @@ impl Column {
             }
             (Some(LogicalType::Time(time)), _) => Meaning::TimeOfDay(length(&time.unit)),
             (Some(LogicalType::Float16), _) => Meaning::Half,
+            (Some(LogicalType::Uuid), _) => Meaning::Uuid,
+            _ if description.physical_type() == Type::INT96 => {
+                Meaning::Timestamp(length(&TimeUnit::MICROS), (!is_local).then_some(zone))
+            }
             (_, ConvertedType::TIMESTAMP_MILLIS) => Meaning::Timestamp(length(&TimeUnit::MILLIS), Some(zone)),
             (_, ConvertedType::TIMESTAMP_MICROS) => Meaning::Timestamp(length(&TimeUnit::MICROS), Some(zone)),
             (_, ConvertedType::TIME_MILLIS) => Meaning::TimeOfDay(length(&TimeUnit::MILLIS)),
@@ -58,7 +72,7 @@ impl Column {
             (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Meaning::Unsigned,
             _ => Meaning::Plain,
         };
-        Self { reader, meaning, defined: description.max_def_level(), cells: RowBuf::default() }
+        Self { reader, meaning, defined: description.max_def_level(), need, cells: RowBuf::default() }
     }
 
     /// The cells of the current batch.
@@ -68,23 +82,28 @@ impl Column {
 
     /// Goes on to the next batch, of up to `count` rows.
     pub(super) fn advance(&mut self, count: usize) -> Result<()> {
-        let meaning = &self.meaning;
+        let (meaning, need) = (&self.meaning, self.need);
         let batch = Batch { cells: &mut self.cells, defined: self.defined, count };
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => batch.read(reader, |cells, value| cells.push(value)),
-            ColumnReader::FloatColumnReader(reader) => batch.read(reader, |cells, value| cells.push_typed(value, true)),
+            ColumnReader::FloatColumnReader(reader) => {
+                batch.read(reader, |cells, &value| cells.push_single(value, need))
+            }
             ColumnReader::DoubleColumnReader(reader) => {
-                batch.read(reader, |cells, value| cells.push_typed(value, true))
+                batch.read(reader, |cells, &value| cells.push_double(value, need))
             }
             ColumnReader::Int32ColumnReader(reader) => batch.read(reader, |cells, &value| {
-                meaning
-                    .integer(cells, if let Meaning::Unsigned = meaning { (value as u32).into() } else { value.into() });
+                meaning.integer(
+                    cells,
+                    if let Meaning::Unsigned = meaning { (value as u32).into() } else { value.into() },
+                    need,
+                );
             }),
             ColumnReader::Int64ColumnReader(reader) => {
-                batch.read(reader, |cells, &value| meaning.integer(cells, value))
+                batch.read(reader, |cells, &value| meaning.integer(cells, value, need))
             }
             ColumnReader::Int96ColumnReader(reader) => batch.read(reader, |cells, value| {
-                Meaning::Timestamp(Duration::from_micros(1), None).integer(cells, value.to_micros());
+                meaning.integer(cells, value.to_micros(), need);
             }),
             ColumnReader::ByteArrayColumnReader(reader) => {
                 batch.read(reader, |cells, value| meaning.bytes(cells, value.data()))
@@ -119,11 +138,14 @@ impl Batch<'_> {
 }
 
 impl Meaning {
-    fn integer(&self, cells: &mut RowBuf, value: i64) {
+    fn integer(&self, cells: &mut RowBuf, value: i64, need: Need) {
         let unit = match self {
-            Meaning::Plain | Meaning::Half => return cells.push_typed(value, true),
-            Meaning::Unsigned => return cells.push_typed(value as u64, true),
-            Meaning::Decimal(scale) => return cells.push_typed(format_args!("{value}e{}", -i64::from(*scale)), true),
+            Meaning::Plain | Meaning::Half | Meaning::Uuid => return cells.push_value(Typed::Exact(value, 0), need),
+            &Meaning::Decimal(scale @ 0..=9) => return cells.push_value(Typed::Exact(value, scale as u8), need),
+            Meaning::Unsigned => return cells.push_spelt(value as u64, Typed::Spelt),
+            Meaning::Decimal(scale) => {
+                return cells.push_spelt(format_args!("{value}e{}", -i64::from(*scale)), Typed::Spelt);
+            }
             Meaning::Date => Duration::from_secs(86_400),
             Meaning::TimeOfDay(unit) | Meaning::Timestamp(unit, _) => *unit,
         };
@@ -131,23 +153,23 @@ impl Meaning {
             (Err(_), _) => cells.push(format_args!("{value} (a time outside the years 1 to 9999)")),
             (Ok(tick), Meaning::Date) => cells.push(civil(tick).date()),
             (Ok(tick), Meaning::TimeOfDay(_)) => cells.push(civil(tick).time()),
-            (Ok(tick), Meaning::Timestamp(_, Some(zone))) => {
-                let minutes = zone.offset(tick) / MINUTE;
-                let (wall, sign) = (civil(tick + minutes * MINUTE), if minutes < 0 { '-' } else { '+' });
-                cells.push(format_args!("{wall}{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60));
-            }
-            (Ok(tick), _) => cells.push(civil(tick)),
+            (Ok(tick), Meaning::Timestamp(_, Some(zone))) => cells.push_instant(tick, zone.offset(tick), need),
+            (Ok(tick), _) => cells.push_value(Typed::Time(tick, None), need),
         }
     }
 
     fn bytes(&self, cells: &mut RowBuf, bytes: &[u8]) {
         match (self, bytes) {
-            (Meaning::Half, &[low, high]) => cells.push_typed(f16::from_le_bytes([low, high]).to_f64(), true),
+            (Meaning::Half, &[low, high]) => cells.push_spelt(f16::from_le_bytes([low, high]).to_f64(), Typed::Spelt),
+            (Meaning::Uuid, _) if bytes.len() == 16 => {
+                let hex = |group: &[u8]| group.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+                cells.push([0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex(&bytes[group])).join("-"));
+            }
             (Meaning::Decimal(scale), [first, rest @ ..]) => {
                 // Two's complement, most significant byte first.
                 let more = |units: i128, &byte: &u8| units.checked_mul(256)?.checked_add(byte.into());
                 match rest.iter().try_fold(i128::from(*first as i8), more) {
-                    Some(units) => cells.push_typed(format_args!("{units}e{}", -i64::from(*scale)), true),
+                    Some(units) => cells.push_spelt(format_args!("{units}e{}", -i64::from(*scale)), Typed::Spelt),
                     None => cells.push("1 decimal of over 128 bits"),
                 }
             }

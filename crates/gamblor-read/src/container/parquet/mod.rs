@@ -1,27 +1,34 @@
 //! Parquet, a batch of rows at a time. Nested fields are joined by dots, and lists are passed over.
 
 mod column;
+mod fields;
 
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytesize::ByteSize;
+use parquet::basic::Compression;
 use parquet::errors::ParquetError;
+use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use serde_json::Value;
 
 use column::Column;
+use fields::Field;
 
-use super::{About, Container, RowBuf, Rows, Visitor};
+use super::file::Input;
+use super::{Container, Visitor, Wanted, need};
 use crate::Options;
-use crate::file::Input;
-use crate::limits::{CELLS, UNPACKED};
+use crate::about::{About, Rows};
+use crate::cell::{Need, RowBuf};
+use crate::limits::{self, CELLS, UNPACKED};
 use gamblor_table::Result;
-use gamblor_table::labels::Zone;
 use gamblor_table::names::listing;
 
 /// About this many cells are decoded at a time.
 const BATCH_CELLS: usize = 1 << 16;
+
+/// The footer takes about this many times its size once it is parsed.
+const FOOTER_GROWTH: u64 = 12;
 
 pub(super) struct Parquet<'a> {
     input: &'a Input,
@@ -31,38 +38,33 @@ pub(super) struct Parquet<'a> {
     fields: Vec<Field>,
 }
 
-struct Field {
-    index: usize,
-    name: String,
-    /// The zone that pandas showed its instants in.
-    zone: Option<Zone>,
-}
-
 impl<'a> Parquet<'a> {
-    pub(super) fn open(input: &'a Input, options: &'a Options) -> Result<Self> {
+    pub(super) fn open(input: &'a Input, wanted: Wanted<'a>) -> Result<Self> {
+        let (options, mut about) = (wanted.options, wanted.about(input, "Parquet", Rows::Records)?);
+        let afford = |bytes| limits::afford(&options.resources, bytes).map_err(|error| error.at(&input.name));
+        let footer = input.bytes(input.size.saturating_sub(8), 4)?.try_into().map_or(0, u32::from_le_bytes);
+        about.held = u64::from(footer).min(input.size) * FOOTER_GROWTH;
+        afford(about.held)?;
         let file = input.rewound()?.try_clone().map_err(|cause| input.failed(cause))?;
         let reader = guarded(input, || SerializedFileReader::new(file))?;
         check_size(&reader, input.size).map_err(|error| error.at(&input.name))?;
-        let metadata = reader.metadata().file_metadata();
-        let pandas = metadata.key_value_metadata().into_iter().flatten().find(|pair| pair.key == "pandas");
-        let pandas: Value = pandas.and_then(|pair| serde_json::from_str(pair.value.as_ref()?).ok()).unwrap_or_default();
-        let listed = |key: &str| pandas[key].as_array().into_iter().flatten();
-        let (mut fields, mut lists) = (Vec::new(), Vec::new());
-        for (index, column) in metadata.schema_descr().columns().iter().enumerate() {
-            let name = column.path().string();
-            let described = listed("columns").find(|column| column["field_name"] == name);
-            let zone = described.and_then(|column| Zone::named(column["metadata"]["timezone"].as_str()?).ok());
-            if column.max_rep_level() > 0 { lists.push(name) } else { fields.push(Field { index, name, zone }) }
-        }
-        // pandas writes a frame's index last, and names it even if it had no name.
-        fields.sort_by_key(|field| !listed("index_columns").any(|name| *name == field.name));
-        fields.iter_mut().filter(|field| field.name.starts_with("__index_level_")).for_each(|field| field.name.clear());
-        let mut about = About::new(input, "Parquet", Rows::Records);
+        let groups = reader.metadata().row_groups().iter();
+        about.held += groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0);
+        afford(about.held)?;
+        let (fields, lists) = guarded(input, || Ok(fields::of(reader.metadata().file_metadata())))?;
+        about.keys = (0..fields.len()).filter(|&at| fields[at].is_level || fields[at].is_duration).collect();
         about
             .notes
             .extend((!lists.is_empty()).then(|| format!("passed over the lists {}", listing(&lists, "and")).into()));
         Ok(Self { input, options, about, reader, fields })
     }
+}
+
+/// What the reader of one column holds: its dictionary, a page, and its codec's state. Writers keep the first two to
+/// about a megabyte each.
+fn working_bytes(chunk: &ColumnChunkMetaData) -> u64 {
+    let state = if matches!(chunk.compression(), Compression::ZSTD(_)) { 100_000 } else { 0 };
+    (chunk.uncompressed_size() as u64).min(2 << 20) * 3 / 2 + state + 4000
 }
 
 fn check_size(reader: &impl FileReader, size: u64) -> Result<()> {
@@ -89,7 +91,7 @@ impl Container for Parquet<'_> {
         &self.about
     }
 
-    fn rows(&self, visit: &mut Visitor<'_>) -> Result<()> {
+    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
         let mut row = RowBuf::default();
         self.fields.iter().for_each(|field| row.push(&field.name));
         if visit(row.row())?.is_break() || self.fields.is_empty() {
@@ -100,11 +102,12 @@ impl Container for Parquet<'_> {
         for group in 0..self.reader.num_row_groups() {
             let mut columns = guarded(self.input, || {
                 let group = self.reader.get_row_group(group)?;
-                let column = |field: &Field| {
+                let column = |(at, field): (usize, &Field)| {
                     let description = metadata.schema_descr().column(field.index);
-                    Ok(Column::new(group.get_column_reader(field.index)?, description, field.zone.clone()))
+                    let (reader, is_local) = (group.get_column_reader(field.index)?, self.options.file_tz.is_some());
+                    Ok(Column::new(reader, &description, field.zone.clone(), is_local, need(needs, at)))
                 };
-                self.fields.iter().map(column).collect::<Result<Vec<_>, _>>()
+                self.fields.iter().enumerate().map(column).collect::<Result<Vec<_>, _>>()
             })?;
             loop {
                 self.options.resources.report("reading", line, line.max(metadata.num_rows() as u64))?;
@@ -119,10 +122,7 @@ impl Container for Parquet<'_> {
                 for at in 0..count {
                     line += 1;
                     row.restart(line);
-                    columns
-                        .iter()
-                        .map(Column::cells)
-                        .for_each(|cells| row.push_typed(cells.raw(at), cells.is_typed(at)));
+                    columns.iter().map(Column::cells).for_each(|cells| row.push_raw(cells.raw(at), cells.typed(at)));
                     if visit(row.row())?.is_break() {
                         return Ok(());
                     }

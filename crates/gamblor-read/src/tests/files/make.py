@@ -1,9 +1,9 @@
 """Writes the workbooks and Parquet files beside it, with the libraries that users' own come from.
 
-usage: python3 make.py    (needs pandas, pyarrow and openpyxl)
+usage: python3 make.py    (needs pandas, pyarrow, openpyxl and XlsxWriter)
 """
 
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import xlsxwriter
 from openpyxl import Workbook
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
@@ -71,6 +72,38 @@ def parquet_files() -> None:
     frame.to_parquet(HERE / "pandas.parquet", row_group_size=2)
 
 
+def marked_workbook() -> None:
+    """XlsxWriter gives each formula the value 0, and asks for them all to be calculated."""
+    midnight = datetime(2024, 3, 14)
+    sheets: dict[str, list[list[object]]] = {
+        "Formula": [["step", "A"], [1, "=1+1"], [2, 5]],
+        "Hidden": [["step", "A", "B"], [1, 2, 3]],
+        "Brief": [["time", "A"], [midnight, 1], [midnight + timedelta(milliseconds=10), 2]],
+        "Drifted": [["time", "A"], [midnight, 1], [midnight + timedelta(hours=1, milliseconds=-3), 2]],
+    }
+    with xlsxwriter.Workbook(HERE / "marks.xlsx", {"default_date_format": "yyyy-mm-dd hh:mm"}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            sheet.set_column("C:C", options={"hidden": True})
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+
+
+def parquet_without_places() -> None:
+    columns = {
+        "time": pa.array([datetime(2024, 3, 13, 23), datetime(2024, 3, 14)]),
+        "lead": pa.array([timedelta(hours=1), timedelta(hours=5)]),
+        "A": pa.array([1, 2]),
+        "key": pa.array([(255).to_bytes(16)] * 2, pa.uuid()),
+    }
+    plain = {"compression": "none", "use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+    pq.write_table(pa.table(columns), HERE / "int96.parquet", use_deprecated_int96_timestamps=True, **plain)
+    levels = pd.MultiIndex.from_tuples([(1, 1), (1, 2)], names=["season", "game"])
+    pd.DataFrame({"A": [5, 6]}, levels).to_parquet(HERE / "levels.parquet")
+
+
 if __name__ == "__main__":
     workbooks()
+    marked_workbook()
     parquet_files()
+    parquet_without_places()

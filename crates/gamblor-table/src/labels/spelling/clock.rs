@@ -1,5 +1,6 @@
 //! The time of day in a label, and its offset from UTC.
 
+use super::Tag;
 use crate::labels::calendar::{DAY, HOUR, MINUTE, SECOND};
 
 /// Parts a label into its date and its time of day, either of which may be empty.
@@ -21,8 +22,8 @@ pub(super) fn split(text: &str) -> (&str, &str) {
     (date.trim_end(), clock)
 }
 
-/// The ticks since midnight, and the offset if one is stated.
-pub(super) fn parse(text: &str) -> Option<(i64, Option<i64>)> {
+/// The ticks since midnight, which in a timetable run on into the next day, and the offset and the tag if they are stated.
+pub(super) fn parse(text: &str) -> Option<(i64, Option<i64>, Option<Tag>)> {
     let mut rest = text;
     let mut hours = digits(&mut rest, 1)?;
     let mut field = |marks: &[char]| {
@@ -45,34 +46,17 @@ pub(super) fn parse(text: &str) -> Option<(i64, Option<i64>)> {
     take(&mut rest, "uhr");
     let (minutes, seconds) = (minutes.unwrap_or(0), seconds.unwrap_or(0));
     let time = hours * HOUR + minutes * MINUTE + seconds * SECOND + fraction;
-    (minutes < 60 && seconds < 60 && time <= DAY).then_some((time, offset(rest)?))
+    let tag = Tag::of(rest.trim().trim_start_matches('(').trim_end_matches(')'));
+    let offset = tag.map_or_else(|| offset(rest), |tag| Some(tag.offset()))?;
+    (minutes < 60 && seconds < 60 && time < 2 * DAY).then_some((time, offset, tag))
 }
-
-/// The abbreviations that mean one offset wherever they are used, in hours. `CST`, `IST` and `BST` do not.
-const ZONES: [(&str, i64); 15] = [
-    ("utc", 0),
-    ("gmt", 0),
-    ("z", 0),
-    ("cest", 2),
-    ("cet", 1),
-    ("mesz", 2),
-    ("mez", 1),
-    ("eest", 3),
-    ("eet", 2),
-    ("est", -5),
-    ("edt", -4),
-    ("mst", -7),
-    ("mdt", -6),
-    ("pst", -8),
-    ("pdt", -7),
-];
 
 /// `None` if the text is something other than an offset or nothing.
 fn offset(mut rest: &str) -> Option<Option<i64>> {
     if rest.is_empty() {
         return Some(None);
     }
-    let mut offset = ZONES.iter().find(|(name, _)| take(&mut rest, name)).map(|(_, hours)| hours * HOUR);
+    let mut offset = ["utc", "(utc)", "gmt", "z"].iter().find(|name| take(&mut rest, name)).map(|_| 0);
     // A dash with a space after it leads to the step's end.
     if let Some(sign) = [("+", 1), ("-", -1)].iter().find(|(mark, _)| take(&mut rest, mark)).map(|(_, sign)| sign) {
         let hours = digits(&mut rest, 1).filter(|&hours| hours <= 15)?;

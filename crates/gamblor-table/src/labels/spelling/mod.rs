@@ -2,13 +2,17 @@
 
 mod clock;
 mod date;
+mod tag;
+
+use std::time::Duration;
 
 use jiff::civil::DateTime;
 
 pub use date::is_calendar_word;
+pub use tag::Tag;
 
-use super::Spacing;
-use super::calendar::{CALENDAR, DAY, tick};
+use super::calendar::{CALENDAR, DAY, since_epoch, tick};
+use super::{Spacing, Zone};
 use crate::choices::DateOrder;
 use crate::{Error, Result};
 
@@ -39,6 +43,7 @@ pub struct Spelt {
     /// The wall tick if days come before months, and if they come after. At least one is there.
     pub readings: [Option<i64>; 2],
     pub offset: Option<i64>,
+    pub tag: Option<Tag>,
     pub extent: Extent,
     /// Whether it is written as `11.03.2024` is, which only those who put the day first do.
     pub dotted: bool,
@@ -50,7 +55,7 @@ impl Spelt {
     }
 
     pub fn moment(wall: i64) -> Self {
-        Self { readings: [Some(wall); 2], offset: None, extent: Extent::Moment, dotted: false }
+        Self { readings: [Some(wall); 2], offset: None, tag: None, extent: Extent::Moment, dotted: false }
     }
 
     /// The fast path: `2024-03-11`, perhaps with ` 05:00` or `T05:00:00`.
@@ -78,32 +83,37 @@ impl Spelt {
         if text.len() > 80 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        Self::single(text).or_else(|| {
-            // A step that is given from its beginning to its end is labelled by its beginning.
-            let (begin, end) = [" - ", "–", " to ", "/", "-"].iter().find_map(|dash| text.split_once(dash))?;
-            Self::single(end.trim()).and(Self::single(begin.trim()))
-        })
+        // .NET writes an instant in JSON as milliseconds since 1970.
+        if let Some(count) = text.strip_prefix("/Date(").and_then(|rest| rest.strip_suffix(")/")) {
+            let instant = since_epoch(count.parse().ok()?, Duration::from_millis(1)).ok()?;
+            return Some(Self { offset: Some(0), ..Self::moment(instant) });
+        }
+        // A step that is given from its beginning to its end is labelled by its beginning.
+        Self::single(text).or_else(|| Some(Self::range(text)?[0]))
+    }
+
+    /// The beginning and the end in `17:00 - 18:00`.
+    pub fn range(text: &str) -> Option<[Self; 2]> {
+        let (begin, end) = [" - ", "–", " to ", "/", "-"].iter().find_map(|dash| text.split_once(dash))?;
+        Some([Self::single(begin.trim())?, Self::single(end.trim())?])
     }
 
     fn single(text: &str) -> Option<Self> {
         let (date, clock) = clock::split(text);
-        let (time, offset) = if clock.is_empty() { (0, None) } else { clock::parse(clock)? };
+        let (time, offset, tag) = if clock.is_empty() { (0, None, None) } else { clock::parse(clock)? };
         if date.is_empty() {
             // In `05:00-06:00` the second half is no offset.
             let plain = !clock.is_empty() && offset.is_none_or(|offset| offset == 0);
-            return plain.then_some(Self {
-                readings: [Some(time); 2],
-                offset: None,
-                extent: Extent::Clock,
-                dotted: false,
-            });
+            return plain.then_some(Self { extent: Extent::Clock, ..Self::moment(time) });
         }
-        let date = date::parse(date).filter(|date| clock.is_empty() || date.extent == Extent::Days(1))?;
+        let date =
+            date::parse(date).filter(|date| clock.is_empty() || (date.extent == Extent::Days(1) && time <= DAY))?;
         let readings = date.readings.map(|date| Some(tick(date?.into()) + time));
         // 24:00 is on the next day, which the last day does not have.
         readings.iter().flatten().all(|wall| wall <= CALENDAR.end()).then_some(Self {
             readings,
             offset,
+            tag,
             extent: if clock.is_empty() { date.extent } else { Extent::Moment },
             dotted: date.dotted,
         })
@@ -118,6 +128,11 @@ impl Spelt {
             }
             (None, [day_first, month_first]) => day_first.or(month_first),
         }
+    }
+
+    /// The offset that it states, where a `zone` has the first say in what a tag means.
+    pub fn offset_in(&self, zone: Option<&Zone>, wall: i64) -> Option<i64> {
+        zone.zip(self.tag).and_then(|(zone, tag)| zone.meaning(tag, wall)).or(self.offset)
     }
 
     /// A time that a user typed, and its wall tick. A bare year is a time here, though in a cell it is a number.
@@ -159,13 +174,16 @@ mod tests {
     fn times_of_day_are_read_as_people_spell_them() {
         let spellings = "2024-03-14 17:00|2024-03-14T17|2024-03-14 17|3/14/2024 5:00 PM|14 Mar 2024, 5pm|\
             14.03.2024 17:00 Uhr|14.03.2024 17:00 - 14.03.2024 18:00|2024-03-14 17:00 - 18:00|20240314T170000|\
-            Mar 14, 2024 at 5:00\u{202f}p.m.|14/03/2024 17h00|14.03.2024 17.00";
+            Mar 14, 2024 at 5:00\u{202f}p.m.|/Date(1710435600000)/|14/03/2024 17h00|14.03.2024 17.00";
         for text in spellings.split('|') {
             assert_eq!(read(text).as_deref(), Some("2024-03-14T17:00:00"), "{text}");
         }
         for (text, hours) in [("Z", 0), (" UTC", 0), ("+01:00", 1), (" -0500", -5), ("+02", 2), (" GMT+2", 2)] {
             assert_eq!(Spelt::parse(&format!("2024-03-14 17:00{text}")).unwrap().offset, Some(hours * HOUR), "{text}");
         }
+        assert_eq!(read("25:05:00").unwrap(), "1970-01-02T01:05:00");
+        let [begin, end] = Spelt::range("27/10/2024 02:00:00 (CEST) - 27/10/2024 02:00:00 (CET)").unwrap();
+        assert_eq!([begin.offset, end.offset], [Some(2 * HOUR), Some(HOUR)]);
         assert_eq!(read("17:00-18:00").unwrap(), "1970-01-01T17:00:00");
     }
 
@@ -194,9 +212,20 @@ mod tests {
 
     #[test]
     fn what_is_no_time_or_is_in_doubt_is_not_read() {
-        for text in
-            ["", "12", "1.5", "2024.03", "1.250.000", "2024-02-30", "25:00", "North 1", "May", "01/02/2024", "1:2"]
-        {
+        for text in [
+            "",
+            "12",
+            "1.5",
+            "2024.03",
+            "1.250.000",
+            "2024-02-30",
+            "48:00",
+            "2024-03-14 25:00",
+            "North 1",
+            "May",
+            "01/02/2024",
+            "1:2",
+        ] {
             assert_eq!(read(text), None, "{text}");
         }
         assert_eq!(read("9999-12-31 24:00"), None);

@@ -65,6 +65,7 @@ impl Rows {
         let step = Step(self.count);
         self.count += 1;
         if let Some(stated) = row.step.map(str::trim).filter(|stated| !stated.is_empty()) {
+            self.plan.is_numbered = true;
             self.plan.from_zero |= step.0 == 0 && stated.parse() == Ok(0.0);
             let due = self.count - usize::from(self.plan.from_zero);
             if stated.parse() != Ok(due as f64) {

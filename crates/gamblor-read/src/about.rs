@@ -1,0 +1,79 @@
+//! What a container tells of its rows, and how messages point into them.
+
+use std::ops::RangeInclusive;
+
+use gamblor_table::Message;
+
+use crate::Decimal;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct About {
+    /// What messages call the file.
+    pub(crate) name: String,
+    /// Such as `text separated by semicolons`.
+    pub(crate) format: String,
+    pub(crate) rows: Rows,
+    /// The lines that hold the table, if not all do.
+    pub(crate) lines: Option<RangeInclusive<u64>>,
+    /// What parts the cells of text.
+    pub(crate) separator: Option<u8>,
+    /// The columns that never hold rewards: the levels of an index, and durations.
+    pub(crate) keys: Vec<usize>,
+    /// The columns that a spreadsheet does not show.
+    pub(crate) hidden: Vec<RangeInclusive<usize>>,
+    /// A key within a list that the records hold, such as `regions.name`.
+    pub(crate) listed: Option<String>,
+    /// Whether a graph says that its edges are one-way.
+    pub(crate) directed: bool,
+    /// The bytes of memory that the container takes while it is read.
+    pub(crate) held: u64,
+    pub(crate) notes: Vec<Message>,
+}
+
+/// What a container's rows are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Rows {
+    /// Lines of text, each of which should have all of its cells.
+    #[default]
+    Lines,
+    /// The rows of a sheet, which end at their last value.
+    Sheet,
+    /// Records, under a first row that is known to hold their names.
+    Records,
+    /// Records in memory, which their owner counts from 0.
+    Frame,
+}
+
+impl About {
+    pub(crate) fn new(name: &str, format: impl Into<String>, rows: Rows) -> Self {
+        Self { name: name.to_owned(), format: format.into(), rows, ..Self::default() }
+    }
+
+    pub(crate) fn has_records(&self) -> bool {
+        matches!(self.rows, Rows::Records | Rows::Frame)
+    }
+
+    /// The decimal mark that the separator suggests for `1.250`, and whether it suggests that for `1,250` too.
+    pub(crate) fn decimal(&self) -> (Decimal, bool) {
+        match self.separator {
+            Some(b';') => (Decimal::Comma, true),
+            separator => (Decimal::Point, separator == Some(b',')),
+        }
+    }
+
+    /// Such as `line 7`.
+    pub(crate) fn position(&self, line: u64) -> String {
+        match self.rows {
+            Rows::Lines => format!("line {line}"),
+            Rows::Sheet => format!("row {line}"),
+            _ if line == 0 => "its header".to_owned(),
+            Rows::Records => format!("record {line}"),
+            Rows::Frame => format!("row {}", line - 1),
+        }
+    }
+
+    /// Such as `prices.csv, line 7`.
+    pub(crate) fn at(&self, line: u64) -> String {
+        format!("{}, {}", self.name, self.position(line))
+    }
+}

@@ -1,0 +1,101 @@
+//! The ways in which columns spell a time: in words, as one number, or in parts.
+
+use std::time::Duration;
+
+use super::{Kind, whole};
+use gamblor_table::labels::calendar::{self, HOUR, MINUTE, SECOND};
+use gamblor_table::labels::{Extent, Spelt};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    Words,
+    /// `20240311`, `2024031105` and so on.
+    Digits,
+    /// A count of these units since 1970, in UTC.
+    Epoch(Duration),
+    /// A spreadsheet's count of days.
+    Serial,
+    /// In a column each: the year, the month and perhaps the day.
+    Parts(usize),
+}
+
+impl Spelling {
+    /// How many columns the date takes.
+    pub(crate) fn width(self) -> usize {
+        if let Self::Parts(count) = self { count } else { 1 }
+    }
+
+    /// The time in one cell.
+    pub(crate) fn time(self, cell: &str) -> Option<Spelt> {
+        match self {
+            Self::Words | Self::Parts(_) => Spelt::parse(cell),
+            Self::Digits => from_digits(cell),
+            Self::Epoch(unit) => calendar::since_epoch(whole(cell)?, unit).ok().map(Spelt::moment),
+            Self::Serial => calendar::of_serial(cell.replace(',', ".").parse().ok()?).map(Spelt::moment),
+        }
+    }
+
+    /// The time that a label's parts spell. A number after the date is returned apart, as only its whole column shows
+    /// what it counts.
+    pub(crate) fn read(self, parts: &[&str]) -> Option<(Spelt, Option<u16>)> {
+        let (date, rest) = parts.split_at(self.width());
+        let plain = |part: &&str| whole(part).map_or((*part).to_owned(), |number| number.to_string());
+        let mut time = match date {
+            [only] => self.time(only)?,
+            _ => self.time(&date.iter().map(plain).collect::<Vec<_>>().join("-"))?,
+        };
+        let mut number = None;
+        for (part, unit) in rest.iter().zip([HOUR, MINUTE, SECOND]) {
+            let clock = match whole(part) {
+                Some(count) if unit != HOUR => (0..=60).contains(&count).then(|| Spelt::moment(count * unit))?,
+                _ if unit != HOUR => return None,
+                count => count.map_or_else(|| time_of_day(part), |_| None).or_else(|| {
+                    number = Some(hour_number(part)?);
+                    Some(Spelt::moment(0))
+                })?,
+            };
+            time.readings = time.readings.map(|tick| Some(tick? + clock.readings[0]?));
+            (time.offset, time.tag, time.extent) =
+                (time.offset.or(clock.offset), time.tag.or(clock.tag), Extent::Moment);
+        }
+        Some((time, number))
+    }
+}
+
+/// `17:00`, `17:00+01:00`, or `17 - 18`.
+fn time_of_day(cell: &str) -> Option<Spelt> {
+    let stated = || Spelt::parse(&format!("1970-01-01 {cell}")).filter(|_| !Kind::of(cell).is_blank());
+    match (hour_range(cell), Spelt::parse(cell).filter(|time| time.extent == Extent::Clock)) {
+        (Some(hour), _) => Some(Spelt::moment(hour * HOUR)),
+        // Only a time that has a date keeps its tag.
+        (_, Some(clock)) if !cell.ends_with([')', 'T', 'Z']) => Some(clock),
+        (_, clock) => stated().or(clock),
+    }
+}
+
+/// The hour that begins `17 - 18` or `23 - 00`.
+pub(crate) fn hour_range(cell: &str) -> Option<i64> {
+    let (begin, end) = cell.split_once(['-', '–'])?;
+    let [begin, end] = [begin, end].map(|hour| hour.trim().parse().ok().filter(|hour| (0..=24).contains(hour)));
+    begin.filter(|&begin| begin < 24 && end.is_some())
+}
+
+/// The number in `17`, `1730`, `Hour17` or `H3B`, where the letter tells apart the hour that clocks repeat.
+pub(crate) fn hour_number(cell: &str) -> Option<u16> {
+    let figures = cell.trim_start_matches(|c: char| c.is_alphabetic() || " _".contains(c));
+    whole(figures.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(figures))
+        .filter(|number| (0..=2400).contains(number))
+        .map(|number| number as u16)
+}
+
+/// `202403`, `20240311`, or that with two digits each for the hour, the minute and the second.
+fn from_digits(cell: &str) -> Option<Spelt> {
+    let plausible = cell.bytes().all(|byte| byte.is_ascii_digit())
+        && ["18", "19", "20", "21"].iter().any(|century| cell.starts_with(century));
+    match cell.len() {
+        6 if plausible => Spelt::parse(&format!("{}-{}", &cell[..4], &cell[4..])),
+        8 if plausible => Spelt::parse(cell),
+        10 | 12 | 14 if plausible => Spelt::parse(&format!("{}T{}", &cell[..8], &cell[8..])),
+        _ => None,
+    }
+}

@@ -1,0 +1,77 @@
+//! An input that can be read from its beginning again and again, as a guess that is overturned demands.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use gamblor_table::{Error, Result};
+
+pub(crate) struct Input {
+    /// What messages call it.
+    pub(crate) name: String,
+    pub(crate) size: u64,
+    file: File,
+}
+
+impl Input {
+    /// Opens a file. Standard input, which is `-`, and pipes are first copied to a temporary file.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::spool("standard input".to_owned(), |file| Ok(io::copy(&mut io::stdin().lock(), file)?));
+        }
+        let name = path.display().to_string();
+        if path.is_dir() {
+            return Err(Error::input("it is a folder; name the files in it").at(name));
+        }
+        match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
+            Ok((about, file)) if about.is_file() => Ok(Self { name, size: about.len(), file }),
+            Ok((_, mut pipe)) => Self::spool(name, |file| Ok(io::copy(&mut pipe, file)?)),
+            Err(cause) => Err(Error::from(cause).at(name)),
+        }
+    }
+
+    /// A temporary file, which `fill` writes and returns the size of.
+    pub(crate) fn spool(name: String, fill: impl FnOnce(&mut File) -> Result<u64>) -> Result<Self> {
+        let mut file = tempfile::tempfile().map_err(|cause| Error::from(cause).at("making a temporary file"))?;
+        let size = fill(&mut file).map_err(|error| error.at(&name))?;
+        Ok(Self { name, size, file })
+    }
+
+    /// The same file again, which shares its position.
+    pub(crate) fn twin(&self) -> Result<Self> {
+        Ok(Self {
+            name: self.name.clone(),
+            size: self.size,
+            file: self.file.try_clone().map_err(|cause| self.failed(cause))?,
+        })
+    }
+
+    /// The file, at its beginning.
+    pub(crate) fn rewound(&self) -> Result<&File> {
+        (&self.file).rewind().map_err(|cause| self.failed(cause))?;
+        Ok(&self.file)
+    }
+
+    /// Up to `count` bytes, such as those that tell one container from another.
+    pub(crate) fn bytes(&self, start: u64, count: u64) -> Result<Vec<u8>> {
+        let (mut file, mut bytes) = (&self.file, Vec::new());
+        let read = file.seek(SeekFrom::Start(start)).and_then(|_| file.take(count).read_to_end(&mut bytes));
+        read.map_err(|cause| self.failed(cause))?;
+        Ok(bytes)
+    }
+
+    pub(crate) fn failed(&self, cause: io::Error) -> Error {
+        Error::from(cause).at(&self.name)
+    }
+
+    pub(crate) fn refuse(&self, what: impl std::fmt::Display) -> Error {
+        Error::input(what.to_string()).at(&self.name)
+    }
+}
+
+/// `athenry` for `weather/athenry.csv.gz`.
+pub(crate) fn stem(path: &Path) -> String {
+    let packed = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz") || end.eq_ignore_ascii_case("zip"));
+    let name = Path::new(if packed { path.file_stem() } else { path.file_name() }.unwrap_or_default());
+    name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

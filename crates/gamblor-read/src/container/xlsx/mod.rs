@@ -1,0 +1,176 @@
+//! Excel workbooks. Cells are streamed, so the range that a sheet claims is never allocated.
+
+mod marks;
+
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::ControlFlow;
+
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+
+use super::file::Input;
+use super::{Container, Visitor, Wanted, need};
+use crate::about::{About, Rows};
+use crate::cell::{Kind, Need, RowBuf, Typed};
+use crate::limits::CELLS;
+use crate::selection;
+use gamblor_table::labels::calendar::{self, DAY};
+use gamblor_table::names::listing;
+use gamblor_table::{Error, Message, Result};
+
+pub(super) struct Workbook<'a> {
+    input: &'a Input,
+    wanted: Wanted<'a>,
+    about: About,
+    sheet: String,
+    is_uncalculated: bool,
+}
+
+impl<'a> Workbook<'a> {
+    pub(super) fn open(input: &'a Input, wanted: Wanted<'a>) -> Result<Self> {
+        let sheets = book(input)?.sheets_metadata().to_vec();
+        let is_uncalculated = marks::is_uncalculated(input.rewound()?);
+        let at = |sheet: &str| -> Result<Self> {
+            let about = wanted.about(input, format!("xlsx, sheet \"{sheet}\""), Rows::Sheet)?;
+            let hidden = marks::hidden_columns(input.rewound()?, sheet).unwrap_or_default();
+            let name = if sheets.len() > 1 { format!("{} ({sheet})", input.name) } else { input.name.clone() };
+            Ok(Self { input, wanted, about: About { name, hidden, ..about }, sheet: sheet.to_owned(), is_uncalculated })
+        };
+        if let Some(wanted) = wanted.sheet {
+            let names: Vec<&str> = sheets.iter().map(|sheet| &*sheet.name).collect();
+            let by_number = wanted.parse::<usize>().ok().and_then(|number| names.get(number.checked_sub(1)?));
+            let by_name = selection::one("sheet", "sheet", wanted, &names).map(|index| names[index]);
+            return by_name.or_else(|error| by_number.copied().ok_or(error.at(&input.name))).and_then(at);
+        }
+        let shown =
+            sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
+        let mut scored =
+            shown.map(|sheet| Ok((at(&sheet.name)?.aptness()?, &sheet.name))).collect::<Result<Vec<_>>>()?;
+        let best = scored.iter().map(|(aptness, _)| *aptness).max().ok_or_else(|| input.refuse("it has no sheets"))?;
+        let others: Vec<_> =
+            scored.extract_if(.., |(aptness, _)| *aptness < best).filter(|other| other.0 > 0).collect();
+        let names = |sheets: &[(u8, &String)]| listing(sheets.iter().map(|(_, name)| name), "and");
+        if scored.len() > 1 && best > 0 {
+            let error = Error::worded(|shell| match wanted.edges {
+                false => {
+                    format!("it has tables on {}; choose one with {}", names(&scored), shell.option("sheet"))
+                }
+                true => {
+                    format!("the edges may be on {}; head their columns source and target", names(&scored))
+                }
+            });
+            return Err(error.at(&input.name));
+        }
+        let mut workbook = at(scored[0].1)?;
+        workbook.about.notes.extend((!others.is_empty() && !wanted.edges).then(|| {
+            Message::new(|s| {
+                format!("read the sheet {} and not {}; see {}", names(&scored), names(&others), s.option("sheet"))
+            })
+        }));
+        Ok(workbook)
+    }
+
+    /// 0 for an empty sheet, 1 for one with something else on it, and more for one that looks like what is wanted.
+    fn aptness(&self) -> Result<u8> {
+        let head = self.head()?;
+        let has_edges = head.iter().any(|row| (self.wanted.is_header_of_edges)(row.row()));
+        let with_numbers =
+            head.iter().filter(|row| row.row().cells().any(|cell| Kind::of(cell) == Kind::Number)).count();
+        Ok(match self.wanted.edges {
+            _ if head.is_empty() => 0,
+            true => 1 + u8::from(has_edges),
+            false if has_edges || with_numbers == 0 => 1,
+            false => 2 + u8::from(with_numbers * 2 >= head.len() || with_numbers > 3),
+        })
+    }
+}
+
+fn book(input: &Input) -> Result<Xlsx<BufReader<&File>>> {
+    Xlsx::new(BufReader::new(input.rewound()?)).map_err(|cause| broken(input, cause))
+}
+
+fn broken(input: &Input, cause: XlsxError) -> Error {
+    input.refuse(format!("the workbook is damaged or is not xlsx: {cause}"))
+}
+
+impl Container for Workbook<'_> {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+        let mut book = book(self.input)?;
+        let from_1904 = book.has_1904_epoch();
+        let mut cells = book.worksheet_cells_reader(&self.sheet).map_err(|cause| broken(self.input, cause))?;
+        let claimed = u64::from(cells.dimensions().end.0) + 1;
+        let (mut row, mut held, mut spanned) = (RowBuf::default(), 0, 0);
+        let mut finish = |row: &RowBuf| {
+            self.wanted.options.resources.report("reading", row.row().line, claimed.max(row.row().line))?;
+            if row.row().len() == 0 { Ok(ControlFlow::Continue(())) } else { visit(row.row()) }
+        };
+        while let Some(cell) = cells.next_cell_with_formula().map_err(|cause| broken(self.input, cause))? {
+            let (line, column) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize);
+            if cell.value == DataRef::Empty && cell.formula.is_none() {
+                continue;
+            }
+            if line != row.row().line {
+                if finish(&row)?.is_break() {
+                    return Ok(());
+                }
+                row.restart(line);
+            }
+            let disorder =
+                || Error::input("the workbook is damaged: its cells are out of order").at(self.about.at(line));
+            let blanks = column.checked_sub(row.row().len()).ok_or_else(disorder)?;
+            (held, spanned) = (held + 1, spanned + blanks as u64 + 1);
+            let refusal =
+                |limit| format!("its first {held} values are spread over {spanned} cells; the limit is {limit}");
+            CELLS.allow(held, spanned, refusal).map_err(|error| error.at(&self.about.name))?;
+            (0..blanks).for_each(|_| row.push(""));
+            // A program that writes a formula need not work it out, and then there is no value to take.
+            match if self.is_uncalculated && cell.formula.is_some() { DataRef::Empty } else { cell.value } {
+                DataRef::Int(number) => row.push_value(Typed::Exact(number, 0), need(needs, column)),
+                DataRef::Float(number) => row.push_double(number, need(needs, column)),
+                DataRef::SharedString(text) => row.push(text),
+                DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => row.push(text),
+                DataRef::Bool(truth) => row.push(if truth { "TRUE" } else { "FALSE" }),
+                DataRef::Error(error) => row.push(error),
+                DataRef::DateTime(time) => row.push(spell(time.as_f64(), time.is_duration(), from_1904)),
+                DataRef::Empty => row.push(format!("={}", cell.formula.unwrap_or_default())),
+            }
+        }
+        finish(&row).map(drop)
+    }
+}
+
+/// A date, a time of day or a duration, all of which a workbook holds as a number of days.
+fn spell(days: f64, is_duration: bool, from_1904: bool) -> String {
+    // Times of day that are filled down past midnight run into January 1900, which no table means.
+    if is_duration || (0.0..32.0).contains(&days) {
+        let milliseconds = (days * 86_400_000.0).round() as i64;
+        let (seconds, fraction) = (milliseconds / 1000, milliseconds % 1000);
+        let seconds = if is_duration || seconds == 86_400 { seconds } else { seconds % 86_400 };
+        let fraction = if fraction == 0 { String::new() } else { format!(".{fraction:03}") };
+        return format!("{:02}:{:02}:{:02}{fraction}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    match calendar::of_serial(days + if from_1904 { 1462.0 } else { 0.0 }) {
+        Some(tick) if tick % DAY == 0 => calendar::civil(tick).date().to_string(),
+        Some(tick) => calendar::civil(tick).to_string(),
+        None => format!("day {days}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::spell;
+
+    #[test]
+    fn days_are_dates_in_either_system_or_times_of_day() {
+        let dates = [59.0, 61.0, 45_365.0, 45_365.208_333_333].map(|days| spell(days, false, false));
+        assert_eq!(dates, ["1900-02-28", "1900-03-01", "2024-03-14", "2024-03-14T05:00:00"]);
+        assert_eq!(spell(43_903.0, false, true), "2024-03-14");
+        assert_eq!([0.5, 1.0, 1.25].map(|days| spell(days, false, false)), ["12:00:00", "24:00:00", "06:00:00"]);
+        assert_eq!(spell(0.25 / 86_400.0, false, false), "00:00:00.250");
+        assert_eq!(spell(1.25, true, false), "30:00:00");
+    }
+}

@@ -1,0 +1,103 @@
+//! The columns of a table, as far as its first rows show them.
+
+use std::collections::HashSet;
+
+use super::{Line, holds};
+use crate::cell::{Kind, whole};
+
+pub(crate) struct Columns<'a> {
+    /// `Number`, `Time`, `Text` or `Empty`.
+    pub(crate) kinds: Vec<Kind>,
+    /// The rows that hold data.
+    pub(crate) rows: Vec<&'a Line<'a>>,
+}
+
+impl<'a> Columns<'a> {
+    pub(crate) fn new(rows: Vec<&'a Line<'a>>, count: usize) -> Self {
+        Self { kinds: (0..count).map(|column| holds(&rows, column)).collect(), rows }
+    }
+
+    pub(crate) fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + Clone {
+        self.rows.iter().filter(move |line| line.kind(column) != Kind::Empty).map(move |line| line.row.cell(column))
+    }
+
+    pub(crate) fn is_constant(&self, column: usize) -> bool {
+        self.repeats(&[column]) + 1 >= self.rows.len()
+    }
+
+    /// How many rows repeat an earlier one in these columns. An empty cell stands for the one above it.
+    pub(crate) fn repeats(&self, columns: &[usize]) -> usize {
+        let (mut seen, mut key) = (HashSet::new(), vec![""; columns.len()]);
+        let repeated = self.rows.iter().filter(|line| {
+            let cells = columns.iter().map(|&column| line.row.cell(column));
+            key.iter_mut().zip(cells).filter(|(_, cell)| !cell.is_empty()).for_each(|(above, cell)| *above = cell);
+            !seen.insert(key.clone())
+        });
+        repeated.count()
+    }
+
+    /// The column's values, if all but any footer are whole numbers.
+    pub(crate) fn wholes(&self, column: usize) -> Option<Vec<i64>> {
+        let numbers = self.rows.iter().filter(|line| line.kind(column) == Kind::Number);
+        numbers
+            .map(|line| whole(line.row.cell(column)))
+            .collect::<Option<_>>()
+            .filter(|_| self.kinds[column] == Kind::Number)
+    }
+
+    /// Whether the column goes 0, 1, 2, … or 1, 2, 3, …
+    pub(crate) fn is_index(&self, column: usize) -> bool {
+        self.wholes(column)
+            .is_some_and(|values| (0..=1).any(|first| values.iter().copied().eq((first..).take(values.len()))))
+    }
+
+    /// Whether the column only rises or only falls, but for the turns that a calendar takes.
+    pub(crate) fn is_orderly(&self, column: usize) -> bool {
+        self.wholes(column).is_some_and(|values| {
+            let pairs = || values.windows(2).map(|pair| (pair[0], pair[1]));
+            let onward = |a: i64, b: i64| matches!(b.checked_sub(a), Some(0..=3)) || (0..=1).contains(&b);
+            let steady = pairs().all(|(a, b)| a < b) || pairs().all(|(a, b)| a > b);
+            values.iter().all(|&value| value >= 0)
+                && (steady || pairs().all(|(a, b)| onward(a, b)) || pairs().all(|(a, b)| onward(b, a)))
+        })
+    }
+
+    /// Whether most of a column's cells are so.
+    pub(crate) fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        self.cells(column).filter(|cell| test(cell)).count() * 2 > self.cells(column).count()
+    }
+
+    fn numbers(&self, column: usize) -> Vec<f64> {
+        let numbers = self.cells(column).map(|cell| cell.replace(',', ".").parse().ok());
+        numbers.collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// The column's whole numbers in order, each once.
+    pub(crate) fn distinct(&self, column: usize) -> Vec<i64> {
+        let mut values = self.wholes(column).unwrap_or_default();
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+
+    /// Whether the column rises by the same amount, for at least three rows.
+    pub(crate) fn is_steady(&self, column: usize) -> bool {
+        let strides: Vec<f64> = self.numbers(column).windows(2).map(|pair| pair[1] - pair[0]).collect();
+        strides.len() > 1 && strides.iter().all(|stride| (stride - strides[0]).abs() < strides[0] * 1e-6)
+    }
+
+    /// Whether the column rises on every row, and steadily, from 0, or for too long to be chance.
+    pub(crate) fn rises(&self, column: usize) -> bool {
+        let numbers = self.numbers(column);
+        numbers.len() > 1
+            && numbers.is_sorted_by(|a, b| a < b)
+            && (numbers[0] == 0.0 || numbers.len() > 7 || self.is_steady(column))
+    }
+
+    /// Whether the column's numbers, in whatever order, mostly follow one another as days or hours do.
+    pub(crate) fn is_dense(&self, column: usize) -> bool {
+        let values = self.distinct(column);
+        let neighbours = values.windows(2).filter(|pair| pair[1].abs_diff(pair[0]) == 1).count();
+        values.first().is_some_and(|&least| least >= 0) && neighbours * 2 + 1 >= values.len()
+    }
+}

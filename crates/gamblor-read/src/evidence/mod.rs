@@ -1,0 +1,59 @@
+//! The first step: what the first rows hold, cell by cell and column by column. It draws no conclusion, and knows no
+//! word's meaning.
+
+mod columns;
+mod sums;
+
+pub(crate) use columns::Columns;
+pub(crate) use sums::Sample;
+
+use crate::Options;
+use crate::cell::{Kind, Row};
+
+/// A row, with the kind of each cell.
+pub(crate) struct Line<'a> {
+    pub(crate) row: Row<'a>,
+    kinds: Vec<Kind>,
+}
+
+impl<'a> Line<'a> {
+    pub(crate) fn new(row: Row<'a>, options: &Options) -> Self {
+        let kind = |cell| match Kind::of(cell) {
+            Kind::Text | Kind::Garbled if options.is_na(cell) => Kind::Missing,
+            kind => kind,
+        };
+        Self { row, kinds: row.cells().map(kind).collect() }
+    }
+
+    pub(crate) fn kind(&self, column: usize) -> Kind {
+        self.kinds.get(column).copied().unwrap_or(Kind::Empty)
+    }
+
+    pub(crate) fn count(&self, kind: Kind) -> usize {
+        self.kinds.iter().filter(|&&other| other == kind).count()
+    }
+
+    pub(crate) fn filled(&self) -> usize {
+        self.kinds.len() - self.count(Kind::Empty)
+    }
+
+    pub(crate) fn is_data(&self) -> bool {
+        self.kinds.contains(&Kind::Number) || (self.kinds.contains(&Kind::Time) && self.filled() > 1)
+    }
+
+    pub(crate) fn first(&self) -> &'a str {
+        self.row.filled().next().unwrap_or_default()
+    }
+}
+
+/// What a column holds in some rows: `Number`, `Time`, `Text` or `Empty`.
+pub(crate) fn holds(lines: &[&Line], column: usize) -> Kind {
+    let count = |kind| lines.iter().filter(|line| line.kind(column) == kind).count();
+    let (numbers, times, texts) = (count(Kind::Number), count(Kind::Time), count(Kind::Text) + count(Kind::Garbled));
+    match () {
+        () if times > numbers && times * 2 >= texts => Kind::Time,
+        () if numbers * 2 > texts => Kind::Number,
+        () if texts > 0 => Kind::Text,
+        () => Kind::Empty,
+    }
+}

@@ -1,0 +1,51 @@
+//! Which places hold the sum of the others, going by some of the steps.
+//!
+//! Values alone never make a total. They bear out a name that hints at one, and otherwise earn a note.
+
+use super::Line;
+use crate::Options;
+use crate::about::About;
+use crate::cell::{Value, Values};
+
+/// How far a sum may be off, as a share of its terms, since they were rounded one by one.
+const SLACK: f64 = 0.002;
+
+/// Some steps, each with a value or none for every place.
+pub(crate) struct Sample(pub(crate) Vec<Vec<Option<f64>>>);
+
+impl Sample {
+    /// About this many cells are looked at.
+    pub(crate) const CELLS: usize = 1 << 16;
+
+    pub(crate) fn of_rows(rows: &[&Line], columns: &[usize], about: &About, options: &Options) -> Self {
+        let mut values = Values::new(about, options);
+        let mut number = |line: &Line, column| match values.read(line.row, column) {
+            Ok(Value::Number(number)) => Some(number.to_f64()),
+            _ => None,
+        };
+        let rows = rows.iter().take(Self::CELLS / columns.len().max(1));
+        Self(rows.map(|row| columns.iter().map(|&column| number(row, column)).collect()).collect())
+    }
+
+    pub(crate) fn has_values(&self, place: usize) -> bool {
+        self.0.is_empty() || self.0.iter().any(|step| step[place].is_some())
+    }
+
+    /// For each place, on how many steps it is the sum of two or more other `terms`; 0 if on any step it is not.
+    pub(crate) fn sums(&self, terms: &[bool]) -> Vec<usize> {
+        let mut agreements = vec![Some(0); terms.len()];
+        for step in &self.0 {
+            let addends = || step.iter().zip(terms).filter_map(|(value, &is_term)| value.filter(|_| is_term));
+            let (sum, size) = (addends().sum::<f64>(), addends().map(f64::abs).sum::<f64>());
+            let count = addends().filter(|&value| value != 0.0).count();
+            for ((value, &is_term), agreed) in step.iter().zip(terms).zip(&mut agreements) {
+                let Some(value) = *value else { continue };
+                let own = if is_term { value } else { 0.0 };
+                let agrees = (sum - own - value).abs() <= size * SLACK;
+                *agreed =
+                    agreed.filter(|_| agrees).map(|steps| steps + usize::from(count > 1 + usize::from(own != 0.0)));
+            }
+        }
+        agreements.into_iter().map(|steps| steps.unwrap_or(0)).collect()
+    }
+}

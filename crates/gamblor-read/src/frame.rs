@@ -1,0 +1,215 @@
+//! Columns in memory, read as a file of them would be. Their rewards are copied only if they have to be rearranged.
+
+use std::time::Duration;
+
+use gamblor_table::labels::calendar::since_epoch;
+use gamblor_table::{Error, Result, Table};
+
+use crate::about::{About, Rows};
+use crate::cell::{Need, RowBuf, Typed};
+use crate::container::{Container, Visitor};
+use crate::layout::{self, Form};
+use crate::records::Records;
+use crate::steps::{self, Timeline};
+use crate::{Options, view};
+
+/// Columns of one length.
+pub trait Frame {
+    /// Their names, and then some of their first rows as text. Numbers have a decimal point and no other mark.
+    fn head(&self) -> Result<Vec<Vec<String>>>;
+
+    /// How many of the first columns are the levels of an index, which hold no rewards.
+    fn levels(&self) -> usize;
+
+    /// The whole of one column.
+    fn column(&self, column: usize) -> Result<Column>;
+
+    /// These columns as a table, unless one holds text.
+    fn rewards(&self, columns: &[usize]) -> Result<Option<Table>>;
+}
+
+/// The cells of a column.
+#[derive(Clone)]
+pub enum Column {
+    /// As text, which is empty where there is no value.
+    Text(Vec<String>),
+    /// As times.
+    Times {
+        /// Microseconds since 1970, of which the least stands for no time.
+        ticks: Vec<i64>,
+        /// Each one's offset from UTC, if they are instants.
+        offsets: Option<Vec<i64>>,
+        /// The zone that they are shown in.
+        zone: Option<String>,
+    },
+}
+
+/// What became of a frame.
+pub struct Framed {
+    /// Its rewards.
+    pub table: Table,
+    /// The rest is known only if each row is of one step and each column of rewards is one place: these.
+    pub places: Option<Vec<usize>>,
+    /// The columns that are places, and were left out.
+    pub left_out: Vec<usize>,
+    /// The columns that label the steps.
+    pub label: Vec<usize>,
+    /// The step of each row, where it has one.
+    pub steps: Vec<Option<u32>>,
+}
+
+/// The rows of the columns that have been fetched. Of the others, the first has a 0 on each row, to show a value.
+struct Fetched {
+    about: About,
+    head: Vec<RowBuf>,
+    columns: Vec<Option<Column>>,
+    count: usize,
+}
+
+impl Container for Fetched {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+        let (mut row, valued) = (RowBuf::default(), needs.iter().position(|&need| need == Need::Numbers));
+        let width = self.columns.iter().rposition(Option::is_some).max(valued).map_or(0, |last| last + 1);
+        let mut goes_on = visit(self.head[0].row())?.is_continue();
+        for at in 0..self.count {
+            row.restart(at as u64 + 1);
+            for (column, &need) in self.columns[..width].iter().zip(needs) {
+                match column {
+                    Some(Column::Text(cells)) => row.push_raw(&cells[at], Typed::Text),
+                    Some(Column::Times { ticks, .. }) if ticks[at] == i64::MIN => row.push(""),
+                    Some(Column::Times { ticks, offsets, .. }) => {
+                        let tick = since_epoch(ticks[at], Duration::from_micros(1))?;
+                        match offsets {
+                            Some(offsets) => row.push_instant(tick, offsets[at], need),
+                            None => row.push_value(Typed::Time(tick, None), need),
+                        }
+                    }
+                    None => row.push_raw(if need == Need::Numbers { "0" } else { "" }, Typed::Text),
+                }
+            }
+            goes_on = goes_on && visit(row.row())?.is_continue();
+            if !goes_on {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Column {
+    fn len(&self) -> usize {
+        match self {
+            Column::Text(cells) => cells.len(),
+            Column::Times { ticks, offsets, .. } => ticks.len().min(offsets.as_ref().map_or(usize::MAX, Vec::len)),
+        }
+    }
+}
+
+fn about() -> About {
+    About::new("the rewards", "in memory", Rows::Frame)
+}
+
+impl Options {
+    /// Reads a frame as [`table`](Self::table) reads a file.
+    #[doc(hidden)]
+    pub fn frame(&self, frame: &dyn Frame) -> Result<Framed> {
+        let row = |(cells, line): (Vec<String>, u64)| {
+            let mut row = RowBuf::default();
+            row.restart(line);
+            cells.iter().for_each(|cell| row.push_raw(cell, Typed::Text));
+            row
+        };
+        let head: Vec<RowBuf> = frame.head()?.into_iter().zip(0..).map(row).collect();
+        let about = About { keys: (0..frame.levels()).collect(), ..about() };
+        let layout = layout::decide(&head, &about, self, false)?;
+        let lent = (!layout.roles.values.is_empty() && self.na.is_empty())
+            .then(|| frame.rewards(&layout.roles.values))
+            .transpose()?
+            .flatten();
+        let is_fetched = |need| need != Need::Nothing && (need != Need::Numbers || lent.is_none());
+        let columns = layout.needs(&about).into_iter().enumerate();
+        let columns = columns
+            .map(|(at, need)| is_fetched(need).then(|| frame.column(at)).transpose())
+            .collect::<Result<Vec<_>>>()?;
+        let count = columns.iter().flatten().map(Column::len).chain(lent.as_ref().map(Table::steps)).min().unwrap_or(0);
+        let options = self.showing(layout.roles.label.first().and_then(|&label| columns[label].as_ref()));
+        let name = self.value.as_deref().unwrap_or("1");
+        let records = Records::read(&Fetched { about, head, columns, count }, &layout, name, lent.as_ref(), &options)?;
+        let (table, steps) = options.arranged_rows(records, count)?;
+        let left_out = layout.places.left_out.iter().map(|(column, _)| *column).collect();
+        let places = (layout.roles.form == Form::Wide).then_some(layout.roles.values);
+        Ok(Framed { table, places, left_out, label: layout.roles.label, steps })
+    }
+
+    /// Labels a table's rows by an index with this name, and arranges them as a frame's. All columns are places.
+    #[doc(hidden)]
+    pub fn indexed(&self, table: &Table, name: &str, index: Column) -> Result<Framed> {
+        let selection = Self { only: self.only.clone(), exclude: self.exclude.clone(), ..Self::new() };
+        let (table, count) = (view::apply(table.clone(), &selection)?, index.len());
+        if count != table.steps() {
+            return Err(Error::input(format!("{count} times were given for {} steps", table.steps())));
+        }
+        let (mut header, options) = (RowBuf::default(), self.showing(Some(&index)));
+        [name, "rewards"].iter().for_each(|name| header.push(name));
+        let about = About { keys: vec![0], ..about() };
+        let (fetched, mut head) =
+            (Fetched { about, head: vec![header], columns: vec![Some(index), None], count }, Vec::new());
+        fetched.all_rows(&[Need::Text, Need::Numbers], &mut |row| {
+            head.push(row.into());
+            Ok(if head.len() > 100 { std::ops::ControlFlow::Break(()) } else { std::ops::ControlFlow::Continue(()) })
+        })?;
+        let bare = Self { labels: self.labels, tz: self.tz.clone(), file_tz: self.file_tz.clone(), ..Self::new() };
+        let layout = layout::decide(&head, &fetched.about, &bare, false)?;
+        let mut records = Records::read(&fetched, &layout, "", Some(&table), &options)?;
+        (records.places, records.headings) =
+            (table.places.names().map(String::from).collect(), table.headings.iter().cloned().collect());
+        records.notes.splice(0..0, table.notes.clone());
+        let (arranged, steps) = options.arranged_rows(records, count)?;
+        let table = Table { places: table.places, implied_edges: table.implied_edges, doubt: table.doubt, ..arranged };
+        Ok(Framed {
+            places: Some((1..=table.places.count()).collect()),
+            table,
+            left_out: vec![],
+            label: vec![0],
+            steps,
+        })
+    }
+
+    /// Gives each step of a table a time, and then treats it as a file with those labels: its steps are sorted, their
+    /// gaps are closed, repeats are refused or combined, and the options that choose steps and places are applied.
+    ///
+    /// `counts`, `unit` and `zone` are those of [`Labels::times`](gamblor_table::Labels::times), but the times may come
+    /// in any order. The cells are copied only if they have to be rearranged.
+    ///
+    /// # Errors
+    /// If there is not one time for each step, and those of [`table`](Self::table) that concern times.
+    pub fn timed(&self, table: &Table, counts: &[i64], unit: Duration, zone: Option<&str>) -> Result<Table> {
+        let ticks = counts.iter().map(|&count| since_epoch(count, unit)).collect::<Result<Vec<_>>>()?;
+        let (offsets, zone) = (zone.map(|_| vec![0; counts.len()]), zone.map(str::to_owned));
+        Ok(self.indexed(table, "", Column::Times { ticks, offsets, zone })?.table)
+    }
+
+    /// These options, for labels that may have a zone of their own to be shown in.
+    fn showing(&self, labels: Option<&Column>) -> Self {
+        match labels {
+            Some(Column::Times { zone, .. }) if self.tz.is_none() && self.file_tz.is_none() => {
+                Self { tz: zone.clone(), ..self.clone() }
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The table, and the step of each of this many rows.
+    fn arranged_rows(&self, mut records: Records, count: usize) -> Result<(Table, Vec<Option<u32>>)> {
+        records.choose_places(self)?;
+        let (timeline, mut rows) = (Timeline::of(&mut records, self)?, vec![None; count]);
+        for (record, &line) in records.lines.iter().enumerate().filter(|(_, line)| **line > 0) {
+            rows[line as usize - 1] = timeline.step(record);
+        }
+        Ok((steps::table(records, timeline, self)?, rows))
+    }
+}

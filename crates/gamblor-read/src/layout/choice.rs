@@ -1,0 +1,156 @@
+//! Which of a table's places stay: not totals, nor those that the options drop.
+
+use std::collections::HashSet;
+
+use super::{Form, Head, Roles, measures, totals, words};
+use crate::cell::{Kind, RowBuf};
+use crate::evidence::Sample;
+use crate::{Options, selection};
+use gamblor_table::names::listing;
+use gamblor_table::{Error, Message, Result};
+
+/// Which of some names stay, and what is to be said of that.
+pub(crate) struct Choice {
+    pub(crate) stays: Vec<bool>,
+    /// Why they may be no places.
+    pub(crate) doubt: Option<Message>,
+    pub(crate) notes: Vec<Message>,
+}
+
+impl Choice {
+    /// Leaves out the totals, and if the names are `places`, whatever the options drop. `others` may be named by an
+    /// option, though they are out already.
+    pub(crate) fn new(
+        names: &[&str],
+        others: &[&str],
+        places: bool,
+        sample: &Sample,
+        options: &Options,
+    ) -> Result<Self> {
+        let mut stays = if places { options.selected(&[names, others].concat())? } else { vec![true; names.len()] };
+        stays.truncate(names.len());
+        let report = |at: usize| options.resources.report("looking", at as u64, names.len() as u64);
+        let named = totals::totals(names);
+        let hinted = names.iter().enumerate().map(|(at, name)| report(at).map(|()| totals::hints_at_total(name)));
+        let hinted = hinted.collect::<Result<Vec<bool>>>()?;
+        let of_all = sample.sums(&named.iter().map(|named| !named).collect::<Vec<_>>());
+        let of_plain =
+            sample.sums(&named.iter().zip(&hinted).map(|(named, hinted)| !named && !hinted).collect::<Vec<_>>());
+        let are_all_hinted = !hinted.contains(&false);
+        let (mut totals, mut sums, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, &name) in names.iter().enumerate() {
+            report(at)?;
+            let agreed = of_all[at].max(of_plain[at]);
+            if !stays[at] || options.keeps(name) {
+                continue;
+            } else if named[at] || (hinted[at] && agreed > 0) {
+                stays[at] = false;
+                totals.push(name);
+            } else if agreed > 1 {
+                sums.push(name);
+            } else if (places && words::is_summary(name)) || (hinted[at] && !are_all_hinted && !name.contains('+')) {
+                summaries.push(name);
+            }
+        }
+        if !stays.contains(&true) {
+            return Err(selection::none_left());
+        }
+        let what = if places { "" } else { "the step " };
+        let mut notes = Vec::from_iter((!totals.is_empty()).then(|| {
+            Message::new(|shell| {
+                format!("left out {what}{} as a total; {} keeps one", listing(&totals, "and"), shell.option("keep"))
+            })
+        }));
+        let made = if places { "may be made from other places" } else { "may be made from other steps" };
+        for (kept, doubt) in [(sums, "equals the sum of the others"), (summaries, made)] {
+            notes.extend((!kept.is_empty() && kept.len() < names.len()).then(|| {
+                Message::new(|shell| {
+                    let cure = if places {
+                        format!("see {}", shell.option("exclude"))
+                    } else {
+                        "if it is a total, name it so".into()
+                    };
+                    format!("{what}{} {doubt}, and is kept; {cure}", listing(&kept, "and"))
+                })
+            }));
+        }
+        // A total is a measure beside its one other part, and else is that of the places.
+        let is_measure = |at: usize| (stays[at] || names.len() == 2) && sample.has_values(at);
+        let measures: Vec<&str> = (0..names.len()).filter(|&at| is_measure(at)).map(|at| names[at]).collect();
+        let is_said =
+            options.selects() || options.places_in.is_some() || options.place.is_some() || !options.keep.is_empty();
+        Ok(Self { doubt: (places && !is_said).then(|| measures::doubt(&measures)).flatten(), stays, notes })
+    }
+}
+
+/// The places that head a table's columns.
+#[derive(Default)]
+pub(crate) struct Chosen {
+    pub(crate) names: Vec<String>,
+    /// Those that are left out, each with its column.
+    pub(crate) left_out: Vec<(usize, String)>,
+    pub(crate) doubt: Option<Message>,
+    pub(crate) notes: Vec<Message>,
+}
+
+/// Passes over the empty columns beside a table's one measure, and lists all that are passed over for being empty.
+pub(super) fn drop_empty(head: &Head, roles: &mut Roles) -> Vec<usize> {
+    let is_empty = |&column: &usize| head.kinds[column] == Kind::Empty;
+    let filled: Vec<usize> = roles.values.iter().copied().filter(|column| !is_empty(column)).take(2).collect();
+    let mut unused: Vec<usize> =
+        (0..head.names.len()).filter(|column| is_empty(column) && head.names[*column].is_empty()).collect();
+    unused.extend(
+        (head.reach..head.names.len())
+            .filter(|column| roles.values.binary_search(column).is_err() && head.options.value.is_none()),
+    );
+    if let (Form::Wide, &[only]) = (roles.form, &filled[..]) {
+        let is_other = |column: usize| {
+            let name = &*head.names[column];
+            (head.says[column].period || measures::differ(&[&head.names[only], name])) && !head.options.keeps(name)
+        };
+        unused.extend(roles.values.extract_if(.., |column| is_empty(column) && is_other(*column)));
+    }
+    unused
+}
+
+/// Chooses among the columns of a wide table before they are read, so that one which is left out cannot fail the file.
+pub(super) fn of_columns(head: &Head, roles: &mut Roles, header: Option<&RowBuf>) -> Result<Chosen> {
+    let (options, are_places) = (head.options, roles.form == Form::Wide);
+    if !are_places && roles.form != Form::ByPlace {
+        return Ok(Chosen::default());
+    }
+    let name = |(at, &column): (usize, &usize)| match head.name(column) {
+        _ if !head.is_headed => (at + 1).to_string(),
+        "" => format!("column {}", column + 1),
+        name => name.to_owned(),
+    };
+    let columns = std::mem::take(&mut roles.values);
+    let all: Vec<String> = columns.iter().enumerate().map(name).collect();
+    let others = (0..head.names.len()).filter(|column| head.is_headed && columns.binary_search(column).is_err());
+    let others: Vec<&str> = others.map(|column| head.name(column)).collect();
+    let sample = Sample::of_rows(&head.rows, &columns, head.about, options);
+    let choice =
+        Choice::new(&all.iter().map(String::as_str).collect::<Vec<_>>(), &others, are_places, &sample, options)?;
+    let mut chosen = Chosen { doubt: choice.doubt, notes: choice.notes, ..Chosen::default() };
+    let header = header.map_or(head.about.name.clone(), |header| head.about.at(header.row().line));
+    for ((column, name), stays) in columns.into_iter().zip(all).zip(choice.stays) {
+        if stays && head.names[column].is_empty() && !options.keeps(&name) {
+            let error = Error::worded(|shell| {
+                let [keep, exclude] = ["keep", "exclude"].map(|option| shell.setting(option, &name));
+                format!("{name} has numbers and no name, so it may be a place or a total; give {keep} or {exclude}")
+            });
+            return Err(error.at(header));
+        }
+        roles.values.extend(stays.then_some(column));
+        if stays { chosen.names.push(name) } else { chosen.left_out.push((column, name)) }
+    }
+    let mut seen = HashSet::new();
+    let Some(twice) = chosen.names.iter().find(|name| are_places && !seen.insert(*name)) else { return Ok(chosen) };
+    let error = Error::worded(|shell| {
+        format!(
+            "two places are named \"{twice}\"; if the file is one place, name its rewards with {}",
+            shell.option("value")
+        )
+    });
+    Err(error.at(header))
+}

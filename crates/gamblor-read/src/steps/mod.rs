@@ -1,0 +1,95 @@
+//! Last, the records, in whatever order they came, as steps.
+
+mod bounds;
+mod cells;
+mod gaps;
+mod grid;
+mod sequence;
+mod series;
+mod spread;
+mod turn;
+
+pub(super) use sequence::numbered_range;
+
+use crate::records::{Records, Scale};
+use crate::{Missing, Options};
+use gamblor_table::names::listing;
+use gamblor_table::table::Stored;
+use gamblor_table::{Labels, Message, Places, Result, Table};
+use indexmap::IndexSet;
+
+/// The step of a record that is in none.
+const DROPPED: u32 = u32::MAX;
+
+/// Which step each record is in.
+pub(super) struct Timeline {
+    steps: Vec<u32>,
+    labels: Labels,
+    /// For each step, whether it is outside the hours that may be played. Empty if none is.
+    off_hours: Vec<bool>,
+    notes: Vec<Message>,
+}
+
+impl Timeline {
+    pub(super) fn of(records: &mut Records, options: &Options) -> Result<Self> {
+        match records.scale {
+            Scale::Times { .. } => series::timeline(records, options),
+            _ => sequence::timeline(records, options),
+        }
+    }
+
+    pub(super) fn step(&self, record: usize) -> Option<u32> {
+        Some(self.steps[record]).filter(|&step| step != DROPPED)
+    }
+
+    /// Whether each record is the step of its own number, and no step is closed.
+    fn is_plain(&self) -> bool {
+        self.steps.iter().copied().eq(0..self.labels.count() as u32) && self.off_hours.is_empty()
+    }
+}
+
+/// The distinct keys in order, and each record's index among them. A record that is not `kept` is [`DROPPED`].
+fn ranked(keys: &[i64], kept: impl Fn(usize) -> bool) -> (Vec<i64>, Vec<u32>) {
+    let mut distinct: Vec<i64> = (0..keys.len()).filter(|&record| kept(record)).map(|record| keys[record]).collect();
+    distinct.dedup();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let mut last = 0;
+    let ranks = (0..keys.len()).map(|record| {
+        if !kept(record) {
+            return DROPPED;
+        }
+        // Most files are in order, so the search is seldom needed.
+        let near = (last..distinct.len().min(last + 2)).find(|&rank| distinct[rank] == keys[record]);
+        last = near.unwrap_or_else(|| distinct.partition_point(|&key| key < keys[record]));
+        last as u32
+    });
+    let ranks = ranks.collect();
+    (distinct, ranks)
+}
+
+pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Options) -> Result<Table> {
+    let stands = timeline.is_plain() && records.copies.is_empty() && options.repeats.is_none();
+    let is_whole = |(table, rows): &mut (Table, Vec<u32>)| table.steps() == rows.len();
+    let mut table =
+        match records.lent.take_if(|lent| stands && is_whole(lent) && options.missing != Some(Missing::Zero)) {
+            Some((table, _)) => table,
+            None => {
+                records.own()?;
+                let (values, infinities) = cells::fill(&mut records, &mut timeline, stands, options)?;
+                let ((cells, format), places) = (values.into_cells(), records.places.len());
+                Table {
+                    infinities,
+                    ..Table::from_source(Stored { cells, format, places }, timeline.labels.count(), places)?
+                }
+            }
+        };
+    let left_out: IndexSet<String> = records.left_out.into_iter().collect();
+    table.places = Places::named(records.places)?.leaving_out(Places::named(left_out)?);
+    let formats: IndexSet<&str> = records.files.iter().map(|(_, about)| &*about.format).collect();
+    let rewards = (!records.headings.is_empty()).then(|| format!("rewards from {}", listing(&records.headings, "and")));
+    table.form = [Vec::from_iter(formats).join(" and ")].into_iter().chain(records.form).chain(rewards).collect();
+    table.hours = options.hours.as_deref().map(bounds::hours).transpose()?;
+    (table.labels, table.notes) = (timeline.labels, [records.notes, timeline.notes].concat());
+    Ok(Table { headings: records.headings.into_iter().collect(), doubt: records.doubt, ..table })
+}

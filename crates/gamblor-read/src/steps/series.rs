@@ -1,0 +1,157 @@
+//! Steps that are times: spread, gathered, cut to a range, sorted, and with their gaps closed.
+
+use gamblor_table::labels::{Extent, Spacing, Times, Zone};
+use gamblor_table::{Error, Message, Result};
+
+use super::bounds::{self, Bounds};
+use super::grid::Grid;
+use super::sequence::{beyond_the_end, none_within};
+use super::{DROPPED, Timeline, gaps, ranked, spread, turn};
+use crate::records::{Records, Scale, stated_zone};
+use crate::{Gaps, Options};
+
+pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timeline> {
+    let Scale::Times { extent, order, offsets } = &records.scale else { unreachable!("only times make a series") };
+    let ([shown, written], extent, order) = (options.zones()?, *extent, *order);
+    let zone = (!offsets.is_empty()).then(|| shown.or(written).unwrap_or_else(|| stated_zone(&records.keys, offsets)));
+    let dateless = extent == Extent::Clock;
+    if dateless {
+        turn::pass_midnight(records);
+    }
+    let first = records.keys.iter().copied().min().unwrap_or(0);
+    let mut bounds = Bounds::new(options, zone.as_ref(), order, first, dateless)?;
+    refuse_skipped(records, &bounds, options)?;
+    let every = bounds::every(options)?;
+    let grid =
+        every.map(|length| Grid::every(length, zone.as_ref(), bounds.from.map_or(first, |from| from.max(first))));
+    let length = spread::spread(records, zone.as_ref(), grid.as_ref(), &bounds, options)?.or(every);
+    let mut kept = zone.as_ref();
+    if let Some(grid) = &grid {
+        records.keys.iter_mut().for_each(|key| *key = grid.floor(grid.scale(*key)));
+        (bounds, kept) = (bounds.on_wall(grid.by_wall), kept.filter(|_| grid.by_wall.is_none()));
+    }
+    // The step that is in progress is the last to have begun, unless that has ended, which only its length will show.
+    let keys = &records.keys;
+    bounds.from = bounds.from.max(bounds.at.and_then(|at| keys.iter().copied().filter(|&key| key <= at).max()));
+    let series = |ticks| match length {
+        Some(length) => Times::spaced(ticks, kept.cloned(), Some(Spacing::Fixed(length))),
+        None => Times::new(ticks, kept.cloned()),
+    };
+    let whole = || series(ranked(keys, |record| records.exists(record)).0).spelt(order, dateless);
+    let (ticks, steps) = ranked(keys, |record| records.exists(record) && bounds.contain(keys[record]));
+    let times = if ticks.len() < 3 && length.is_none() { few(ticks, kept, &whole(), extent) } else { series(ticks) };
+    let reaches_end = keys.iter().all(|&key| key < bounds.before);
+    let bounds = bounds.on_wall(kept.filter(|_| times.zone().is_none()));
+    let mut series = Series { times: times.spelt(order, dateless), steps, notes: Vec::new() };
+    if !series.end_by(&bounds, reaches_end) {
+        let whole = whole();
+        let ends = whole.count().checked_sub(1).map(|last| [0, last].map(|step| whole.spell(whole.begin(step))));
+        return Err(none_within(
+            &ends.map_or("there are none".to_owned(), |[first, last]| format!("they run from {first} to {last}")),
+        ));
+    }
+    series.close_gaps(records, options)?;
+    bounds.at.inspect(|&at| series.begin_at(at, zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now)));
+    let off_hours = options.hours.as_ref().map(|hours| bounds::off_hours(hours, &series.times)).transpose();
+    let off_hours = off_hours.map_err(|error| error.within(|shell| shell.option("hours")))?.unwrap_or_default();
+    Ok(Timeline { steps: series.steps, labels: series.times.into(), off_hours, notes: series.notes })
+}
+
+/// A row for the hour that clocks skip is passed over only if it is empty.
+fn refuse_skipped(records: &Records, bounds: &Bounds, options: &Options) -> Result<()> {
+    let is_needed = |&&record: &&usize| bounds.contain(records.keys[record]) && records.has_value(record);
+    let Some(&record) = records.void.iter().find(is_needed) else { return Ok(()) };
+    let zone = options.file_tz.as_deref().or(options.tz.as_deref()).unwrap_or_default();
+    let error = Error::worded(|s| {
+        format!(
+            "clocks skipped this time in {zone}; if the labels ignore summer time, give their offset, as in {}",
+            s.setting("file-tz", "UTC+1")
+        )
+    });
+    Err(error.at(records.at(record)))
+}
+
+/// One or two times show little of their spacing, so it is that of the series they were cut from, or of their spelling.
+fn few(ticks: Vec<i64>, zone: Option<&Zone>, whole: &Times, extent: Extent) -> Times {
+    let Some(spacing) = whole.spacing().or(extent.length().filter(|_| ticks.len() == 1)) else {
+        return Times::new(ticks, zone.cloned());
+    };
+    let by_wall = zone.filter(|_| whole.zone().is_none());
+    let ticks = ticks.into_iter().map(|tick| by_wall.map_or(tick, |zone| zone.wall(tick))).collect();
+    Times::spaced(ticks, whole.zone().cloned(), Some(spacing))
+}
+
+/// Some times, and which of them each record has.
+struct Series {
+    times: Times,
+    steps: Vec<u32>,
+    notes: Vec<Message>,
+}
+
+impl Series {
+    fn renumber(&mut self, times: Times, number: impl Fn(usize) -> Option<usize>) {
+        for step in self.steps.iter_mut().filter(|step| **step != DROPPED) {
+            *step = number(*step as usize).filter(|&step| step < times.count()).map_or(DROPPED, |step| step as u32);
+        }
+        self.times = times;
+    }
+
+    /// Drops the steps that end too late. False if none is left, or all that are have ended.
+    fn end_by(&mut self, bounds: &Bounds, reaches_end: bool) -> bool {
+        let Some(last) = self.times.count().checked_sub(1) else { return false };
+        let (begin, end) = (self.times.begin(last), self.times.end(last));
+        let beyond = [("until", bounds.until > Some(end)), ("to", bounds.to >= Some(end.max(begin + 1)))];
+        let beyond = beyond.iter().filter(|(_, is_beyond)| *is_beyond && reaches_end);
+        self.notes.extend(beyond.map(|(option, _)| beyond_the_end(option, &self.times.spell(end))));
+        let Some(last) = (0..=last).rfind(|&step| bounds.until.is_none_or(|until| self.times.end(step) <= until))
+        else {
+            return false;
+        };
+        if last + 1 < self.times.count() {
+            self.renumber(self.times.part(0..last + 1), Some);
+        }
+        Some(self.times.end(last)) > bounds.at
+    }
+
+    fn close_gaps(&mut self, records: &Records, options: &Options) -> Result<()> {
+        let at = |step: usize| records.at(self.steps.iter().position(|&other| other as usize == step).unwrap_or(0));
+        if options.gaps.is_none() && options.every.is_none() {
+            let in_file =
+                |error: Error| if let [(_, about)] = &records.files[..] { error.at(&about.name) } else { error };
+            gaps::refuse_two_spacings(&self.times).map_err(in_file)?;
+            gaps::stray(&self.times).map_or(Ok(()), |(step, error)| Err(error.at(at(step))))?;
+        }
+        match self.times.filled() {
+            None if self.times.count() > 1 => self.notes.push(Message::new(|shell| {
+                format!(
+                    "the times are not evenly spaced, so each is one step and no gap is closed; see {}",
+                    shell.option("every")
+                )
+            })),
+            Some(filled) if filled.count() > self.times.count() && options.gaps != Some(Gaps::Join) => {
+                self.notes.push(gaps::note(&self.times, at, options)?);
+                let positions: Vec<u64> = (0..self.times.count()).map(|step| self.times.position(step)).collect();
+                self.renumber(filled, |step| Some(positions[step] as usize));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Drops the steps that have ended by a tick, which may be `by_machine`'s clock.
+    fn begin_at(&mut self, at: i64, by_machine: bool) {
+        let ended = (0..self.times.count()).take_while(|&step| self.times.end(step) <= at).count();
+        self.renumber(self.times.part(ended..self.times.count()), |step| step.checked_sub(ended));
+        self.notes.extend((self.times.begin(0) > at).then(|| {
+            let first = self.times.spell(self.times.begin(0));
+            Message::new(|s| {
+                format!("no step is in progress at the time of {}; the first begins at {first}", s.option("at"))
+            })
+        }));
+        self.notes.extend(by_machine.then(|| {
+            Message::new(|s| {
+                format!("the times have no zone, so \"now\" is by this machine's clock; see {}", s.option("tz"))
+            })
+        }));
+    }
+}

@@ -1,0 +1,64 @@
+//! Labels that come round, as hours do at midnight and months at New Year.
+
+use super::ranked;
+use crate::records::{NO_PLACE, Records, Shape};
+use gamblor_table::Message;
+use gamblor_table::labels::calendar::{DAY, HOUR};
+
+pub(super) fn note() -> Message {
+    "the labels come round, as at midnight or New Year, so the steps follow the order of the rows".into()
+}
+
+/// Whether a clock or a calendar may go from the one number to the other.
+pub(super) fn is_turn(last: i64, first: i64) -> bool {
+    [6, 7, 12, 23, 24, 28, 29, 30, 31, 52, 53, 59, 365, 366].contains(&last) && first <= 1
+}
+
+/// Whether the keys rise but for one turn, as 22, 23, 0, 1 do.
+pub(super) fn turns_once(keys: &[i64]) -> bool {
+    let mut falls = keys.windows(2).filter(|pair| pair[0] >= pair[1]);
+    falls.next().is_some_and(|pair| is_turn(pair[0], pair[1])) && falls.next().is_none() && keys.last() < keys.first()
+}
+
+/// The key at which a long table begins, if every place's rows run from there through one turn. Lesser keys come last.
+///
+/// Rows in no such order show no turn. `is_turn` says whether the greatest key may be followed by the least.
+pub(super) fn start(records: &Records, is_turn: impl Fn(i64, i64) -> bool) -> Option<i64> {
+    let (Shape::Long(places), keys) = (&records.shape, &records.keys) else { return None };
+    if !is_turn(*keys.iter().max()?, *keys.iter().min()?) {
+        return None;
+    }
+    let runs_from = |start: i64, backwards: bool| {
+        let mut last = vec![None; records.places.len()];
+        keys.iter().zip(places).filter(|&(_, &place)| place != NO_PLACE).all(|(&key, &place)| {
+            let now = (key < start, key);
+            last[place as usize].replace(now).is_none_or(|before| if backwards { before >= now } else { before <= now })
+        })
+    };
+    let (distinct, _) = ranked(keys, |_| true);
+    let after_widest_gap = distinct.windows(2).max_by_key(|pair| pair[1].abs_diff(pair[0]))?[1];
+    let (least, first, last) = (distinct[0], keys[0], keys[keys.len() - 1]);
+    let ways = [(false, [least, first, after_widest_gap]), (true, [least, last, after_widest_gap])];
+    let found = ways.into_iter().find_map(|(way, starts)| starts.into_iter().find(|&start| runs_from(start, way)));
+    found.filter(|&start| start != least)
+}
+
+/// Puts times of day such as 23:00, 00:00, 01:00 on the days that they imply.
+pub(super) fn pass_midnight(records: &mut Records) {
+    // A timetable says so itself, by 24:10.
+    if records.keys.iter().any(|&key| key > DAY) {
+        return;
+    }
+    if let Some(start) = start(records, |last, first| first + DAY - last < 12 * HOUR) {
+        records.keys.iter_mut().filter(|key| **key < start).for_each(|key| *key += DAY);
+        records.notes.push(note());
+    }
+    let (Shape::Wide | Shape::ByPlace(_), keys) = (&records.shape, &mut records.keys) else { return };
+    let short_steps = |sign: i64| keys.windows(2).all(|pair| (sign * (pair[1] - pair[0])).rem_euclid(DAY) < 12 * HOUR);
+    let Some(sign) = [1, -1].into_iter().find(|&sign| short_steps(sign)) else { return };
+    for at in 1..keys.len() {
+        keys[at] = keys[at - 1] + sign * (sign * (keys[at] - keys[at - 1])).rem_euclid(DAY);
+    }
+    let days = keys.iter().min().map_or(0, |least| least.div_euclid(DAY));
+    keys.iter_mut().for_each(|key| *key -= days * DAY);
+}
