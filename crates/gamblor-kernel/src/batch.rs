@@ -141,6 +141,10 @@ impl<T: Value> Source<T> for Within<'_, T> {
         self.source.rows(first + steps.start..first + steps.end)
     }
 
+    fn write_row(&self, step: usize, vectors: Option<&[u32]>, row: &mut Vec<T>) -> Result<bool, Stop> {
+        self.source.write_row(self.problem.load(Relaxed) * self.steps + step, vectors, row)
+    }
+
     fn block_steps(&self) -> usize {
         self.source.block_steps()
     }

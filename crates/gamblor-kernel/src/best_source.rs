@@ -17,6 +17,16 @@ impl<T: Value> Graph<T> {
         }
     }
 
+    /// The same, with the highest such place.
+    pub(crate) fn highest_best_source(&self, target: usize, row: Row<T>, offset: T) -> (T, usize) {
+        let mut best = (T::NONE, usize::MAX);
+        self.moves_into(target, |source, weight| {
+            let total = row.at(source).plus(weight).plus(offset);
+            best = if total >= best.0 { (total, source) } else { best };
+        });
+        best
+    }
+
     #[inline(always)]
     fn best_source_by(&self, target: usize, least: T, brings: impl Fn(usize, T) -> T) -> (T, usize) {
         let mut best = (T::NONE, usize::MAX);

@@ -76,7 +76,7 @@ fn best_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle: bool
         let row = pass.layout.row(&pass.frames, step, layer);
         for place in (0..count).map(|index| places.map_or(index, |places| places[index])) {
             let total = row.at(place).plus(model.end_weight(place));
-            if total > best.0 || (model.ties == Ties::LowestPlace && total == best.0 && place < best.2) {
+            if total > best.0 || (model.ties.go_by_place() && total == best.0 && place < best.2) {
                 best = (total, layer, place);
             }
         }

@@ -47,6 +47,7 @@ mod threads;
 mod timetable;
 mod totals;
 mod trail;
+mod trellis;
 mod value;
 mod vector;
 
@@ -64,6 +65,7 @@ pub use source::{Source, Stop};
 pub use timetable::{Stage, Timetable};
 pub use totals::{Onward, OnwardVisitor};
 pub use trail::{Arrival, Leg, Legs, Path};
+pub use trellis::{Observed, Ranked, Trellis};
 pub use value::Value;
 
 /// Is given a step and one number for each place.

@@ -70,6 +70,25 @@ pub enum Ties {
     LatestFinish,
     /// The earliest finish, the lowest place, and then what is listed first.
     LowestPlace,
+    /// The same, but of the ways into a cell, the one from the highest place.
+    HighestSource,
+}
+
+impl Ties {
+    /// Whether places decide before the order of a list does.
+    pub(crate) fn go_by_place(self) -> bool {
+        matches!(self, Self::LowestPlace | Self::HighestSource)
+    }
+
+    /// Of two ways into a cell that tie, the one whose source has the lower rank is taken.
+    #[inline]
+    pub(crate) fn rank(self, source: usize) -> usize {
+        match self {
+            Self::FirstListed | Self::LatestFinish => 0,
+            Self::LowestPlace => source,
+            Self::HighestSource => !source,
+        }
+    }
 }
 
 /// Everything about a problem except its rewards and its [`Timetable`](crate::Timetable).

@@ -63,7 +63,7 @@ impl<'a, T: Value> Pass<'a, T> {
         }
         self.enter_stage(step);
         let (model, layout, stage) = (self.search.model(), self.layout, self.stage);
-        let rewards = self.feed.row(step, until)?;
+        let rewards = self.feed.part(step, until, vectors.filter(|_| layout.is_in_order()))?;
         let summary = if step == 0 {
             begin(model, layout, stage, &rewards[..model.places], self.frames.frame_mut(0))
         } else {

@@ -81,7 +81,7 @@ fn waits<T: Value>(search: &Search<T>, cell: Cell<T>, checkpoint: usize) -> bool
         step = steps.end;
         Some(&search.timetable.stages()[stage])
     });
-    model.ties != Ties::LowestPlace
+    !model.ties.go_by_place()
         && model.layers[cell.layer].is_none()
         && model.stay_weight(cell.place) == T::ZERO
         && stages.all(|stage| {
@@ -100,9 +100,12 @@ fn way_in<'m, T: Value>(pass: &Pass<T>, ways_in: &'m [Transition<T>], cell: Cell
         let (total, place) = match way.way {
             Way::Begin => (model.begin_weight(cell.place).plus(way.offset), cell.place),
             Way::Stay => (row().at(cell.place).plus(model.stay_weight(cell.place)).plus(way.offset), cell.place),
+            Way::Move(graph) if model.ties == Ties::HighestSource => {
+                model.graphs[graph].highest_best_source(cell.place, row(), way.offset)
+            }
             Way::Move(graph) => model.graphs[graph].best_source(cell.place, row(), way.offset, best_total),
         };
-        let wins_tie = model.ties == Ties::LowestPlace && total == best_total && place < best.1.place;
+        let wins_tie = total == best_total && model.ties.rank(place) < model.ties.rank(best.1.place);
         if total.is_reachable() && (total > best_total || wins_tie) {
             let before = if way.way == Way::Begin {
                 cell

@@ -35,8 +35,9 @@ impl Schedule {
         let is_dear = !uses_cones && all <= LARGE && layout.cost >= DEAR * layout.frame_len / T::LANES;
         let for_cones = || {
             let mut cone = Cone::default();
-            let height =
-                cone.grow(model, layout, (steps, model.places / 3), CONE_SEGMENTS.1, model.places / CONE_FRACTION);
+            // Along a line, a step of a cone costs about its height, and a checkpoint's share about places / height.
+            let highest = CONE_SEGMENTS.1.max(2 * model.places.isqrt());
+            let height = cone.grow(model, layout, (steps, model.places / 3), highest, model.places / CONE_FRACTION);
             let segment = height.max(CONE_SEGMENTS.0) * depth;
             (segment < balanced && afford(layout, frames_needed(steps, depth, segment), settings).is_ok())
                 .then_some(segment)

@@ -22,6 +22,12 @@ pub trait Source<T: Value>: Sync {
     /// The rewards of these steps, step by step. Any range may be asked for, repeatedly and in any order.
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop>;
 
+    /// For a source that has to work each reward out. It may write one step's to `row`, which it finds as it last left it,
+    /// and say that it did. If `vectors` of places are given, only their rewards need be this step's.
+    fn write_row(&self, _step: usize, _vectors: Option<&[u32]>, _row: &mut Vec<T>) -> Result<bool, Stop> {
+        Ok(false)
+    }
+
     /// How many steps to ask for at a time.
     fn block_steps(&self) -> usize;
 
@@ -56,11 +62,12 @@ pub(crate) struct Feed<'a, T: Value> {
     checks: bool,
     held: Range<usize>,
     block: Cow<'a, [T]>,
+    written: Vec<T>,
 }
 
 impl<'a, T: Value> Feed<'a, T> {
     pub(crate) fn new(search: &Search<'a, T>, backwards: bool, checks: bool) -> Self {
-        Self { search: *search, backwards, checks, held: 0..0, block: Cow::Borrowed(&[]) }
+        Self { search: *search, backwards, checks, held: 0..0, block: Cow::Borrowed(&[]), written: Vec::new() }
     }
 
     /// For when the source has turned to another problem.
@@ -76,6 +83,16 @@ impl<'a, T: Value> Feed<'a, T> {
             self.fetch(row, self.search.source.block_steps().min(until - step))?;
         }
         Ok(&self.block[(row - self.held.start) * self.search.model().places..])
+    }
+
+    /// The same, where only these vectors of places are wanted, if any are given.
+    #[inline]
+    pub(crate) fn part(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<&[T], Stop> {
+        let is_fresh = !self.backwards && !self.checks && !self.held.contains(&step);
+        if is_fresh && self.search.source.write_row(step, vectors, &mut self.written)? {
+            return Ok(&self.written);
+        }
+        self.row(step, until)
     }
 
     fn fetch(&mut self, row: usize, ahead: usize) -> Result<(), Stop> {

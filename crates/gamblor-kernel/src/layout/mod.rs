@@ -142,6 +142,11 @@ impl<T: Value> Layout<T> {
         self.stepper.prepare(frame);
     }
 
+    /// Whether a row has the places in the caller's order.
+    pub(crate) fn is_in_order(&self) -> bool {
+        self.slot_of.is_none()
+    }
+
     /// Where a place comes in a row.
     #[inline]
     pub(crate) fn slot(&self, place: usize) -> usize {

@@ -3,6 +3,7 @@
 //! A shape works out only what its moves bring to each vector of places. [`Sink`] does the rest of the recurrence, so
 //! a whole step of a layer is one pass over memory.
 
+mod chain;
 mod complete;
 mod dense;
 mod diagonals;
@@ -87,7 +88,9 @@ impl<'a, T: Value> Choice<'a, T> {
         let Edges::Listed(lists) = &graph.edges else {
             return Self { graph, candidate: None, cost: floor_cost + graph.edge_count().div_ceil(T::LANES) };
         };
-        let mut priced: Vec<_> = candidates().into_iter().map(|each| ((each.cost)(lists), each)).collect();
+        // Only decoders have long chains, and they sum in doubles.
+        let chain = if const { T::ROUNDS } { Some(chain::candidate()) } else { None };
+        let mut priced: Vec<_> = candidates().into_iter().chain(chain).map(|each| ((each.cost)(lists), each)).collect();
         let cheapest = (0..priced.len()).min_by_key(|&index| priced[index].0).unwrap_or(0);
         let (cost, candidate) = priced.swap_remove(forced.map_or(cheapest, |index| index % priced.len()));
         Self { graph, candidate: Some(candidate), cost: cost + floor_cost }

@@ -16,6 +16,9 @@ pub(super) struct Recipe {
     /// Loads of totals, each with a weight, and with an offset if `has_offsets`.
     pub(super) total_loads: u8,
     pub(super) has_offsets: bool,
+    /// Whether they have no offsets and are all shifted, or all broadcasts, so that the sweep need not look at each.
+    pub(super) are_shifted: bool,
+    pub(super) are_broadcast: bool,
     /// How many of its pointers are kept.
     pub(super) pointers: u8,
 }
@@ -85,10 +88,21 @@ impl<T: Value> Program<T> {
             } else {
                 order.idle_len + order.other_cells() - start
             };
-            let (total_loads, pointers) =
+            let (total_loads, pointers): (u8, _) =
                 ((brought.len() / order.group).try_into().ok()?, real.min(order.group) * order.copies);
             let pointers = if start < order.idle_len { order.lanes() } else { pointers } as u8;
-            recipes.push(Recipe { reward_loads, is_scaled, total_loads, has_offsets, pointers });
+            let own = &writer.loads[writer.loads.len() - usize::from(total_loads)..];
+            let are_shifted = !has_offsets && own.iter().all(|load| matches!(load.0, Load::Shifted(_)));
+            let are_broadcast = !has_offsets && own.iter().all(|load| matches!(load.0, Load::Broadcast(_)));
+            recipes.push(Recipe {
+                reward_loads,
+                is_scaled,
+                total_loads,
+                has_offsets,
+                are_shifted,
+                are_broadcast,
+                pointers,
+            });
         }
         Some(Self {
             order: *order,

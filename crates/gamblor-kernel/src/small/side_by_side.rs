@@ -15,6 +15,9 @@ use crate::{Search, Stop, Value};
 /// Problems with more cells than this, over all their steps, overfill the cache, and are solved one at a time.
 const MOST_CELLS: usize = 1 << 15;
 
+/// But a frame of a cell or two takes so long alone, waiting for each step's result, that this many still gain.
+const MOST_IN_PAIRS: usize = 1 << 17;
+
 /// The frames held at once. Each is a vector for every cell, so few fit in the nearest cache.
 const SPAN: usize = 8;
 
@@ -29,7 +32,9 @@ impl<'a, T: Value> SideBySide<'a, T> {
     /// The programs, if this many problems are best solved so.
     pub(crate) fn programs(search: &Search<T>, problems: usize) -> Option<Programs<T>> {
         let cells = (search.model().layers.len().saturating_mul(search.model().places)).saturating_mul(search.steps());
-        let pays = 2 * problems > T::LANES && cells <= MOST_CELLS && search.settings.forced.lanes.is_none();
+        let are_pairs = cells <= MOST_IN_PAIRS.min(2 * search.steps());
+        let fit = cells <= MOST_CELLS || (are_pairs && (search.settings.afford)((8 * 64 * cells) as u64));
+        let pays = 2 * problems > T::LANES && fit && search.settings.forced.lanes.is_none();
         pays.then(|| Programs::new(search, true)).flatten()
     }
 

@@ -36,7 +36,11 @@ unsafe fn load<S: Simd, T: Value, V: Vector<S, T>>(simd: S, origin: *const T, lo
     // SAFETY: the caller's promise.
     unsafe {
         match load {
-            Load::Shifted(at) => V::read(simd, std::slice::from_raw_parts(origin.offset(at as isize), V::LANES), 0),
+            Load::Shifted(at) => {
+                let first = origin.offset(at as isize);
+                std::hint::assert_unchecked(!first.is_null());
+                V::read(simd, std::slice::from_raw_parts(first, V::LANES), 0)
+            }
             Load::Broadcast(at) => V::splat(simd, *origin.offset(at as isize)),
             Load::Zero => V::splat(simd, T::ZERO),
         }
@@ -64,7 +68,8 @@ fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>,
     let (recipes, all_loads, all_constants) =
         (&program.recipes[..], program.loads.as_ptr(), program.constants.as_ptr());
 
-    // SAFETY: `Program` promises that its recipes take up exactly its loads and constants, that they compute cells of one
+    // SAFETY: `Program` promises that its recipes take up exactly its loads and constants, of the kinds that they
+    // say; that they compute cells of one
     // frame and leave `pointers` pointers, and that no load overhangs its frames or its row by a vector. The assertions
     // above find that much room for every step. Nothing else refers to the frames or pointers, which are borrowed mutably.
     unsafe {
@@ -89,14 +94,27 @@ fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>,
 
                 let (mut best, mut pointer) = (none, V::splat(simd, T::ZERO));
                 let end = loads.add(recipe.total_loads.into());
-                while loads != end {
-                    let mut total = load::<S, T, V>(simd, frame, (*loads).0).plus(next(simd, &mut constants));
-                    if T::ROUNDS && recipe.has_offsets {
-                        total = total.plus(next(simd, &mut constants));
-                    }
-                    pointer = total.if_above(best, V::splat(simd, (*loads).1), pointer);
-                    best = best.max(total);
-                    loads = loads.add(1);
+                macro_rules! take_each {
+                    ($load:pat => $brought:expr, $has_offsets:expr) => {
+                        while loads != end {
+                            #[allow(irrefutable_let_patterns)]
+                            let $load = (*loads).0 else { std::hint::unreachable_unchecked() };
+                            let mut total = load::<S, T, V>(simd, frame, $brought).plus(next(simd, &mut constants));
+                            if $has_offsets {
+                                total = total.plus(next(simd, &mut constants));
+                            }
+                            pointer = total.if_above(best, V::splat(simd, (*loads).1), pointer);
+                            best = best.max(total);
+                            loads = loads.add(1);
+                        }
+                    };
+                }
+                if const { T::ROUNDS } && recipe.are_broadcast {
+                    take_each!(Load::Broadcast(at) => Load::Broadcast(at), false)
+                } else if const { T::ROUNDS } && recipe.are_shifted {
+                    take_each!(Load::Shifted(at) => Load::Shifted(at), false)
+                } else {
+                    take_each!(any => any, T::ROUNDS && recipe.has_offsets)
                 }
 
                 let totals = if T::ROUNDS { best.plus(earned) } else { best.plus(earned).max(none) };

@@ -48,7 +48,6 @@ pub(super) fn ways<T: Value>(
 ) -> Vec<WayIn<T>> {
     // Each comes with the place that it leaves, if that decides ties.
     let mut ways = Vec::new();
-    let tie = |place: usize| if model.ties == Ties::LowestPlace { place + 1 } else { 0 };
     for each in &model.transitions[stage.transitions] {
         for place in (0..model.places).filter(|&place| stage.admits(place)) {
             let (to, is_constant) = (order.cell(each.to, place), each.way == Way::Begin);
@@ -56,7 +55,7 @@ pub(super) fn ways<T: Value>(
                 let from = if is_constant { 0 } else { order.cell(each.from, source) as u32 };
                 let (duration, is_new) = (model.duration(each.way) as u32, each.way != Way::Stay);
                 let link = Link { from, rank: 0, place: place as u16, duration, is_new, mark: each.mark };
-                ways.push((tie(source), WayIn { to, link, is_constant, weight, offset: each.offset }));
+                ways.push((model.ties.rank(source), WayIn { to, link, is_constant, weight, offset: each.offset }));
             };
             match each.way {
                 Way::Begin => add(place, model.begin_weight(place)),
@@ -90,7 +89,7 @@ fn finishes<T: Value>(model: &Model<T>, order: &CellOrder, stage: &Stage, may_ha
     let places = stage.last_places.as_deref().map_or_else(|| (0..model.places).collect(), <[usize]>::to_vec);
     let mut cells: Vec<_> =
         stage.last_layers.iter().flat_map(|&layer| places.iter().map(move |&place| (layer, place))).collect();
-    if model.ties == Ties::LowestPlace {
+    if model.ties.go_by_place() {
         cells.sort_by_key(|&(_, place)| place);
     }
     for (rank, (layer, place)) in (0..).zip(cells) {

@@ -103,7 +103,9 @@ impl<T: Sample> Case<T> {
             layers,
             idle_layers,
             transitions,
-            ties: *[Ties::FirstListed, Ties::FirstListed, Ties::LatestFinish, Ties::LowestPlace].choose(rng).unwrap(),
+            ties: *[Ties::FirstListed, Ties::FirstListed, Ties::LatestFinish, Ties::LowestPlace, Ties::HighestSource]
+                .choose(rng)
+                .unwrap(),
         };
         let (finishes_early, start) = (rng.random_bool(0.7), rng.random_bool(0.4).then(|| some_of(rng, places, 0.05)));
         let timetable = timetable(rng, &model, steps, start, finishes_early);

@@ -5,6 +5,7 @@ mod case;
 mod plain;
 mod resources;
 mod soundness;
+mod trellis;
 
 use case::{Case, Rewards, Sample, Size};
 use gamblor_kernel::{Backend, Forced, Kernel, Lanes, Path, Rate, Settings, Stop, Value};
@@ -27,10 +28,10 @@ fn settings(rng: &mut ChaCha8Rng) -> Vec<Settings<'static>> {
     let mut all = Vec::new();
     for backend in Backend::all() {
         all.push(Settings { backend, threads: None, afford: &|_| true, forced: Forced::default() });
-        for shape in 0..6 {
+        for shape in 0..7 {
             let (segment, as_if_large) = (Some(rng.random_range(1..12)), rng.random());
             let lanes = Some(
-                [Lanes::Layers, Lanes::Cells].get(usize::wrapping_sub(shape, 4)).copied().unwrap_or(Lanes::Places),
+                [Lanes::Layers, Lanes::Cells].get(usize::wrapping_sub(shape, 5)).copied().unwrap_or(Lanes::Places),
             );
             let forced = Forced { lanes, shape: Some(shape), segment, as_if_large, witness: None };
             all.push(Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced });

@@ -68,7 +68,7 @@ impl<T: Value> Case<T> {
             (
                 layer >= model.idle_layers,
                 if is_late { !step } else { step },
-                if model.ties == Ties::LowestPlace { place } else { 0 },
+                if matches!(model.ties, Ties::LowestPlace | Ties::HighestSource) { place } else { 0 },
             )
         });
         cells.into_iter().map(|at| (at, weight(&model.end, at.2))).filter(|finish| finish.1.is_reachable()).collect()
@@ -114,8 +114,10 @@ impl<'a, T: Value> Plain<'a, T> {
     fn compute(&self, at: At) -> Option<Cell<T>> {
         let reward = self.case.reward(at)?;
         let (mut best, mut ways) = (None::<Cell<T>>, self.case.ways_in(at));
-        if self.case.model.ties == Ties::LowestPlace {
-            ways.sort_by_key(|way| way.0.map(|from| from.2));
+        match self.case.model.ties {
+            Ties::LowestPlace => ways.sort_by_key(|way| way.0.map(|from| from.2)),
+            Ties::HighestSource => ways.sort_by_key(|way| way.0.map(|from| !from.2)),
+            Ties::FirstListed | Ties::LatestFinish => {}
         }
         for (from, way, weight) in ways {
             let Some(before) = from.map_or(Some(T::ZERO), |from| Some(self.cell(from)?.total)) else { continue };

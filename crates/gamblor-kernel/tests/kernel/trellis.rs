@@ -1,0 +1,146 @@
+//! Sums, the n best and changing weights, on every back end and at every segment length, against a matrix of all cells.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use gamblor_kernel::{
+    Graph, Mark, Model, Observed, Rate, Source, Stage, Stop, Ties, Timetable, Transition, Trellis, Way,
+};
+use rand::prelude::*;
+use rand_chacha::ChaCha8Rng;
+
+use crate::{seeds, settings};
+
+const NONE: f64 = f64::NEG_INFINITY;
+
+/// Rows of so many numbers.
+struct Rows(Vec<f64>, usize);
+
+impl Source<f64> for Rows {
+    fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [f64]>, Stop> {
+        Ok(self.0[steps.start * self.1..steps.end * self.1].into())
+    }
+
+    fn block_steps(&self) -> usize {
+        3
+    }
+}
+
+/// A path may move once for each layer after the first, or freely if there is one. Weights are whole, so ties are exact.
+struct Chain {
+    places: usize,
+    layers: usize,
+    steps: usize,
+    is_changing: bool,
+    matrices: Rows,
+    rewards: Rows,
+}
+
+impl Chain {
+    fn random(rng: &mut ChaCha8Rng) -> Self {
+        let (places, steps) = (*[1, 3, 8, 9, 21, 43].choose(rng).unwrap(), rng.random_range(1..20));
+        // A wide spread makes scaled sums underflow.
+        let (band, spread, is_changing) =
+            (*[1, 99].choose(rng).unwrap(), *[1.0, 400.0].choose(rng).unwrap(), rng.random_bool(0.3));
+        let mut weight =
+            |chance| if rng.random_bool(chance) { spread * f64::from(rng.random_range(-3..2)) } else { NONE };
+        let chance = |entry: usize| if (entry / places % places).abs_diff(entry % places) <= band { 0.9 } else { 0.03 };
+        let matrices =
+            (0..places * places * if is_changing { steps } else { 1 }).map(chance).map(&mut weight).collect();
+        let rewards = Rows((0..steps * places).map(|_| weight(0.95)).collect(), places);
+        let layers = *[1, 1, 3].choose(rng).unwrap();
+        Self { places, layers, steps, is_changing, matrices: Rows(matrices, places * places), rewards }
+    }
+
+    fn trellis(&self) -> (Trellis, Timetable) {
+        let Self { places, layers, steps, .. } = *self;
+        let arrow = |from, to, way| Transition { from, to, way, offset: 0.0, mark: Mark::Outside };
+        let moves = |to: usize| to.checked_sub(usize::from(layers > 1)).map(|from| arrow(from, to, Way::Move(0)));
+        let going_on = (0..layers).flat_map(|to| [Some(arrow(to, to, Way::Stay)), moves(to)]).flatten().collect();
+        let matrix = if self.is_changing { vec![0.0; places * places] } else { self.matrices.0.clone() };
+        let model = Model {
+            places,
+            graphs: Arc::new([Graph::matrix(places, &matrix)]),
+            stay: Some(matrix.iter().copied().step_by(places + 1).collect()),
+            begin: None,
+            end: None,
+            layers: vec![Some(Rate::PLAIN); layers],
+            idle_layers: 0,
+            transitions: vec![vec![arrow(0, 0, Way::Begin)], going_on],
+            ties: Ties::LowestPlace,
+        };
+        let mut timetable = Timetable::default();
+        for step in 0..steps {
+            let last_layers = (0..if step + 1 == steps { layers } else { 0 }).collect();
+            let stage = timetable.add(Stage { transitions: step.min(1), last_layers, ..Stage::default() });
+            timetable.push(stage, 1);
+        }
+        (Trellis::new(model, None, self.is_changing), timetable)
+    }
+
+    /// What going from one cell to another on this step adds, its reward included.
+    fn weight(&self, step: usize, from: usize, to: usize) -> f64 {
+        let (places, matrix) = (self.places, if self.is_changing { step - 1 } else { 0 });
+        let moved = usize::from(self.layers > 1 && from % places != to % places);
+        let weight = self.matrices.0[(matrix * places + from % places) * places + to % places];
+        if to / places == from / places + moved { weight + self.rewards.0[step * places + to % places] } else { NONE }
+    }
+
+    /// Every cell's totals so far, and onward, where `join` puts paths together.
+    fn totals(&self, join: fn(Vec<f64>) -> f64) -> [Vec<Vec<f64>>; 2] {
+        let cells = || 0..self.layers * self.places;
+        let mut so_far =
+            vec![Vec::from_iter(cells().map(|cell| if cell < self.places { self.rewards.0[cell] } else { NONE }))];
+        let mut onward = vec![vec![0.0; cells().len()]];
+        for (step, back) in (1..self.steps).zip((1..self.steps).rev()) {
+            let into = |to| join(cells().map(|from| so_far[step - 1][from] + self.weight(step, from, to)).collect());
+            so_far.push(cells().map(into).collect());
+            let out_of = |from| join(cells().map(|to| onward[0][to] + self.weight(back, from, to)).collect());
+            onward.insert(0, cells().map(out_of).collect());
+        }
+        [so_far, onward]
+    }
+}
+
+fn greatest(totals: Vec<f64>) -> f64 {
+    totals.into_iter().fold(NONE, f64::max)
+}
+
+fn summed(totals: Vec<f64>) -> f64 {
+    let top = greatest(totals.clone()).max(f64::MIN);
+    top + totals.iter().map(|total| (total - top).exp()).sum::<f64>().ln()
+}
+
+#[test]
+fn every_question_agrees_with_the_plain_recurrence() {
+    for (seed, mut rng) in seeds(60) {
+        let chain = Chain::random(&mut rng);
+        let (Chain { places, steps, .. }, [so_far, onward]) = (&chain, chain.totals(summed));
+        let (sum, best) = (summed(so_far[steps - 1].clone()), greatest(chain.totals(greatest)[0][steps - 1].clone()));
+        let through = |step: usize, cell: usize| {
+            if sum > NONE { (so_far[step][cell] + onward[step][cell] - sum).exp() } else { 0.0 }
+        };
+        let share = |at: usize| (0..chain.layers).map(|layer| through(at / places, layer * places + at % places)).sum();
+        let (expected, mut first_ranking): (Vec<f64>, _) = ((0..steps * places).map(share).collect(), None);
+        for settings in settings(&mut rng).into_iter().step_by(2) {
+            let context = format!("seed {seed}, {:?}, {:?}", settings.backend, settings.forced);
+            let ((trellis, timetable), mut shares) = (chain.trellis(), vec![1.0; steps * places]);
+            let matrices = chain.is_changing.then_some(&chain.matrices as _);
+            let observed = Observed { timetable: &timetable, rewards: &chain.rewards, matrices, settings };
+            let found = trellis.shares(observed, &[0], &mut shares).unwrap()[0];
+            assert!(found == sum || (found - sum).abs() < 1e-10, "{context}");
+            assert!(
+                shares.iter().zip(&expected).all(|(share, expected)| (share - expected).abs() < 1e-10),
+                "{context}"
+            );
+
+            let ((totals, states), ranking) =
+                (trellis.best_paths(observed, 1).unwrap(), trellis.n_best(observed, 4).unwrap());
+            let first =
+                ranking.first().map(|path| (path.total, path.states.iter().map(|&state| state as i32).collect()));
+            assert_eq!((totals[0], first.unwrap_or((NONE, vec![-1; *steps]))), (best, (best, states)), "{context}");
+            assert_eq!(first_ranking.get_or_insert_with(|| ranking.clone()), &ranking, "{context}");
+        }
+    }
+}
