@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from . import batch, decoders, grid, growth, job, machine, page, race, scale, schedules, sparse
+from . import batch, decoder_jobs, decoders, grid, growth, job, machine, page, race, scale, schedules, sparse
 from .page import Results
 
 RACES: dict[str, Callable[[], race.Race]] = {
@@ -21,6 +21,17 @@ RACES: dict[str, Callable[[], race.Race]] = {
     "pyin-whole": decoders.pyin_whole,
     "states-2": partial(decoders.few_states, 2, 1.2),
     "states-8": partial(decoders.few_states, 8, 2.5),
+    "gates-2": partial(decoder_jobs.gates, 2),
+    "gates-8": partial(decoder_jobs.gates, 8),
+    "binary": decoders.binary,
+    "posteriors-384": partial(decoder_jobs.posteriors, 384, 1_000, 8),
+    "posteriors-25": partial(decoder_jobs.posteriors, 25, 10**5, 4),
+    "posteriors-5": partial(decoder_jobs.posteriors, 5, 10**6, 2.5),
+    "alignment": decoder_jobs.alignment,
+    "beats": decoder_jobs.beats,
+    "tags": decoder_jobs.tags,
+    "changing": decoder_jobs.changing,
+    "short-calls": decoder_jobs.short_calls,
     "batch": batch.puzzles,
     "job-year": job.year,
     "job-month": job.month,
@@ -41,6 +52,7 @@ ROWS: dict[str, Callable[[Results], None]] = {
     "scale-cells": scale.many_cells,
     "scale-places": scale.many_places,
     "scale-steps": scale.many_steps,
+    "scale-decoders": decoder_jobs.memory,
     "growth": growth.tenfold,
     "catalogue": partial(script, "catalogue"),
     "csv": partial(script, "csv_read"),

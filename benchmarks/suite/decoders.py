@@ -65,6 +65,13 @@ def few_states(states: int, target: float) -> Race:
     return _race(f"{states} states, 10⁶ steps", weights, 10**6, target, both=True)
 
 
+def binary() -> Race:
+    prob, transition = np.random.default_rng(2).random((88, 30_000)), librosa.sequence.transition_loop(2, 0.9)
+    peer = Peer("librosa", lambda: librosa.sequence.viterbi_binary(prob, transition), 3)
+    work = "`viterbi_binary`, 88 labels, 30,000 steps"
+    return Race(work, lambda threads: gamblor.viterbi_binary(prob, transition, threads=threads), [peer])
+
+
 def _melody() -> Array:
     """Thirty seconds of notes and rests, in a little noise."""
     generator, rate = np.random.default_rng(4), 22_050
