@@ -10,8 +10,10 @@ Steps, and places without names, count from 0. Every call releases the interpret
 
 from . import _native
 from ._batch import Plans, plan_many
+from ._ctc import forced_align
+from ._decoding import Decoder
 from ._errors import IllegalPlan, InputError, NoLegalPlan, Note
-from ._hmmlearn import viterbi_log
+from ._hmmlearn import patch_hmmlearn, viterbi_log
 from ._librosa import viterbi, viterbi_binary, viterbi_discriminative
 from ._patch import patch_librosa
 from ._plan import Period, Plan
@@ -21,6 +23,7 @@ from ._read import Table, read
 __version__ = _native.VERSION
 
 __all__ = [
+    "Decoder",
     "IllegalPlan",
     "InputError",
     "NoLegalPlan",
@@ -30,6 +33,8 @@ __all__ = [
     "Plans",
     "Table",
     "check",
+    "forced_align",
+    "patch_hmmlearn",
     "patch_librosa",
     "plan",
     "plan_many",
@@ -42,5 +47,5 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then name each class where it is promised to stay.
-for _class in IllegalPlan, InputError, NoLegalPlan, Note, Period, Plan, Plans, Table:
+for _class in Decoder, IllegalPlan, InputError, NoLegalPlan, Note, Period, Plan, Plans, Table:
     _class.__module__ = __name__

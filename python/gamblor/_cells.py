@@ -64,7 +64,7 @@ def table(array: Any, step_axes: int = 1) -> _native.Table:
     is_in_order = isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned
     if is_in_order and array.dtype in _READ_IN_PLACE and np.ma.getmask(array) is np.ma.nomask:
         return _native.Table.from_array(np.asarray(array).reshape(steps, places), steps)
-    size = _block_size(array)
+    size = block_size(array)
 
     def block(number: int) -> Array:
         first, end = number * size, min((number + 1) * size, shape[0])
@@ -95,7 +95,7 @@ def table(array: Any, step_axes: int = 1) -> _native.Table:
     return _native.Table.from_array(converted(first), steps, masked, fetch)
 
 
-def _block_size(array: Any) -> int:
+def block_size(array: Any) -> int:
     """How much of the first axis makes a block."""
     cells = math.prod(array.shape[1:])
     size = math.ceil(BLOCK_CELLS / cells)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _decoder, _options, _probabilities
+from ._chain import Chain
 from ._errors import InputError
 from ._options import DecoderOptions
 from ._resources import resources
@@ -75,10 +76,9 @@ def viterbi_discriminative(
     `p_state` is how common each state is; by default they are equal. The other arguments, the result, the errors and
     the cost are those of `viterbi`.
     """
-    prob = _sequences(prob)
-    marginal = _probabilities.distribution("p_state", p_state, prob.shape[-2])
-    _probabilities.require_sums("prob", prob, axis=-2)
-    states, logp = _decode(prob, transition, marginal, p_init, transition_min_prob, options)
+    sequences = _sequences(prob)
+    marginal = _probabilities.distribution("p_state", p_state, sequences.shape[-2])
+    states, logp = _decode(sequences, transition, marginal, p_init, transition_min_prob, options)
     return (states, logp) if return_logp else states
 
 
@@ -102,26 +102,36 @@ def viterbi_binary(
     general and on step 0; the default is 0.5. Rules hold for each label, whose states are 0 and 1. The other arguments
     and the errors are those of `viterbi`. Time is in proportion to the size of `prob`.
     """
-    prob = _probabilities.require_range("prob", np.atleast_2d(_decoder.real("prob", prob)))
-    labels, matrices = prob.shape[-2], _decoder.real("transition", transition)
+    stated, on = _options.stated(options, DecoderOptions.__annotations__), _decoder.unread("prob", prob)
+    on = _decoder.filled("prob", on if len(on.shape) > 1 else np.atleast_2d(on))
+    (*batch, labels, steps), matrices = on.shape, _decoder.real("transition", transition)
     if matrices.shape not in ((2, 2), (labels, 2, 2)):
         raise InputError(f"`transition` has shape {matrices.shape}, but must have shape (2, 2) or {(labels, 2, 2)}")
     _probabilities.require_sums("transition", matrices, axis=-1)
     marginal, init = _chances("p_state", p_state, labels), _chances("p_init", p_init, labels)
 
-    states, logp = np.empty(prob.shape, np.int32), np.empty(prob.shape[:-1])
-    for label, matrix in enumerate(np.broadcast_to(matrices, (labels, 2, 2))):
-        pair = _off_and_on(prob[..., label, :], axis=-2)
-        pairs = (_off_and_on(chances[label], axis=0) for chances in (marginal, init))
-        states[..., label, :], logp[..., label] = _decode(
-            pair, matrix, next(pairs), next(pairs), transition_min_prob, options
-        )
+    def pair(index: tuple[int, ...], first: int, end: int) -> Array:
+        block = np.asarray(on[(*index, slice(first, end))])
+        return _off_and_on(_probabilities.require_range("prob", block, 1, (*index, first)))
+
+    alike: dict[tuple[bytes, float, float], list[int]] = {}
+    matrices = np.broadcast_to(matrices, (labels, 2, 2))
+    for label in range(labels):
+        alike.setdefault((matrices[label].tobytes(), marginal[label], init[label]), []).append(label)
+    states, logp = np.empty(on.shape, np.int32), np.empty(on.shape[:-1])
+    with resources(stated) as allowed:
+        for same in alike.values():
+            model = matrices[same[0]], _off_and_on(marginal[same[0]]), _off_and_on(init[same[0]]), transition_min_prob
+            chain = Chain((2, steps), np.dtype(np.float64), *model, stated, allowed)
+            indices = [(*index, label) for index in np.ndindex(*batch) for label in same]
+            for index, score, path in chain.decode(pair, indices, _chunk(on)):
+                logp[index], states[index] = score, path
     return (states, logp) if return_logp else states
 
 
-def _sequences(prob: ArrayLike) -> Array:
-    array = _decoder.real("prob", prob)
-    if array.ndim < 2:
+def _sequences(prob: ArrayLike) -> Any:
+    array = _decoder.filled("prob", _decoder.unread("prob", prob))
+    if len(array.shape) < 2:
         raise InputError(f"`prob` must be states × steps, but has shape {array.shape}")
     return array
 
@@ -132,36 +142,41 @@ def _chances(name: str, given: ArrayLike | None, labels: int) -> Array:
     return _probabilities.require_range(name, _decoder.real(name, np.atleast_1d(_decoder.real(name, given)), (labels,)))
 
 
-def _off_and_on(on: Array, axis: int) -> Array:
+def _off_and_on(on: Array) -> Array:
     """The difference is taken in the caller's type, and only then widened."""
-    return np.stack([1 - on, on], axis, dtype=np.float64)
+    pair = np.empty((2, *on.shape))
+    np.subtract(1, on, out=pair[0, ...])
+    pair[1] = on
+    return pair
 
 
 def _decode(
-    prob: Array,
+    prob: Any,
     transition: ArrayLike,
     marginal: Array | None,
     p_init: ArrayLike | None,
     least: float | None,
     options: Mapping[str, Any],
 ) -> tuple[Array, Array]:
-    """Decodes each sequence. With a `marginal`, `prob` has been checked and is divided by it."""
-    stated = _options.stated(options, DecoderOptions.__annotations__)
-    *batch, count, steps = prob.shape
-    tiny = _probabilities.tiny(prob)
-    log_transition, at = _probabilities.log_transition(transition, count, tiny, least)
-    log_init = _probabilities.log("p_init", _probabilities.distribution("p_init", p_init, count), tiny)
-    log_marginal = None if marginal is None else _probabilities.log("p_state", marginal, tiny)
-    # The first step's sum is the one that librosa takes in f32, when both terms are; the decoder would take it in f64.
-    first_in_f32 = _probabilities.log_type(prob, tiny, log_marginal) == log_init.dtype == np.float32
+    """Decodes each sequence. With a `marginal`, each step of `prob` must sum to 1, and is divided by it."""
+    stated, (*batch, count, steps) = _options.stated(options, DecoderOptions.__annotations__), prob.shape
 
-    rules, paths, logp = _decoder.rules(stated), [], np.empty(batch)
+    def columns(index: tuple[int, ...], first: int, end: int) -> Array:
+        block = np.asarray(prob[(*index, slice(None), slice(first, end))])
+        return block if marginal is None else _probabilities.require_sums("prob", block, -2, (*index, 0, first))
+
+    logp, paths = np.empty(batch), np.empty((*batch, steps), np.int32)
     with resources(stated) as allowed:
-        decoder = _decoder.build(log_transition, at, np.zeros(count) if first_in_f32 else log_init, allowed)
-        for index in np.ndindex(*batch):
-            logs = _probabilities.log_by_step(prob, index, tiny, log_marginal, int(stated.get("threads", 0)))
-            if first_in_f32:
-                logs[0] = logs[0].astype(np.float32) + log_init
-            logp[index], path = _decoder.decode(decoder, logs, rules)
-            paths.append(path)
-    return (np.stack(paths) if len(paths) > 1 else paths[0]).reshape(*batch, steps), logp
+        chain = Chain((count, steps), prob.dtype, transition, marginal, p_init, least, stated, allowed)
+        for index, score, path in chain.decode(columns, list(np.ndindex(*batch)), _chunk(prob)):
+            logp[index] = score
+            if not batch:
+                return path, logp
+            paths[index] = path
+    return paths, logp
+
+
+def _chunk(prob: Any) -> int:
+    """The steps that the storage unpacks at a time."""
+    chunks = getattr(prob, "chunks", None)
+    return int(np.max(chunks[-1])) if isinstance(chunks, tuple) and chunks else 1

@@ -5,7 +5,20 @@ from typing import Any, Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["VERSION", "Batch", "Decoder", "Edges", "Plan", "Problem", "Reader", "Resources", "Rules", "Table", "run"]
+__all__ = [
+    "VERSION",
+    "Batch",
+    "Decoder",
+    "Edges",
+    "Plan",
+    "Problem",
+    "Reader",
+    "Resources",
+    "Rules",
+    "Table",
+    "forced_align",
+    "run",
+]
 
 _Path: TypeAlias = str | PathLike[str]
 _Doubles: TypeAlias = NDArray[np.float64]
@@ -18,6 +31,7 @@ def run(arguments: Sequence[str]) -> int: ...
 @final
 class Resources:
     def __new__(cls, threads: int, memory: str | None, progress: Callable[[str, int, int], None] | None) -> Self: ...
+    def affords(self, bytes: int) -> bool: ...
 
 @final
 class Table:
@@ -122,4 +136,21 @@ class Decoder:
     def __new__(
         cls, transition: _Doubles, at: NDArray[np.int64] | None, init: _Doubles, resources: Resources
     ) -> Self: ...
-    def decode(self, table: Table, rules: Rules) -> tuple[float, NDArray[np.uint32]]: ...
+    @staticmethod
+    def changing(stack: Table, init: _Doubles, resources: Resources) -> Decoder: ...
+    def completed(
+        self,
+        log_final: Sequence[float] | None,
+        emission: Sequence[int] | None,
+        stays: tuple[Sequence[int], Sequence[int]],
+        is_strict: bool,
+    ) -> Decoder: ...
+    def preferring_high_states(self) -> Decoder: ...
+    def viterbi(self, observations: object, rules: Rules, insists: bool) -> tuple[_Doubles, NDArray[np.int32]]: ...
+    def viterbi_at_once(self, log_prob: object, rules: Rules) -> tuple[float, NDArray[np.int64]] | None: ...
+    def posteriors(self, observations: object, rules: Rules, shares: _Doubles) -> _Doubles: ...
+    def n_best(self, observations: object, rules: Rules, n: int) -> tuple[_Doubles, NDArray[np.int64]]: ...
+
+def forced_align(
+    table: Table, targets: Sequence[int], blank: int, resources: Resources
+) -> tuple[NDArray[np.uint32], _Doubles]: ...

@@ -1,11 +1,12 @@
 """librosa's checks on probabilities, and its logarithms of them, in as few passes over memory as may be."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _decoder, _resources, _values
+from . import _decoder, _values
 from ._errors import InputError
 from ._values import Array
 
@@ -13,23 +14,24 @@ from ._values import Array
 BLOCK_CELLS = 2**16
 
 
-def tiny(prob: Array) -> np.floating[Any]:
+def tiny(dtype: np.dtype[Any]) -> np.floating[Any]:
     """What librosa adds to every probability, so that no logarithm is −∞."""
-    return np.finfo(prob.dtype if prob.dtype.kind == "f" else np.float32).tiny
+    return np.finfo(dtype if dtype.kind == "f" else np.float32).tiny
 
 
-def require_range(name: str, array: Array, most: float = 1) -> Array:
+def require_range(name: str, array: Array, most: float = 1, origin: Sequence[int] = ()) -> Array:
     # NaN fails both comparisons.
     if not (array.min() >= 0 and (most == np.inf or array.max() <= most)):
-        raise _decoder.refuse(name, array, (array >= 0) & (array <= most), "a probability, from 0 to 1")
+        raise _decoder.refuse(name, array, (array >= 0) & (array <= most), "a probability, from 0 to 1", origin)
     return array
 
 
-def require_sums(name: str, array: Array, axis: int) -> Array:
-    sums = np.atleast_1d(require_range(name, array, np.inf).sum(axis=axis))
-    # The extremes decide, and np.allclose is slow on long arrays.
-    if not np.isclose([sums.min(), sums.max()], np.ones(2, sums.dtype)).all() and not np.allclose(sums, 1):
-        raise _decoder.refuse(f"{name}.sum(axis={axis})", sums, np.isclose(sums, 1), "1")
+def require_sums(name: str, array: Array, axis: int, origin: Sequence[int] = ()) -> Array:
+    sums = np.atleast_1d(require_range(name, array, np.inf, origin).sum(axis=axis))
+    # np.allclose is slow, and sums that are well within its tolerance need not be put to it.
+    if not (1 - 5e-6 < sums.min() <= sums.max() < 1 + 5e-6 or np.allclose(sums, 1)):
+        origin = np.delete(origin, axis).tolist() if origin else ()
+        raise _decoder.refuse(f"{name}.sum(axis={axis})", sums, np.isclose(sums, 1), "1", origin)
     return array
 
 
@@ -39,52 +41,41 @@ def distribution(name: str, given: ArrayLike | None, states: int) -> Array:
     return require_sums(name, _decoder.real(name, given, (states,)), axis=0)
 
 
-def _sum_type(name: str, array: Array, tiny: np.floating[Any]) -> np.dtype[Any]:
-    dtype = np.result_type(array, tiny)
+def sum_type(name: str, given: np.dtype[Any], tiny: np.floating[Any]) -> np.dtype[Any]:
+    """The type in which librosa adds `tiny`, and takes logarithms."""
+    dtype = np.result_type(given, tiny)
     if dtype not in (np.float32, np.float64):
-        raise InputError(f"`{name}` is {array.dtype}: convert it to float32 or float64")
+        raise InputError(f"`{name}` is {given}: convert it to float32 or float64")
     return dtype
 
 
 def log(name: str, array: Array, tiny: np.floating[Any]) -> Array:
-    sums: Array = np.add(array, tiny, dtype=_sum_type(name, array, tiny))
+    sums: Array = np.add(array, tiny, dtype=sum_type(name, array.dtype, tiny))
     np.log(sums, out=sums)
     return sums
 
 
-def log_type(prob: Array, tiny: np.floating[Any], log_marginal: Array | None) -> np.dtype[Any]:
-    """The type in which librosa holds the logarithms of `prob`."""
-    dtype = _sum_type("prob", prob, tiny)
-    return dtype if log_marginal is None else np.promote_types(dtype, log_marginal.dtype)
-
-
-def log_by_step(
-    prob: Array, index: tuple[int, ...], tiny: np.floating[Any], log_marginal: Array | None, threads: int
-) -> Array:
-    """The logarithms of one sequence, as doubles of steps × states. Without a marginal, it checks their range too."""
-    sequence, dtype = prob[index], _sum_type("prob", prob, tiny)
-    states, steps = sequence.shape
-    logs, size = np.empty((steps, states)), max(BLOCK_CELLS // states, 16)
-
-    def fill(first: int) -> None:
-        source, out = sequence[:, first : first + size], logs[first : first + size]
+def log_by_step(source: Array, tiny: np.floating[Any], log_marginal: Array | None, out: Array) -> bool:
+    """Writes the logarithms of states × steps as steps × states. Without a marginal, it first checks their range."""
+    dtype = sum_type("prob", source.dtype, tiny)
+    # NumPy's inner loop runs along a row, and those of a few states are too short to pay for entering it.
+    is_by_state = len(source) <= 4
+    if is_by_state:
+        block = source
+    else:
         block = out if dtype == out.dtype else np.empty(out.shape, dtype)
-        if states <= 4:
-            # NumPy's inner loop runs along a row of the target, and these are too short to pay for entering it.
-            for state, row in enumerate(source):
-                block[:, state] = row
-        else:
-            np.copyto(block, source.T)
-        if log_marginal is None and not (block.min() >= 0 and block.max() <= 1):
-            require_range("prob", prob)
-        np.log(np.add(block, tiny, out=block), out=block)
+        np.copyto(block, source.T)
+    if log_marginal is None and not (block.min() >= 0 and block.max() <= 1):
+        return False
+    block = np.add(block, tiny, out=None if is_by_state else block, dtype=dtype, order="C")
+    np.log(block, out=block)
+    parts = [(row, out[:, state], state) for state, row in enumerate(block)] if is_by_state else [(block, out, ...)]
+    for logs, target, states in parts:
         if log_marginal is not None:
-            np.subtract(block, log_marginal, out=out)
-        elif block is not out:
-            np.copyto(out, block)
-
-    _resources.share(fill, range(0, steps, size), threads)
-    return logs
+            np.subtract(logs, log_marginal[states], out=target)
+        elif logs is not target:
+            np.copyto(target, logs)
+    return True
 
 
 def log_transition(given: ArrayLike, states: int, tiny: np.floating[Any], least: Any) -> tuple[Array, Array | None]:

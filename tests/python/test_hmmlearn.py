@@ -120,3 +120,29 @@ def test_rules_hold_for_each_label_and_each_sequence():
     ]
     states = gamblor.viterbi_log(np.tile([0, -1], (6, 1)), np.zeros((2, 2)), [0, 0], [3, 3], pin={3: 1}, end=1)[1]
     assert states.tolist() == [0, 0, 1, 1, 0, 1]
+
+
+@pytest.mark.parametrize("kind", ["random", "peaked", "banded", "left to right", "tied"])
+@pytest.mark.parametrize("states", [2, 7, 20, 150])
+def test_patched_models_answer_as_before(kind, states, monkeypatch):
+    rng = np.random.default_rng(states)
+    fitted, observed, lengths = model(kind, states, rng), rng.integers(-3, 9, (120, 1)).astype(float), [1, 70, 49]
+    decoded, scored = fitted.decode(observed, lengths), fitted.score_samples(observed, lengths)
+    with gamblor.patch_hmmlearn(), monkeypatch.context() as without:
+        without.setattr("hmmlearn.base._hmmc", None)
+        np.testing.assert_equal(fitted.decode(observed, lengths), decoded)
+        assert fitted.score(observed, lengths) == pytest.approx(scored[0], rel=1e-12)
+        np.testing.assert_allclose(fitted.predict_proba(observed, lengths), scored[1], rtol=0, atol=1e-9)
+    assert hmm.GaussianHMM._decode_viterbi.__module__ == "hmmlearn.base"
+
+
+@pytest.mark.parametrize("implementation", ["log", "scaling"])
+def test_patched_models_do_not_raise_on_an_impossible_sequence(implementation):
+    fitted = hmm.CategoricalHMM(2, implementation=implementation)
+    fitted.startprob_, fitted.transmat_, fitted.emissionprob_ = np.full(2, 0.5), np.eye(2), np.eye(2)
+    decoded = fitted.decode([[0], [1], [0]])
+    with gamblor.patch_hmmlearn():
+        np.testing.assert_equal(fitted.decode([[0], [1], [0]]), decoded)
+        assert fitted.score([[0], [1], [0]]) == decoded[0] == -np.inf
+        fitted.transmat_[:] = 0.5
+        assert fitted.predict([[0], [1], [0]]).tolist() == [0, 1, 0]

@@ -25,8 +25,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch, decoder::Decoder, edges::Edges, plan::Plan, problem::Problem, read::Reader, resources::Resources,
-        rules::Rules, table::Table,
+        batch::Batch, decoder::Decoder, decoder::forced_align, edges::Edges, plan::Plan, problem::Problem,
+        read::Reader, resources::Resources, rules::Rules, table::Table,
     };
 
     #[pymodule_export]

@@ -45,4 +45,8 @@ impl Resources {
             }
         })))
     }
+
+    fn affords(&self, bytes: u64) -> bool {
+        self.0.afford(bytes).is_ok()
+    }
 }

@@ -27,11 +27,9 @@ use std::ops::Range;
 pub(crate) use best::{Best, best, is_priced, may_stop_late};
 pub(crate) use cells::{regret, totals};
 pub(crate) use fares::Fares;
-pub(crate) use outline::{Aim, Outline};
+pub(crate) use outline::Aim;
 pub(crate) use question::{Compiled, Question, Task};
-pub(crate) use rewards::{Conversion, Rewards};
 pub(crate) use sum::Sum;
-pub(crate) use tariff::Tariff;
 
 use crate::message::counted;
 use crate::problem::{Before, Terms};

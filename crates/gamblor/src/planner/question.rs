@@ -147,14 +147,7 @@ impl<'a> Question<'a> {
 
         // Doubles take no notice of decimals, and must only know whether the cells have any.
         let own = if T::ROUNDS { table.format.decimals } else { decimals - self.terms.weights.decimals().unwrap_or(0) };
-        let conversion = Conversion {
-            decimals: own,
-            minimize,
-            step_cost: tariff.off_each_reward(),
-            limit,
-            can_widen,
-            nan_is_closed: true,
-        };
+        let conversion = Conversion { decimals: own, minimize, step_cost: tariff.off_each_reward(), limit, can_widen };
         let reader = Reader::new(table, table.steps() * self.problems.end, resources);
         let source = &Rewards::new(reader, resources, conversion).starting_at(table.steps() * self.problems.start);
         let (course, graphs, tariff) = (&self.course(outline), graphs.into(), &tariff);

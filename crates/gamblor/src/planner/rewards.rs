@@ -19,7 +19,6 @@ pub(crate) struct Conversion<T> {
     pub(crate) limit: T,
     /// Whether a cell beyond the limit calls for a wider type, there being one.
     pub(crate) can_widen: bool,
-    pub(crate) nan_is_closed: bool,
 }
 
 pub(crate) struct Rewards<'a, T> {
@@ -96,10 +95,10 @@ impl<'a, T: Sum> Rewards<'a, T> {
     }
 
     fn convert_doubles(&self, cells: &[f64]) -> Result<Vec<T>, usize> {
-        let Conversion { minimize, limit, nan_is_closed, .. } = self.conversion;
+        let Conversion { minimize, limit, .. } = self.conversion;
         let (never_chosen, limit) =
             (if minimize { f64::INFINITY } else { f64::NEG_INFINITY }, limit.to_number(0).to_f64());
-        let is_closed = move |cell: f64| (cell == never_chosen) | (nan_is_closed & cell.is_nan());
+        let is_closed = move |cell: f64| (cell == never_chosen) | cell.is_nan();
         Backend::chosen().run(
             #[inline(always)]
             move || self.convert(cells, is_closed, move |cell| cell.abs() <= limit, T::from_f64),
@@ -121,9 +120,6 @@ impl<'a, T: Sum> Rewards<'a, T> {
         let table = self.reader.table;
         let (row, place) = (first_step + index / table.places.count(), Place(index % table.places.count()));
         let (kind, fault) = match (cells, cells.reward(index, table.format)) {
-            (Cells::F64(cells), None) if cells[index].is_nan() => {
-                (ErrorKind::Input, "NaN is no logarithm of a probability".to_owned())
-            }
             (Cells::F64(cells), None) => {
                 (ErrorKind::Input, format!("the value is {}, so no total would be finite", cells[index]))
             }

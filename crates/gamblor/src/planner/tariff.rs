@@ -34,10 +34,6 @@ impl Weights {
 }
 
 impl<T: Sum> Tariff<T> {
-    /// No charges, and each cell counts once.
-    pub(crate) const FREE: Self =
-        Self { step_cost: T::ZERO, window_cost: T::ZERO, scales: Vec::new(), last_played: None };
-
     /// For totals of these decimals, of which the weights bring their own.
     pub(super) fn new(terms: &Terms, decimals: u8) -> Result<Self, Stop> {
         let units = |number, decimals| T::from_number(number, decimals).ok_or(Stop::TooNarrow);
