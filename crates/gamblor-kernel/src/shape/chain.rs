@@ -54,7 +54,7 @@ fn fullest<T: Value>(lists: &Lists<T>) -> ([isize; 2], usize) {
 fn cost<T: Value>(lists: &Lists<T>) -> usize {
     let (places, edges) = (lists.places(), lists.edge_count());
     let chained = if edges <= 4 * places { fullest(lists).1 } else { 0 };
-    if 4 * chained < 3 * places { usize::MAX / 4 } else { places.div_ceil(T::LANES) + (edges - chained) }
+    if 4 * chained < 3 * places { 2 * (places + edges) } else { places.div_ceil(T::LANES) + (edges - chained) }
 }
 
 fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
