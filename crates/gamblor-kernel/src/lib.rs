@@ -33,6 +33,7 @@ mod meter;
 mod model;
 mod pass;
 mod prepared;
+mod primitives;
 mod recover;
 mod reverse;
 mod schedule;

@@ -6,18 +6,15 @@
 //!
 //! Moving a cache line between cores can take a quarter of a microsecond, so a job and its result travel on the same
 //! line as the flag that announces them. That is why they are not behind a lock.
+//!
+//! `cargo test -p gamblor-interleavings` runs this very file under loom, which supplies its own `primitives`.
 
 #![allow(unsafe_code)]
 
-use std::cell::UnsafeCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU8};
-use std::thread::{self, JoinHandle};
 
-/// Spins before a waiting thread gives its core up: some tens of microseconds.
-const PATIENCE: u32 = 4_000;
+use crate::primitives::{Arc, AtomicBool, AtomicU8, PATIENCE, UnsafeCell, spin_loop, thread};
 
 const IDLE: u8 = 0;
 const OFFERED: u8 = 1;
@@ -46,8 +43,10 @@ impl<R> Desk<R> {
             && self.state.compare_exchange(OFFERED, CLAIMED, Acquire, Relaxed).is_ok();
         if is_claimed {
             // SAFETY: this thread has claimed the cells.
-            let (job, result) = unsafe { ((*self.job.get()).take(), &mut *self.result.get()) };
-            *result = job.and_then(|job| catch_unwind(AssertUnwindSafe(|| job(part))).ok());
+            let job = self.job.with_mut(|job| unsafe { (*job).take() });
+            let done = job.and_then(|job| catch_unwind(AssertUnwindSafe(|| job(part))).ok());
+            // SAFETY: likewise.
+            self.result.with_mut(|result| unsafe { *result = done });
             self.state.store(IDLE, Release);
         }
         is_claimed
@@ -57,27 +56,31 @@ impl<R> Desk<R> {
         let mut waited = 0;
         while !self.closed.load(Acquire) {
             waited = if self.try_to_work(part) { 0 } else { (waited + 1) % PATIENCE };
-            if waited == PATIENCE - 1 { thread::park() } else { std::hint::spin_loop() }
+            if waited == PATIENCE - 1 { thread::park() } else { spin_loop() }
         }
     }
 
     fn wait(&self) {
         for waited in (0u64..).take_while(|_| self.state.load(Acquire) != IDLE) {
-            if waited < PATIENCE.into() { std::hint::spin_loop() } else { thread::yield_now() }
+            if waited < PATIENCE.into() { spin_loop() } else { thread::yield_now() }
         }
     }
 }
 
 pub(crate) struct Crew<R: 'static> {
-    helpers: Vec<(Arc<Desk<R>>, JoinHandle<()>)>,
+    helpers: Vec<(Arc<Desk<R>>, thread::JoinHandle<()>)>,
 }
 
 impl<R: Send> Crew<R> {
     /// A crew of up to `size` threads, the calling one included: fewer if the system will not start more.
     pub(crate) fn new(size: usize) -> Self {
         let start = |part| {
-            let desk =
-                Arc::new(Desk { state: IDLE.into(), closed: false.into(), job: None.into(), result: None.into() });
+            let desk = Arc::new(Desk {
+                state: IDLE.into(),
+                closed: false.into(),
+                job: UnsafeCell::new(None),
+                result: UnsafeCell::new(None),
+            });
             let shared = Arc::clone(&desk);
             Some((desk, thread::Builder::new().spawn(move || shared.serve(part)).ok()?))
         };
@@ -94,7 +97,7 @@ impl<R: Send> Crew<R> {
         for (desk, thread) in &self.helpers {
             // SAFETY: every desk is idle between runs. The job outlives its use, since whoever claims it takes it off
             // the desk, and this function neither returns nor unwinds until every desk is idle again.
-            unsafe { *desk.job.get() = Some(std::mem::transmute::<Job<R>, Job<'static, R>>(job)) };
+            desk.job.with_mut(|offer| unsafe { *offer = Some(std::mem::transmute::<Job<R>, Job<'static, R>>(job)) });
             desk.state.store(OFFERED, Release);
             thread.thread().unpark();
         }
@@ -104,7 +107,8 @@ impl<R: Send> Crew<R> {
         }
         self.helpers.iter().for_each(|(desk, _)| desk.wait());
         // SAFETY: the desks are idle.
-        let mut results = self.helpers.iter().map(|(desk, _)| unsafe { (*desk.result.get()).take() });
+        let mut results =
+            self.helpers.iter().map(|(desk, _)| desk.result.with_mut(|result| unsafe { (*result).take() }));
         own.and_then(|own| results.try_fold(own, |all, part| Some(combine(all, part?))))
             .expect("no part of a step panics")
     }
