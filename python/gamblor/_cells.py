@@ -91,8 +91,11 @@ def table(array: Any, step_axes: int = 1) -> _native.Table:
             plain[np.ma.getmaskarray(cells)] = np.nan if cell_type is np.float64 else np.iinfo(cell_type).min
         return plain.reshape(-1, places)
 
-    fetch = (lambda number: converted(block(number))) if len(blocks) > 1 else None
-    return _native.Table.from_array(converted(first), steps, masked, fetch)
+    if steps * places <= BLOCK_CELLS:
+        return _native.Table.from_array(converted(first), steps, masked)
+    # Even one step may take seconds to convert, so none is until the work is known to fit in memory.
+    like = np.broadcast_to(cell_type(), (math.prod(first.shape[:step_axes]), places))
+    return _native.Table.from_array(like, steps, masked, lambda number: converted(block(number) if number else first))
 
 
 def block_size(array: Any) -> int:

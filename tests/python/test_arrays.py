@@ -93,6 +93,17 @@ def test_a_native_array_is_not_copied(dtype):
         tracemalloc.stop()
 
 
+@pytest.mark.parametrize("shape", [(2, 10**9), (1, 2 * 10**9), (2, 30_000, 30_000)])
+def test_what_is_too_large_is_refused_before_any_of_it_is_converted(shape):
+    tracemalloc.start()
+    try:
+        with pytest.raises(gamblor.InputError, match="of memory"):
+            gamblor.plan(np.broadcast_to(np.int8(1), shape), line=True, memory="100M")
+        assert tracemalloc.get_traced_memory()[1] < 10**7
+    finally:
+        tracemalloc.stop()
+
+
 def test_zarr_hdf5_and_dask(tmp_path):
     assert_same_plan(zarr.create_array(tmp_path / "cells.zarr", data=CELLS, chunks=(11, 5)))
     assert_same_plan(da.from_array(CELLS, (9, 5)))

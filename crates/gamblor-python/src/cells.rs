@@ -83,9 +83,8 @@ pub(crate) struct Blocks<T: Cell> {
 }
 
 impl<T: Cell> Blocks<T> {
-    pub(crate) fn new(first: Lent<T>, fetch: Py<PyAny>) -> Self {
-        let (block_steps, format) = (first.cells.len() / first.places, first.format);
-        Self { fetch, block_steps, format, kept: Mutex::new([(0, Arc::new(first))].into()) }
+    pub(crate) fn new(fetch: Py<PyAny>, block_steps: usize, format: Format) -> Self {
+        Self { fetch, block_steps, format, kept: Mutex::default() }
     }
 
     fn block(&self, number: usize) -> Result<Arc<Lent<T>>> {

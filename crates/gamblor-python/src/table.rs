@@ -17,7 +17,7 @@ pub(crate) struct Table(pub(crate) gamblor::Table);
 
 #[pymethods]
 impl Table {
-    /// `first` holds the first steps. If it does not hold all, `fetch(n)` gives the nth block of as many.
+    /// `first` holds every step; or it has only the type and shape of a block, and `fetch(n)` gives the nth.
     #[staticmethod]
     #[pyo3(signature = (first, steps, least_is_closed=false, fetch=None))]
     fn from_array(
@@ -109,9 +109,9 @@ fn lend<T: Cell>(
     fetch: Option<Py<PyAny>>,
 ) -> gamblor::Result<gamblor::Table> {
     let format = if least_is_closed { Format::new(T::TYPE).least_is_closed() } else { Format::new(T::TYPE) };
-    let (lent, places) = (Lent::new(first, format)?, first.shape()[1]);
+    let (block_steps, places) = (first.shape()[0], first.shape()[1]);
     match fetch {
-        Some(fetch) => gamblor::Table::from_source(Blocks::new(lent, fetch), steps, places),
-        None => gamblor::Table::from_source(lent, steps, places),
+        Some(fetch) => gamblor::Table::from_source(Blocks::<T>::new(fetch, block_steps, format), steps, places),
+        None => gamblor::Table::from_source(Lent::new(first, format)?, steps, places),
     }
 }
