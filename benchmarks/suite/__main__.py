@@ -6,14 +6,15 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from . import batch, decoder_jobs, decoders, grid, growth, job, machine, page, race, scale, schedules, sparse
+from . import batch, decoder_jobs, decoders, dense, grid, growth, job, machine, page, race, scale, schedules, sparse
 from .page import Results
 
 RACES: dict[str, Callable[[], race.Race]] = {
     "grid-process": grid.whole_process,
     "grid-array": grid.in_memory,
     "sparse": sparse.planar,
-    "dense-random": decoders.random_model,
+    "dense-dirichlet": dense.dirichlet,
+    "dense-uniform": dense.uniform,
     "dense-sticky": decoders.sticky_model,
     "dense-unprunable": decoders.unprunable_model,
     "band": decoders.band,

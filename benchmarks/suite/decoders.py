@@ -22,7 +22,7 @@ def _hmmlearn(prob: Array, transition: Array) -> Any:
     return _hmmc.viterbi(np.full(len(prob), 1 / len(prob)), transition, np.log(prob.T, order="C"))[1]
 
 
-def _race(
+def decoding(
     work: str, weights: Array, steps: int, target: float, *, both: bool = False, two_threads: float | None = None
 ) -> Race:
     """Random probabilities under transitions in proportion to `weights`. With `both`, hmmlearn too must be beaten."""
@@ -41,28 +41,24 @@ def _weights(states: int) -> Array:
     return np.random.default_rng(3).random((states, states))
 
 
-def random_model() -> Race:
-    return _race("384 states, 5,000 steps, random", _weights(STATES), STEPS, 25, two_threads=1.7)
-
-
 def sticky_model() -> Race:
     """It stays nine times in ten, and each other transition has a weight of its own."""
-    return _race("384 states, 5,000 steps, sticky", _weights(STATES) + 4.5 * STATES * np.eye(STATES), STEPS, 50)
+    return decoding("384 states, 5,000 steps, sticky", _weights(STATES) + 4.5 * STATES * np.eye(STATES), STEPS, 50)
 
 
 def unprunable_model() -> Race:
     """Some states are entered far less often than others, so nearly every state might be the best way into one."""
     weights = _weights(STATES) * np.logspace(0, -12, STATES)
-    return _race("384 states, 5,000 steps, nothing prunes", weights, STEPS, 12, two_threads=1.7)
+    return decoding("384 states, 5,000 steps, nothing prunes", weights, STEPS, 12, two_threads=1.7)
 
 
 def band() -> Race:
-    return _race("384 states, 5,000 steps, a band of 51", librosa.sequence.transition_local(STATES, 51), STEPS, 45)
+    return decoding("384 states, 5,000 steps, a band of 51", librosa.sequence.transition_local(STATES, 51), STEPS, 45)
 
 
 def few_states(states: int, target: float) -> Race:
     weights = _weights(states) + states * np.eye(states)
-    return _race(f"{states} states, 10⁶ steps", weights, 10**6, target, both=True)
+    return decoding(f"{states} states, 10⁶ steps", weights, 10**6, target, both=True)
 
 
 def binary() -> Race:

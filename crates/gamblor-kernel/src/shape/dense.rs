@@ -3,12 +3,16 @@
 //! A source's *key* is its total plus its best weight, and so bounds what it can bring to any place. Sources are applied
 //! in three rounds of falling keys. After each, one whose key does not beat the least total so far can change nothing,
 //! so the result is exact. Sorting the keys would prune a little more, and cost more than it saves.
+//!
+//! In doubles, if the first round leaves many sources, a [`Filter`] takes the place of the other two.
 
 use std::cell::Cell;
 use std::ops::Range;
 
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, Simd};
 
+use super::filter::{self, Filter, Product};
 use super::{BLOCK, Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
 use crate::Value;
 use crate::buffer::Buffer;
@@ -19,11 +23,18 @@ use crate::vector::{Cells, Vector};
 /// What the rounds of pruning cost however few the places, in vector operations.
 const PRUNING: usize = 200;
 
+/// The filter pays when more sources than this are left. Once it has given up, it rests for `FILTER_REST` sweeps.
+const FEW_SOURCES: u32 = 32;
+const FILTER_REST: u32 = 24;
+
+const _: () = assert!(filter::WIDTH == BLOCK * f64::LANES);
+
 struct Dense<T> {
     /// By block of targets, then source, then target.
     weights: Buffer<T>,
     /// Each source's best weight, in whole vectors.
     best_weights: Vec<T>,
+    filter: Option<Filter>,
 }
 
 pub(super) fn candidate<T: Value>() -> Candidate<T> {
@@ -44,7 +55,9 @@ fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>>
             best_weights[source as usize] = best_weights[source as usize].or_better(weight);
         }
     }
-    Box::new(Dense { weights, best_weights })
+    let is_worth_filtering = T::ROUNDS && places > FEW_SOURCES as usize;
+    let filter = is_worth_filtering.then(|| Filter::new(places, cast_slice(&weights))).flatten();
+    Box::new(Dense { weights, best_weights, filter })
 }
 
 impl<T: Value> Dense<T> {
@@ -56,9 +69,8 @@ impl<T: Value> Dense<T> {
         let blocks = first / BLOCK..vectors.end.div_ceil(BLOCK);
 
         // Lanes past the last place hold the top value, so that they never are the least.
-        scratch.values.resize(self.best_weights.len() + blocks.end * BLOCK * T::LANES, T::NONE);
-        let cells = Cell::from_mut(&mut scratch.values[..]).as_slice_of_cells();
-        let (keys, best) = cells.split_at(self.best_weights.len());
+        scratch.values.resize(2 * self.best_weights.len() + blocks.end * BLOCK * T::LANES, T::NONE);
+        let (keys, best) = self.split(&mut scratch.values);
         for vector in vectors.clone() {
             sink.stayed(vector).store(best, vector * T::LANES);
         }
@@ -73,7 +85,12 @@ impl<T: Value> Dense<T> {
         }
 
         let (mut applied_from, mut least) = (T::TOP, T::NONE);
-        for threshold in [top.greatest(), top.least(), T::NONE] {
+        for (round, threshold) in [top.greatest(), top.least(), T::NONE].into_iter().enumerate() {
+            if const { T::ROUNDS } && round == 1 && self.try_filter(simd, sweep, &blocks, least..applied_from, scratch)
+            {
+                break;
+            }
+            let (keys, best) = self.split(&mut scratch.values);
             let (low, high) = (threshold.or_better(least), applied_from);
             select::<S, T>(simd, keys, low..high, least, &mut scratch.indices);
             least = self.apply(simd, sweep, blocks.clone(), &scratch.indices, best);
@@ -82,13 +99,54 @@ impl<T: Value> Dense<T> {
                 break;
             }
         }
-        let bound = T::Vector::<S>::splat(simd, T::BOUND);
+        let (best, bound) = (self.split(&mut scratch.values).1, T::Vector::<S>::splat(simd, T::BOUND));
         Sink::drain(
             simd,
             sweep,
             #[inline(always)]
             |vector| T::Vector::<S>::load(simd, best, vector * T::LANES).min(bound),
         )
+    }
+
+    /// The keys and the totals so far. Between them is a row for the filter.
+    #[inline(always)]
+    fn split<'a>(&self, values: &'a mut [T]) -> (&'a Cells<T>, &'a Cells<T>) {
+        let (keys, rest) = Cell::from_mut(values).as_slice_of_cells().split_at(self.best_weights.len());
+        (keys, &rest[keys.len()..])
+    }
+
+    /// Lets the filter apply the sources whose keys lie strictly between two values, and says whether it did.
+    #[inline(always)]
+    fn try_filter<S: Simd>(
+        &self,
+        simd: S,
+        sweep: &Sweep<T>,
+        blocks: &Range<usize>,
+        between: Range<T>,
+        scratch: &mut Scratch<T>,
+    ) -> bool {
+        scratch.filter_rest = scratch.filter_rest.saturating_sub(1);
+        let Some(filter) = self.filter.as_ref().filter(|_| scratch.filter_rest == 0) else { return false };
+        let (keys, rest) = scratch.values.split_at_mut(self.best_weights.len());
+        let (totals, best) = rest.split_at_mut(keys.len());
+        let (low, high) = (T::Vector::<S>::splat(simd, between.start), T::Vector::<S>::splat(simd, between.end));
+        let (from, none) = (sweep.shifted(0), T::Vector::<S>::splat(simd, T::NONE));
+        let (mut top, mut count) = (none, 0);
+        for (vector, (keys, totals)) in keys.chunks_exact(T::LANES).zip(totals.chunks_exact_mut(T::LANES)).enumerate() {
+            let key = T::Vector::<S>::read(simd, keys, 0);
+            let left = key.if_above(low, high.if_above(key, from.get(simd, vector), none), none);
+            totals.copy_from_slice(left.lanes());
+            (top, count) = (top.max(left), count + T::LANES as u32 - none.at_least(left).count_ones());
+        }
+        if count <= FEW_SOURCES {
+            return false;
+        }
+        let (totals, top, weights) =
+            (cast_slice(&totals[..sweep.places]), cast(top.greatest()), cast_slice(&self.weights));
+        let product = Product { totals, top, weights, blocks: blocks.clone(), best: cast_slice_mut(best) };
+        let is_done = filter.raise(simd.level(), product, &mut scratch.tiers);
+        scratch.filter_rest = if is_done { 0 } else { FILTER_REST };
+        is_done
     }
 
     /// Raises `best` by the moves from `sources`, and returns its least total.

@@ -7,6 +7,7 @@ mod chain;
 mod complete;
 mod dense;
 mod diagonals;
+mod filter;
 mod grid;
 mod sink;
 mod sparse;
@@ -27,11 +28,14 @@ use crate::{Graph, Value};
 pub(crate) struct Scratch<T> {
     values: Vec<T>,
     indices: Vec<u32>,
+    tiers: filter::Tiers,
+    /// How many sweeps are to go by before a dense product is filtered again.
+    filter_rest: u32,
 }
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), indices: Vec::new() }
+        Self { values: Vec::new(), indices: Vec::new(), tiers: filter::Tiers::default(), filter_rest: 0 }
     }
 }
 
@@ -69,8 +73,13 @@ struct Candidate<T> {
     renumbers: bool,
 }
 
-fn candidates<T: Value>() -> [Candidate<T>; 4] {
-    [diagonals::candidate::<T, 1>(), diagonals::candidate::<T, 2>(), dense::candidate(), sparse::candidate()]
+fn candidates<T: Value>() -> Vec<Candidate<T>> {
+    if const { size_of::<T>() > 8 } {
+        // Without vector instructions, a shifted load is no cheaper than a gather.
+        vec![dense::candidate(), sparse::candidate()]
+    } else {
+        vec![diagonals::candidate::<T, 1>(), diagonals::candidate::<T, 2>(), dense::candidate(), sparse::candidate()]
+    }
 }
 
 /// How one graph is to be swept, before anything is built.

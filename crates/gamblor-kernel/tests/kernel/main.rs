@@ -2,6 +2,7 @@
 //! plain recurrence against brute force. A failure names its seed.
 
 mod case;
+mod filter;
 mod plain;
 mod resources;
 mod soundness;
