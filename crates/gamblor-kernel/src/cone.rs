@@ -3,7 +3,9 @@
 //! Vectors at the cone's rim also hold places outside it, whose totals come out wrong, being made from stale cells.
 //! No place inside reads them, and they stay within three times [`Value::BOUND`], so a forbidden weight still hides them.
 
+use crate::graph::Edges;
 use crate::layout::Layout;
+use crate::vector::prefetch;
 use crate::{Model, Value};
 
 #[derive(Default)]
@@ -70,6 +72,14 @@ impl Cone {
                 break;
             }
             for graph in model.graphs.iter() {
+                // Each addition to the set waits for the last, and so would each miss of the cache.
+                if let Edges::Listed(lists) = &graph.edges {
+                    for &place in &self.places.members[rim.clone()] {
+                        let edges = lists.arriving(place as usize).as_ptr_range();
+                        prefetch(edges.start);
+                        prefetch(edges.end);
+                    }
+                }
                 rim.clone().for_each(|index| {
                     graph.edges_into(self.places.members[index] as usize, |source, _| self.places.add(source))
                 });

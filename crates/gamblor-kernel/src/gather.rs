@@ -6,7 +6,7 @@
 use fearless_simd::Simd;
 
 use crate::Value;
-use crate::vector::Vector;
+use crate::vector::{Vector, prefetch};
 
 pub(crate) struct Gathers {
     /// Each half is below `row_len`.
@@ -20,6 +20,12 @@ impl Gathers {
         assert!(indices.iter().all(|&index| (index as usize) < row_len));
         let pairs = indices.as_chunks().0.iter().map(|&[low, high]| u64::from(low) | u64::from(high) << 32).collect();
         Self { pairs, row_len }
+    }
+
+    /// Asks for the indices of a vector, which need not exist.
+    #[inline(always)]
+    pub(crate) fn prefetch<T: Value>(&self, vector: usize) {
+        prefetch(self.pairs.as_ptr().wrapping_add(vector * T::LANES / 2));
     }
 
     /// One vector from `row`, whose cells give their values to `read`.

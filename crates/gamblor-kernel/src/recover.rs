@@ -6,7 +6,13 @@ use crate::meter::Meter;
 use crate::pass::Pass;
 use crate::schedule::Schedule;
 use crate::trail::{Arrival, Trail};
+use crate::vector::prefetch;
 use crate::{Mark, Search, Stop, Ties, Transition, Value, Way, forward};
+
+/// Rows that were kept have left the cache, and are read last to first. So up to `MOST_AHEAD` totals of the row this many
+/// steps further back are asked for, if the way back reads all of each.
+const ROWS_AHEAD: usize = 3;
+const MOST_AHEAD: usize = 1024;
 
 /// A cell on the path.
 #[derive(Clone, Copy)]
@@ -37,6 +43,10 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
     let mut cell =
         Cell { step: finish.step, layer, place, total: layout.row(&pass.frames, finish.step, layer).at(place) };
     let (mut cone, mut near) = (Cone::default(), 0);
+    let reads_whole_rows = model
+        .graphs
+        .iter()
+        .any(|graph| graph.floor.is_some() || graph.edge_count() / model.places > model.places / T::LANES);
     trail.finish(0, finish.step, place as u32);
     loop {
         if cell.step > 0 && !checkpoints.recall(&mut pass, cell.step - 1, |step| cone.on(step)) {
@@ -58,6 +68,10 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
                 cone.grow(model, layout, (cell.step, cell.place), height, model.places / 4);
             }
             checkpoints.replay(&mut pass, cell.step - 1, |step| cone.on(step))?;
+        }
+        if schedule.segment.is_none() && reads_whole_rows && cell.step >= ROWS_AHEAD {
+            let row = pass.frames.from(cell.step - ROWS_AHEAD, layout.start_of(cell.layer));
+            row.iter().take(model.places.min(MOST_AHEAD)).step_by(T::LANES).for_each(|total| prefetch(total));
         }
         let stage = &search.timetable.stages()[search.timetable.run_on(cell.step, &mut near).1];
         let (way, before) = way_in(&pass, model.ways_in(stage.transitions, cell.layer), cell);

@@ -5,9 +5,10 @@ use crate::layout::Layout;
 use crate::{Search, Settings, Stop, Value};
 
 /// Where cones are used, a segment is as long as it takes one to cover this fraction of the places, within limits.
-/// Longer ones cost more to recompute, and shorter ones more to save.
+/// Longer ones cost more to recompute, and shorter ones more to save. So where a vector costs more operations than
+/// this, the fraction is one in that many.
 const CONE_FRACTION: usize = 16;
-const CONE_SEGMENTS: (usize, usize) = (12, 128);
+const CONE_SEGMENTS: (usize, usize) = (8, 128);
 
 /// Frames are all kept if they take no more than this many bytes, since they then stay in cache.
 const SMALL: u64 = 256 << 10;
@@ -37,7 +38,8 @@ impl Schedule {
             let mut cone = Cone::default();
             // Along a line, a step of a cone costs about its height, and a checkpoint's share about places / height.
             let highest = CONE_SEGMENTS.1.max(2 * model.places.isqrt());
-            let height = cone.grow(model, layout, (steps, model.places / 3), highest, model.places / CONE_FRACTION);
+            let fraction = CONE_FRACTION.max(layout.cost / (layout.frame_len / T::LANES));
+            let height = cone.grow(model, layout, (steps, model.places / 3), highest, model.places / fraction);
             let segment = height.max(CONE_SEGMENTS.0) * depth;
             (segment < balanced && afford(layout, frames_needed(steps, depth, segment), settings).is_ok())
                 .then_some(segment)

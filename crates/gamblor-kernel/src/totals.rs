@@ -14,7 +14,7 @@ use crate::reverse::reversed;
 use crate::schedule::Schedule;
 use crate::small::{Programs, Replay};
 use crate::source::Feed;
-use crate::{Prepared, Search, Stop, Value, Visitor};
+use crate::{Prepared, Rate, Search, Stop, Value, Visitor};
 
 /// A pass whose steps are looked at one by one, all in one direction.
 pub(crate) trait Totals<T> {
@@ -104,18 +104,32 @@ pub(crate) fn through<T: Value>(search: Search<T>, visit: Visitor<T>) -> Result<
         so_far.seek(step)?;
         totals.fill(T::NONE);
         for (layer, rate) in model.layers.iter().enumerate() {
-            let (before, after) = (so_far.row(step, layer), onward.row(layer));
+            let (before, after, rate) = (so_far.row(step, layer), onward.row(layer), *rate);
+            if let (Some(before), Some(after)) = (before.as_slice(), after.as_slice()) {
+                let cells = totals.iter_mut().zip(before.iter().zip(after).zip(rewards));
+                search.settings.backend.run(
+                    #[inline(always)]
+                    move || {
+                        for (total, ((&before, &after), &reward)) in cells {
+                            *total = total.or_better(joined(before, after, rate, reward));
+                        }
+                    },
+                );
+                continue;
+            }
             for (place, total) in totals.iter_mut().enumerate() {
-                let (before, after) = (before.at(place), after.at(place));
-                if before.is_reachable() && after.is_reachable() {
-                    // Both passes have added what this cell earns.
-                    let after = rate.map_or(after, |rate| after.plus(rate.of(rewards[place]).negated()));
-                    *total = total.or_better(before.plus(after));
-                }
+                *total = total.or_better(joined(before.at(place), after.at(place), rate, rewards[place]));
             }
         }
         visit(step, &totals)
     })
+}
+
+/// The best total through a cell. Both passes have added what the cell earns.
+#[inline(always)]
+fn joined<T: Value>(before: T, after: T, rate: Option<Rate<T>>, reward: T) -> T {
+    let through = before.plus(rate.map_or(after, |rate| after.plus(rate.of(reward).negated())));
+    if before.is_reachable() & after.is_reachable() { through } else { T::NONE }
 }
 
 pub(crate) fn so_far<T: Value>(search: Search<T>, steps: Range<usize>, visit: Visitor<T>) -> Result<(), Stop> {

@@ -12,6 +12,9 @@ use crate::{Model, Rate, Transition, Value, Way};
 /// What starting a sweep costs, in vector operations.
 const SWEEP_OVERHEAD: usize = 40;
 
+/// How far ahead rewards are asked for, in bytes, where they are read in order.
+const LOOK_AHEAD: usize = 4096;
+
 /// One sweep into a layer. It moves from one layer and stays from another, or the same.
 struct Op<T> {
     to: usize,
@@ -177,6 +180,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 (job.rewards, &buffer[..])
             }
         };
+        let ahead = if self.numbering.is_some() { self.places } else { LOOK_AHEAD / size_of::<T>() };
         let row_len = self.width + 2 * self.margin;
         let row = |back: usize, layer: usize| view.cells(back, layer * row_len + self.margin, self.width);
         let (mut summary, mut scaled_at, ops) = (Summary::EMPTY, Rate::PLAIN, &self.ops[job.transitions]);
@@ -205,6 +209,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 also: op.also.filter(|_| floor.is_none()).map(|layer| row(0, layer)),
                 floor: floor.unwrap_or(T::NONE),
                 rewards: rate.map(|rate| if rate == Rate::PLAIN { rewards } else { (&scaled[..], &scaled[whole..]) }),
+                upcoming: job.rewards.as_ptr().wrapping_add(ahead),
                 out: row(0, op.to),
             };
             let seen = self.shapes[if moves_from.is_some() { op.shape } else { 0 }].sweep(level, &sweep, scratch);

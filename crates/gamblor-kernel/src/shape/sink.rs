@@ -6,9 +6,6 @@ use crate::Value;
 use crate::strip::{Output, Strip};
 use crate::vector::{Cells, Vector, prefetch};
 
-/// How far ahead rewards are asked for, in bytes.
-const LOOK_AHEAD: usize = 4096;
-
 /// One pass over a row: `out = max(max(moves, stay + its weight) + offset, also, floor) + rewards`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep<'a, T> {
@@ -29,6 +26,8 @@ pub(crate) struct Sweep<'a, T> {
     pub(crate) floor: T,
     /// One for each place; and then a whole vector that begins with those which fill none, if there are any.
     pub(crate) rewards: Option<(&'a [T], &'a [T])>,
+    /// Where rewards begin that will be wanted soon. It is only prefetched from, a vector for each one swept.
+    pub(crate) upcoming: *const T,
     pub(crate) out: &'a Cells<T>,
 }
 
@@ -107,12 +106,13 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
     #[inline(always)]
     pub(super) fn drain(simd: S, sweep: &Sweep<'a, T>, mut moves: impl FnMut(usize) -> T::Vector<S>) -> Extremes<T> {
         let (mut sink, whole, mut last) = (Self::new(simd, sweep), sweep.places / T::LANES, None);
+        let upcoming = sweep.upcoming;
         for vector in sweep.vectors.iter().map(|&vector| vector as usize) {
             let best = sink.arrived(vector, moves(vector));
             if vector >= whole {
                 last = Some(best);
             } else if let Some(rewards) = sink.rewards {
-                prefetch(rewards.address(vector).wrapping_byte_add(LOOK_AHEAD));
+                prefetch(upcoming.wrapping_add(vector * T::LANES));
                 let best = sink.rewarded(best, rewards.get(simd, vector));
                 sink.store(vector, best);
             } else {

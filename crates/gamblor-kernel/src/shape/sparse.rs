@@ -14,8 +14,11 @@ use crate::graph::Lists;
 use crate::strip::Strip;
 use crate::vector::{Vector, prefetch};
 
-/// Places are sorted by degree within runs of this many, which keeps them near their neighbours.
-const SORTED_RUN: usize = 256;
+/// Places are numbered in compact patches of this many, so that a cone meets few vectors; and by degree within each.
+const PATCH: usize = 256;
+
+/// How many gathers ahead their indices and weights are asked for. On a large graph they overfill the nearer caches.
+const GATHERS_AHEAD: usize = 16;
 
 /// An order of the places in which neighbours lie close together, and a vector's places have like degrees.
 pub(crate) struct Numbering {
@@ -27,18 +30,27 @@ pub(crate) struct Numbering {
 
 impl Numbering {
     pub(super) fn new<T: Value>(lists: &Lists<T>) -> Self {
-        let (mut place_in, mut seen, mut queue) = (Vec::new(), vec![false; lists.places()], VecDeque::new());
-        for root in 0..lists.places() as u32 {
-            queue.push_back(root);
-            while let Some(place) = queue.pop_front() {
-                if !std::mem::replace(&mut seen[place as usize], true) {
-                    place_in.push(place);
-                    queue.extend(lists.arriving(place as usize).iter().map(|&(source, _)| source));
+        // Each patch grows breadth first from a place at the rim of those before it. `seeds` gains the rim of each.
+        let (mut place_in, mut seen) = (Vec::with_capacity(lists.places()), vec![false; lists.places()]);
+        let (mut seeds, mut queue, mut roots) = (VecDeque::new(), VecDeque::new(), 0..lists.places() as u32);
+        while let Some(place) = queue.pop_front().or_else(|| seeds.pop_front()).or_else(|| roots.next()) {
+            if !std::mem::replace(&mut seen[place as usize], true) {
+                place_in.push(place);
+                for &(source, _) in lists.arriving(place as usize).iter().filter(|edge| !seen[edge.0 as usize]) {
+                    queue.push_back(source);
+                }
+                if place_in.len().is_multiple_of(PATCH) {
+                    seeds.append(&mut queue);
                 }
             }
         }
-        for run in place_in.chunks_mut(SORTED_RUN) {
-            run.sort_by_key(|&place| lists.arriving(place as usize).len());
+        for patch in place_in.chunks_mut(PATCH) {
+            let mut by_degree = [(0, 0); PATCH];
+            for (entry, &place) in by_degree.iter_mut().zip(&*patch) {
+                *entry = (lists.arriving(place as usize).len(), place);
+            }
+            by_degree[..patch.len()].sort_unstable();
+            patch.iter_mut().zip(by_degree).for_each(|(place, entry)| *place = entry.1);
         }
         let mut slot_of = vec![0; place_in.len()];
         (0..).zip(&place_in).for_each(|(slot, &place)| slot_of[place as usize] = slot);
@@ -49,16 +61,18 @@ impl Numbering {
 
     /// Puts some vectors' worth of a row that is in the caller's order into `arranged`, in this order.
     pub(crate) fn arrange<T: Value>(&self, level: Level, row: &[T], vectors: &[u32], arranged: &mut [T]) {
-        // These reads are too scattered for the processor to foresee, and the next row mostly follows this one. A thread
-        // that arranges a large part of the row reads from all over it.
+        // These reads are too scattered for the processor to foresee, and the next row mostly follows this one. A sweep
+        // asks for its own share of that, but a thread that arranges a large part of the row reads from all over it.
         let (places, mut ahead) = (self.place_in.len(), row.as_ptr().wrapping_add(self.place_in.len()));
-        let lines = Some(places.div_ceil(T::LANES * vectors.len().max(1))).filter(|&lines| lines <= 4).unwrap_or(0);
+        let lines =
+            Some(places.div_ceil(T::LANES * vectors.len().max(1))).filter(|lines| (2..=4).contains(lines)).unwrap_or(0);
         with_vectors!(T, level, simd => for vector in vectors.iter().map(|&vector| vector as usize) {
             for _ in 0..lines {
                 prefetch(ahead);
                 ahead = ahead.wrapping_add(T::LANES);
             }
-            let rewards = self.gathers.get(simd, vector, row, |&reward| reward);
+            // The maximum changes nothing that counts, but without it the compiler copies lane by lane, and spills.
+            let rewards = self.gathers.get(simd, vector, row, |&reward| reward).max(Vector::splat(simd, T::NONE));
             arranged[vector * T::LANES..][..T::LANES].copy_from_slice(rewards.lanes());
         })
     }
@@ -105,6 +119,8 @@ impl<T: Value> Sparse<T> {
             |vector| {
                 let mut best = T::Vector::<S>::splat(simd, T::NONE);
                 for gather in self.starts[vector]..self.starts[vector + 1] {
+                    prefetch(weights.address(gather + GATHERS_AHEAD));
+                    self.sources.prefetch::<T>(gather + GATHERS_AHEAD);
                     best = best.max(self.sources.get(simd, gather, from, Cell::get).plus(weights.get(simd, gather)));
                 }
                 best
