@@ -1,6 +1,7 @@
 //! The other plans that a plan is measured against. They are sought here, so that no writer plans.
 
 use super::Plan;
+use super::both::both;
 use crate::{ErrorKind, Message, Number, Problem, Result, Step};
 
 /// In `f64`, totals that differ by less than this share of the larger are taken as equal.
@@ -32,23 +33,23 @@ impl Comparisons {
             };
             return Ok(Self { best, ..Self::default() });
         }
-        let rival = |applies: bool, is_one: bool, search: fn(&Problem) -> Result<Option<Number>>| match applies {
-            true if is_one => Ok(Some(plan.total)),
-            true => affordable(search(problem)),
-            false => Ok(None),
-        };
         let begins_at_once = plan.windows.first().is_some_and(|window| window.first == Step(0));
         let is_open_ended = !problem.terms.must_play() && problem.rules.per.is_none();
-        Ok(Self {
-            best: None,
-            without_moving: rival(
-                problem.network.places > 1,
-                plan.legs.len() == 1,
-                Problem::best_total_without_moving,
-            )?,
-            at_once: affordable(plan.at_once())?,
-            beginning_at_once: rival(is_open_ended, begins_at_once, Problem::best_total_beginning_at_once)?,
-        })
+        // For each rival: whether it says anything, and whether this plan is one.
+        let cases = [(problem.network.places > 1, plan.legs.len() == 1), (is_open_ended, begins_at_once)];
+        let searches = [Problem::best_total_without_moving, Problem::best_total_beginning_at_once];
+        let rival = |index: usize| match cases[index] {
+            (true, true) => Ok(Some(plan.total)),
+            (true, false) => affordable(searches[index](problem)),
+            (false, _) => Ok(None),
+        };
+        let (without_moving, beginning_at_once) = if cases == [(true, false); 2] {
+            let [first, second] = both(problem, searches)?;
+            (affordable(first)?, affordable(second)?)
+        } else {
+            (rival(0)?, rival(1)?)
+        };
+        Ok(Self { best: None, without_moving, at_once: affordable(plan.at_once())?, beginning_at_once })
     }
 }
 

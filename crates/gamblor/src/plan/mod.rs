@@ -1,5 +1,6 @@
 //! A route and its windows.
 
+mod both;
 mod comparisons;
 mod entries;
 mod tally;
