@@ -9,6 +9,7 @@
 //!
 //! Sources are taken in *tiers* of falling keys, and a block of targets stops once no later tier could come near.
 
+mod peaks;
 mod tiers;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, i16x32, i32x16};
 
+use peaks::Peaks;
 pub(super) use tiers::Tiers;
 
 use crate::Value;
@@ -32,11 +34,16 @@ const DOUBT: i16 = 2;
 /// The range of ticks leaves out the worst one in this many weights, as such weights seldom win.
 const LEFT_OUT: usize = 16;
 
+/// Peaks are set apart if most targets' best weights lead the rest by more ticks than this.
+const PEAK_TICKS: f64 = 1024.0;
+
 /// The filter gives up when one in this many of all the sums has been in doubt, as doubles are then the faster.
 const MOST_IN_DOUBT: usize = 32;
 
 pub(super) struct Filter {
     ticks_per_unit: f64,
+    /// Moves that are left out of all that follows: for each target, or for none.
+    peaks: Vec<Peaks>,
     /// Each target's best weight, in whole blocks.
     best_weights_in: Vec<f64>,
     /// By block of targets, then source, then target.
@@ -62,17 +69,17 @@ fn broadcast<S: Simd>(simd: S, doubled: i32) -> i16x32<S> {
 impl Filter {
     /// For the weights of this many places, in the filter's own order; or `None` if ticks cannot tell them apart.
     pub(super) fn new(places: usize, weights: &[f64]) -> Option<Self> {
-        let (rows, mut best_weights_in) = (weights.as_chunks::<WIDTH>().0, Vec::new());
-        for block in rows.chunks(places) {
-            let raised = |best: [f64; WIDTH], row: &[f64; WIDTH]| std::array::from_fn(|at| best[at].or_better(row[at]));
-            best_weights_in.extend(block.iter().fold([f64::NONE; WIDTH], raised));
-        }
+        let rows = weights.as_chunks::<WIDTH>().0;
+        let [best_weights_in, best_of_the_rest] = peaks::best_weights(places, rows);
         let mut sample = Vec::new();
         for at in (0..weights.len()).step_by((weights.len() >> 10) | 1).filter(|&at| weights[at].is_reachable()) {
             sample.push((best_weights_in[at / (places * WIDTH) * WIDTH + at % WIDTH] - weights[at]).abs().to_bits());
         }
         let kept = sample.len().checked_sub(1 + sample.len() / LEFT_OUT)?;
         let ticks_per_unit = f64::from(i16::MAX) / f64::from_bits(*sample.select_nth_unstable(kept).1);
+        let stands_out = |(best, rest): &(&f64, &f64)| (*best - *rest) * ticks_per_unit > PEAK_TICKS;
+        let has_peaks = 2 * best_weights_in.iter().zip(&best_of_the_rest).filter(stands_out).count() > places;
+        let best_weights_in = if has_peaks { best_of_the_rest } else { best_weights_in };
         // Beyond this, taking a best weight from a total could round by more than a trifle.
         let is_precise = |&best: &f64| !best.is_reachable() || best.abs() * ticks_per_unit < 2f64.powi(40);
         if places > i16::MAX as usize || !ticks_per_unit.is_normal() || !best_weights_in.iter().all(is_precise) {
@@ -85,11 +92,13 @@ impl Filter {
             let (best_in, best_out) =
                 (&best_weights_in[index / places * WIDTH..], &mut best_weights_out[index % places]);
             for ((ticks, &weight), best_in) in ticks.iter_mut().zip(row).zip(best_in) {
-                *ticks = if weight.is_reachable() { rounded((weight - best_in) * ticks_per_unit) } else { i16::MIN };
+                let is_kept = weight.is_reachable() && weight <= *best_in;
+                *ticks = if is_kept { rounded((weight - best_in) * ticks_per_unit) } else { i16::MIN };
                 *best_out = (*ticks).max(*best_out);
             }
         }
-        Some(Self { ticks_per_unit, best_weights_in, weights: ticks, best_weights_out })
+        let peaks = if has_peaks { Peaks::above(places, rows, &best_weights_in) } else { Vec::new() };
+        Some(Self { ticks_per_unit, peaks, best_weights_in, weights: ticks, best_weights_out })
     }
 
     /// Raises some blocks of the product's `best` by all its moves, or gives up part of the way. Says which.
@@ -105,6 +114,10 @@ impl Filter {
         let mut allowance = places * blocks.len() * WIDTH / MOST_IN_DOUBT;
         tiers.reset(self, totals, top);
         for block in blocks {
+            let peaks = self.peaks.get(block * WIDTH..).unwrap_or_default();
+            for (best, peaks) in product.best[block * WIDTH..][..WIDTH].iter_mut().zip(peaks) {
+                *best = best.or_better(peaks.bring(totals));
+            }
             let ticks = &self.weights.as_chunks::<WIDTH>().0[block * places..][..places];
             let weights = &weights.as_chunks::<WIDTH>().0[block * places..][..places];
             let (best, best_in) =
