@@ -5,6 +5,11 @@
 //! A `container` gives a file's rows of cells. Then there are three steps, with a type between each: `evidence` on the
 //! first rows; the one `layout` that explains them; and the `records` that are read by it. Last, those are put in `steps`.
 
+#![cfg_attr(
+    not(all(feature = "xlsx", feature = "parquet")),
+    allow(dead_code, reason = "only those formats pass values")
+)]
+
 mod about;
 mod cell;
 mod choices;

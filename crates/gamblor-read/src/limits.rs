@@ -11,7 +11,6 @@ pub(super) struct Growth {
 }
 
 /// Bytes that are unpacked, for bytes that are packed. Tables pack about tenfold, and deflate at most 1,032-fold.
-#[cfg_attr(not(any(feature = "zip", feature = "parquet")), expect(dead_code))]
 pub(super) const UNPACKED: Growth = Growth { free: 64 << 20, factor: 300 };
 
 /// Steps once the gaps are closed, for times that are given.

@@ -30,7 +30,7 @@ impl Names {
         Ok(exact.into())
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.exact.len()
     }
 

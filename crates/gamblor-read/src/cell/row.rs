@@ -1,6 +1,7 @@
 //! A row of cells.
 
 use std::fmt::{Display, Write};
+use std::ops::Range;
 
 use gamblor_table::Number;
 use gamblor_table::labels::calendar::{MINUTE, civil};
@@ -48,8 +49,19 @@ impl<'a> Row<'a> {
     /// A cell as it stands. Beyond the row's end, cells are empty.
     #[inline]
     pub(crate) fn raw(self, column: usize) -> &'a str {
-        let Some(&end) = self.ends.get(column) else { return "" };
-        &self.text[column.checked_sub(1).map_or(0, |before| self.ends[before] + self.gap)..end]
+        &self.text[self.range(column)]
+    }
+
+    /// The same, with no check that it begins and ends at a character.
+    #[inline]
+    pub(crate) fn bytes(self, column: usize) -> &'a [u8] {
+        &self.text.as_bytes()[self.range(column)]
+    }
+
+    #[inline]
+    fn range(self, column: usize) -> Range<usize> {
+        let Some(&end) = self.ends.get(column) else { return 0..0 };
+        column.checked_sub(1).map_or(0, |before| self.ends[before] + self.gap)..end
     }
 
     /// A cell without the spaces and invisible marks around it, or the quotes that follow a space or an `=`.
@@ -155,7 +167,6 @@ impl RowBuf {
         }
     }
 
-    #[cfg(any(feature = "parquet", test))]
     pub(crate) fn push_single(&mut self, number: f32, need: Need) {
         match decimal(number.into(), 1e6, |near| near as f32 == number) {
             Some(exact) => self.push_value(exact, need),

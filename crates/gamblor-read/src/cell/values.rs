@@ -49,7 +49,7 @@ impl<'a> Values<'a> {
             Typed::Float(_) | Typed::Time(..) => return None,
             typed => typed == Typed::Spelt,
         };
-        let cell = row.raw(column).as_bytes();
+        let cell = row.bytes(column);
         let (units, decimals) = amount::plain(cell, if typed { b'.' } else { b".,"[self.decimal.choice()] })?;
         let doubtful = || decimals == 3 && (1000..1_000_000).contains(&units.abs()) && self.decimal.doubt().is_some();
         let known = decimals == 0 || self.decimal.is_certain() || typed || doubtful();

@@ -80,6 +80,15 @@ impl<'a> Columns<'a> {
         values
     }
 
+    /// Whether the column runs through whole minutes, some within a day, as a spreadsheet counts days since 1900.
+    pub(crate) fn counts_days(&self, column: usize) -> bool {
+        let days = self.numbers(column);
+        let is_minute = |day: &f64| (25_569.0..60_000.0).contains(day) && ((day * 1440.0 + 0.001).fract() < 0.002);
+        days.iter().all(is_minute)
+            && days.iter().any(|day| day.fract() > 0.0)
+            && (days.is_sorted() || days.iter().rev().is_sorted())
+    }
+
     /// Whether the column rises by the same amount, for at least three rows.
     pub(crate) fn is_steady(&self, column: usize) -> bool {
         let strides: Vec<f64> = self.numbers(column).windows(2).map(|pair| pair[1] - pair[0]).collect();

@@ -163,6 +163,9 @@ impl<'a> Head<'a> {
     /// Whether a column holds times as numbers, `20240311` or seconds since 1970, by its name and its values together
     /// or by values that keep to a clock.
     pub(super) fn spells_times(&self, column: usize) -> bool {
+        if self.kinds[column] == Kind::Number && self.says[column].mentions_time && self.counts_days(column) {
+            return true;
+        }
         if self.kinds[column] != Kind::Number
             || !self.is_headed
             || self.cells(column).next().is_none_or(|cell| cell.len() < 8)

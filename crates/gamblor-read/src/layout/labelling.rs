@@ -168,7 +168,8 @@ pub(super) fn spelling(cells: &[Vec<&str>], names: &[&str]) -> Option<Spelling> 
     }
     let are_whole = numbers.iter().all(|cell| whole(cell).is_some());
     // Seconds under `time` may be as many as a spreadsheet's days, but seldom have a fraction.
-    let may_be_days = name.is_empty() || name.to_lowercase().starts_with("da") || (says.date && !are_whole);
+    let may_be_days =
+        name.is_empty() || name.to_lowercase().starts_with("da") || ((says.date || says.mentions_time) && !are_whole);
     let per_second = [1e0, 1e3, 1e6, 1e9].into_iter().find(|per_second| within(1e8 * per_second..1e10 * per_second));
     if numbers.iter().all(|cell| Spelling::Digits.time(cell).is_some()) {
         Some(Spelling::Digits)

@@ -10,7 +10,7 @@ use super::words::{UNITS, among, bare, pieces};
 /// Words that make any heading a measure's.
 const MEASURES: &str = "price prices cost tax vat fee fees tariff levy surcharge markup congestion loss losses lmp rrp \
     energy load demand consumption generation production volume quantity forecast forecasted predicted prediction actual \
-    observed measured estimate estimated intraday intensity emissions temperature temp humidity pressure precipitation \
+    observed measured estimate estimated ahead intraday intensity emissions temperature temp humidity pressure precipitation \
     rainfall revenue profit excl incl exc preis steuer mwst netto brutto prognose verbrauch erzeugung prix tva prévision \
     consommation precio prijs btw pris moms";
 /// Words that do so if a heading has no others, since a place may be `High Street`.

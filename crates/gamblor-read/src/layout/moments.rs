@@ -49,7 +49,7 @@ impl Moment {
                 .map(|&time| Some(time?.readings[order]? - time?.offset.or(zone).unwrap_or(0)))
                 .collect(),
             is_zoned: first.offset.or(zone).is_some(),
-            says_end: words::says_end(name),
+            says_end: words::says_end(name).or_else(|| words::says_end_beside(name, &head.names)),
         })
     }
 

@@ -156,6 +156,18 @@ pub(super) fn says_end(name: &str) -> Option<bool> {
         .map(|found| found.1)
 }
 
+/// The same for words that are run together, as in `STARTTIME`, if another heading is its twin.
+pub(super) fn says_end_beside(name: &str, others: &[String]) -> Option<bool> {
+    let name = name.to_lowercase();
+    let has_twin = |ours, theirs| {
+        name.contains(ours) && others.iter().any(|other| other.eq_ignore_ascii_case(&name.replace(ours, theirs)))
+    };
+    [("start", "end", false), ("end", "start", true)]
+        .into_iter()
+        .find(|twin| has_twin(twin.0, twin.1))
+        .map(|twin| twin.2)
+}
+
 /// The zones other than GMT that a heading names by their tags, as `Time (CET/CEST)` does.
 pub(super) fn tags(name: &str) -> Vec<Tag> {
     let tags = pieces(name).into_iter().map(|piece| piece.to_uppercase()).filter(|word| name.contains(word));

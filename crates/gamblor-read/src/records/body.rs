@@ -78,6 +78,7 @@ impl<'a> Body<'a> {
         }
         for &column in columns {
             let pushed = match self.reader.plain(row, column) {
+                Some((units, decimals)) if self.records.values.try_push(units, decimals) => continue,
                 Some((units, decimals)) => self.records.values.push_exact(units, decimals),
                 None => self.value(row, column),
             };
@@ -149,8 +150,8 @@ impl<'a> Body<'a> {
                 };
                 slot.inspect(|&slot| parts.insert(slot, ""));
                 let (before, typed) = (self.records.lines.len(), label.first().map(|&column| (row, column)));
-                for at in 0..count {
-                    slot.inspect(|&slot| parts[slot] = &self.layout.names[values[at]]);
+                for (at, column) in values.iter().map(Some).chain([None]).take(count).enumerate() {
+                    slot.zip(column).inspect(|&(slot, &column)| parts[slot] = &self.layout.names[column]);
                     match self.keys.push(&parts, typed, row.line).map_err(|error| error.at(self.about.at(row.line)))? {
                         true => self.records.lines.push(row.line as u32),
                         false if at == 0 => break,

@@ -93,16 +93,20 @@ impl Numbers {
         }
     }
 
-    /// Adds `units` × 10^−`decimals`, quickly if the type already holds it.
-    #[inline]
-    pub(crate) fn push_exact(&mut self, units: i64, decimals: u8) -> Result<()> {
+    /// The fast path: adds `units` × 10^−`decimals`, if the type already holds it.
+    #[inline(always)]
+    pub(crate) fn try_push(&mut self, units: i64, decimals: u8) -> bool {
         let scaled = self.decimals.checked_sub(decimals).and_then(|more| units.checked_mul(POWERS[usize::from(more)]));
         match (&mut self.store, scaled) {
             (Store::I32(cells), Some(units)) if units.unsigned_abs() <= i32::MAX as u64 => cells.push(units as i32),
             (Store::I64(cells), Some(units)) if units != i64::MIN => cells.push(units),
-            _ => return self.push(Some(Number::exact(units.into(), decimals))),
+            _ => return false,
         }
-        Ok(())
+        true
+    }
+
+    pub(crate) fn push_exact(&mut self, units: i64, decimals: u8) -> Result<()> {
+        if self.try_push(units, decimals) { Ok(()) } else { self.push(Some(Number::exact(units.into(), decimals))) }
     }
 
     pub(crate) fn push(&mut self, number: Option<Number>) -> Result<()> {

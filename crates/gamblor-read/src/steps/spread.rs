@@ -1,6 +1,6 @@
 //! A value holds over its interval, so its record is copied to each further step that lies within that.
 
-use gamblor_table::labels::calendar::{HOUR, MINUTE};
+use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
 use gamblor_table::labels::{Spacing, Times, Zone};
 use gamblor_table::{Message, Result};
 
@@ -45,11 +45,9 @@ pub(super) fn spread(
             let key = records.keys[record as usize];
             at += usize::from(own[at] < key);
             let stated = records.lengths.get(record as usize).copied().filter(|&length| length > 0);
-            let inferred = || {
-                Some(lengths.as_ref().map_or_else(
-                    || Some(shared.as_ref()?[ticks.partition_point(|&tick| tick < key)]),
-                    |own| Some(own[at]),
-                )?)
+            let inferred = || match (&lengths, &shared) {
+                (Some(own), _) => Some(own[at]),
+                (None, shared) => Some(shared.as_ref()?[ticks.partition_point(|&tick| tick < key)]),
             };
             let (end, next) = (key + stated.or_else(inferred).unwrap_or(0), own.get(at + 1).copied());
             let end = if holds { next.unwrap_or(end) } else { end.min(next.unwrap_or(end)) };
@@ -104,11 +102,12 @@ fn finer_step(records: &Records, ends: &[(u32, i64, bool)], all: &Times, grid: &
         Some(Spacing::Fixed(length)) => length,
         None => 0,
     };
-    // A row that falls short of the spacing, as a day's opening hours do, is a step all the same. A few rows show none.
-    let is_few = all.count() <= 8 && ends.iter().any(|&(.., meets)| meets);
     let lengths = ends.iter().map(|&(record, end, _)| grid.scale(end) - grid.scale(records.keys[record as usize]));
+    // Short rows count if all are so, or if a few rows show no spacing. A day's opening hours are a step all the same.
+    let is_few = all.count() <= 8 && ends.iter().any(|&(.., meets)| meets);
+    let are_short = apart < DAY && lengths.clone().all(|length| length < apart && apart % length.max(1) == 0);
     let gaps = (1..all.count()).map(|step| all.begin(step) - all.begin(step - 1));
-    let step = lengths.filter(|&length| length > apart || is_few).chain(gaps).fold(0, greatest_divisor);
+    let step = lengths.filter(|&length| length > apart || is_few || are_short).chain(gaps).fold(0, greatest_divisor);
     (step != apart && (step >= 5 * MINUTE || (all.count() == 1 && step > 0))).then_some(step)
 }
 

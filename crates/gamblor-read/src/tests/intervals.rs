@@ -37,6 +37,7 @@ fn a_value_lasts_for_the_spacing_of_its_run() {
 fn a_value_lasts_until_its_end() {
     let tariff = "to,from,A @06:00,@02:00,2 @02:00,@00:00,1";
     assert_eq!((of(every(60), tariff), of(Options::new(), tariff)), ("112222".into(), "122".into()));
+    assert_eq!(of(Options::new(), "from,to,A @00:00,@01:00,1 @03:00,@04:00,2"), "1xx2");
     assert_eq!(of(every(60).at("04:10"), tariff), "22");
     assert_eq!(of(every(60), "from,to,A @00:00,@01:59:59,1 @03:00,@09:00,2 @04:00,@03:00,3 @05:00,@06:00,4"), "11x234");
     assert_eq!(of(Options::new(), "hours,A 00:00-06:00,1 06:00-18:00,2 18:00-24:00,3"), "1223");

@@ -24,6 +24,8 @@ fn berlin() -> Options {
 fn the_start_labels_a_step_wherever_it_stands() {
     let files = [
         file("end,start", "@1,@0"),
+        file("ENDTIME,STARTTIME", "@1,@0"),
+        "to,from,A\n45791.0416666667,45791,1\n45791.0833333333,45791.0416666667,2\n".to_owned(),
         file("validTo,time", "@1,@0"),
         file("Date,Datetime", "2025-05-14,@0"),
         file("issued,target", "2025-05-13T12:00,@0"),

@@ -104,6 +104,7 @@ impl Cells<'_> {
     }
 
     #[doc(hidden)]
+    #[expect(clippy::len_without_is_empty, reason = "a table has no empty steps")]
     pub fn len(&self) -> usize {
         match self {
             Cells::I32(cells) => cells.len(),

@@ -27,6 +27,9 @@ use gamblor_table::names::listing;
 /// About this many cells are decoded at a time.
 const BATCH_CELLS: usize = 1 << 16;
 
+/// What a batch of cells takes, with the first rows that are kept beside it.
+const BATCH_BYTES: u64 = 10 << 20;
+
 /// The footer takes about this many times its size once it is parsed.
 const FOOTER_GROWTH: u64 = 12;
 
@@ -49,7 +52,8 @@ impl<'a> Parquet<'a> {
         let reader = guarded(input, || SerializedFileReader::new(file))?;
         check_size(&reader, input.size).map_err(|error| error.at(&input.name))?;
         let groups = reader.metadata().row_groups().iter();
-        about.held += groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0);
+        about.held +=
+            groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0) + BATCH_BYTES;
         afford(about.held)?;
         let (fields, lists) = guarded(input, || Ok(fields::of(reader.metadata().file_metadata())))?;
         about.keys = (0..fields.len()).filter(|&at| fields[at].is_level || fields[at].is_duration).collect();

@@ -122,7 +122,7 @@ fn month(word: &str) -> Option<i32> {
 }
 
 fn begins_one_of(names: &str, word: &str) -> bool {
-    names.split(' ').any(|name| name == word || (word.len() >= 3 && name.starts_with(word)))
+    names.contains(word) && names.split(' ').any(|name| name == word || (word.len() >= 3 && name.starts_with(word)))
 }
 
 /// Whether a word is the name of a month or of a day of the week, in full or cut short.
