@@ -16,7 +16,7 @@ from dateutil.tz import tzstr
 
 import gamblor
 
-HOURS = pd.date_range("2024-03-31", periods=6, freq="h", tz="Europe/Berlin", name="time")
+HOURS = pd.date_range("2024-03-31", periods=6, freq="h", tz="Europe/Berlin", name="time", unit="us")
 PRICES = pd.DataFrame({"Oslo": [9, 1, 2, 9, 9, 9], "Köln": [9, 9, 9, 1, 8, 9]}, HOURS)
 JOB = {"complete": True, "minimize": True, "length": "3h", "move_cost": 1}
 
