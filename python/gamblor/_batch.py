@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import math
-from collections.abc import Mapping, MappingView
+from collections.abc import ItemsView, KeysView, Mapping, ValuesView
 from typing import Any, Unpack
 
 import numpy as np
@@ -118,7 +118,7 @@ def _run(batch: _native.Batch, steps: int) -> Plans:
 
 
 def _as_it_is(value: Any) -> Any:
-    return list(value) if isinstance(value, MappingView) else copy.deepcopy(value)
+    return list(value) if isinstance(value, ItemsView | KeysView | ValuesView) else copy.deepcopy(value)
 
 
 def _lazily(cells: Any, labels: _frames.Labelled, options: dict[str, Any]) -> Plans:

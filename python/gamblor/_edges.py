@@ -71,7 +71,7 @@ def _as_columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
     if is_view("OutEdgeView"):
         return _graph_columns(given), one_way
     if is_view("OutEdgeDataView"):
-        rows = [(*row[:2], *row[2 + getattr(given, "keys", False) :]) for row in given]
+        rows = [[*row[:2], *row[2 + getattr(given, "keys", False) :]] for row in given]
         if any(isinstance(cell, Mapping) for row in rows for cell in row[2:]):
             return _graph_columns(lambda data: rows), one_way
         return list(zip(*rows, strict=True)) or [[], []], one_way

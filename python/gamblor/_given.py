@@ -117,8 +117,8 @@ def _order_of_rows(frame: Any, rewards: Rewards) -> list[int]:
     if len(labels) == len(keys) and set(labels) == set(keys):
         row_of = dict(zip(keys, rows, strict=True))
         return [row_of[label] for label in labels]
-    steps = keys if all(map(_values.is_whole, keys)) else rewards.table.steps([_labels.spelt(key) for key in keys])
-    return rows if steps is None else list(np.argsort(steps))
+    found = keys if all(map(_values.is_whole, keys)) else rewards.table.steps([_labels.spelt(key) for key in keys])
+    return rows if found is None else list(np.argsort(found))
 
 
 def _runs(marks: list[Any]) -> list[tuple[int, int]]:

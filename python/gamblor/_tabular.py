@@ -74,7 +74,7 @@ class Pandas(Columns):
         types = set(values.dtypes)
         if len(types) == 1 and isinstance(dtype := types.pop(), np.dtype) and dtype.kind in "biuf":
             return np.asarray(values.to_numpy())
-        parts = []
+        parts: list[Array] = []
         for _, column in values.items():
             if column.dtype.kind in "biuf":
                 plain = getattr(column.dtype, "numpy_dtype", None) or np.asarray(column[:0]).dtype
@@ -108,7 +108,7 @@ class Polars(Columns):
     def cells(self, columns: list[int]) -> Array | None:
         import polars as pl
 
-        parts = []
+        parts: list[Array] = []
         for column in map(self.labels, columns):
             if column.dtype.is_decimal() or str(column.dtype).endswith("Int128"):
                 parts.append(np.array(column.to_list(), object))

@@ -5,6 +5,7 @@ import time
 import warnings
 
 import dask.array as da
+import networkx as nx
 import numpy as np
 import pandas as pd
 import psutil
@@ -138,7 +139,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_plans(tmp_path):
 
 def test_lazy_plans_keep_the_options_that_they_were_given():
     rewards, edges, pin = da.from_array(np.array([[[5, 0], [0, 7]]] * 2), chunks=1), [(0, 1)], {0: 0}
-    plans = gamblor.plan_many(rewards, edges=edges, pin=pin)
+    graph = nx.DiGraph(edges)
+    forms = edges, graph, graph.edges, graph.edges(data="cost")
+    lazy = [gamblor.plan_many(rewards, edges=form, pin=pin.items()) for form in forms]
     edges.clear()
+    graph.clear_edges()
     pin[0] = 1
-    assert plans.compute().total.tolist() == [12, 12]
+    assert [plans.compute().total.tolist() for plans in lazy] == [[12, 12]] * len(forms)

@@ -1,6 +1,6 @@
 //! A Python object's columns, as the reader asks for them.
 
-use gamblor::read::{Column, Frame, Framed};
+use gamblor::read::{Frame, FrameColumn, Framed};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -19,7 +19,7 @@ impl Frame for Columns {
         self.1
     }
 
-    fn column(&self, at: usize) -> gamblor::Result<Column> {
+    fn column(&self, at: usize) -> gamblor::Result<FrameColumn> {
         Python::attach(|py| column(&self.0.bind(py).call_method1("column", (at,))?)).map_err(carry)
     }
 
@@ -33,11 +33,13 @@ impl Frame for Columns {
 }
 
 /// A list of strings; or microseconds, perhaps their offsets from UTC, and perhaps the name of their zone.
-pub(crate) fn column(cells: &Bound<'_, PyAny>) -> PyResult<Column> {
+pub(crate) fn column(cells: &Bound<'_, PyAny>) -> PyResult<FrameColumn> {
     type Times<'py> = (PyReadonlyArray1<'py, i64>, Option<PyReadonlyArray1<'py, i64>>, Option<String>);
-    let Ok((ticks, offsets, zone)) = cells.extract::<Times<'_>>() else { return cells.extract().map(Column::Text) };
+    let Ok((ticks, offsets, zone)) = cells.extract::<Times<'_>>() else {
+        return cells.extract().map(FrameColumn::Text);
+    };
     let owned = |array: PyReadonlyArray1<'_, i64>| array.as_array().to_vec();
-    Ok(Column::Times { ticks: owned(ticks), offsets: offsets.map(owned), zone })
+    Ok(FrameColumn::Times { ticks: owned(ticks), offsets: offsets.map(owned), zone })
 }
 
 /// The table; the columns that are its places, that were left out and that label its steps; and each row's step or −1.

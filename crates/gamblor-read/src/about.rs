@@ -12,7 +12,7 @@ pub(crate) struct About {
     pub(crate) name: String,
     /// Such as `text separated by semicolons`.
     pub(crate) format: String,
-    pub(crate) rows: Rows,
+    pub(crate) rows: RowKind,
     /// The lines that hold the table, if not all do.
     pub(crate) lines: Option<RangeInclusive<u64>>,
     /// What parts the cells of text.
@@ -32,7 +32,7 @@ pub(crate) struct About {
 
 /// What a container's rows are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Rows {
+pub(crate) enum RowKind {
     /// Lines of text, each of which should have all of its cells.
     #[default]
     Lines,
@@ -45,12 +45,12 @@ pub(crate) enum Rows {
 }
 
 impl About {
-    pub(crate) fn new(name: &str, format: impl Into<String>, rows: Rows) -> Self {
+    pub(crate) fn new(name: &str, format: impl Into<String>, rows: RowKind) -> Self {
         Self { name: name.to_owned(), format: format.into(), rows, ..Self::default() }
     }
 
     pub(crate) fn has_records(&self) -> bool {
-        matches!(self.rows, Rows::Records | Rows::Frame)
+        matches!(self.rows, RowKind::Records | RowKind::Frame)
     }
 
     /// The decimal mark that the separator suggests for `1.250`, and whether it suggests that for `1,250` too.
@@ -64,11 +64,11 @@ impl About {
     /// Such as `line 7`.
     pub(crate) fn position(&self, line: u64) -> String {
         match self.rows {
-            Rows::Lines => format!("line {line}"),
-            Rows::Sheet => format!("row {line}"),
+            RowKind::Lines => format!("line {line}"),
+            RowKind::Sheet => format!("row {line}"),
             _ if line == 0 => "its header".to_owned(),
-            Rows::Records => format!("record {line}"),
-            Rows::Frame => format!("row {}", line - 1),
+            RowKind::Records => format!("record {line}"),
+            RowKind::Frame => format!("row {}", line - 1),
         }
     }
 

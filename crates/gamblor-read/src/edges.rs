@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 
 use crate::Options;
-use crate::about::{About, Rows};
-use crate::cell::{Guess, Kind, Row, RowBuf, Value, Values};
+use crate::about::{About, RowKind};
+use crate::cell::{CellValue, Guess, Kind, Row, RowBuf, Values};
 use crate::container::Container;
 use crate::layout::edges::{self as layout, EdgeForm, EdgeLayout, flag};
 use gamblor_table::names::{fold, listing, quoted};
 use gamblor_table::{Edge, Edges, Error, Message, Number, Result, Span};
 
-struct Reader<'a> {
+struct EdgeReader<'a> {
     layout: &'a EdgeLayout,
     about: &'a About,
     values: Values<'a>,
@@ -21,7 +21,7 @@ struct Reader<'a> {
     remarks: (usize, String),
 }
 
-impl Reader<'_> {
+impl EdgeReader<'_> {
     fn push(&mut self, row: Row<'_>) -> Result<()> {
         let Some(first) = row.filled().find(|cell| Kind::of(cell) != Kind::Empty) else { return Ok(()) };
         let header = self.layout.header.as_ref().map(RowBuf::row);
@@ -33,7 +33,7 @@ impl Reader<'_> {
         }
         let width = header.map_or(2, Row::len);
         let wrong_width = || at_line(Error::input(format!("it has {} cells, but the header has {width}", row.len())));
-        if self.about.rows == Rows::Lines && row.cells().skip(width).any(|cell| !cell.is_empty()) {
+        if self.about.rows == RowKind::Lines && row.cells().skip(width).any(|cell| !cell.is_empty()) {
             return Err(wrong_width());
         }
         let edge = |source: &str, target: &str| Edge { line: Some(row.line), ..Edge::new(source, target) };
@@ -46,7 +46,7 @@ impl Reader<'_> {
                         quoted(first)
                     ))));
                 }
-                if self.about.rows == Rows::Lines && cost.max(duration).is_some_and(|last| row.len() <= last) {
+                if self.about.rows == RowKind::Lines && cost.max(duration).is_some_and(|last| row.len() <= last) {
                     return Err(wrong_width());
                 }
                 let cost = cost
@@ -64,7 +64,7 @@ impl Reader<'_> {
                 });
             }
             (EdgeForm::Matrix { names, places }, Some(header)) => {
-                if self.about.rows == Rows::Lines && places.last().is_some_and(|&last| row.len() <= last) {
+                if self.about.rows == RowKind::Lines && places.last().is_some_and(|&last| row.len() <= last) {
                     return Err(wrong_width());
                 }
                 for &column in places {
@@ -87,9 +87,9 @@ impl Reader<'_> {
 
     fn number(&mut self, row: Row<'_>, column: usize) -> Result<Option<Number>> {
         match self.values.read(row, column)? {
-            Value::Empty => Ok(None),
-            Value::Number(number) => Ok(Some(number)),
-            Value::Infinite { .. } => Err(Error::input("it is infinite; leave the edge out instead")),
+            CellValue::Empty => Ok(None),
+            CellValue::Number(number) => Ok(Some(number)),
+            CellValue::Infinite { .. } => Err(Error::input("it is infinite; leave the edge out instead")),
         }
     }
 
@@ -158,7 +158,7 @@ pub(super) fn read(container: &dyn Container, options: &Options) -> Result<Edges
         let mut values = Values::new(about, options);
         values.decimal = known.unwrap_or(values.decimal);
         let mut reader =
-            Reader { layout: &layout, about, values, edges: vec![], rows: vec![], remarks: Default::default() };
+            EdgeReader { layout: &layout, about, values, edges: vec![], rows: vec![], remarks: Default::default() };
         let mut rows = 0;
         container.rows(&[], &mut |row| {
             rows += 1;

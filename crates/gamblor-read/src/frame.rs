@@ -5,9 +5,9 @@ use std::time::Duration;
 use gamblor_table::labels::calendar::since_epoch;
 use gamblor_table::{Error, Result, Table};
 
-use crate::about::{About, Rows};
+use crate::about::{About, RowKind};
 use crate::cell::{Need, RowBuf, Typed};
-use crate::container::{Container, Visitor};
+use crate::container::{Container, RowVisitor};
 use crate::layout::{self, Form};
 use crate::records::Records;
 use crate::steps::{self, Timeline};
@@ -22,7 +22,7 @@ pub trait Frame {
     fn levels(&self) -> usize;
 
     /// The whole of one column.
-    fn column(&self, column: usize) -> Result<Column>;
+    fn column(&self, column: usize) -> Result<FrameColumn>;
 
     /// These columns as a table, unless one holds text.
     fn rewards(&self, columns: &[usize]) -> Result<Option<Table>>;
@@ -30,7 +30,7 @@ pub trait Frame {
 
 /// The cells of a column.
 #[derive(Clone)]
-pub enum Column {
+pub enum FrameColumn {
     /// As text, which is empty where there is no value.
     Text(Vec<String>),
     /// As times.
@@ -62,7 +62,7 @@ pub struct Framed {
 struct Fetched {
     about: About,
     head: Vec<RowBuf>,
-    columns: Vec<Option<Column>>,
+    columns: Vec<Option<FrameColumn>>,
     count: usize,
 }
 
@@ -71,7 +71,7 @@ impl Container for Fetched {
         &self.about
     }
 
-    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
         let (mut row, valued) = (RowBuf::default(), needs.iter().position(|&need| need == Need::Numbers));
         let width = self.columns.iter().rposition(Option::is_some).max(valued).map_or(0, |last| last + 1);
         let mut goes_on = visit(self.head[0].row())?.is_continue();
@@ -79,9 +79,9 @@ impl Container for Fetched {
             row.restart(at as u64 + 1);
             for (column, &need) in self.columns[..width].iter().zip(needs) {
                 match column {
-                    Some(Column::Text(cells)) => row.push_raw(&cells[at], Typed::Text),
-                    Some(Column::Times { ticks, .. }) if ticks[at] == i64::MIN => row.push(""),
-                    Some(Column::Times { ticks, offsets, .. }) => {
+                    Some(FrameColumn::Text(cells)) => row.push_raw(&cells[at], Typed::Text),
+                    Some(FrameColumn::Times { ticks, .. }) if ticks[at] == i64::MIN => row.push(""),
+                    Some(FrameColumn::Times { ticks, offsets, .. }) => {
                         let tick = since_epoch(ticks[at], Duration::from_micros(1))?;
                         match offsets {
                             Some(offsets) => row.push_instant(tick, offsets[at], need),
@@ -100,17 +100,17 @@ impl Container for Fetched {
     }
 }
 
-impl Column {
+impl FrameColumn {
     fn len(&self) -> usize {
         match self {
-            Column::Text(cells) => cells.len(),
-            Column::Times { ticks, offsets, .. } => ticks.len().min(offsets.as_ref().map_or(usize::MAX, Vec::len)),
+            FrameColumn::Text(cells) => cells.len(),
+            FrameColumn::Times { ticks, offsets, .. } => ticks.len().min(offsets.as_ref().map_or(usize::MAX, Vec::len)),
         }
     }
 }
 
 fn about() -> About {
-    About::new("the rewards", "in memory", Rows::Frame)
+    About::new("the rewards", "in memory", RowKind::Frame)
 }
 
 impl Options {
@@ -135,7 +135,8 @@ impl Options {
         let columns = columns
             .map(|(at, need)| is_fetched(need).then(|| frame.column(at)).transpose())
             .collect::<Result<Vec<_>>>()?;
-        let count = columns.iter().flatten().map(Column::len).chain(lent.as_ref().map(Table::steps)).min().unwrap_or(0);
+        let count =
+            columns.iter().flatten().map(FrameColumn::len).chain(lent.as_ref().map(Table::steps)).min().unwrap_or(0);
         let options = self.showing(layout.roles.label.first().and_then(|&label| columns[label].as_ref()));
         let name = self.value.as_deref().unwrap_or("1");
         let records = Records::read(&Fetched { about, head, columns, count }, &layout, name, lent.as_ref(), &options)?;
@@ -147,7 +148,7 @@ impl Options {
 
     /// Labels a table's rows by an index with this name, and arranges them as a frame's. All columns are places.
     #[doc(hidden)]
-    pub fn indexed(&self, table: &Table, name: &str, index: Column) -> Result<Framed> {
+    pub fn indexed(&self, table: &Table, name: &str, index: FrameColumn) -> Result<Framed> {
         let selection = Self { only: self.only.clone(), exclude: self.exclude.clone(), ..Self::new() };
         let (table, count) = (view::apply(table.clone(), &selection)?, index.len());
         if count != table.steps() {
@@ -190,13 +191,13 @@ impl Options {
     pub fn timed(&self, table: &Table, counts: &[i64], unit: Duration, zone: Option<&str>) -> Result<Table> {
         let ticks = counts.iter().map(|&count| since_epoch(count, unit)).collect::<Result<Vec<_>>>()?;
         let (offsets, zone) = (zone.map(|_| vec![0; counts.len()]), zone.map(str::to_owned));
-        Ok(self.indexed(table, "", Column::Times { ticks, offsets, zone })?.table)
+        Ok(self.indexed(table, "", FrameColumn::Times { ticks, offsets, zone })?.table)
     }
 
     /// These options, for labels that may have a zone of their own to be shown in.
-    fn showing(&self, labels: Option<&Column>) -> Self {
+    fn showing(&self, labels: Option<&FrameColumn>) -> Self {
         match labels {
-            Some(Column::Times { zone, .. }) if self.tz.is_none() && self.file_tz.is_none() => {
+            Some(FrameColumn::Times { zone, .. }) if self.tz.is_none() && self.file_tz.is_none() => {
                 Self { tz: zone.clone(), ..self.clone() }
             }
             _ => self.clone(),

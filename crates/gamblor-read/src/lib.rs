@@ -32,9 +32,9 @@ mod view;
 use std::path::Path;
 
 pub use choices::{DateOrder, Decimal, Gaps, LabelsAt, Missing, PlacesIn, Repeats};
-use container::file::{self, Input};
+use container::file::{self, InputFile};
 use container::{Wanted, text};
-pub use frame::{Column, Frame, Framed};
+pub use frame::{Frame, FrameColumn, Framed};
 use gamblor_table::{Edges, Error, Result, Table};
 pub use options::Options;
 use records::{COLUMN_BYTES, Records, Scale};
@@ -69,7 +69,7 @@ pub fn puzzle(text: &str) -> Result<Table> {
 
 /// The whole of a text file, or of standard input if the path is `-`.
 pub fn text(path: &Path) -> Result<String> {
-    text::unicode(&Input::open(path)?)
+    text::unicode(&InputFile::open(path)?)
 }
 
 impl Options {
@@ -102,7 +102,7 @@ impl Options {
             let named = if self.join { paths[0].as_ref() } else { path };
             let stem =
                 if named == Path::new("-") { self.value.clone().unwrap_or("1".to_owned()) } else { file::stem(named) };
-            let (file, mut parts) = (Input::open(path)?, Vec::new());
+            let (file, mut parts) = (InputFile::open(path)?, Vec::new());
             for &name in &sheets {
                 let (input, wanted) = self.unpacked(file.twin()?, name, false)?;
                 match self.unlabelled(&input)? {
@@ -149,20 +149,25 @@ impl Options {
     pub fn edges(&self, path: impl AsRef<Path>) -> Result<Edges> {
         let options = Self { encoding: self.encoding.clone(), decimal: self.decimal, ..Self::new() }
             .resources(self.resources.clone());
-        let (input, wanted) = options.unpacked(Input::open(path.as_ref())?, None, true)?;
+        let (input, wanted) = options.unpacked(InputFile::open(path.as_ref())?, None, true)?;
         edges::read(&*container::open(&input, wanted)?, &options)
     }
 
     /// The file within any archive, and what is still to be looked for in that.
     #[cfg_attr(not(feature = "zip"), expect(unused_mut))]
-    fn unpacked<'a>(&'a self, input: Input, mut sheet: Option<&'a str>, edges: bool) -> Result<(Input, Wanted<'a>)> {
+    fn unpacked<'a>(
+        &'a self,
+        input: InputFile,
+        mut sheet: Option<&'a str>,
+        edges: bool,
+    ) -> Result<(InputFile, Wanted<'a>)> {
         #[cfg(feature = "zip")]
         let input = container::archive::unpack(input, &mut sheet, self)?;
         Ok((input, Wanted { edges, is_header_of_edges: layout::edges::is_header, sheet, options: self }))
     }
 
     /// The table of an array or a puzzle, if the file is either.
-    fn unlabelled(&self, input: &Input) -> Result<Option<Table>> {
+    fn unlabelled(&self, input: &InputFile) -> Result<Option<Table>> {
         let magic = input.bytes(0, 8)?;
         let (table, form) = if magic.starts_with(npy::MAGIC) {
             let transposed = self.places_in == Some(PlacesIn::Rows);

@@ -8,7 +8,7 @@ use gamblor_table::table::{Cells, Format, Source};
 use gamblor_table::{Edge, Edges, Place, PlaceName, Places, Result, Table};
 
 /// Some steps and places of a table, taken a block at a time.
-struct View {
+struct Selected {
     table: Table,
     first: usize,
     places: Vec<usize>,
@@ -37,7 +37,7 @@ pub(super) fn apply(table: Table, options: &Options) -> Result<Table> {
         implied_edges = implied_edges.map(|edges| among(&edges, &places));
     }
     let view = Table::from_source(
-        View { table: table.clone(), first: steps.start, places, zero },
+        Selected { table: table.clone(), first: steps.start, places, zero },
         steps.len(),
         named.count(),
     )?;
@@ -68,14 +68,14 @@ fn among(edges: &Edges, places: &[usize]) -> Edges {
     Edges { pattern: Pattern::Listed(listed.collect()), no_stay, ..edges.clone() }
 }
 
-impl View {
+impl Selected {
     fn pick<T: Copy>(&self, cells: &[T], convert: impl Fn(T) -> T) -> Vec<T> {
         let rows = cells.chunks(self.table.places.count());
         rows.flat_map(|row| self.places.iter().map(|&place| convert(row[place]))).collect()
     }
 }
 
-impl Source for View {
+impl Source for Selected {
     fn format(&self) -> Format {
         self.table.format
     }

@@ -18,7 +18,7 @@
 //! `parquet` add the rest, and are on by default.
 
 pub(crate) use gamblor_read::text;
-#[doc(hidden)]
-pub use gamblor_read::{Column, Frame, Framed};
 #[doc(inline)]
 pub use gamblor_read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats, edges, puzzle, table};
+#[doc(hidden)]
+pub use gamblor_read::{Frame, FrameColumn, Framed};

@@ -10,7 +10,7 @@ pub(crate) use amount::plain;
 pub(crate) use guess::Guess;
 pub(crate) use row::{Need, Row, RowBuf, Typed};
 pub(crate) use spelling::{Spelling, hour_number, hour_range};
-pub(crate) use values::{Value, Values, not_a_number};
+pub(crate) use values::{CellValue, Values, not_a_number};
 
 use gamblor_table::labels::Spelt;
 
@@ -59,6 +59,7 @@ impl Kind {
 /// A whole number: `3`, or `3.0` as a frame with gaps has it, or `3.000000e+00` as NumPy does.
 pub(crate) fn whole(cell: &str) -> Option<i64> {
     cell.parse().ok().or_else(|| match cell.split_once(['.', ',']) {
+        _ if cell.starts_with(char::is_alphabetic) => None,
         _ if cell.contains(['e', 'E']) => cell.parse::<gamblor_table::Number>().ok()?.units(0)?.try_into().ok(),
         Some((whole, fraction)) => {
             whole.parse().ok().filter(|_| fraction.len() != 3 && fraction.bytes().all(|digit| digit == b'0'))

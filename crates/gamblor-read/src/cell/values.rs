@@ -11,7 +11,7 @@ use gamblor_table::number::MOST_DECIMALS;
 use gamblor_table::{Error, Message, Number, Result};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Value {
+pub(crate) enum CellValue {
     Empty,
     Number(Number),
     Infinite { positive: bool },
@@ -56,17 +56,21 @@ impl<'a> Values<'a> {
         (known && decimals <= MOST_DECIMALS).then_some((units, decimals))
     }
 
-    pub(crate) fn read(&mut self, row: Row<'_>, column: usize) -> Result<Value> {
+    pub(crate) fn read(&mut self, row: Row<'_>, column: usize) -> Result<CellValue> {
         let value = match row.typed(column) {
-            Typed::Exact(units, decimals) => Value::Number(Number::exact(units.into(), decimals)),
-            Typed::Float(number) => Value::Number(Number::float(number)),
-            _ if self.options.is_na(row.cell(column)) => Value::Empty,
+            Typed::Exact(units, decimals) => CellValue::Number(Number::exact(units.into(), decimals)),
+            Typed::Float(number) => CellValue::Number(Number::float(number)),
+            _ if self.options.is_na(row.cell(column)) => CellValue::Empty,
             _ => self.spelt(row, column)?,
         };
-        Ok(if matches!(value, Value::Number(number) if self.blanks.contains(&number)) { Value::Empty } else { value })
+        Ok(if matches!(value, CellValue::Number(number) if self.blanks.contains(&number)) {
+            CellValue::Empty
+        } else {
+            value
+        })
     }
 
-    fn spelt(&mut self, row: Row<'_>, column: usize) -> Result<Value> {
+    fn spelt(&mut self, row: Row<'_>, column: usize) -> Result<CellValue> {
         let cell = row.cell(column);
         let rust_spelling =
             row.typed(column) == Typed::Spelt || (self.decimal.is_certain() && self.decimal.choice() == 0);
@@ -74,16 +78,16 @@ impl<'a> Values<'a> {
             // A long fraction is a double already, and is spared the search for an exact reading.
             let fraction = cell.split_once('.').map_or("", |(_, fraction)| fraction.trim_end_matches('0'));
             let is_long = fraction.len() > MOST_DECIMALS.into() && !fraction.contains(['e', 'E']);
-            return Ok(Value::Number(if is_long { Number::float(value) } else { cell.parse()? }));
+            return Ok(CellValue::Number(if is_long { Number::float(value) } else { cell.parse()? }));
         }
         if let Some(positive) = amount::infinity(cell) {
-            return Ok(Value::Infinite { positive });
+            return Ok(CellValue::Infinite { positive });
         }
         let amount = Amount::of(cell);
         let readings = amount.as_ref().map_or(Ok([None; 2]), Amount::readings)?;
         let Some(amount) = amount.filter(|_| readings != [None; 2]) else {
             return match Kind::of(cell) {
-                Kind::Empty | Kind::Missing => Ok(Value::Empty),
+                Kind::Empty | Kind::Missing => Ok(CellValue::Empty),
                 Kind::Time => Err(Error::input(format!("{} is a time, not a number", quoted(cell)))),
                 _ if cell.starts_with('=') => Err(Error::input(format!(
                     "{} is a formula with no value, as it was never calculated; open the file in a spreadsheet and save it",
@@ -95,7 +99,7 @@ impl<'a> Values<'a> {
         if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
             self.units.insert(amount.unit.to_owned());
         }
-        self.decimal.choose(readings, cell, row.line).map(Value::Number).map_err(|proof| {
+        self.decimal.choose(readings, cell, row.line).map(CellValue::Number).map_err(|proof| {
             let mark = self.mark();
             Error::worded(|shell| match &proof {
                 Some(proof) => format!("{} is not a number with a decimal {mark}, as {proof} above is", quoted(cell)),

@@ -8,7 +8,7 @@ use flate2::bufread::GzDecoder;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::file::Input;
+use super::file::InputFile;
 use crate::cell::Kind;
 use crate::limits::UNPACKED;
 use crate::{Options, selection};
@@ -19,7 +19,7 @@ const TABLE_ENDINGS: [&str; 9] = [".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".
 
 /// The file inside an archive, or the input itself if it is none. A workbook is a zip, and is only checked for size.
 /// The `sheet` is taken if it chooses among a zip's files.
-pub(crate) fn unpack(input: Input, sheet: &mut Option<&str>, options: &Options) -> Result<Input> {
+pub(crate) fn unpack(input: InputFile, sheet: &mut Option<&str>, options: &Options) -> Result<InputFile> {
     let size = input.size;
     let inner = unpack_once(input, size, sheet, options)?;
     // A second layer is common enough, as in a zipped workbook. A third may be an archive that holds itself.
@@ -27,13 +27,13 @@ pub(crate) fn unpack(input: Input, sheet: &mut Option<&str>, options: &Options) 
 }
 
 /// `outermost` is the size of the file that the user gave, to which every layer must stay in proportion.
-fn unpack_once(input: Input, outermost: u64, sheet: &mut Option<&str>, options: &Options) -> Result<Input> {
+fn unpack_once(input: InputFile, outermost: u64, sheet: &mut Option<&str>, options: &Options) -> Result<InputFile> {
     match input.bytes(0, 4)?[..] {
         [0x1f, 0x8b, ..] => {
             let mut file = input.rewound()?;
             let decoder = Members(Some(GzDecoder::new(BufReader::new(file))));
             let consumed = move || file.stream_position().unwrap_or(input.size).min(outermost);
-            Input::spool(input.name.clone(), |into| copy(decoder, into, consumed, outermost, options))
+            InputFile::spool(input.name.clone(), |into| copy(decoder, into, consumed, outermost, options))
         }
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
             Ok(unzip(&input, outermost, sheet, options)?.unwrap_or(input))
@@ -62,7 +62,7 @@ impl<R: BufRead> Read for Members<R> {
     }
 }
 
-fn unzip(input: &Input, outermost: u64, sheet: &mut Option<&str>, options: &Options) -> Result<Option<Input>> {
+fn unzip(input: &InputFile, outermost: u64, sheet: &mut Option<&str>, options: &Options) -> Result<Option<InputFile>> {
     let broken = |cause: ZipError| input.refuse(format!("the zip is cut short or cannot be read: {cause}"));
     let mut archive = ZipArchive::new(input.rewound()?).map_err(broken)?;
     let names =
@@ -104,7 +104,7 @@ fn unzip(input: &Input, outermost: u64, sheet: &mut Option<&str>, options: &Opti
         }
         return Ok(None);
     };
-    Input::spool(format!("{} ({})", input.name, names[index]), |into: &mut File| extract(index, into)).map(Some)
+    InputFile::spool(format!("{} ({})", input.name, names[index]), |into: &mut File| extract(index, into)).map(Some)
 }
 
 /// Whether text is a table and not the notes beside one: most of its lines are mostly numbers and times.

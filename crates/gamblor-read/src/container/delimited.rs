@@ -5,14 +5,14 @@ use std::io::{BufRead, BufReader, Read, Seek};
 use csv_core::{ReadRecordResult, ReaderBuilder};
 use gamblor_table::{Error, Result};
 
-use super::file::Input;
-use super::{Container, Visitor, Wanted, separator, text};
-use crate::about::{About, Rows};
+use super::file::InputFile;
+use super::{Container, RowVisitor, Wanted, separator, text};
+use crate::about::{About, RowKind};
 use crate::cell::{Need, Row, RowBuf};
 use crate::{Options, limits};
 
 pub(super) struct Delimited<'a> {
-    input: &'a Input,
+    input: &'a InputFile,
     options: &'a Options,
     about: About,
     separator: u8,
@@ -25,7 +25,7 @@ pub(super) struct Delimited<'a> {
 }
 
 impl<'a> Delimited<'a> {
-    pub(super) fn open(input: &'a Input, wanted: Wanted<'a>, sample: &str) -> Result<Self> {
+    pub(super) fn open(input: &'a InputFile, wanted: Wanted<'a>, sample: &str) -> Result<Self> {
         let (options, stated) = (wanted.options, separator::stated(sample));
         let by_returns = !sample.contains("\r\n") && sample.matches('\r').count() > sample.matches('\n').count();
         let line_end = if by_returns { b'\r' } else { b'\n' };
@@ -39,7 +39,7 @@ impl<'a> Delimited<'a> {
         let found = stated.map_or_else(|| separator::find(within.clone(), wanted), Ok);
         let separator = found.map_err(|error| error.at(&input.name))?;
         let format = separator::name(separator).map_or("text".to_owned(), |name| format!("text separated by {name}"));
-        let about = About { separator: Some(separator), ..wanted.about(input, format, Rows::Lines)? };
+        let about = About { separator: Some(separator), ..wanted.about(input, format, RowKind::Lines)? };
         let is_padded = separator == b' ' || (separator == b'\t' && separator::is_padded(within));
         Ok(Self { input, options, about, separator, is_padded, stated: stated.is_some(), line_end })
     }
@@ -80,7 +80,7 @@ impl Container for Delimited<'_> {
         &self.about
     }
 
-    fn all_rows(&self, _: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+    fn all_rows(&self, _: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
         let mut file = self.input.rewound()?;
         // The added line feed ends the last row, unless a quote is still open.
         let mut source = BufReader::with_capacity(1 << 16, text::decoded(self.input, self.options)?.chain(&b"\n"[..]));

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use gamblor_table::{Error, Result};
 
-pub(crate) struct Input {
+pub(crate) struct InputFile {
     /// What messages call it.
     pub(crate) name: String,
     pub(crate) size: u64,
     file: File,
 }
 
-impl Input {
+impl InputFile {
     /// Opens a file. Standard input, which is `-`, and pipes are first copied to a temporary file.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {

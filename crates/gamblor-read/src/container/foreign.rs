@@ -2,10 +2,10 @@
 
 use gamblor_table::Result;
 
-use super::file::Input;
+use super::file::InputFile;
 
 /// Refuses such a file as what it is. `text` is how it begins.
-pub(super) fn refuse(input: &Input, text: &str) -> Result<()> {
+pub(super) fn refuse(input: &InputFile, text: &str) -> Result<()> {
     let start = text.trim_start().chars().take(4096).collect::<String>().to_lowercase();
     // A header may be `<DATE>,<OPEN>`, but closes no tag.
     let is_markup = start.starts_with('<') && ["</", "<!", "<?xml", "<html"].iter().any(|mark| start.contains(mark));

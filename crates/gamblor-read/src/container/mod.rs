@@ -15,7 +15,7 @@ mod xlsx;
 
 use std::ops::ControlFlow;
 
-use file::Input;
+use file::InputFile;
 use gamblor_table::Result;
 
 use crate::Options;
@@ -25,16 +25,16 @@ use crate::cell::{Need, Row, RowBuf};
 /// The layout is decided from this many rows, or from fewer that hold this many cells.
 const HEAD: (usize, usize) = (1000, 1 << 18);
 
-pub(crate) type Visitor<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
+pub(crate) type RowVisitor<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
 
 pub(crate) trait Container {
     fn about(&self) -> &About;
 
     /// Shows `visit` each row from the first, until it breaks. Of a column beyond the `needs`, the text is needed.
-    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()>;
+    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()>;
 
     /// The same for the lines that hold the table. The names of records are on none, and always come.
-    fn rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+    fn rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
         let Some(lines) = &self.about().lines else { return self.all_rows(needs, visit) };
         self.all_rows(needs, &mut |row| match row.line {
             line if line > *lines.end() => Ok(ControlFlow::Break(())),
@@ -75,13 +75,13 @@ pub(crate) struct Wanted<'a> {
 }
 
 impl Wanted<'_> {
-    fn about(self, input: &Input, format: impl Into<String>, rows: crate::about::Rows) -> Result<About> {
+    fn about(self, input: &InputFile, format: impl Into<String>, rows: crate::about::RowKind) -> Result<About> {
         Ok(About { lines: self.options.lines()?, ..About::new(&input.name, format, rows) })
     }
 }
 
 /// Recognises a file by what it holds, never by its name.
-pub(crate) fn open<'a>(input: &'a Input, wanted: Wanted<'a>) -> Result<Box<dyn Container + 'a>> {
+pub(crate) fn open<'a>(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Box<dyn Container + 'a>> {
     Ok(match input.bytes(0, 4)?[..] {
         #[cfg(feature = "xlsx")]
         [b'P', b'K', 3, 4] => Box::new(xlsx::Workbook::open(input, wanted)?),

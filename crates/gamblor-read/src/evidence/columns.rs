@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::{Line, holds};
+use super::{TypedRow, holds};
 use crate::cell::{Kind, whole};
 
-pub(crate) struct Columns<'a> {
+pub(crate) struct ColumnFacts<'a> {
     /// `Number`, `Time`, `Text` or `Empty`.
     pub(crate) kinds: Vec<Kind>,
     /// The rows that hold data.
-    pub(crate) rows: Vec<&'a Line<'a>>,
+    pub(crate) rows: Vec<&'a TypedRow<'a>>,
 }
 
-impl<'a> Columns<'a> {
-    pub(crate) fn new(rows: Vec<&'a Line<'a>>, count: usize) -> Self {
+impl<'a> ColumnFacts<'a> {
+    pub(crate) fn new(rows: Vec<&'a TypedRow<'a>>, count: usize) -> Self {
         Self { kinds: (0..count).map(|column| holds(&rows, column)).collect(), rows }
     }
 

@@ -4,25 +4,32 @@
 mod columns;
 mod sums;
 
-pub(crate) use columns::Columns;
+pub(crate) use columns::ColumnFacts;
 pub(crate) use sums::Sample;
+
+use gamblor_table::Result;
 
 use crate::Options;
 use crate::cell::{Kind, Row};
 
 /// A row, with the kind of each cell.
-pub(crate) struct Line<'a> {
+pub(crate) struct TypedRow<'a> {
     pub(crate) row: Row<'a>,
     kinds: Vec<Kind>,
 }
 
-impl<'a> Line<'a> {
-    pub(crate) fn new(row: Row<'a>, options: &Options) -> Self {
+impl<'a> TypedRow<'a> {
+    pub(crate) fn new(row: Row<'a>, options: &Options) -> Result<Self> {
         let kind = |cell| match Kind::of(cell) {
             Kind::Text | Kind::Garbled if options.is_na(cell) => Kind::Missing,
             kind => kind,
         };
-        Self { row, kinds: row.cells().map(kind).collect() }
+        let mut kinds = Vec::with_capacity(row.len());
+        for first in (0..row.len()).step_by(1024) {
+            options.resources.report("looking", first as u64, row.len() as u64)?;
+            kinds.extend((first..row.len().min(first + 1024)).map(|column| kind(row.cell(column))));
+        }
+        Ok(Self { row, kinds })
     }
 
     pub(crate) fn kind(&self, column: usize) -> Kind {
@@ -47,7 +54,7 @@ impl<'a> Line<'a> {
 }
 
 /// What a column holds in some rows: `Number`, `Time`, `Text` or `Empty`.
-pub(crate) fn holds(lines: &[&Line], column: usize) -> Kind {
+pub(crate) fn holds(lines: &[&TypedRow], column: usize) -> Kind {
     let count = |kind| lines.iter().filter(|line| line.kind(column) == kind).count();
     let (numbers, times, texts) = (count(Kind::Number), count(Kind::Time), count(Kind::Text) + count(Kind::Garbled));
     match () {

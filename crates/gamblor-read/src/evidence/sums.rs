@@ -2,10 +2,10 @@
 //!
 //! Values alone never make a total. They bear out a name that hints at one, and otherwise earn a note.
 
-use super::Line;
+use super::TypedRow;
 use crate::Options;
 use crate::about::About;
-use crate::cell::{Value, Values};
+use crate::cell::{CellValue, Values};
 
 /// How far a sum may be off, as a share of its terms, since they were rounded one by one.
 const SLACK: f64 = 0.002;
@@ -17,10 +17,10 @@ impl Sample {
     /// About this many cells are looked at.
     pub(crate) const CELLS: usize = 1 << 16;
 
-    pub(crate) fn of_rows(rows: &[&Line], columns: &[usize], about: &About, options: &Options) -> Self {
+    pub(crate) fn of_rows(rows: &[&TypedRow], columns: &[usize], about: &About, options: &Options) -> Self {
         let mut values = Values::new(about, options);
-        let mut number = |line: &Line, column| match values.read(line.row, column) {
-            Ok(Value::Number(number)) => Some(number.to_f64()),
+        let mut number = |line: &TypedRow, column| match values.read(line.row, column) {
+            Ok(CellValue::Number(number)) => Some(number.to_f64()),
             _ => None,
         };
         let rows = rows.iter().take(Self::CELLS / columns.len().max(1));

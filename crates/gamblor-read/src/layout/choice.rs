@@ -10,14 +10,14 @@ use gamblor_table::names::listing;
 use gamblor_table::{Error, Message, Result};
 
 /// Which of some names stay, and what is to be said of that.
-pub(crate) struct Choice {
+pub(crate) struct PlaceChoice {
     pub(crate) stays: Vec<bool>,
     /// Why they may be no places.
     pub(crate) doubt: Option<Message>,
     pub(crate) notes: Vec<Message>,
 }
 
-impl Choice {
+impl PlaceChoice {
     /// Leaves out the totals, and if the names are `places`, whatever the options drop. `others` may be named by an
     /// option, though they are out already.
     pub(crate) fn new(
@@ -130,7 +130,7 @@ pub(super) fn of_columns(head: &Head, roles: &mut Roles, header: Option<&RowBuf>
     let others: Vec<&str> = others.map(|column| head.name(column)).collect();
     let sample = Sample::of_rows(&head.rows, &columns, head.about, options);
     let choice =
-        Choice::new(&all.iter().map(String::as_str).collect::<Vec<_>>(), &others, are_places, &sample, options)?;
+        PlaceChoice::new(&all.iter().map(String::as_str).collect::<Vec<_>>(), &others, are_places, &sample, options)?;
     let mut chosen = Chosen { doubt: choice.doubt, notes: choice.notes, ..Chosen::default() };
     let header = header.map_or(head.about.name.clone(), |header| head.about.at(header.row().line));
     for ((column, name), stays) in columns.into_iter().zip(all).zip(choice.stays) {

@@ -6,21 +6,21 @@
 use gamblor_table::{Error, Result};
 
 use super::totals::{Total, total};
-use super::words::{self, Heading};
+use super::words::{self, HeadingSense};
 use crate::about::About;
 use crate::cell::{Kind, whole};
-use crate::evidence::{Line, holds};
+use crate::evidence::{TypedRow, holds};
 
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
+pub(super) struct TableStart {
     pub(super) header: Option<usize>,
     pub(super) body: usize,
 }
 
-pub(super) fn of(lines: &[Line], about: &About) -> Result<Extent> {
+pub(super) fn of(lines: &[TypedRow], about: &About) -> Result<TableStart> {
     let under = |header: usize| {
         let has_body = about.has_records() || lines[header + 1..].iter().any(|line| line.filled() > 0);
-        (has_body && header + 1 < lines.len()).then_some(Extent { header: Some(header), body: header + 1 })
+        (has_body && header + 1 < lines.len()).then_some(TableStart { header: Some(header), body: header + 1 })
     };
     let extent = match about.has_records() {
         _ if lines.iter().all(|line| line.filled() == 0) => return Err(Error::input("the file is empty")),
@@ -32,19 +32,19 @@ pub(super) fn of(lines: &[Line], about: &About) -> Result<Extent> {
 }
 
 /// `None` if no row holds a number or a time.
-fn find(lines: &[Line]) -> Option<Extent> {
+fn find(lines: &[TypedRow]) -> Option<TableStart> {
     let runs = lines.split(|line| !line.is_data() && line.filled() > 0);
     let weight =
-        |run: &&[Line]| run.iter().map(|line| line.count(Kind::Number) + line.count(Kind::Time)).sum::<usize>();
-    let mut bulk: Vec<&Line> = runs.max_by_key(weight)?.iter().filter(|line| line.is_data()).collect();
+        |run: &&[TypedRow]| run.iter().map(|line| line.count(Kind::Number) + line.count(Kind::Time)).sum::<usize>();
+    let mut bulk: Vec<&TypedRow> = runs.max_by_key(weight)?.iter().filter(|line| line.is_data()).collect();
     if bulk.is_empty() {
         bulk = lines.iter().filter(|line| line.count(Kind::Time) + line.count(Kind::Garbled) > 0).collect();
     }
     let width = bulk.iter().map(|line| line.row.len()).max()?;
-    let profile = Profile::new((0..width).map(|column| holds(&bulk, column)).collect());
-    let in_bulk = |line: &Line| line.row.line >= bulk[0].row.line;
+    let profile = BodyKinds::new((0..width).map(|column| holds(&bulk, column)).collect());
+    let in_bulk = |line: &TypedRow| line.row.line >= bulk[0].row.line;
     // In a narrow table with no times, `Height,40` above the header looks like a row of the body.
-    let plain_header = |line: &Line| profile.is_header(line) && profile.has_word(line) && !in_bulk(line);
+    let plain_header = |line: &TypedRow| profile.is_header(line) && profile.has_word(line) && !in_bulk(line);
     let start = lines.iter().position(plain_header).filter(|_| profile.times.is_empty()).unwrap_or(0);
     let first = (start..lines.len()).find(|&at| profile.fits(&lines[at]) && !profile.is_header(&lines[at]));
     let first = first.or_else(|| lines.iter().rposition(|line| line.is_data() && !profile.is_header(line)))?;
@@ -55,26 +55,27 @@ fn find(lines: &[Line]) -> Option<Extent> {
         (!profile.is_units(line), !remarked, profile.has_word(line), filled.max(line.filled().min(width)))
     };
     if let Some(header) = (0..first).filter(|&at| profile.is_header(&lines[at])).max_by_key(rank) {
-        let is_subheading = |line: &&Line| line.filled() == 0 || profile.is_units(line) || profile.is_subheading(line);
-        return Some(Extent {
+        let is_subheading =
+            |line: &&TypedRow| line.filled() == 0 || profile.is_units(line) || profile.is_subheading(line);
+        return Some(TableStart {
             header: Some(header),
             body: header + 1 + lines[header + 1..first].iter().take_while(is_subheading).count(),
         });
     }
-    let is_labelled = |line: &Line| {
+    let is_labelled = |line: &TypedRow| {
         profile.times.first().is_some_and(|&column| line.kind(column) == Kind::Time && line.row.len() > 1)
     };
     let may_be_data =
-        |line: &Line| line.is_data() || is_labelled(line) || line.count(Kind::Text) + line.count(Kind::Time) == 0;
+        |line: &TypedRow| line.is_data() || is_labelled(line) || line.count(Kind::Text) + line.count(Kind::Time) == 0;
     let above = lines[..first].iter().rposition(|line| !may_be_data(line));
     // A row of names that does not fit the body is still its header, and reading on shows what is wrong.
     let adjoins = |at: usize| lines[at + 1].filled() > 0 && lines[at + 1].row.line == lines[at].row.line + 1;
     let header = above.filter(|&at| lines[at].filled() > 1 && adjoins(at) && !words::is_prose(lines[at].first()));
-    Some(Extent { header, body: above.map_or(0, |at| at + 1) })
+    Some(TableStart { header, body: above.map_or(0, |at| at + 1) })
 }
 
 /// What the bulk of the table holds in each column.
-struct Profile {
+struct BodyKinds {
     kinds: Vec<Kind>,
     numbers: Vec<usize>,
     times: Vec<usize>,
@@ -82,7 +83,7 @@ struct Profile {
     corner: usize,
 }
 
-impl Profile {
+impl BodyKinds {
     fn new(kinds: Vec<Kind>) -> Self {
         let all = |kind| (0..kinds.len()).filter(|&column| kinds[column] == kind).collect();
         let corner = kinds.iter().position(|&kind| kind != Kind::Empty).unwrap_or(0);
@@ -98,7 +99,7 @@ impl Profile {
         &self.numbers[usize::from(self.numbers.len() > 1 && self.numbers[0] == self.corner)..]
     }
 
-    fn fits(&self, line: &Line) -> bool {
+    fn fits(&self, line: &TypedRow) -> bool {
         match self.times.first() {
             Some(&column) => {
                 let has_number = self.numbers.iter().any(|&column| line.kind(column) == Kind::Number);
@@ -112,11 +113,11 @@ impl Profile {
         }
     }
 
-    fn has_word(&self, line: &Line) -> bool {
-        line.row.cells().take(self.corner + 3).any(|name| Heading::of(name).is_corner())
+    fn has_word(&self, line: &TypedRow) -> bool {
+        line.row.cells().take(self.corner + 3).any(|name| HeadingSense::of(name).is_corner())
     }
 
-    fn is_header(&self, line: &Line) -> bool {
+    fn is_header(&self, line: &TypedRow) -> bool {
         let (corner, name) = (line.kind(self.corner), line.row.cell(self.corner));
         let is_name = |column: &usize| match line.kind(*column) {
             Kind::Text | Kind::Time => true,
@@ -148,7 +149,7 @@ impl Profile {
             && total(name) == Total::No
             && match (self.kinds[self.corner], corner) {
                 (Kind::Text, _) => {
-                    name.is_empty() || Heading::of(name).is_corner() || (counts && numbers().count() > 3)
+                    name.is_empty() || HeadingSense::of(name).is_corner() || (counts && numbers().count() > 3)
                 }
                 (Kind::Time, _) | (_, Kind::Text) => true,
                 (_, Kind::Empty) => counts && self.numbers.len() > 1,
@@ -157,16 +158,16 @@ impl Profile {
     }
 
     /// Whether a row gives the columns' units, or one word over all of them.
-    fn is_units(&self, line: &Line) -> bool {
+    fn is_units(&self, line: &TypedRow) -> bool {
         let cells: Vec<&str> =
             self.values().iter().map(|&column| line.row.cell(column)).filter(|cell| !cell.is_empty()).collect();
         let alike = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]) && Kind::of(cells[0]) == Kind::Text;
-        let says_so = Heading::of(line.row.cell(self.corner)).remark;
+        let says_so = HeadingSense::of(line.row.cell(self.corner)).remark;
         !line.is_data() && !cells.is_empty() && (says_so || alike || cells.iter().all(|cell| words::is_unit(cell)))
     }
 
     /// Whether a row under the header is more of it, and cannot be a labelled step with slips in it.
-    fn is_subheading(&self, line: &Line) -> bool {
+    fn is_subheading(&self, line: &TypedRow) -> bool {
         let unlabelled = line.kind(self.corner) == Kind::Empty || self.kinds[self.corner] != Kind::Text;
         !line.is_data()
             && line.count(Kind::Text) > 0

@@ -4,7 +4,7 @@ use gamblor_table::names::listing;
 use gamblor_table::{Error, Message, Result};
 
 use super::{Head, by_place, crossed, label, words};
-use crate::about::Rows;
+use crate::about::RowKind;
 use crate::cell::Kind;
 use crate::{PlacesIn, Repeats, selection};
 
@@ -46,7 +46,7 @@ pub(super) fn roles(head: &Head, is_one_place: bool, notes: &mut Vec<Message>) -
         }));
     }
     // A frame's index labels its steps, whatever its columns are called.
-    let is_indexed = head.about.rows == Rows::Frame && !head.about.keys.is_empty() && options.places_in.is_none();
+    let is_indexed = head.about.rows == RowKind::Frame && !head.about.keys.is_empty() && options.places_in.is_none();
     let may_turn = time.is_none() && value.is_none() && !is_one_place && !is_indexed;
     let mut free: Vec<usize> = head.used().filter(|&column| ![place, value].contains(&Some(column))).collect();
     let label = time.unwrap_or_else(|| label::guess(head, &free, place));
@@ -158,7 +158,7 @@ fn wide(head: &Head, label: Vec<usize>, values: Vec<usize>, notes: &mut Vec<Mess
     if let [label] = label[..]
         && head.kinds[label] == Kind::Text
         && !is_sure
-        && !(head.about.rows == Rows::Frame && head.about.keys.contains(&label))
+        && !(head.about.rows == RowKind::Frame && head.about.keys.contains(&label))
         && !head.mostly(label, words::is_like_a_step)
         && !head.mostly(label, |cell| Kind::of(cell) == Kind::Garbled)
     {

@@ -6,20 +6,20 @@ use std::ops::Deref;
 use gamblor_table::labels::{Spelt, is_calendar_word};
 use gamblor_table::{Error, Result};
 
-use super::extent::Extent;
+use super::extent::TableStart;
 use super::header;
 use super::totals::{Total, total};
-use super::words::{self, Heading};
+use super::words::{self, HeadingSense};
 use crate::Options;
-use crate::about::{About, Rows};
+use crate::about::{About, RowKind};
 use crate::cell::Kind;
-use crate::evidence::{Columns, Line};
+use crate::evidence::{ColumnFacts, TypedRow};
 
 pub(super) struct Head<'a> {
-    columns: Columns<'a>,
+    columns: ColumnFacts<'a>,
     /// Empty where a column has no name. In a table with no header, they are the columns' numbers.
     pub(super) names: Vec<String>,
-    pub(super) says: Vec<Heading>,
+    pub(super) says: Vec<HeadingSense>,
     pub(super) is_headed: bool,
     /// How many of the headings stand over a column.
     pub(super) reach: usize,
@@ -28,26 +28,31 @@ pub(super) struct Head<'a> {
 }
 
 impl<'a> Deref for Head<'a> {
-    type Target = Columns<'a>;
+    type Target = ColumnFacts<'a>;
 
-    fn deref(&self) -> &Columns<'a> {
+    fn deref(&self) -> &ColumnFacts<'a> {
         &self.columns
     }
 }
 
 impl<'a> Head<'a> {
-    pub(super) fn new(lines: &'a [Line<'a>], extent: Extent, about: &'a About, options: &'a Options) -> Result<Self> {
+    pub(super) fn new(
+        lines: &'a [TypedRow<'a>],
+        extent: TableStart,
+        about: &'a About,
+        options: &'a Options,
+    ) -> Result<Self> {
         let (names, body) = (header::names(lines, extent, about), &lines[extent.body..]);
-        let is_total = |line: &Line| {
+        let is_total = |line: &TypedRow| {
             let texts = (0..names.len().min(4)).filter(|&column| line.kind(column) == Kind::Text);
             texts.map(|column| line.row.cell(column)).any(|name| total(name) != Total::No && !options.keeps(name))
         };
-        let mut rows: Vec<&Line> = body.iter().filter(|line| line.is_data() && !is_total(line)).collect();
+        let mut rows: Vec<&TypedRow> = body.iter().filter(|line| line.is_data() && !is_total(line)).collect();
         if rows.is_empty() {
             rows = body.iter().filter(|line| line.filled() > 0).collect();
         }
-        let reach = rows.iter().map(|line| line.row.len()).max().filter(|_| about.rows == Rows::Lines);
-        let mut columns = Columns::new(rows, names.len());
+        let reach = rows.iter().map(|line| line.row.len()).max().filter(|_| about.rows == RowKind::Lines);
+        let mut columns = ColumnFacts::new(rows, names.len());
         // A few numbers beyond the last name have spilt out of their rows, and are no column.
         for column in names.iter().rposition(|name| !name.is_empty()).map_or(names.len(), |last| last + 1)..names.len()
         {
@@ -60,7 +65,7 @@ impl<'a> Head<'a> {
             options
                 .resources
                 .report("looking", at, count)
-                .map(|()| if is_headed { Heading::of(name) } else { Heading::default() })
+                .map(|()| if is_headed { HeadingSense::of(name) } else { HeadingSense::default() })
         };
         let says = names.iter().zip(0..).map(heading).collect::<Result<_>>()?;
         Ok(Self { columns, reach: reach.unwrap_or(names.len()), names, says, is_headed, about, options })

@@ -1,17 +1,18 @@
 //! The columns' names.
 
-use super::extent::Extent;
+use super::extent::TableStart;
 use super::totals::{Total, total};
-use super::words::Heading;
-use crate::about::{About, Rows};
+use super::words::HeadingSense;
+use crate::about::{About, RowKind};
 use crate::cell::Kind;
-use crate::evidence::{Columns, Line};
+use crate::evidence::{ColumnFacts, TypedRow};
 use gamblor_table::Message;
 
-pub(super) fn names(lines: &[Line], extent: Extent, about: &About) -> Vec<String> {
+pub(super) fn names(lines: &[TypedRow], extent: TableStart, about: &About) -> Vec<String> {
     let (above, body) = lines.split_at(extent.body);
-    let reach =
-        |line: &Line| (0..line.row.len()).rfind(|&column| line.kind(column) != Kind::Empty).map_or(0, |last| last + 1);
+    let reach = |line: &TypedRow| {
+        (0..line.row.len()).rfind(|&column| line.kind(column) != Kind::Empty).map_or(0, |last| last + 1)
+    };
     let mut data = body.iter().filter(|line| line.is_data());
     let Some(header) = extent.header else {
         // In text the first row sets the width, so that a longer one is reported.
@@ -19,7 +20,7 @@ pub(super) fn names(lines: &[Line], extent: Extent, about: &About) -> Vec<String
         let width = data
             .clone()
             .next()
-            .filter(|_| about.rows == Rows::Lines)
+            .filter(|_| about.rows == RowKind::Lines)
             .map_or(widest, |first| first.row.len().min(widest));
         let is_blank = |column: usize| data.clone().all(|line| line.kind(column) == Kind::Empty);
         let margin = (0..width).take_while(|&column| is_blank(column)).count();
@@ -39,8 +40,8 @@ pub(super) fn names(lines: &[Line], extent: Extent, about: &About) -> Vec<String
         names.remove(0);
     }
     // R writes no name over its row names.
-    let heads_labels = |name: &String| Heading::of(name).is_corner();
-    let columns = Columns::new(data.clone().filter(|line| total(line.first()) == Total::No).collect(), 2);
+    let heads_labels = |name: &String| HeadingSense::of(name).is_corner();
+    let columns = ColumnFacts::new(data.clone().filter(|line| total(line.first()) == Total::No).collect(), 2);
     let row_names = match columns.kinds[0] {
         Kind::Number => {
             columns.is_index(0)
@@ -49,7 +50,7 @@ pub(super) fn names(lines: &[Line], extent: Extent, about: &About) -> Vec<String
         }
         _ => !heads_labels(&names[0]),
     };
-    if about.rows == Rows::Lines
+    if about.rows == RowKind::Lines
         && row_names
         && data.clone().next().is_some()
         && data.all(|line| reach(line) == names.len() + 1)
@@ -61,8 +62,8 @@ pub(super) fn names(lines: &[Line], extent: Extent, about: &About) -> Vec<String
 }
 
 /// Where a header has two rows and the other one calls a column a total, makes its name say so.
-fn mark_total(names: &mut [String], above: &[Line], header: usize) {
-    let is_header = |line: &&Line| line.kind(0) == Kind::Empty || line.filled() >= above[header].filled().max(3);
+fn mark_total(names: &mut [String], above: &[TypedRow], header: usize) {
+    let is_header = |line: &&TypedRow| line.kind(0) == Kind::Empty || line.filled() >= above[header].filled().max(3);
     let neighbours = [header.checked_sub(1), Some(header + 1)].into_iter().filter_map(|at| above.get(at?));
     for line in neighbours.filter(is_header) {
         let mut totals = (1..names.len()).filter(|&column| total(line.row.cell(column)) != Total::No);
@@ -77,7 +78,7 @@ fn mark_total(names: &mut [String], above: &[Line], header: usize) {
 }
 
 /// pandas heads columns that have no names 0, 1, 2. Such a row is a header if all of the next has decimal points.
-pub(super) fn numbered(lines: &[Line], extent: &mut Extent) -> Option<Message> {
+pub(super) fn numbered(lines: &[TypedRow], extent: &mut TableStart) -> Option<Message> {
     let [first, next, ..] = &lines[extent.body..] else { return None };
     if extent.header.is_some()
         || first.row.len() < 2
@@ -86,7 +87,7 @@ pub(super) fn numbered(lines: &[Line], extent: &mut Extent) -> Option<Message> {
         return None;
     }
     if next.is_data() && next.row.filled().all(|cell| cell.contains('.')) {
-        *extent = Extent { header: Some(extent.body), body: extent.body + 1 };
+        *extent = TableStart { header: Some(extent.body), body: extent.body + 1 };
         return Some("the first row counts from 0, and is taken for a header".into());
     }
     (first.row.len() > 2)

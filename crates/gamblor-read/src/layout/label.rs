@@ -5,7 +5,7 @@ use gamblor_table::labels::Extent;
 
 use super::moments::{self, Moment};
 use super::{Head, words};
-use crate::about::Rows;
+use crate::about::RowKind;
 use crate::cell::Kind;
 use crate::selection;
 
@@ -96,7 +96,7 @@ fn others(head: &Head, free: &[usize], clock: Option<usize>) -> Vec<usize> {
     let keys: Vec<usize> = head.about.keys.iter().copied().filter(|key| free.contains(key)).collect();
     let levels: Vec<usize> =
         keys.iter().copied().filter(|&key| keys.len() == 1 || !is_text(key) || says[key].step).collect();
-    if levels.len() > 1 || (levels.len() == 1 && head.about.rows == Rows::Frame) {
+    if levels.len() > 1 || (levels.len() == 1 && head.about.rows == RowKind::Frame) {
         return levels;
     }
     let has_names = free.iter().any(|&column| is_text(column) && !head.is_remark(column));

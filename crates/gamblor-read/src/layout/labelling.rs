@@ -7,10 +7,10 @@ use gamblor_table::Message;
 use gamblor_table::labels::{Spelt, is_calendar_word};
 
 use super::moments::{Moment, is_day};
-use super::words::{self, Heading};
+use super::words::{self, HeadingSense};
 use super::{Form, Head, Roles, is_text};
 use crate::LabelsAt;
-use crate::about::Rows;
+use crate::about::RowKind;
 use crate::cell::{Kind, Spelling, hour_number, whole};
 
 pub(crate) enum Labelling {
@@ -66,14 +66,14 @@ pub(super) fn of(head: &Head, roles: &Roles, notes: &mut Vec<Message>) -> Labell
     let Some(first) = cells.first() else { return Labelling::Rows };
     // Every heading is a step, and so is a total that is kept, so if one of those is plain text, all labels are.
     let has_text = first.iter().any(|cell| is_text(cell) && (roles.form == Form::ByPlace || options.keeps(cell)));
-    let is_index = head.about.rows == Rows::Frame && head.about.keys.first() == roles.label.first();
+    let is_index = head.about.rows == RowKind::Frame && head.about.keys.first() == roles.label.first();
     let is_count = is_index && roles.label.first().is_some_and(|&column| head.kinds[column] == Kind::Number);
     let Some(spelling) = spelling(&cells, &names).filter(|_| !has_text && !is_count) else {
         let numbers = numbers(first).filter(|_| cells.len() == 1 && !has_text && !is_count);
         return match numbers.is_some_and(|numbers| numbers.iter().all(|cell| whole(cell).is_some())) {
-            true => {
-                Labelling::Counts { cyclic: Heading::of(names[0]).step && !names[0].to_lowercase().contains("step") }
-            }
+            true => Labelling::Counts {
+                cyclic: HeadingSense::of(names[0]).step && !names[0].to_lowercase().contains("step"),
+            },
             false => Labelling::Text,
         };
     };
@@ -106,7 +106,7 @@ pub(super) fn of(head: &Head, roles: &Roles, notes: &mut Vec<Message>) -> Labell
     });
     let is_minute = |cell: &&str| whole(cell).is_none_or(|number| number % 5 == 0);
     let has_minutes = |cells: &Vec<&str>| {
-        Heading::of(names[width + 1]).part == Some(4) || cells.contains(&"0") || cells.iter().all(is_minute)
+        HeadingSense::of(names[width + 1]).part == Some(4) || cells.contains(&"0") || cells.iter().all(is_minute)
     };
     Labelling::Times(Timing {
         spelling,
@@ -116,9 +116,9 @@ pub(super) fn of(head: &Head, roles: &Roles, notes: &mut Vec<Message>) -> Labell
             .map(|labels| labels == LabelsAt::End && end.is_none())
             .or((says_end || is_named_from_1).then_some(true)),
         end,
-        time_of_day: names
-            .get(width)
-            .map(|&name| (name.to_owned(), name.is_empty() || Heading::of(name).hour || Heading::of(name).date)),
+        time_of_day: names.get(width).map(|&name| {
+            (name.to_owned(), name.is_empty() || HeadingSense::of(name).hour || HeadingSense::of(name).date)
+        }),
         has_parts: cells.get(width + 1).is_some_and(|cells| !has_minutes(cells)),
     })
 }
@@ -152,14 +152,14 @@ pub(super) fn spelling(cells: &[Vec<&str>], names: &[&str]) -> Option<Spelling> 
     {
         return Some(Spelling::Words);
     }
-    let (numbers, name, says) = (numbers(&cells[0])?, names[0], Heading::of(names[0]));
+    let (numbers, name, says) = (numbers(&cells[0])?, names[0], HeadingSense::of(names[0]));
     let within =
         |range: Range<f64>| numbers.iter().all(|cell| cell.replace(',', ".").parse().is_ok_and(|n| range.contains(&n)));
     let is_month = |cell: &&str| whole(cell).map_or(is_calendar_word(cell), |month| (1..=12).contains(&month));
     // The first weeks or days of a year look like months.
-    let may_be_months = |says: Heading| !says.step || says.part == Some(1);
+    let may_be_months = |says: HeadingSense| !says.step || says.part == Some(1);
     let has_months =
-        cells.get(1).is_some_and(|cells| cells.iter().all(is_month) && may_be_months(Heading::of(names[1])));
+        cells.get(1).is_some_and(|cells| cells.iter().all(is_month) && may_be_months(HeadingSense::of(names[1])));
     if says.part == Some(0) && within(1000.0..3000.0) && has_months {
         return Some(Spelling::Parts(cells.len().min(3)));
     }

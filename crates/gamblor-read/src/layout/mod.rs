@@ -22,7 +22,7 @@ mod sieve;
 mod totals;
 mod words;
 
-pub(crate) use choice::{Choice, Chosen};
+pub(crate) use choice::{Chosen, PlaceChoice};
 pub(crate) use form::{Form, Roles};
 use gamblor_table::names::{listing, quoted};
 use gamblor_table::{Error, Message, Result};
@@ -30,12 +30,12 @@ use head::Head;
 pub(crate) use labelling::{End, Labelling, Timing};
 pub(crate) use measures::doubt as doubt_of_measures;
 pub(crate) use merged::Merged;
-pub(crate) use sieve::Sieve;
+pub(crate) use sieve::RowSieve;
 pub(crate) use words::numbered_step;
 
-use crate::about::{About, Rows};
+use crate::about::{About, RowKind};
 use crate::cell::{Kind, Need, RowBuf};
-use crate::evidence::Line;
+use crate::evidence::TypedRow;
 use crate::{Options, PlacesIn};
 
 pub(crate) struct Layout {
@@ -61,8 +61,7 @@ pub(crate) struct Layout {
 
 /// `is_one_place` says that the file is one of several, each of which is a place.
 pub(crate) fn decide(rows: &[RowBuf], about: &About, options: &Options, is_one_place: bool) -> Result<Layout> {
-    let line = |row| options.resources.report("looking", 0, 1).map(|()| Line::new(RowBuf::row(row), options));
-    let lines = rows.iter().map(line).collect::<Result<Vec<_>>>().map_err(|error| error.at(&about.name))?;
+    let lines = rows.iter().map(|row| TypedRow::new(row.row(), options)).collect::<Result<Vec<_>>>()?;
     let decided = || {
         let mut extent = extent::of(&lines, about)?;
         let mut notes = Vec::from_iter(header::numbered(&lines, &mut extent));
@@ -96,7 +95,7 @@ pub(crate) fn decide(rows: &[RowBuf], about: &About, options: &Options, is_one_p
 }
 
 /// The note on the titles above the header and the units below it.
-fn passed_over(above: &[Line], header: Option<usize>) -> Option<Message> {
+fn passed_over(above: &[TypedRow], header: Option<usize>) -> Option<Message> {
     let mut others = above.iter().enumerate().filter(|&(at, line)| Some(at) != header && line.filled() > 0);
     let first = quoted(&others.next()?.1.row.excerpt());
     Some(match others.count() {
@@ -118,7 +117,7 @@ impl Layout {
     /// What is wanted of each column, so that a container need not spell out its numbers and times.
     pub(crate) fn needs(&self, about: &About) -> Vec<Need> {
         // In a sheet, any cell may say that its row is a total.
-        let mut needs = vec![if about.rows == Rows::Sheet { Need::Text } else { Need::Nothing }; self.names.len()];
+        let mut needs = vec![if about.rows == RowKind::Sheet { Need::Text } else { Need::Nothing }; self.names.len()];
         self.roles.values.iter().for_each(|&column| needs[column] = Need::Numbers);
         let Roles { label, place, form, .. } = &self.roles;
         label.iter().chain(place).chain(&self.labelling.end_column()).for_each(|&column| needs[column] = Need::Text);

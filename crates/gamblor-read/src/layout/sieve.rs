@@ -6,13 +6,13 @@
 use super::totals::{Total, hides_total, total};
 use super::{Layout, is_text, words};
 use crate::Options;
-use crate::about::{About, Rows};
+use crate::about::{About, RowKind};
 use crate::cell::{Kind, Row, RowBuf};
 use gamblor_table::message::counted;
 use gamblor_table::names::{listing, quoted};
 use gamblor_table::{Error, Message, Result};
 
-pub(crate) struct Sieve<'a> {
+pub(crate) struct RowSieve<'a> {
     layout: &'a Layout,
     about: &'a About,
     options: &'a Options,
@@ -35,7 +35,7 @@ pub(crate) struct Sieve<'a> {
     empty_rows: usize,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> RowSieve<'a> {
     pub(crate) fn new(layout: &'a Layout, about: &'a About, options: &'a Options) -> Self {
         let (values, width) = (&layout.roles.values[..], layout.width);
         let (last, spaced, loose, footer, cut, totals, remarks, empty_rows) = Default::default();
@@ -70,7 +70,7 @@ impl<'a> Sieve<'a> {
         }
         self.cut = None;
         let names = &self.layout.names;
-        let is_lines = self.about.rows == Rows::Lines;
+        let is_lines = self.about.rows == RowKind::Lines;
         let stray = |&column: &usize| match Kind::of(row.cell(column)) {
             Kind::Text => is_lines && column >= names.len(),
             kind => !kind.is_blank(),
@@ -106,7 +106,7 @@ impl<'a> Sieve<'a> {
     /// The error for a row that is not of the table, with the option that leaves it out.
     fn refusal(&self, row: Row<'_>, fault: Message) -> Error {
         let first = self.about.lines.as_ref().map_or(String::new(), |lines| lines.start().to_string());
-        let error = Error::worded(|shell| match self.last.filter(|_| self.about.rows != Rows::Frame) {
+        let error = Error::worded(|shell| match self.last.filter(|_| self.about.rows != RowKind::Frame) {
             Some(last) => format!(
                 "{}; if the table ends above it, give {}",
                 fault.text(shell),
@@ -141,7 +141,7 @@ impl<'a> Sieve<'a> {
         let is_remark = if self.values.iter().any(is_valued) {
             name.starts_with("# ") || (name.ends_with(':') && self.count(row, &[Kind::Number]) * 2 < self.values.len())
         } else {
-            let is_short = self.about.rows == Rows::Lines && row.len() == 1 && self.width > 1;
+            let is_short = self.about.rows == RowKind::Lines && row.len() == 1 && self.width > 1;
             let stands_out = is_short || (self.is_apart(row) && !self.loose && self.last.is_some());
             words::is_prose(name) || (stands_out && !words::is_like_a_step(name))
         } && !self.about.has_records();
@@ -173,7 +173,7 @@ impl<'a> Sieve<'a> {
         if (numbers > 0 && !is_prose)
             || is_slip
             || (self.about.has_records() && !first.is_empty())
-            || self.about.rows == Rows::Frame
+            || self.about.rows == RowKind::Frame
         {
             return Err(error);
         }
@@ -194,7 +194,7 @@ impl<'a> Sieve<'a> {
         let begins = |whole: &RowBuf| {
             row.cells().zip(whole.row().cells()).all(|(part, whole)| shape(whole).starts_with(&shape(part)))
         };
-        self.about.rows == Rows::Lines
+        self.about.rows == RowKind::Lines
             && row.len() < self.width
             && !self.is_apart(row)
             && row.cells().any(|cell| cell.contains(|c: char| c.is_ascii_digit()))

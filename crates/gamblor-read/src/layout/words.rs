@@ -30,7 +30,7 @@ pub(super) const UNITS: &str = "eur usd gbp chf dkk sek nok pln czk euro euros d
 
 /// What a heading may mean. Whether it does is for its column's values to show.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Heading {
+pub(super) struct HeadingSense {
     /// `step`, `day`, `date`: it heads labels.
     pub(super) step: bool,
     /// `date`, `timestamp`: its numbers may be times in disguise.
@@ -60,7 +60,7 @@ pub(super) struct Heading {
     pub(super) is_label: bool,
 }
 
-impl Heading {
+impl HeadingSense {
     pub(super) fn of(name: &str) -> Self {
         let (words, pieces) = (words(name), pieces(bare(name)));
         let core = core(words.clone());
@@ -241,10 +241,13 @@ mod tests {
     #[test]
     fn headings_are_known_however_they_are_spelt() {
         for name in ["Step", "time_step", "Day No.", "Hour of day", "Time (UTC)", "day_of_week", "Datum von"] {
-            assert!(Heading::of(name).step, "{name}");
+            assert!(HeadingSense::of(name).step, "{name}");
         }
-        assert_eq!(["station_id", "Name", "North Station"].map(|name| Heading::of(name).place), [true, true, false]);
-        assert!(!Heading::of("Travel time").step);
+        assert_eq!(
+            ["station_id", "Name", "North Station"].map(|name| HeadingSense::of(name).place),
+            [true, true, false]
+        );
+        assert!(!HeadingSense::of("Travel time").step);
     }
 
     #[test]

@@ -49,13 +49,13 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
             return Err(Error::input(format!("the array has {} axes, but rewards are {due}", shape.len())));
         }
     };
-    let array = Array { file: file.try_clone()?, map, start, element, width, swapped, sides, strides };
+    let array = Mapped { file: file.try_clone()?, map, start, element, width, swapped, sides, strides };
     let table = Table::from_source(array, sides[0], sides[1] * sides[2])?;
     let form = vec![format!("a NumPy array of {spelt}, of type {}", header.type_name())];
     Ok(Table { form, implied_edges: (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2])), ..table })
 }
 
-struct Array {
+struct Mapped {
     file: File,
     map: Mmap,
     start: usize,
@@ -68,7 +68,7 @@ struct Array {
     strides: [usize; 3],
 }
 
-impl Array {
+impl Mapped {
     /// The bytes of some steps, if each step's cells lie together and in order.
     fn run(&self, steps: &Range<usize>) -> Option<Range<usize>> {
         let [_, rows, columns] = self.sides;
@@ -110,7 +110,7 @@ impl Array {
     }
 }
 
-impl Source for Array {
+impl Source for Mapped {
     fn format(&self) -> Format {
         Format::new(match (self.element, self.width) {
             (Element::Float, _) => CellType::F64,

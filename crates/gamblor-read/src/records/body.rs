@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::keys::Keys;
 use super::{COLUMN_BYTES, Records, Shape, instants};
-use crate::about::{About, Rows};
-use crate::cell::{Guess, Kind, Row, Value, Values, not_a_number};
-use crate::layout::{Form, Labelling, Layout, Merged, Roles, Sieve};
+use crate::about::{About, RowKind};
+use crate::cell::{CellValue, Guess, Kind, Row, Values, not_a_number};
+use crate::layout::{Form, Labelling, Layout, Merged, Roles, RowSieve};
 use crate::{Options, Repeats, limits};
 
 /// What a record's key, line and step take while they are gathered and arranged.
@@ -18,7 +18,7 @@ pub(super) struct Body<'a> {
     layout: &'a Layout,
     about: &'a About,
     options: &'a Options,
-    sieve: Sieve<'a>,
+    sieve: RowSieve<'a>,
     keys: Keys<'a>,
     reader: Values<'a>,
     merged: Merged,
@@ -53,7 +53,7 @@ impl<'a> Body<'a> {
             }
             records.lines.push(line as u32);
         }
-        let (sieve, (merged, names, places, afforded)) = (Sieve::new(layout, about, options), Default::default());
+        let (sieve, (merged, names, places, afforded)) = (RowSieve::new(layout, about, options), Default::default());
         Ok(Self { layout, about, options, sieve, keys, reader, merged, records, names, places, afforded })
     }
 
@@ -110,13 +110,13 @@ impl<'a> Body<'a> {
         }
         if self.options.repeats == Some(Repeats::Count) {
             let is_blank =
-                Kind::of(row.cell(column)).is_blank() || matches!(self.reader.read(row, column), Ok(Value::Empty));
+                Kind::of(row.cell(column)).is_blank() || matches!(self.reader.read(row, column), Ok(CellValue::Empty));
             return values.push((!is_blank).then_some(1.into()));
         }
         match self.reader.read(row, column)? {
-            Value::Empty => values.push(None),
-            Value::Number(number) => values.push(Some(number)),
-            Value::Infinite { positive } => {
+            CellValue::Empty => values.push(None),
+            CellValue::Number(number) => values.push(Some(number)),
+            CellValue::Infinite { positive } => {
                 self.records.infinite.push((values.len(), positive));
                 values.push(None)
             }
@@ -127,7 +127,7 @@ impl<'a> Body<'a> {
     fn label(&mut self, row: Row<'_>) -> Result<bool> {
         let Roles { form, label, place, values } = &self.layout.roles;
         let mut parts: Vec<&str> = label.iter().chain(place).map(|&column| row.cell(column)).collect();
-        if self.about.rows == Rows::Sheet && values.iter().any(|&column| !row.cell(column).is_empty()) {
+        if self.about.rows == RowKind::Sheet && values.iter().any(|&column| !row.cell(column).is_empty()) {
             self.merged.fill(&mut parts);
         }
         let name = place.and_then(|_| parts.pop());

@@ -9,7 +9,7 @@ use gamblor_table::{Error, Result};
 use super::keys::{Stamps, UNSTATED};
 use super::{Records, Scale, Shape, intervals};
 use crate::Options;
-use crate::about::Rows;
+use crate::about::RowKind;
 use crate::cell::Spelling;
 use crate::layout::Timing;
 
@@ -18,7 +18,7 @@ pub(super) fn settle(records: &mut Records, stamps: Stamps, timing: &Timing, opt
     let ([shown, written], mut extent) = (options.zones()?, extent.unwrap_or(Extent::Moment));
     let own = written.or(timing.zone.map(|offset| Zone::Stated(vec![(0, offset)])));
     let zone = own.clone().or(shown);
-    if timing.spelling == Spelling::Serial || records.files[0].1.rows == Rows::Sheet {
+    if timing.spelling == Spelling::Serial || records.files[0].1.rows == RowKind::Sheet {
         undo_drift(&mut records.keys);
     }
     records.lengths = stated_lengths(&records.keys, lengths, end_extent);

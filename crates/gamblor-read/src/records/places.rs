@@ -8,7 +8,7 @@ use gamblor_table::names::{fold, listing};
 use super::{NO_PLACE, Records, Shape};
 use crate::Options;
 use crate::evidence::Sample;
-use crate::layout::Choice;
+use crate::layout::PlaceChoice;
 
 impl Records {
     /// Leaves out totals and whatever the options drop, where the rows or the files name the places.
@@ -17,7 +17,7 @@ impl Records {
             return Ok(());
         }
         self.join_spellings();
-        let choice = Choice::new(
+        let choice = PlaceChoice::new(
             &self.places.iter().map(String::as_str).collect::<Vec<_>>(),
             &[],
             true,

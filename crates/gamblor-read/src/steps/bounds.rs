@@ -7,7 +7,7 @@ use gamblor_table::{Error, Result, Span};
 
 /// `from`, `at`, `to` and `until`, as ticks of a series.
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
+pub(super) struct TimeBounds {
     pub(super) from: Option<i64>,
     pub(super) at: Option<i64>,
     /// The last tick at which a step may begin.
@@ -17,7 +17,7 @@ pub(super) struct Bounds {
     pub(super) until: Option<i64>,
 }
 
-impl Bounds {
+impl TimeBounds {
     /// A time of day with no date is the first such after `at` or `from`, or after the series' `first` tick.
     pub(super) fn new(
         options: &Options,

@@ -3,7 +3,7 @@
 use gamblor_table::labels::calendar::{HOUR, midnight};
 use gamblor_table::labels::{Spacing, Times, Zone};
 
-pub(super) struct Grid<'a> {
+pub(super) struct StepGrid<'a> {
     /// The zone on whose clocks it is laid, if its steps are such as days, which differ in length.
     pub(super) by_wall: Option<&'a Zone>,
     /// One of its ticks; with no spacing, all of them.
@@ -11,7 +11,7 @@ pub(super) struct Grid<'a> {
     pub(super) spacing: Option<Spacing>,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> StepGrid<'a> {
     /// Steps of one length, counted from the midnight before `start`. Those of over an hour follow the clock.
     pub(super) fn every(length: i64, zone: Option<&'a Zone>, start: i64) -> Self {
         let (wall, by_wall) = (zone.map_or(start, |zone| zone.wall(start)), zone.filter(|_| length > HOUR));

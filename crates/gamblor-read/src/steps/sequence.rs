@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use super::{DROPPED, Timeline, ranked, turn};
-use crate::about::{About, Rows};
+use crate::about::{About, RowKind};
 use crate::layout::numbered_step;
 use crate::limits::STEPS;
 use crate::records::{Records, Scale, Shape};
@@ -37,7 +37,7 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
     match &records.scale {
         Scale::Text(labels) => {
             // Whoever gave a frame an index put its rows in order.
-            let is_index = matches!(&records.files[0].1, About { rows: Rows::Frame, keys, .. } if !keys.is_empty());
+            let is_index = matches!(&records.files[0].1, About { rows: RowKind::Frame, keys, .. } if !keys.is_empty());
             let timeline = match numbers_in(labels) {
                 Some(numbers)
                     if !is_wide || (!is_index && numbers.len() == keys.len() && numbers.is_sorted_by(|a, b| a > b)) =>

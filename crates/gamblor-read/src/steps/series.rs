@@ -3,8 +3,8 @@
 use gamblor_table::labels::{Extent, Spacing, Times, Zone};
 use gamblor_table::{Error, Message, Result};
 
-use super::bounds::{self, Bounds};
-use super::grid::Grid;
+use super::bounds::{self, TimeBounds};
+use super::grid::StepGrid;
 use super::sequence::{beyond_the_end, none_within};
 use super::{DROPPED, Timeline, gaps, ranked, spread, turn};
 use crate::records::{Records, Scale, stated_zone};
@@ -19,11 +19,11 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
         turn::pass_midnight(records);
     }
     let first = records.keys.iter().copied().min().unwrap_or(0);
-    let mut bounds = Bounds::new(options, zone.as_ref(), order, first, dateless)?;
+    let mut bounds = TimeBounds::new(options, zone.as_ref(), order, first, dateless)?;
     refuse_skipped(records, &bounds, options)?;
     let every = bounds::every(options)?;
     let grid =
-        every.map(|length| Grid::every(length, zone.as_ref(), bounds.from.map_or(first, |from| from.max(first))));
+        every.map(|length| StepGrid::every(length, zone.as_ref(), bounds.from.map_or(first, |from| from.max(first))));
     let length = spread::spread(records, zone.as_ref(), grid.as_ref(), &bounds, options)?.or(every);
     let mut kept = zone.as_ref();
     if let Some(grid) = &grid {
@@ -42,7 +42,7 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
     let times = if ticks.len() < 3 && length.is_none() { few(ticks, kept, &whole(), extent) } else { series(ticks) };
     let reaches_end = keys.iter().all(|&key| key < bounds.before);
     let bounds = bounds.on_wall(kept.filter(|_| times.zone().is_none()));
-    let mut series = Series { times: times.spelt(order, dateless), steps, notes: Vec::new() };
+    let mut series = TimedSteps { times: times.spelt(order, dateless), steps, notes: Vec::new() };
     if !series.end_by(&bounds, reaches_end) {
         let whole = whole();
         let ends = whole.count().checked_sub(1).map(|last| [0, last].map(|step| whole.spell(whole.begin(step))));
@@ -58,7 +58,7 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
 }
 
 /// A row for the hour that clocks skip is passed over only if it is empty.
-fn refuse_skipped(records: &Records, bounds: &Bounds, options: &Options) -> Result<()> {
+fn refuse_skipped(records: &Records, bounds: &TimeBounds, options: &Options) -> Result<()> {
     let is_needed = |&&record: &&usize| bounds.contain(records.keys[record]) && records.has_value(record);
     let Some(&record) = records.void.iter().find(is_needed) else { return Ok(()) };
     let zone = options.file_tz.as_deref().or(options.tz.as_deref()).unwrap_or_default();
@@ -82,13 +82,13 @@ fn few(ticks: Vec<i64>, zone: Option<&Zone>, whole: &Times, extent: Extent) -> T
 }
 
 /// Some times, and which of them each record has.
-struct Series {
+struct TimedSteps {
     times: Times,
     steps: Vec<u32>,
     notes: Vec<Message>,
 }
 
-impl Series {
+impl TimedSteps {
     fn renumber(&mut self, times: Times, number: impl Fn(usize) -> Option<usize>) {
         for step in self.steps.iter_mut().filter(|step| **step != DROPPED) {
             *step = number(*step as usize).filter(|&step| step < times.count()).map_or(DROPPED, |step| step as u32);
@@ -97,7 +97,7 @@ impl Series {
     }
 
     /// Drops the steps that end too late. False if none is left, or all that are have ended.
-    fn end_by(&mut self, bounds: &Bounds, reaches_end: bool) -> bool {
+    fn end_by(&mut self, bounds: &TimeBounds, reaches_end: bool) -> bool {
         let Some(last) = self.times.count().checked_sub(1) else { return false };
         let (begin, end) = (self.times.begin(last), self.times.end(last));
         let beyond = [("until", bounds.until > Some(end)), ("to", bounds.to >= Some(end.max(begin + 1)))];

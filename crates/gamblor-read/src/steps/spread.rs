@@ -4,9 +4,9 @@ use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
 use gamblor_table::labels::{Spacing, Times, Zone};
 use gamblor_table::{Message, Result};
 
-use super::bounds::Bounds;
+use super::bounds::TimeBounds;
 use super::gaps::may_be_clock_change;
-use super::grid::Grid;
+use super::grid::StepGrid;
 use super::ranked;
 use crate::limits::STEPS;
 use crate::records::{Records, Shape, intervals};
@@ -17,8 +17,8 @@ use crate::{Gaps, Missing, Options, Repeats};
 pub(super) fn spread(
     records: &mut Records,
     zone: Option<&Zone>,
-    every: Option<&Grid>,
-    bounds: &Bounds,
+    every: Option<&StepGrid>,
+    bounds: &TimeBounds,
     options: &Options,
 ) -> Result<Option<i64>> {
     let (holds, is_stated) = (options.gaps == Some(Gaps::Hold), records.lengths.iter().any(|&length| length > 0));
@@ -54,7 +54,7 @@ pub(super) fn spread(
             ends.push((record, end, next == Some(end)));
         }
     });
-    let mut own = Grid::of(&all, zone);
+    let mut own = StepGrid::of(&all, zone);
     let finer = (every.is_none() && is_stated).then(|| finer_step(records, &ends, &all, &own)).flatten();
     own.spacing = finer.map(Spacing::Fixed).or(own.spacing);
     let grid = every.unwrap_or(&own);
@@ -96,7 +96,7 @@ pub(super) fn spread(
 }
 
 /// The longest step that fits the intervals that the rows state, if their spacing does not.
-fn finer_step(records: &Records, ends: &[(u32, i64, bool)], all: &Times, grid: &Grid) -> Option<i64> {
+fn finer_step(records: &Records, ends: &[(u32, i64, bool)], all: &Times, grid: &StepGrid) -> Option<i64> {
     let apart = match grid.spacing {
         Some(Spacing::Months { .. }) => return None,
         Some(Spacing::Fixed(length)) => length,

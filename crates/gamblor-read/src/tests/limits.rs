@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::arrays::npy;
 use super::{CLEAN, Options, check};
-use gamblor_table::Resources;
+use gamblor_table::{Progress, Resources};
 
 /// A long table with one value a step, each at a place of its own.
 fn diagonal(size: usize) -> String {
@@ -39,6 +39,16 @@ fn a_small_file_cannot_unpack_to_a_huge_one() {
     let directory = claims.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
     claims[directory + 24..directory + 28].copy_from_slice(&4_000_000_000u32.to_le_bytes());
     check(&Options::new(), [(claims, "!unpack to 3.7 GiB or more; the limit is")]);
+}
+
+#[test]
+fn many_columns_are_counted_against_the_memory_and_watched() {
+    let file = (0..40_000).map(|place| format!("P{place},")).collect::<String>() + "\n" + &"1,".repeat(40_000);
+    check(&Options::new().resources(Resources::new().memory(10_000_000)), [(&file, "!--memory")]);
+    let while_looking = |progress: Progress| {
+        if progress.task == "looking" && progress.done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    check(&Options::new().resources(Resources::new().watch(while_looking)), [(file, "!stopped while looking")]);
 }
 
 #[test]

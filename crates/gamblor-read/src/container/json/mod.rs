@@ -11,9 +11,9 @@ use raw::{DEEPEST, elements, is_array, is_object, members, string};
 use search::Record;
 use serde_json::value::RawValue;
 
-use super::file::Input;
-use super::{Container, Visitor, Wanted, text};
-use crate::about::{About, Rows};
+use super::file::InputFile;
+use super::{Container, RowVisitor, Wanted, text};
+use crate::about::{About, RowKind};
 use crate::cell::{Need, RowBuf, Typed};
 use crate::limits::CELLS;
 
@@ -37,13 +37,13 @@ pub(super) struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub(super) fn open(input: &Input, wanted: Wanted<'a>) -> Result<Self> {
+    pub(super) fn open(input: &InputFile, wanted: Wanted<'a>) -> Result<Self> {
         let text = raw::with_quoted_constants(text::whole(input, wanted.options)?);
         let found = search::table(&text, wanted).map_err(|error| error.at(&input.name))?;
         let is_named =
             found.names.is_some() || matches!(found.records[..], [Record::Whole(first), ..] if is_object(first));
         let format = if found.path.is_empty() { "JSON".to_owned() } else { format!("JSON, under \"{}\"", found.path) };
-        let mut about = wanted.about(input, format, if is_named { Rows::Records } else { Rows::Sheet })?;
+        let mut about = wanted.about(input, format, if is_named { RowKind::Records } else { RowKind::Sheet })?;
         (about.notes, about.directed) = (found.notes, found.directed);
         about.held = (text.len() + size_of_val(&found.records[..])) as u64;
         let (mut names, mut lists): (IndexSet<_>, _) = (found.names.into_iter().flatten().collect(), IndexMap::new());
@@ -89,7 +89,7 @@ impl Container for Json<'_> {
         &self.about
     }
 
-    fn all_rows(&self, _: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+    fn all_rows(&self, _: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
         let records = search::table(&self.text, self.wanted)?.records;
         let (count, mut row) = (records.len() as u64, RowBuf::default());
         self.names.iter().for_each(|name| row.push(name));

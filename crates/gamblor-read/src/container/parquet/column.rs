@@ -27,7 +27,7 @@ enum Meaning {
     Timestamp(Duration, Option<Zone>),
 }
 
-pub(super) struct Column {
+pub(super) struct ColumnCells {
     reader: ColumnReader,
     meaning: Meaning,
     /// The definition level of a value that is not null.
@@ -36,7 +36,7 @@ pub(super) struct Column {
     cells: RowBuf,
 }
 
-impl Column {
+impl ColumnCells {
     /// INT96 does not say whether it holds instants. They are taken to be, unless it `is_local` and has no zone.
     pub(super) fn new(
         reader: ColumnReader,
@@ -83,7 +83,7 @@ impl Column {
     /// Goes on to the next batch, of up to `count` rows.
     pub(super) fn advance(&mut self, count: usize) -> Result<()> {
         let (meaning, need) = (&self.meaning, self.need);
-        let batch = Batch { cells: &mut self.cells, defined: self.defined, count };
+        let batch = NextCells { cells: &mut self.cells, defined: self.defined, count };
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => batch.read(reader, |cells, value| cells.push(value)),
             ColumnReader::FloatColumnReader(reader) => {
@@ -115,13 +115,13 @@ impl Column {
     }
 }
 
-struct Batch<'a> {
+struct NextCells<'a> {
     cells: &'a mut RowBuf,
     defined: i16,
     count: usize,
 }
 
-impl Batch<'_> {
+impl NextCells<'_> {
     fn read<T: DataType>(self, reader: &mut ColumnReaderImpl<T>, push: impl Fn(&mut RowBuf, &T::T)) -> Result<()> {
         let (mut levels, mut values) = (Vec::new(), Vec::new());
         let (rows, ..) = reader.read_records(self.count, Some(&mut levels), None, &mut values)?;

@@ -12,17 +12,17 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
-use column::Column;
+use column::ColumnCells;
 use fields::Field;
 
-use super::file::Input;
-use super::{Container, Visitor, Wanted, need};
+use super::file::InputFile;
+use super::{Container, RowVisitor, Wanted, need};
 use crate::Options;
-use crate::about::{About, Rows};
+use crate::about::{About, RowKind};
 use crate::cell::{Need, RowBuf};
 use crate::limits::{self, CELLS, UNPACKED};
-use gamblor_table::Result;
 use gamblor_table::names::listing;
+use gamblor_table::{Error, Result};
 
 /// About this many cells are decoded at a time.
 const BATCH_CELLS: usize = 1 << 16;
@@ -34,7 +34,7 @@ const BATCH_BYTES: u64 = 10 << 20;
 const FOOTER_GROWTH: u64 = 12;
 
 pub(super) struct Parquet<'a> {
-    input: &'a Input,
+    input: &'a InputFile,
     options: &'a Options,
     about: About,
     reader: SerializedFileReader<File>,
@@ -42,8 +42,8 @@ pub(super) struct Parquet<'a> {
 }
 
 impl<'a> Parquet<'a> {
-    pub(super) fn open(input: &'a Input, wanted: Wanted<'a>) -> Result<Self> {
-        let (options, mut about) = (wanted.options, wanted.about(input, "Parquet", Rows::Records)?);
+    pub(super) fn open(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Self> {
+        let (options, mut about) = (wanted.options, wanted.about(input, "Parquet", RowKind::Records)?);
         let afford = |bytes| limits::afford(&options.resources, bytes).map_err(|error| error.at(&input.name));
         let footer = input.bytes(input.size.saturating_sub(8), 4)?.try_into().map_or(0, u32::from_le_bytes);
         about.held = u64::from(footer).min(input.size) * FOOTER_GROWTH;
@@ -68,7 +68,7 @@ impl<'a> Parquet<'a> {
 /// about a megabyte each.
 fn working_bytes(chunk: &ColumnChunkMetaData) -> u64 {
     let state = if matches!(chunk.compression(), Compression::ZSTD(_)) { 100_000 } else { 0 };
-    (chunk.uncompressed_size() as u64).min(2 << 20) * 3 / 2 + state + 4000
+    chunk.uncompressed_size().unsigned_abs().min(2 << 20) * 3 / 2 + state + 4000
 }
 
 fn check_size(reader: &impl FileReader, size: u64) -> Result<()> {
@@ -78,6 +78,12 @@ fn check_size(reader: &impl FileReader, size: u64) -> Result<()> {
     let bytes = sum(&mut chunks().map(|chunk| chunk.uncompressed_size().max(chunk.compressed_size())));
     let cells = sum(&mut chunks().map(|chunk| chunk.num_values()));
     let held = ByteSize(size);
+    // The library asserts this, and its panic would be printed before it is caught.
+    if chunks().any(|chunk| {
+        chunk.data_page_offset().min(chunk.compressed_size()).min(chunk.dictionary_page_offset().unwrap_or(0)) < 0
+    }) {
+        return Err(Error::input("it is damaged: a column lies outside it"));
+    }
     UNPACKED.allow(size, bytes, |limit| {
         format!("its {held} claim {}; the limit is {}", ByteSize(bytes), ByteSize(limit))
     })?;
@@ -85,7 +91,7 @@ fn check_size(reader: &impl FileReader, size: u64) -> Result<()> {
 }
 
 /// Runs a call into the Parquet library, which asserts some of what a damaged file may break.
-fn guarded<T>(input: &Input, call: impl FnOnce() -> Result<T, ParquetError>) -> Result<T> {
+fn guarded<T>(input: &InputFile, call: impl FnOnce() -> Result<T, ParquetError>) -> Result<T> {
     let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err(ParquetError::General("bad data".into())));
     result.map_err(|cause| input.refuse(format!("it is cut short or damaged: {cause}")))
 }
@@ -95,7 +101,7 @@ impl Container for Parquet<'_> {
         &self.about
     }
 
-    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
         let mut row = RowBuf::default();
         self.fields.iter().for_each(|field| row.push(&field.name));
         if visit(row.row())?.is_break() || self.fields.is_empty() {
@@ -109,7 +115,7 @@ impl Container for Parquet<'_> {
                 let column = |(at, field): (usize, &Field)| {
                     let description = metadata.schema_descr().column(field.index);
                     let (reader, is_local) = (group.get_column_reader(field.index)?, self.options.file_tz.is_some());
-                    Ok(Column::new(reader, &description, field.zone.clone(), is_local, need(needs, at)))
+                    Ok(ColumnCells::new(reader, &description, field.zone.clone(), is_local, need(needs, at)))
                 };
                 self.fields.iter().enumerate().map(column).collect::<Result<Vec<_>, _>>()
             })?;
@@ -126,7 +132,10 @@ impl Container for Parquet<'_> {
                 for at in 0..count {
                     line += 1;
                     row.restart(line);
-                    columns.iter().map(Column::cells).for_each(|cells| row.push_raw(cells.raw(at), cells.typed(at)));
+                    columns
+                        .iter()
+                        .map(ColumnCells::cells)
+                        .for_each(|cells| row.push_raw(cells.raw(at), cells.typed(at)));
                     if visit(row.row())?.is_break() {
                         return Ok(());
                     }

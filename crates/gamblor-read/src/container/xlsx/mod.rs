@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::file::Input;
-use super::{Container, Visitor, Wanted, need};
-use crate::about::{About, Rows};
+use super::file::InputFile;
+use super::{Container, RowVisitor, Wanted, need};
+use crate::about::{About, RowKind};
 use crate::cell::{Kind, Need, RowBuf, Typed};
 use crate::limits::CELLS;
 use crate::selection;
@@ -19,7 +19,7 @@ use gamblor_table::names::listing;
 use gamblor_table::{Error, Message, Result};
 
 pub(super) struct Workbook<'a> {
-    input: &'a Input,
+    input: &'a InputFile,
     wanted: Wanted<'a>,
     about: About,
     sheet: String,
@@ -27,11 +27,11 @@ pub(super) struct Workbook<'a> {
 }
 
 impl<'a> Workbook<'a> {
-    pub(super) fn open(input: &'a Input, wanted: Wanted<'a>) -> Result<Self> {
+    pub(super) fn open(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Self> {
         let sheets = book(input)?.sheets_metadata().to_vec();
         let is_uncalculated = marks::is_uncalculated(input.rewound()?);
         let at = |sheet: &str| -> Result<Self> {
-            let about = wanted.about(input, format!("xlsx, sheet \"{sheet}\""), Rows::Sheet)?;
+            let about = wanted.about(input, format!("xlsx, sheet \"{sheet}\""), RowKind::Sheet)?;
             let hidden = marks::hidden_columns(input.rewound()?, sheet).unwrap_or_default();
             let name = if sheets.len() > 1 { format!("{} ({sheet})", input.name) } else { input.name.clone() };
             Ok(Self { input, wanted, about: About { name, hidden, ..about }, sheet: sheet.to_owned(), is_uncalculated })
@@ -85,11 +85,11 @@ impl<'a> Workbook<'a> {
     }
 }
 
-fn book(input: &Input) -> Result<Xlsx<BufReader<&File>>> {
+fn book(input: &InputFile) -> Result<Xlsx<BufReader<&File>>> {
     Xlsx::new(BufReader::new(input.rewound()?)).map_err(|cause| broken(input, cause))
 }
 
-fn broken(input: &Input, cause: XlsxError) -> Error {
+fn broken(input: &InputFile, cause: XlsxError) -> Error {
     input.refuse(format!("the workbook is damaged or is not xlsx: {cause}"))
 }
 
@@ -98,7 +98,7 @@ impl Container for Workbook<'_> {
         &self.about
     }
 
-    fn all_rows(&self, needs: &[Need], visit: &mut Visitor<'_>) -> Result<()> {
+    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
         let mut book = book(self.input)?;
         let from_1904 = book.has_1904_epoch();
         let mut cells = book.worksheet_cells_reader(&self.sheet).map_err(|cause| broken(self.input, cause))?;
