@@ -120,6 +120,7 @@ def _calendar(ax: Any, sketch: Sketch) -> None:
     rows, slots = calendar["rows"], len(calendar["slotNames"])
     cells = np.array([float(text or "nan") for text in calendar["rewards"].split(",")]).reshape(len(rows), slots)
     image = _heat(ax, cells, cells, "Oranges" if sketch["minimize"] else "Blues", (0, slots, len(rows) - 0.5, -0.5))
+    image.set_alpha(0.7)
     height = 0.4 if len(rows) <= 60 else 1
     row, first, end = np.reshape(marking["played"], (-1, 3)).T
     ax.barh(row, end - first, height, first, color="black", label="playing")
@@ -136,7 +137,9 @@ def _calendar(ax: Any, sketch: Sketch) -> None:
     beside = divider.append_axes("right", "50%", pad=0.9, sharey=ax)
     if rows[0]["atOnce"] is not None:
         at_once = [float(row["atOnce"]) for row in rows]
-        beside.barh(range(len(rows)), at_once, min(2 * height, 1), color=GREY, label="at once")
+        # Of two bars as high as each other, the shorter must be in front.
+        layer = 2 if height == 1 and not sketch["minimize"] else 0.5
+        beside.barh(range(len(rows)), at_once, min(2 * height, 1), color=GREY, label="at once", zorder=layer)
     totals = [float(total) for total, *_ in marking["rows"]]
     beside.barh(range(len(rows)), totals, height, color=BLUE, label="this plan")
     beside.set_xlabel(_in_unit("total", sketch["unit"]))
@@ -157,13 +160,21 @@ def _legend(ax: Any) -> None:
 
 def _name_steps(ax: Any, table: _native.Table) -> None:
     def label(at: float, _: object) -> str:
-        text = (table.label(int(at)) or str(int(at))) if 0 <= at < table.shape[0] else ""
+        step = math.ceil(at)
+        text = (table.label(step) or str(step)) if 0 <= step < table.shape[0] else ""
         return text.replace("T", "\n") if table.until else _plain(text)
 
-    # Multiples of 6, 12 or 24 steps fall on the same hours of each day.
-    strides = [1, 1.2, 2, 2.4, 3, 4.8, 6, 9.6, 10] if table.until else None
-    ax.xaxis.set(major_locator=ticker.MaxNLocator(7, steps=strides, integer=True, min_n_ticks=1))
+    def mark_times(_: object) -> None:
+        """A time is where its step begins. These strides fall on the same hours of each day."""
+        least = np.ptp(ax.get_xlim()) / 7
+        stride = next((stride for stride in (1, 2, 3, 6, 12) if stride >= least), 24 * math.ceil(least / 24))
+        ax.xaxis.set_major_locator(ticker.MultipleLocator(stride, offset=-0.5))
+
+    ax.xaxis.set_major_locator(ticker.MaxNLocator(7, integer=True, min_n_ticks=1))
     ax.xaxis.set_major_formatter(label)
+    if table.until:
+        mark_times(ax)
+        ax.callbacks.connect("xlim_changed", mark_times)
 
 
 def _place_name(table: _native.Table, place: int) -> str:

@@ -17,6 +17,14 @@ def test_one_place_is_a_line_with_the_played_steps_shaded(visit, report, tmp_pat
         assert not page.is_visible(needless)
 
 
+def test_times_of_day_need_no_dates(visit, report, tmp_path):
+    (tmp_path / "t.csv").write_text("time,A\n" + "".join(f"{hour % 24:02}:00,{hour % 5}\n" for hour in range(18, 31)))
+    page = visit(report("plan", tmp_path / "t.csv"), width=500)
+    assert [label for label in written(page, "map") if ":" in label] == [
+        f"{hour % 24:02}:00" for hour in range(18, 31, 2)
+    ]
+
+
 def test_the_pointer_finds_the_nearest_of_a_few_lines(visit, report, tmp_path):
     (tmp_path / "t.csv").write_text("step,Low,High,Middle\n1,0,10,5\n2,0,10,5\n")
     page = visit(report("plan", tmp_path / "t.csv"))

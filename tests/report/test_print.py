@@ -68,6 +68,17 @@ def test_the_puzzle_is_printed_with_its_table(printed, puzzle):
     assert text[-1].startswith("Planner gamblor ")
 
 
+def test_a_year_of_nights_is_printed_with_its_calendar_under_the_answer(printed, report):
+    rules = "--tz Europe/Berlin --minimize --hours 18:00..07:00 --per day --energy 30kWh --power 7kW"
+    year = report("plan", "examples/tariff-year.csv.gz", *rules.split())
+    pages = printed(year, 1280)
+    assert "this plan" in lines(pages[:1])[-1], "the calendar's legend"
+    text = lines(pages)
+    periods = text[text.index("Periods") : text.index("Windows")]
+    assert sum(line[:4].isdigit() for line in periods) == len(year.plan["periods"]) > 360
+    assert text[-1].startswith("Planner gamblor ")
+
+
 def test_a_list_that_is_cut_says_where(visit, report, tmp_path):
     np.save(tmp_path / "flicker.npy", np.tile([[1, 0], [0, 1]], (1001, 1)))
     page = visit(report("plan", tmp_path / "flicker.npy"))

@@ -30,7 +30,7 @@ pub(super) struct Calendar {
     /// The rows that have room for their names.
     labelled: Vec<usize>,
     slot_names: Vec<String>,
-    /// Where each hour, day or step begins, in slots, and its name.
+    /// Where each hour, day or step is, in slots, and its name.
     ticks: Vec<(f64, String)>,
     /// Figures between commas, row by row: the mean over a slot's steps of the best open place's reward, if any is open.
     rewards: String,

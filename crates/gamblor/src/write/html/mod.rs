@@ -24,7 +24,7 @@ use super::excerpt::Excerpt;
 use super::prose::{Clock, figure};
 use super::wording::amount;
 use crate::message::printable;
-use crate::plan::Comparisons;
+use crate::plan::{Comparisons, affordable};
 use crate::{Message, Plan, Result, Shell, Step};
 use answer::Answer;
 use calendar::Calendar;
@@ -77,7 +77,10 @@ pub fn report(plan: &Plan, origin: &Origin, out: impl Write) -> Result<()> {
     let problem = plan.problem();
     let (clock, thinning) = (Clock::new(&problem.table, origin.shell), Thinning::new(problem));
     let comparisons = Comparisons::of(plan)?;
-    let (answer, at_once) = (Answer::of(plan, &comparisons, origin.shell, clock)?, comparisons.at_once.as_ref());
+    let answer = Answer::of(plan, &comparisons, origin.shell, clock)?;
+    // A plan that was checked is compared only with the best, but its calendar has bars for playing at once too.
+    let own = if plan.is_best || plan.periods()?.len() < 2 { None } else { affordable(plan.at_once())? };
+    let at_once = comparisons.at_once.as_ref().or(own.as_ref());
     let calendar = Calendar::new(plan, at_once, clock)?;
     let track = |shown: &Plan, answer: Answer| -> Result<Track> {
         let marking = calendar.as_ref().map(|calendar| calendar.mark(shown, at_once, clock)).transpose()?;

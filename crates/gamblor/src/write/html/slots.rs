@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use gamblor_table::labels::Times;
-use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, civil};
+use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, civil, midnight};
 
 use crate::problem::next_boundary;
 use crate::{Per, Problem, Subtotal};
@@ -36,10 +36,13 @@ impl Slots {
                         1
                     };
                 let next = next_boundary(*per, &problem.table);
-                let origin = |period: &Subtotal| next(next(times.wall(times.begin(period.first.0))) - length - 1);
+                let wall = |step: usize| times.wall(times.begin(step));
+                let boundary = |step: usize| next(next(wall(step)) - length - 1);
                 let steps = 0..=periods[periods.len() - 1].last.0;
-                let shortest = steps.map(|step| times.end(step) - times.begin(step)).min().unwrap_or(length);
-                (periods.iter().map(origin).collect(), length, shortest.clamp(1, length))
+                let shortest = steps.map(|step| times.end(step) - times.begin(step)).fold(length, i64::min).max(1);
+                // A boundary may fall within a step, but a slot begins with one.
+                let delay = (wall(0) - boundary(0)).rem_euclid(shortest);
+                (periods.iter().map(|period| boundary(period.first.0) + delay).collect(), length, shortest)
             }
             None => (periods.iter().map(|period| period.first.0 as i64).collect(), periods[0].last.0 as i64 + 1, 1),
         };
@@ -93,6 +96,8 @@ impl Slots {
 
     /// The hours of a day, the days of a week or a month, or else the slots, measured from the first that is drawn.
     pub(super) fn ticks(&self, drawn: Range<usize>) -> Vec<(f64, String)> {
+        // A time is where its slot begins, and a number is in the middle of its own.
+        let inset = if self.times.is_some() { 0.0 } else { 0.5 };
         let (unit, phase) = match self.times {
             None => (self.slot_length, 0),
             Some((_, Per::Day(_))) => (HOUR, (-self.origins[0]).rem_euclid(HOUR)),
@@ -100,7 +105,9 @@ impl Slots {
         };
         let [from, to] = [drawn.start, drawn.end].map(|slot| slot as i64 * self.slot_length);
         let offsets = (phase..to).step_by(unit as usize).filter(|&offset| offset >= from);
-        offsets.map(|offset| ((offset - from) as f64 / self.slot_length as f64, self.tick_name(offset))).collect()
+        offsets
+            .map(|offset| ((offset - from) as f64 / self.slot_length as f64 + inset, self.tick_name(offset)))
+            .collect()
     }
 
     fn tick_name(&self, offset: i64) -> String {
@@ -108,7 +115,10 @@ impl Slots {
         match self.times {
             None => (offset + 1).to_string(),
             Some((_, Per::Day(_))) => civil(wall).strftime("%R").to_string(),
-            Some((_, Per::Month(_))) => ((self.origins[0].rem_euclid(DAY) + offset) / DAY + 1).to_string(),
+            Some((_, Per::Month(_))) => {
+                let days = (midnight(wall) - midnight(self.origins[0])) / DAY;
+                ((i64::from(civil(self.origins[0]).day()) - 1 + days) % 31 + 1).to_string()
+            }
             Some(_) => civil(wall).strftime("%a").to_string(),
         }
     }

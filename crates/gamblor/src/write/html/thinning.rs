@@ -41,7 +41,8 @@ impl Thinning {
         }
         let places_each = if places <= ROWS { 1 } else { places.div_ceil(ROWS).next_multiple_of(grid_width) };
         let rows = places.div_ceil(places_each);
-        let steps_each = steps.div_ceil(COLUMNS.min(CELLS / rows));
+        // One place has no regret to hold, which leaves room for a finer line.
+        let steps_each = steps.div_ceil(if places == 1 { WHOLE_STEPS } else { COLUMNS.min(CELLS / rows) });
         Self { steps_each, places_each, columns: steps.div_ceil(steps_each), rows }
     }
 

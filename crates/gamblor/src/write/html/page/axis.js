@@ -26,18 +26,26 @@ export function roundUp(size) {
   return power * ([1, 2, 5].find((digit) => digit * power >= size) ?? 10);
 }
 
-// What the clock on the wall shows, held as if it were UTC, so that the reader's own zone plays no part.
-const WALL = /^(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d(?::\d\d)?))?/;
-const times = (map.hasTimes ? map.labels : []).map((label) => {
-  const [, date, time = "00:00"] = WALL.exec(label) ?? [];
-  return new Date(`${date}T${time}Z`);
-});
-
 const [MINUTE, HOUR, DAY] = [60e3, 3600e3, 86400e3];
+
+const WALL = /^(\d{4}-\d\d-\d\d)? ?(\d\d:\d\d(?::\d\d)?)?/;
+const isDateless = map.hasTimes && !WALL.exec(map.labels[0])[1];
+
+/** What the clock on the wall shows, held as if it were UTC, so that the reader's own zone plays no part. */
+const times = [];
+for (const label of map.hasTimes ? map.labels : []) {
+  const [, date = "1970-01-01", time = "00:00"] = WALL.exec(label);
+  const wall = new Date(`${date}T${time}Z`);
+  // A time without a date is the first of its kind since the one before.
+  const days = isDateless && times.length > 0 ? Math.ceil((times.at(-1) - wall) / DAY) : 0;
+  times.push(new Date(+wall + days * DAY));
+}
+
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const monthOf = (time) => MONTHS[time.getUTCMonth()];
-const dayOf = (time) => `${time.getUTCDate()} ${monthOf(time)}`;
-const hourOf = (time) => (time % DAY < MINUTE ? dayOf(time) : time.toISOString().slice(11, 16));
+const clockOf = (time) => time.toISOString().slice(11, 16);
+const dayOf = (time) => (isDateless ? clockOf(time) : `${time.getUTCDate()} ${monthOf(time)}`);
+const hourOf = (time) => (clockOf(time) === "00:00" ? dayOf(time) : clockOf(time));
 const monthsOf = (time) => time.getUTCFullYear() * 12 + time.getUTCMonth();
 
 /** From fine to coarse: which period a time is in, and how to name the time that begins one. */

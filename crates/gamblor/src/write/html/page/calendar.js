@@ -70,17 +70,24 @@ function drawSlots(pen) {
   drawTicks(pen, slotsBox, ticks, slotsBox.top + slotsBox.height, 1);
 }
 
+/** A function that rounds totals alike, to three digits of the largest, so that they line up. */
+function speller(largest, totals) {
+  const decimals = totals.some((total) => total?.includes(".")) ? 2 - Math.floor(Math.log10(largest || 1)) : 0;
+  return largest >= 1e6 || decimals > 8 ? brief : (total) => total.toFixed(Math.max(0, decimals));
+}
+
 /** A bar for each total, over one for playing at once, and their figures where there is room. */
 function drawTotals(pen, box) {
   const pairs = calendar.rows.map((row, index) => [view.plan.marking.rows[index][0], row.atOnce]);
-  const texts = pairs.map((pair) => pair.map((total) => (total === null ? "" : brief(Number(total)))));
+  const [least, most] = bounds([0, ...pairs.flat().map(Number)]);
+  const spell = speller(Math.max(-least, most), pairs.flat());
+  const texts = pairs.map((pair) => pair.map((total) => (total === null ? "" : spell(Number(total)))));
   const column = Math.max(...texts.flat().map((text) => pen.measureText(text).width)) + 10;
   const hasFigures = rowPitch() >= 13 && box.width > 2 * column + 80;
   const width = box.width - (hasFigures ? 2 * column : 0);
-  const [least, most] = bounds([0, ...pairs.flat().map(Number)]);
   const x = (total) => box.left + ((total - least) / (most - least || 1)) * width;
 
-  const stride = roundUp((most - least || 1) / Math.max(1.5, width / 60));
+  const stride = roundUp((most - least || 1) / Math.max(2.5, width / 50));
   const [rules, ticks] = [new Path2D(), []];
   for (let tick = Math.ceil(least / stride); tick * stride <= most; tick++) {
     ticks.push([x(tick * stride), brief(tick * stride || 0)]);
@@ -92,7 +99,8 @@ function drawTotals(pen, box) {
   pen.fillText(inUnit(figures.minimize ? "cost" : "total"), box.left, box.top - 13, box.width);
 
   const insets = rowPitch() >= 7 ? [0.3, 0.12] : [0, 0];
-  for (const side of [1, 0]) {
+  // Of two bars as high as each other, the shorter must be in front.
+  for (const side of figures.minimize || insets[0] > 0 ? [1, 0] : [0, 1]) {
     const [bars, inset] = [new Path2D(), insets[side] * rowPitch()];
     for (const [row, pair] of pairs.entries()) {
       bars.rect(x(0), rowTop(row) + inset, x(Number(pair[side])) - x(0), rowPitch() - 2 * inset);

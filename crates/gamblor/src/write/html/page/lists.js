@@ -4,15 +4,15 @@ import { element, figures, inUnit, make, map, plans } from "./figures.js";
 import { evenly, fill, fillList, showButton, visitButton } from "./tables.js";
 import { across, change, down, view, visit, watch } from "./view.js";
 
-/** A line may break at any hyphen, which makes a date hard to read. */
-function withWholeDates(text) {
-  const phrases = text.split(/(\d{4}-\d\d-\d\d(?: \d\d:[\d:+-]+)?)/);
-  return make("span", "", ...phrases.map((phrase, index) => (index % 2 ? make("time", "", phrase) : phrase)));
+/** Keeps a line from breaking at the hyphens of a date, or between a figure and its symbol. */
+function unbroken(text) {
+  const phrases = text.split(/(\d{4}-\d\d-\d\d(?: \d\d:[\d:+-]+)?|-?[\d.]+ \p{Sc})/u);
+  return make("span", "", ...phrases.map((phrase, index) => (index % 2 ? make("span", "whole", phrase) : phrase)));
 }
 
 function showAnswer() {
-  element("answer").replaceChildren(withWholeDates(view.plan.answer));
-  element("gain").textContent = view.plan.gain;
+  element("answer").replaceChildren(unbroken(view.plan.answer));
+  element("gain").replaceChildren(unbroken(view.plan.gain));
   const index = plans.indexOf(view.plan);
   for (const note of document.querySelectorAll(".whose")) note.textContent = index ? ` of alternative ${index}` : "";
 }
@@ -35,16 +35,19 @@ function legColumns(legs, totalHeading) {
   ];
 }
 
+/** On a phone a name stands alone, but a bare number needs its heading. */
+const nameClass = /^\d+$/.test(map.names[0]) ? "text" : "text name";
+
 function listLegs() {
   const { windowList, stayList, windows } = view.plan;
   const windowColumns = [
     ["Window", "", (leg) => visitButton(`${leg.window + 1}`, leg)],
-    ["Where", "text name", (leg) => (map.places === 1 ? "" : leg.place)],
+    ["Where", nameClass, (leg) => (map.places === 1 ? "" : leg.place)],
   ];
   fillList("windows", [...windowColumns, ...legColumns(windowList.rows, "Total so far")], windowList);
   const stayColumns = [
     ["Window", "", (leg) => (leg.window === null || windows.length === 1 ? "" : `${leg.window + 1}`)],
-    ["Place", "text name", (leg) => visitButton(leg.place, leg)],
+    ["Place", nameClass, (leg) => visitButton(leg.place, leg)],
   ];
   const classOf = (leg) => (leg.window === null ? "idle" : "");
   fillList("stays", [...stayColumns, ...legColumns(stayList.rows, "Total")], stayList, classOf);
@@ -69,7 +72,7 @@ if (plans.length > 1) {
     [inUnit("Total"), "", evenly(plans, "total")],
     ["Against the best", "", (plan, index) => (index === 0 ? "" : plan.difference)],
     ["Moves", "", (plan) => (map.places === 1 ? "" : `${plan.moves}`)],
-    ["When", "text when", (plan) => withWholeDates(plan.when)],
+    ["When", "text when", (plan) => unbroken(plan.when)],
   ];
   fill(element("alternatives"), columns, plans);
   element("alternatives-section").hidden = false;

@@ -12,7 +12,7 @@ import { across, down, hasManyRows, layerShown, view } from "./view.js";
 const TRANSIT_LANE = 16;
 
 /** The tallest map that shares a sheet of paper with the answer. */
-const PRINTED_HEIGHT = 660;
+const PRINTED_HEIGHT = 620;
 
 const rowHeight = () => chartBox.height / down.span();
 

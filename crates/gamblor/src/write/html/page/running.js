@@ -11,6 +11,7 @@ import { across, view, watch } from "./view.js";
 function drawRunning() {
   const box = { ...chartBox, top: 16, height: 130 };
   const pen = penFor(element("running"), box.top + box.height + AXIS_HEIGHT);
+  element("running-part").hidden = across.isWhole();
   const [first, end] = across.inSight();
   const totalBefore = (column) => Number(view.plan.columns[column - 1]?.running ?? 0);
   const totals = Array.from({ length: end + 1 - first }, (_, index) => totalBefore(first + index));
@@ -27,10 +28,12 @@ function drawRunning() {
     const [line, level] = [new Path2D(), y(Number(rival.total))];
     segment(line, [box.left, level], [box.left + box.width, level]);
     stroke(pen, line, theme.quiet, 1, [4, 3]);
-    const above = figures.minimize || level > box.top + box.height - 18 ? -9 : 10;
-    Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3, textAlign: "left" });
-    pen.strokeText(rival.label, box.left + 6, level + above);
-    pen.fillText(rival.label, box.left + 6, level + above);
+    // The label goes at whichever end the curve is further from the line.
+    const isLeft = Math.abs(y(totals[0]) - level) > Math.abs(y(totals.at(-1)) - level);
+    const [x, above] = [box.left + (isLeft ? 6 : box.width - 6), level > box.top + box.height - 18 || figures.minimize];
+    Object.assign(pen, { strokeStyle: theme.paper, lineWidth: 3, textAlign: isLeft ? "left" : "right" });
+    pen.strokeText(rival.label, x, level + (above ? -9 : 10));
+    pen.fillText(rival.label, x, level + (above ? -9 : 10));
   }
   drawAxis(pen, box);
 }

@@ -8,8 +8,6 @@ const CHARTS = ["lines", "rewards", "regret"];
 function nextWindow() {
   const { first, end } = view.plan.windows[(view.window + 1) % view.plan.windows.length];
   visit(first, end);
-  // On a thinned map, neighbours may share a column.
-  change({ window: view.plan.windows.findIndex((window) => window.first === first) });
 }
 
 /** What each button does, and when it can't. */

@@ -2,13 +2,17 @@
 
 import { calendar, clamp, hasFewPlaces, map, plans, rowOf } from "./figures.js";
 
+/** A calendar gives the whole of a long schedule, so the chart beneath it opens on the first seven periods. */
+const openingEnd =
+  map.columns > 800 && calendar?.rows.length > 14 ? Math.ceil(calendar.rows[7].first / map.stepsEach) : map.columns;
+
 export const view = {
   /** The rewards as `lines`, or a map of the `rewards` or the `regret`. */
   chart: hasFewPlaces ? "lines" : "rewards",
   plan: plans[0],
-  /** The columns and rows in sight, which need not be whole. Under a long calendar, the chart opens on a few periods. */
+  /** The columns and the rows in sight, which need not be whole. */
   from: 0,
-  to: calendar?.rows.length > 14 ? Math.ceil(calendar.rows[7].first / map.stepsEach) : map.columns,
+  to: openingEnd,
   top: 0,
   bottom: map.rows,
   /** The `{ column, row }` whose figures are shown, if any. */

@@ -1,0 +1,116 @@
+"""A job that comes round or draws power: the headline, the calendar and the power beneath the line."""
+
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+import pytest
+from screen import colours, labels, point, rows, text, written
+
+INK, BLUE = (0x1B, 0x1F, 0x27), (0x1F, 0x68, 0xB0)
+
+
+@pytest.fixture
+def charge(report, tmp_path):
+    prices = "".join(f"2025-01-01 0{hour}:00,{price}\n" for hour, price in enumerate([0.3, 0.1, 0.2, 0.4]))
+    (tmp_path / "t.csv").write_text(f"time,price [€/kWh]\n{prices}")
+    return report("plan", tmp_path / "t.csv", "--minimize", "--energy", "10kWh", "--power", "7kW")
+
+
+def test_the_answer_is_in_the_users_units(visit, charge):
+    page = visit(charge, java_script_enabled=False)
+    assert text(page, "answer") == "The best plan costs 1.3 €: it runs from 2025-01-01 01:00 until 2025-01-01 03:00."
+    assert text(page, "gain") == (
+        "That is for 10 kWh at an average of 0.13 €/kWh. Running at once costs 2.4 €, so this plan saves 1.1 € (46%)."
+    )
+
+
+def test_the_power_is_beneath_the_line(visit, charge):
+    page = visit(charge)
+    assert {"power (kW)", "7"} <= set(written(page, "map"))
+    high, low = (
+        [BLUE in colours(page, "map", left, top, 0.1, 0.02) for left in (0.1, 0.35, 0.6, 0.85)] for top in (0.8, 0.89)
+    )
+    assert (high, low) == ([0, 1, 0, 0], [0, 1, 1, 0])
+    page.mouse.move(*point(page, 0.6, 0.5))
+    assert text(page, "readout").endswith("playing; total so far 1.3 €\npower 3 kW")
+    assert page.inner_text("#options") == "--minimize --energy 10kWh --power 7kW"
+
+
+def test_a_profile_shows_its_weights_and_every_rule_is_listed(visit, report, tmp_path):
+    (tmp_path / "t.csv").write_text("step,A\n" + "".join(f"{n + 1},{cost}\n" for n, cost in enumerate("229149")))
+    rules = "--minimize --per 6 --short skip --profile 3,1 --rest 1..5 --prefer late --rested 1 --window-cost 2"
+    page = visit(report("plan", tmp_path / "t.csv", *rules.split()))
+    assert {"weight", "3"} <= set(written(page, "map"))
+    assert page.inner_text("#options") == rules
+    assert not page.is_visible("#calendar")
+
+
+def test_each_period_has_its_total_beside_playing_at_once(visit, report, tmp_path):
+    (tmp_path / "t.csv").write_text("step,A\n1,1\n2,2\n3,3\n4,\n5,\n6,\n7,9\n8,8\n9,7\n")
+    page = visit(report("plan", tmp_path / "t.csv", "--minimize", "--per", 3, "--quota", 1, "--alternatives", 1))
+    assert [list(row.values()) for row in rows(page, "periods")] == [
+        ["1", "step 1", "1", "1", "0"],
+        ["4", "(passed over)", "0", "0", "0"],
+        ["7", "step 9", "7", "9", "2"],
+    ]
+    page.click("text=Alternative 1")
+    assert [row["Total"] for row in rows(page, "periods")] == ["2", "0", "8"]
+    assert "of alternative 1" in text(page, "calendar-meaning")
+
+
+@pytest.fixture(scope="module")
+def nights(report, tmp_path_factory):
+    """A year in which 04:00 on the wall is the cheapest hour of each night."""
+    start, berlin = datetime(2023, 12, 31, 23, tzinfo=UTC), ZoneInfo("Europe/Berlin")
+    hours = [(start + timedelta(hours=hour)).astimezone(berlin) for hour in range(8784 - 6)]
+    table = tmp_path_factory.mktemp("nights") / "year.csv"
+    prices = "".join(f"{hour.isoformat()},{50 if hour.hour == 4 else 90}\n" for hour in hours)
+    table.write_text(f"time,price [€/MWh]\n{prices}")
+    rules = "--tz Europe/Berlin --minimize --hours 18:00..07:00 --per day --energy 7kWh --power 7kW"
+    return report("plan", table, *rules.split())
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_year_of_nights_fits_a_screen_with_each_hour_under_its_like(visit, nights, width):
+    page = visit(nights, width=width)
+    assert text(page, "answer") == "The best plan costs 128.1 €: it runs in 366 windows over 366 days."
+    box = page.locator("#calendar").bounding_box()
+    assert box["height"] < 800
+    assert [name for name in written(page, "calendar") if "-" in name] == [f"2024-{n:02}-01" for n in range(1, 13)]
+
+    ticks = {label["text"]: label["x"] for label in labels(page, "calendar")}
+    assert "12:00" not in ticks, "the hours that are always closed are left out"
+    hour = (ticks["22:00"] - ticks["18:00"]) / 4
+    for after, is_played in [(5.5, False), (6.5, True), (7.5, False)]:
+        seen = colours(page, "calendar", (ticks["22:00"] + after * hour) / box["width"], 0.03, 0.005, 0.93)
+        assert seen == {INK} if is_played else INK not in seen
+
+
+def test_choosing_a_row_shows_its_figures_and_takes_the_chart_there(visit, nights):
+    page = visit(nights)
+    assert text(page, "range").endswith("to 2024-01-07 17:00+01:00"), "the chart opens on a week"
+    (july,) = (label for label in labels(page, "calendar") if label["text"] == "2024-07-01")
+    page.click("#calendar", position={"x": 100, "y": july["y"]})
+    lines = ["2024-07-01", "04:00–05:00", "total 0.35 €", "at once 0.63 €", "18:00: 90 €/MWh"]
+    assert text(page, "calendar-readout").splitlines() == lines
+    assert text(page, "range") == "2024-07-01 13:00+02:00 to 2024-07-02 22:00+02:00"
+    totals = [Decimal(row["Total (€)"]) for row in rows(page, "periods")]
+    assert totals == [period["total"] for period in nights.plan["periods"]]
+
+
+@pytest.mark.parametrize(
+    ("per", "row", "tick", "reading"),
+    [
+        ("week", "2025-05-12", "Wed", "Wed 00:00: 514"),
+        ("month", "Jun 2025", "7", "day 7, 00:00: 607"),
+        ("month@06:00", "Jun 2025", "8", "day 8, 00:00: 608"),
+    ],
+)
+def test_weeks_and_months_have_their_days_across(visit, report, tmp_path, per, row, tick, reading):
+    days = (datetime(2025, 5, 7) + timedelta(days=day) for day in range(60))
+    (tmp_path / "t.csv").write_text("day,A\n" + "".join(f"{day:%F},{day.month}{day:%d}\n" for day in days))
+    page = visit(report("plan", tmp_path / "t.csv", "--per", per))
+    at = {label["text"]: label for label in labels(page, "calendar")}
+    page.hover("#calendar", position={"x": at[tick]["x"] + 3, "y": at[row]["y"]})
+    assert text(page, "calendar-readout").splitlines()[-1] == reading
