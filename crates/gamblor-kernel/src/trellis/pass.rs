@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::ring::{Ring, Scale, exp, top, weigh};
-use super::step::{Stepper, earn, read_rewards};
+use super::ring::{Ring, Scale, weigh};
+use super::step::{Stepper, earn, read_rewards, weigh_rows};
 use super::weights::LANES;
 use super::{BEGINNING, Observed, Trellis};
 use crate::Stop;
@@ -34,6 +34,8 @@ pub(super) struct Pass<'a, R> {
     frames: Buffer<f64>,
     /// What each place earns on each step held, and a vector of padding.
     earned: Buffer<f64>,
+    /// Working space for making those.
+    tops: Vec<f64>,
     /// The last frame of each segment so far.
     checkpoints: Vec<f64>,
     /// What was divided out on the way to the last of those.
@@ -71,6 +73,7 @@ impl<'a, R: Ring> Pass<'a, R> {
             held: 0..0,
             frames: Buffer::zeroed((segment + 1) * frame_len)?,
             earned: Buffer::zeroed(segment * model.places + LANES)?,
+            tops: Vec::new(),
             checkpoints: Vec::new(),
             scale: Scale::default(),
             meter: Meter::new(sequences * steps * if segment < steps { 3 } else { 2 }),
@@ -168,15 +171,7 @@ impl<'a, R: Ring> Pass<'a, R> {
             (model.places, if TINY { (LANES, LANES) } else { (self.width, self.frame_len) });
         let earned = &mut self.earned[skipped * places..];
         if R::IS_SUM {
-            let rows = &mut earned[..steps.len() * places];
-            for row in rows.chunks_exact_mut(places) {
-                let top = top(row);
-                row.iter_mut().for_each(|reward| *reward -= top);
-                scale.add(top);
-            }
-            if !R::IS_LOGARITHM {
-                rows.iter_mut().for_each(|reward| *reward = exp(*reward));
-            }
+            weigh_rows::<R, TINY>(earned, (steps.len(), places), &mut self.tops, &mut scale);
             scale.add(self.stepper.weights.top * (steps.end - steps.start.max(1)) as f64);
         }
         // The last row's padding is read, and must not make NaN of anything.

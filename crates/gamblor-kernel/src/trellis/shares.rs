@@ -142,8 +142,9 @@ impl<'a, R: Ring> Both<'a, R> {
 /// Writes each cell's product as a plain number. Returns their sum, and the logarithm of what was divided out.
 #[inline(always)]
 fn multiply<R: Ring>(so_far: &[f64], onward: &[f64], products: &mut [f64]) -> (f64, f64) {
-    for ((product, &so_far), &onward) in products.iter_mut().zip(so_far).zip(onward) {
-        *product = R::times(so_far, onward);
+    let vectors = so_far.as_chunks::<LANES>().0.iter().zip(onward.as_chunks::<LANES>().0);
+    for (products, (&so_far, &onward)) in products.as_chunks_mut::<LANES>().0.iter_mut().zip(vectors) {
+        (0..LANES).for_each(|lane| products[lane] = R::times(so_far[lane], onward[lane]));
     }
     let top = if R::IS_LOGARITHM { weigh::<Scaled>(products) } else { 0.0 };
     (sum(products), top)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::ring::{Best, Ring, Scale, top, weigh};
+use super::ring::{Best, Ring, Scale, exp, top, weigh};
 use super::weights::{LANES, Weights};
 use super::{Observed, Trellis};
 use crate::{Source, Stop};
@@ -36,6 +36,34 @@ pub(super) fn read_rewards(
         step = end;
     }
     Ok(())
+}
+
+/// Like [`weigh`] for each of some rows of rewards, which have a vector of padding after them.
+#[inline(always)]
+pub(super) fn weigh_rows<R: Ring, const TINY: bool>(
+    rewards: &mut [f64],
+    (rows, places): (usize, usize),
+    tops: &mut Vec<f64>,
+    scale: &mut Scale,
+) {
+    tops.resize(rows * places + LANES, 0.0);
+    let (tops, mut sum) = (&mut tops[..], *scale);
+    let caps: [f64; LANES] = std::array::from_fn(|lane| if lane < places { f64::INFINITY } else { Best::NONE });
+    for first in (0..rows).map(|row| row * places) {
+        let (len, row) = if TINY { (LANES, &rewards[first..][..LANES]) } else { (places, &rewards[first..][..places]) };
+        let own = |lane: usize| if row[lane] < caps[lane] { row[lane] } else { caps[lane] };
+        let top = if TINY { top(&[own(0), own(1), own(2), own(3), own(4), own(5), own(6), own(7)]) } else { top(row) };
+        tops[first..][..len].fill(top);
+        sum.add(top);
+    }
+    *scale = sum;
+    // An exponential is a long chain of operations, so two are taken at once. The halves may take in some padding.
+    let half = (rows * places).div_ceil(2);
+    let ((early, late), (early_tops, late_tops)) = (rewards.split_at_mut(half), tops.split_at(half));
+    for ((early, late), (early_top, late_top)) in early.iter_mut().zip(late).zip(early_tops.iter().zip(late_tops)) {
+        let lowered = (*early - early_top, *late - late_top);
+        (*early, *late) = if R::IS_LOGARITHM { lowered } else { (exp(lowered.0), exp(lowered.1)) };
+    }
 }
 
 /// Hands out the matrices of changing weights, reading ahead in the direction in which they are asked for.

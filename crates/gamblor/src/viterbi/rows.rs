@@ -56,13 +56,12 @@ fn read<'a>(
             all.extend_from_slice(&part);
         }
     }
-    // Whole words vectorise better than booleans.
-    let is_odd = |cell: f64| u64::from(!((cell.abs() <= LARGEST) | (cell == f64::NONE))).wrapping_neg();
-    let odd = Backend::chosen().run(
+    let is_plain = |cell: f64| (cell.abs() <= LARGEST) | (cell == f64::NONE);
+    let are_plain = Backend::chosen().run(
         #[inline(always)]
-        || cells.iter().fold(0, |any, &cell| any | is_odd(cell)),
+        || cells.iter().fold(true, |all, &cell| all & is_plain(cell)),
     );
-    if odd != 0 {
+    if !are_plain {
         if let Some(at) = cells.iter().position(|&cell| cell.is_nan() || cell > LARGEST) {
             return Err(stop(refuse(runs.flatten().nth(at / columns).unwrap_or(0), at % columns, cells[at])));
         }
