@@ -46,6 +46,7 @@ def test_the_command_is_installed():
         "gamblor.regret(cells, line=True, length=500)",
         "gamblor.plan_many(cells.reshape(4, -1, 1000), line=True, length=1000)",
         "gamblor.viterbi_log(cells, -numpy.random.rand(1000, 1000), cells[0], max_moves=200)",
+        "gamblor.Decoder(numpy.random.rand(1000, 1000), max_moves=20).posteriors(cells)",
     ],
 )
 def test_other_threads_run_and_ctrl_c_stops_long_work(call):

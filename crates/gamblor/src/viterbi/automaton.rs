@@ -75,6 +75,7 @@ impl Automaton {
             (Some((columns, _)), None) => Some(columns.clone()),
             (None, states) => states.clone(),
         };
+        let last_layers = last_layers.into();
         let columns = columns.map(|columns| Columns::new(&columns));
         // Stays that are all free need no weights, and those that are all impossible need no work.
         let are_all = |weight: f64| model.stay.as_ref().is_some_and(|stays| stays.iter().all(|&stay| stay == weight));
@@ -117,7 +118,7 @@ fn afford(decoder: &Decoder, limits: &Limits, steps: usize) -> Result<(), Stop> 
 
 /// How many layers there are, their transitions, and those in which a path may finish. Fewer moves are preferred, and
 /// then a longer run. Without a `shared` limit on runs, graph 1 leads from phase to phase, and is no move.
-fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, Vec<Vec<Transition<f64>>>, Arc<[usize]>) {
+fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, Vec<Vec<Transition<f64>>>, Vec<usize>) {
     let stay = shared.unwrap_or(Stay::ANY);
     let (counts, phases) = (max_moves.unwrap_or(0) + 1, stay.phases());
     // With the wider count innermost, most transitions go the same short distance, and vectorise.
@@ -135,7 +136,7 @@ fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, Vec<Vec<Tra
     }
     going_on.sort_by_key(|each| (each.to, each.way != Way::Stay));
     let first = layer(0, stay.first());
-    (counts * phases, vec![vec![arrow(first, first, Way::Begin)], going_on], last_layers.into())
+    (counts * phases, vec![vec![arrow(first, first, Way::Begin)], going_on], last_layers)
 }
 
 /// Gives each state a place for each of its phases. Returns each state's first place, and each place's state.
