@@ -80,3 +80,8 @@ def test_an_index_labels_the_rows_as_they_stand():
     for index in ["b", "a", "b"], pd.Index([3, 2, 1], name="left"), [7, 7, 5]:
         plan = gamblor.plan(pd.DataFrame({"A": [5, 0, 0], "B": [0, 0, 1]}, index), line=True)
         assert (plan.route[0], plan.to_frame().index.tolist()) == (0, list(index))
+
+
+def test_an_index_of_names_beside_dates_holds_the_places():
+    frame = pd.DataFrame([[1, 5, 0], [3, 2, 1]], ["A", "B"], pd.date_range("2024-03-14", periods=3))
+    assert gamblor.plan(frame, line=True).to_json() == gamblor.plan(frame.T, line=True).to_json()

@@ -45,8 +45,10 @@ pub(super) fn roles(head: &Head, is_one_place: bool, notes: &mut Vec<Message>) -
             format!("{time}, {place} and {value} must name different columns")
         }));
     }
-    // A frame's index labels its steps, whatever its columns are called.
-    let is_indexed = head.about.rows == RowKind::Frame && !head.about.keys.is_empty() && options.places_in.is_none();
+    // A frame's index labels its steps, unless it holds names and the columns are all headed by times.
+    let is_turned = head.kinds.first() == Some(&Kind::Text) && head.says.iter().skip(1).all(|says| says.is_time);
+    let is_indexed =
+        head.about.rows == RowKind::Frame && !head.about.keys.is_empty() && options.places_in.is_none() && !is_turned;
     let may_turn = time.is_none() && value.is_none() && !is_one_place && !is_indexed;
     let mut free: Vec<usize> = head.used().filter(|&column| ![place, value].contains(&Some(column))).collect();
     let label = time.unwrap_or_else(|| label::guess(head, &free, place));
