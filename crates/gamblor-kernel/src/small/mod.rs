@@ -44,6 +44,9 @@ const WAY_COST: usize = 30;
 /// What a layout spends on a step, however small its frame.
 const STEP_COST: usize = 100;
 
+/// `None` if some vector needs more loads than a pointer can number.
+type Written<T> = Option<Arc<Program<T>>>;
+
 /// Writes out a model's stages, and remembers them.
 pub(crate) struct Compiler<T> {
     order: CellOrder,
@@ -51,7 +54,7 @@ pub(crate) struct Compiler<T> {
     ways: usize,
     loads: usize,
     /// By stage, and whether a path may have finished before.
-    known: Mutex<HashMap<(Stage, bool), Option<Arc<Program<T>>>>>,
+    known: Mutex<HashMap<(Stage, bool), Written<T>>>,
 }
 
 impl<T: Value> Compiler<T> {
@@ -86,8 +89,7 @@ impl<T: Value> Compiler<T> {
         }
     }
 
-    /// `None` if some vector needs more loads than a pointer can number.
-    fn program(&self, model: &Model<T>, stage: &Stage, may_have_finished: bool) -> Option<Arc<Program<T>>> {
+    fn program(&self, model: &Model<T>, stage: &Stage, may_have_finished: bool) -> Written<T> {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         if known.len() >= MOST_PROGRAMS {
             known.clear();

@@ -68,10 +68,10 @@ fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>,
     let (recipes, all_loads, all_constants) =
         (&program.recipes[..], program.loads.as_ptr(), program.constants.as_ptr());
 
-    // SAFETY: `Program` promises that its recipes take up exactly its loads and constants, of the kinds that they
-    // say; that they compute cells of one
-    // frame and leave `pointers` pointers, and that no load overhangs its frames or its row by a vector. The assertions
-    // above find that much room for every step. Nothing else refers to the frames or pointers, which are borrowed mutably.
+    // SAFETY: `Program` promises that its recipes take up exactly its loads and constants, of the kinds that they say;
+    // that they compute cells of one frame and leave `pointers` pointers; and that no load overhangs its frames or its
+    // row by a vector. The assertions above find that much room for every step. Nothing else refers to the frames or
+    // pointers, which are borrowed mutably.
     unsafe {
         let mut frame = room.frames.as_mut_ptr().add(T::LANES + program.depth * frame_len);
         let (mut rewards, mut pointers) = (room.rewards.as_ptr().add(T::LANES), room.pointers.as_mut_ptr());
@@ -94,6 +94,14 @@ fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>,
 
                 let (mut best, mut pointer) = (none, V::splat(simd, T::ZERO));
                 let end = loads.add(recipe.total_loads.into());
+                // The first load has nothing to be compared with, which shortens the chain from one step to the next.
+                if loads != end {
+                    best = load::<S, T, V>(simd, frame, (*loads).0).plus(next(simd, &mut constants));
+                    if T::ROUNDS && recipe.has_offsets {
+                        best = best.plus(next(simd, &mut constants));
+                    }
+                    loads = loads.add(1);
+                }
                 macro_rules! take_each {
                     ($load:pat => $brought:expr, $has_offsets:expr) => {
                         while loads != end {
@@ -111,7 +119,7 @@ fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>,
                 }
                 if const { T::ROUNDS } && recipe.are_broadcast {
                     take_each!(Load::Broadcast(at) => Load::Broadcast(at), false)
-                } else if const { T::ROUNDS } && recipe.are_shifted {
+                } else if recipe.are_shifted {
                     take_each!(Load::Shifted(at) => Load::Shifted(at), false)
                 } else {
                     take_each!(any => any, T::ROUNDS && recipe.has_offsets)

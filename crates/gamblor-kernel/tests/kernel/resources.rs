@@ -15,7 +15,7 @@ fn less_memory_gives_the_same_path_by_computing_more_until_it_is_refused() {
         for (seed, mut rng) in seeds(12) {
             let case = Case::<i32>::decoding(&mut rng, Size { steps: 300, side: 3, ..TINY });
             let (expected, mut replays) = (Plain::new(&case).path(), Vec::new());
-            for budget in std::iter::successors(Some(1 << 20), |budget| Some(budget / 2)) {
+            for budget in std::iter::successors(Some(1 << 20), |budget| Some(budget * 3 / 4)) {
                 let (afford, witness) = (move |bytes| bytes <= budget, Witness::default());
                 let forced = Forced { lanes: Some(lanes), witness: Some(&witness), ..Forced::default() };
                 let settings = Settings { backend: Backend::chosen(), threads: None, afford: &afford, forced };

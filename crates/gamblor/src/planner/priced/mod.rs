@@ -24,7 +24,7 @@ use super::question::{Compiled, Question, Task};
 use super::rules::{MOVES, PLAYED, WINDOWS};
 use super::sum::Sum;
 use crate::problem::{Bounds, Terms};
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, Problem, Result};
 use market::Market;
 
 /// The relaxed model is solved about this many times, so a count with fewer values is cheaper to keep.
@@ -36,7 +36,10 @@ const CELLS_IN_ALL: u64 = 1 << 22;
 const STEPS_A_PERIOD: usize = 128;
 
 /// Trying one way into one cell takes as long as the full search spends on this many cells.
-const CELLS_A_TRY: u64 = 16;
+const CELLS_A_TRY: u64 = 64;
+
+/// What the search can be expected to keep of each place on each step, in bytes.
+const BYTES_A_CELL: u64 = 32;
 
 /// Whether a count is priced. It changes no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,8 +110,13 @@ pub(super) enum Verdict {
 pub(super) fn best_path(question: &Question) -> Result<Verdict> {
     let Some(outline) = &question.outline() else { return Ok(Verdict::Settled(None)) };
     let Some(priced) = choice(question, outline) else { return Ok(Verdict::LeftToTheFullSearch) };
-    // There is no point in giving up for a search that would be refused.
+    // There is no point in giving up for a search that would be refused, nor in putting off a refusal that is likely.
     let has_rival = question.pricing == Pricing::WhereItPays && outline.afford::<i64>().is_ok();
+    let Problem { table, resources, .. } = question.problem;
+    let expected = (table.steps() as u64 * table.places.count() as u64).saturating_mul(BYTES_A_CELL);
+    if !has_rival && resources.afford(expected).is_err() {
+        return Ok(Verdict::LeftToTheFullSearch);
+    }
     let tries = if has_rival { cells(question, outline).1 / CELLS_A_TRY } else { u64::MAX };
     let relaxed = Question { terms: &priced.lifted(question.terms), aim: Aim::EveryCell, ..question.clone() };
     match relaxed.ask(Attempt { question, outline, priced, tries }) {

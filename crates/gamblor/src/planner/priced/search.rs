@@ -273,11 +273,17 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
             self.entrances.push(new);
             return *slot = self.entrances.len() as u32;
         };
-        let preference = |its: &Entrance<T>| {
-            let from = self.layers.all[its.from.layer as usize].state.preference(self.setting.counters, false);
-            (Tastes::preference(from, self.layers.passages[its.passage as usize].way, its.act), its.from.place)
+        // Ties may be everywhere, and comparing two layers is dear, so that is done only where it decides.
+        let is_preferred = || {
+            let [ours, theirs] = [&new, &*old].map(|its| self.layers.passages[its.passage as usize].way);
+            let must_compare = new.from.layer != old.from.layer && (ours == Way::Stay) == (theirs == Way::Stay);
+            let preference = |its: &Entrance<T>, way| {
+                let from = || self.layers.all[its.from.layer as usize].state.preference(self.setting.counters, false);
+                (Tastes::preference(must_compare.then(from), way, its.act), its.from.place)
+            };
+            preference(&new, ours) < preference(old, theirs)
         };
-        if new.total > old.total || (new.total == old.total && preference(&new) < preference(old)) {
+        if new.total > old.total || (new.total == old.total && is_preferred()) {
             *old = new;
         }
     }
