@@ -1,4 +1,4 @@
-"""Runs the chosen rows and prints their tables. A run of all of them also rewrites docs/performance.md."""
+"""Runs the chosen rows and prints their tables. A run of all of them also rewrites the manual's figures."""
 
 import argparse
 import sys
@@ -6,7 +6,23 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from . import batch, decoder_jobs, decoders, dense, grid, growth, job, machine, page, race, scale, schedules, sparse
+from . import (
+    batch,
+    counts,
+    decoder_jobs,
+    decoders,
+    dense,
+    grid,
+    growth,
+    job,
+    line,
+    machine,
+    page,
+    race,
+    scale,
+    schedules,
+    sparse,
+)
 from .page import Results
 
 RACES: dict[str, Callable[[], race.Race]] = {
@@ -20,19 +36,20 @@ RACES: dict[str, Callable[[], race.Race]] = {
     "band": decoders.band,
     "pyin-decoder": decoders.pyin_decoder,
     "pyin-whole": decoders.pyin_whole,
-    "states-2": partial(decoders.few_states, 2, 1.2),
-    "states-8": partial(decoders.few_states, 8, 2.5),
+    "states-2": partial(decoders.few_states, 2),
+    "states-8": partial(decoders.few_states, 8),
     "gates-2": partial(decoder_jobs.gates, 2),
     "gates-8": partial(decoder_jobs.gates, 8),
     "binary": decoders.binary,
-    "posteriors-384": partial(decoder_jobs.posteriors, 384, 1_000, 8),
-    "posteriors-25": partial(decoder_jobs.posteriors, 25, 10**5, 4),
-    "posteriors-5": partial(decoder_jobs.posteriors, 5, 10**6, 2.5),
+    "posteriors-384": partial(decoder_jobs.posteriors, 384, 1_000),
+    "posteriors-25": partial(decoder_jobs.posteriors, 25, 10**5),
+    "posteriors-5": partial(decoder_jobs.posteriors, 5, 10**6),
     "alignment": decoder_jobs.alignment,
     "beats": decoder_jobs.beats,
     "tags": decoder_jobs.tags,
     "changing": decoder_jobs.changing,
     "short-calls": decoder_jobs.short_calls,
+    **{f"line-{places}": partial(line.puzzle, places) for places in (1, 2, 9)},
     "batch": batch.puzzles,
     "job-year": job.year,
     "job-month": job.month,
@@ -54,6 +71,7 @@ ROWS: dict[str, Callable[[Results], None]] = {
     "scale-places": scale.many_places,
     "scale-steps": scale.many_steps,
     "scale-decoders": decoder_jobs.memory,
+    "counts": counts.large_counts,
     "growth": growth.tenfold,
     "catalogue": partial(script, "catalogue"),
     "csv": partial(script, "csv_read"),

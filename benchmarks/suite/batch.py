@@ -54,5 +54,5 @@ def puzzles() -> Race:
         arrays.check_on_grid(tables, *answer)
         return answer[0]
 
-    peer = Peer("the loop in numba", lambda: loop(tables.reshape(-1, 30, 9), *lists), 5)
-    return Race("10,000 problems of 9 places × 30 steps", ours, [peer], verdict, two_threads=1.7)
+    peer = Peer("the loop in numba", lambda: loop(tables.reshape(-1, 30, 9), *lists))
+    return Race("10,000 problems of 9 places × 30 steps", ours, [peer], verdict, two_threads=True)

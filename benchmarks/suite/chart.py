@@ -8,7 +8,7 @@ WIDTH, LEFT, RIGHT, TOP, ROW = 860, 380, 790, 44, 36
 
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 } .faint { font-size: 11px; fill: #59636e }
-.page { fill: #fff } .rule { stroke: #d1d9e0 } .bar { fill: #0072b2 } .target { stroke: #d55e00; stroke-width: 3 }
+.page { fill: #fff } .rule { stroke: #d1d9e0 } .bar { fill: #0072b2 }
 @media (prefers-color-scheme: dark) {
   text { fill: #f0f6fc } .faint { fill: #9198a1 } .page { fill: #0d1117 } .rule { stroke: #3d444d }
 }
@@ -21,11 +21,10 @@ class Bar:
     peer: str
     ratio: float
     label: str
-    target: float
 
 
 def draw(bars: list[Bar]) -> str:
-    ratios = [ratio for bar in bars for ratio in (bar.ratio, bar.target)]
+    ratios = [bar.ratio for bar in bars]
     low, high = math.log10(min(1, *ratios)), math.log10(max(10, *ratios))
     bottom = TOP + ROW * len(bars)
 
@@ -35,7 +34,7 @@ def draw(bars: list[Bar]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 28}" width="{WIDTH}">',
         f'<style>{STYLE}</style><rect class="page" width="100%" height="100%"/>',
-        f'<text x="{LEFT}" y="24">Times as fast as the peer, on one core. The tick is the target.</text>',
+        f'<text x="{LEFT}" y="24">Times as fast as the closest peer, on one core</text>',
     ]
     for decade in (10**power for power in range(math.ceil(low), math.floor(high) + 1)):
         parts.append(f'<path class="rule" d="M{x(decade)} {TOP - 6}V{bottom}"/>')
@@ -46,7 +45,6 @@ def draw(bars: list[Bar]) -> str:
             f'<text x="{LEFT - 12}" y="{y + 12}" text-anchor="end">{escape(bar.work)}</text>',
             f'<text class="faint" x="{LEFT - 12}" y="{y + 26}" text-anchor="end">beside {escape(bar.peer)}</text>',
             f'<rect class="bar" x="{left}" y="{y + 5}" width="{right - left}" height="18"/>',
-            f'<path class="target" d="M{x(bar.target)} {y + 1}v26"/>',
-            f'<text x="{max(right, x(bar.target)) + 8}" y="{y + 19}">{bar.label}</text>',
+            f'<text x="{right + 8}" y="{y + 19}">{bar.label}</text>',
         ]
     return "\n".join([*parts, "</svg>", ""])

@@ -17,7 +17,7 @@ import gamblor
 
 from . import decoder_loops, machine
 from .arrays import Array
-from .page import Results, duration, met
+from .page import Results, duration
 from .race import Peer, Race
 
 
@@ -28,7 +28,7 @@ def _chain(states: int, steps: int) -> tuple[Array, Array, Array]:
     return np.log(generator.random((steps, states))), transition, np.full(states, 1 / states)
 
 
-def posteriors(states: int, steps: int, target: float) -> Race:
+def posteriors(states: int, steps: int) -> Race:
     logs, transition, init = _chain(states, steps)
 
     def ours(threads: int) -> Any:
@@ -42,7 +42,7 @@ def posteriors(states: int, steps: int, target: float) -> Race:
         shares /= shares.sum(axis=1, keepdims=True)
         return log_z, shares
 
-    work, peers = f"posteriors, {states} states, {steps:,} steps", [Peer("hmmlearn's `scaling`", scaling, target)]
+    work, peers = f"posteriors, {states} states, {steps:,} steps", [Peer("hmmlearn's `scaling`", scaling)]
     return Race(work, ours, peers, lambda answer: np.append(*answer), tolerance=1e-9)
 
 
@@ -57,7 +57,7 @@ def _speech(frames: int, tokens: int) -> tuple[Array, Array]:
 
 def alignment() -> Race:
     logs, targets = _speech(20_000, 5_000)
-    peer = Peer("a numba loop over the reachable band", lambda: decoder_loops.align(logs, targets), 3)
+    peer = Peer("a numba loop over the reachable band", lambda: decoder_loops.align(logs, targets))
     work = "CTC alignment, 20,000 frames, 5,000 tokens"
     return Race(work, lambda threads: gamblor.forced_align(logs, targets, threads=threads)[0], [peer])
 
@@ -86,11 +86,11 @@ def _track(logs: Array, transition: sparse.csc_array, emission: Array, threads: 
 def beats() -> Race:
     logs, transition, emission = _beats()
     edges = transition.indptr.astype(np.uint32), transition.indices.astype(np.uint32), transition.data
-    peer = Peer("a numba loop", lambda: decoder_loops.sparse(logs, emission, *edges), 2)
+    peer = Peer("a numba loop", lambda: decoder_loops.sparse(logs, emission, *edges))
     return Race("a beat tracker, 5,617 states, 12,000 frames", partial(_track, logs, transition, emission), [peer])
 
 
-def _dense(work: str, lengths: Array, stack: Array, target: float) -> Race:
+def _dense(work: str, lengths: Array, stack: Array) -> Race:
     generator, states = np.random.default_rng(9), stack.shape[-1]
     logs, (init, final) = generator.normal(size=(lengths.sum(), states)), generator.normal(size=(2, states))
 
@@ -98,26 +98,24 @@ def _dense(work: str, lengths: Array, stack: Array, target: float) -> Race:
         transition = stack if len(stack) > 1 else stack[0]
         return gamblor.viterbi_log(logs, transition, init, lengths, log_final=final, threads=threads)[1]
 
-    return Race(
-        work, ours, [Peer("a numba loop", lambda: decoder_loops.dense(logs, lengths, stack, init, final), target)]
-    )
+    return Race(work, ours, [Peer("a numba loop", lambda: decoder_loops.dense(logs, lengths, stack, init, final))])
 
 
 def tags() -> Race:
     generator = np.random.default_rng(10)
     work = "10,000 sentences of 5 to 40 steps, 9 tags"
-    return _dense(work, generator.integers(5, 41, 10_000), generator.normal(size=(1, 9, 9)), 2)
+    return _dense(work, generator.integers(5, 41, 10_000), generator.normal(size=(1, 9, 9)))
 
 
 def changing() -> Race:
     stack = np.random.default_rng(11).normal(size=(10**5, 8, 8))
-    return _dense("8 states, 10⁵ changing matrices", np.array([len(stack) + 1]), stack, 1)
+    return _dense("8 states, 10⁵ changing matrices", np.array([len(stack) + 1]), stack)
 
 
 def short_calls() -> Race:
     logs, transition, init = _chain(5, 20)
     decoder, calls = gamblor.Decoder(np.log(transition), np.log(init)), range(1_000)
-    peer = Peer("hmmlearn's kernel", lambda: [_hmmc.viterbi(init, transition, logs)[1] for _ in calls], 0.5)
+    peer = Peer("hmmlearn's kernel", lambda: [_hmmc.viterbi(init, transition, logs)[1] for _ in calls])
     work = "1,000 calls of a `Decoder`, 5 states, 20 steps"
     return Race(work, lambda _threads: [decoder.viterbi(logs)[1] for _ in calls], [peer])
 
@@ -128,7 +126,7 @@ def gates(states: int) -> Race:
     decode = partial(gamblor.viterbi_log, logs, np.log(transition))
     path = decode()[1]
     rules = {"end": path[-1], "pin": {step: path[step] for step in range(0, len(path), 10**5)}}
-    peer = Peer("the same without them", lambda: decode(threads=1)[1], 0.84)
+    peer = Peer("the same without them", lambda: decode(threads=1)[1])
     return Race(
         f"{states} states, 10⁶ steps, with `end` and `pin`", lambda threads: decode(**rules, threads=threads)[1], [peer]
     )
@@ -160,12 +158,12 @@ def _tracking() -> tuple[float, int]:
 
 def memory(results: Results) -> None:
     """What a call adds to the peak of a fresh process."""
-    for work, measure, most in [
-        ("CTC alignment, 20,000 frames, 5,000 tokens", partial(_aligning, 20_000, 5_000), 50),
-        ("CTC alignment, 180,000 frames, 45,000 tokens", partial(_aligning, 180_000, 45_000), 500),
-        ("a beat tracker, 5,617 states, 12,000 frames", _tracking, 100),
+    for work, measure in [
+        ("CTC alignment, 20,000 frames, 5,000 tokens", partial(_aligning, 20_000, 5_000)),
+        ("CTC alignment, 180,000 frames, 45,000 tokens", partial(_aligning, 180_000, 45_000)),
+        ("a beat tracker, 5,617 states, 12,000 frames", _tracking),
     ]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             seconds, peak = process.submit(measure).result()
-        cells = [duration(seconds), f"{peak / 1e6:,.0f} MB beside Python and the input", f"under {most} MB"]
-        results.scale.append([f"{work}; the call alone", *cells, met(peak < most * 1e6)])
+        cells = [duration(seconds), f"{peak / 1e6:,.0f} MB beside Python and the input"]
+        results.scale.append([f"{work}; the call alone", *cells])

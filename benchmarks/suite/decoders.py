@@ -22,15 +22,13 @@ def _hmmlearn(prob: Array, transition: Array) -> Any:
     return _hmmc.viterbi(np.full(len(prob), 1 / len(prob)), transition, np.log(prob.T, order="C"))[1]
 
 
-def decoding(
-    work: str, weights: Array, steps: int, target: float, *, both: bool = False, two_threads: float | None = None
-) -> Race:
+def decoding(work: str, weights: Array, steps: int, *, two_threads: bool = False) -> Race:
     """Random probabilities under transitions in proportion to `weights`. With `both`, hmmlearn too must be beaten."""
     prob = np.random.default_rng(2).random((len(weights), steps))
     transition = weights / weights.sum(axis=1, keepdims=True)
     peers = [
-        Peer("librosa", lambda: librosa.sequence.viterbi(prob, transition), target),
-        Peer("hmmlearn", lambda: _hmmlearn(prob, transition), target if both else None),
+        Peer("librosa", lambda: librosa.sequence.viterbi(prob, transition)),
+        Peer("hmmlearn", lambda: _hmmlearn(prob, transition)),
     ]
     return Race(
         work, lambda threads: gamblor.viterbi(prob, transition, threads=threads), peers, two_threads=two_threads
@@ -43,27 +41,27 @@ def _weights(states: int) -> Array:
 
 def sticky_model() -> Race:
     """It stays nine times in ten, and each other transition has a weight of its own."""
-    return decoding("384 states, 5,000 steps, sticky", _weights(STATES) + 4.5 * STATES * np.eye(STATES), STEPS, 50)
+    return decoding("384 states, 5,000 steps, sticky", _weights(STATES) + 4.5 * STATES * np.eye(STATES), STEPS)
 
 
 def unprunable_model() -> Race:
     """Some states are entered far less often than others, so nearly every state might be the best way into one."""
     weights = _weights(STATES) * np.logspace(0, -12, STATES)
-    return decoding("384 states, 5,000 steps, nothing prunes", weights, STEPS, 12, two_threads=1.7)
+    return decoding("384 states, 5,000 steps, nothing prunes", weights, STEPS, two_threads=True)
 
 
 def band() -> Race:
-    return decoding("384 states, 5,000 steps, a band of 51", librosa.sequence.transition_local(STATES, 51), STEPS, 45)
+    return decoding("384 states, 5,000 steps, a band of 51", librosa.sequence.transition_local(STATES, 51), STEPS)
 
 
-def few_states(states: int, target: float) -> Race:
+def few_states(states: int) -> Race:
     weights = _weights(states) + states * np.eye(states)
-    return decoding(f"{states} states, 10⁶ steps", weights, 10**6, target, both=True)
+    return decoding(f"{states} states, 10⁶ steps", weights, 10**6)
 
 
 def binary() -> Race:
     prob, transition = np.random.default_rng(2).random((88, 30_000)), librosa.sequence.transition_loop(2, 0.9)
-    peer = Peer("librosa", lambda: librosa.sequence.viterbi_binary(prob, transition), 3)
+    peer = Peer("librosa", lambda: librosa.sequence.viterbi_binary(prob, transition))
     work = "`viterbi_binary`, 88 labels, 30,000 steps"
     return Race(work, lambda threads: gamblor.viterbi_binary(prob, transition, threads=threads), [peer])
 
@@ -85,7 +83,7 @@ def pyin_decoder() -> Race:
         return decoder(*args, **options, **more)
 
     work = "the call that pyin makes, {:,} states, {:,} steps".format(*args[0].shape[-2:])
-    peer = Peer("librosa", lambda: call(librosa.sequence.viterbi), 10)
+    peer = Peer("librosa", lambda: call(librosa.sequence.viterbi))
     return Race(work, lambda threads: call(gamblor.viterbi, threads=threads), [peer])
 
 

@@ -29,14 +29,13 @@ def whole_process() -> Race:
     def verdict(text: str) -> int:
         return check_json(np.load(path, mmap_mode="r"), text) if text.startswith("{") else int(text.split()[0])
 
-    plain = Peer("plain_grid.c", lambda: machine.output(machine.WORK / "plain_grid", path, *SHAPE), 20)
+    plain = Peer("plain_grid.c", lambda: machine.output(machine.WORK / "plain_grid", path, *SHAPE))
     floor = Peer(
         "only reading the mapped file",
         lambda: int(machine.output(machine.WORK / "read_once", path)),
-        target=0.5,
         expected=lambda: np.memmap(path, np.uint32, "r").sum(dtype=np.uint32),
     )
-    return Race("grid 256 × 256, 2,048 steps, i32, whole process", ours, [plain, floor], verdict, two_threads=1.7)
+    return Race("grid 256 × 256, 2,048 steps, i32, whole process", ours, [plain, floor], verdict, two_threads=True)
 
 
 def in_memory() -> Race:
@@ -51,9 +50,9 @@ def in_memory() -> Race:
         return answer[0]
 
     peers = [
-        Peer("shifted arrays in NumPy", lambda: grid_peers.shifted_arrays(table), 10),
-        Peer("numba, one-byte pointers", lambda: grid_peers.byte_pointers(table), 2),
-        Peer("numba, with gamblor's checkpoints", lambda: grid_peers.checkpoints(table), 2),
+        Peer("shifted arrays in NumPy", lambda: grid_peers.shifted_arrays(table)),
+        Peer("numba, one-byte pointers", lambda: grid_peers.byte_pointers(table)),
+        Peer("numba, with gamblor's checkpoints", lambda: grid_peers.checkpoints(table)),
         Peer("only reading the array", table.max, expected=lambda: 99),
     ]
-    return Race("grid 256 × 256, 2,048 steps, i32, in memory", ours, peers, verdict, two_threads=1.7)
+    return Race("grid 256 × 256, 2,048 steps, i32, in memory", ours, peers, verdict, two_threads=True)

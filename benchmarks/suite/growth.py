@@ -5,10 +5,7 @@ from typing import Any
 import gamblor
 
 from . import arrays, machine
-from .page import Results, duration, met, times
-
-#: Ten, and a half more for the larger run's falling out of a cache.
-MOST = 15
+from .page import Results, duration, times
 
 STEPS, SIDE = 4_000, 16
 
@@ -33,4 +30,4 @@ def tenfold(results: Results) -> None:
     for name, grown, size, rules in cases:
         before, after = (_time(**{grown: size * factor}, **rules) for factor in (1, 10))
         timings = [duration(before), duration(after), times(after / before)]
-        results.growth.append([f"{name}, from {size:,}", *timings, f"at most {MOST}×", met(after <= MOST * before)])
+        results.growth.append([f"{name}, from {size:,}", *timings])

@@ -67,7 +67,7 @@ def integer_program(prices: Array) -> tuple[float, int, Array]:
     return solved.fun, when[0], route
 
 
-def _race(work: str, hours: int, peer: str, program: Callable[[Array], Any], target: float) -> Race:
+def _race(work: str, hours: int, peer: str, program: Callable[[Array], Any]) -> Race:
     prices = hourly_prices(hours)
 
     def ours(threads: int) -> Any:
@@ -80,13 +80,13 @@ def _race(work: str, hours: int, peer: str, program: Callable[[Array], Any], tar
         machine.require(abs(paid - total) < 1e-3, "the route does not cost the total")
         return paid
 
-    peers = [Peer(peer, lambda: program(prices), target)]
-    return Race(work, ours, peers, verdict, two_threads=0.95, tolerance=1e-9)
+    peers = [Peer(peer, lambda: program(prices))]
+    return Race(work, ours, peers, verdict, two_threads=True, tolerance=1e-9)
 
 
 def year() -> Race:
-    return _race("a job of 72 hours, 15 places, a year", 8_784, "NumPy, for this one problem", numpy_program, 1)
+    return _race("a job of 72 hours, 15 places, a year", 8_784, "NumPy, for this one problem", numpy_program)
 
 
 def month() -> Race:
-    return _race("a job of 72 hours, 15 places, a month", 744, "an integer program in HiGHS", integer_program, 1_000)
+    return _race("a job of 72 hours, 15 places, a month", 744, "an integer program in HiGHS", integer_program)

@@ -16,11 +16,10 @@ from .page import Comparison, Results, Speedup
 
 @dataclass
 class Peer:
-    """Another program for the same work. Of peers with one `target`, the fastest is the one to beat."""
+    """Another program for the same work."""
 
     name: str
     run: Callable[[], Any]
-    target: float | None = None
     #: For a program that only reads the input, to show a floor: the answer that it must give instead of ours.
     expected: Callable[[], Any] | None = None
 
@@ -33,8 +32,8 @@ class Race:
     peers: list[Peer]
     #: Checks an answer, outside the timing, and gives what all answers must have in common.
     verdict: Callable[[Any], Any] = lambda answer: answer
-    #: The gain that two threads should bring, if they are to be measured.
-    two_threads: float | None = None
+    #: Whether it is timed on two threads as well.
+    two_threads: bool = False
     #: The relative difference allowed between verdicts, where sums of doubles are taken in different orders.
     tolerance: float = 0
 
@@ -60,19 +59,14 @@ def run(make: Callable[[], Race], results: Results) -> None:
     if race.two_threads and len(counts) > 1:
         two, answer = others.pop(0)
         agree("the run on two threads", race.verdict(answer))
-        results.threads.append(Speedup(race.work, ours, two, race.two_threads))
+        results.threads.append(Speedup(race.work, ours, two))
 
-    timed = []
     for peer, (seconds, answer) in zip(race.peers, others, strict=True):
         if peer.expected:
             agree(peer.name, answer, peer.expected())
         else:
             agree(peer.name, race.verdict(answer))
-        timed.append((peer, seconds))
-    for peer, seconds in timed:
-        to_beat = seconds == min(time for rival, time in timed if rival.target == peer.target)
-        target = peer.target if to_beat else None
-        results.speed.append(Comparison(race.work, peer.name, seconds, ours, narrow, target, bool(peer.expected)))
+        results.speed.append(Comparison(race.work, peer.name, seconds, ours, narrow, bool(peer.expected)))
 
 
 def _with_avx2(make: Callable[[], Race]) -> tuple[float, Any]:

@@ -12,7 +12,7 @@ import numba
 import numpy as np
 
 from . import arrays, grid, grid_peers, machine
-from .page import Results, duration, met
+from .page import Results, duration
 
 
 @dataclass
@@ -55,17 +55,16 @@ def _briefly(*shape: int) -> Iterator[Path]:
 def grid_memory(results: Results) -> None:
     run = _plan_grid(arrays.saved(*grid.SHAPE))
     work = "grid 256 × 256, 2,048 steps"
-    results.scale.append([work, *run.cells(), "under 100 MB beside the file", met(run.own < 100e6)])
+    results.scale.append([work, *run.cells()])
 
 
 def many_cells(results: Results) -> None:
     with _briefly(16_384, 256, 256) as path:
         free, held = _plan_grid(path), _plan_grid(path, "--memory", "256M")
     machine.require(json.loads(free.text)["route"] == json.loads(held.text)["route"], "--memory changes the plan")
-    within = held.peak < 512e6 and held.seconds <= 2 * free.seconds
     results.scale += [
-        ["10⁹ cells: that grid, 16,384 steps, 4.3 GB", *free.cells(), "works", met(True)],
-        ["the same with `--memory 256M`", *held.cells(), "under 512 MB, in twice the time", met(within)],
+        ["10⁹ cells: that grid, 16,384 steps, 4.3 GB", *free.cells()],
+        ["the same with `--memory 256M`", *held.cells()],
     ]
 
 
@@ -79,7 +78,7 @@ def many_places(results: Results) -> None:
                 np.maximum(totals, shifted, out=totals)
             totals += rewards
     machine.require(json.loads(run.text)["total"] == totals.max(), f"the best total is {totals.max()}")
-    results.scale.append(["10⁷ places: grid 2,500 × 4,000, 16 steps", *run.cells(), "works", met(True)])
+    results.scale.append(["10⁷ places: grid 2,500 × 4,000, 16 steps", *run.cells()])
 
 
 @numba.njit(cache=True)
@@ -97,4 +96,4 @@ def many_steps(results: Results) -> None:
         run = _plan(path, "--complete", "--move-cost", 200)
         best = _best_of_two_places(np.asarray(np.load(path, mmap_mode="r")), 200)
     machine.require(str(best) in re.findall(r"\d+", run.text.replace(",", "")), f"the best total is {best}")
-    results.scale.append(["10⁸ steps: 2 places, text output", *run.cells(), "works", met(True)])
+    results.scale.append(["10⁸ steps: 2 places, text output", *run.cells()])

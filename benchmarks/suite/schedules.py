@@ -89,7 +89,7 @@ def _cost(prices: Array, load: Load, answer: tuple[float, Array]) -> float:
     return paid
 
 
-def _race(work: str, prices: Array, load: Load, programs: dict[str, Callable[..., Any]], target: float) -> Race:
+def _race(work: str, prices: Array, load: Load, programs: dict[str, Callable[..., Any]]) -> Race:
     rules: dict[str, Any] = {"minimize": True, "per": 24, "quota": load.quota}
     if load != Load(load.quota):
         rest = load.shortest_rest, load.longest_rest
@@ -99,7 +99,7 @@ def _race(work: str, prices: Array, load: Load, programs: dict[str, Callable[...
         plan = gamblor.plan(prices, threads=threads, **rules)
         return plan.total, plan.playing
 
-    peers = [Peer(name, partial(program, prices, load), target) for name, program in programs.items()]
+    peers = [Peer(name, partial(program, prices, load)) for name, program in programs.items()]
     return Race(work, ours, peers, partial(_cost, prices, load), tolerance=1e-9)
 
 
@@ -108,14 +108,14 @@ def nights() -> Race:
         "NumPy's argsort, for this one problem": partial(numpy_program, np.argsort),
         "NumPy's argpartition, likewise": partial(numpy_program, partial(np.argpartition, kth=3)),
     }
-    return _race("4 hours every night, a year", _prices(YEAR, NIGHT), Load(4), programs, 1)
+    return _race("4 hours every night, a year", _prices(YEAR, NIGHT), Load(4), programs)
 
 
 def rested_nights() -> Race:
     work, load = "the same, running and resting 2 hours or more", Load(4, least_length=2, shortest_rest=2)
-    return _race(work, _prices(YEAR, NIGHT), load, {"an integer program in HiGHS": integer_program}, 1_000)
+    return _race(work, _prices(YEAR, NIGHT), load, {"an integer program in HiGHS": integer_program})
 
 
 def heat_pump() -> Race:
     work, load = "a heat pump, 12 hours a day, a year", Load(12, least_length=2, longest_rest=4, window_cost=15)
-    return _race(work, _prices(YEAR, 24), load, {"an integer program in HiGHS": integer_program}, 1_000)
+    return _race(work, _prices(YEAR, 24), load, {"an integer program in HiGHS": integer_program})

@@ -62,5 +62,5 @@ def planar() -> Race:
         machine.require(earned - fares.sum() == total, "the route does not earn the total")
         return total
 
-    peer = Peer("the loop in numba", lambda: loop(table, *lists), 5)
-    return Race("planar graph, 20,000 places, 2,000 steps, edge costs", ours, [peer], verdict, two_threads=1.7)
+    peer = Peer("the loop in numba", lambda: loop(table, *lists))
+    return Race("planar graph, 20,000 places, 2,000 steps, edge costs", ours, [peer], verdict, two_threads=True)

@@ -1,0 +1,61 @@
+"""The puzzle on a line of a few places, where the overhead of a step is everything."""
+
+from typing import Any
+
+import numba
+import numpy as np
+
+import gamblor
+
+from . import arrays
+from .arrays import UNREACHED, Array
+from .race import Peer, Race
+
+STEPS = 2_000_000
+
+
+@numba.njit(cache=True)
+def loop(table: Array) -> tuple[int, Array]:
+    """The total and the route from the first place. A pointer says which neighbour, or that the window begins."""
+    steps, places = table.shape
+    pointers = np.zeros((steps, places), np.int8)
+    before, now = np.full(places + 2, UNREACHED, np.int64), np.full(places + 2, UNREACHED, np.int64)
+    before[1] = peak = table[0, 0]
+    last = at = 0
+    for step in range(1, steps):
+        for place in range(min(places, step + 1)):
+            top, pointer = before[place + 1], 0
+            if before[place] > top:
+                top, pointer = before[place], -1
+            if before[place + 2] > top:
+                top, pointer = before[place + 2], 1
+            if top <= 0:
+                top, pointer = 0, 2
+            now[place + 1], pointers[step, place] = top + table[step, place], pointer
+            if now[place + 1] > peak:
+                peak, last, at = now[place + 1], step, place
+        for place in range(places):
+            before[place + 1] = now[place + 1]
+    route = np.empty(steps, np.int32)
+    route[last:] = at
+    while last > 0 and pointers[last, at] != 2:
+        at, last = at + pointers[last, at], last - 1
+        route[last] = at
+    for step in range(last):
+        route[step] = min(step, at)
+    return max(peak, 0), route
+
+
+def puzzle(places: int) -> Race:
+    table = arrays.rewards(STEPS, places)
+
+    def ours(threads: int) -> Any:
+        plan = gamblor.plan(table, line=True, start=0, threads=threads)
+        return plan.total, plan.route
+
+    def verdict(answer: Any) -> Any:
+        arrays.check_on_grid(table[:, None], *answer)
+        return answer[0]
+
+    work = f"the puzzle on a line of {places}, 2·10⁶ steps"
+    return Race(work, ours, [Peer("numba, one-byte pointers", lambda: loop(table))], verdict)
