@@ -20,14 +20,14 @@ const IDLE: u8 = 0;
 const OFFERED: u8 = 1;
 const CLAIMED: u8 = 2;
 
-type Job<'a, R> = &'a (dyn Fn(usize) -> R + Sync);
+type Errand<'a, R> = &'a (dyn Fn(usize) -> R + Sync);
 
 /// What the calling thread and one helper share.
 #[repr(C, align(128))]
 struct Desk<R: 'static> {
     state: AtomicU8,
     closed: AtomicBool,
-    job: UnsafeCell<Option<Job<'static, R>>>,
+    job: UnsafeCell<Option<Errand<'static, R>>>,
     /// `None` if the job panicked.
     result: UnsafeCell<Option<R>>,
 }
@@ -93,11 +93,12 @@ impl<R: Send> Crew<R> {
 
     /// Calls `job` once with each number below [`size`](Self::size), and combines what the calls return. If it
     /// `takes_over`, this thread does the parts that no helper has claimed by the time that it has done its own.
-    pub(crate) fn run(&mut self, job: Job<R>, combine: impl Fn(R, R) -> R, takes_over: bool) -> R {
+    pub(crate) fn run(&mut self, job: Errand<R>, combine: impl Fn(R, R) -> R, takes_over: bool) -> R {
         for (desk, thread) in &self.helpers {
             // SAFETY: every desk is idle between runs. The job outlives its use, since whoever claims it takes it off
             // the desk, and this function neither returns nor unwinds until every desk is idle again.
-            desk.job.with_mut(|offer| unsafe { *offer = Some(std::mem::transmute::<Job<R>, Job<'static, R>>(job)) });
+            desk.job
+                .with_mut(|offer| unsafe { *offer = Some(std::mem::transmute::<Errand<R>, Errand<'static, R>>(job)) });
             desk.state.store(OFFERED, Release);
             thread.thread().unpark();
         }

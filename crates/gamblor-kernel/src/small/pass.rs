@@ -63,7 +63,7 @@ pub(super) struct Stretch {
     pub(super) pointers: usize,
 }
 
-pub(super) struct Pass<'a, T: Value> {
+pub(super) struct Runner<'a, T: Value> {
     pub(super) search: Search<'a, T>,
     pub(super) programs: Programs<T>,
     depth: usize,
@@ -84,7 +84,7 @@ pub(super) struct Pass<'a, T: Value> {
     settled: Option<(usize, Vec<T>)>,
 }
 
-impl<'a, T: Value> Pass<'a, T> {
+impl<'a, T: Value> Runner<'a, T> {
     /// It holds the frames of `span` steps and the pointers of `kept`. If it is to compute `work` steps in all, and that is
     /// many, it leaves the idle cells out of the frames once they settle.
     pub(super) fn new(

@@ -1,6 +1,6 @@
 //! One problem with a small frame: feeding it rewards, and having any step's pointers or totals again.
 
-use super::pass::{Pass, Programs};
+use super::pass::{Programs, Runner};
 use super::walk::{Pointers, Walker, best_finishes, leave_finishes, walk};
 use crate::layout::Row;
 use crate::meter::Meter;
@@ -16,7 +16,7 @@ const SPAN_BYTES: usize = 8 << 10;
 const MOST_POINTERS: u64 = 256 << 20;
 
 pub(crate) struct Replay<'a, T: Value> {
-    pass: Pass<'a, T>,
+    pass: Runner<'a, T>,
     feed: Feed<'a, T>,
     meter: &'a Meter,
     /// The rewards of one span, between two vectors of padding.
@@ -27,7 +27,7 @@ pub(crate) struct Replay<'a, T: Value> {
 }
 
 impl<'a, T: Value> Replay<'a, T> {
-    fn new(pass: Pass<'a, T>, backwards: bool, meter: &'a Meter, segment: usize, saves: bool) -> Self {
+    fn new(pass: Runner<'a, T>, backwards: bool, meter: &'a Meter, segment: usize, saves: bool) -> Self {
         let (feed, rewards) = (
             Feed::new(&pass.search, backwards, true),
             vec![T::ZERO; pass.span * pass.programs.order.row_len() + 2 * T::LANES],
@@ -57,7 +57,7 @@ impl<'a, T: Value> Replay<'a, T> {
     /// For the best total alone.
     pub(crate) fn for_a_total(search: Search<'a, T>, programs: Programs<T>, meter: &'a Meter) -> Result<Self, Stop> {
         let span = Self::span(&search, &programs);
-        Ok(Self::new(Pass::new(search, programs, span, span, search.steps())?, false, meter, span, false))
+        Ok(Self::new(Runner::new(search, programs, span, span, search.steps())?, false, meter, span, false))
     }
 
     /// For the best paths of this many problems, in turn.
@@ -72,7 +72,7 @@ impl<'a, T: Value> Replay<'a, T> {
             search.settings.forced.segment.is_none() && all <= MOST_POINTERS && (search.settings.afford)(all);
         let segment = if keeps_all { search.steps() } else { Self::balanced(&search, &programs, programs.pointers())? };
         Ok(Self::new(
-            Pass::new(search, programs, span, segment, search.steps() * problems)?,
+            Runner::new(search, programs, span, segment, search.steps() * problems)?,
             false,
             meter,
             segment,
@@ -90,7 +90,7 @@ impl<'a, T: Value> Replay<'a, T> {
         let each = programs.order.frame_len() * size_of::<T>() + programs.pointers();
         let segment =
             if is_reversed { Self::balanced(&search, &programs, each)? } else { Self::span(&search, &programs) };
-        Ok(Self::new(Pass::new(search, programs, segment, segment, 0)?, is_reversed, meter, segment, is_reversed))
+        Ok(Self::new(Runner::new(search, programs, segment, segment, 0)?, is_reversed, meter, segment, is_reversed))
     }
 
     /// For when the source has turned to another problem.
@@ -154,7 +154,7 @@ impl<'a, T: Value> Replay<'a, T> {
 
 impl<'a, T: Value> Pointers<'a, T> for Replay<'a, T> {
     #[inline]
-    fn back_to(&mut self, step: usize) -> Result<&Pass<'a, T>, Stop> {
+    fn back_to(&mut self, step: usize) -> Result<&Runner<'a, T>, Stop> {
         if !self.pass.has_pointers_of(step) {
             self.compute(step)?;
         }

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::cover::MOST_LANES;
-use super::pass::{Pass, Programs};
+use super::pass::{Programs, Runner};
 use super::walk::{Pointers, Walker, best_finishes, leave_finishes, walk};
 use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
@@ -22,7 +22,7 @@ const MOST_IN_PAIRS: usize = 1 << 17;
 const SPAN: usize = 8;
 
 pub(crate) struct SideBySide<'a, T: Value> {
-    pass: Pass<'a, T>,
+    pass: Runner<'a, T>,
     /// A vector for each reward, between two of padding.
     rewards: Buffer<T>,
     walkers: Vec<Walker>,
@@ -42,7 +42,7 @@ impl<'a, T: Value> SideBySide<'a, T> {
         let (steps, span) = (search.steps(), SPAN.max(search.model().depth()));
         let rewards = Buffer::filled((steps * search.model().places + 2) * T::LANES, T::ZERO);
         Ok(Self {
-            pass: Pass::new(search, programs, span, steps, steps * problems / T::LANES)?,
+            pass: Runner::new(search, programs, span, steps, steps * problems / T::LANES)?,
             rewards,
             walkers: Vec::new(),
         })
@@ -70,7 +70,7 @@ impl<'a, T: Value> SideBySide<'a, T> {
     }
 }
 
-impl<'a, T: Value> Pointers<'a, T> for Pass<'a, T> {
+impl<'a, T: Value> Pointers<'a, T> for Runner<'a, T> {
     fn back_to(&mut self, _: usize) -> Result<&Self, Stop> {
         Ok(self)
     }

@@ -1,6 +1,6 @@
 //! Following a small frame's pointers back from the last step.
 
-use super::pass::Pass;
+use super::pass::Runner;
 use super::program::Program;
 use super::ways::Link;
 use crate::trail::Trail;
@@ -9,7 +9,7 @@ use crate::{Stop, Value};
 /// Has the pointers of any step, and is quickest if they are asked for from last to first.
 pub(super) trait Pointers<'a, T: Value> {
     /// The pass, once it holds this step's.
-    fn back_to(&mut self, step: usize) -> Result<&Pass<'a, T>, Stop>;
+    fn back_to(&mut self, step: usize) -> Result<&Runner<'a, T>, Stop>;
 }
 
 /// Where one path has got back to.
@@ -32,7 +32,7 @@ struct Reader<'a, T> {
 
 impl<'a, T: Value> Reader<'a, T> {
     #[inline(always)]
-    fn new(pass: &'a Pass<T>, step: usize) -> Self {
+    fn new(pass: &'a Runner<T>, step: usize) -> Self {
         let stretch = pass.stretch_on(step);
         let program = &pass.programs.all[stretch.program as usize];
         Self { first: stretch.first as usize, program, pointers: &pass.pointers[stretch.pointers..] }
@@ -40,7 +40,7 @@ impl<'a, T: Value> Reader<'a, T> {
 }
 
 /// The best total of one path, and a walker in each of the finishes that have it. Those that are idle win a tie.
-pub(super) fn best_finishes<T: Value>(pass: &Pass<T>, path: usize, walkers: &mut Vec<Walker>) -> T {
+pub(super) fn best_finishes<T: Value>(pass: &Runner<T>, path: usize, walkers: &mut Vec<Walker>) -> T {
     let (order, step, before) = (&pass.programs.order, pass.next - 1, walkers.len());
     let (frame, mut best) = (pass.frame(step), T::NONE);
     for is_idle in

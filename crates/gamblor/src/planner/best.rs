@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 
 use gamblor_kernel::{Leg, Stop};
 
-use super::priced::{self, Verdict};
+use super::priced::{self, Outcome};
 use super::{Aim, Compiled, Question, Sum, Task};
 use crate::problem::Terms;
 use crate::{Number, Result};
@@ -70,16 +70,16 @@ fn latest(question: &Question, early: &Best) -> Result<Option<Vec<RangeInclusive
 /// The best path, with ties as the layers decide them.
 pub(super) fn first_best(question: &Question) -> Result<Option<Best>> {
     match priced::best_path(question)? {
-        Verdict::Settled(best) => Ok(best),
-        Verdict::LeftToTheFullSearch => question.ask(BestPath),
+        Outcome::Settled(best) => Ok(best),
+        Outcome::LeftToTheFullSearch => question.ask(BestPath),
     }
 }
 
 /// The best total, or `None` if no path is legal.
 pub(super) fn best_total(question: &Question) -> Result<Option<Number>> {
     match priced::best_path(question)? {
-        Verdict::Settled(best) => Ok(best.map(|best| best.total)),
-        Verdict::LeftToTheFullSearch => question.ask(BestTotal),
+        Outcome::Settled(best) => Ok(best.map(|best| best.total)),
+        Outcome::LeftToTheFullSearch => question.ask(BestTotal),
     }
 }
 

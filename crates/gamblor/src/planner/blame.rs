@@ -39,6 +39,18 @@ fn explain(problem: &Problem) -> Result<Message> {
     let candidates: Vec<_> = stops.chain(counted.map(Stated::Counted)).collect();
     let mut blocking = candidates.clone();
     shrink(problem, terms, &mut blocking, &candidates)?;
+    let lifted = only(terms, &blocking);
+    for (index, suspect) in SUSPECTS.iter().enumerate() {
+        let (rule, mut without) = (Stated::Counted(index), lifted.clone());
+        let Some(withdraw) = suspect.withdraw.filter(|_| candidates.contains(&rule) && !blocking.contains(&rule))
+        else {
+            continue;
+        };
+        withdraw(&mut without);
+        if !blocks(problem, &without)? {
+            blocking.push(rule);
+        }
+    }
     Ok(reason(problem, terms, &blocking))
 }
 

@@ -13,18 +13,18 @@ use crate::{Number, Problem, Result, Step};
 /// In `f64`, totals that differ by less than this part of the best count as equal. No unit is assumed, so no floor is.
 const TOLERANCE: f64 = 1e-12;
 
-pub(crate) type Rows<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
+pub(crate) type RowVisitor<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
 
-pub(crate) fn regret(problem: &Problem, rows: Rows) -> Result<()> {
+pub(crate) fn regret(problem: &Problem, rows: RowVisitor) -> Result<()> {
     let answer = Question { aim: Aim::EveryCell, ..Question::new(problem) }.ask(Regret(rows))?;
     answer.ok_or_else(|| super::blame::no_legal_plan(problem))
 }
 
-pub(crate) fn totals(problem: &Problem, steps: Range<usize>, rows: Rows) -> Result<()> {
+pub(crate) fn totals(problem: &Problem, steps: Range<usize>, rows: RowVisitor) -> Result<()> {
     Question::new(problem).ask(Totals { steps, rows })?.ok_or_else(|| super::blame::no_legal_plan(problem))
 }
 
-struct Regret<'a>(Rows<'a>);
+struct Regret<'a>(RowVisitor<'a>);
 
 impl Task for Regret<'_> {
     type Answer = ();
@@ -60,7 +60,7 @@ impl Task for Regret<'_> {
 struct Totals<'a> {
     /// Those still to be given, so that none is given twice if the task begins again.
     steps: Range<usize>,
-    rows: Rows<'a>,
+    rows: RowVisitor<'a>,
 }
 
 impl Task for Totals<'_> {

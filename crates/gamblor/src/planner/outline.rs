@@ -81,7 +81,10 @@ impl<'a> Outline<'a> {
         let frame = (layers - 1).max(1).saturating_mul((self.table.places.count() * size_of::<T>()) as u64);
         let automaton = layers
             .saturating_mul(LAYER_BYTES * (1 + self.durations.len() as u64) * self.terms.periods.len().min(3) as u64);
-        let bytes = least_memory(self.table.steps(), depth, frame).saturating_add(automaton);
+        // Each step within the longest rest of the end has its own list of the layers that may finish.
+        let endings = Some(self.counters.longest_rest()).filter(|&rest| rest < usize::MAX).unwrap_or(0);
+        let finishes = layers.saturating_mul(endings.min(self.table.steps()) as u64 * 4);
+        let bytes = least_memory(self.table.steps(), depth, frame).saturating_add(automaton).saturating_add(finishes);
         self.resources.afford(bytes).map_err(|_| Stop::Memory(bytes))
     }
 

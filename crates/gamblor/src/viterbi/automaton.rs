@@ -117,11 +117,11 @@ fn afford(decoder: &Decoder, limits: &Limits, steps: usize) -> Result<(), Stop> 
 }
 
 /// The lists of transitions that stages choose from.
-type Lists = Vec<Vec<Transition<f64>>>;
+type TransitionLists = Vec<Vec<Transition<f64>>>;
 
 /// How many layers there are, their transitions, and those in which a path may finish. Fewer moves are preferred, and
 /// then a longer run. Without a `shared` limit on runs, graph 1 leads from phase to phase, and is no move.
-fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, Lists, Vec<usize>) {
+fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, TransitionLists, Vec<usize>) {
     let stay = shared.unwrap_or(Stay::ANY);
     let (counts, phases) = (max_moves.unwrap_or(0) + 1, stay.phases());
     // With the wider count innermost, most transitions go the same short distance, and vectorise.

@@ -1,6 +1,6 @@
 //! What is said when no plan is legal, or when the answer may surprise.
 
-use gamblor::{Edge, Edges, Limit, Problem, Rules, Shell, Step, Table};
+use gamblor::{Edge, Edges, Limit, Per, Problem, Rules, Shell, Step, Table};
 
 use crate::sample::{Sample, seeds};
 
@@ -147,4 +147,25 @@ fn answers_that_may_surprise_come_with_a_note() {
     assert_eq!(notes(1, slow(), Rules::new().length(3)), "");
     assert_eq!(notes(1, slow(), Rules::new().minimize().length(3).quota(3)), "");
     assert_eq!(notes(1, Edges::line(), Rules::new().minimize().length(1).alternatives(2)), "");
+}
+
+#[test]
+fn a_running_window_a_quota_of_0_and_a_period_that_is_passed_over_are_named() {
+    let table = Table::from_rows([[1]; 6]).unwrap();
+    let said = |rules: Rules| reason(&Problem::new(&table, &Edges::line(), &rules).unwrap());
+    let cases = [
+        (Rules::new().length(3).running(1).quota(0), "--length 3, --quota 0 and --running 1 cannot hold together"),
+        (Rules::new().windows(0).running(1), "--windows 0 and --running 1 cannot hold together"),
+        (
+            Rules::new().per(Per::Every(4.into())).quota(3).skip_short().longest_rest(1),
+            "periods that are passed over force",
+        ),
+        (
+            Rules::new().per(Per::Every(4.into())).quota(3),
+            "in the period from step 5, --quota 3 needs 3 steps, but there are only 2",
+        ),
+    ];
+    for (rules, expected) in cases {
+        assert!(said(rules.clone()).contains(expected), "{}", said(rules));
+    }
 }

@@ -101,28 +101,28 @@ pub(crate) fn choice(question: &Question, outline: &Outline) -> Option<Priced> {
 }
 
 /// What pricing came to.
-pub(super) enum Verdict {
+pub(super) enum Outcome {
     /// The best path, or that there is none.
     Settled(Option<Best>),
     LeftToTheFullSearch,
 }
 
-pub(super) fn best_path(question: &Question) -> Result<Verdict> {
-    let Some(outline) = &question.outline() else { return Ok(Verdict::Settled(None)) };
-    let Some(priced) = choice(question, outline) else { return Ok(Verdict::LeftToTheFullSearch) };
+pub(super) fn best_path(question: &Question) -> Result<Outcome> {
+    let Some(outline) = &question.outline() else { return Ok(Outcome::Settled(None)) };
+    let Some(priced) = choice(question, outline) else { return Ok(Outcome::LeftToTheFullSearch) };
     // There is no point in giving up for a search that would be refused, nor in putting off a refusal that is likely.
     let has_rival = question.pricing == Pricing::WhereItPays && outline.afford::<i64>().is_ok();
     let Problem { table, resources, .. } = question.problem;
     let expected = (table.steps() as u64 * table.places.count() as u64).saturating_mul(BYTES_A_CELL);
     if !has_rival && resources.afford(expected).is_err() {
-        return Ok(Verdict::LeftToTheFullSearch);
+        return Ok(Outcome::LeftToTheFullSearch);
     }
     let tries = if has_rival { cells(question, outline).1 / CELLS_A_TRY } else { u64::MAX };
     let relaxed = Question { terms: &priced.lifted(question.terms), aim: Aim::EveryCell, ..question.clone() };
     match relaxed.ask(Attempt { question, outline, priced, tries }) {
-        Ok(verdict) => Ok(verdict.unwrap_or(Verdict::Settled(None))),
+        Ok(verdict) => Ok(verdict.unwrap_or(Outcome::Settled(None))),
         // Its refusal names all the options that multiply the work.
-        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Verdict::LeftToTheFullSearch),
+        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Outcome::LeftToTheFullSearch),
         Err(error) => Err(error),
     }
 }
@@ -137,9 +137,9 @@ struct Attempt<'a> {
 }
 
 impl Task for Attempt<'_> {
-    type Answer = Verdict;
+    type Answer = Outcome;
 
-    fn run<T: Sum>(&mut self, relaxed: &Compiled<T>) -> Result<Option<Verdict>, Stop> {
+    fn run<T: Sum>(&mut self, relaxed: &Compiled<T>) -> Result<Option<Outcome>, Stop> {
         let Some(automaton) = relaxed.outline.automaton(relaxed.course) else { return Ok(None) };
         let market = Market::new(relaxed, &automaton, self.priced, self.question.terms)?;
         let Some(prices) = haggle::prices(&market)? else { return Ok(None) };

@@ -6,7 +6,7 @@ use gamblor_kernel::{Arrival, Graph, Legs, Onward, Stop, Way};
 
 use super::layers::{Layers, ROOT, WayOut};
 use super::market::{Market, due};
-use super::{Attempt, Priced, Verdict};
+use super::{Attempt, Outcome, Priced};
 use crate::planner::automaton::{Automaton, Tastes};
 use crate::planner::best::Best;
 use crate::planner::calendar::Kind;
@@ -21,7 +21,7 @@ const WIDENING: usize = 6;
 
 /// A cell that was kept on some step.
 #[derive(Clone, Copy)]
-struct Cell<T> {
+struct Kept<T> {
     layer: u32,
     place: u32,
     total: T,
@@ -35,14 +35,14 @@ struct Entrance<T> {
     layer: u32,
     place: u32,
     total: T,
-    from: Cell<T>,
+    from: Kept<T>,
     passage: u32,
     act: Act,
 }
 
 #[derive(Clone, Copy)]
 struct Finish<T> {
-    cell: Cell<T>,
+    cell: Kept<T>,
     step: usize,
 }
 
@@ -86,7 +86,7 @@ struct Sieve<'a, 'l, T: Sum> {
     least: T,
     nearest_miss: T,
     /// The cells of the latest steps, in a ring.
-    kept: Vec<Vec<Cell<T>>>,
+    kept: Vec<Vec<Kept<T>>>,
     entrances: Vec<Entrance<T>>,
     /// For each row and place, one more than the index of its entrance, or 0.
     slots: Vec<u32>,
@@ -106,7 +106,7 @@ pub(super) fn best_path<T: Sum>(
     market: &Market<T>,
     automaton: &Automaton,
     prices: &[T],
-) -> Result<Verdict, Stop> {
+) -> Result<Outcome, Stop> {
     let (Attempt { question, outline, priced, tries }, relaxed) = (attempt, market.relaxed);
     let (terms, counters, mut later) = (question.terms, &outline.counters, T::ZERO);
     let mut dues: Vec<_> = (prices.iter().zip(market.bounds()).rev())
@@ -131,7 +131,7 @@ pub(super) fn best_path<T: Sum>(
     let passages = setting.course.calendar.passages(&outline.durations);
     let Some(mut layers) = Layers::new(counters, *priced, passages, automaton, is_marked.then_some(terms.quota.least))
     else {
-        return Ok(Verdict::Settled(None));
+        return Ok(Outcome::Settled(None));
     };
 
     // In doubles, a bound and the total that it bounds are rounded differently, a few times a step.
@@ -146,7 +146,7 @@ pub(super) fn best_path<T: Sum>(
             T::totals_onward(search, &mut |step, rewards, onward| sieve.step(step, rewards, onward))
         }) {
             Err(Stop::Caller(halt)) if halt.downcast_ref() == Some(&Halt::TooManyCells) => {
-                return Ok(Verdict::LeftToTheFullSearch);
+                return Ok(Outcome::LeftToTheFullSearch);
             }
             Err(Stop::Caller(halt)) if halt.is::<Halt>() => {}
             outcome => outcome?,
@@ -154,7 +154,7 @@ pub(super) fn best_path<T: Sum>(
         // No path that was dropped can reach the nearest miss, and none at all is below the reach.
         let (found, beaten) = (sieve.finish.map(|finish| finish.cell.total), sieve.nearest_miss.plus(margin));
         if found.is_some_and(|total| total > beaten) || sieve.bound.or_worse(beaten) < market.reach.negated() - margin {
-            return Ok(Verdict::Settled(sieve.path()));
+            return Ok(Outcome::Settled(sieve.path()));
         }
         let wider = (gap * T::from_count(WIDENING)).or_better(sieve.bound - sieve.nearest_miss);
         gap = found.map_or(wider, |total| wider.or_worse((sieve.bound - total).plus(margin).plus(margin)));
@@ -204,7 +204,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
                 .map(|act| course.allows(kind.opening, passage.way, passage.duration, act));
             if passage.way == Way::Begin {
                 self.leave(
-                    Cell { layer: ROOT, place: 0, total: T::ZERO, crumb: 0 },
+                    Kept { layer: ROOT, place: 0, total: T::ZERO, crumb: 0 },
                     index as u32,
                     is_open,
                     step,
@@ -225,7 +225,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
 
     /// Offers every way out of a cell by one passage. A gate needs no looking at, as nothing can follow a cell outside it.
     #[inline(always)]
-    fn leave(&mut self, from: Cell<T>, passage: u32, is_open: [bool; 3], step: usize, onward: &Onward<T>) {
+    fn leave(&mut self, from: Kept<T>, passage: u32, is_open: [bool; 3], step: usize, onward: &Onward<T>) {
         let Setting { market, tariff, leaving, dues, places, .. } = self.setting;
         for index in self.layers.leaving(from.layer) {
             let WayOut { passage: own, act, to, relaxed, count } = self.layers.ways_out[index];
@@ -298,7 +298,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
             let (its, passage) = (&mut self.layers.all[layer as usize], self.layers.passages[passage as usize]);
             self.slots[its.row.1 as usize * places + place as usize] = 0;
             let total = tariff.rate(its.state).map_or(total, |rate| total.plus(rate.of(rewards[place as usize])));
-            let cell = Cell { layer, place, total, crumb: self.trail.len() as u32 };
+            let cell = Kept { layer, place, total, crumb: self.trail.len() as u32 };
             let duration = if passage.way == Way::Begin { 0 } else { passage.duration as u32 };
             self.trail.push((
                 from.crumb,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Priced, Pricing, Verdict, best_path, choice};
+use super::{Outcome, Priced, Pricing, best_path, choice};
 use crate::planner::best::{Best, first_best};
 use crate::planner::{Aim, Question};
 use crate::{Edge, Edges, Energy, ErrorKind, Labels, Per, Place, Power, Problem, Resources, Rules, Step, Table, Unit};
@@ -100,7 +100,7 @@ fn a_priced_count_gives_the_very_path_of_the_full_search() {
                 ..Question::new(problem)
             };
             let forced = Question { pricing: Pricing::Forced(Some(priced)), ..full.clone() };
-            if let Verdict::Settled(found) = best_path(&forced).unwrap() {
+            if let Outcome::Settled(found) = best_path(&forced).unwrap() {
                 let parts = |best: Best| (best.total, best.legs, best.runs);
                 settled += u64::from(found.is_some());
                 assert_eq!(found.map(parts), first_best(&full).unwrap().map(parts), "seed {seed}, {:?}", problem.rules);

@@ -57,6 +57,7 @@ pub(super) const SUSPECT: Suspect = Suspect {
         problem.rules.length.map(|limit| shell.setting("length", limit)).or(of_profile)
     },
     lift: |terms| terms.length = Bounds::ANY,
+    withdraw: None,
     is_minimum: true,
     alone: Some(|terms, steps| match counted(terms.length.least, "step") {
         least if terms.length.least > steps => format!("needs {least}, but there are only {steps}"),

@@ -31,6 +31,7 @@ impl Rule for MaxMoves {
 pub(super) const SUSPECT: Suspect = Suspect {
     spelling: |problem, shell| problem.rules.max_moves.map(|moves| shell.setting("max-moves", moves)),
     lift: |terms| terms.max_moves = usize::MAX,
+    withdraw: None,
     is_minimum: false,
     alone: None,
 };

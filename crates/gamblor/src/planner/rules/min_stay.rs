@@ -34,6 +34,7 @@ pub(super) const SUSPECT: Suspect = Suspect {
         problem.rules.min_stay.filter(|_| problem.terms.min_stay > 1).map(|span| shell.setting("min-stay", span))
     },
     lift: |terms| terms.min_stay = 1,
+    withdraw: None,
     is_minimum: false,
     alone: None,
 };

@@ -49,7 +49,7 @@ pub(super) struct Event {
 pub(super) struct Ending {
     /// Whether the period's minimums hold.
     pub(super) is_planned: bool,
-    /// How many steps follow, none of them played.
+    /// How many steps follow, none of them played. It is 0 unless there is a longest rest.
     pub(super) steps_left: usize,
 }
 
@@ -161,6 +161,8 @@ pub(super) struct Suspect {
     /// The rule as the user stated it, if they did.
     pub(super) spelling: fn(&Problem, Shell) -> Option<String>,
     pub(super) lift: fn(&mut Terms),
+    /// For what also makes some plans legal, and so cannot be lifted: the terms as if it had not been stated.
+    pub(super) withdraw: Option<fn(&mut Terms)>,
     /// Whether it can demand something of each period.
     pub(super) is_minimum: bool,
     /// What follows its name if it blocks all by itself, in so many steps.

@@ -53,6 +53,7 @@ pub(super) const SUSPECT: Suspect = Suspect {
     },
     // A quota of 0 waives other rules, which must not come back when it goes.
     lift: |terms| terms.quota = if terms.quota.most == 0 { terms.quota } else { Bounds::ANY },
+    withdraw: Some(|terms| terms.quota = Bounds::ANY),
     is_minimum: true,
     alone: Some(|terms, steps| match counted(terms.quota.least, "step") {
         least if terms.quota.least > steps => format!("needs {least}, but there are only {steps}"),

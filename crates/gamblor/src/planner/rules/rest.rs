@@ -88,10 +88,13 @@ pub(super) const SUSPECT: Suspect = Suspect {
         (shortest, None) => shortest.filter(|_| problem.terms.rest > Some(0)).map(|span| shell.setting("rest", span)),
     },
     lift: |terms| (terms.rest, terms.longest_rest) = (terms.rest.filter(|&rest| rest == 0), usize::MAX),
+    withdraw: None,
     is_minimum: false,
     alone: Some(|terms, _| {
+        let others =
+            if terms.periods.iter().all(|period| period.is_planned) { "" } else { " or periods that are passed over" };
         format!(
-            "allows no pause of over {}, but on every route closed cells force one",
+            "allows no pause of over {}, but on every route closed cells{others} force one",
             counted(terms.longest_rest, "step")
         )
     }),
@@ -105,6 +108,7 @@ pub(super) const BEFORE: Suspect = Suspect {
     },
     // A running window also helps to meet a minimum, so dropping it is no proof that the others block.
     lift: |terms| terms.before = if let Before::Running(_) = terms.before { terms.before } else { Before::Nothing },
+    withdraw: Some(|terms| terms.before = Before::Nothing),
     is_minimum: false,
     alone: None,
 };

@@ -54,6 +54,7 @@ pub(super) const SUSPECT: Suspect = Suspect {
             .then(|| format!("the default {}", shell.setting("windows", 1))),
     },
     lift: |terms| terms.windows = Bounds::ANY,
+    withdraw: None,
     is_minimum: true,
     alone: Some(|_, steps| {
         format!("needs more windows than the open cells of {} leave room for", counted(steps, "step"))
