@@ -5,7 +5,7 @@
 
 use fearless_simd::{Simd, f64x8};
 
-use super::pass::Pass;
+use super::pass::RingPass;
 use super::step::{Matrices, read_rewards};
 use super::weights::LANES;
 use super::{GOING_ON, Observed, Trellis, n_best};
@@ -39,7 +39,7 @@ pub(super) fn best_paths(
             *total = follow(trellis, &observed, &last, &pointers, states);
         }
     } else {
-        let mut pass = Pass::new(trellis, observed, sequences)?;
+        let mut pass = RingPass::new(trellis, observed, sequences)?;
         for (sequence, (total, states)) in results {
             if let Some(path) = n_best::walk(&mut pass, sequence, 1)?.pop() {
                 *total = path.total;

@@ -16,7 +16,7 @@ mod weights;
 use std::sync::{Arc, OnceLock};
 
 pub use n_best::Ranked;
-use pass::Pass;
+use pass::RingPass;
 use ring::{Best, Ring};
 use weights::Weights;
 
@@ -90,13 +90,13 @@ impl Trellis {
     /// The `n` best paths of one sequence, best first, or all if there are fewer.
     pub fn n_best(&self, observed: Observed, n: usize) -> Result<Vec<Ranked>, Stop> {
         self.search(observed).checked();
-        n_best::walk(&mut Pass::new(self, observed, 1)?, 0, n)
+        n_best::walk(&mut RingPass::new(self, observed, 1)?, 0, n)
     }
 
     /// The first step of one sequence on which no cell can be reached, or else its last.
     pub fn dead_end(&self, observed: Observed) -> Result<usize, Stop> {
         let steps = self.search(observed).checked().steps();
-        let mut pass = Pass::<Best>::new(self, observed, 1)?;
+        let mut pass = RingPass::<Best>::new(self, observed, 1)?;
         for step in 0..steps {
             pass.hold(step)?;
             if pass.frame(step).iter().all(|&total| total == Best::NONE) {

@@ -3,7 +3,7 @@
 //! The forward totals say exactly what the best path with a given ending makes, so an ending that is not among the n best
 //! on one step is never needed. Each is ranked by what it has lost against the best path, which loses exactly 0.
 
-use super::pass::Pass;
+use super::pass::RingPass;
 use super::ring::Best;
 use super::step::Matrices;
 use super::{GOING_ON, Trellis};
@@ -75,7 +75,7 @@ impl Shortlist {
     }
 }
 
-pub(super) fn walk(pass: &mut Pass<Best>, sequence: usize, n: usize) -> Result<Vec<Ranked>, Stop> {
+pub(super) fn walk(pass: &mut RingPass<Best>, sequence: usize, n: usize) -> Result<Vec<Ranked>, Stop> {
     let (trellis, observed, width) = (pass.trellis, pass.observed, pass.width);
     let (model, last) = (trellis.model(), observed.timetable.steps() - 1);
     let mut shortlist = Shortlist { n: n.clamp(1, u32::MAX as usize), endings: Vec::new(), worst: f64::MAX };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ring::{Ring, Scale, weigh};
-use super::step::{Stepper, earn, read_rewards, weigh_rows};
+use super::step::{RingStepper, earn, read_rewards, weigh_rows};
 use super::weights::LANES;
 use super::{BEGINNING, Observed, Trellis};
 use crate::Stop;
@@ -20,14 +20,14 @@ const LARGE: usize = 256 << 20;
 /// Steps are computed about this many vector operations at a time, between which the source may be polled.
 const RUN_COST: usize = 1 << 16;
 
-pub(super) struct Pass<'a, R> {
+pub(super) struct RingPass<'a, R> {
     pub(super) trellis: &'a Trellis,
     pub(super) observed: Observed<'a>,
     pub(super) sequence: usize,
     /// The places in whole vectors, and that for each layer.
     pub(super) width: usize,
     pub(super) frame_len: usize,
-    stepper: Stepper<'a, R>,
+    stepper: RingStepper<'a, R>,
     segment: usize,
     pub(super) held: Range<usize>,
     /// The frame before the first held, and then each of those.
@@ -43,7 +43,7 @@ pub(super) struct Pass<'a, R> {
     meter: Meter,
 }
 
-impl<'a, R: Ring> Pass<'a, R> {
+impl<'a, R: Ring> RingPass<'a, R> {
     /// For going forwards and then backwards through this many sequences.
     pub(super) fn new(trellis: &'a Trellis, observed: Observed<'a>, sequences: usize) -> Result<Self, Stop> {
         let (model, steps, settings) = (trellis.model(), observed.timetable.steps(), observed.settings);
@@ -51,7 +51,7 @@ impl<'a, R: Ring> Pass<'a, R> {
         let frame_len = model.layers.len() * width;
         let each = (frame_len + model.places) * size_of::<f64>();
         let bytes = |segment: usize| (segment as u64 + (steps / segment) as u64 / 2 + 4).saturating_mul(each as u64);
-        let stepper = Stepper::new(trellis, &observed, false, frame_len);
+        let stepper = RingStepper::new(trellis, &observed, false, frame_len);
         let is_dear = stepper.weights.cost * LANES >= DEAR * frame_len && bytes(steps) <= LARGE as u64;
         let segment = match settings.forced.segment {
             Some(segment) => segment,

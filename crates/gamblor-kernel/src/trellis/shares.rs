@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::pass::Pass;
+use super::pass::RingPass;
 use super::ring::{Logarithms, Ring, Scale, Scaled, weigh};
-use super::step::{Stepper, earn, sum};
+use super::step::{RingStepper, earn, sum};
 use super::weights::LANES;
 use super::{Observed, Trellis};
 use crate::Stop;
@@ -48,8 +48,8 @@ pub(super) fn shares(
 
 /// The passes in both directions.
 struct Both<'a, R> {
-    forward: Pass<'a, R>,
-    backward: Stepper<'a, R>,
+    forward: RingPass<'a, R>,
+    backward: RingStepper<'a, R>,
     /// What can follow each cell of the step that is next, less its own earnings; and room for two more such frames.
     onward: Vec<f64>,
 }
@@ -64,8 +64,8 @@ impl<'a, R: Ring> Both<'a, R> {
         if let Some(both) = slot {
             return Ok(both);
         }
-        let forward = Pass::new(trellis, observed, sequences)?;
-        let backward = Stepper::new(trellis, &observed, true, forward.frame_len);
+        let forward = RingPass::new(trellis, observed, sequences)?;
+        let backward = RingStepper::new(trellis, &observed, true, forward.frame_len);
         Ok(slot.insert(Self { onward: vec![0.0; 3 * forward.frame_len], forward, backward }))
     }
 

@@ -98,7 +98,7 @@ impl<'a> Matrices<'a> {
 }
 
 /// Takes a frame one step forwards, or one backwards.
-pub(super) struct Stepper<'a, R> {
+pub(super) struct RingStepper<'a, R> {
     pub(super) weights: &'a Weights,
     matrices: Option<Matrices<'a>>,
     /// The weights of this step, if they change.
@@ -108,7 +108,7 @@ pub(super) struct Stepper<'a, R> {
     ring: PhantomData<R>,
 }
 
-impl<'a, R: Ring> Stepper<'a, R> {
+impl<'a, R: Ring> RingStepper<'a, R> {
     pub(super) fn new(trellis: &'a Trellis, observed: &Observed<'a>, backwards: bool, frame_len: usize) -> Self {
         let (weights, matrices) = (trellis.weights::<R>(backwards), Matrices::new(trellis, observed));
         let values = vec![0.0; if matrices.is_some() { weights.values.len() } else { 0 }];
