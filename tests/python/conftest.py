@@ -1,8 +1,12 @@
 import json
+import signal
 import subprocess
 import sys
 
 import pytest
+
+# Tests run in a script's background ignore Ctrl-C, and would hand that on to the programs that they interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -67,6 +67,12 @@ impl Folder {
 
     #[cfg(unix)]
     fn process(&self, line: &str) -> std::process::Command {
+        // Tests run in a script's background ignore Ctrl-C, and would hand that on. A handler is not handed on.
+        static HEEDED: std::sync::Once = std::sync::Once::new();
+        HEEDED.call_once(|| {
+            let always = std::sync::Arc::new(true.into());
+            signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+        });
         let mut process = std::process::Command::new(BINARY);
         process.args(line.split_whitespace()).current_dir(self.0.path());
         process

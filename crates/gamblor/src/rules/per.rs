@@ -52,7 +52,9 @@ impl FromStr for Per {
 fn time_of_day(text: &str) -> Result<Duration> {
     let ticks = Spelt::parse(text).filter(|spelt| spelt.extent == Extent::Clock && spelt.offset.is_none());
     let ticks = ticks.and_then(|spelt| u64::try_from(spelt.readings[0]?).ok());
-    ticks.map(Duration::from_micros).ok_or_else(|| Error::input(format!("\"{text}\" is no time of day such as 07:00")))
+    // A timetable may count past midnight, but no period begins there.
+    let time = ticks.map(Duration::from_micros).filter(|&time| time <= Duration::from_hours(24));
+    time.ok_or_else(|| Error::input(format!("\"{text}\" is no time of day such as 07:00")))
 }
 
 impl fmt::Display for Per {

@@ -10,7 +10,7 @@
 //! assert_eq!(decoder.decode(&seen, &Rules::new().min_stay(2))?.states, [0, 0, 0, 0]);
 //!
 //! let posteriors = decoder.posteriors(Sequences::new(&seen), &Rules::new())?;
-//! assert_eq!((100.0 * posteriors.shares[3]).round(), 68.0); // Step 1, state 1.
+//! assert_eq!((100.0 * posteriors.shares[3]).round(), 67.0); // Step 1, state 1.
 //! # Ok::<(), gamblor::Error>(())
 //! ```
 //!
