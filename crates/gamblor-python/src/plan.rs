@@ -44,8 +44,19 @@ impl Plan {
 
     /// The place on each step, or −1 in transit. A table has fewer places than 32 bits count.
     fn route<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
-        let mut route = vec![-1; self.0.problem().table().steps()];
-        self.0.stays().for_each(|stay| route[stay.first.0..=stay.last.0].fill(stay.place.0 as i32));
+        // A short stay is written at one fixed length, which the next overwrites: a branch on its own would be mispredicted.
+        const SHORT: usize = 8;
+        let (steps, mut next) = (self.0.problem().table().steps(), 0);
+        let mut route = vec![0; steps + SHORT];
+        for gamblor::Stay { place, first, last, .. } in self.0.stays() {
+            route[next..first.0].fill(-1);
+            route[first.0..][..SHORT].fill(place.0 as i32);
+            next = last.0 + 1;
+            if next > first.0 + SHORT {
+                route[first.0..next].fill(place.0 as i32);
+            }
+        }
+        route.truncate(steps);
         PyArray1::from_vec(py, route)
     }
 

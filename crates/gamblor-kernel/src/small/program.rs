@@ -11,12 +11,14 @@ use crate::{Model, Rate, Stage, Value};
 pub(super) struct Recipe {
     /// Loads of rewards, each with a mask. If there are any, what the lanes earn without them comes first.
     pub(super) reward_loads: u8,
+    /// Whether one load serves every cell that can be reached, just as it is. It then has no constants at all.
+    pub(super) is_bare: bool,
     /// Whether a scale and a bonus follow.
     pub(super) is_scaled: bool,
     /// Loads of totals, each with a weight, and with an offset if `has_offsets`.
     pub(super) total_loads: u8,
     pub(super) has_offsets: bool,
-    /// Whether they have no offsets and are all shifted, or all broadcasts, so that the sweep need not look at each.
+    /// Whether they have no offsets, and those after the first are all shifted, or all broadcasts.
     pub(super) are_shifted: bool,
     pub(super) are_broadcast: bool,
     /// How many of its pointers are kept.
@@ -76,7 +78,14 @@ impl<T: Value> Program<T> {
         let (mut first_link, mut recipes) = (Vec::from_iter(0..first as u32), Vec::new());
         let mut writer = Writer { order: *order, loads: Vec::new(), constants: Vec::new() };
         for start in (first..end).step_by(order.group) {
+            let before = writer.constants.len();
             let (reward_loads, is_scaled) = writer.rewards(&earnings[start..start + order.group]);
+            let all_earn =
+                (start..start + order.group).all(|cell| earnings[cell].is_some() || ways_in[cell].is_empty());
+            let is_bare = reward_loads == 1 && !is_scaled && all_earn;
+            if is_bare {
+                writer.constants.truncate(before);
+            }
             let (brought, has_offsets) = writer.totals(&mut ways_in[start..start + order.group]);
             for lane in 0..order.group {
                 first_link.push(links.len() as u32);
@@ -92,10 +101,11 @@ impl<T: Value> Program<T> {
                 ((brought.len() / order.group).try_into().ok()?, real.min(order.group) * order.copies);
             let pointers = if start < order.idle_len { order.lanes() } else { pointers } as u8;
             let own = &writer.loads[writer.loads.len() - usize::from(total_loads)..];
-            let are_shifted = !has_offsets && own.iter().all(|load| matches!(load.0, Load::Shifted(_)));
-            let are_broadcast = !has_offsets && own.iter().all(|load| matches!(load.0, Load::Broadcast(_)));
+            let are_shifted = !has_offsets && own.iter().skip(1).all(|load| matches!(load.0, Load::Shifted(_)));
+            let are_broadcast = !has_offsets && own.iter().skip(1).all(|load| matches!(load.0, Load::Broadcast(_)));
             recipes.push(Recipe {
                 reward_loads,
+                is_bare,
                 is_scaled,
                 total_loads,
                 has_offsets,

@@ -9,7 +9,7 @@ use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
 use crate::source::check_limit;
 use crate::trail::Steps;
-use crate::vector::Vector;
+use crate::vector::{Vector, prefetch};
 use crate::{Search, Stop, Value};
 
 /// Problems with more cells than this, over all their steps, overfill the cache, and are solved one at a time.
@@ -19,7 +19,7 @@ const MOST_CELLS: usize = 1 << 15;
 const MOST_IN_PAIRS: usize = 1 << 17;
 
 /// The frames held at once. Each is a vector for every cell, so few fit in the nearest cache.
-const SPAN: usize = 8;
+const SPAN: usize = 4;
 
 pub(crate) struct SideBySide<'a, T: Value> {
     pass: Runner<'a, T>,
@@ -54,8 +54,14 @@ impl<'a, T: Value> SideBySide<'a, T> {
         let (steps, places) = (search.steps(), search.model().places);
         check_limit(&search, rewards)?;
         with_vectors!(T, search.settings.backend.level, simd => transpose(simd, rewards, steps * places, lanes));
+        // The next problems' rewards mostly follow these, and can be on their way while these are solved.
+        let mut ahead = rewards.as_ptr_range().end;
         self.pass.rewind(0, None);
         for first in (0..steps).step_by(self.pass.span) {
+            for _ in 0..self.pass.span * places {
+                prefetch(ahead);
+                ahead = ahead.wrapping_add(T::LANES);
+            }
             self.pass.advance(steps.min(first + self.pass.span), &self.rewards[first * places * T::LANES..]);
         }
         self.walkers.clear();

@@ -79,7 +79,10 @@ fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>,
             let (mut loads, mut constants, mut out) = (all_loads, all_constants, frame.add(first));
             for recipe in recipes {
                 let mut earned = V::splat(simd, T::ZERO);
-                if recipe.reward_loads > 0 {
+                if recipe.is_bare {
+                    earned = load::<S, T, V>(simd, rewards, (*loads).0);
+                    loads = loads.add(1);
+                } else if recipe.reward_loads > 0 {
                     earned = next(simd, &mut constants);
                     let end = loads.add(recipe.reward_loads.into());
                     while loads != end {
