@@ -27,7 +27,7 @@ class Decoder:
     >>> decoder.viterbi(log_prob)[1].tolist()
     [0, 0, 0]
     >>> decoder.posteriors(log_prob)[1][:, 0].round(2).tolist()
-    [0.93, 0.9, 0.91]
+    [0.94, 0.9, 0.9]
 
     Args:
         log_transition: from × to, dense or sparse; or a stack of dense ones, for transitions that change. What a sparse

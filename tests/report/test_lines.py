@@ -27,7 +27,7 @@ def test_times_of_day_need_no_dates(visit, report, tmp_path):
 
 def test_the_pointer_finds_the_nearest_of_a_few_lines(visit, report, tmp_path):
     (tmp_path / "t.csv").write_text("step,Low,High,Middle\n1,0,10,5\n2,0,10,5\n")
-    page = visit(report("plan", tmp_path / "t.csv"))
+    page = visit(report("plan", tmp_path / "t.csv", "--complete"))
     assert page.inner_text("#legend-lines").split() == ["Low", "High", "Middle", "playing"]
     for down, name in [(0.1, "High"), (0.5, "Middle"), (0.8, "Low")]:
         page.mouse.move(*point(page, 0.5, down))
