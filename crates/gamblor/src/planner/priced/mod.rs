@@ -30,6 +30,9 @@ use market::Market;
 /// The relaxed model is solved about this many times, so a count with fewer values is cheaper to keep.
 const PASSES: usize = 20;
 
+/// The same for moves. Their layers are fewer than the relaxed model's, which must run on after the last window.
+const PASSES_FOR_MOVES: usize = 100;
+
 /// So is one whose layers hold fewer cells than these, on a step and in all, or whose periods are shorter.
 const CELLS_A_STEP: u64 = 1 << 11;
 const CELLS_IN_ALL: u64 = 1 << 22;
@@ -92,7 +95,10 @@ pub(crate) fn choice(question: &Question, outline: &Outline) -> Option<Priced> {
                 [Priced::Windows, Priced::Played, Priced::Moves].into_iter().max_by_key(|&priced| factor(priced))?;
             let ((each, all), steps) =
                 (cells(question, outline), outline.counters.room.all_steps / question.terms.periods.len());
-            (factor(widest) > PASSES && each >= CELLS_A_STEP && all >= CELLS_IN_ALL && steps >= STEPS_A_PERIOD)
+            (factor(widest) > if widest == Priced::Moves { PASSES_FOR_MOVES } else { PASSES }
+                && each >= CELLS_A_STEP
+                && all >= CELLS_IN_ALL
+                && steps >= STEPS_A_PERIOD)
                 .then_some(widest)
         }
         #[cfg(test)]
