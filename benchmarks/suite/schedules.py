@@ -106,7 +106,7 @@ def _race(work: str, prices: Array, load: Load, programs: dict[str, Callable[...
 def nights() -> Race:
     programs: dict[str, Callable[..., Any]] = {
         "NumPy's argsort, for this one problem": partial(numpy_program, np.argsort),
-        "NumPy's argpartition, likewise": partial(numpy_program, partial(np.argpartition, kth=3)),
+        "NumPy's argpartition, for this one problem": partial(numpy_program, partial(np.argpartition, kth=3)),
     }
     return _race("4 hours every night, a year", _prices(YEAR, NIGHT), Load(4), programs)
 
