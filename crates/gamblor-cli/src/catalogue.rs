@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use gamblor_problems::{Error, Problem, Size, Technique};
 
-use crate::Failure;
+use crate::CommandFailure;
 
 /// Parses a problem's name as the catalogue does, and lists the names for help and completions.
 #[derive(Clone)]
@@ -46,7 +46,7 @@ pub(crate) fn size() -> impl TypedValueParser<Value = Size> {
     PossibleValuesParser::new(["small", "large", "huge"]).try_map(|name| name.parse::<Size>())
 }
 
-impl From<Error> for Failure {
+impl From<Error> for CommandFailure {
     fn from(error: Error) -> Self {
         match error {
             Error::NoAnswer(reason) => Self::no(reason),

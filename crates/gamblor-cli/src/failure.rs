@@ -11,15 +11,15 @@ use crate::terminal;
 const NO: u8 = 1;
 pub(crate) const BAD_INPUT: u8 = 2;
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+pub(crate) type Outcome<T = ()> = Result<T, CommandFailure>;
 
 #[derive(Debug)]
-pub(crate) struct Failure {
+pub(crate) struct CommandFailure {
     status: u8,
     message: Option<Message>,
 }
 
-impl Failure {
+impl CommandFailure {
     /// The reader of our output, such as `head`, has all that it wants.
     const CLOSED_PIPE: Self = Self { status: 0, message: None };
 
@@ -47,7 +47,7 @@ impl Failure {
     }
 }
 
-impl From<gamblor::Error> for Failure {
+impl From<gamblor::Error> for CommandFailure {
     fn from(error: gamblor::Error) -> Self {
         let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
         match error.kind() {
@@ -58,7 +58,7 @@ impl From<gamblor::Error> for Failure {
     }
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for CommandFailure {
     fn from(error: io::Error) -> Self {
         gamblor::Error::from(error).into()
     }

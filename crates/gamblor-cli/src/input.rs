@@ -10,7 +10,7 @@ use gamblor::{Edges, Error, ErrorKind, Resources, Span, Table, UnknownPlaces};
 
 /// The rewards and the edges.
 #[derive(Args, Debug)]
-pub(crate) struct Input {
+pub(crate) struct InputFlags {
     /// The rewards: CSV, TSV, gzip, zip, xlsx, JSON, Parquet, .npy or puzzle text; - is standard input. Several files
     /// are one place each, or with --join parts of one series
     #[arg(value_name = "FILE", required = true)]
@@ -151,7 +151,7 @@ fn grid(text: &str) -> Result<(usize, usize), &'static str> {
     sides.ok_or("give rows and columns, as in 3x4")
 }
 
-impl Input {
+impl InputFlags {
     /// Reads the files.
     pub(crate) fn load(&self, resources: &Resources) -> gamblor::Result<(Table, Edges)> {
         if self.paths().filter(|path| *path == Path::new("-")).count() > 1 {

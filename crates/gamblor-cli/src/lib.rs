@@ -19,7 +19,7 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use commands::Command;
-use failure::{Failure, Outcome};
+use failure::{CommandFailure, Outcome};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -45,11 +45,11 @@ struct Gamblor {
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     interrupt::restore();
     match Gamblor::try_parse_from(arguments.into_iter().map(Into::<OsString>::into)) {
-        Ok(Gamblor { command }) => command.run().map_or_else(Failure::announce, |()| 0),
+        Ok(Gamblor { command }) => command.run().map_or_else(CommandFailure::announce, |()| 0),
         Err(usage) => match usage.print() {
             Ok(()) if usage.use_stderr() => failure::BAD_INPUT,
             Ok(()) => 0,
-            Err(error) => Failure::from(error).announce(),
+            Err(error) => CommandFailure::from(error).announce(),
         },
     }
 }

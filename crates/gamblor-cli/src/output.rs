@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use gamblor::Plan;
 use gamblor::write::{self, File, Origin};
 
-use crate::{Failure, Outcome, interrupt, terminal};
+use crate::{CommandFailure, Outcome, interrupt, terminal};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum PlanFormat {
     Text,
     Synopsis,
     Summary,
@@ -19,10 +19,10 @@ pub(crate) enum Format {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
-pub(crate) struct Output {
+pub(crate) struct OutputFlags {
     /// What to print: text for people, a synopsis in one line, a summary in JSON for scripts, or every step as JSON or CSV
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
-    pub(crate) format: Format,
+    pub(crate) format: PlanFormat,
 
     /// Add the planner's own table to the text: each cell's reward, and the best total so far there
     #[arg(long)]
@@ -39,15 +39,15 @@ pub(crate) struct Output {
 
 /// Output whose files are known to be writable, so that no long run ends in a typo.
 pub(crate) struct Ready<'a> {
-    output: &'a Output,
+    output: &'a OutputFlags,
     report: Option<File>,
     regret: Option<File>,
 }
 
-impl Output {
+impl OutputFlags {
     pub(crate) fn prepare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Outcome<Ready<'_>> {
-        if self.table && self.format != Format::Text {
-            return Err(Failure::bad_input("--table adds to the text, so it cannot go with another --format"));
+        if self.table && self.format != PlanFormat::Text {
+            return Err(CommandFailure::bad_input("--table adds to the text, so it cannot go with another --format"));
         }
         // Standard input may be redirected from the very file that is to be written.
         let inputs: Vec<_> =
@@ -61,7 +61,9 @@ impl Output {
                     return Ok(Some(file));
                 }
                 let ([usual, other], name) = (endings, path.display());
-                Err(Failure::bad_input(format!("{option} {name}: the file's name must end in .{usual} or .{other}")))
+                Err(CommandFailure::bad_input(format!(
+                    "{option} {name}: the file's name must end in .{usual} or .{other}"
+                )))
             }
         };
         let report = file("--report", &self.report, ["html", "htm"])?;
@@ -76,7 +78,7 @@ fn ends_in(path: &Path, ending: &str) -> bool {
 impl Ready<'_> {
     pub(crate) fn write(self, plan: &Plan, origin: &Origin) -> Outcome {
         terminal::notes(plan.notes());
-        let at_once = if self.output.format == Format::Summary { plan.at_once()? } else { None };
+        let at_once = if self.output.format == PlanFormat::Summary { plan.at_once()? } else { None };
         // A closed pipe ends the printing, but the files are still wanted.
         let printed = terminal::print(|out| Ok(self.print(plan, at_once.as_ref(), out)?));
         save(self.report, |out| write::report(plan, origin, out))?;
@@ -89,11 +91,11 @@ impl Ready<'_> {
 
     fn print(&self, plan: &Plan, at_once: Option<&Plan>, out: &mut dyn Write) -> gamblor::Result<()> {
         match self.output.format {
-            Format::Text => write::text(plan, terminal::style(), &mut *out)?,
-            Format::Synopsis => write::synopsis(plan, &mut *out)?,
-            Format::Summary => write::summary(plan, at_once, &mut *out)?,
-            Format::Json => write::json(plan, &mut *out)?,
-            Format::Csv => write::csv(plan, &mut *out)?,
+            PlanFormat::Text => write::text(plan, terminal::style(), &mut *out)?,
+            PlanFormat::Synopsis => write::synopsis(plan, &mut *out)?,
+            PlanFormat::Summary => write::summary(plan, at_once, &mut *out)?,
+            PlanFormat::Json => write::json(plan, &mut *out)?,
+            PlanFormat::Csv => write::csv(plan, &mut *out)?,
         }
         if self.output.table {
             writeln!(out)?;

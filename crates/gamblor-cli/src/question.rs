@@ -5,25 +5,25 @@ use std::path::Path;
 use gamblor::write::Origin;
 use gamblor::{Problem, Rules, Shell};
 
-use crate::input::Input;
+use crate::input::InputFlags;
 use crate::machine::Machine;
 use crate::rules::RuleFlags;
-use crate::settings::Settings;
+use crate::settings::TypedSettings;
 use crate::{Outcome, terminal};
 
 #[derive(clap::Args)]
-pub(crate) struct Question {
+pub(crate) struct ProblemFlags {
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
-    settings: Settings,
+    settings: TypedSettings,
     #[command(flatten, next_help_heading = None::<&str>)]
-    input: Input,
+    input: InputFlags,
     #[command(flatten)]
     machine: Machine,
 }
 
-impl Question {
+impl ProblemFlags {
     /// Every file that is read.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.input.paths()

@@ -3,15 +3,15 @@
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use crate::input::Input;
+use crate::input::InputFlags;
 
-/// Adds no options of its own. It must be flattened before [`Input`], which takes its values out of the matches.
-pub(crate) struct Settings(pub(crate) Vec<String>);
+/// Adds no options of its own. It must be flattened before [`InputFlags`], which takes its values out of the matches.
+pub(crate) struct TypedSettings(pub(crate) Vec<String>);
 
-impl FromArgMatches for Settings {
+impl FromArgMatches for TypedSettings {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut settings = Vec::new();
-        for option in Input::augment_args(Command::new("input")).get_arguments() {
+        for option in InputFlags::augment_args(Command::new("input")).get_arguments() {
             let id = option.get_id().as_str();
             let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
             let Some(name) = option.get_long().filter(|_| is_given) else { continue };
@@ -29,7 +29,7 @@ impl FromArgMatches for Settings {
     }
 }
 
-impl Args for Settings {
+impl Args for TypedSettings {
     fn augment_args(command: Command) -> Command {
         command
     }

@@ -10,14 +10,14 @@ use std::thread;
 use crate::meter::Meter;
 use crate::small::{Programs, Replay, SideBySide};
 use crate::trail::Steps;
-use crate::{Search, Settings, Source, Stop, Value, recover};
+use crate::{RewardRows, Search, Settings, Stop, Value, recover};
 
 /// A thread takes problems about this many rewards at a time.
 const CHUNK_CELLS: usize = 1 << 15;
 
 /// The best paths of many problems, one problem after another.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Paths<T> {
+pub struct BatchPaths<T> {
     /// Each problem's total, which is unreachable if no path is legal.
     pub totals: Vec<T>,
     /// For each problem and step, the place, or −1.
@@ -26,7 +26,7 @@ pub struct Paths<T> {
     pub in_window: Vec<bool>,
 }
 
-/// The part of [`Paths`] for some consecutive problems.
+/// The part of [`BatchPaths`] for some consecutive problems.
 struct Chunk<'a, T> {
     first: usize,
     totals: &'a mut [T],
@@ -54,7 +54,7 @@ enum Solver<'a, T: Value> {
     Large,
 }
 
-pub(crate) fn best_paths<T: Value>(search: Search<T>, problems: usize) -> Result<Paths<T>, Stop> {
+pub(crate) fn best_paths<T: Value>(search: Search<T>, problems: usize) -> Result<BatchPaths<T>, Stop> {
     let (steps, settings, side_by_side) = (search.steps(), search.settings, SideBySide::programs(&search, problems));
     let in_turn = if side_by_side.is_none() { Programs::new(&search, false) } else { None };
     let size = CHUNK_CELLS.div_ceil(steps * search.model().places);
@@ -96,7 +96,7 @@ pub(crate) fn best_paths<T: Value>(search: Search<T>, problems: usize) -> Result
             .fold(outcome, Result::and)
     })?;
     drop(queue);
-    Ok(Paths { totals, places, in_window })
+    Ok(BatchPaths { totals, places, in_window })
 }
 
 impl<T: Value> Solver<'_, T> {
@@ -127,7 +127,7 @@ impl<T: Value> Solver<'_, T> {
 
 /// The rewards from one problem on.
 struct Within<'a, T> {
-    source: &'a dyn Source<T>,
+    source: &'a dyn RewardRows<T>,
     problem: AtomicUsize,
     steps: usize,
     problems: usize,
@@ -135,7 +135,7 @@ struct Within<'a, T> {
     is_caller: bool,
 }
 
-impl<T: Value> Source<T> for Within<'_, T> {
+impl<T: Value> RewardRows<T> for Within<'_, T> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
         let first = self.problem.load(Relaxed) * self.steps;
         self.source.rows(first + steps.start..first + steps.end)

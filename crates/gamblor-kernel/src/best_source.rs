@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use crate::graph::Edges;
-use crate::layout::Row;
+use crate::graph::GraphEdges;
+use crate::layout::LayerRow;
 use crate::{Graph, Value};
 
 impl<T: Value> Graph<T> {
     /// The best that a move into `target` can bring, with `offset` added, and the lowest place that it can come from. If
     /// that is less than `least`, it may give any total that is less.
     #[inline]
-    pub(crate) fn best_source(&self, target: usize, row: Row<T>, offset: T, least: T) -> (T, usize) {
+    pub(crate) fn best_source(&self, target: usize, row: LayerRow<T>, offset: T, least: T) -> (T, usize) {
         match row.as_slice().map(|totals| &totals[..self.places]) {
             Some(totals) => self.best_source_by(target, least, |place, weight| totals[place].plus(weight).plus(offset)),
             None => self.best_source_by(target, least, |place, weight| row.at(place).plus(weight).plus(offset)),
@@ -18,7 +18,7 @@ impl<T: Value> Graph<T> {
     }
 
     /// The same, with the highest such place.
-    pub(crate) fn highest_best_source(&self, target: usize, row: Row<T>, offset: T) -> (T, usize) {
+    pub(crate) fn highest_best_source(&self, target: usize, row: LayerRow<T>, offset: T) -> (T, usize) {
         let mut best = (T::NONE, usize::MAX);
         self.moves_into(target, |source, weight| {
             let total = row.at(source).plus(weight).plus(offset);
@@ -30,7 +30,7 @@ impl<T: Value> Graph<T> {
     #[inline(always)]
     fn best_source_by(&self, target: usize, least: T, brings: impl Fn(usize, T) -> T) -> (T, usize) {
         let mut best = (T::NONE, usize::MAX);
-        if let Edges::Listed(lists) = &self.edges {
+        if let GraphEdges::Listed(lists) = &self.edges {
             let edges = lists.arriving(target);
             let found = first_best(0..edges.len(), least, |index| brings(edges[index].0 as usize, edges[index].1));
             best = found.map_or(best, |(total, index)| (total, edges[index].0 as usize));

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use crate::Stop;
-use crate::vector::Cells;
+use crate::vector::SharedCells;
 
 const LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
@@ -51,7 +51,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     #[inline]
-    pub(crate) fn cells(&mut self) -> &Cells<T> {
+    pub(crate) fn cells(&mut self) -> &SharedCells<T> {
         Cell::from_mut(&mut **self).as_slice_of_cells()
     }
 }

@@ -3,7 +3,7 @@
 //! Vectors at the cone's rim also hold places outside it, whose totals come out wrong, being made from stale cells.
 //! No place inside reads them, and they stay within three times [`Value::BOUND`], so a forbidden weight still hides them.
 
-use crate::graph::Edges;
+use crate::graph::GraphEdges;
 use crate::layout::Layout;
 use crate::vector::prefetch;
 use crate::{Model, Value};
@@ -73,7 +73,7 @@ impl Cone {
             }
             for graph in model.graphs.iter() {
                 // Each addition to the set waits for the last, and so would each miss of the cache.
-                if let Edges::Listed(lists) = &graph.edges {
+                if let GraphEdges::Listed(lists) = &graph.edges {
                     for &place in &self.places.members[rim.clone()] {
                         let edges = lists.arriving(place as usize).as_ptr_range();
                         prefetch(edges.start);

@@ -1,7 +1,7 @@
 //! The forward pass over a large frame, which finds the best total and the step on which it is reached.
 
 use crate::front::Front;
-use crate::layout::Row;
+use crate::layout::LayerRow;
 use crate::meter::Meter;
 use crate::pass::Pass;
 use crate::schedule::afford;
@@ -52,7 +52,7 @@ pub(crate) fn run<T: Value>(
 fn try_to_settle<T: Value>(pass: &mut Pass<T>, step: usize, depth: usize) {
     let (model, Pass { layout, frames, .. }) = (pass.search.model(), pass);
     if frames.is_steady(step, layout.idle_len, depth) {
-        let uniform = |row: Row<T>| (1..model.places).all(|place| row.at(place) == row.at(0)).then(|| row.at(0));
+        let uniform = |row: LayerRow<T>| (1..model.places).all(|place| row.at(place) == row.at(0)).then(|| row.at(0));
         let uniform = (0..model.idle_layers).map(|layer| uniform(layout.row(frames, step, layer))).collect();
         frames.settle(step, layout.idle_len, uniform);
     }

@@ -1,7 +1,7 @@
 //! The cells of the latest steps.
 
 use crate::buffer::Buffer;
-use crate::vector::Cells;
+use crate::vector::SharedCells;
 use crate::{Stop, Value};
 
 /// A ring of frames. A frame holds every layer on one step, laid out as the [`Layout`](crate::layout::Layout) says.
@@ -91,8 +91,8 @@ impl<T: Value> Frames<T> {
 /// The frame that is being computed, and those before it.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a, T> {
-    cells: &'a Cells<T>,
-    settled: &'a Cells<T>,
+    cells: &'a SharedCells<T>,
+    settled: &'a SharedCells<T>,
     uniform: &'a [Option<T>],
     since: usize,
     len: usize,
@@ -116,7 +116,7 @@ impl<'a, T: Copy> View<'a, T> {
 
     /// `len` cells from `offset` on, as they were `back` steps ago.
     #[inline(always)]
-    pub(crate) fn cells(&self, back: usize, offset: usize, len: usize) -> &'a Cells<T> {
+    pub(crate) fn cells(&self, back: usize, offset: usize, len: usize) -> &'a SharedCells<T> {
         if offset < self.settled.len() && self.step - back >= self.since {
             return &self.settled[offset..][..len];
         }

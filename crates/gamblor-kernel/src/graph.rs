@@ -7,13 +7,13 @@ use crate::Value;
 pub struct Graph<T> {
     pub(crate) places: usize,
     pub(crate) duration: usize,
-    pub(crate) edges: Edges<T>,
+    pub(crate) edges: GraphEdges<T>,
     /// The weight of a move between any two different places. No listed edge is worse.
     pub(crate) floor: Option<T>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Edges<T> {
+pub(crate) enum GraphEdges<T> {
     None,
     Grid(Grid<T>),
     Listed(Lists<T>),
@@ -52,7 +52,7 @@ impl<T> Lists<T> {
 impl<T: Value> Graph<T> {
     /// Every place joined to every other in one step.
     pub fn complete(places: usize, weight: T) -> Self {
-        Self { places, duration: 1, edges: Edges::None, floor: Some(weight) }
+        Self { places, duration: 1, edges: GraphEdges::None, floor: Some(weight) }
     }
 
     /// Places row by row, each joined in one step to four neighbours, or to eight.
@@ -61,7 +61,7 @@ impl<T: Value> Graph<T> {
     /// If there are 2³¹ places or more.
     pub fn grid(rows: usize, columns: usize, diagonals: bool, weight: T) -> Self {
         assert!(rows.saturating_mul(columns) < 1 << 31, "a grid has fewer than 2³¹ places");
-        let edges = Edges::Grid(Grid { rows, columns, diagonals, weight });
+        let edges = GraphEdges::Grid(Grid { rows, columns, diagonals, weight });
         Self { places: rows * columns, duration: 1, edges, floor: None }
     }
 
@@ -109,7 +109,7 @@ impl<T: Value> Graph<T> {
     /// From distinct edges in order of source.
     fn sorted(places: usize, duration: usize, edges: &[(u32, u32, T)], floor: Option<T>) -> Self {
         if edges.is_empty() {
-            return Self { places, duration, edges: Edges::None, floor };
+            return Self { places, duration, edges: GraphEdges::None, floor };
         }
         let mut starts = vec![0; places + 1];
         edges.iter().for_each(|&(_, target, _)| starts[target as usize] += 1);
@@ -119,7 +119,7 @@ impl<T: Value> Graph<T> {
             starts[target as usize] -= 1;
             by_target[starts[target as usize]] = (source, weight);
         }
-        Self { places, duration, edges: Edges::Listed(Lists { starts, edges: by_target }), floor }
+        Self { places, duration, edges: GraphEdges::Listed(Lists { starts, edges: by_target }), floor }
     }
 
     /// The steps that each move takes.
@@ -129,7 +129,7 @@ impl<T: Value> Graph<T> {
 
     /// The same moves, each the other way.
     pub fn reversed(&self) -> Self {
-        let Edges::Listed(lists) = &self.edges else { return self.clone() };
+        let GraphEdges::Listed(lists) = &self.edges else { return self.clone() };
         let flipped = |target: usize| lists.arriving(target).iter().map(move |&(source, w)| (target as u32, source, w));
         Self::sorted(self.places, self.duration, &(0..self.places).flat_map(flipped).collect::<Vec<_>>(), self.floor)
     }
@@ -138,13 +138,13 @@ impl<T: Value> Graph<T> {
     #[inline(always)]
     pub(crate) fn edges_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
         match &self.edges {
-            Edges::None => {}
-            Edges::Listed(lists) => {
+            GraphEdges::None => {}
+            GraphEdges::Listed(lists) => {
                 for &(source, weight) in lists.arriving(target) {
                     edge(source as usize, weight);
                 }
             }
-            &Edges::Grid(Grid { rows, columns, diagonals, weight }) => {
+            &GraphEdges::Grid(Grid { rows, columns, diagonals, weight }) => {
                 let (row, column) =
                     ((target as u32 / columns as u32) as usize, (target as u32 % columns as u32) as usize);
                 let sources =
@@ -169,7 +169,7 @@ impl<T: Value> Graph<T> {
     pub fn moves_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
         let Some(floor) = self.floor else { return self.edges_into(target, edge) };
         let mut listed =
-            if let Edges::Listed(lists) = &self.edges { lists.arriving(target) } else { &[] }.iter().peekable();
+            if let GraphEdges::Listed(lists) = &self.edges { lists.arriving(target) } else { &[] }.iter().peekable();
         for source in (0..self.places).filter(|&source| source != target) {
             edge(source, listed.next_if(|listed| listed.0 as usize == source).map_or(floor, |listed| listed.1));
         }
@@ -178,8 +178,8 @@ impl<T: Value> Graph<T> {
     /// The weight of every edge, if they all have the same and there is no floor.
     pub(crate) fn only_weight(&self) -> Option<T> {
         match (&self.edges, self.floor) {
-            (Edges::Grid(grid), None) => Some(grid.weight),
-            (Edges::Listed(Lists { edges, .. }), None) => {
+            (GraphEdges::Grid(grid), None) => Some(grid.weight),
+            (GraphEdges::Listed(Lists { edges, .. }), None) => {
                 edges.first().map(|edge| edge.1).filter(|&weight| edges.iter().all(|edge| edge.1 == weight))
             }
             _ => None,
@@ -189,9 +189,9 @@ impl<T: Value> Graph<T> {
     /// How many edges there are beside the floor, or for a grid, slightly more.
     pub(crate) fn edge_count(&self) -> usize {
         match &self.edges {
-            Edges::None => 0,
-            Edges::Listed(lists) => lists.edge_count(),
-            Edges::Grid(grid) => self.places * if grid.diagonals { 8 } else { 2 * grid.rows.min(2) },
+            GraphEdges::None => 0,
+            GraphEdges::Listed(lists) => lists.edge_count(),
+            GraphEdges::Grid(grid) => self.places * if grid.diagonals { 8 } else { 2 * grid.rows.min(2) },
         }
     }
 }

@@ -54,15 +54,15 @@ mod vector;
 
 use std::ops::Range;
 
-pub use batch::Paths;
+pub use batch::BatchPaths;
 pub use dispatch::Backend;
 pub use graph::Graph;
-pub use layout::Row;
+pub use layout::LayerRow;
 pub use model::{Mark, Model, Rate, Ties, Transition, Way};
 pub use prepared::{Prepared, Search};
 pub use schedule::least_memory;
 pub use settings::{Forced, Lanes, Settings, Witness};
-pub use source::{Source, Stop};
+pub use source::{RewardRows, Stop};
 pub use timetable::{Stage, Timetable};
 pub use totals::{Onward, OnwardVisitor};
 pub use trail::{Arrival, Leg, Legs, Path};
@@ -83,7 +83,7 @@ pub trait Kernel: Value {
     fn best_path(search: Search<Self>) -> Result<Option<Path<Self>>, Stop>;
 
     /// The best paths of one or more problems, whose steps follow one another in the source.
-    fn best_paths(search: Search<Self>, problems: usize) -> Result<Paths<Self>, Stop>;
+    fn best_paths(search: Search<Self>, problems: usize) -> Result<BatchPaths<Self>, Stop>;
 
     /// Visits each of `steps` with each place's best total so far among the layers that earn.
     fn totals_so_far(search: Search<Self>, steps: Range<usize>, visit: Visitor<Self>) -> Result<(), Stop>;
@@ -109,7 +109,7 @@ macro_rules! kernels {
             }
 
             #[inline(never)]
-            fn best_paths(search: Search<Self>, problems: usize) -> Result<Paths<Self>, Stop> {
+            fn best_paths(search: Search<Self>, problems: usize) -> Result<BatchPaths<Self>, Stop> {
                 batch::best_paths(search.checked(), problems)
             }
 

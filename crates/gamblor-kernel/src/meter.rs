@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::{Source, Stop, Value};
+use crate::{RewardRows, Stop, Value};
 
 /// The vector operations between two polls of the source.
 const WORK_PER_POLL: u64 = 1 << 20;
@@ -21,7 +21,7 @@ impl Meter {
 
     /// Counts steps that each cost about this many vector operations.
     #[inline]
-    pub(crate) fn tick<T: Value>(&self, steps: usize, cost: usize, source: &dyn Source<T>) -> Result<(), Stop> {
+    pub(crate) fn tick<T: Value>(&self, steps: usize, cost: usize, source: &dyn RewardRows<T>) -> Result<(), Stop> {
         let done = self.done.replace(self.done.get() + steps as u64);
         if done < self.next_poll.get() {
             return Ok(());

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::layout::Layout;
 use crate::small::Compiler;
-use crate::{Model, Settings, Source, Timetable, Value};
+use crate::{Model, RewardRows, Settings, Timetable, Value};
 
 /// A checked model. Its layouts are made when they are first needed, and then serve every table and every thread.
 pub struct Prepared<T: Value> {
@@ -52,7 +52,7 @@ pub struct Search<'a, T: Value> {
     /// Which of them each step has. Every entry point panics if it names what the model lacks.
     pub timetable: &'a Timetable,
     /// The rewards.
-    pub source: &'a dyn Source<T>,
+    pub source: &'a dyn RewardRows<T>,
     /// How the work is done.
     pub settings: Settings<'a>,
 }

@@ -16,7 +16,7 @@ const MOST_AHEAD: usize = 1024;
 
 /// A cell on the path.
 #[derive(Clone, Copy)]
-struct Cell<T> {
+struct Waypoint<T> {
     step: usize,
     layer: usize,
     place: usize,
@@ -41,7 +41,7 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
     }
     let (layer, place) = finish.cell(&pass);
     let mut cell =
-        Cell { step: finish.step, layer, place, total: layout.row(&pass.frames, finish.step, layer).at(place) };
+        Waypoint { step: finish.step, layer, place, total: layout.row(&pass.frames, finish.step, layer).at(place) };
     let (mut cone, mut near) = (Cone::default(), 0);
     let reads_whole_rows = model
         .graphs
@@ -86,7 +86,7 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
 
 /// Whether waiting in this cell since `checkpoint` is free, and wins every tie. If so, its total never fell in that
 /// time; so if it has not risen either, the path did wait, and the segment need not be computed again.
-fn waits<T: Value>(search: &Search<T>, cell: Cell<T>, checkpoint: usize) -> bool {
+fn waits<T: Value>(search: &Search<T>, cell: Waypoint<T>, checkpoint: usize) -> bool {
     let model = search.model();
     let wait = Transition { from: cell.layer, to: cell.layer, way: Way::Stay, offset: T::ZERO, mark: Mark::Outside };
     let (mut step, mut near) = (checkpoint + 1, 0);
@@ -106,7 +106,11 @@ fn waits<T: Value>(search: &Search<T>, cell: Cell<T>, checkpoint: usize) -> bool
 /// The best way into a reachable cell, and the cell that it comes from. It compares the very sums that the forward pass
 /// made, and never subtracts, so rounding cannot mislead it.
 #[inline]
-fn way_in<'m, T: Value>(pass: &Pass<T>, ways_in: &'m [Transition<T>], cell: Cell<T>) -> (&'m Transition<T>, Cell<T>) {
+fn way_in<'m, T: Value>(
+    pass: &Pass<T>,
+    ways_in: &'m [Transition<T>],
+    cell: Waypoint<T>,
+) -> (&'m Transition<T>, Waypoint<T>) {
     let (model, mut best, mut best_total) = (pass.search.model(), (&ways_in[0], cell), T::NONE);
     for way in ways_in {
         let Some(step) = cell.step.checked_sub(model.duration(way.way)) else { continue };
@@ -124,7 +128,7 @@ fn way_in<'m, T: Value>(pass: &Pass<T>, ways_in: &'m [Transition<T>], cell: Cell
             let before = if way.way == Way::Begin {
                 cell
             } else {
-                Cell { step, layer: way.from, place, total: row().at(place) }
+                Waypoint { step, layer: way.from, place, total: row().at(place) }
             };
             (best, best_total) = ((way, before), total);
         }

@@ -9,7 +9,7 @@ use crate::{Search, Value};
 /// Why the kernel gave up.
 #[derive(Debug)]
 pub enum Stop {
-    /// A reward lies beyond [`Source::limit`], so the sums need a wider type.
+    /// A reward lies beyond [`RewardRows::limit`], so the sums need a wider type.
     TooNarrow,
     /// The work needs at least this many bytes, which cannot be had.
     Memory(u64),
@@ -18,7 +18,7 @@ pub enum Stop {
 }
 
 /// Rewards, ready to be added: larger is better, and a closed cell is [`Value::NONE`].
-pub trait Source<T: Value>: Sync {
+pub trait RewardRows<T: Value>: Sync {
     /// The rewards of these steps, step by step. Any range may be asked for, repeatedly and in any order.
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop>;
 

@@ -10,20 +10,20 @@ use std::ptr::NonNull;
 use fearless_simd::Simd;
 
 use crate::Value;
-use crate::vector::{Cells, Vector};
+use crate::vector::{SharedCells, Vector};
 
 /// `count` vectors that may be read. They need not be aligned.
 #[derive(Clone, Copy)]
 pub(crate) struct Strip<'a, T> {
     first: NonNull<T>,
     count: usize,
-    borrow: PhantomData<&'a Cells<T>>,
+    borrow: PhantomData<&'a SharedCells<T>>,
 }
 
 impl<'a, T: Value> Strip<'a, T> {
     /// The vectors from `cells[offset]` on.
     #[inline(always)]
-    pub(crate) fn new(cells: &'a Cells<T>, offset: usize, count: usize) -> Self {
+    pub(crate) fn new(cells: &'a SharedCells<T>, offset: usize, count: usize) -> Self {
         let cells = &cells[offset..];
         assert!(count <= cells.len() / T::LANES);
         Self { first: NonNull::from(cells).cast(), count, borrow: PhantomData }
@@ -58,7 +58,7 @@ pub(crate) struct Output<'a, T>(Strip<'a, T>);
 
 impl<'a, T: Value> Output<'a, T> {
     #[inline(always)]
-    pub(crate) fn new(cells: &'a Cells<T>, offset: usize, count: usize) -> Self {
+    pub(crate) fn new(cells: &'a SharedCells<T>, offset: usize, count: usize) -> Self {
         Self(Strip::new(cells, offset, count))
     }
 

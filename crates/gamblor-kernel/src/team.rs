@@ -27,7 +27,7 @@ const WORK_PER_THREAD: Duration = Duration::from_millis(5);
 struct Part<T>(Mutex<Workspace<T>>);
 
 #[derive(Clone, Copy)]
-enum Trial {
+enum TeamTrial {
     Alone,
     Together { to_beat: Duration },
     Over,
@@ -38,7 +38,7 @@ pub(crate) struct Team<'a, T: Value> {
     settings: Settings<'a>,
     caller: ThreadId,
     steps: usize,
-    trial: Trial,
+    trial: TeamTrial,
     /// What the trial's steps took, or would have taken over every vector.
     times: Vec<Duration>,
     crew: Crew<Summary<T>>,
@@ -48,7 +48,7 @@ pub(crate) struct Team<'a, T: Value> {
 impl<'a, T: Value> Team<'a, T> {
     pub(crate) fn new(layout: &'a Layout<T>, steps: usize, settings: Settings<'a>) -> Self {
         let could_share = layout.vectors.len() >= 2 * BLOCK && settings.threads != Some(NonZeroUsize::MIN);
-        let trial = if could_share || settings.forced.as_if_large { Trial::Alone } else { Trial::Over };
+        let trial = if could_share || settings.forced.as_if_large { TeamTrial::Alone } else { TeamTrial::Over };
         let parts = vec![Part(Mutex::new(layout.workspace()))];
         Self {
             layout,
@@ -66,7 +66,7 @@ impl<'a, T: Value> Team<'a, T> {
     pub(crate) fn step(&mut self, job: &Job<T>) -> Summary<T> {
         let (layout, level) = (self.layout, self.settings.backend.level);
         let is_large = 8 * job.vectors.len() > layout.vectors.len();
-        let began = (is_large && !matches!(self.trial, Trial::Over)).then(Instant::now);
+        let began = (is_large && !matches!(self.trial, TeamTrial::Over)).then(Instant::now);
         let summary = match &mut self.parts[..] {
             [_, _, ..] if is_large => self.share(*job),
             parts => layout.step(level, job, parts[0].0.get_mut().unwrap_or_else(PoisonError::into_inner)),
@@ -81,18 +81,18 @@ impl<'a, T: Value> Team<'a, T> {
         self.times.push(time);
         let (timed, is_forced) = (self.times.len(), self.settings.forced.as_if_large);
         self.trial = match self.trial {
-            Trial::Alone if is_forced || timed >= TIMED_ALONE.min(self.steps / 8 + 1) => {
+            TeamTrial::Alone if is_forced || timed >= TIMED_ALONE.min(self.steps / 8 + 1) => {
                 let step = self.typical_time();
                 let useful = (step.div_duration_f64(STEP_PER_THREAD))
                     .min(step.div_duration_f64(WORK_PER_THREAD) * self.steps as f64);
                 self.hire(self.settings.threads_for((useful as usize).min(self.layout.vectors.len() / BLOCK)));
-                if is_forced || self.crew.size() == 1 { Trial::Over } else { Trial::Together { to_beat: step } }
+                if is_forced || self.crew.size() == 1 { TeamTrial::Over } else { TeamTrial::Together { to_beat: step } }
             }
-            Trial::Together { to_beat } if timed >= TIMED_TOGETHER => {
+            TeamTrial::Together { to_beat } if timed >= TIMED_TOGETHER => {
                 if self.typical_time() >= to_beat {
                     self.hire(1);
                 }
-                Trial::Over
+                TeamTrial::Over
             }
             trial => trial,
         };
@@ -113,19 +113,20 @@ impl<'a, T: Value> Team<'a, T> {
     #[allow(unsafe_code)]
     fn share(&mut self, job: Job<T>) -> Summary<T> {
         #[derive(Clone, Copy)]
-        struct Shared<'a, T>(Job<'a, T>);
+        struct SharedJob<'a, T>(Job<'a, T>);
         // SAFETY: only the job's cells keep it from being `Sync`. Every move takes a step or more, so what it leaves is an
         // earlier frame, which nobody writes. Each `Shape` promises to touch the new frame only within its own vectors,
         // and a layout that is not made of shapes lists none to share. A job lists no vector twice, so the pieces below
         // are disjoint.
-        unsafe impl<T: Sync> Sync for Shared<'_, T> {}
+        unsafe impl<T: Sync> Sync for SharedJob<'_, T> {}
 
-        let (layout, level, parts, shared) = (self.layout, self.settings.backend.level, &self.parts[..], Shared(job));
+        let (layout, level, parts, shared) =
+            (self.layout, self.settings.backend.level, &self.parts[..], SharedJob(job));
         let each = job.vectors.len().div_ceil(parts.len()).next_multiple_of(BLOCK);
         let (witness, caller) = (self.settings.forced.witness, self.caller);
         let part = move |index: usize| {
             witness.filter(|_| thread::current().id() != caller).inspect(|witness| witness.see_help());
-            let Shared(job) = { shared };
+            let SharedJob(job) = { shared };
             let piece = job.vectors.chunks(each).nth(index).unwrap_or(&[]);
             layout.step(
                 level,

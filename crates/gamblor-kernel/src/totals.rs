@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::checkpoints::Checkpoints;
 use crate::forward::brief_pass;
-use crate::layout::Row;
+use crate::layout::LayerRow;
 use crate::meter::Meter;
 use crate::pass::Pass;
 use crate::reverse::reversed;
@@ -21,7 +21,7 @@ pub(crate) trait Totals<T> {
     fn seek(&mut self, step: usize) -> Result<(), Stop>;
 
     /// A layer's totals on the step last sought.
-    fn row(&self, step: usize, layer: usize) -> Row<'_, T>;
+    fn row(&self, step: usize, layer: usize) -> LayerRow<'_, T>;
 }
 
 /// From first to last, leaving none out.
@@ -30,7 +30,7 @@ impl<T: Value> Totals<T> for Pass<'_, T> {
         self.advance(step, self.search.steps(), None).map(drop)
     }
 
-    fn row(&self, step: usize, layer: usize) -> Row<'_, T> {
+    fn row(&self, step: usize, layer: usize) -> LayerRow<'_, T> {
         self.layout.row(&self.frames, step, layer)
     }
 }
@@ -42,7 +42,7 @@ impl<T: Value> Totals<T> for (Pass<'_, T>, Checkpoints<T>) {
         if checkpoints.recall(pass, step, |_| None) { Ok(()) } else { checkpoints.replay(pass, step, |_| None) }
     }
 
-    fn row(&self, step: usize, layer: usize) -> Row<'_, T> {
+    fn row(&self, step: usize, layer: usize) -> LayerRow<'_, T> {
         self.0.row(step, layer)
     }
 }
@@ -78,7 +78,7 @@ pub struct Onward<'a, T> {
 impl<T> Onward<'_, T> {
     /// Those of one layer.
     #[inline]
-    pub fn row(&self, layer: usize) -> Row<'_, T> {
+    pub fn row(&self, layer: usize) -> LayerRow<'_, T> {
         self.totals.row(self.mirrored, layer)
     }
 }

@@ -12,7 +12,7 @@ use crate::Value;
 use crate::strip::{Output, Strip};
 
 /// A run of cells that one step may both read and write.
-pub(crate) type Cells<T> = [Cell<T>];
+pub(crate) type SharedCells<T> = [Cell<T>];
 
 /// Some values, worked on together. No total is ever NaN.
 pub trait Vector<S: Simd, T: Value>: Copy {
@@ -46,13 +46,13 @@ pub trait Vector<S: Simd, T: Value>: Copy {
 
     /// Loads the lanes that begin at `cells[at]`.
     #[inline(always)]
-    fn load(simd: S, cells: &Cells<T>, at: usize) -> Self {
+    fn load(simd: S, cells: &SharedCells<T>, at: usize) -> Self {
         Self::read(simd, Strip::new(cells, at, 1).get(simd, 0).lanes(), 0)
     }
 
     /// Stores the lanes from `cells[at]` on.
     #[inline(always)]
-    fn store(self, cells: &Cells<T>, at: usize) {
+    fn store(self, cells: &SharedCells<T>, at: usize) {
         Output::new(cells, at, 1).set(0, self);
     }
 }

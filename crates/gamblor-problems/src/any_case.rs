@@ -9,7 +9,7 @@ use crate::definition::Definition;
 use crate::estimate::Estimate;
 use crate::workings::Workings;
 
-pub(crate) type Shared = Arc<dyn AnyCase>;
+pub(crate) type SharedCase = Arc<dyn AnyCase>;
 
 /// A case of any problem. Approaches and mistakes are given by their positions in the [`Definition`]'s lists.
 pub(crate) trait AnyCase: Display + Send + Sync {
@@ -18,11 +18,11 @@ pub(crate) trait AnyCase: Display + Send + Sync {
     fn solve(&self, approach: usize, explain: bool, work: &mut Work) -> (String, Option<String>);
     /// The witness of the fastest approach's answer.
     fn proof(&self) -> String;
-    fn twin(&self) -> Option<(Shared, &'static str)>;
+    fn twin(&self) -> Option<(SharedCase, &'static str)>;
     fn misshapen(&self, given: &str) -> Option<&'static str>;
-    fn exact(&self) -> Result<Shared, Error>;
+    fn exact(&self) -> Result<SharedCase, Error>;
     fn notes(&self) -> Vec<String>;
-    fn shrunk(&self) -> Box<dyn Iterator<Item = Shared> + '_>;
+    fn shrunk(&self) -> Box<dyn Iterator<Item = SharedCase> + '_>;
     fn rescored(&self, right: &str, given: &str) -> Option<Result<(), String>>;
     /// What a mistake prints, or `None` where it would not finish.
     fn mistaken(&self, mistake: usize) -> Option<String>;
@@ -51,15 +51,15 @@ impl<Case: Definition> AnyCase for Case {
         self.witness(&Case::APPROACHES[Case::APPROACHES.len() - 1].answer(self))
     }
 
-    fn twin(&self) -> Option<(Shared, &'static str)> {
-        self.without_pitfall().map(|(twin, hint)| (Arc::new(twin) as Shared, hint))
+    fn twin(&self) -> Option<(SharedCase, &'static str)> {
+        self.without_pitfall().map(|(twin, hint)| (Arc::new(twin) as SharedCase, hint))
     }
 
     fn misshapen(&self, given: &str) -> Option<&'static str> {
         self.misread(given)
     }
 
-    fn exact(&self) -> Result<Shared, Error> {
+    fn exact(&self) -> Result<SharedCase, Error> {
         Ok(Arc::new(self.exactly()?))
     }
 
@@ -67,8 +67,8 @@ impl<Case: Definition> AnyCase for Case {
         self.assumptions()
     }
 
-    fn shrunk(&self) -> Box<dyn Iterator<Item = Shared> + '_> {
-        Box::new(self.smaller().map(|case| Arc::new(case) as Shared))
+    fn shrunk(&self) -> Box<dyn Iterator<Item = SharedCase> + '_> {
+        Box::new(self.smaller().map(|case| Arc::new(case) as SharedCase))
     }
 
     fn rescored(&self, right: &str, given: &str) -> Option<Result<(), String>> {

@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::estimate::Estimate;
-use crate::workings::{Grid, Workings};
+use crate::workings::{NumberedTable, Workings};
 
 /// One way to get from a problem's `Case` to its `Answer`.
 #[derive(Debug)]
@@ -82,7 +82,7 @@ impl Work {
         self.workings.as_mut().is_some_and(|workings| workings.has_room(cells))
     }
 
-    pub(crate) fn draw(&mut self, grid: &Grid) {
+    pub(crate) fn draw(&mut self, grid: &NumberedTable) {
         self.workings.iter_mut().for_each(|workings| workings.draw(grid));
     }
 }

@@ -4,12 +4,12 @@ use std::fmt::Display;
 
 use crate::quiz::Key;
 use crate::random::Random;
-use crate::reader::Reader;
+use crate::reader::CaseReader;
 use crate::{Approach, Error, Size, Technique};
 
 /// How cases are laid out in a problem's input and output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum CaseFormat {
     /// The input is one case.
     Single,
     /// A count, then the cases. Each answer is a line.
@@ -19,11 +19,11 @@ pub(crate) enum Layout {
 }
 
 #[derive(Debug)]
-pub(crate) struct About {
+pub(crate) struct ProblemFacts {
     pub(crate) name: &'static str,
     pub(crate) page: &'static str,
     pub(crate) techniques: &'static [Technique],
-    pub(crate) layout: Layout,
+    pub(crate) layout: CaseFormat,
     /// The hint that takes a slow solution past the small, the large and the huge inputs.
     pub(crate) speed_hints: [usize; 3],
     pub(crate) quiz: Key,
@@ -59,12 +59,12 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
     /// `Display` writes it as the judge expects it.
     type Answer: Display + 'static;
 
-    const ABOUT: About;
+    const ABOUT: ProblemFacts;
     /// The most naive first, and the fastest last.
     const APPROACHES: &'static [Approach<Self, Self::Answer>];
     const MISTAKES: &'static [Mistake<Self>];
 
-    fn read(input: &mut Reader) -> Result<Self, Error>;
+    fn read(input: &mut CaseReader) -> Result<Self, Error>;
 
     /// Lines that let a person check the answer.
     fn witness(&self, answer: &Self::Answer) -> String;

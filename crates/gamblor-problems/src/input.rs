@@ -3,28 +3,28 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::any_case::Shared;
+use crate::any_case::SharedCase;
 use crate::approach::Work;
-use crate::definition::Layout;
+use crate::definition::CaseFormat;
 use crate::error::quoted;
 use crate::estimate::Estimate;
 use crate::problem::Label;
-use crate::reader::{Field, Reader};
+use crate::reader::{CaseReader, InputField};
 use crate::{Error, Problem};
 
-const CASES: Field = Field::new("the number of cases", 0, u64::MAX);
+const CASES: InputField = InputField::new("the number of cases", 0, u64::MAX);
 
 /// Valid cases of one problem, from [`Problem::read`] or [`Problem::generate`]. It displays in the judge's format.
 #[derive(Clone)]
 pub struct Input {
     pub(crate) problem: &'static Problem,
-    pub(crate) cases: Vec<Shared>,
+    pub(crate) cases: Vec<SharedCase>,
 }
 
 impl Input {
     pub(crate) fn read(problem: &'static Problem, text: &str) -> Result<Self, Error> {
-        let mut reader = Reader::new(text);
-        let counted = problem.about.layout != Layout::Single;
+        let mut reader = CaseReader::new(text);
+        let counted = problem.about.layout != CaseFormat::Single;
         let count = if counted { reader.number(CASES).map_err(|error| reader.locate(error, None))? } else { 1 };
         let mut cases = Vec::new();
         while (cases.len() as u64) < count {
@@ -91,19 +91,19 @@ impl Input {
     }
 
     /// Other cases of the same problem.
-    pub(crate) fn with(&self, cases: Vec<Shared>) -> Self {
+    pub(crate) fn with(&self, cases: Vec<SharedCase>) -> Self {
         Self { problem: self.problem, cases }
     }
 
     /// What stands before the answer to the case at this index.
     pub(crate) fn prefix(&self, index: usize) -> String {
-        if self.problem.about.layout == Layout::Numbered { format!("Case #{}: ", index + 1) } else { String::new() }
+        if self.problem.about.layout == CaseFormat::Numbered { format!("Case #{}: ", index + 1) } else { String::new() }
     }
 }
 
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.problem.about.layout != Layout::Single {
+        if self.problem.about.layout != CaseFormat::Single {
             writeln!(f, "{}", self.cases.len())?;
         }
         self.cases.iter().try_for_each(|case| writeln!(f, "{case}"))

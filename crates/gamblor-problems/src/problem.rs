@@ -4,10 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::any_case::Shared;
-use crate::definition::{About, Corner, Definition, Layout};
+use crate::any_case::SharedCase;
+use crate::definition::{CaseFormat, Corner, Definition, ProblemFacts};
 use crate::random::Random;
-use crate::reader::Reader;
+use crate::reader::CaseReader;
 use crate::{Error, Input, Technique};
 
 /// How large an input is. Each problem's page states the limits of each size.
@@ -46,7 +46,7 @@ impl fmt::Display for Size {
     }
 }
 
-type Maker = fn(Size, &mut Random) -> Shared;
+type Maker = fn(Size, &mut Random) -> SharedCase;
 
 /// An approach without its types.
 #[derive(Debug, Clone, Copy)]
@@ -59,12 +59,12 @@ pub(crate) struct Label {
 /// A problem of the catalogue: its page, its approaches, and its judge's format.
 #[derive(Debug)]
 pub struct Problem {
-    pub(crate) about: About,
+    pub(crate) about: ProblemFacts,
     pub(crate) labels: fn() -> Vec<Label>,
     /// The hint of each known mistake.
     pub(crate) mistakes: fn() -> Vec<&'static str>,
-    pub(crate) read_case: fn(&mut Reader) -> Result<Shared, Error>,
-    pub(crate) corners: fn() -> Vec<Corner<Shared>>,
+    pub(crate) read_case: fn(&mut CaseReader) -> Result<SharedCase, Error>,
+    pub(crate) corners: fn() -> Vec<Corner<SharedCase>>,
     random_case: Maker,
     tricky_case: Maker,
 }
@@ -79,7 +79,7 @@ impl Problem {
             mistakes: || Case::MISTAKES.iter().map(|mistake| mistake.hint).collect(),
             read_case: |input| Ok(Arc::new(Case::read(input)?)),
             corners: || {
-                let share = |Corner { name, size, case }| Corner { name, size, case: Arc::new(case) as Shared };
+                let share = |Corner { name, size, case }| Corner { name, size, case: Arc::new(case) as SharedCase };
                 Case::corners().into_iter().map(share).collect()
             },
             random_case: |size, random| Arc::new(Case::random(size, random)),
@@ -171,7 +171,7 @@ impl Problem {
     }
 
     fn made(&'static self, make: Maker, size: Size, seed: u64) -> Input {
-        let count = if self.about.layout == Layout::Single { 1 } else { size.pick(100, 20, 1) };
+        let count = if self.about.layout == CaseFormat::Single { 1 } else { size.pick(100, 20, 1) };
         let mut random = Random::new(seed);
         Input { problem: self, cases: (0..count).map(|_| make(size, &mut random)).collect() }
     }

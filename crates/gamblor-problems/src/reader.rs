@@ -7,13 +7,13 @@ use crate::error::quoted;
 
 /// A number in a problem's input, and the values that it may take.
 #[derive(Clone, Copy)]
-pub(crate) struct Field {
+pub(crate) struct InputField {
     name: &'static str,
     least: u64,
     most: u64,
 }
 
-impl Field {
+impl InputField {
     pub(crate) const fn new(name: &'static str, least: u64, most: u64) -> Self {
         Self { name, least, most }
     }
@@ -32,14 +32,14 @@ impl Field {
     }
 }
 
-/// Its methods fail with [`Error::Invalid`], as the cases' constructors do. [`Reader::locate`] adds the place to both.
-pub(crate) struct Reader<'a> {
+/// Its methods fail with [`Error::Invalid`], as the cases' constructors do. [`CaseReader::locate`] adds the place to both.
+pub(crate) struct CaseReader<'a> {
     text: &'a str,
     /// Where the last token ended.
     position: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CaseReader<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
         Self { text, position: 0 }
     }
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         &self.text[std::mem::replace(&mut self.position, self.text.len())..]
     }
 
-    pub(crate) fn number(&mut self, field: Field) -> Result<u64, Error> {
+    pub(crate) fn number(&mut self, field: InputField) -> Result<u64, Error> {
         let token = self.token(field.name)?;
         field.check(token.parse().map_err(|_| field.refuse(quoted(token)))?)
     }

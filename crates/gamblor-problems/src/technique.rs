@@ -19,10 +19,10 @@ pub(crate) enum Family {
 }
 
 /// A family's name, the other names that it goes by, and the techniques within it.
-type Names = (&'static str, &'static [&'static str], &'static [&'static str]);
+type FamilyNames = (&'static str, &'static [&'static str], &'static [&'static str]);
 
 /// In the order of [`Family`].
-const FAMILIES: [(Family, Names); 9] = [
+const FAMILIES: [(Family, FamilyNames); 9] = [
     (Family::CompleteSearch, ("complete search", &["search", "brute force"], &["binary search"])),
     (Family::Greedy, ("greedy", &[], &[])),
     (Family::DynamicProgramming, ("dynamic programming", &["dp", "memoisation", "memoization"], &[])),

@@ -10,13 +10,13 @@ const MOST_SUBPROBLEMS: usize = 40;
 const WIDTH: usize = 96;
 
 /// A table with numbered columns.
-pub(crate) struct Grid {
+pub(crate) struct NumberedTable {
     title: String,
     /// The first is the heading.
     rows: Vec<(String, Vec<String>)>,
 }
 
-impl Grid {
+impl NumberedTable {
     pub(crate) fn new(title: impl Into<String>, heading: &str, columns: impl Iterator<Item = impl Display>) -> Self {
         Self { title: title.into(), rows: Vec::new() }.row(heading, columns.map(Some))
     }
@@ -64,7 +64,7 @@ impl Workings {
         cells <= MOST_CELLS
     }
 
-    pub(crate) fn draw(&mut self, grid: &Grid) {
+    pub(crate) fn draw(&mut self, grid: &NumberedTable) {
         self.text += &grid.drawn();
     }
 

@@ -16,7 +16,7 @@ use crate::errors::carry;
 const KEPT_CELLS: usize = 1 << 21;
 
 /// A type that both NumPy and the planner have.
-pub(crate) trait Cell: Element + Copy + 'static {
+pub(crate) trait Storable: Element + Copy + 'static {
     const TYPE: CellType;
 
     fn cells(cells: Cow<'_, [Self]>) -> Cells<'_>;
@@ -24,7 +24,7 @@ pub(crate) trait Cell: Element + Copy + 'static {
 
 macro_rules! cell_types {
     ($($variant:ident($cell:ty)),*) => {$(
-        impl Cell for $cell {
+        impl Storable for $cell {
             const TYPE: CellType = CellType::$variant;
 
             fn cells(cells: Cow<'_, [Self]>) -> Cells<'_> {
@@ -36,7 +36,7 @@ macro_rules! cell_types {
 cell_types!(I32(i32), I64(i64), F64(f64));
 
 /// A C-ordered array of steps × places, read in place and without the interpreter lock.
-pub(crate) struct Lent<T: Cell> {
+pub(crate) struct Lent<T: Storable> {
     /// Valid for as long as `_owner` lives, so never handed out for longer than `self`.
     cells: &'static [T],
     _owner: Py<PyArray2<T>>,
@@ -44,7 +44,7 @@ pub(crate) struct Lent<T: Cell> {
     format: Format,
 }
 
-impl<T: Cell> Lent<T> {
+impl<T: Storable> Lent<T> {
     #[expect(unsafe_code, reason = "no safe borrow of an array outlives the interpreter lock")]
     pub(crate) fn new(array: &Bound<'_, PyArray2<T>>, format: Format) -> Result<Self> {
         if !array.is_c_contiguous() || !array.data().is_aligned() || array.is_empty() {
@@ -63,7 +63,7 @@ impl<T: Cell> Lent<T> {
     }
 }
 
-impl<T: Cell> Source for Lent<T> {
+impl<T: Storable> Source for Lent<T> {
     fn format(&self) -> Format {
         self.format
     }
@@ -74,7 +74,7 @@ impl<T: Cell> Source for Lent<T> {
 }
 
 /// Rewards that a Python function gives, when called with the number of a block of `block_steps` steps.
-pub(crate) struct Blocks<T: Cell> {
+pub(crate) struct Blocks<T: Storable> {
     fetch: Py<PyAny>,
     block_steps: usize,
     format: Format,
@@ -82,7 +82,7 @@ pub(crate) struct Blocks<T: Cell> {
     kept: Mutex<VecDeque<(usize, Arc<Lent<T>>)>>,
 }
 
-impl<T: Cell> Blocks<T> {
+impl<T: Storable> Blocks<T> {
     pub(crate) fn new(fetch: Py<PyAny>, block_steps: usize, format: Format) -> Self {
         Self { fetch, block_steps, format, kept: Mutex::default() }
     }
@@ -106,7 +106,7 @@ impl<T: Cell> Blocks<T> {
     }
 }
 
-impl<T: Cell> Source for Blocks<T> {
+impl<T: Storable> Source for Blocks<T> {
     fn format(&self) -> Format {
         self.format
     }

@@ -11,7 +11,7 @@ use crate::resources::Resources;
 use crate::rules::Rules;
 use crate::table::Table;
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+type BoundVector<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// A table, and where its sequences lie.
 #[derive(FromPyObject)]
@@ -90,7 +90,7 @@ impl Decoder {
         observations: Observations<'py>,
         rules: &Rules,
         insists: bool,
-    ) -> PyResult<(Vector<'py, f64>, Vector<'py, i32>)> {
+    ) -> PyResult<(BoundVector<'py, f64>, BoundVector<'py, i32>)> {
         let sequences = observations.sequences()?;
         let paths = released(py, || self.0.viterbi(if insists { sequences.insisting() } else { sequences }, &rules.0))?;
         Ok((PyArray1::from_vec(py, paths.scores), PyArray1::from_vec(py, paths.states)))
@@ -101,7 +101,7 @@ impl Decoder {
         &self,
         log_prob: &Bound<'py, PyAny>,
         rules: &Rules,
-    ) -> PyResult<Option<(f64, Vector<'py, i64>)>> {
+    ) -> PyResult<Option<(f64, BoundVector<'py, i64>)>> {
         let Ok(array) = log_prob.cast_exact::<PyArray2<f64>>() else { return Ok(None) };
         let Ok(cells) = Lent::new(array, Format::new(CellType::F64)) else { return Ok(None) };
         let table = gamblor::Table::from_source(cells, array.shape()[0], array.shape()[1]).map_err(exception)?;
@@ -119,7 +119,7 @@ impl Decoder {
         observations: Observations<'py>,
         rules: &Rules,
         mut shares: PyReadwriteArray1<'py, f64>,
-    ) -> PyResult<Vector<'py, f64>> {
+    ) -> PyResult<BoundVector<'py, f64>> {
         let (sequences, shares) = (observations.sequences()?, shares.as_slice_mut()?);
         Ok(PyArray1::from_vec(py, released(py, || self.0.posteriors_into(sequences, &rules.0, shares))?))
     }
@@ -131,7 +131,7 @@ impl Decoder {
         observations: Observations<'py>,
         rules: &Rules,
         n: usize,
-    ) -> PyResult<(Vector<'py, f64>, Vector<'py, i64>)> {
+    ) -> PyResult<(BoundVector<'py, f64>, BoundVector<'py, i64>)> {
         let sequence = observations.sequences()?;
         let paths = released(py, || self.0.n_best(sequence, &rules.0, n))?;
         let scores = PyArray1::from_iter(py, paths.iter().map(|path| path.log_probability));
@@ -147,7 +147,7 @@ pub(crate) fn forced_align<'py>(
     targets: Vec<usize>,
     blank: usize,
     resources: &Resources,
-) -> PyResult<(Vector<'py, u32>, Vector<'py, f64>)> {
+) -> PyResult<(BoundVector<'py, u32>, BoundVector<'py, f64>)> {
     let alignment = released(py, || viterbi::forced_align(&table.0, &targets, blank, &resources.0))?;
     Ok((PyArray1::from_vec(py, alignment.labels), PyArray1::from_vec(py, alignment.scores)))
 }

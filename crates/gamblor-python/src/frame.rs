@@ -8,9 +8,9 @@ use crate::errors::carry;
 use crate::table::Table;
 
 /// An object with the methods of [`Frame`], and how many levels its index has.
-pub(crate) struct Columns(pub(crate) Py<PyAny>, pub(crate) usize);
+pub(crate) struct PyFrame(pub(crate) Py<PyAny>, pub(crate) usize);
 
-impl Frame for Columns {
+impl Frame for PyFrame {
     fn head(&self) -> gamblor::Result<Vec<Vec<String>>> {
         Python::attach(|py| self.0.bind(py).call_method0("head")?.extract()).map_err(carry)
     }

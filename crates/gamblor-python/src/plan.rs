@@ -11,7 +11,7 @@ use crate::errors::{notes, released};
 use crate::values::{column, scalar};
 
 /// The first step and the last, whether it is planned, and its total.
-type Period = (usize, usize, bool, Py<PyAny>);
+type PeriodTuple = (usize, usize, bool, Py<PyAny>);
 
 #[pyclass(frozen, module = "gamblor._native")]
 pub(crate) struct Plan(pub(crate) gamblor::Plan);
@@ -27,7 +27,7 @@ impl Plan {
         self.0.windows().iter().map(|window| (window.first.0, window.last.0)).collect()
     }
 
-    fn periods(&self, py: Python<'_>) -> PyResult<Vec<Period>> {
+    fn periods(&self, py: Python<'_>) -> PyResult<Vec<PeriodTuple>> {
         let period = |it: &Subtotal| Ok((it.first.0, it.last.0, it.is_planned, scalar(py, it.total)?));
         released(py, || self.0.periods())?.iter().map(period).collect()
     }

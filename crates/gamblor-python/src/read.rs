@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::edges::Edges;
 use crate::errors::{parse, released};
-use crate::frame::{self, Columns, Read};
+use crate::frame::{self, PyFrame, Read};
 use crate::resources::Resources;
 use crate::table::Table;
 
@@ -67,7 +67,7 @@ impl Reader {
 
     /// Reads an object that has the methods of a frame, and this many levels in its index.
     fn frame<'py>(&self, py: Python<'py>, columns: Py<PyAny>, levels: usize) -> PyResult<Read<'py>> {
-        let columns = Columns(columns, levels);
+        let columns = PyFrame(columns, levels);
         Ok(frame::read(py, released(py, || self.0.frame(&columns))?))
     }
 

@@ -8,7 +8,7 @@ use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
-use crate::cells::{Blocks, Cell, Lent};
+use crate::cells::{Blocks, Lent, Storable};
 use crate::errors::{exception, notes, released};
 use crate::values::{double, number};
 
@@ -102,7 +102,7 @@ impl Table {
     }
 }
 
-fn lend<T: Cell>(
+fn lend<T: Storable>(
     first: &Bound<'_, PyArray2<T>>,
     steps: usize,
     least_is_closed: bool,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use gamblor_kernel::Stop;
 
-use crate::planner::{Compiled, Question, Sum, Task, best, is_priced, may_stop_late};
+use crate::planner::{Compiled, PlanningQuestion, Sum, Task, best, is_priced, may_stop_late};
 use crate::problem::Terms;
 use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
 
@@ -91,7 +91,7 @@ impl Batch {
 
     fn plan_alike(&self, terms: &Terms, problems: Range<usize>) -> Result<Plans> {
         let (first, count, steps) = (problems.start, problems.len(), self.first.table.steps());
-        let question = Question { terms, problems, ..Question::new(&self.first) };
+        let question = PlanningQuestion { terms, problems, ..PlanningQuestion::new(&self.first) };
         let none =
             || Plans { totals: vec![None; count], route: vec![-1; count * steps], playing: vec![false; count * steps] };
         let is_one_by_one = terms.prefers_late || is_priced(&question);
@@ -104,7 +104,9 @@ impl Batch {
                 if !is_one_by_one && !playing.iter().rposition(|&plays| plays).is_some_and(moves_on) {
                     continue;
                 }
-                let Some(best) = best(&Question { problems: index..index + 1, ..question.clone() })? else { continue };
+                let Some(best) = best(&PlanningQuestion { problems: index..index + 1, ..question.clone() })? else {
+                    continue;
+                };
                 *total = Some(best.total);
                 route.fill(-1);
                 playing.fill(false);

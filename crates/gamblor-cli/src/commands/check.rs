@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use gamblor::{GivenPlan, Message, Number};
 
-use crate::output::{Format, Output};
-use crate::question::Question;
-use crate::{Failure, Outcome, terminal};
+use crate::output::{OutputFlags, PlanFormat};
+use crate::question::ProblemFlags;
+use crate::{CommandFailure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,22 +25,22 @@ pub(crate) struct Check {
     plan: PathBuf,
 
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 
     #[command(flatten)]
-    question: Question,
+    question: ProblemFlags,
 }
 
 impl Check {
     pub(crate) fn run(self) -> Outcome {
         if self.plan == *"-" && self.question.paths().any(|path| path == "-") {
-            return Err(Failure::bad_input("standard input can hold the plan or another file, but not both"));
+            return Err(CommandFailure::bad_input("standard input can hold the plan or another file, but not both"));
         }
         let output = self.output.prepare(self.question.paths().chain([self.plan.as_path()]))?;
         let given = GivenPlan::read(&self.plan)?;
         let plan = self.question.problem(|rules| rules)?.check(&given)?;
         // The text says this itself.
-        if self.output.format != Format::Text {
+        if self.output.format != PlanFormat::Text {
             let distance = match plan.shortfall() {
                 Ok(shortfall) if shortfall == Number::ZERO => "no plan is better".to_owned(),
                 Ok(shortfall) => format!("it is {shortfall} worse than the best"),

@@ -3,7 +3,7 @@
 use gamblor_problems::{Error, GUIDE, Problem, Technique};
 
 use crate::catalogue::TopicWord;
-use crate::{Failure, Outcome, terminal};
+use crate::{CommandFailure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,10 +35,12 @@ impl Explain {
             (Ok(problem), _, Some(hints)) => (problem.statement(hints), Some(next_step(problem, hints))),
             (_, Ok(technique), None) => (technique.page(), None),
             (_, Ok(technique), Some(_)) => {
-                return Err(Failure::bad_input(format!("only a problem has hints, and {technique} is in the guide")));
+                return Err(CommandFailure::bad_input(format!(
+                    "only a problem has hints, and {technique} is in the guide"
+                )));
             }
             (Err(problem), Err(Error::Unknown { advice, .. }), _) => {
-                return Err(Failure::bad_input(format!("{problem}. Nor is it a family of the guide; {advice}")));
+                return Err(CommandFailure::bad_input(format!("{problem}. Nor is it a family of the guide; {advice}")));
             }
             (Err(error), ..) => return Err(error.into()),
         };

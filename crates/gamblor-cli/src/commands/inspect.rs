@@ -2,7 +2,7 @@
 
 use gamblor::{Problem, Rules, Shell, write};
 
-use crate::input::Input;
+use crate::input::InputFlags;
 use crate::machine::Machine;
 use crate::{Outcome, terminal};
 
@@ -16,7 +16,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Inspect {
     #[command(flatten)]
-    input: Input,
+    input: InputFlags,
 
     #[command(flatten)]
     machine: Machine,

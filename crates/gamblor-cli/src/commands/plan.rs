@@ -2,8 +2,8 @@
 
 use gamblor::Message;
 
-use crate::output::{Format, Output};
-use crate::question::Question;
+use crate::output::{OutputFlags, PlanFormat};
+use crate::question::ProblemFlags;
 use crate::{Outcome, terminal};
 
 const EXAMPLES: &str = "\
@@ -24,14 +24,14 @@ Examples:
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(crate) struct Plan {
     #[command(flatten)]
-    output: Output,
+    output: OutputFlags,
 
     /// Also find up to this many more plans, each playing only steps that the earlier ones left
     #[arg(long, value_name = "N", help_heading = "Output")]
     alternatives: Option<usize>,
 
     #[command(flatten)]
-    question: Question,
+    question: ProblemFlags,
 }
 
 impl Plan {
@@ -39,7 +39,7 @@ impl Plan {
         let output = self.output.prepare(self.question.paths())?;
         let plan = self.question.problem(|rules| rules.alternatives(self.alternatives.unwrap_or(0)))?.plan()?;
         if !plan.alternatives().is_empty()
-            && matches!(self.output.format, Format::Synopsis | Format::Summary | Format::Csv)
+            && matches!(self.output.format, PlanFormat::Synopsis | PlanFormat::Summary | PlanFormat::Csv)
         {
             terminal::notes([&Message::from(
                 "this format holds only the best plan; --format json has the alternatives",

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal};
 use gamblor_problems::{Choice, Problem, Question, Technique};
 
 use crate::catalogue::{self, ProblemName};
-use crate::{Failure, Outcome, terminal};
+use crate::{CommandFailure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,7 +67,7 @@ fn reply(prompt: &str) -> Outcome<Option<String>> {
     say(prompt)?;
     let mut bytes = Vec::new();
     let read = io::stdin().lock().read_until(b'\n', &mut bytes);
-    read.map_err(|cause| Failure::bad_input(format!("cannot read standard input: {cause}")))?;
+    read.map_err(|cause| CommandFailure::bad_input(format!("cannot read standard input: {cause}")))?;
     let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_lowercase();
     if bytes.is_empty() || !io::stdin().is_terminal() {
         say(&format!("{}\n", line.escape_debug()))?;

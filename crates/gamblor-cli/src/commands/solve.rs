@@ -7,7 +7,7 @@ use gamblor::Message;
 use gamblor_problems::{Error, Input, Problem, Solution};
 
 use crate::catalogue::{self, ProblemName};
-use crate::{Failure, Outcome, terminal};
+use crate::{CommandFailure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,10 +64,10 @@ impl Solve {
         } else {
             (self.file.display().to_string(), std::fs::read(&self.file))
         };
-        let bytes = bytes.map_err(|cause| Failure::bad_input(format!("cannot read {name}: {cause}")))?;
+        let bytes = bytes.map_err(|cause| CommandFailure::bad_input(format!("cannot read {name}: {cause}")))?;
         self.problem.read(bytes).map_err(|error| match error {
-            Error::Input { .. } => Failure::bad_input(format!("{name}, {error}")),
-            Error::Puzzle(_) => Failure::bad_input(format!("{name}: {error}")),
+            Error::Input { .. } => CommandFailure::bad_input(format!("{name}, {error}")),
+            Error::Puzzle(_) => CommandFailure::bad_input(format!("{name}: {error}")),
             _ => error.into(),
         })
     }
@@ -90,9 +90,10 @@ impl Solve {
         terminal::aside(catalogue::columns(&rows).trim_end());
         match differing.join(", ") {
             names if names.is_empty() => Ok(()),
-            names => {
-                Err(Failure::no(format!("the answers of {names} differ from those of {}", self.problem.fastest())))
-            }
+            names => Err(CommandFailure::no(format!(
+                "the answers of {names} differ from those of {}",
+                self.problem.fastest()
+            ))),
         }
     }
 }

@@ -10,15 +10,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// How long the screen must have been still before a bar appears.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-static METER: LazyLock<Option<Mutex<Meter>>> =
-    LazyLock::new(|| io::stderr().is_terminal().then(|| Mutex::new(Meter { still_since: Instant::now(), bar: None })));
+static METER: LazyLock<Option<Mutex<ProgressLine>>> = LazyLock::new(|| {
+    io::stderr().is_terminal().then(|| Mutex::new(ProgressLine { still_since: Instant::now(), bar: None }))
+});
 
-struct Meter {
+struct ProgressLine {
     still_since: Instant,
     bar: Option<(&'static str, ProgressBar)>,
 }
 
-fn meter() -> Option<MutexGuard<'static, Meter>> {
+fn meter() -> Option<MutexGuard<'static, ProgressLine>> {
     METER.as_ref()?.lock().ok()
 }
 
@@ -54,7 +55,7 @@ pub(crate) fn hide() {
     }
 }
 
-impl Meter {
+impl ProgressLine {
     fn clear(&mut self) {
         if let Some((_, bar)) = self.bar.take() {
             bar.finish_and_clear();

@@ -10,10 +10,10 @@ use fearless_simd::{Level, Simd};
 use super::columns::{Column, Piece, Pieces, columns, pieces};
 use super::{Job, Layout, Stepper, Summary, Workspace};
 use crate::dispatch::with_vectors;
-use crate::graph::Edges;
+use crate::graph::GraphEdges;
 use crate::shape::TopTwo;
 use crate::strip::{Output, Strip};
-use crate::vector::{Cells, Vector};
+use crate::vector::{SharedCells, Vector};
 use crate::{Graph, Model, Transition, Value, Way};
 
 /// What a step costs however small it is, in vector operations, as each stage waits for the stores of the last.
@@ -95,7 +95,9 @@ pub(super) fn build<T: Value>(model: &Model<T>, to_beat: usize) -> Option<Layout
 /// Whether the graph is complete, and a stay that is no worse goes wherever a move goes. Then it does no harm to count a
 /// move from a place to itself, and the best of all places serves for each.
 fn moves_are_alike<T: Value>(model: &Model<T>) -> bool {
-    let [Graph { edges: Edges::None, floor: Some(floor), duration: 1, .. }] = model.graphs[..] else { return false };
+    let [Graph { edges: GraphEdges::None, floor: Some(floor), duration: 1, .. }] = model.graphs[..] else {
+        return false;
+    };
     let has_stay = |list, moves: &Transition<T>| {
         model
             .ways_in(list, moves.to)
@@ -111,7 +113,7 @@ fn moves_are_alike<T: Value>(model: &Model<T>) -> bool {
 impl<T: Value> ByLayer<T> {
     /// Writes to `moved` what the graph's moves bring from `from`, layer for layer.
     #[inline(always)]
-    fn spread<S: Simd>(&self, simd: S, graph: &Graph<T>, from: &Cells<T>, moved: &Cells<T>) {
+    fn spread<S: Simd>(&self, simd: S, graph: &Graph<T>, from: &SharedCells<T>, moved: &SharedCells<T>) {
         let (places, columns) = (self.places, self.columns.len());
         let (from, moved) =
             (Strip::new(from, T::LANES, places * columns), Output::new(moved, T::LANES, places * columns));
@@ -132,7 +134,7 @@ impl<T: Value> ByLayer<T> {
                     moved.set(at, top.best_besides(from.get(simd, at)).plus(floor));
                 }
             }
-            for place in 0..if matches!(graph.edges, Edges::None) && graph.floor.is_some() { 0 } else { places } {
+            for place in 0..if matches!(graph.edges, GraphEdges::None) && graph.floor.is_some() { 0 } else { places } {
                 let mut best = if graph.floor.is_some() { moved.get(simd, place * columns + column) } else { none };
                 graph.edges_into(
                     place,
@@ -153,7 +155,7 @@ impl<T: Value> ByLayer<T> {
         simd: S,
         piece: Option<&'a Piece<T>>,
         job: &Job<T>,
-        [before, moved]: [&'a Cells<T>; 2],
+        [before, moved]: [&'a SharedCells<T>; 2],
     ) -> Open<'a, S, T> {
         let columns = self.columns.len();
         let (cells, stride, weights, lanes) = match piece {
@@ -187,7 +189,7 @@ impl<T: Value> ByLayer<T> {
         simd: S,
         (column, pieces): (&Column<T>, &[Piece<T>]),
         job: &Job<T>,
-        cells: [&Cells<T>; 2],
+        cells: [&SharedCells<T>; 2],
         out: Output<T>,
     ) -> T::Vector<S> {
         let (none, zero) = (T::Vector::<S>::splat(simd, T::NONE), T::Vector::<S>::splat(simd, T::ZERO));
@@ -224,7 +226,7 @@ impl<T: Value> ByLayer<T> {
         simd: S,
         pieces: &[Piece<T>],
         rewards: &[T],
-        [before, moved]: [&Cells<T>; 2],
+        [before, moved]: [&SharedCells<T>; 2],
         out: Output<T>,
     ) -> T::Vector<S> {
         let (columns, none) = (self.columns.len(), T::Vector::<S>::splat(simd, T::NONE));
@@ -243,7 +245,7 @@ impl<T: Value> ByLayer<T> {
     }
 
     #[inline(always)]
-    fn step_with<S: Simd>(&self, simd: S, job: &Job<T>, moved: &Cells<T>) -> Summary<T> {
+    fn step_with<S: Simd>(&self, simd: S, job: &Job<T>, moved: &SharedCells<T>) -> Summary<T> {
         let (places, columns, len) = (self.places, self.columns.len(), self.frame_len);
         for (index, graph) in self.graphs.iter().enumerate() {
             if graph.duration <= job.view.step {

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::{Idle, Job, Layout, Stepper, Summary, Workspace};
 use crate::dispatch::with_vectors;
-use crate::shape::{Choice, Numbering, Shape, Still, Sweep};
+use crate::shape::{Numbering, Shape, Still, Sweep, SweepChoice};
 use crate::{Model, Rate, Transition, Value, Way};
 
 /// What starting a sweep costs, in vector operations.
@@ -46,7 +46,7 @@ struct ByPlace<T> {
     numbering: Option<Numbering>,
 }
 
-pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[Choice<T>]) -> usize {
+pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[SweepChoice<T>]) -> usize {
     let pass = SWEEP_OVERHEAD + 4 * model.places.div_ceil(T::LANES);
     let layer = |ways: &[Transition<T>]| {
         let moves = ways.iter().filter_map(|way| if let Way::Move(graph) = way.way { Some(graph) } else { None });
@@ -61,7 +61,7 @@ pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[Choice<T>]) -> usize {
     model.transitions.iter().map(list).max().unwrap_or(pass)
 }
 
-pub(super) fn build<T: Value>(model: &Model<T>, choices: &[Choice<T>], cost: usize) -> Layout<T> {
+pub(super) fn build<T: Value>(model: &Model<T>, choices: &[SweepChoice<T>], cost: usize) -> Layout<T> {
     // Every graph reads the same rows, so places are renumbered only for a graph that is alone.
     let numbering = if let [only] = choices { only.numbering() } else { None };
     let mut shapes: Vec<Box<dyn Shape<T>>> = vec![Box::new(Still)];

@@ -11,7 +11,7 @@ use fearless_simd::Level;
 
 use crate::buffer::Buffer;
 use crate::frames::{Frames, View};
-use crate::shape::{Choice, Extremes, Scratch};
+use crate::shape::{Extremes, Scratch, SweepChoice};
 use crate::{Lanes, Model, Settings, Value};
 
 /// With fewer places than this, a cone or a front soon covers them all.
@@ -114,7 +114,7 @@ pub(crate) struct Layout<T> {
 
 impl<T: Value> Layout<T> {
     pub(crate) fn choose(model: &Model<T>, settings: Settings) -> Self {
-        let choices: Vec<_> = model.graphs.iter().map(|graph| Choice::new(graph, settings.forced.shape)).collect();
+        let choices: Vec<_> = model.graphs.iter().map(|graph| SweepChoice::new(graph, settings.forced.shape)).collect();
         let by_place_cost = by_place::cost(model, &choices);
         let by_layer = match settings.forced.lanes {
             Some(Lanes::Layers) => by_layer::build(model, usize::MAX),
@@ -167,8 +167,8 @@ impl<T: Value> Layout<T> {
 
     /// The totals in this layer on this step.
     #[inline]
-    pub(crate) fn row<'a>(&'a self, frames: &'a Frames<T>, step: usize, layer: usize) -> Row<'a, T> {
-        Row {
+    pub(crate) fn row<'a>(&'a self, frames: &'a Frames<T>, step: usize, layer: usize) -> LayerRow<'a, T> {
+        LayerRow {
             cells: frames.from(step, self.start_of(layer)),
             stride: self.place_stride,
             slot_of: self.slot_of.as_deref(),
@@ -178,13 +178,13 @@ impl<T: Value> Layout<T> {
 
 /// One layer's totals on one step, by place.
 #[derive(Clone, Copy)]
-pub struct Row<'a, T> {
+pub struct LayerRow<'a, T> {
     cells: &'a [T],
     stride: usize,
     slot_of: Option<&'a [u32]>,
 }
 
-impl<'a, T: Value> Row<'a, T> {
+impl<'a, T: Value> LayerRow<'a, T> {
     #[inline(always)]
     pub(crate) fn strided(cells: &'a [T], stride: usize) -> Self {
         Self { cells, stride, slot_of: None }

@@ -13,7 +13,7 @@ use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
 use crate::graph::Lists;
 use crate::strip::Strip;
-use crate::vector::{Cells, Vector};
+use crate::vector::{SharedCells, Vector};
 
 /// The other edges into a place are padded to a multiple of this many, so that no maximum waits for the one before.
 const GROUP: usize = 4;
@@ -90,7 +90,7 @@ fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>>
 
 impl<T: Value> Junction<T> {
     #[inline(always)]
-    fn brings<S: Simd>(&self, simd: S, from: &Cells<T>) -> T::Vector<S> {
+    fn brings<S: Simd>(&self, simd: S, from: &SharedCells<T>) -> T::Vector<S> {
         let mut best = [T::NONE; GROUP];
         for (sources, weights) in &self.edges {
             for index in 0..GROUP {

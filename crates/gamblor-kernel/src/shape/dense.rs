@@ -18,7 +18,7 @@ use crate::Value;
 use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
 use crate::graph::Lists;
-use crate::vector::{Cells, Vector};
+use crate::vector::{SharedCells, Vector};
 
 /// What the rounds of pruning cost however few the places, in vector operations.
 const PRUNING: usize = 200;
@@ -110,7 +110,7 @@ impl<T: Value> Dense<T> {
 
     /// The keys and the totals so far. Between them is a row for the filter.
     #[inline(always)]
-    fn split<'a>(&self, values: &'a mut [T]) -> (&'a Cells<T>, &'a Cells<T>) {
+    fn split<'a>(&self, values: &'a mut [T]) -> (&'a SharedCells<T>, &'a SharedCells<T>) {
         let (keys, rest) = Cell::from_mut(values).as_slice_of_cells().split_at(self.best_weights.len());
         (keys, &rest[keys.len()..])
     }
@@ -151,7 +151,14 @@ impl<T: Value> Dense<T> {
 
     /// Raises `best` by the moves from `sources`, and returns its least total.
     #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, sweep: &Sweep<T>, blocks: Range<usize>, sources: &[u32], best: &Cells<T>) -> T {
+    fn apply<S: Simd>(
+        &self,
+        simd: S,
+        sweep: &Sweep<T>,
+        blocks: Range<usize>,
+        sources: &[u32],
+        best: &SharedCells<T>,
+    ) -> T {
         let (width, from) = (BLOCK * T::LANES, &sweep.from[sweep.margin..]);
         let mut least = T::Vector::<S>::splat(simd, T::TOP);
         for index in 0..blocks.len() {
@@ -180,7 +187,7 @@ impl<T: Value> Dense<T> {
 
 /// Lists the sources whose keys lie in `range` and above `least`.
 #[inline(always)]
-fn select<S: Simd, T: Value>(simd: S, keys: &Cells<T>, range: Range<T>, least: T, sources: &mut Vec<u32>) {
+fn select<S: Simd, T: Value>(simd: S, keys: &SharedCells<T>, range: Range<T>, least: T, sources: &mut Vec<u32>) {
     let (low, high) = (Vector::splat(simd, range.start), Vector::splat(simd, range.end));
     let least = T::Vector::<S>::splat(simd, least);
     sources.clear();

@@ -20,7 +20,7 @@ pub(crate) use sink::{Extremes, Sweep};
 pub(crate) use sparse::Numbering;
 
 use crate::dispatch::with_vectors;
-use crate::graph::{Edges, Lists};
+use crate::graph::{GraphEdges, Lists};
 use crate::vector::Vector;
 use crate::{Graph, Value};
 
@@ -83,18 +83,18 @@ fn candidates<T: Value>() -> Vec<Candidate<T>> {
 }
 
 /// How one graph is to be swept, before anything is built.
-pub(crate) struct Choice<'a, T> {
+pub(crate) struct SweepChoice<'a, T> {
     graph: &'a Graph<T>,
     candidate: Option<Candidate<T>>,
     /// About how many vector operations a sweep takes.
     pub(crate) cost: usize,
 }
 
-impl<'a, T: Value> Choice<'a, T> {
+impl<'a, T: Value> SweepChoice<'a, T> {
     pub(crate) fn new(graph: &'a Graph<T>, forced: Option<usize>) -> Self {
         let vectors = graph.places.div_ceil(T::LANES);
         let floor_cost = if graph.floor.is_some() { 3 * vectors + 20 } else { 0 };
-        let Edges::Listed(lists) = &graph.edges else {
+        let GraphEdges::Listed(lists) = &graph.edges else {
             return Self { graph, candidate: None, cost: floor_cost + graph.edge_count().div_ceil(T::LANES) };
         };
         // Only decoders have long chains, and they sum in doubles.
@@ -108,7 +108,7 @@ impl<'a, T: Value> Choice<'a, T> {
     /// A better order for the places, if this graph would gain from one.
     pub(crate) fn numbering(&self) -> Option<Numbering> {
         match (&self.graph.edges, &self.candidate) {
-            (Edges::Listed(lists), Some(candidate)) if candidate.renumbers && lists.places() > T::LANES => {
+            (GraphEdges::Listed(lists), Some(candidate)) if candidate.renumbers && lists.places() > T::LANES => {
                 Some(Numbering::new(lists))
             }
             _ => None,
@@ -118,8 +118,8 @@ impl<'a, T: Value> Choice<'a, T> {
     /// The shapes that together make the graph's moves.
     pub(crate) fn build(&self, numbering: Option<&Numbering>) -> Vec<Box<dyn Shape<T>>> {
         let edges = match (&self.graph.edges, &self.candidate) {
-            (Edges::Grid(grid), _) => Some(grid::build(*grid)),
-            (Edges::Listed(lists), Some(candidate)) => Some((candidate.build)(lists, numbering)),
+            (GraphEdges::Grid(grid), _) => Some(grid::build(*grid)),
+            (GraphEdges::Listed(lists), Some(candidate)) => Some((candidate.build)(lists, numbering)),
             _ => None,
         };
         edges.into_iter().chain(self.graph.floor.map(complete::build)).collect()

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use crate::Value;
 use crate::strip::{Output, Strip};
-use crate::vector::{Cells, Vector, prefetch};
+use crate::vector::{SharedCells, Vector, prefetch};
 
 /// One pass over a row: `out = max(max(moves, stay + its weight) + offset, also, floor) + rewards`.
 #[derive(Clone, Copy)]
@@ -14,21 +14,21 @@ pub(crate) struct Sweep<'a, T> {
     pub(crate) places: usize,
     pub(crate) step: usize,
     /// The row that moves leave, with `margin` unreachable cells on each side.
-    pub(crate) from: &'a Cells<T>,
+    pub(crate) from: &'a SharedCells<T>,
     pub(crate) margin: usize,
     pub(crate) offset: Option<T>,
-    pub(crate) stay: Option<&'a Cells<T>>,
+    pub(crate) stay: Option<&'a SharedCells<T>>,
     /// In whole vectors.
     pub(crate) stay_weights: Option<&'a [T]>,
     /// Totals that have already arrived. It may be `out` itself.
-    pub(crate) also: Option<&'a Cells<T>>,
+    pub(crate) also: Option<&'a SharedCells<T>>,
     /// A total that has already arrived at every place, or [`Value::NONE`].
     pub(crate) floor: T,
     /// One for each place; and then a whole vector that begins with those which fill none, if there are any.
     pub(crate) rewards: Option<(&'a [T], &'a [T])>,
     /// Where rewards begin that will be wanted soon. It is only prefetched from, a vector for each one swept.
     pub(crate) upcoming: *const T,
-    pub(crate) out: &'a Cells<T>,
+    pub(crate) out: &'a SharedCells<T>,
 }
 
 impl<'a, T: Value> Sweep<'a, T> {

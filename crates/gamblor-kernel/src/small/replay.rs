@@ -2,7 +2,7 @@
 
 use super::pass::{Programs, Runner};
 use super::walk::{Pointers, Walker, best_finishes, leave_finishes, walk};
-use crate::layout::Row;
+use crate::layout::LayerRow;
 use crate::meter::Meter;
 use crate::source::Feed;
 use crate::totals::Totals;
@@ -169,8 +169,8 @@ impl<T: Value> Totals<T> for Replay<'_, T> {
     }
 
     #[inline]
-    fn row(&self, step: usize, layer: usize) -> Row<'_, T> {
+    fn row(&self, step: usize, layer: usize) -> LayerRow<'_, T> {
         let (first, stride) = self.pass.programs.order.row(layer);
-        Row::strided(&self.pass.frame(step)[first..], stride)
+        LayerRow::strided(&self.pass.frame(step)[first..], stride)
     }
 }

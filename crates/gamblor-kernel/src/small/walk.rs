@@ -24,13 +24,13 @@ pub(super) struct Walker {
 }
 
 /// One stretch's pointers, and what they mean.
-struct Reader<'a, T> {
+struct PointerReader<'a, T> {
     first: usize,
     program: &'a Program<T>,
     pointers: &'a [u8],
 }
 
-impl<'a, T: Value> Reader<'a, T> {
+impl<'a, T: Value> PointerReader<'a, T> {
     #[inline(always)]
     fn new(pass: &'a Runner<T>, step: usize) -> Self {
         let stretch = pass.stretch_on(step);
@@ -70,7 +70,7 @@ pub(super) fn leave_finishes<'a, T: Value>(
 ) -> Result<(), Stop> {
     let mut waiting = walkers.len();
     while let Some(last) = walkers[..waiting].first().map(|walker| walker.step) {
-        let Reader { first, program, pointers } = Reader::new(source.back_to(last)?, last);
+        let PointerReader { first, program, pointers } = PointerReader::new(source.back_to(last)?, last);
         let (order, mut index) = (&program.order, 0);
         while index < waiting {
             let walker = &mut walkers[index];
@@ -107,7 +107,7 @@ pub(super) fn walk<'a, T: Value>(
     walkers.iter().for_each(|walker| trail.finish(walker.path, walker.step, walker.finish.place.into()));
     let mut end = walkers.iter().map(|walker| walker.step + 1).max().unwrap_or(0);
     while end > 0 {
-        let Reader { first, program, pointers } = Reader::new(source.back_to(end - 1)?, end - 1);
+        let PointerReader { first, program, pointers } = PointerReader::new(source.back_to(end - 1)?, end - 1);
         let (first_cell, first_link, links) = (program.first, &program.first_link[..], &program.links[..]);
         for (step, pointers) in (first..end).zip(pointers.chunks_exact(program.pointers.max(1))).rev() {
             for walker in walkers.iter_mut().filter(|walker| walker.step == step) {

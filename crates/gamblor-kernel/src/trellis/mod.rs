@@ -17,10 +17,10 @@ use std::sync::{Arc, OnceLock};
 
 pub use n_best::Ranked;
 use pass::RingPass;
-use ring::{Best, Ring};
-use weights::Weights;
+use ring::{Greatest, Ring};
+use weights::TrellisWeights;
 
-use crate::{Model, Prepared, Rate, Search, Settings, Source, Stop, Timetable, Way};
+use crate::{Model, Prepared, Rate, RewardRows, Search, Settings, Stop, Timetable, Way};
 
 /// The numbers of the two lists of transitions that a trellis has.
 const BEGINNING: usize = 0;
@@ -33,7 +33,7 @@ pub struct Trellis {
     state_of: Option<Arc<[u32]>>,
     is_changing: bool,
     /// For each ring, forwards and backwards.
-    weights: [[OnceLock<Weights>; 2]; 3],
+    weights: [[OnceLock<TrellisWeights>; 2]; 3],
 }
 
 /// One or more sequences with one timetable, whose steps follow one another in the sources.
@@ -42,9 +42,9 @@ pub struct Observed<'a> {
     /// Step 0 has the first list of transitions, and the others the second. Only finishes on the last step count.
     pub timetable: &'a Timetable,
     /// A reward for each place.
-    pub rewards: &'a dyn Source<f64>,
+    pub rewards: &'a dyn RewardRows<f64>,
     /// If the weights change: for each step but a sequence's last, the matrix that leads to the next, from × to.
-    pub matrices: Option<&'a dyn Source<f64>>,
+    pub matrices: Option<&'a dyn RewardRows<f64>>,
     /// How the work is done.
     pub settings: Settings<'a>,
 }
@@ -96,10 +96,10 @@ impl Trellis {
     /// The first step of one sequence on which no cell can be reached, or else its last.
     pub fn dead_end(&self, observed: Observed) -> Result<usize, Stop> {
         let steps = self.search(observed).checked().steps();
-        let mut pass = RingPass::<Best>::new(self, observed, 1)?;
+        let mut pass = RingPass::<Greatest>::new(self, observed, 1)?;
         for step in 0..steps {
             pass.hold(step)?;
-            if pass.frame(step).iter().all(|&total| total == Best::NONE) {
+            if pass.frame(step).iter().all(|&total| total == Greatest::NONE) {
                 return Ok(step);
             }
         }
@@ -136,7 +136,7 @@ impl Trellis {
         }
     }
 
-    fn weights<R: Ring>(&self, backwards: bool) -> &Weights {
-        self.weights[R::NUMBER][usize::from(backwards)].get_or_init(|| Weights::new::<R>(self, backwards))
+    fn weights<R: Ring>(&self, backwards: bool) -> &TrellisWeights {
+        self.weights[R::NUMBER][usize::from(backwards)].get_or_init(|| TrellisWeights::new::<R>(self, backwards))
     }
 }

@@ -4,7 +4,7 @@
 //! on one step is never needed. Each is ranked by what it has lost against the best path, which loses exactly 0.
 
 use super::pass::RingPass;
-use super::ring::Best;
+use super::ring::Greatest;
 use super::step::Matrices;
 use super::{GOING_ON, Trellis};
 use crate::{Stop, Ties};
@@ -20,7 +20,7 @@ pub struct Ranked {
 
 /// A path from some cell to the last step.
 #[derive(Clone, Copy)]
-struct Ending {
+struct Suffix {
     loss: f64,
     /// The rank of the ending that it goes on as.
     rest: u32,
@@ -33,14 +33,14 @@ struct Ending {
 /// The best `n` of the endings that it is offered.
 struct Shortlist {
     n: usize,
-    endings: Vec<Ending>,
+    endings: Vec<Suffix>,
     /// What `n` of them are known to lose at most.
     worst: f64,
 }
 
 impl Shortlist {
     #[inline]
-    fn offer(&mut self, ending: Ending) {
+    fn offer(&mut self, ending: Suffix) {
         if ending.loss <= self.worst {
             self.endings.push(ending);
             if self.endings.len() / 2 >= self.n {
@@ -61,13 +61,13 @@ impl Shortlist {
         for &(listed, layer, place, total) in cells {
             let (tie, layer, place) = ((ties.rank(place) as u32, listed as u32), layer as u32, place as u32);
             // What is unreachable loses +∞ or NaN, which is never offered.
-            self.offer(Ending { loss: loss + (best - total), rest: rest as u32, tie, layer, place });
+            self.offer(Suffix { loss: loss + (best - total), rest: rest as u32, tie, layer, place });
         }
         best
     }
 
     /// Moves them to `endings`, best first, and begins again.
-    fn take(&mut self, endings: &mut Vec<Ending>) {
+    fn take(&mut self, endings: &mut Vec<Suffix>) {
         self.cut();
         std::mem::swap(&mut self.endings, endings);
         self.endings.clear();
@@ -75,7 +75,7 @@ impl Shortlist {
     }
 }
 
-pub(super) fn walk(pass: &mut RingPass<Best>, sequence: usize, n: usize) -> Result<Vec<Ranked>, Stop> {
+pub(super) fn walk(pass: &mut RingPass<Greatest>, sequence: usize, n: usize) -> Result<Vec<Ranked>, Stop> {
     let (trellis, observed, width) = (pass.trellis, pass.observed, pass.width);
     let (model, last) = (trellis.model(), observed.timetable.steps() - 1);
     let mut shortlist = Shortlist { n: n.clamp(1, u32::MAX as usize), endings: Vec::new(), worst: f64::MAX };
@@ -103,7 +103,7 @@ pub(super) fn walk(pass: &mut RingPass<Best>, sequence: usize, n: usize) -> Resu
         if endings.len() > afforded {
             afforded = endings.len();
             let next = shortlist.n.min(afforded.saturating_mul(model.places)) as u64;
-            let bytes = afforded as u64 * (last as u64 + 1) * 20 + next * 3 * size_of::<Ending>() as u64;
+            let bytes = afforded as u64 * (last as u64 + 1) * 20 + next * 3 * size_of::<Suffix>() as u64;
             if !(observed.settings.afford)(bytes) {
                 return Err(Stop::Memory(bytes));
             }
@@ -122,7 +122,7 @@ pub(super) fn walk(pass: &mut RingPass<Best>, sequence: usize, n: usize) -> Resu
             shortlist.extend(&cells, (rest, ending.loss), model.ties);
         }
     }
-    let path = |(mut rank, ending): (usize, &Ending)| {
+    let path = |(mut rank, ending): (usize, &Suffix)| {
         let states = firsts.iter().rev().map(|first| {
             let (state, rest) = links[first + rank];
             rank = rest as usize;
@@ -136,7 +136,7 @@ pub(super) fn walk(pass: &mut RingPass<Best>, sequence: usize, n: usize) -> Resu
 /// Lists the ways into an ending's first cell, for [`Shortlist::extend`].
 fn ways_in<'a>(
     trellis: &Trellis,
-    ending: &Ending,
+    ending: &Suffix,
     matrix: Option<&[f64]>,
     rows: impl Iterator<Item = &'a [f64]> + Clone,
     cells: &mut Vec<(usize, usize, usize, f64)>,

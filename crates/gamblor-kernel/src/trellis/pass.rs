@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ring::{Ring, Scale, weigh};
+use super::ring::{LogScale, Ring, weigh};
 use super::step::{RingStepper, earn, read_rewards, weigh_rows};
 use super::weights::LANES;
 use super::{BEGINNING, Observed, Trellis};
@@ -39,7 +39,7 @@ pub(super) struct RingPass<'a, R> {
     /// The last frame of each segment so far.
     checkpoints: Vec<f64>,
     /// What was divided out on the way to the last of those.
-    pub(super) scale: Scale,
+    pub(super) scale: LogScale,
     meter: Meter,
 }
 
@@ -75,13 +75,13 @@ impl<'a, R: Ring> RingPass<'a, R> {
             earned: Buffer::zeroed(segment * model.places + LANES)?,
             tops: Vec::new(),
             checkpoints: Vec::new(),
-            scale: Scale::default(),
+            scale: LogScale::default(),
             meter: Meter::new(sequences * steps * if segment < steps { 3 } else { 2 }),
         })
     }
 
     pub(super) fn turn_to(&mut self, sequence: usize) {
-        (self.sequence, self.held, self.scale) = (sequence, 0..0, Scale::default());
+        (self.sequence, self.held, self.scale) = (sequence, 0..0, LogScale::default());
         self.checkpoints.clear();
     }
 
@@ -165,7 +165,7 @@ impl<'a, R: Ring> RingPass<'a, R> {
     }
 
     #[inline(always)]
-    fn run<const TINY: bool>(&mut self, steps: Range<usize>, mut scale: Scale) -> Result<Scale, Stop> {
+    fn run<const TINY: bool>(&mut self, steps: Range<usize>, mut scale: LogScale) -> Result<LogScale, Stop> {
         let (model, skipped) = (self.trellis.model(), steps.start - self.held.start);
         let (places, (width, frame_len)) =
             (model.places, if TINY { (LANES, LANES) } else { (self.width, self.frame_len) });

@@ -28,7 +28,7 @@ pub(super) trait Ring {
 }
 
 /// The greatest total, in the very sums that the rest of the kernel makes.
-pub(super) struct Best;
+pub(super) struct Greatest;
 
 /// The sum, as a multiple of a scale that the pass keeps. It takes no exponential for each edge.
 pub(super) struct Scaled;
@@ -36,7 +36,7 @@ pub(super) struct Scaled;
 /// The logarithm of the sum, which never underflows.
 pub(super) struct Logarithms;
 
-impl Ring for Best {
+impl Ring for Greatest {
     const NUMBER: usize = 0;
     const NONE: f64 = f64::NEG_INFINITY;
     const IS_SUM: bool = false;
@@ -96,13 +96,13 @@ pub(super) fn exp(x: f64) -> f64 {
 #[inline(always)]
 pub(super) fn top(logarithms: &[f64]) -> f64 {
     let (vectors, rest) = logarithms.as_chunks::<4>();
-    let mut tops = [Best::NONE; 4];
+    let mut tops = [Greatest::NONE; 4];
     for vector in vectors {
-        (0..4).for_each(|lane| tops[lane] = Best::gather(tops[lane], vector[lane], 0.0));
+        (0..4).for_each(|lane| tops[lane] = Greatest::gather(tops[lane], vector[lane], 0.0));
     }
-    let halves = [Best::gather(tops[0], tops[2], 0.0), Best::gather(tops[1], tops[3], 0.0)];
-    let top = halves.iter().chain(rest).fold(Best::NONE, |top, &each| Best::gather(top, each, 0.0));
-    if top > Best::NONE { top } else { 0.0 }
+    let halves = [Greatest::gather(tops[0], tops[2], 0.0), Greatest::gather(tops[1], tops[3], 0.0)];
+    let top = halves.iter().chain(rest).fold(Greatest::NONE, |top, &each| Greatest::gather(top, each, 0.0));
+    if top > Greatest::NONE { top } else { 0.0 }
 }
 
 /// Makes logarithms the ring's numbers. For a sum they are first lowered by their greatest, which it returns.
@@ -118,12 +118,12 @@ pub(super) fn weigh<R: Ring>(values: &mut [f64]) -> f64 {
 /// The logarithm of what has been divided out of a pass's totals. It keeps what rounding drops, since a million large
 /// terms may nearly cancel.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Scale {
+pub(super) struct LogScale {
     sum: f64,
     dropped: f64,
 }
 
-impl Scale {
+impl LogScale {
     #[inline(always)]
     pub(super) fn add(&mut self, term: f64) {
         let sum = self.sum + term;

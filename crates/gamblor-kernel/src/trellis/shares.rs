@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::pass::RingPass;
-use super::ring::{Logarithms, Ring, Scale, Scaled, weigh};
+use super::ring::{LogScale, Logarithms, Ring, Scaled, weigh};
 use super::step::{RingStepper, earn, sum};
 use super::weights::LANES;
 use super::{Observed, Trellis};
@@ -132,7 +132,7 @@ impl<'a, R: Ring> Both<'a, R> {
             if step > 0 {
                 after.copy_from_slice(onward);
                 earn::<R>(after, &earned[index * places..][..width]);
-                backward.arrive::<TINY>((forward.sequence, step), after, onward, &mut Scale::default())?;
+                backward.arrive::<TINY>((forward.sequence, step), after, onward, &mut LogScale::default())?;
             }
         }
         Ok(true)

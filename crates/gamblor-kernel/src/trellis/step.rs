@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::ring::{Best, Ring, Scale, exp, top, weigh};
-use super::weights::{LANES, Weights};
+use super::ring::{Greatest, LogScale, Ring, exp, top, weigh};
+use super::weights::{LANES, TrellisWeights};
 use super::{Observed, Trellis};
-use crate::{Source, Stop};
+use crate::{RewardRows, Stop};
 
 /// A scaled frame is divided by its sum only once that leaves this range, so that the next step need not wait for it.
 const SUMS: Range<f64> = 1e-15..1e5;
@@ -31,7 +31,7 @@ pub(super) fn read_rewards(
         let (stage, end) = (&timetable.stages()[stage], run.end.min(steps.end));
         if stage.gate.is_some() {
             let cells = rows[(step - steps.start) * places..(end - steps.start) * places].iter_mut().enumerate();
-            cells.filter(|(cell, _)| !stage.admits(cell % places)).for_each(|(_, reward)| *reward = Best::NONE);
+            cells.filter(|(cell, _)| !stage.admits(cell % places)).for_each(|(_, reward)| *reward = Greatest::NONE);
         }
         step = end;
     }
@@ -44,11 +44,11 @@ pub(super) fn weigh_rows<R: Ring, const TINY: bool>(
     rewards: &mut [f64],
     (rows, places): (usize, usize),
     tops: &mut Vec<f64>,
-    scale: &mut Scale,
+    scale: &mut LogScale,
 ) {
     tops.resize(rows * places + LANES, 0.0);
     let (tops, mut sum) = (&mut tops[..], *scale);
-    let caps: [f64; LANES] = std::array::from_fn(|lane| if lane < places { f64::INFINITY } else { Best::NONE });
+    let caps: [f64; LANES] = std::array::from_fn(|lane| if lane < places { f64::INFINITY } else { Greatest::NONE });
     for first in (0..rows).map(|row| row * places) {
         let (len, row) = if TINY { (LANES, &rewards[first..][..LANES]) } else { (places, &rewards[first..][..places]) };
         let own = |lane: usize| if row[lane] < caps[lane] { row[lane] } else { caps[lane] };
@@ -68,7 +68,7 @@ pub(super) fn weigh_rows<R: Ring, const TINY: bool>(
 
 /// Hands out the matrices of changing weights, reading ahead in the direction in which they are asked for.
 pub(super) struct Matrices<'a> {
-    source: &'a dyn Source<f64>,
+    source: &'a dyn RewardRows<f64>,
     steps: usize,
     size: usize,
     held: Range<usize>,
@@ -99,7 +99,7 @@ impl<'a> Matrices<'a> {
 
 /// Takes a frame one step forwards, or one backwards.
 pub(super) struct RingStepper<'a, R> {
-    pub(super) weights: &'a Weights,
+    pub(super) weights: &'a TrellisWeights,
     matrices: Option<Matrices<'a>>,
     /// The weights of this step, if they change.
     values: Vec<f64>,
@@ -128,7 +128,7 @@ impl<'a, R: Ring> RingStepper<'a, R> {
         (sequence, step): (usize, usize),
         frame: &[f64],
         arrived: &mut [f64],
-        scale: &mut Scale,
+        scale: &mut LogScale,
     ) -> Result<(), Stop> {
         let (weights, odd) = (self.weights, step % 2 == 1);
         let values = match &mut self.matrices {
@@ -144,8 +144,8 @@ impl<'a, R: Ring> RingStepper<'a, R> {
         };
         let needs_best = R::IS_SUM && R::IS_LOGARITHM;
         if needs_best {
-            self.best.fill(Best::NONE);
-            weights.gather::<Best, TINY>(values, (frame, frame), &mut self.best, !odd);
+            self.best.fill(Greatest::NONE);
+            weights.gather::<Greatest, TINY>(values, (frame, frame), &mut self.best, !odd);
         }
         arrived.fill(if R::IS_SUM { 0.0 } else { R::NONE });
         weights.gather::<R, TINY>(values, (frame, if needs_best { &self.best } else { frame }), arrived, odd);

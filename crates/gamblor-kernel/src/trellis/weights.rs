@@ -14,7 +14,7 @@ pub(super) const LANES: usize = 8;
 const TILE: usize = 4;
 
 /// How one matrix's weights lie.
-enum Form {
+enum MatrixForm {
     /// By vector of targets, then by source, then by lane.
     Dense,
     /// A row for each well-filled diagonal, with its targets and its first source; then the other edges, by target.
@@ -22,12 +22,12 @@ enum Form {
 }
 
 /// The matrices of one direction.
-pub(super) struct Weights {
+pub(super) struct TrellisWeights {
     places: usize,
     /// The layer that each product reads, the layer that it adds to, and its matrix.
     products: Vec<(usize, usize, usize)>,
     /// Each with where it begins in `values`.
-    matrices: Vec<(Form, usize)>,
+    matrices: Vec<(MatrixForm, usize)>,
     /// In the ring's numbers. If the weights change, each is instead its position in a step's matrix, or −∞.
     pub(super) values: Buffer<f64>,
     /// The logarithm of what was divided out of them.
@@ -39,7 +39,7 @@ pub(super) struct Weights {
 /// Calls its argument with the source, target and weight of each edge.
 type EachEdge<'a> = &'a dyn Fn(&mut dyn FnMut(usize, usize, f64));
 
-impl Weights {
+impl TrellisWeights {
     pub(super) fn new<R: Ring>(trellis: &Trellis, backwards: bool) -> Self {
         let mut weights = Self::of_logarithms(trellis, backwards);
         if !trellis.is_changing {
@@ -67,7 +67,7 @@ impl Weights {
             let matrix = known.iter().position(|known| *known == ways).unwrap_or(known.len());
             if matrix == known.len() {
                 let first = values.len();
-                matrices.push((Form::new(places, &each_edge, &mut values), first));
+                matrices.push((MatrixForm::new(places, &each_edge, &mut values), first));
                 sizes.push((values.len() - first) / LANES + 10);
                 values.resize(values.len().next_multiple_of(LANES), f64::NEG_INFINITY);
                 known.push(ways);
@@ -103,7 +103,7 @@ impl Weights {
             let (values, from) = (&values[*first..], &frame[from * width..][..places]);
             let (best, out) = (&best[to * width..][..width], &mut gathered[to * width..][..width]);
             match form {
-                Form::Dense => {
+                MatrixForm::Dense => {
                     let tiles = width / (TILE * LANES);
                     for tile in 0..tiles {
                         let at = TILE * LANES * if odd { tiles - 1 - tile } else { tile };
@@ -113,7 +113,7 @@ impl Weights {
                         dense::<R, 1>(&values[at * places..], from, &best[at..], &mut out[at..]);
                     }
                 }
-                Form::Sparse { diagonals, targets, sources } => {
+                MatrixForm::Sparse { diagonals, targets, sources } => {
                     for (index, (cells, source)) in diagonals.iter().enumerate() {
                         let ways = from[*source..].iter().zip(&values[index * places..][cells.clone()]);
                         for ((out, &best), (&total, &weight)) in
@@ -157,7 +157,7 @@ fn dense<R: Ring, const N: usize>(values: &[f64], from: &[f64], best: &[f64], ou
     out.copy_from_slice(&gathered);
 }
 
-impl Form {
+impl MatrixForm {
     /// Chooses one, and appends its values.
     fn new(places: usize, each_edge: EachEdge, values: &mut Vec<f64>) -> Self {
         let (first, mut counts) = (values.len(), vec![0; 2 * places]);

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gamblor_kernel::{
-    Graph, Mark, Model, Prepared, Rate, Search, Settings, Source, Stage, Stop, Ties, Timetable, Transition, Value, Way,
+    Graph, Mark, Model, Prepared, Rate, RewardRows, Search, Settings, Stage, Stop, Ties, Timetable, Transition, Value,
+    Way,
 };
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -56,7 +57,7 @@ pub struct Rewards<T> {
     pub limit: Option<T>,
 }
 
-impl<T: Value> Source<T> for Rewards<T> {
+impl<T: Value> RewardRows<T> for Rewards<T> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
         Ok(self.cells[steps.start * self.places..steps.end * self.places].into())
     }

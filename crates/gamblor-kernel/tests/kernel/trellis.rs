@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gamblor_kernel::{
-    Graph, Mark, Model, Observed, Rate, Source, Stage, Stop, Ties, Timetable, Transition, Trellis, Way,
+    Graph, Mark, Model, Observed, Rate, RewardRows, Stage, Stop, Ties, Timetable, Transition, Trellis, Way,
 };
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -17,7 +17,7 @@ const NONE: f64 = f64::NEG_INFINITY;
 /// Rows of so many numbers.
 struct Rows(Vec<f64>, usize);
 
-impl Source<f64> for Rows {
+impl RewardRows<f64> for Rows {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [f64]>, Stop> {
         Ok(self.0[steps.start * self.1..steps.end * self.1].into())
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::compare::{self, Mismatch};
 use super::data::{self, Pair};
-use super::process::{End, Limits, Run, SPARE_OUTPUT, decoded};
+use super::process::{Run, RunLimits, SPARE_OUTPUT, Termination, decoded};
 use super::session::Session;
 use super::{Event, Verdict};
 use crate::{Error, Input, Solution};
@@ -37,17 +37,17 @@ impl Order {
 impl Attempt {
     pub(super) fn verdict(&self) -> Verdict {
         match self.run.end {
-            End::Stopped(verdict) => verdict,
-            End::Status(0) if self.mismatch.is_none() => Verdict::Accepted,
-            End::Status(0) => Verdict::WrongAnswer,
-            End::Status(_) | End::Signal(_) => Verdict::RunTimeError,
+            Termination::Stopped(verdict) => verdict,
+            Termination::Status(0) if self.mismatch.is_none() => Verdict::Accepted,
+            Termination::Status(0) => Verdict::WrongAnswer,
+            Termination::Status(_) | Termination::Signal(_) => Verdict::RunTimeError,
         }
     }
 }
 
 impl Session<'_> {
-    pub(super) fn limits(&self, expected: &str, time: Duration) -> Limits {
-        Limits { time, memory: self.judge.memory_limit, output: SPARE_OUTPUT + expected.len() as u64 }
+    pub(super) fn limits(&self, expected: &str, time: Duration) -> RunLimits {
+        RunLimits { time, memory: self.judge.memory_limit, output: SPARE_OUTPUT + expected.len() as u64 }
     }
 
     fn run(&mut self, input: &[u8], expected: &str, time: Duration) -> Result<Run, Error> {
@@ -118,7 +118,7 @@ impl Session<'_> {
 
     fn attempt_theirs(&mut self, name: &str, bytes: &[u8], expected: String, time: Duration) -> Result<Attempt, Error> {
         let (input, run) = (decoded(bytes), self.run(bytes, &expected, time)?);
-        let mismatch = match self.tools.checker.as_ref().filter(|_| run.end == End::Status(0)) {
+        let mismatch = match self.tools.checker.as_ref().filter(|_| run.end == Termination::Status(0)) {
             Some(checker) => {
                 checker.check(name, [&input, &run.stdout, &expected], &mut || (self.watch)(Event::Waiting))?
             }

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use super::compare::Mismatch;
-use super::process::{End, Limits, Run, Runner, SPARE_OUTPUT, Wait};
+use super::process::{CommandRunner, Run, RunLimits, SPARE_OUTPUT, Termination, Wait};
 use super::source::Sources;
 use super::{Judge, Verdict, text};
 use crate::Error;
@@ -32,18 +32,18 @@ const LAST_WORDS: [&str; 9] = [
 ];
 
 /// What the judge tests: a [`Member`], or in the judge's own tests a function.
-pub(super) trait Program {
-    fn run(&mut self, input: &[u8], limits: Limits, wait: Wait) -> Result<Run, Error>;
+pub(super) trait Judged {
+    fn run(&mut self, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error>;
 }
 
 /// One command, ready to run.
 pub(super) struct Member<'a> {
-    runner: &'a Runner,
+    runner: &'a CommandRunner,
     role: &'static str,
     given: &'a [OsString],
     words: Vec<OsString>,
     /// Those for any role but the program's.
-    limits: Limits,
+    limits: RunLimits,
 }
 
 #[derive(Default)]
@@ -56,12 +56,12 @@ pub(super) struct Tools<'a> {
 /// The program and the tools, with any source among them compiled.
 pub(super) fn assemble<'a>(
     judge: &'a Judge,
-    runner: &'a Runner,
+    runner: &'a CommandRunner,
     sources: &mut Sources,
     wait: Wait,
 ) -> Result<(Member<'a>, Tools<'a>), Error> {
     let (time, memory) = (judge.time_limit.max(LEAST_TIME), judge.memory_limit.max(LEAST_MEMORY));
-    let limits = Limits { time, memory, output: SPARE_OUTPUT };
+    let limits = RunLimits { time, memory, output: SPARE_OUTPUT };
     let mut member = |role, given: &'a [OsString]| {
         Ok::<_, Error>(Member { runner, role, given, words: sources.runnable(role, given, wait)?, limits })
     };
@@ -73,8 +73,8 @@ pub(super) fn assemble<'a>(
     Ok((program, Tools { generator, reference, checker: tool("the checker", &judge.checker)? }))
 }
 
-impl Program for Member<'_> {
-    fn run(&mut self, input: &[u8], limits: Limits, wait: Wait) -> Result<Run, Error> {
+impl Judged for Member<'_> {
+    fn run(&mut self, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error> {
         self.runner.run(self.role, &self.words, input, limits, wait)
     }
 }
@@ -90,7 +90,7 @@ impl Member<'_> {
     }
 
     fn call(&self, arguments: &[OsString], input: &[u8], time: Duration, wait: Wait) -> Result<Run, Error> {
-        let limits = Limits { time: time.min(self.limits.time), ..self.limits };
+        let limits = RunLimits { time: time.min(self.limits.time), ..self.limits };
         self.runner.run(self.role, &[&self.words, arguments].concat(), input, limits, wait)
     }
 
@@ -102,15 +102,15 @@ impl Member<'_> {
     /// As the generator: the input for a seed and a size.
     pub(super) fn generate(&self, test: &str, seed: u64, size: u64, wait: Wait) -> Result<String, Error> {
         let run = self.call(&[seed, size].map(|number| number.to_string().into()), b"", Duration::MAX, wait)?;
-        if run.end == End::Status(0) { Ok(run.stdout) } else { Err(self.failed(test, &run, &[])) }
+        if run.end == Termination::Status(0) { Ok(run.stdout) } else { Err(self.failed(test, &run, &[])) }
     }
 
     /// As the reference: its run on an input, or `None` if it outlasts a patience that is shorter than its limit.
     pub(super) fn answer(&self, test: &str, input: &str, patience: Duration, wait: Wait) -> Result<Option<Run>, Error> {
         let run = self.call(&[], input.as_bytes(), patience, wait)?;
         match run.end {
-            End::Status(0) => Ok(Some(run)),
-            End::Stopped(Verdict::TimeLimit) if patience < self.limits.time => Ok(None),
+            Termination::Status(0) => Ok(Some(run)),
+            Termination::Stopped(Verdict::TimeLimit) if patience < self.limits.time => Ok(None),
             _ => Err(self.failed(test, &run, &[("input", input)])),
         }
     }
@@ -125,8 +125,8 @@ impl Member<'_> {
         let run = self.call(&paths, b"", Duration::MAX, wait)?;
         let crashed = LAST_WORDS.iter().any(|words| run.stderr.contains(words));
         match run.end {
-            End::Status(0) => Ok(None),
-            End::Status(status) if REJECTIONS.contains(&status) && !crashed => {
+            Termination::Status(0) => Ok(None),
+            Termination::Status(status) if REJECTIONS.contains(&status) && !crashed => {
                 let said = run.stderr.lines().chain(run.stdout.lines()).map(str::trim).find(|line| !line.is_empty());
                 let reason =
                     said.map_or("the checker rejects it".to_owned(), |said| format!("the checker says: {said}"));

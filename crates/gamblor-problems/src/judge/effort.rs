@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Judge;
-use crate::definition::Layout;
+use crate::definition::CaseFormat;
 
 const USUAL_TIME: Duration = Duration::from_secs(3);
 const USUAL_MOST: u64 = 2000;
@@ -22,7 +22,7 @@ impl Effort {
     pub(super) const ONCE: Self = Self { least: 1, most: 1, time: Duration::MAX };
 
     pub(super) fn of(judge: &Judge) -> Self {
-        let many_cases = judge.problem.is_some_and(|problem| problem.about.layout != Layout::Single);
+        let many_cases = judge.problem.is_some_and(|problem| problem.about.layout != CaseFormat::Single);
         match (judge.rounds, judge.spend) {
             (None, None) => Self { least: if many_cases { 10 } else { 20 }, most: USUAL_MOST, time: USUAL_TIME },
             (Some(rounds), None) => Self { least: rounds, most: rounds, time: Duration::MAX },

@@ -6,7 +6,7 @@ use super::attempt::Attempt;
 use super::compare::{self, spaced};
 use super::session::Session;
 use super::{Event, Trial, Verdict};
-use crate::definition::Layout;
+use crate::definition::CaseFormat;
 use crate::reader::joined;
 use crate::{Error, Problem, Size, Solution};
 
@@ -95,7 +95,7 @@ impl Session<'_> {
 /// For an output that has the right answers in the wrong form.
 fn format_hint(right: &Solution, output: &str) -> Option<&'static str> {
     let (expected, output) = (spaced(&right.output()), spaced(output));
-    let numbered = right.input.problem.about.layout == Layout::Numbered;
+    let numbered = right.input.problem.about.layout == CaseFormat::Numbered;
     let bare = |text: &str| text.to_lowercase().replace([' ', '#', ':', '!', '.', '\'', '’'], "");
     if output.is_empty() {
         Some(PRINTED_NOTHING)

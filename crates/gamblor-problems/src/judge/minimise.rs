@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::attempt::Attempt;
 use super::session::Session;
 use super::{Event, Trial, Verdict};
-use crate::any_case::Shared;
+use crate::any_case::SharedCase;
 use crate::{Error, Input, Size, shrink};
 
 const BUDGET: Duration = Duration::from_secs(10);
@@ -41,7 +41,8 @@ impl Session<'_> {
             (Some(right), _) if !too_large => {
                 self.tell(Event::Shrinking)?;
                 let input = right.input.clone();
-                let mut search = Search { session: self, verdict: test.verdict, patience, deadline, input, best: None };
+                let mut search =
+                    Minimiser { session: self, verdict: test.verdict, patience, deadline, input, best: None };
                 if let Some(mismatch) = failed.mismatch.as_ref().filter(|_| right.answers.len() > 1) {
                     search.adopts(vec![right.input.cases[mismatch.line].clone()])?;
                 }
@@ -66,7 +67,7 @@ impl Session<'_> {
     }
 }
 
-struct Search<'s, 'a> {
+struct Minimiser<'s, 'a> {
     session: &'s mut Session<'a>,
     verdict: Verdict,
     patience: Duration,
@@ -75,7 +76,7 @@ struct Search<'s, 'a> {
     best: Option<Attempt>,
 }
 
-impl Search<'_, '_> {
+impl Minimiser<'_, '_> {
     /// Goes through the candidates once, and says whether any was adopted.
     fn pass(&mut self) -> Result<bool, Error> {
         let (mut position, mut changed) = (0, false);
@@ -96,7 +97,7 @@ impl Search<'_, '_> {
         }
     }
 
-    fn adopts(&mut self, cases: Vec<Shared>) -> Result<bool, Error> {
+    fn adopts(&mut self, cases: Vec<SharedCase>) -> Result<bool, Error> {
         let input = self.input.with(cases);
         match self.session.attempt(&input, self.patience) {
             Ok(attempt) if attempt.verdict() == self.verdict => (self.input, self.best) = (input, Some(attempt)),
@@ -108,7 +109,7 @@ impl Search<'_, '_> {
 }
 
 /// Fewer cases, then simpler ones. Several cases remain only if the failure needs them together.
-fn candidates(cases: &[Shared]) -> impl Iterator<Item = Vec<Shared>> {
+fn candidates(cases: &[SharedCase]) -> impl Iterator<Item = Vec<SharedCase>> {
     let simpler = cases.iter().enumerate().flat_map(move |(at, case)| {
         case.shrunk().map(move |simpler| [&cases[..at], &[simpler], &cases[at + 1..]].concat())
     });

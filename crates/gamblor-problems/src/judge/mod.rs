@@ -179,7 +179,7 @@ impl Judge {
     /// generator, the reference or the checker fails. [`Error::Stopped`] if `watch` breaks.
     pub fn run(&self, mut watch: impl FnMut(Event) -> ControlFlow<()>) -> Result<Report, Error> {
         self.validate()?;
-        let (stages, runner) = (suite::stages(self)?, process::Runner::new(self.adopt_orphans));
+        let (stages, runner) = (suite::stages(self)?, process::CommandRunner::new(self.adopt_orphans));
         let mut sources = source::Sources::new(&runner);
         let (mut program, tools) = cast::assemble(self, &runner, &mut sources, &mut || watch(Event::Waiting))?;
         session::Session::new(self, &mut program, tools, &mut watch).go_through(&stages)

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Order};
-use super::cast::{Program, Tools};
+use super::cast::{Judged, Tools};
 use super::effort::{self, Effort, Pace};
-use super::process::{End, Run};
-use super::suite::Stage;
+use super::process::{Run, Termination};
+use super::suite::SuiteStage;
 use super::{Event, Failure, Judge, Report, Trial, Verdict, save};
 use crate::{Error, Problem, Size};
 
@@ -18,7 +18,7 @@ pub(super) type Watch<'a> = &'a mut dyn FnMut(Event) -> ControlFlow<()>;
 
 pub(super) struct Session<'a> {
     pub(super) judge: &'a Judge,
-    pub(super) program: &'a mut dyn Program,
+    pub(super) program: &'a mut dyn Judged,
     pub(super) tools: Tools<'a>,
     pub(super) watch: Watch<'a>,
     pub(super) pace: Pace,
@@ -27,12 +27,12 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(judge: &'a Judge, program: &'a mut dyn Program, tools: Tools<'a>, watch: Watch<'a>) -> Self {
+    pub(super) fn new(judge: &'a Judge, program: &'a mut dyn Judged, tools: Tools<'a>, watch: Watch<'a>) -> Self {
         let report = Report::new(judge.problem);
         Self { judge, program, tools, watch, pace: Pace::default(), report, first_failure: None }
     }
 
-    pub(super) fn go_through(mut self, stages: &[Stage]) -> Result<Report, Error> {
+    pub(super) fn go_through(mut self, stages: &[SuiteStage]) -> Result<Report, Error> {
         if self.judge.checker.is_some() && self.judge.tolerance.is_some() {
             self.note("the checker decides what is right, so the tolerance is not used".to_owned())?;
         }
@@ -85,18 +85,18 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn try_stage(&mut self, stage: &Stage) -> Result<(), Error> {
+    fn try_stage(&mut self, stage: &SuiteStage) -> Result<(), Error> {
         match *stage {
-            Stage::Chosen(name, size, ref input) => {
+            SuiteStage::Chosen(name, size, ref input) => {
                 let attempt = self.attempt(input, self.judge.time_limit)?;
                 self.record(name.to_owned(), Some(size), None, attempt)
             }
-            Stage::File(ref pair) => {
+            SuiteStage::File(ref pair) => {
                 let name = pair.input.display().to_string();
                 self.attempt_file(&name, pair)?.map_or(Ok(()), |attempt| self.record(name, None, None, attempt))
             }
-            Stage::Rounds(problem, size, effort) => self.try_ours(problem, size, effort),
-            Stage::Generator(effort) => self.try_generator(effort),
+            SuiteStage::Rounds(problem, size, effort) => self.try_ours(problem, size, effort),
+            SuiteStage::Generator(effort) => self.try_generator(effort),
         }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Session<'a> {
         let attempt = smaller.unwrap_or(original);
         let hints = self.hints(&test, &attempt, patience)?;
         let Attempt { input, expected, right, order, run, mismatch } = attempt;
-        let reason = match mismatch.filter(|_| run.end == End::Status(0)) {
+        let reason = match mismatch.filter(|_| run.end == Termination::Status(0)) {
             Some(mismatch) => mismatch.reason,
             None => run.end.reason(self.limits(&expected, self.judge.time_limit)),
         };
@@ -158,8 +158,8 @@ impl<'a> Session<'a> {
         let save = |folder| save::save(folder, name, &input, &expected).map_err(|error| error.to_string());
         let saved = self.judge.save_in.as_deref().filter(|_| is_new).map(save);
         let Run { end, stdout: output, stderr, .. } = run;
-        let status = if let End::Status(status) = end { Some(status) } else { None };
-        let signal = if let End::Signal(signal) = end { Some(signal) } else { None };
+        let status = if let Termination::Status(status) = end { Some(status) } else { None };
+        let signal = if let Termination::Signal(signal) = end { Some(signal) } else { None };
         Ok(Failure {
             test,
             reason,

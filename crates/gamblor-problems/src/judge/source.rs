@@ -9,11 +9,11 @@ use std::time::Duration;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::process::{End, Limits, Runner, SPARE_OUTPUT, Wait, decoded};
+use super::process::{CommandRunner, RunLimits, SPARE_OUTPUT, Termination, Wait, decoded};
 use super::text;
 use crate::Error;
 
-const COMPILING: Limits = Limits { time: Duration::from_secs(120), memory: 4 << 30, output: SPARE_OUTPUT };
+const COMPILING: RunLimits = RunLimits { time: Duration::from_secs(120), memory: 4 << 30, output: SPARE_OUTPUT };
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// How a class file spells the name `main`.
 const MAIN: &[u8] = b"\x00\x04main";
@@ -24,13 +24,13 @@ macro_rules! words {
 
 /// The commands that have been made. Their files last as long as this does.
 pub(super) struct Sources<'a> {
-    runner: &'a Runner,
+    runner: &'a CommandRunner,
     compiled: HashMap<PathBuf, (Vec<OsString>, TempDir)>,
     python: Option<String>,
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(runner: &'a Runner) -> Self {
+    pub(super) fn new(runner: &'a CommandRunner) -> Self {
         Self { runner, compiled: HashMap::new(), python: None }
     }
 
@@ -79,8 +79,8 @@ impl<'a> Sources<'a> {
             _ => words!["c++", "-O2", "-std=gnu++20", "-o", &made, path],
         };
         let run = self.runner.run(&format!("the compiler for {name}"), &compiler, b"", COMPILING, wait)?;
-        if run.end != End::Status(0) {
-            let limit = if matches!(run.end, End::Status(_)) { None } else { Some(run.end.reason(COMPILING)) };
+        if run.end != Termination::Status(0) {
+            let limit = if matches!(run.end, Termination::Status(_)) { None } else { Some(run.end.reason(COMPILING)) };
             let summary = format!("{name} does not compile{}", limit.map(|why| format!(": {why}")).unwrap_or_default());
             let details = text::blocks(&[("the compiler says", &(run.stdout + &run.stderr))]);
             return Err(Error::Failed { summary, details });

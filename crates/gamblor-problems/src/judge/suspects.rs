@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::Verdict;
 use super::attempt::Attempt;
 use super::compare::spaced;
-use super::process::End;
+use super::process::Termination;
 use super::session::{READABLE, Session};
-use crate::any_case::Shared;
+use crate::any_case::SharedCase;
 use crate::{Error, Size, Solution};
 
 impl Session<'_> {
@@ -23,10 +23,10 @@ impl Session<'_> {
         let (problem, hints) = (right.input.problem, (right.input.problem.mistakes)());
         let fitting =
             (0..hints.len()).filter(|&mistake| predicts(case, mistake, failed) && goes_wrong(case, mistake, failed));
-        let mut suspects: Vec<_> = fitting.map(|mistake| Suspect { mistake, hits: 1, misses: 0 }).collect();
+        let mut suspects: Vec<_> = fitting.map(|mistake| SuspectedMistake { mistake, hits: 1, misses: 0 }).collect();
         let corners = (problem.corners)().into_iter().filter(|corner| corner.size == Size::Small);
         let random = (0..4).filter_map(|seed| problem.generate(Size::Small, seed).cases.pop());
-        let probes: Vec<Shared> = corners.map(|corner| corner.case).chain(random).collect();
+        let probes: Vec<SharedCase> = corners.map(|corner| corner.case).chain(random).collect();
         for (tried, probe) in probes.iter().enumerate() {
             let left = probes.len() - tried;
             suspects.retain(|suspect| suspect.holds(left, 0));
@@ -34,7 +34,7 @@ impl Session<'_> {
                 break;
             }
             let attempt = self.attempt(&right.input.with(vec![probe.clone()]), patience)?;
-            for Suspect { mistake, hits, misses } in &mut suspects {
+            for SuspectedMistake { mistake, hits, misses } in &mut suspects {
                 let is_predicted = predicts(probe, *mistake, &attempt);
                 *hits += usize::from(is_predicted && goes_wrong(probe, *mistake, &attempt));
                 *misses += usize::from(!is_predicted);
@@ -46,26 +46,29 @@ impl Session<'_> {
 }
 
 /// A mistake, the wrong answers that it has predicted, and the answers that it has not.
-struct Suspect {
+struct SuspectedMistake {
     mistake: usize,
     hits: usize,
     misses: usize,
 }
 
-impl Suspect {
+impl SuspectedMistake {
     /// Whether it would be believed after so many more of each.
     fn holds(&self, hits: usize, misses: usize) -> bool {
         self.hits + hits >= 2 * (self.misses + misses)
     }
 }
 
-fn goes_wrong(case: &Shared, mistake: usize, attempt: &Attempt) -> bool {
+fn goes_wrong(case: &SharedCase, mistake: usize, attempt: &Attempt) -> bool {
     let right = attempt.right.as_ref().and_then(|right| right.answers.first());
     case.mistaken(mistake).zip(right).is_none_or(|(predicted, right)| !case.alike(&predicted, right))
 }
 
-fn predicts(case: &Shared, mistake: usize, attempt: &Attempt) -> bool {
-    let Some(predicted) = case.mistaken(mistake) else { return attempt.run.end == End::Stopped(Verdict::TimeLimit) };
+fn predicts(case: &SharedCase, mistake: usize, attempt: &Attempt) -> bool {
+    let Some(predicted) = case.mistaken(mistake) else {
+        return attempt.run.end == Termination::Stopped(Verdict::TimeLimit);
+    };
     let output = spaced(&attempt.run.stdout);
-    attempt.run.end == End::Status(0) && case.alike(&predicted, output.strip_prefix("Case #1: ").unwrap_or(&output))
+    attempt.run.end == Termination::Status(0)
+        && case.alike(&predicted, output.strip_prefix("Case #1: ").unwrap_or(&output))
 }

@@ -27,7 +27,7 @@ impl Problem {
     /// total passes 128 bits; and any error from the table's source or the watcher.
     pub fn check(&self, given: &GivenPlan) -> Result<Plan> {
         let stays = route::stays(self, given)?;
-        let mut verdict = Verdict { problem: self, earliest: None };
+        let mut verdict = FirstBreach { problem: self, earliest: None };
         let fares = route::judge(&mut verdict, &stays)?;
         let windows = windows::of(given, &self.terms);
         let sound = windows::sound(&mut verdict, &windows);
@@ -46,12 +46,12 @@ impl Problem {
 }
 
 /// The earliest step found so far that breaks a rule.
-struct Verdict<'a> {
+struct FirstBreach<'a> {
     problem: &'a Problem,
     earliest: Option<(Step, Message)>,
 }
 
-impl Verdict<'_> {
+impl FirstBreach<'_> {
     fn broken(&mut self, step: Step, how: impl Fn(Shell) -> String) {
         if self.earliest.as_ref().is_none_or(|(earliest, _)| step < *earliest) {
             self.earliest = Some((step, Message::new(how)));

@@ -1,12 +1,12 @@
 //! The rules of the steps outside the windows: how few may part two, and how many may pass in a row.
 
-use super::Verdict;
+use super::FirstBreach;
 use super::windows::period_of;
 use crate::message::counted;
 use crate::problem::Before;
 use crate::{Problem, Step, Window};
 
-pub(super) fn judge(verdict: &mut Verdict, windows: &[Window]) {
+pub(super) fn judge(verdict: &mut FirstBreach, windows: &[Window]) {
     let Problem { terms, table, .. } = verdict.problem;
     for index in 0..=windows.len() {
         let (last, next) = (index.checked_sub(1).map(|before| windows[before].last), windows.get(index));

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::moves::Moves;
 use super::saved::is_nothing;
 use super::windows::period_of;
-use super::{GivenPlan, Verdict, illegal};
+use super::{FirstBreach, GivenPlan, illegal};
 use crate::message::counted;
 use crate::write::csv::as_text;
 use crate::{Error, Number, Place, PlaceName, Places, Problem, Result, Stay, Step};
@@ -67,7 +67,7 @@ pub(super) fn place_on(stays: &[Stay], step: Step) -> Option<Place> {
 }
 
 /// Judges the route, and gives the cost of arriving at each stay, as far as its moves are legal.
-pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay]) -> Result<Vec<Number>> {
+pub(super) fn judge(verdict: &mut FirstBreach, stays: &[Stay]) -> Result<Vec<Number>> {
     judge_whereabouts(verdict, stays);
     let Problem { terms, network, table, .. } = verdict.problem;
     if let Some(stay) = stays.iter().find(|stay| stay.first < stay.last && !network.may_stay(stay.place)) {
@@ -111,7 +111,7 @@ pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay]) -> Result<Vec<Number>
 }
 
 /// The start, the end and the pins.
-fn judge_whereabouts(verdict: &mut Verdict, stays: &[Stay]) {
+fn judge_whereabouts(verdict: &mut FirstBreach, stays: &[Stay]) {
     let Problem { terms, table, .. } = verdict.problem;
     let mut demand = |step: Step, option: &str, allowed: Option<&[Place]>| {
         let found = match (place_on(stays, step), allowed) {

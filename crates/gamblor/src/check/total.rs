@@ -1,13 +1,18 @@
 //! What a plan adds up to, and that it plays no closed cell.
 
-use super::Verdict;
+use super::FirstBreach;
 use super::windows::{past, period_of};
 use crate::problem::Weights;
 use crate::table::Cursor;
 use crate::{Number, Problem, Result, Stay, Step, Window};
 
 /// `fares` are the costs of arriving at each stay. The total means nothing if a rule is broken.
-pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], fares: Vec<Number>, windows: &[Window]) -> Result<Number> {
+pub(super) fn judge(
+    verdict: &mut FirstBreach,
+    stays: &[Stay],
+    fares: Vec<Number>,
+    windows: &[Window],
+) -> Result<Number> {
     let Problem { terms, table, resources, .. } = verdict.problem;
     let charge = if terms.minimize { Number::plus } else { Number::minus };
     let (mut arrivals, mut rewards) = (stays.iter().zip(fares).peekable(), Cursor::new(table, resources));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::route::place_on;
-use super::{GivenPlan, Verdict};
+use super::{FirstBreach, GivenPlan};
 use crate::message::counted;
 use crate::problem::{Before, Period, Terms};
 use crate::{Problem, Stay, Step, Window};
@@ -34,7 +34,7 @@ pub(super) fn past(terms: &Terms, window: Window) -> usize {
 }
 
 /// The windows up to the first that runs off the table or into another. `windows` are sorted, and may be anything else.
-pub(super) fn sound<'a>(verdict: &mut Verdict, windows: &'a [Window]) -> &'a [Window] {
+pub(super) fn sound<'a>(verdict: &mut FirstBreach, windows: &'a [Window]) -> &'a [Window] {
     let steps = verdict.problem.table.steps();
     for (index, &Window { first, last }) in windows.iter().enumerate() {
         if last < first || last.0 >= steps {
@@ -52,7 +52,7 @@ pub(super) fn sound<'a>(verdict: &mut Verdict, windows: &'a [Window]) -> &'a [Wi
     windows
 }
 
-pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], mut windows: &[Window]) {
+pub(super) fn judge(verdict: &mut FirstBreach, stays: &[Stay], mut windows: &[Window]) {
     let terms = &verdict.problem.terms;
     let mut ended = 0;
     if let Before::Running(steps) = terms.before
@@ -76,7 +76,7 @@ pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], mut windows: &[Window
 }
 
 /// `ended` counts a running window that did not go on.
-fn judge_number(verdict: &mut Verdict, period: &Period, windows: &[Window], ended: usize) {
+fn judge_number(verdict: &mut FirstBreach, period: &Period, windows: &[Window], ended: usize) {
     let (terms, count) = (&verdict.problem.terms, ended + windows.len());
     let (most, within) = (terms.windows.most, verdict.within());
     if count > most {
@@ -93,7 +93,7 @@ fn judge_number(verdict: &mut Verdict, period: &Period, windows: &[Window], ende
     }
 }
 
-fn judge_quota(verdict: &mut Verdict, stays: &[Stay], period: &Period, windows: &[Window]) {
+fn judge_quota(verdict: &mut FirstBreach, stays: &[Stay], period: &Period, windows: &[Window]) {
     let Problem { terms, rules, .. } = verdict.problem;
     let (option, within) = (if rules.energy.is_some() { "energy" } else { "quota" }, verdict.within());
     let mut played = 0;
@@ -118,7 +118,7 @@ fn judge_quota(verdict: &mut Verdict, stays: &[Stay], period: &Period, windows: 
 }
 
 /// Where one window begins and ends, and how long it is.
-fn judge_extent(verdict: &mut Verdict, stays: &[Stay], period: &Period, window: Window) {
+fn judge_extent(verdict: &mut FirstBreach, stays: &[Stay], period: &Period, window: Window) {
     for (step, verb) in [(window.first, "begins"), (window.last, "ends")] {
         if place_on(stays, step).is_none() {
             verdict.broken(step, |_| format!("a window {verb} in transit"));
@@ -136,7 +136,7 @@ fn judge_extent(verdict: &mut Verdict, stays: &[Stay], period: &Period, window: 
 }
 
 /// `length` includes any steps before the first.
-fn judge_length(verdict: &mut Verdict, window: Window, length: usize, which: &str) {
+fn judge_length(verdict: &mut FirstBreach, window: Window, length: usize, which: &str) {
     let (bounds, option, steps) = (verdict.problem.terms.length, verdict.length_option(), || counted(length, "step"));
     if length > bounds.most {
         verdict.broken(Step(window.last.0 + 1 - (length - bounds.most)), |shell| {

@@ -16,10 +16,10 @@ const LEAST_CELLS: usize = 1 << 20;
 /// How often the watcher is asked whether to go on, while the calling thread has only to wait.
 const POLL_EVERY: Duration = Duration::from_millis(10);
 
-pub(super) type Search<T> = fn(&Problem) -> Result<T>;
+pub(super) type ProblemSearch<T> = fn(&Problem) -> Result<T>;
 
 /// What each search gives, just as if they had run in turn.
-pub(super) fn both<T: Send>(problem: &Problem, searches: [Search<T>; 2]) -> Result<[Result<T>; 2]> {
+pub(super) fn both<T: Send>(problem: &Problem, searches: [ProblemSearch<T>; 2]) -> Result<[Result<T>; 2]> {
     let mut outcomes = side_by_side(problem, searches)?.map_or([None, None], |outcomes| outcomes.map(Some));
     let mut settle = |index: usize| match outcomes[index].take() {
         // It had only half of the memory.
@@ -33,7 +33,7 @@ pub(super) fn both<T: Send>(problem: &Problem, searches: [Search<T>; 2]) -> Resu
 }
 
 /// `None` if a second thread is not allowed, not to be had, or not worth while.
-fn side_by_side<T: Send>(problem: &Problem, [ours, theirs]: [Search<T>; 2]) -> Result<Option<[Result<T>; 2]>> {
+fn side_by_side<T: Send>(problem: &Problem, [ours, theirs]: [ProblemSearch<T>; 2]) -> Result<Option<[Result<T>; 2]>> {
     let Problem { table, resources, .. } = problem;
     if table.steps().saturating_mul(table.places.count()) < LEAST_CELLS {
         return Ok(None);

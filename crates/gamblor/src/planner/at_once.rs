@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Question, best_plan};
+use super::{PlanningQuestion, best_plan};
 use crate::problem::{Before, Bounds, OpenSteps, Terms, Weights};
 use crate::{Plan, Problem, Result};
 
@@ -33,7 +33,7 @@ impl Plan {
         let ends = [0].into_iter().chain(played.iter().map(|run| run.end));
         let starts = played.iter().map(|run| run.start).chain([problem.table.steps()]);
         let barred = &Vec::from_iter(ends.zip(starts).map(|(end, start)| end..start).filter(|gap| !gap.is_empty()));
-        best_plan(Question { terms, barred, ..Question::new(problem) })
+        best_plan(PlanningQuestion { terms, barred, ..PlanningQuestion::new(problem) })
     }
 }
 

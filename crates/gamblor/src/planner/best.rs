@@ -9,8 +9,8 @@ use std::ops::{Range, RangeInclusive};
 
 use gamblor_kernel::{Leg, Stop};
 
-use super::priced::{self, Outcome};
-use super::{Aim, Compiled, Question, Sum, Task};
+use super::priced::{self, PricingOutcome};
+use super::{Aim, Compiled, PlanningQuestion, Sum, Task};
 use crate::problem::Terms;
 use crate::{Number, Result};
 
@@ -22,14 +22,14 @@ pub(crate) struct Best {
 }
 
 /// Whether the kernel's own choice among equal paths may not be the one that stops first.
-pub(crate) fn may_stop_late(question: &Question) -> bool {
-    let (Question { problem, terms, .. }, steps) = (question, question.problem.table.steps());
+pub(crate) fn may_stop_late(question: &PlanningQuestion) -> bool {
+    let (PlanningQuestion { problem, terms, .. }, steps) = (question, question.problem.table.steps());
     (terms.quota.least + 1..steps).contains(&terms.quota.most)
         && (terms.end.is_some() || !terms.pins.is_empty() || !problem.network.no_stay.is_empty())
 }
 
 /// `None` if no path is legal.
-pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
+pub(crate) fn best(question: &PlanningQuestion) -> Result<Option<Best>> {
     let Some(mut best) = first_best(question)? else { return Ok(None) };
     let steps = question.problem.table.steps();
     while let (Some(run), Some(leg)) = (best.runs.last(), best.legs.last())
@@ -39,7 +39,7 @@ pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
     {
         let earlier = question.barred.iter().filter(|run| run.start < stop).cloned();
         let barred = &Vec::from_iter(earlier.chain(std::iter::once(stop..steps)));
-        match first_best(&Question { barred, ..question.clone() })? {
+        match first_best(&PlanningQuestion { barred, ..question.clone() })? {
             Some(sooner) if sooner.total == best.total => best = sooner,
             _ => break,
         }
@@ -51,7 +51,7 @@ pub(crate) fn best(question: &Question) -> Result<Option<Best>> {
 }
 
 /// The latest windows that do as well along the same route, in the periods that have some.
-fn latest(question: &Question, early: &Best) -> Result<Option<Vec<RangeInclusive<usize>>>> {
+fn latest(question: &PlanningQuestion, early: &Best) -> Result<Option<Vec<RangeInclusive<usize>>>> {
     let has_window = |steps: &Range<usize>| {
         early
             .runs
@@ -63,28 +63,28 @@ fn latest(question: &Question, early: &Best) -> Result<Option<Vec<RangeInclusive
     barred.sort_by_key(|run| run.start);
     barred.dedup_by(|next, kept| (next.start <= kept.end).then(|| kept.end = kept.end.max(next.end)).is_some());
     let terms = &Terms { min_stay: 1, max_moves: usize::MAX, ..question.terms.clone() };
-    let late = Question { terms, aim: Aim::LatestAlong(&early.legs), barred: &barred, ..question.clone() };
+    let late = PlanningQuestion { terms, aim: Aim::LatestAlong(&early.legs), barred: &barred, ..question.clone() };
     Ok(first_best(&late)?.map(|late| late.runs))
 }
 
 /// The best path, with ties as the layers decide them.
-pub(super) fn first_best(question: &Question) -> Result<Option<Best>> {
+pub(super) fn first_best(question: &PlanningQuestion) -> Result<Option<Best>> {
     match priced::best_path(question)? {
-        Outcome::Settled(best) => Ok(best),
-        Outcome::LeftToTheFullSearch => question.ask(BestPath),
+        PricingOutcome::Settled(best) => Ok(best),
+        PricingOutcome::LeftToTheFullSearch => question.ask(BestPath),
     }
 }
 
 /// The best total, or `None` if no path is legal.
-pub(super) fn best_total(question: &Question) -> Result<Option<Number>> {
+pub(super) fn best_total(question: &PlanningQuestion) -> Result<Option<Number>> {
     match priced::best_path(question)? {
-        Outcome::Settled(best) => Ok(best.map(|best| best.total)),
-        Outcome::LeftToTheFullSearch => question.ask(BestTotal),
+        PricingOutcome::Settled(best) => Ok(best.map(|best| best.total)),
+        PricingOutcome::LeftToTheFullSearch => question.ask(BestTotal),
     }
 }
 
 /// Whether it is answered by pricing a count, which takes one problem at a time.
-pub(crate) fn is_priced(question: &Question) -> bool {
+pub(crate) fn is_priced(question: &PlanningQuestion) -> bool {
     question.outline().is_some_and(|outline| priced::choice(question, &outline).is_some())
 }
 

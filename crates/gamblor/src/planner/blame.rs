@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::best::best_total;
-use super::question::Question;
+use super::question::PlanningQuestion;
 use super::rules::SUSPECTS;
 use crate::message::{counted, listed};
 use crate::problem::{Links, Terms, Weights, beginning};
@@ -67,7 +67,7 @@ fn first_periods(terms: &Terms, count: usize) -> Terms {
 }
 
 fn blocks(problem: &Problem, terms: &Terms) -> Result<bool> {
-    match best_total(&Question { terms, ..Question::new(problem) }) {
+    match best_total(&PlanningQuestion { terms, ..PlanningQuestion::new(problem) }) {
         Ok(total) => Ok(total.is_none()),
         // Work that is too large shows nothing, so those rules stay among the suspects.
         Err(error) if error.kind() == ErrorKind::TooLarge => Ok(false),

@@ -45,7 +45,7 @@ impl Opening {
 
 /// All that sets one step apart from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Kind {
+pub(super) struct StepKind {
     pub(super) opening: Opening,
     /// Its places, as [`Gates`] numbers them.
     pub(super) gate: usize,
@@ -68,7 +68,7 @@ pub(super) struct Dates<'a> {
 
 pub(super) struct Calendar {
     pub(super) gates: Gates,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<StepKind>,
     /// How many steps each run has, and their kind.
     pub(super) runs: Vec<(usize, usize)>,
 }
@@ -137,7 +137,7 @@ impl Calendar {
             };
             let resting = if step == steps - 1 { 0 } else { gates.resting[gate + usize::from(is_gated)] };
             let gate = next_gate.filter(|_| is_gated).map_or(0, |gate| gate.1);
-            let kind = Kind { opening, gate, finish: (step >= first_finish).then_some((ending, resting)) };
+            let kind = StepKind { opening, gate, finish: (step >= first_finish).then_some((ending, resting)) };
             if step == 0 || is_gated || ending.steps_left > 0 || limits.iter().any(|&limit| limit < depth) {
                 until = step + 1;
             }

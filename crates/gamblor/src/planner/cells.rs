@@ -5,7 +5,7 @@ use std::ops::Range;
 use gamblor_kernel::Stop;
 
 use super::outline::Aim;
-use super::question::{Compiled, Question, Task};
+use super::question::{Compiled, PlanningQuestion, Task};
 use super::rewards::stop;
 use super::sum::Sum;
 use crate::{Number, Problem, Result, Step};
@@ -13,18 +13,18 @@ use crate::{Number, Problem, Result, Step};
 /// In `f64`, totals that differ by less than this part of the best count as equal. No unit is assumed, so no floor is.
 const TOLERANCE: f64 = 1e-12;
 
-pub(crate) type RowVisitor<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
+pub(crate) type TotalsVisitor<'a> = &'a mut dyn FnMut(Step, &[Option<Number>]) -> Result<()>;
 
-pub(crate) fn regret(problem: &Problem, rows: RowVisitor) -> Result<()> {
-    let answer = Question { aim: Aim::EveryCell, ..Question::new(problem) }.ask(Regret(rows))?;
+pub(crate) fn regret(problem: &Problem, rows: TotalsVisitor) -> Result<()> {
+    let answer = PlanningQuestion { aim: Aim::EveryCell, ..PlanningQuestion::new(problem) }.ask(Regret(rows))?;
     answer.ok_or_else(|| super::blame::no_legal_plan(problem))
 }
 
-pub(crate) fn totals(problem: &Problem, steps: Range<usize>, rows: RowVisitor) -> Result<()> {
-    Question::new(problem).ask(Totals { steps, rows })?.ok_or_else(|| super::blame::no_legal_plan(problem))
+pub(crate) fn totals(problem: &Problem, steps: Range<usize>, rows: TotalsVisitor) -> Result<()> {
+    PlanningQuestion::new(problem).ask(CellTotals { steps, rows })?.ok_or_else(|| super::blame::no_legal_plan(problem))
 }
 
-struct Regret<'a>(RowVisitor<'a>);
+struct Regret<'a>(TotalsVisitor<'a>);
 
 impl Task for Regret<'_> {
     type Answer = ();
@@ -57,13 +57,13 @@ impl Task for Regret<'_> {
     }
 }
 
-struct Totals<'a> {
+struct CellTotals<'a> {
     /// Those still to be given, so that none is given twice if the task begins again.
     steps: Range<usize>,
-    rows: RowVisitor<'a>,
+    rows: TotalsVisitor<'a>,
 }
 
-impl Task for Totals<'_> {
+impl Task for CellTotals<'_> {
     type Answer = ();
 
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<()>, Stop> {

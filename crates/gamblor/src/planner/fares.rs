@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::problem::{Link, Links};
+use crate::problem::{Links, NetworkLink};
 use crate::{Error, Number, Place, Problem, Result};
 
 pub(crate) struct Fares<'a> {
@@ -55,7 +55,7 @@ impl<'a> Fares<'a> {
     /// Every move from a place, in order of target.
     pub(super) fn from(&mut self, source: Place) -> Result<Vec<Move>> {
         let Problem { network, terms, .. } = self.problem;
-        let single = |link: Link| Move { target: link.target, duration: link.duration, fare: self.cost(link) };
+        let single = |link: NetworkLink| Move { target: link.target, duration: link.duration, fare: self.cost(link) };
         let mut moves =
             if terms.hops == 1 { network.links_from(source).map(single).collect() } else { self.chains(source)? };
         moves.sort_unstable_by_key(|each| each.target);
@@ -65,7 +65,7 @@ impl<'a> Fares<'a> {
         Ok(moves)
     }
 
-    fn cost(&self, link: Link) -> Number {
+    fn cost(&self, link: NetworkLink) -> Number {
         link.cost.unwrap_or(self.problem.terms.edge_cost)
     }
 

@@ -28,7 +28,7 @@ pub(crate) use best::{Best, best, is_priced, may_stop_late};
 pub(crate) use cells::{regret, totals};
 pub(crate) use fares::Fares;
 pub(crate) use outline::Aim;
-pub(crate) use question::{Compiled, Question, Task};
+pub(crate) use question::{Compiled, PlanningQuestion, Task};
 pub(crate) use sum::Sum;
 
 use crate::message::counted;
@@ -36,7 +36,7 @@ use crate::problem::{Before, Terms};
 use crate::{Message, Number, Plan, Problem, Result, Step, Window};
 
 pub(crate) fn plan(problem: &Problem) -> Result<Plan> {
-    let mut plan = best_plan(Question::new(problem))?.ok_or_else(|| blame::no_legal_plan(problem))?;
+    let mut plan = best_plan(PlanningQuestion::new(problem))?.ok_or_else(|| blame::no_legal_plan(problem))?;
     plan.is_best = true;
     plan.alternatives = alternatives(&plan)?;
     plan.notes = notes(&plan);
@@ -51,17 +51,18 @@ pub(crate) enum Rivals {
 }
 
 pub(crate) fn best_total(problem: &Problem, rivals: Rivals) -> Result<Option<Number>> {
-    let question = Question::new(problem);
+    let question = PlanningQuestion::new(problem);
     match rivals {
         Rivals::All => best::best_total(&question),
-        Rivals::ThatNeverMove => {
-            best::best_total(&Question { terms: &Terms { max_moves: 0, ..Terms::clone(&problem.terms) }, ..question })
-        }
-        Rivals::ThatBeginAtOnce => best::best_total(&Question { aim: Aim::BeginningAtOnce, ..question }),
+        Rivals::ThatNeverMove => best::best_total(&PlanningQuestion {
+            terms: &Terms { max_moves: 0, ..Terms::clone(&problem.terms) },
+            ..question
+        }),
+        Rivals::ThatBeginAtOnce => best::best_total(&PlanningQuestion { aim: Aim::BeginningAtOnce, ..question }),
     }
 }
 
-fn best_plan(question: Question) -> Result<Option<Plan>> {
+fn best_plan(question: PlanningQuestion) -> Result<Option<Plan>> {
     let Some(Best { total, legs, runs }) = best(&question)? else { return Ok(None) };
     let mut windows: Vec<_> =
         runs.into_iter().map(|run| Window { first: Step(*run.start()), last: Step(*run.end()) }).collect();
@@ -97,7 +98,8 @@ fn alternatives(best: &Plan) -> Result<Vec<Plan>> {
     while found.len() < problem.rules.alternatives {
         barred.extend(found.last().unwrap_or(best).windows().iter().map(|window| window.first.0..window.last.0 + 1));
         barred.sort_by_key(|run| run.start);
-        let Some(plan) = best_plan(Question { aim: Aim::WithAWindow, barred: &barred, ..Question::new(problem) })?
+        let Some(plan) =
+            best_plan(PlanningQuestion { aim: Aim::WithAWindow, barred: &barred, ..PlanningQuestion::new(problem) })?
         else {
             break;
         };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gamblor_kernel::{Graph, Path, Prepared, Search, Settings, Source, Stop};
+use gamblor_kernel::{Graph, Path, Prepared, RewardRows, Search, Settings, Stop};
 use gamblor_table::number::MOST_PRODUCT_DECIMALS;
 
 use super::best::Best;
@@ -19,7 +19,7 @@ use crate::{Number, Place, Problem, Result};
 
 /// A problem, perhaps under other terms than its own.
 #[derive(Clone)]
-pub(crate) struct Question<'a> {
+pub(crate) struct PlanningQuestion<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) terms: &'a Terms,
     pub(crate) aim: Aim<'a>,
@@ -38,7 +38,7 @@ pub(crate) struct Compiled<'a, T: Sum> {
     pub(super) stay: Option<Arc<[T]>>,
     pub(super) dearest_move: T,
     pub(super) tariff: &'a Tariff<T>,
-    pub(super) source: &'a dyn Source<T>,
+    pub(super) source: &'a dyn RewardRows<T>,
     pub(super) settings: Settings<'a>,
     /// Whether there is a wider type to begin again in.
     pub(super) can_widen: bool,
@@ -74,7 +74,7 @@ pub(crate) trait Task {
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Self::Answer>, Stop>;
 }
 
-impl<'a> Question<'a> {
+impl<'a> PlanningQuestion<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Self {
         Self {
             problem,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use gamblor_kernel::{Backend, Source, Stop};
+use gamblor_kernel::{Backend, RewardRows, Stop};
 
 use super::sum::Sum;
 use crate::table::{Cells, Reader};
@@ -137,7 +137,7 @@ impl<'a, T: Sum> Rewards<'a, T> {
     }
 }
 
-impl<T: Sum> Source<T> for Rewards<'_, T> {
+impl<T: Sum> RewardRows<T> for Rewards<'_, T> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
         let steps = self.first_row + steps.start..self.first_row + steps.end;
         let mut cells = self.reader.read(steps.clone()).map_err(stop)?;

@@ -2,7 +2,7 @@
 
 use gamblor_kernel::{Mark, Way};
 
-use super::rules::{Act, COUNTS, Counters, Ending, Event, LENGTH, PLAYED, RESTED, WINDOWS};
+use super::rules::{Act, COUNTS, Counters, Ending, LENGTH, PLAYED, PathEvent, RESTED, WINDOWS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct State {
@@ -83,7 +83,7 @@ impl State {
         [Act::Continue, Act::Open, Act::Wait].into_iter().filter(is_possible).filter_map(move |act| {
             let (mut counts, moves) = (left?.counts, matches!(passage.way, Way::Move(_)));
             let (duration, was_fresh, is_spent) = (passage.duration, self.is_fresh, counters.is_spent(counts[WINDOWS]));
-            let event = Event { act, moves, duration, crosses, was_inside, was_fresh, is_spent };
+            let event = PathEvent { act, moves, duration, crosses, was_inside, was_fresh, is_spent };
             for (count, rule) in counts.iter_mut().zip(counters.all()) {
                 *count = rule.next(*count, event)?;
             }

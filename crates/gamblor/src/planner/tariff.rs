@@ -2,7 +2,7 @@
 
 use gamblor_kernel::{Rate, Stop};
 
-use super::rules::{Act, Room};
+use super::rules::{Act, PeriodRoom};
 use super::state::State;
 use super::sum::Sum;
 use crate::Number;
@@ -69,14 +69,14 @@ impl<T: Sum> Tariff<T> {
     }
 
     /// The most that a step can earn or lose, and that a path can, given the largest magnitude of a reward.
-    pub(super) fn reach(&self, room: &Room, greatest: T, dearest_move: T) -> (T, T) {
+    pub(super) fn reach(&self, room: &PeriodRoom, greatest: T, dearest_move: T) -> (T, T) {
         let earned = greatest * self.scales.iter().copied().reduce(T::or_better).unwrap_or(T::ONE);
         let step = earned.plus(self.step_cost.or_better(self.step_cost.negated())).plus(self.window_cost);
         (step, (step * T::from_count(room.most_covered)).plus(dearest_move * T::from_count(room.most_moves)))
     }
 
     /// The largest magnitude of a cell for which no path's sum can leave the type's bounds.
-    pub(super) fn cell_limit(&self, room: &Room, dearest_move: T) -> Result<T, Stop> {
+    pub(super) fn cell_limit(&self, room: &PeriodRoom, dearest_move: T) -> Result<T, Stop> {
         let count = |count: usize| T::from_number((count.max(1) as u64).into(), 0).ok_or(Stop::TooNarrow);
         let (moves, covered) = (count(room.most_moves)?, count(room.most_covered)?);
         if dearest_move > T::BOUND / moves {

@@ -13,7 +13,7 @@ mod weights;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use network::{Link, Links, Network};
+pub(crate) use network::{Links, Network, NetworkLink};
 pub(crate) use notes::beginning;
 pub(crate) use open::OpenSteps;
 pub(crate) use periods::{Period, next_boundary};

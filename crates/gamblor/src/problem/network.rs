@@ -8,7 +8,7 @@ use crate::{Edge, Edges, Error, Message, Number, Place, PlaceName, Result, Table
 
 /// A one-way edge between two different places.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Link {
+pub(crate) struct NetworkLink {
     pub(crate) source: Place,
     pub(crate) target: Place,
     /// `None` where the edge states no cost, and so costs `Terms::edge_cost`.
@@ -26,7 +26,7 @@ pub(crate) enum Links {
         diagonals: bool,
     },
     /// Sorted by source. Two places may be joined several times.
-    Listed(Vec<Link>),
+    Listed(Vec<NetworkLink>),
 }
 
 /// Which places of one table adjoin.
@@ -86,8 +86,8 @@ impl Network {
     }
 
     /// The edges that leave a place.
-    pub(crate) fn links_from(&self, source: Place) -> Box<dyn Iterator<Item = Link> + '_> {
-        let link = move |target| Link { source, target: Place(target), cost: None, duration: 1 };
+    pub(crate) fn links_from(&self, source: Place) -> Box<dyn Iterator<Item = NetworkLink> + '_> {
+        let link = move |target| NetworkLink { source, target: Place(target), cost: None, duration: 1 };
         match &self.links {
             Links::Complete => Box::new((0..self.places).filter(move |&target| target != source.0).map(link)),
             &Links::Grid { rows, columns, diagonals } => {
@@ -126,7 +126,7 @@ impl<'a> Resolver<'a> {
         Self { edges, table, unknown: Vec::new(), unknown_index: HashMap::new() }
     }
 
-    fn links(mut self, listed: &[Edge], notes: &mut Vec<Message>) -> Result<Vec<Link>> {
+    fn links(mut self, listed: &[Edge], notes: &mut Vec<Message>) -> Result<Vec<NetworkLink>> {
         let mut links = Vec::with_capacity(listed.len() * if self.edges.directed { 1 } else { 2 });
         for (index, edge) in listed.iter().enumerate() {
             let link = self.link(edge).map_err(|error| match (&self.edges.file, edge.line) {
@@ -136,7 +136,7 @@ impl<'a> Resolver<'a> {
             })?;
             if let Some(link) = link.filter(|link| link.source != link.target) {
                 links.push(link);
-                links.extend((!self.edges.directed).then_some(Link {
+                links.extend((!self.edges.directed).then_some(NetworkLink {
                     source: link.target,
                     target: link.source,
                     ..link
@@ -157,12 +157,12 @@ impl<'a> Resolver<'a> {
         Ok(links)
     }
 
-    fn link(&mut self, edge: &Edge) -> Result<Option<Link>> {
+    fn link(&mut self, edge: &Edge) -> Result<Option<NetworkLink>> {
         let cost = edge.cost.map(cost).transpose()?;
         let duration = edge.duration.steps(&self.table.labels).and_then(at_least_one);
         let duration = duration.map_err(|error| error.at("the duration"))?;
         let ends = self.end(&edge.source)?.zip(self.end(&edge.target)?);
-        Ok(ends.map(|(source, target)| Link { source, target, cost, duration }))
+        Ok(ends.map(|(source, target)| NetworkLink { source, target, cost, duration }))
     }
 
     /// The place at one end of an edge, or `None` if the edge is to be dropped.

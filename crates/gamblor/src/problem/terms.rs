@@ -10,7 +10,7 @@ use super::settle::{
     Bounds, at_least_one, bounds, cost, elapsed, finite, naming, ordered, place, places, quota_bounds, settle, sorted,
     step, window_bounds,
 };
-use super::weights::{Load, Meter, Weights};
+use super::weights::{EnergyMeter, SettledLoad, Weights};
 use crate::{Number, Place, Resources, Result, Rules, Span, Step, Table};
 
 /// What came before the first step.
@@ -45,7 +45,7 @@ pub(crate) struct Terms {
     pub(crate) longest_rest: usize,
     pub(crate) before: Before,
     pub(crate) weights: Weights,
-    pub(crate) meter: Option<Meter>,
+    pub(crate) meter: Option<EnergyMeter>,
     pub(crate) prefers_late: bool,
     pub(crate) window_cost: Number,
     pub(crate) step_cost: Number,
@@ -68,7 +68,7 @@ impl Terms {
         let steps = |span: Span| span.steps(&table.labels);
         let pins = rules.pins.iter().map(|(when, at)| Ok((step(when, table)?, place(at, table)?)));
 
-        let (load, cut) = (Load::new(rules, table)?, naming("per", Cut::new(rules.per, table))?);
+        let (load, cut) = (SettledLoad::new(rules, table)?, naming("per", Cut::new(rules.per, table))?);
         let of_profile = rules.profile.as_ref().map_or(Bounds::ANY, |profile| Bounds::exactly(profile.steps()));
         let length = settle("length", rules.length, of_profile, |limit| bounds(limit, table))?;
         let of_energy = load.quota.map_or(Bounds::ANY, Bounds::exactly);

@@ -20,21 +20,21 @@ pub(crate) enum Weights {
 
 /// What the weights stand for, where there is a power: each is an energy in `per`.
 #[derive(Clone, Debug)]
-pub(crate) struct Meter {
+pub(crate) struct EnergyMeter {
     pub(crate) per: Unit,
     /// What the total is in, such as `€`, if the headings agree on it.
     pub(crate) currency: Option<String>,
 }
 
 /// What the rules on weights come to.
-pub(super) struct Load {
+pub(super) struct SettledLoad {
     pub(super) weights: Weights,
-    pub(super) meter: Option<Meter>,
+    pub(super) meter: Option<EnergyMeter>,
     /// How many steps the energy takes.
     pub(super) quota: Option<usize>,
 }
 
-impl Load {
+impl SettledLoad {
     pub(super) fn new(rules: &Rules, table: &Table) -> Result<Self> {
         let shape = rules.profile.as_ref().map(|profile| naming("profile", numbers(profile))).transpose()?;
         let (option, watts) = match (rules.power, &rules.profile) {
@@ -46,7 +46,7 @@ impl Load {
             }
         };
         let joules_a_step = watts.times(naming(option, seconds_a_step(table))?);
-        let meter = Meter::new(rules, table, option)?;
+        let meter = EnergyMeter::new(rules, table, option)?;
         // Dividing last keeps 3 kW for a third of an hour exact.
         let weight = |joules: Number| joules.over(meter.per.watt_hours().times(3600.into()));
         let (weights, quota) = match (shape, rules.energy) {
@@ -65,7 +65,7 @@ impl Load {
     }
 }
 
-impl Meter {
+impl EnergyMeter {
     fn new(rules: &Rules, table: &Table, option: &str) -> Result<Self> {
         let headings = table.headings();
         let shown: Vec<_> = headings.iter().map(|heading| Unit::of_heading(heading)).collect();

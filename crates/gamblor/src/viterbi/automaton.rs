@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use gamblor_kernel::{Graph, Mark, Model, Rate, Stop, Transition, Trellis, Value, Way, least_memory};
 
 use super::Decoder;
-use super::columns::Columns;
-use super::stays::{Limits, Stay};
+use super::columns::PlaceColumns;
+use super::stays::{Limits, StayLimits};
 
 /// How many automata a decoder remembers. Only sequences too short for a limit to bind have their own.
 const REMEMBERED: usize = 8;
@@ -20,18 +20,18 @@ const LAYER_BYTES: u64 = 400;
 const EDGE_BYTES: u64 = 48;
 
 /// A model under some limits.
-pub(super) struct Automaton {
+pub(super) struct DecoderAutomaton {
     pub(super) trellis: Trellis,
     pub(super) last_layers: Arc<[usize]>,
     /// If states have several places: each state's first, and one more.
     first_places: Option<Vec<usize>>,
     /// Each place's column, unless the places are the columns.
-    pub(super) columns: Option<Columns>,
+    pub(super) columns: Option<PlaceColumns>,
 }
 
 /// A decoder's latest automata.
 #[derive(Default)]
-pub(super) struct Known(Mutex<Vec<(Limits, Arc<Automaton>)>>);
+pub(super) struct Known(Mutex<Vec<(Limits, Arc<DecoderAutomaton>)>>);
 
 impl fmt::Debug for Known {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,7 +39,7 @@ impl fmt::Debug for Known {
     }
 }
 
-impl Automaton {
+impl DecoderAutomaton {
     /// For a sequence of this many steps.
     pub(super) fn of(decoder: &Decoder, limits: Limits, steps: usize) -> Result<Arc<Self>, Stop> {
         let known = || decoder.known.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -76,7 +76,7 @@ impl Automaton {
             (None, states) => states.clone(),
         };
         let last_layers = last_layers.into();
-        let columns = columns.map(|columns| Columns::new(&columns));
+        let columns = columns.map(|columns| PlaceColumns::new(&columns));
         // Stays that are all free need no weights, and those that are all impossible need no work.
         let are_all = |weight: f64| model.stay.as_ref().is_some_and(|stays| stays.iter().all(|&stay| stay == weight));
         if are_all(f64::NONE) {
@@ -121,8 +121,8 @@ type TransitionLists = Vec<Vec<Transition<f64>>>;
 
 /// How many layers there are, their transitions, and those in which a path may finish. Fewer moves are preferred, and
 /// then a longer run. Without a `shared` limit on runs, graph 1 leads from phase to phase, and is no move.
-fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, TransitionLists, Vec<usize>) {
-    let stay = shared.unwrap_or(Stay::ANY);
+fn layers(shared: Option<StayLimits>, max_moves: Option<usize>) -> (usize, TransitionLists, Vec<usize>) {
+    let stay = shared.unwrap_or(StayLimits::ANY);
     let (counts, phases) = (max_moves.unwrap_or(0) + 1, stay.phases());
     // With the wider count innermost, most transitions go the same short distance, and vectorise.
     let layer = |moves, phase| if counts > phases { phase * counts + moves } else { moves * phases + phase };
@@ -143,7 +143,7 @@ fn layers(shared: Option<Stay>, max_moves: Option<usize>) -> (usize, TransitionL
 }
 
 /// Gives each state a place for each of its phases. Returns each state's first place, and each place's state.
-fn expand(model: &mut Model<f64>, stays: &[Stay]) -> (Vec<usize>, Arc<[u32]>) {
+fn expand(model: &mut Model<f64>, stays: &[StayLimits]) -> (Vec<usize>, Arc<[u32]>) {
     let mut firsts = vec![0];
     stays.iter().for_each(|stay| firsts.push(firsts[firsts.len() - 1] + stay.phases()));
     let (places, place) = (firsts[stays.len()], |state: usize, phase| (firsts[state] + phase) as u32);

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 /// Places come in vectors of this many pairs, as in the kernel.
 const PAIRS: usize = 4;
 
-pub(super) struct Columns {
+pub(super) struct PlaceColumns {
     pub(super) places: usize,
     /// The columns of each different pair.
     pairs: Vec<[u32; 2]>,
@@ -16,7 +16,7 @@ pub(super) struct Columns {
     vectors: Vec<[u32; PAIRS]>,
 }
 
-impl Columns {
+impl PlaceColumns {
     pub(super) fn new(columns: &[u32]) -> Self {
         let (mut pairs, mut known) = (Vec::new(), HashMap::new());
         let mut number = |first: usize| {

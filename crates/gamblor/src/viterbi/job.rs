@@ -6,8 +6,8 @@ use std::ops::Range;
 use bytesize::ByteSize;
 use gamblor_kernel::{Backend, Forced, Observed, Settings, Stage, Stop, Timetable, Trellis};
 
-use super::automaton::Automaton;
-use super::rows::{Alike, Scores, Stack};
+use super::automaton::DecoderAutomaton;
+use super::rows::{Alike, MatrixStack, Scores};
 use super::stays::Limits;
 use super::{Decoder, Sequences};
 use crate::message::{counted, listed};
@@ -18,7 +18,7 @@ use crate::{Error, ErrorKind, Message, Place, Places, Result, Rules, Shell, Step
 /// Sequences are grouped within about this many cells of the table, so that a source's blocks are fetched only once.
 const NEARBY_CELLS: usize = 1 << 20;
 
-pub(super) struct Job<'a> {
+pub(super) struct DecodingJob<'a> {
     decoder: &'a Decoder,
     sequences: Sequences<'a>,
     /// The rows of each sequence.
@@ -33,7 +33,7 @@ pub(super) struct Job<'a> {
     stack: Option<Reader<'a>>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> DecodingJob<'a> {
     pub(super) fn new(decoder: &'a Decoder, sequences: Sequences<'a>, rules: &Rules) -> Result<Self> {
         let (table, states, resources) = (sequences.table, decoder.states(), &decoder.resources);
         match (&decoder.emission, table.places.count()) {
@@ -122,10 +122,10 @@ impl<'a> Job<'a> {
     ) -> Result<R> {
         let (steps, resources) = (self.spans[group[0]].len(), &self.decoder.resources);
         let limits = Limits::new(self.decoder, self.min_stay, self.max_moves, steps)?;
-        let automaton = Automaton::of(self.decoder, limits, steps).map_err(|stop| self.explain(stop, steps))?;
+        let automaton = DecoderAutomaton::of(self.decoder, limits, steps).map_err(|stop| self.explain(stop, steps))?;
         let first_rows: Vec<usize> = group.iter().map(|&sequence| self.spans[sequence].start).collect();
         let alike = Alike { sequences: &self.sequences, steps, first_rows: &first_rows };
-        let stack = self.stack.as_ref().map(|reader| Stack { alike, reader });
+        let stack = self.stack.as_ref().map(|reader| MatrixStack { alike, reader });
         let observed = Observed {
             timetable: &self.timetable(&automaton, group[0]),
             rewards: &Scores { alike, reader: &self.reader, columns: automaton.columns.as_ref(), resources },
@@ -140,7 +140,7 @@ impl<'a> Job<'a> {
         question(&automaton.trellis, observed, &first_rows).map_err(|stop| self.explain(stop, steps))
     }
 
-    fn timetable(&self, automaton: &Automaton, sequence: usize) -> Timetable {
+    fn timetable(&self, automaton: &DecoderAutomaton, sequence: usize) -> Timetable {
         let ((mut pins, origin), last) = (self.pins(sequence), self.spans[sequence].len() - 1);
         let (mut timetable, mut pinned) = (Timetable::default(), HashMap::new());
         let free = Stage { transitions: 1, ..Stage::default() };

@@ -1,6 +1,6 @@
 //! What a decoder can be asked.
 
-use super::job::Job;
+use super::job::DecodingJob;
 use super::{Decoder, Sequences};
 use crate::{Error, Result, Rules, Table};
 
@@ -54,7 +54,7 @@ impl Decoder {
     /// # Errors
     /// Those of `decode`; and if the lengths or the matrices do not fit the table.
     pub fn viterbi(&self, sequences: Sequences, rules: &Rules) -> Result<Paths> {
-        let (job, rows) = (Job::new(self, sequences, rules)?, sequences.table.steps());
+        let (job, rows) = (DecodingJob::new(self, sequences, rules)?, sequences.table.steps());
         let (mut scores, mut states) = (vec![0.0; job.spans.len()], Vec::new());
         job.for_each_group(|group| {
             let (totals, paths) = job.ask(group, |trellis, observed, _| trellis.best_paths(observed, group.len()))?;
@@ -91,7 +91,7 @@ impl Decoder {
     /// The same, into room for rows × states, whose padding is left as it is.
     #[doc(hidden)]
     pub fn posteriors_into(&self, sequences: Sequences, rules: &Rules, shares: &mut [f64]) -> Result<Vec<f64>> {
-        let job = Job::new(self, sequences, rules)?;
+        let job = DecodingJob::new(self, sequences, rules)?;
         if Some(shares.len()) != sequences.table.steps().checked_mul(self.states()) {
             return Err(Error::input("the posteriors need room for each row and state"));
         }
@@ -113,7 +113,7 @@ impl Decoder {
         if sequence.is_batch() {
             return Err(Error::input("`n_best` takes one sequence, not a batch"));
         }
-        let job = Job::new(self, sequence, rules)?;
+        let job = DecodingJob::new(self, sequence, rules)?;
         let paths = job.ask(&[0], |trellis, observed, _| trellis.n_best(observed, n.max(1)))?;
         job.insist(&[paths.first().map_or(f64::NEG_INFINITY, |best| best.total)])?;
         Ok(paths.into_iter().take(n).map(|path| Decoded { log_probability: path.total, states: path.states }).collect())

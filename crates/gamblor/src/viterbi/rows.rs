@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use gamblor_kernel::{Backend, Source, Stop, Value};
+use gamblor_kernel::{Backend, RewardRows, Stop, Value};
 
 use super::Sequences;
-use super::columns::Columns;
+use super::columns::PlaceColumns;
 use super::decoder::LARGEST;
 use crate::table::{Cells, Reader};
 use crate::{Error, ErrorKind, Message, Place, Resources, Shell};
@@ -105,7 +105,7 @@ fn stop(error: Error) -> Stop {
 pub(super) struct Scores<'a> {
     pub(super) alike: Alike<'a>,
     pub(super) reader: &'a Reader<'a>,
-    pub(super) columns: Option<&'a Columns>,
+    pub(super) columns: Option<&'a PlaceColumns>,
     pub(super) resources: &'a Resources,
 }
 
@@ -120,7 +120,7 @@ impl Scores<'_> {
     }
 }
 
-impl Source<f64> for Scores<'_> {
+impl RewardRows<f64> for Scores<'_> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [f64]>, Stop> {
         let rows = self.observed(steps.clone())?;
         let Some(columns) = self.columns else { return Ok(rows) };
@@ -154,12 +154,12 @@ impl Source<f64> for Scores<'_> {
 }
 
 /// The matrix that leads out of each step.
-pub(super) struct Stack<'a> {
+pub(super) struct MatrixStack<'a> {
     pub(super) alike: Alike<'a>,
     pub(super) reader: &'a Reader<'a>,
 }
 
-impl Source<f64> for Stack<'_> {
+impl RewardRows<f64> for MatrixStack<'_> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [f64]>, Stop> {
         let (sequences, matrices, states) =
             (self.alike.sequences, self.reader.table.steps(), self.reader.table.places.count().isqrt());

@@ -9,13 +9,13 @@ use crate::{Error, Result};
 /// the minimum and yet must be counted, it has phases of its own, after the others. A path has just one sequence of
 /// phases, so a sum counts it once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stay {
+pub(super) struct StayLimits {
     least: usize,
     most: Option<usize>,
     is_strict: bool,
 }
 
-impl Stay {
+impl StayLimits {
     pub(super) const ANY: Self = Self { least: 1, most: None, is_strict: false };
 
     /// The longest run that is counted. Without a maximum, it stands for all longer ones.
@@ -64,7 +64,7 @@ impl Stay {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Limits {
     /// One for all states, or one for each.
-    pub(super) stays: Vec<Stay>,
+    pub(super) stays: Vec<StayLimits>,
     pub(super) max_moves: Option<usize>,
 }
 
@@ -81,7 +81,7 @@ impl Limits {
             }
             let is_strict = decoder.is_strict;
             let least = if max_moves == 0 && !is_strict { 1 } else { least.min(steps + usize::from(is_strict)) };
-            Ok(Stay { least, most: (most < steps).then_some(most), is_strict })
+            Ok(StayLimits { least, most: (most < steps).then_some(most), is_strict })
         };
         let mut stays = (0..count).map(stay).collect::<Result<Vec<_>>>()?;
         if stays.iter().all(|&stay| stay == stays[0]) {

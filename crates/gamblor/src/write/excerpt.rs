@@ -13,10 +13,10 @@ pub(super) struct Excerpt {
     pub(super) steps: Range<usize>,
     pub(super) places: Vec<Place>,
     /// A row for each of those steps, with a cell for each of those places.
-    pub(super) rows: Vec<Vec<Cell>>,
+    pub(super) rows: Vec<Vec<ShownCell>>,
 }
 
-pub(super) struct Cell {
+pub(super) struct ShownCell {
     /// `None` if it is closed.
     pub(super) reward: Option<Number>,
     /// The best total so far among plans that are playing there.
@@ -58,7 +58,7 @@ impl Excerpt {
             let playing = window.is_some_and(|window| window.first <= step);
             let row = places.iter().map(|&place| {
                 let on_route = plan.place_on(step) == Some(place);
-                Ok(Cell {
+                Ok(ShownCell {
                     reward: rewards.reward(step, place)?,
                     total: totals[place.0],
                     on_route,

@@ -59,7 +59,7 @@ fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
 pub(super) fn write_windows(plan: &Plan, out: &mut impl Write) -> Result<()> {
     write!(out, "\"windows\": [")?;
     for (index, window) in plan.windows().iter().enumerate() {
-        write!(out, "{}\n  {{{}}}", comma(index), Steps(&plan.problem().table.labels, window.first, window.last))?;
+        write!(out, "{}\n  {{{}}}", comma(index), When(&plan.problem().table.labels, window.first, window.last))?;
     }
     Ok(write!(out, "],\n ")?)
 }
@@ -68,7 +68,7 @@ pub(super) fn write_windows(plan: &Plan, out: &mut impl Write) -> Result<()> {
 pub(super) fn write_periods(plan: &Plan, at_once: Option<&[Subtotal]>, out: &mut impl Write) -> Result<()> {
     write!(out, "\"periods\": [")?;
     for (index, period) in plan.periods()?.iter().enumerate() {
-        let steps = Steps(&plan.problem().table.labels, period.first, period.last);
+        let steps = When(&plan.problem().table.labels, period.first, period.last);
         write!(out, "{}\n  {{{steps}, \"planned\": {}, \"total\": {}", comma(index), period.is_planned, period.total)?;
         if let Some(at_once) = at_once {
             write!(out, ", \"at_once\": {}", OrNull(at_once.get(index).map(|rival| rival.total)))?;
@@ -79,9 +79,9 @@ pub(super) fn write_periods(plan: &Plan, at_once: Option<&[Subtotal]>, out: &mut
 }
 
 /// The members that say when a run of steps is, given its first and its last.
-struct Steps<'a>(&'a Labels, Step, Step);
+struct When<'a>(&'a Labels, Step, Step);
 
-impl Display for Steps<'_> {
+impl Display for When<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(labels, first, last) = *self;
         write!(f, "\"first\": {}, \"last\": {}", first.0 + 1, last.0 + 1)?;

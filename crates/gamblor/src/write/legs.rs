@@ -5,7 +5,7 @@ use crate::{Number, Place, Plan, Result, Step};
 
 /// A run of steps at one place, or in transit, that lies in one window or in none.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Leg {
+pub(super) struct ShownLeg {
     pub(super) place: Option<Place>,
     pub(super) window: Option<usize>,
     pub(super) first: Step,
@@ -17,8 +17,8 @@ pub(super) struct Leg {
 }
 
 /// Gives `each` the plan's legs, in order.
-pub(super) fn for_each_leg(plan: &Plan, mut each: impl FnMut(Leg)) -> Result<()> {
-    let mut open: Option<Leg> = None;
+pub(super) fn for_each_leg(plan: &Plan, mut each: impl FnMut(ShownLeg)) -> Result<()> {
+    let mut open: Option<ShownLeg> = None;
     for_each_entry(plan, |entry| {
         match &mut open {
             Some(leg) if (leg.place, leg.window) == (entry.place, entry.window) => {
@@ -27,7 +27,7 @@ pub(super) fn for_each_leg(plan: &Plan, mut each: impl FnMut(Leg)) -> Result<()>
             }
             _ => {
                 let crate::Entry { place, window, step, reward, cost, running, .. } = entry;
-                let next = Leg { place, window, first: step, last: step, earned: reward, cost, running };
+                let next = ShownLeg { place, window, first: step, last: step, earned: reward, cost, running };
                 open.replace(next).map(&mut each);
             }
         }

@@ -15,7 +15,7 @@ use commentary::Commentary;
 use values::{Words, memory, time, words};
 
 use crate::catalogue::{self, ProblemName};
-use crate::{Failure, Outcome, interrupt, terminal};
+use crate::{CommandFailure, Outcome, interrupt, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,8 +94,8 @@ pub(crate) struct Judge {
     memory_limit: u64,
 
     /// Text for people, or JSON for scripts
-    #[arg(long, value_enum, default_value_t = Format::Text, help_heading = "Output")]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Text, help_heading = "Output")]
+    format: ReportFormat,
 
     /// Save the failing input and its right answer in this folder
     #[arg(long, value_name = "DIR", default_value = "gamblor-failures", help_heading = "Output")]
@@ -103,7 +103,7 @@ pub(crate) struct Judge {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     Text,
     Json,
 }
@@ -119,9 +119,9 @@ impl Judge {
             terminal::aside(details);
         }
         let report = report?;
-        let text = if self.format == Format::Json { report.to_json() } else { format!("\n{report}") };
+        let text = if self.format == ReportFormat::Json { report.to_json() } else { format!("\n{report}") };
         let printed = terminal::print(|out| Ok(writeln!(out, "{text}")?));
-        if report.verdict() == Verdict::Accepted { printed } else { Err(Failure::SILENT_NO) }
+        if report.verdict() == Verdict::Accepted { printed } else { Err(CommandFailure::SILENT_NO) }
     }
 
     fn judge(&self) -> judge::Judge {
@@ -147,8 +147,8 @@ impl Judge {
     fn watch(&self, event: Event, commentary: &mut Commentary) -> ControlFlow<()> {
         match event {
             _ if interrupt::is_pending() => return ControlFlow::Break(()),
-            Event::Tried(trial) if self.format == Format::Text => commentary.tried(trial),
-            Event::Shrinking if self.format == Format::Text => {
+            Event::Tried(trial) if self.format == ReportFormat::Text => commentary.tried(trial),
+            Event::Shrinking if self.format == ReportFormat::Text => {
                 commentary.end_series();
                 terminal::notes([&"looking for a smaller input that fails".into()]);
             }

@@ -4,12 +4,12 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::system;
 
-pub(super) struct Family {
+pub(super) struct ProcessFamily {
     /// While this process adopts orphans: the children that it already had, which are none of the program's.
     strangers: Option<Vec<Pid>>,
 }
 
-impl Family {
+impl ProcessFamily {
     pub(super) fn new(adopt_orphans: bool) -> Self {
         Self { strangers: (adopt_orphans && system::adopt_orphans(true)).then(|| children(&processes(), own_pid())) }
     }
@@ -52,7 +52,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessFamily {
     fn drop(&mut self) {
         if self.strangers.is_some() {
             system::adopt_orphans(false);

@@ -17,8 +17,8 @@ use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use family::Family;
-use outputs::{Keep, Output};
+use family::ProcessFamily;
+use outputs::{CapturedOutput, Keep};
 
 use super::Verdict;
 use crate::Error;
@@ -37,14 +37,14 @@ pub(super) const SPARE_OUTPUT: u64 = 64 << 20;
 pub(super) type Wait<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct RunLimits {
     pub(super) time: Duration,
     pub(super) memory: u64,
     pub(super) output: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum Termination {
     Status(i32),
     #[cfg_attr(windows, expect(dead_code, reason = "Windows has no signals"))]
     Signal(i32),
@@ -52,9 +52,9 @@ pub(super) enum End {
     Stopped(Verdict),
 }
 
-impl End {
+impl Termination {
     /// What happened, in a sentence about "it".
-    pub(super) fn reason(self, limits: Limits) -> String {
+    pub(super) fn reason(self, limits: RunLimits) -> String {
         match self {
             Self::Status(status) => format!("it ended with status {status}"),
             Self::Signal(signal) => format!("it was ended by {}", system::signal_name(signal)),
@@ -71,14 +71,14 @@ impl End {
 
 /// What the system says of a program that has ended.
 struct Usage {
-    end: End,
+    end: Termination,
     peak_memory: Option<u64>,
     processor_time: Duration,
 }
 
 #[derive(Debug)]
 pub(super) struct Run {
-    pub(super) end: End,
+    pub(super) end: Termination,
     pub(super) time: Duration,
     pub(super) memory: Option<u64>,
     pub(super) stdout: String,
@@ -86,18 +86,18 @@ pub(super) struct Run {
 }
 
 /// Runs commands one at a time, and leaves nothing of each running.
-pub(super) struct Runner {
-    family: Family,
+pub(super) struct CommandRunner {
+    family: ProcessFamily,
     /// Each thread reserves a whole stack, and the system refuses one that is larger than its memory.
     most_stack: u64,
 }
 
-impl Runner {
+impl CommandRunner {
     pub(super) fn new(adopt_orphans: bool) -> Self {
         let machine =
             System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
         let most_stack = Some(machine.total_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
-        Self { family: Family::new(adopt_orphans), most_stack }
+        Self { family: ProcessFamily::new(adopt_orphans), most_stack }
     }
 
     /// `words` are a program and its arguments. `role` says what it is, should it not start.
@@ -106,7 +106,7 @@ impl Runner {
         role: &str,
         words: &[OsString],
         input: &[u8],
-        limits: Limits,
+        limits: RunLimits,
         wait: Wait,
     ) -> Result<Run, Error> {
         let mut command = Command::new(&words[0]);
@@ -138,9 +138,9 @@ impl Runner {
         stderr.finish();
         // The program may have worked on while we were suspended, and that time is its own.
         let (time, memory) = (time.max(usage.processor_time.min(turn - start)), memory.max(usage.peak_memory));
-        let end = over(time, memory).map_or(usage.end, End::Stopped);
+        let end = over(time, memory).map_or(usage.end, Termination::Stopped);
         let mut stdout = stdout.into_bytes();
-        if matches!(end, End::Stopped(_)) {
+        if matches!(end, Termination::Stopped(_)) {
             stdout.truncate(EXCERPT);
         }
         Ok(Run { end, time, memory, stdout: decoded(&stdout), stderr: decoded(&stderr.into_bytes()) })
@@ -148,12 +148,12 @@ impl Runner {
 }
 
 /// Gives the command its input and its two outputs. The input has no name, so it vanishes however the judge ends.
-fn connect(command: &mut Command, input: &[u8], limits: Limits) -> io::Result<[Output; 2]> {
+fn connect(command: &mut Command, input: &[u8], limits: RunLimits) -> io::Result<[CapturedOutput; 2]> {
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;
-    let (stdout, to_stdout) = Output::open(Keep::First(limits.output as usize))?;
-    let (stderr, to_stderr) = Output::open(Keep::Last(EXCERPT))?;
+    let (stdout, to_stdout) = CapturedOutput::open(Keep::First(limits.output as usize))?;
+    let (stderr, to_stderr) = CapturedOutput::open(Keep::Last(EXCERPT))?;
     command.stdin(stdin).stdout(to_stdout).stderr(to_stderr);
     Ok([stdout, stderr])
 }

@@ -24,13 +24,13 @@ struct Received {
     length: u64,
 }
 
-pub(super) struct Output {
+pub(super) struct CapturedOutput {
     received: Arc<Mutex<Received>>,
     /// Nothing is sent: the thread drops the other end when it is done.
     drained: Receiver<()>,
 }
 
-impl Output {
+impl CapturedOutput {
     /// The output, and the end of it to give to the program.
     pub(super) fn open(keep: Keep) -> io::Result<(Self, PipeWriter)> {
         let ((reader, writer), (alive, drained)) = (io::pipe()?, mpsc::channel());

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::family::Family;
-use super::{End, Usage};
+use super::family::ProcessFamily;
+use super::{Termination, Usage};
 
 /// Bounds the sweep for orphans, against one that can't be killed.
 const MOST_SWEEPS: usize = 200;
@@ -46,7 +46,7 @@ impl Child {
     }
 
     /// Stops it and its descendants, and gives its end and what it used.
-    pub(super) fn finish(mut self, family: &Family) -> io::Result<Usage> {
+    pub(super) fn finish(mut self, family: &ProcessFamily) -> io::Result<Usage> {
         if !self.has_ended() {
             kill(&family.members(Some(self.id())));
             let _ = process::kill_process(self.0, Signal::KILL);
@@ -83,7 +83,7 @@ impl Child {
         let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
         let peak_memory = (theirs.ru_maxrss > ours.ru_maxrss).then_some(theirs.ru_maxrss as u64 * unit);
         let status = ExitStatus::from_raw(status);
-        let end = status.signal().map_or(End::Status(status.code().unwrap_or(-1)), End::Signal);
+        let end = status.signal().map_or(Termination::Status(status.code().unwrap_or(-1)), Termination::Signal);
         let span = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         Ok(Usage { end, peak_memory, processor_time: span(theirs.ru_utime) + span(theirs.ru_stime) })
     }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
-use super::family::Family;
-use super::{End, Usage};
+use super::family::ProcessFamily;
+use super::{Termination, Usage};
 
 pub(super) struct Child(Box<dyn ChildWrapper>);
 
@@ -26,9 +26,9 @@ impl Child {
     }
 
     /// Stops it and its descendants, and gives its end. Its peak memory is known only from the samples.
-    pub(super) fn finish(mut self, _: &Family) -> io::Result<Usage> {
+    pub(super) fn finish(mut self, _: &ProcessFamily) -> io::Result<Usage> {
         self.0.start_kill()?;
-        let end = End::Status(self.0.inner_mut().wait()?.code().unwrap_or(-1));
+        let end = Termination::Status(self.0.inner_mut().wait()?.code().unwrap_or(-1));
         Ok(Usage { end, peak_memory: None, processor_time: Duration::ZERO })
     }
 }

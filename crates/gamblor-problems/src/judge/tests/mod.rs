@@ -6,20 +6,20 @@ mod hints;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::cast::{Program, Tools};
-use super::process::{End, Limits, Run, Wait};
+use super::cast::{Judged, Tools};
+use super::process::{Run, RunLimits, Termination, Wait};
 use super::session::Session;
 use super::{Event, Judge, Report, Trial, Verdict, suite};
-use crate::definition::Layout;
+use crate::definition::CaseFormat;
 use crate::{Error, Input, Problem, Size, Solution};
 
 /// Prints what the function gives for the input, or runs out of time where it gives nothing.
 struct Function<F>(&'static Problem, F);
 
-impl<F: FnMut(&Input) -> Option<String>> Program for Function<F> {
-    fn run(&mut self, input: &[u8], _: Limits, _: Wait) -> Result<Run, Error> {
+impl<F: FnMut(&Input) -> Option<String>> Judged for Function<F> {
+    fn run(&mut self, input: &[u8], _: RunLimits, _: Wait) -> Result<Run, Error> {
         let output = self.1(&self.0.read(input).expect("every input that the judge makes is valid"));
-        let end = if output.is_some() { End::Status(0) } else { End::Stopped(Verdict::TimeLimit) };
+        let end = if output.is_some() { Termination::Status(0) } else { Termination::Stopped(Verdict::TimeLimit) };
         Ok(Run { end, time: Duration::ZERO, memory: None, stdout: output.unwrap_or_default(), stderr: String::new() })
     }
 }
@@ -138,7 +138,7 @@ fn generated_inputs_alone_catch_most_mistakes_and_tricky_ones_catch_more() {
     let (mut plain, mut either, mut all) = (0, 0, 0);
     for problem in Problem::all() {
         let inputs = |make: fn(&'static Problem, Size, u64) -> Input| {
-            let count = if problem.about.layout == Layout::Single { 20 } else { 1 };
+            let count = if problem.about.layout == CaseFormat::Single { 20 } else { 1 };
             let inputs = (0..count).map(|seed| make(problem, Size::Small, seed));
             inputs.map(|input| input.solve(problem.fastest()).unwrap()).collect::<Vec<_>>()
         };

@@ -8,7 +8,7 @@ use super::{Answer, Case, Purse};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
-use crate::workings::{Grid, Workings};
+use crate::workings::{NumberedTable, Workings};
 
 /// The count for an amount that can't be made. Adding to it saturates, so it stays so.
 const NEVER: u32 = u32::MAX;
@@ -29,7 +29,9 @@ fn trace(case: &Case, mut fewest: impl FnMut(u64) -> u32) -> Answer {
 fn draw(work: &mut Work, title: &str, fewest: impl ExactSizeIterator<Item = Option<u32>>) {
     if work.draws(fewest.len()) {
         let shown = |count: u32| if count == NEVER { "none".to_owned() } else { count.to_string() };
-        work.draw(&Grid::new(title, "amount", 0..fewest.len()).row("fewest", fewest.map(|count| count.map(shown))));
+        work.draw(
+            &NumberedTable::new(title, "amount", 0..fewest.len()).row("fewest", fewest.map(|count| count.map(shown))),
+        );
     }
 }
 
@@ -170,7 +172,7 @@ fn residues(largest: u64, smaller: &[u64], target: u64, work: &mut Work) -> Opti
     if work.draws(shortest.len()) {
         let lengths = shortest.iter().map(|&(length, _)| (length < u64::MAX).then_some(length));
         let title = format!("the least sum of ({largest} - coin) over smaller coins that reach each remainder:");
-        work.draw(&Grid::new(title, "remainder", 0..largest).row("length", lengths));
+        work.draw(&NumberedTable::new(title, "remainder", 0..largest).row("length", lengths));
     }
     let (mut purse, mut amount) = (Purse::new(), target);
     while !amount.is_multiple_of(largest) {

@@ -12,16 +12,16 @@ use std::fmt;
 
 pub use approaches::{BOTTOM_UP, MEMOISED, RECURSION, RESIDUES};
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::{Field, Reader, joined};
+use crate::reader::{CaseReader, InputField, joined};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};
 
-const COUNT_OR_AMOUNT: Field = Field::new("the number of coins, or a bare amount,", 0, TARGET_LIMIT);
-const COUNT: Field = Field::new("the number of coins", 1, u64::MAX);
-const TARGET: Field = Field::new("the target", 0, TARGET_LIMIT);
-const COIN: Field = Field::new("a coin", 1, TARGET_LIMIT);
+const COUNT_OR_AMOUNT: InputField = InputField::new("the number of coins, or a bare amount,", 0, TARGET_LIMIT);
+const COUNT: InputField = InputField::new("the number of coins", 1, u64::MAX);
+const TARGET: InputField = InputField::new("the target", 0, TARGET_LIMIT);
+const COIN: InputField = InputField::new("a coin", 1, TARGET_LIMIT);
 const TARGET_LIMIT: u64 = i64::MAX as u64;
 const USUAL_COINS: [u64; 4] = [1, 5, 10, 25];
 
@@ -90,7 +90,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "coin-change",
         page: include_str!("README.md"),
         techniques: &[
@@ -99,7 +99,7 @@ impl Definition for Case {
             Family::Graphs.with("shortest paths"),
             Family::NumberTheory.with("residues"),
         ],
-        layout: Layout::Single,
+        layout: CaseFormat::Single,
         speed_hints: [2, 3, 4],
         quiz: Key {
             families: &[Family::DynamicProgramming, Family::Graphs],
@@ -117,7 +117,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let first = input.number(COUNT_OR_AMOUNT)?;
         if input.at_end() {
             return Ok(Self::bare(first));

@@ -5,7 +5,7 @@ use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::{Estimate, binomial};
-use crate::workings::Grid;
+use crate::workings::NumberedTable;
 
 /// Tries every way to place the k − 1 cuts.
 pub const SEARCH: Approach<Case, Answer> = Approach {
@@ -50,7 +50,7 @@ fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
     let mut cap = before.clone();
     let mut grid = work.draws(pages.len() * runs).then(|| {
         let title = "the least cap for the first books in k runs, where the answer can depend on it:";
-        Grid::new(title, "books", 1..=pages.len()).row("k = 1", cap[1..].iter().map(Some))
+        NumberedTable::new(title, "books", 1..=pages.len()).row("k = 1", cap[1..].iter().map(Some))
     });
     for run in 2..=*runs {
         let ends = run..=pages.len() - (runs - run);

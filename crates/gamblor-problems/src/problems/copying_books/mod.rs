@@ -10,18 +10,18 @@ use std::fmt;
 
 pub use approaches::{BINARY_SEARCH, SEARCH, TABLE};
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::{Field, Reader, joined};
+use crate::reader::{CaseReader, InputField, joined};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};
 
 // Together these keep every sum of pages within 64 bits.
-const BOOKS: Field = Field::new("m, the number of books,", 1, 10_000_000);
-const PAGES: Field = Field::new("a page count", 1, 10_u64.pow(12));
+const BOOKS: InputField = InputField::new("m, the number of books,", 1, 10_000_000);
+const PAGES: InputField = InputField::new("a page count", 1, 10_u64.pow(12));
 
-fn runs_for(books: u64) -> Field {
-    Field::new("k, the number of runs,", 1, books)
+fn runs_for(books: u64) -> InputField {
+    InputField::new("k, the number of runs,", 1, books)
 }
 
 /// A row of books, and the number of runs to split it into.
@@ -72,7 +72,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "copying-books",
         page: include_str!("README.md"),
         techniques: &[
@@ -80,7 +80,7 @@ impl Definition for Case {
             Family::DynamicProgramming.at_large(),
             Family::Greedy.at_large(),
         ],
-        layout: Layout::Counted,
+        layout: CaseFormat::Counted,
         speed_hints: [1, 2, 3],
         quiz: Key {
             families: &[Family::CompleteSearch, Family::DynamicProgramming, Family::Greedy],
@@ -97,7 +97,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let books = input.number(BOOKS)?;
         let runs = input.number(runs_for(books))? as usize;
         Self::new(input.list(books, "page counts", |input| input.number(PAGES))?, runs)

@@ -8,7 +8,7 @@ use crate::Approach;
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
 use crate::estimate::Estimate;
-use crate::workings::Grid;
+use crate::workings::NumberedTable;
 
 /// The definition as it stands.
 pub const RECURSION: Approach<Case, Answer> = Approach {
@@ -53,7 +53,7 @@ fn memoised<T: Count>(n: usize, work: &mut Work) -> T {
     }
     if work.draws(n + 1) {
         let values = memo[..=n].iter().map(|value| value.clone().map(T::whole));
-        work.draw(&Grid::new("the memo, each value worked out once:", "k", 0..=n).row("F(k)", values));
+        work.draw(&NumberedTable::new("the memo, each value worked out once:", "k", 0..=n).row("F(k)", values));
     }
     memo.swap_remove(n).expect("nothing is left waiting")
 }
@@ -78,7 +78,10 @@ fn bottom_up<T: Count>(n: u64, work: &mut Work) -> T {
         shown.iter_mut().for_each(|shown| shown.push(this.clone().whole()));
     }
     if let Some(shown) = shown {
-        work.draw(&Grid::new("each is the sum of the two before it:", "k", 0..=n).row("F(k)", shown.iter().map(Some)));
+        work.draw(
+            &NumberedTable::new("each is the sum of the two before it:", "k", 0..=n)
+                .row("F(k)", shown.iter().map(Some)),
+        );
     }
     this
 }

@@ -13,14 +13,14 @@ use dashu_int::UBig;
 
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::{Field, Reader};
+use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size, Whole};
 
-const N: Field = Field::new("n", 0, u64::MAX);
-const EXACT_N: Field = Field::new("for an exact answer, n", 0, 10_000_000);
+const N: InputField = InputField::new("n", 0, u64::MAX);
+const EXACT_N: InputField = InputField::new("for an exact answer, n", 0, 10_000_000);
 
 /// Which Fibonacci number is wanted, and in what form.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "fibonacci",
         page: include_str!("README.md"),
         techniques: &[
@@ -65,7 +65,7 @@ impl Definition for Case {
             Family::Combinatorics.with("fibonacci"),
             Family::NumberTheory.with("residues"),
         ],
-        layout: Layout::Single,
+        layout: CaseFormat::Single,
         speed_hints: [1, 3, 3],
         quiz: Key {
             families: &[Family::NumberTheory, Family::Combinatorics],
@@ -83,7 +83,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         input.number(N).map(Self::new)
     }
 

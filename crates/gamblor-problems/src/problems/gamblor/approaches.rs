@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::route::{Best, recover, scored};
+use super::route::{Endings, recover, scored};
 use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
-use crate::workings::Grid;
+use crate::workings::NumberedTable;
 
 /// Walks every route, and finds the best window along each.
 pub const SEARCH: Approach<Case, Answer> = Approach {
@@ -19,13 +19,13 @@ pub const SEARCH: Approach<Case, Answer> = Approach {
     unit: "cells",
     estimate: |case| Estimate::steps(3.0 * partial_routes(case)).depth(case.steps() as f64),
     run: |case, work| {
-        let mut found = Found { total: -1, route: Vec::new(), played: 0..0 };
+        let mut found = BestRoute { total: -1, route: Vec::new(), played: 0..0 };
         search(case, &mut vec![0], (0, 0), (0, 0..0), &mut found, work);
         scored(case, &found.route, found.played)
     },
 };
 
-struct Found {
+struct BestRoute {
     total: i128,
     route: Vec<usize>,
     played: Range<usize>,
@@ -37,7 +37,7 @@ fn search(
     route: &mut Vec<usize>,
     open: (i128, usize),
     best: (i128, Range<usize>),
-    found: &mut Found,
+    found: &mut BestRoute,
     work: &mut Work,
 ) {
     let (step, place) = (route.len() - 1, route[route.len() - 1]);
@@ -52,7 +52,7 @@ fn search(
             route.pop();
         }
     } else if best.0 > found.total {
-        *found = Found { total: best.0, route: route.clone(), played: best.1 };
+        *found = BestRoute { total: best.0, route: route.clone(), played: best.1 };
     }
 }
 
@@ -72,7 +72,7 @@ fn table_estimate(case: &Case) -> Estimate {
 }
 
 /// A table in which only the first place on the first step is filled.
-pub(super) fn first_cell(case: &Case) -> Best {
+pub(super) fn first_cell(case: &Case) -> Endings {
     let mut best = vec![vec![None; case.places()]; case.steps()];
     best[0][0] = Some(case.rewards[0][0]);
     best
@@ -87,7 +87,7 @@ pub const PULL: Approach<Case, Answer> = Approach {
     run: |case, work| recover(case, &pull(case, work), 0..case.steps()),
 };
 
-pub(super) fn pull(case: &Case, work: &mut Work) -> Best {
+pub(super) fn pull(case: &Case, work: &mut Work) -> Endings {
     let (mut best, previous) = (first_cell(case), case.previous());
     work.add(case.places());
     for step in 1..case.steps() {
@@ -101,13 +101,13 @@ pub(super) fn pull(case: &Case, work: &mut Work) -> Best {
     best
 }
 
-fn draw(case: &Case, best: &Best, work: &mut Work) {
+fn draw(case: &Case, best: &Endings, work: &mut Work) {
     if work.draws(case.steps() * case.places()) {
         let title = "the best total of a plan that is playing at each cell, with - where no route gets there:";
-        let row = |grid: Grid, place: usize| {
+        let row = |grid: NumberedTable, place: usize| {
             grid.row(format!("place {}", place + 1), best.iter().map(|day| Some(case.unscaled(day[place]?))))
         };
-        work.draw(&(0..case.places()).fold(Grid::new(title, "day", 1..=case.steps()), row));
+        work.draw(&(0..case.places()).fold(NumberedTable::new(title, "day", 1..=case.steps()), row));
     }
 }
 
@@ -125,7 +125,7 @@ pub const PUSH: Approach<Case, Answer> = Approach {
     },
 };
 
-pub(super) fn push(case: &Case, work: &mut Work) -> Best {
+pub(super) fn push(case: &Case, work: &mut Work) -> Endings {
     let (mut best, mut reached) = (first_cell(case), vec![0]);
     for step in 1..case.steps() {
         for place in std::mem::take(&mut reached) {

@@ -17,9 +17,9 @@ pub use approaches::{ENGINE, PULL, PUSH, SEARCH};
 use gamblor::{Number, Plan, Shell, write};
 pub use puzzle::Case;
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::Reader;
+use crate::reader::CaseReader;
 use crate::technique::Family;
 use crate::{Approach, Error, Size};
 
@@ -36,7 +36,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "gamblor",
         page: include_str!("README.md"),
         techniques: &[
@@ -44,7 +44,7 @@ impl Definition for Case {
             Family::DynamicProgramming.at_large(),
             Family::Graphs.at_large(),
         ],
-        layout: Layout::Single,
+        layout: CaseFormat::Single,
         speed_hints: [1, 2, 4],
         quiz: Key {
             families: &[Family::DynamicProgramming, Family::Graphs],
@@ -62,7 +62,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         input.rest().parse()
     }
 

@@ -8,7 +8,7 @@ use gamblor::{GivenPlan, Place, Step, Window};
 use super::{Answer, Case};
 
 /// By step, then place: the best total of a window that ends on that cell, or `None` where no route reaches it.
-pub(super) type Best = Vec<Vec<Option<i128>>>;
+pub(super) type Endings = Vec<Vec<Option<i128>>>;
 
 fn window(steps: Range<usize>) -> Option<Window> {
     (!steps.is_empty()).then(|| Window { first: Step(steps.start), last: Step(steps.end - 1) })
@@ -21,7 +21,7 @@ pub(super) fn scored(case: &Case, route: &[usize], played: Range<usize>) -> Answ
 }
 
 /// The plan whose window ends on the best cell among these steps, or that does not play if no cell is above 0.
-pub(super) fn recover(case: &Case, best: &Best, last_steps: Range<usize>) -> Answer {
+pub(super) fn recover(case: &Case, best: &Endings, last_steps: Range<usize>) -> Answer {
     let cells = last_steps.flat_map(|step| (0..case.places()).map(move |place| (step, place)));
     let ends = cells.filter(|&(step, place)| best[step][place] > Some(0) && case.can_finish(step, place));
     let (mut route, played) = match ends.min_by_key(|&(step, place)| Reverse(best[step][place])) {
@@ -35,7 +35,7 @@ pub(super) fn recover(case: &Case, best: &Best, last_steps: Range<usize>) -> Ans
 }
 
 /// A cell's total less its reward is what the cell before it held, or 0 where the window begins.
-fn walk_back(case: &Case, best: &Best, last: usize, place: usize) -> (Vec<usize>, Range<usize>) {
+fn walk_back(case: &Case, best: &Endings, last: usize, place: usize) -> (Vec<usize>, Range<usize>) {
     let previous = case.previous();
     let (mut route, mut first) = (vec![place; last + 1], last);
     for step in (1..=last).rev() {

@@ -11,14 +11,14 @@ use std::fmt;
 
 pub use approaches::{CUT_VERTICES, REMOVAL};
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::error::quoted;
 use crate::quiz::Key;
-use crate::reader::{Field, Reader, joined};
+use crate::reader::{CaseReader, InputField, joined};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};
 
-const SIDE: Field = Field::new("N, the side of the board,", 1, 10_000);
+const SIDE: InputField = InputField::new("N, the side of the board,", 1, 10_000);
 
 /// A row and a column, from 0.
 pub type Cell = (usize, usize);
@@ -121,7 +121,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "hex",
         page: include_str!("README.md"),
         techniques: &[
@@ -130,7 +130,7 @@ impl Definition for Case {
             Family::DataStructures.with("queues"),
             Family::DataStructures.with("stacks"),
         ],
-        layout: Layout::Numbered,
+        layout: CaseFormat::Numbered,
         speed_hints: [1, 3, 4],
         quiz: Key {
             families: &[Family::Graphs],
@@ -146,7 +146,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let side = input.number(SIDE)?;
         let rows = input.list(side, "rows", |input| {
             // A row may have spaces between its cells, as in a drawing.

@@ -74,7 +74,7 @@ fn a_very_long_chain_needs_no_stack() {
 
 #[test]
 fn boards_are_drawn_slanted_and_can_be_read_that_way() {
-    let case = Case::read(&mut Reader::new("3\n. R B\n . R B\n  R . .")).unwrap();
+    let case = Case::read(&mut CaseReader::new("3\n. R B\n . R B\n  R . .")).unwrap();
     let drawing = ". * b\n . R b\n  R . .\nthe chain is in capitals, and * (row 1, column 2) may be the last stone";
     assert_eq!(case.witness(&REMOVAL.answer(&case)), drawing);
 }

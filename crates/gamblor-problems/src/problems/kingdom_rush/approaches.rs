@@ -8,7 +8,7 @@ use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
 use crate::reader::joined;
-use crate::workings::Grid;
+use crate::workings::NumberedTable;
 
 /// Tries every order of play, but for those that put off a two-star finish, which can't help.
 pub const SEARCH: Approach<Case, Answer> = Approach {
@@ -63,7 +63,7 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
         let digit = |state: usize, place: u32| state / 3_usize.pow(place) % 3;
         let ratings =
             |(state, _)| joined((0..case.levels.len() as u32).rev().map(|place| digit(state, place)), "").to_string();
-        let grid = Grid::new(
+        let grid = NumberedTable::new(
             "the fewest plays that win, from each set of ratings that was met:",
             "ratings",
             met().map(ratings),
@@ -74,9 +74,9 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
 }
 
 /// The fewest plays that win from here and the level to play first, or `None` for a lost game.
-type Best = Option<(u8, u8)>;
+type Fewest = Option<(u8, u8)>;
 
-fn best_play(game: &mut Game, memo: &mut [Option<Best>], work: &mut Work) -> Best {
+fn best_play(game: &mut Game, memo: &mut [Option<Fewest>], work: &mut Work) -> Fewest {
     if game.won() {
         return Some((0, 0));
     }

@@ -11,15 +11,15 @@ use std::fmt;
 
 pub use approaches::{HEAP, MEMOISED, SCAN, SEARCH};
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::{Field, Reader};
+use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};
 
-const COUNT: Field = Field::new("N, the number of levels,", 1, u64::MAX);
-const ONE_STAR: Field = Field::new("a level's a", 0, u64::MAX);
-const TWO_STARS: Field = Field::new("a level's b", 0, u64::MAX);
+const COUNT: InputField = InputField::new("N, the number of levels,", 1, u64::MAX);
+const ONE_STAR: InputField = InputField::new("a level's a", 0, u64::MAX);
+const TWO_STARS: InputField = InputField::new("a level's b", 0, u64::MAX);
 
 /// The stars that must be held to finish a level for one star (`a`), and for two (`b`).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +83,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "kingdom-rush",
         page: include_str!("README.md"),
         techniques: &[
@@ -92,7 +92,7 @@ impl Definition for Case {
             Family::Greedy.at_large(),
             Family::DataStructures.with("heaps"),
         ],
-        layout: Layout::Numbered,
+        layout: CaseFormat::Numbered,
         speed_hints: [1, 2, 4],
         quiz: Key {
             families: &[Family::Greedy],
@@ -110,9 +110,9 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let count = input.number(COUNT)?;
-        let level = |input: &mut Reader| Level::new(input.number(ONE_STAR)?, input.number(TWO_STARS)?);
+        let level = |input: &mut CaseReader| Level::new(input.number(ONE_STAR)?, input.number(TWO_STARS)?);
         Ok(Self { levels: input.list(count, "levels", level)? })
     }
 

@@ -10,15 +10,15 @@ use std::fmt;
 
 pub use approaches::{GREEDY, SEARCH};
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::{Field, Reader, joined};
+use crate::reader::{CaseReader, InputField, joined};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};
 
-const YOURS: Field = Field::new("A, the size of your mote,", 1, 10_u64.pow(18));
-const COUNT: Field = Field::new("N, the number of motes,", 1, u64::MAX);
-const SIZE: Field = Field::new("a mote's size", 1, 10_u64.pow(18));
+const YOURS: InputField = InputField::new("A, the size of your mote,", 1, 10_u64.pow(18));
+const COUNT: InputField = InputField::new("N, the number of motes,", 1, u64::MAX);
+const SIZE: InputField = InputField::new("a mote's size", 1, 10_u64.pow(18));
 
 /// Your mote and the others.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,11 +67,11 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "osmos",
         page: include_str!("README.md"),
         techniques: &[Family::CompleteSearch.at_large(), Family::Greedy.at_large()],
-        layout: Layout::Numbered,
+        layout: CaseFormat::Numbered,
         speed_hints: [2, 3, 4],
         quiz: Key {
             families: &[Family::Greedy],
@@ -87,7 +87,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let (yours, count) = (input.number(YOURS)?, input.number(COUNT)?);
         Self::new(yours, input.list(count, "sizes", |input| input.number(SIZE))?)
     }

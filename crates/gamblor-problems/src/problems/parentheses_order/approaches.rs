@@ -7,7 +7,7 @@ use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::{Estimate, binomial};
-use crate::workings::Grid;
+use crate::workings::NumberedTable;
 
 /// Writes out the strings in order, and stops at the k-th.
 pub const ENUMERATION: Approach<Case, Answer> = Approach {
@@ -86,9 +86,11 @@ fn table(case: &Case, work: &mut Work) -> Answer {
         ways.push(row);
     }
     if work.draws(ways.iter().map(Vec::len).sum()) {
-        let grid = Grid::new("the ways to finish, with o of `(` and c of `)` left to write:", "o", 0..=case.pairs);
-        let row =
-            |grid: Grid, (closes, row): (usize, &Vec<UBig>)| grid.row(format!("c = {closes}"), row.iter().map(Some));
+        let grid =
+            NumberedTable::new("the ways to finish, with o of `(` and c of `)` left to write:", "o", 0..=case.pairs);
+        let row = |grid: NumberedTable, (closes, row): (usize, &Vec<UBig>)| {
+            grid.row(format!("c = {closes}"), row.iter().map(Some))
+        };
         work.draw(&ways.iter().enumerate().fold(grid, row));
     }
     unrank(case, |opens, closes| ways[closes][opens].clone())

@@ -11,14 +11,14 @@ use std::fmt;
 pub use approaches::{ENUMERATION, FORMULA, TABLE};
 use dashu_int::UBig;
 
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::error::quoted;
 use crate::quiz::Key;
-use crate::reader::{Field, Reader};
+use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size, Whole};
 
-const PAIRS: Field = Field::new("n, the number of pairs,", 1, 100_000);
+const PAIRS: InputField = InputField::new("n, the number of pairs,", 1, 100_000);
 
 /// A number of pairs, and a position in the list of their balanced strings.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -56,7 +56,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "parentheses-order",
         page: include_str!("README.md"),
         techniques: &[
@@ -65,7 +65,7 @@ impl Definition for Case {
             Family::Combinatorics.with("catalan"),
             Family::Combinatorics.with("binomial"),
         ],
-        layout: Layout::Numbered,
+        layout: CaseFormat::Numbered,
         speed_hints: [1, 2, 4],
         quiz: Key {
             families: &[Family::Combinatorics, Family::DynamicProgramming],
@@ -82,7 +82,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let (pairs, rank) = (input.number(PAIRS)?, input.token("k")?);
         Self::new(pairs as usize, rank.parse::<Whole>().map_err(|_| bad_rank(rank))?)
     }

@@ -9,7 +9,7 @@ use crate::Approach;
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
 use crate::estimate::{Estimate, binomial};
-use crate::workings::Grid;
+use crate::workings::NumberedTable;
 
 type Stirling<T> = fn(&Case, &mut Work) -> T;
 
@@ -105,8 +105,9 @@ fn memoised<T: Count>(case: &Case, work: &mut Work) -> T {
         }
     }
     if work.draws(memo.len()) {
-        let grid = Grid::new("the memo of f(R, C), for R repeats left and C symbols used:", "C", 1..=symbols + 1);
-        let row = |grid: Grid, (repeats, row): (usize, &[Option<T>])| {
+        let grid =
+            NumberedTable::new("the memo of f(R, C), for R repeats left and C symbols used:", "C", 1..=symbols + 1);
+        let row = |grid: NumberedTable, (repeats, row): (usize, &[Option<T>])| {
             grid.row(format!("R = {repeats}"), row.iter().map(|value| value.clone().map(T::whole)))
         };
         work.draw(&memo.chunks(symbols + 1).enumerate().fold(grid, row));

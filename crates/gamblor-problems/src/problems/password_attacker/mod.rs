@@ -11,18 +11,18 @@ use std::fmt;
 pub use approaches::{ENUMERATION, INCLUSION_EXCLUSION, MEMOISED, RECURSION};
 
 use crate::arithmetic::MODULUS;
-use crate::definition::{About, Definition, Layout, from_this_folder};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
 use crate::quiz::Key;
-use crate::reader::{Field, Reader};
+use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size, Whole};
 
 /// Below the modulus, so that M! has an inverse.
-const SYMBOLS: Field = Field::new("M, the number of symbols,", 1, 1_000_000_000);
-const EXACT_LENGTH: Field = Field::new("for an exact answer, N", 1, 10_000);
+const SYMBOLS: InputField = InputField::new("M, the number of symbols,", 1, 1_000_000_000);
+const EXACT_LENGTH: InputField = InputField::new("for an exact answer, N", 1, 10_000);
 
-fn length_for(symbols: u64) -> Field {
-    Field::new("N, the length,", symbols, u64::MAX)
+fn length_for(symbols: u64) -> InputField {
+    InputField::new("N, the length,", symbols, u64::MAX)
 }
 
 /// The number of symbols and the length of the password.
@@ -73,7 +73,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: About = About {
+    const ABOUT: ProblemFacts = ProblemFacts {
         name: "password-attacker",
         page: include_str!("README.md"),
         techniques: &[
@@ -83,7 +83,7 @@ impl Definition for Case {
             Family::Combinatorics.with("binomial"),
             Family::NumberTheory.with("residues"),
         ],
-        layout: Layout::Numbered,
+        layout: CaseFormat::Numbered,
         speed_hints: [1, 2, 4],
         quiz: Key {
             families: &[Family::Combinatorics, Family::DynamicProgramming],
@@ -101,7 +101,7 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut Reader) -> Result<Self, Error> {
+    fn read(input: &mut CaseReader) -> Result<Self, Error> {
         let symbols = input.number(SYMBOLS)?;
         Self::new(symbols, input.number(length_for(symbols))?)
     }

@@ -1,6 +1,6 @@
 //! A saved plan as CSV.
 
-use super::{GivenPlan, Row, Rows};
+use super::{GivenPlan, Rows, SavedRow};
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<GivenPlan> {
@@ -31,7 +31,7 @@ pub(super) fn parse(text: &str) -> Result<GivenPlan> {
             Err(format!("the row has {} cells, but the header has {}", record.len(), header.len()))
         } else {
             let place = cell(place).unwrap_or_default();
-            rows.push(Row { step: cell(step), place, playing: cell(playing), window: cell(window) })
+            rows.push(SavedRow { step: cell(step), place, playing: cell(playing), window: cell(window) })
         };
         pushed.map_err(|cause| Error::input(cause).at(format_args!("line {}", line(text, &record))))?;
     }

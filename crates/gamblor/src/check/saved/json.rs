@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{GivenPlan, Row, Rows};
+use super::{GivenPlan, Rows, SavedRow};
 use crate::write::VERSION;
 use crate::{Error, Result};
 
@@ -87,7 +87,7 @@ impl<'de> Visitor<'de> for Rows {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut steps: A) -> Result<Self, A::Error> {
         while let Some(SavedStep { step, place, playing, window }) = steps.next_element()? {
             let [step, playing, window] = [&step, &playing, &window].map(|cell| cell.as_ref().map(|cell| &*cell.0));
-            self.push(Row { step, place: &place.0, playing, window }).map_err(de::Error::custom)?;
+            self.push(SavedRow { step, place: &place.0, playing, window }).map_err(de::Error::custom)?;
         }
         Ok(self)
     }

@@ -39,7 +39,7 @@ impl GivenPlan {
 }
 
 /// One step of a saved route, as text. An empty cell and a null are both `""`, and an absent one is `None`.
-struct Row<'a> {
+struct SavedRow<'a> {
     step: Option<&'a str>,
     place: &'a str,
     playing: Option<&'a str>,
@@ -61,7 +61,7 @@ struct Rows {
 }
 
 impl Rows {
-    fn push(&mut self, row: Row) -> Result<(), String> {
+    fn push(&mut self, row: SavedRow) -> Result<(), String> {
         let step = Step(self.count);
         self.count += 1;
         if let Some(stated) = row.step.map(str::trim).filter(|stated| !stated.is_empty()) {

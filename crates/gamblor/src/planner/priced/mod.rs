@@ -20,7 +20,7 @@ use gamblor_kernel::Stop;
 
 use super::best::Best;
 use super::outline::{Aim, Outline};
-use super::question::{Compiled, Question, Task};
+use super::question::{Compiled, PlanningQuestion, Task};
 use super::rules::{MOVES, PLAYED, WINDOWS};
 use super::sum::Sum;
 use crate::problem::{Bounds, Terms};
@@ -80,13 +80,13 @@ impl Priced {
 }
 
 /// The cells of the full search.
-fn cells(question: &Question, outline: &Outline) -> (u64, u64) {
+fn cells(question: &PlanningQuestion, outline: &Outline) -> (u64, u64) {
     let each = outline.counters.layers().saturating_mul(question.problem.table.places.count() as u64);
     (each, each.saturating_mul(outline.counters.room.all_steps as u64))
 }
 
 /// The count that is worth pricing, if one is.
-pub(crate) fn choice(question: &Question, outline: &Outline) -> Option<Priced> {
+pub(crate) fn choice(question: &PlanningQuestion, outline: &Outline) -> Option<Priced> {
     let factor = |priced: Priced| outline.counters.all()[priced as usize].factor().1;
     match question.pricing {
         _ if matches!(question.aim, Aim::LatestAlong(_)) => None,
@@ -107,45 +107,45 @@ pub(crate) fn choice(question: &Question, outline: &Outline) -> Option<Priced> {
 }
 
 /// What pricing came to.
-pub(super) enum Outcome {
+pub(super) enum PricingOutcome {
     /// The best path, or that there is none.
     Settled(Option<Best>),
     LeftToTheFullSearch,
 }
 
-pub(super) fn best_path(question: &Question) -> Result<Outcome> {
-    let Some(outline) = &question.outline() else { return Ok(Outcome::Settled(None)) };
-    let Some(priced) = choice(question, outline) else { return Ok(Outcome::LeftToTheFullSearch) };
+pub(super) fn best_path(question: &PlanningQuestion) -> Result<PricingOutcome> {
+    let Some(outline) = &question.outline() else { return Ok(PricingOutcome::Settled(None)) };
+    let Some(priced) = choice(question, outline) else { return Ok(PricingOutcome::LeftToTheFullSearch) };
     // There is no point in giving up for a search that would be refused, nor in putting off a refusal that is likely.
     let has_rival = question.pricing == Pricing::WhereItPays && outline.afford::<i64>().is_ok();
     let Problem { table, resources, .. } = question.problem;
     let expected = (table.steps() as u64 * table.places.count() as u64).saturating_mul(BYTES_A_CELL);
     if !has_rival && resources.afford(expected).is_err() {
-        return Ok(Outcome::LeftToTheFullSearch);
+        return Ok(PricingOutcome::LeftToTheFullSearch);
     }
     let tries = if has_rival { cells(question, outline).1 / CELLS_A_TRY } else { u64::MAX };
-    let relaxed = Question { terms: &priced.lifted(question.terms), aim: Aim::EveryCell, ..question.clone() };
-    match relaxed.ask(Attempt { question, outline, priced, tries }) {
-        Ok(verdict) => Ok(verdict.unwrap_or(Outcome::Settled(None))),
+    let relaxed = PlanningQuestion { terms: &priced.lifted(question.terms), aim: Aim::EveryCell, ..question.clone() };
+    match relaxed.ask(RelaxedTask { question, outline, priced, tries }) {
+        Ok(verdict) => Ok(verdict.unwrap_or(PricingOutcome::Settled(None))),
         // Its refusal names all the options that multiply the work.
-        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Outcome::LeftToTheFullSearch),
+        Err(error) if error.kind() == ErrorKind::TooLarge => Ok(PricingOutcome::LeftToTheFullSearch),
         Err(error) => Err(error),
     }
 }
 
 /// A task for the relaxed question, on behalf of the real one.
-struct Attempt<'a> {
-    question: &'a Question<'a>,
+struct RelaxedTask<'a> {
+    question: &'a PlanningQuestion<'a>,
     outline: &'a Outline<'a>,
     priced: Priced,
     /// How many ways into cells may be tried before the full search would have been quicker.
     tries: u64,
 }
 
-impl Task for Attempt<'_> {
-    type Answer = Outcome;
+impl Task for RelaxedTask<'_> {
+    type Answer = PricingOutcome;
 
-    fn run<T: Sum>(&mut self, relaxed: &Compiled<T>) -> Result<Option<Outcome>, Stop> {
+    fn run<T: Sum>(&mut self, relaxed: &Compiled<T>) -> Result<Option<PricingOutcome>, Stop> {
         let Some(automaton) = relaxed.outline.automaton(relaxed.course) else { return Ok(None) };
         let market = Market::new(relaxed, &automaton, self.priced, self.question.terms)?;
         let Some(prices) = haggle::prices(&market)? else { return Ok(None) };

@@ -6,10 +6,10 @@ use gamblor_kernel::{Arrival, Graph, Legs, Onward, Stop, Way};
 
 use super::layers::{Layers, ROOT, WayOut};
 use super::market::{Market, due};
-use super::{Attempt, Outcome, Priced};
+use super::{Priced, PricingOutcome, RelaxedTask};
 use crate::planner::automaton::{Automaton, Tastes};
 use crate::planner::best::Best;
-use crate::planner::calendar::Kind;
+use crate::planner::calendar::StepKind;
 use crate::planner::outline::Course;
 use crate::planner::rules::{Act, Counters};
 use crate::planner::sum::Sum;
@@ -41,7 +41,7 @@ struct Entrance<T> {
 }
 
 #[derive(Clone, Copy)]
-struct Finish<T> {
+struct LastCell<T> {
     cell: Kept<T>,
     step: usize,
 }
@@ -94,7 +94,7 @@ struct Sieve<'a, 'l, T: Sum> {
     /// For each cell ever kept, the one before it and how it was reached.
     trail: Vec<(u32, Arrival)>,
     bytes_allowed: usize,
-    finish: Option<Finish<T>>,
+    finish: Option<LastCell<T>>,
     /// The calendar's next run, the steps left of the present one, and the period.
     run: usize,
     steps_left: usize,
@@ -102,12 +102,12 @@ struct Sieve<'a, 'l, T: Sum> {
 }
 
 pub(super) fn best_path<T: Sum>(
-    attempt: &Attempt,
+    attempt: &RelaxedTask,
     market: &Market<T>,
     automaton: &Automaton,
     prices: &[T],
-) -> Result<Outcome, Stop> {
-    let (Attempt { question, outline, priced, tries }, relaxed) = (attempt, market.relaxed);
+) -> Result<PricingOutcome, Stop> {
+    let (RelaxedTask { question, outline, priced, tries }, relaxed) = (attempt, market.relaxed);
     let (terms, counters, mut later) = (question.terms, &outline.counters, T::ZERO);
     let mut dues: Vec<_> = (prices.iter().zip(market.bounds()).rev())
         .map(|(&price, bounds)| {
@@ -131,7 +131,7 @@ pub(super) fn best_path<T: Sum>(
     let passages = setting.course.calendar.passages(&outline.durations);
     let Some(mut layers) = Layers::new(counters, *priced, passages, automaton, is_marked.then_some(terms.quota.least))
     else {
-        return Ok(Outcome::Settled(None));
+        return Ok(PricingOutcome::Settled(None));
     };
 
     // In doubles, a bound and the total that it bounds are rounded differently, a few times a step.
@@ -146,7 +146,7 @@ pub(super) fn best_path<T: Sum>(
             T::totals_onward(search, &mut |step, rewards, onward| sieve.step(step, rewards, onward))
         }) {
             Err(Stop::Caller(halt)) if halt.downcast_ref() == Some(&Halt::TooManyCells) => {
-                return Ok(Outcome::LeftToTheFullSearch);
+                return Ok(PricingOutcome::LeftToTheFullSearch);
             }
             Err(Stop::Caller(halt)) if halt.is::<Halt>() => {}
             outcome => outcome?,
@@ -154,7 +154,7 @@ pub(super) fn best_path<T: Sum>(
         // No path that was dropped can reach the nearest miss, and none at all is below the reach.
         let (found, beaten) = (sieve.finish.map(|finish| finish.cell.total), sieve.nearest_miss.plus(margin));
         if found.is_some_and(|total| total > beaten) || sieve.bound.or_worse(beaten) < market.reach.negated() - margin {
-            return Ok(Outcome::Settled(sieve.path()));
+            return Ok(PricingOutcome::Settled(sieve.path()));
         }
         let wider = (gap * T::from_count(WIDENING)).or_better(sieve.bound - sieve.nearest_miss);
         gap = found.map_or(wider, |total| wider.or_worse((sieve.bound - total).plus(margin).plus(margin)));
@@ -289,7 +289,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
     }
 
     /// Adds what each cell that was entered earns, and sees whether it may finish.
-    fn keep(&mut self, step: usize, kind: &Kind, rewards: &[T]) {
+    fn keep(&mut self, step: usize, kind: &StepKind, rewards: &[T]) {
         let (Setting { course, counters, tariff, places, .. }, ring) = (self.setting, self.kept.len() - 1);
         let mut cells = std::mem::take(&mut self.kept[step & ring]);
         cells.clear();
@@ -311,7 +311,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
                 its.finish = Some((ending, course.tastes.may_finish(its.state, counters, ending)));
             }
             if its.finish == Some((ending, true)) && course.calendar.gates.admits(resting, place as usize) {
-                self.consider(Finish { cell, step });
+                self.consider(LastCell { cell, step });
             }
         }
         (self.kept[step & ring], self.rows) = (cells, 0);
@@ -319,8 +319,8 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
     }
 
     /// Finishes are preferred as in the kernel: idle, early, by layer, and by place.
-    fn consider(&mut self, new: Finish<T>) {
-        let preference = |Finish { cell, step }: Finish<T>| {
+    fn consider(&mut self, new: LastCell<T>) {
+        let preference = |LastCell { cell, step }: LastCell<T>| {
             let state = self.layers.all[cell.layer as usize].state;
             (!state.is_fresh, step, state.preference(self.setting.counters, false), cell.place)
         };
@@ -346,7 +346,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
     }
 
     fn path(&self) -> Option<Best> {
-        let Finish { cell, mut step } = self.finish?;
+        let LastCell { cell, mut step } = self.finish?;
         let (mut legs, mut crumb) = (Legs::new(self.setting.market.steps(), step), cell.crumb);
         loop {
             let (before, arrival) = self.trail[crumb as usize];

@@ -5,9 +5,9 @@ use std::time::Duration;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Outcome, Priced, Pricing, best_path, choice};
+use super::{Priced, Pricing, PricingOutcome, best_path, choice};
 use crate::planner::best::{Best, first_best};
-use crate::planner::{Aim, Question};
+use crate::planner::{Aim, PlanningQuestion};
 use crate::{Edge, Edges, Energy, ErrorKind, Labels, Per, Place, Power, Problem, Resources, Rules, Step, Table, Unit};
 
 fn table(rng: &mut ChaCha8Rng, steps: usize, places: usize) -> Table {
@@ -93,14 +93,14 @@ fn a_priced_count_gives_the_very_path_of_the_full_search() {
             let Some(problem) = &problem(rng, priced) else { continue };
             let (aim, barred) =
                 (*[Aim::Best, Aim::Best, Aim::WithAWindow, Aim::BeginningAtOnce].choose(rng).unwrap(), [3..5, 9..10]);
-            let full = Question {
+            let full = PlanningQuestion {
                 aim,
                 barred: &barred[..rng.random_range(0..=2)],
                 pricing: Pricing::Forced(None),
-                ..Question::new(problem)
+                ..PlanningQuestion::new(problem)
             };
-            let forced = Question { pricing: Pricing::Forced(Some(priced)), ..full.clone() };
-            if let Outcome::Settled(found) = best_path(&forced).unwrap() {
+            let forced = PlanningQuestion { pricing: Pricing::Forced(Some(priced)), ..full.clone() };
+            if let PricingOutcome::Settled(found) = best_path(&forced).unwrap() {
                 let parts = |best: Best| (best.total, best.legs, best.runs);
                 settled += u64::from(found.is_some());
                 assert_eq!(found.map(parts), first_best(&full).unwrap().map(parts), "seed {seed}, {:?}", problem.rules);
@@ -121,7 +121,7 @@ fn a_quota_whose_layers_would_not_fit_is_planned_and_a_hopeless_one_is_named() {
         let problem = Problem::new(&table, &Edges::line(), &Rules::new().minimize().quota(quota)).unwrap();
         problem.with_resources(Resources::new().memory(32 << 20))
     };
-    let (fitting, question) = (&problem(10_000), |problem| Question::new(problem));
+    let (fitting, question) = (&problem(10_000), |problem| PlanningQuestion::new(problem));
     let outline = question(fitting).outline().unwrap();
     assert!(outline.afford::<f64>().is_err() && choice(&question(fitting), &outline) == Some(Priced::Played));
     cells.sort_by(f64::total_cmp);

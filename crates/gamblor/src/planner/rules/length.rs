@@ -1,7 +1,7 @@
 //! `--length` and `--profile`: the steps so far of the present window, transit included, or 0 outside one.
 
 use super::counter::Counter;
-use super::{Act, Ending, Event, Room, Rule, Suspect};
+use super::{Act, Ending, PathEvent, PeriodRoom, Rule, Suspect};
 use crate::message::counted;
 use crate::problem::Bounds;
 
@@ -12,7 +12,7 @@ pub(super) struct Length {
 }
 
 impl Length {
-    pub(super) fn new(room: &Room) -> Self {
+    pub(super) fn new(room: &PeriodRoom) -> Self {
         let longest = if room.has_transit { room.steps } else { room.steps.min(room.quota.most) };
         let bounds = if room.is_whole { Bounds::ANY } else { room.length };
         let counter = Counter::new(bounds, longest.saturating_add(room.past)).at_least_to_one();
@@ -33,7 +33,7 @@ impl Rule for Length {
         self.counter.add(0, self.past)
     }
 
-    fn next(&self, length: usize, event: Event) -> Option<usize> {
+    fn next(&self, length: usize, event: PathEvent) -> Option<usize> {
         match event.act {
             Act::Continue => self.counter.add(length, event.duration),
             Act::Open if self.may_end(length) && !(self.is_whole && event.was_inside) => self.counter.add(0, 1),

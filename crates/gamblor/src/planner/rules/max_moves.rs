@@ -1,13 +1,13 @@
 //! `--max-moves`: how many moves have ended in the period.
 
 use super::counter::Counter;
-use super::{Event, Room, Rule, Suspect};
+use super::{PathEvent, PeriodRoom, Rule, Suspect};
 use crate::problem::{Bounds, Terms};
 
 pub(super) struct MaxMoves(Counter);
 
 impl MaxMoves {
-    pub(super) fn new(terms: &Terms, room: &Room) -> Self {
+    pub(super) fn new(terms: &Terms, room: &PeriodRoom) -> Self {
         // No move ends on step 0.
         let ceiling = (room.steps - usize::from(room.periods == 1)).div_ceil(terms.min_stay);
         Self(Counter::new(Bounds { least: 0, most: terms.max_moves }, ceiling))
@@ -15,7 +15,7 @@ impl MaxMoves {
 }
 
 impl Rule for MaxMoves {
-    fn next(&self, moves: usize, event: Event) -> Option<usize> {
+    fn next(&self, moves: usize, event: PathEvent) -> Option<usize> {
         self.0.add(moves, event.moves.into())
     }
 

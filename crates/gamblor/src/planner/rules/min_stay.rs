@@ -1,12 +1,12 @@
 //! `--min-stay`: the steps so far at the present place. The stay that begins on step 0 counts as long enough.
 
-use super::{Event, Room, Rule, Suspect};
+use super::{PathEvent, PeriodRoom, Rule, Suspect};
 use crate::problem::Terms;
 
 pub(super) struct MinStay(usize);
 
 impl MinStay {
-    pub(super) fn new(terms: &Terms, room: &Room) -> Self {
+    pub(super) fn new(terms: &Terms, room: &PeriodRoom) -> Self {
         Self(if terms.max_moves == 0 { 1 } else { terms.min_stay.min(room.all_steps) })
     }
 }
@@ -16,7 +16,7 @@ impl Rule for MinStay {
         Some(self.0)
     }
 
-    fn next(&self, stayed: usize, event: Event) -> Option<usize> {
+    fn next(&self, stayed: usize, event: PathEvent) -> Option<usize> {
         if event.moves { (stayed == self.0).then_some(1) } else { Some(self.0.min(stayed + 1)) }
     }
 

@@ -15,7 +15,7 @@ use max_moves::MaxMoves;
 use min_stay::MinStay;
 use quota::Quota;
 use rest::Rest;
-pub(super) use room::Room;
+pub(super) use room::PeriodRoom;
 use windows::Windows;
 
 use crate::problem::Terms;
@@ -31,7 +31,7 @@ pub(super) enum Act {
 
 /// A path's way from one step to the next on which it is at a place.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
+pub(super) struct PathEvent {
     pub(super) act: Act,
     pub(super) moves: bool,
     pub(super) duration: usize,
@@ -61,7 +61,7 @@ pub(super) trait Rule {
     }
 
     /// The count after an event, or `None` if that breaks the rule.
-    fn next(&self, count: usize, event: Event) -> Option<usize>;
+    fn next(&self, count: usize, event: PathEvent) -> Option<usize>;
 
     fn is_met(&self, _count: usize, _ending: Ending) -> bool {
         true
@@ -91,7 +91,7 @@ pub(super) const MOVES: usize = 4;
 
 /// Each rule, counted only as far as it could bind.
 pub(super) struct Counters {
-    pub(super) room: Room,
+    pub(super) room: PeriodRoom,
     windows: Windows,
     quota: Quota,
     length: Length,
@@ -103,7 +103,7 @@ pub(super) struct Counters {
 impl Counters {
     /// `None` if the minimums cannot be met in so few steps.
     pub(super) fn new(terms: &Terms, has_transit: bool) -> Option<Self> {
-        let room = Room::new(terms, has_transit)?;
+        let room = PeriodRoom::new(terms, has_transit)?;
         let (windows, length) = (Windows::new(terms, &room), Length::new(&room));
         Some(Self {
             quota: Quota::new(terms, &room, windows.limit(), length.limit()),

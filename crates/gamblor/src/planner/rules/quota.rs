@@ -1,7 +1,7 @@
 //! `--quota` and `--energy`: how many steps the period has played at a place.
 
 use super::counter::Counter;
-use super::{Act, Ending, Event, Room, Rule, Suspect};
+use super::{Act, Ending, PathEvent, PeriodRoom, Rule, Suspect};
 use crate::message::counted;
 use crate::problem::{Bounds, Terms, Weights};
 
@@ -14,7 +14,7 @@ pub(super) struct Quota {
 
 impl Quota {
     /// The quota may have stood in for the limits on windows and length, so only what is kept of them can stand in for it.
-    pub(super) fn new(terms: &Terms, room: &Room, most_windows: usize, longest: usize) -> Self {
+    pub(super) fn new(terms: &Terms, room: &PeriodRoom, most_windows: usize, longest: usize) -> Self {
         let covered = most_windows.min(room.most_windows).saturating_mul(longest);
         let marks_last_step = terms.quota == Bounds::ANY && matches!(terms.weights, Weights::LastDiffers { .. });
         let bounds = if marks_last_step { Bounds::exactly(1) } else { room.quota };
@@ -23,7 +23,7 @@ impl Quota {
 }
 
 impl Rule for Quota {
-    fn next(&self, played: usize, event: Event) -> Option<usize> {
+    fn next(&self, played: usize, event: PathEvent) -> Option<usize> {
         match event.act {
             // With no window to come, what only a window could use is forgotten, and those layers merge.
             Act::Wait if event.is_spent => Some(played.min(self.counter.least)),

@@ -1,6 +1,6 @@
 //! `--rest` and `--rested`: the steps since the last window, transit included, or 0 inside one.
 
-use super::{Act, Ending, Event, Room, Rule, Suspect};
+use super::{Act, Ending, PathEvent, PeriodRoom, Rule, Suspect};
 use crate::message::counted;
 use crate::problem::{Before, Terms};
 
@@ -19,7 +19,7 @@ pub(super) struct Rest {
 }
 
 impl Rest {
-    pub(super) fn new(terms: &Terms, room: &Room, most_windows: usize) -> Self {
+    pub(super) fn new(terms: &Terms, room: &PeriodRoom, most_windows: usize) -> Self {
         let rested = if let Before::Rested(steps) = terms.before { Some(steps) } else { None };
         let ceiling = room.all_steps.saturating_add(rested.unwrap_or(0));
         let (shortest, is_one_period) = (terms.rest.map(|rest| rest.min(ceiling)), room.periods == 1);
@@ -52,7 +52,7 @@ impl Rule for Rest {
     }
 
     /// A window that ends does so on the step of departure, so the steps in transit are rest.
-    fn next(&self, rest: usize, event: Event) -> Option<usize> {
+    fn next(&self, rest: usize, event: PathEvent) -> Option<usize> {
         let rest = rest.saturating_add(event.duration - usize::from(event.act != Act::Wait));
         let shortest = match self.before {
             Before::Nothing if event.was_fresh => 0,

@@ -3,7 +3,7 @@
 use crate::problem::{Before, Bounds, Terms, Weights};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::planner) struct Room {
+pub(in crate::planner) struct PeriodRoom {
     /// All the steps, the periods, and the steps of the longest period.
     pub(in crate::planner) all_steps: usize,
     pub(super) periods: usize,
@@ -24,7 +24,7 @@ pub(in crate::planner) struct Room {
     pub(in crate::planner) most_moves: usize,
 }
 
-impl Room {
+impl PeriodRoom {
     /// `None` if the minimums cannot be met in so few steps.
     pub(super) fn new(terms: &Terms, has_transit: bool) -> Option<Self> {
         let Terms { mut length, mut quota, mut windows, .. } = *terms;

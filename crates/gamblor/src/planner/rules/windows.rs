@@ -1,7 +1,7 @@
 //! `--windows`: how many windows the period has had, a running one included.
 
 use super::counter::Counter;
-use super::{Act, Ending, Event, Room, Rule, Suspect};
+use super::{Act, Ending, PathEvent, PeriodRoom, Rule, Suspect};
 use crate::message::counted;
 use crate::problem::{Bounds, Terms};
 
@@ -11,7 +11,7 @@ pub(super) struct Windows {
 }
 
 impl Windows {
-    pub(super) fn new(terms: &Terms, room: &Room) -> Self {
+    pub(super) fn new(terms: &Terms, room: &PeriodRoom) -> Self {
         // A limit of one window is kept even if it cannot bind, as it spares counting the rest after that window.
         let most = if room.most_windows <= 1 { room.windows.most.min(1) } else { room.windows.most };
         let running = usize::from(room.past > 0 && terms.periods[0].is_planned);
@@ -29,7 +29,7 @@ impl Rule for Windows {
         self.counter.add(0, self.running)
     }
 
-    fn next(&self, windows: usize, event: Event) -> Option<usize> {
+    fn next(&self, windows: usize, event: PathEvent) -> Option<usize> {
         self.counter.add(windows, usize::from(event.act == Act::Open))
     }
 

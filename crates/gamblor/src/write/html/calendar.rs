@@ -22,10 +22,10 @@ const LABELLED_ROWS: usize = 31;
 /// What is the same for a plan and its alternatives.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Calendar {
+pub(super) struct CalendarView {
     /// What a period is called.
     noun: &'static str,
-    rows: Vec<Row>,
+    rows: Vec<CalendarRow>,
     left_out: usize,
     /// The rows that have room for their names.
     labelled: Vec<usize>,
@@ -43,7 +43,7 @@ pub(super) struct Calendar {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Row {
+struct CalendarRow {
     name: String,
     first: usize,
     last: usize,
@@ -61,7 +61,7 @@ pub(super) struct Marking {
     rows: Vec<(String, Option<String>, String)>,
 }
 
-impl Calendar {
+impl CalendarView {
     /// `None` unless there are several periods.
     pub(super) fn new(plan: &Plan, at_once: Option<&Plan>, clock: Clock) -> Result<Option<Self>> {
         let (problem, all @ [_, _, ..]) = (plan.problem(), plan.periods()?) else { return Ok(None) };
@@ -73,7 +73,7 @@ impl Calendar {
         let mut open = (0..slots.count()).filter(is_open);
         let drawn = open.next().map_or(0..slots.count(), |first| first..open.next_back().unwrap_or(first) + 1);
 
-        let row = |(index, period): (usize, &Subtotal)| Row {
+        let row = |(index, period): (usize, &Subtotal)| CalendarRow {
             name: clipped(slots.row_name(index).unwrap_or_else(|| clock.start(period.first)), 40),
             first: period.first.0,
             last: period.last.0,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::words::{clipped, name};
 use crate::message::counted;
-use crate::write::legs::{Leg, for_each_leg};
+use crate::write::legs::{ShownLeg, for_each_leg};
 use crate::write::prose::{Clock, figure};
 use crate::{Place, Plan, Result, Table};
 
@@ -30,15 +30,15 @@ impl<T> List<T> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Lists {
-    window_list: List<Line>,
+pub(super) struct Listings {
+    window_list: List<ListItem>,
     /// Empty where there is one place, since it would only repeat the windows.
-    stay_list: List<Line>,
+    stay_list: List<ListItem>,
 }
 
 /// A window or a stay.
 #[derive(Serialize)]
-struct Line {
+struct ListItem {
     place: String,
     window: Option<usize>,
     first: usize,
@@ -50,14 +50,14 @@ struct Line {
     running: String,
 }
 
-impl Lists {
+impl Listings {
     pub(super) fn new(plan: &Plan, clock: Clock, most: usize) -> Result<Self> {
         let table = &plan.problem().table;
         let (mut window_list, mut stay_list) = (List::new(most), List::new(most));
         let (mut open, mut summed) = (None::<Tour>, Ok(()));
         for_each_leg(plan, |leg| {
             if table.places.count() > 1 {
-                stay_list.push(|| Line::new(leg, Tour::new(leg).places(table), clock));
+                stay_list.push(|| ListItem::new(leg, Tour::new(leg).places(table), clock));
             }
             let Some(window) = leg.window else { return };
             match &mut open {
@@ -65,15 +65,15 @@ impl Lists {
                 _ => open = Some(Tour::new(leg)),
             }
             if let Some(tour) = open.take_if(|_| leg.last == plan.windows()[window].last) {
-                window_list.push(|| Line::new(tour.whole, tour.places(table), clock));
+                window_list.push(|| ListItem::new(tour.whole, tour.places(table), clock));
             }
         })?;
         summed.map(|()| Self { window_list, stay_list })
     }
 }
 
-impl Line {
-    fn new(Leg { window, first, last, earned, cost, running, .. }: Leg, place: String, clock: Clock) -> Self {
+impl ListItem {
+    fn new(ShownLeg { window, first, last, earned, cost, running, .. }: ShownLeg, place: String, clock: Clock) -> Self {
         let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label, 40));
         let [earned, cost, running] = [earned, cost, running].map(figure);
         Self { place, window, first: first.0, last: last.0, start, end, earned, cost, running }
@@ -82,21 +82,21 @@ impl Line {
 
 /// Legs that follow each other, as one, which has the first of their places.
 struct Tour {
-    whole: Leg,
+    whole: ShownLeg,
     last_place: Option<Place>,
     moves: usize,
 }
 
 impl Tour {
-    fn new(leg: Leg) -> Self {
+    fn new(leg: ShownLeg) -> Self {
         Self { whole: leg, last_place: leg.place, moves: 0 }
     }
 
-    fn extend(&mut self, leg: Leg) -> Result<()> {
+    fn extend(&mut self, leg: ShownLeg) -> Result<()> {
         self.moves += usize::from(self.last_place.is_some() && leg.place.is_some());
         self.last_place = leg.place.or(self.last_place);
         let (earned, cost) = (self.whole.earned.plus(leg.earned)?, self.whole.cost.plus(leg.cost)?);
-        self.whole = Leg { place: self.whole.place.or(leg.place), first: self.whole.first, earned, cost, ..leg };
+        self.whole = ShownLeg { place: self.whole.place.or(leg.place), first: self.whole.first, earned, cost, ..leg };
         Ok(())
     }
 

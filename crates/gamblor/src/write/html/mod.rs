@@ -27,7 +27,7 @@ use crate::message::printable;
 use crate::plan::{Comparisons, affordable};
 use crate::{Message, Plan, Result, Shell, Step};
 use answer::Answer;
-use calendar::Calendar;
+use calendar::CalendarView;
 use map::Map;
 use picture::Picture;
 use power::Gauge;
@@ -81,7 +81,7 @@ pub fn report(plan: &Plan, origin: &Origin, out: impl Write) -> Result<()> {
     // A plan that was checked is compared only with the best, but its calendar has bars for playing at once too.
     let own = if plan.is_best || plan.periods()?.len() < 2 { None } else { affordable(plan.at_once())? };
     let at_once = comparisons.at_once.as_ref().or(own.as_ref());
-    let calendar = Calendar::new(plan, at_once, clock)?;
+    let calendar = CalendarView::new(plan, at_once, clock)?;
     let track = |shown: &Plan, answer: Answer| -> Result<Track> {
         let marking = calendar.as_ref().map(|calendar| calendar.mark(shown, at_once, clock)).transpose()?;
         Track::new(shown, plan, answer, marking, clock, thinning)
@@ -122,7 +122,7 @@ struct Figures {
     unit: Option<String>,
     power: Option<Gauge>,
     rival: Option<Rival>,
-    calendar: Option<Calendar>,
+    calendar: Option<CalendarView>,
     /// The plan, and then its alternatives.
     plans: Vec<Track>,
     alternatives_left_out: usize,

@@ -32,13 +32,13 @@ pub(super) enum Picture {
     Grid {
         rows: usize,
         columns: usize,
-        frames: Option<Frames>,
+        frames: Option<Animation>,
     },
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Frames {
+pub(super) struct Animation {
     steps_apart: usize,
     /// A tile is this many places high and wide.
     tile: (usize, usize),
@@ -52,7 +52,7 @@ impl Picture {
         Ok(match network.links {
             Links::Grid { rows, columns, .. } if rows.max(columns) > MOST_DOTS_A_SIDE => {
                 let frames =
-                    (thinning.places_each > 1).then(|| Frames::new(problem, clock, rows, columns)).transpose()?;
+                    (thinning.places_each > 1).then(|| Animation::new(problem, clock, rows, columns)).transpose()?;
                 Some(Self::Grid { rows, columns, frames })
             }
             _ if !(2..=MOST_PLACES).contains(&network.places) => None,
@@ -68,7 +68,7 @@ impl Picture {
     }
 }
 
-impl Frames {
+impl Animation {
     fn new(problem: &Problem, clock: Clock, rows: usize, columns: usize) -> Result<Self> {
         let (steps, mut cursor) = (problem.table.steps(), Cursor::new(&problem.table, &problem.resources));
         let (steps_apart, tile) =

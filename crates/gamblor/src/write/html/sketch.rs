@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::calendar::{Calendar, Marking};
+use super::calendar::{CalendarView, Marking};
 use super::power::Gauge;
 use super::words::reward_unit;
 use crate::plan::affordable;
@@ -22,7 +22,7 @@ struct Sketch<'a> {
     gauge: Option<Gauge>,
     /// The steps on which the gauge's reading changes, and what it then reads.
     readings: Vec<(usize, f64)>,
-    calendar: Option<Calendar>,
+    calendar: Option<CalendarView>,
     marking: Option<Marking>,
 }
 
@@ -33,7 +33,7 @@ pub fn sketch(plan: &Plan, with_calendar: bool, out: impl Write) -> Result<()> {
     let (clock, gauge) = (Clock::new(&problem.table, Shell::Python), Gauge::new(problem));
     let has_calendar = with_calendar && plan.periods()?.len() > 1;
     let at_once = if has_calendar { affordable(plan.at_once())? } else { None };
-    let calendar = if has_calendar { Calendar::new(plan, at_once.as_ref(), clock)? } else { None };
+    let calendar = if has_calendar { CalendarView::new(plan, at_once.as_ref(), clock)? } else { None };
     let marking = calendar.as_ref().map(|calendar| calendar.mark(plan, at_once.as_ref(), clock)).transpose()?;
     let mut readings: Vec<(usize, f64)> = Vec::new();
     if let Some(gauge) = gauge {

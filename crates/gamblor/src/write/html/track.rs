@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::calendar::Marking;
-use super::lists::Lists;
+use super::lists::Listings;
 use super::power::Gauge;
 use super::thinning::Thinning;
 use super::words::name;
@@ -28,11 +28,11 @@ pub(super) struct Track {
     difference: String,
     when: String,
     moves: usize,
-    marks: Vec<Mark>,
+    marks: Vec<TrackPoint>,
     /// The names of the places in `marks`, where the map's rows don't give them.
     names: BTreeMap<usize, String>,
     #[serde(flatten)]
-    lists: Lists,
+    lists: Listings,
     marking: Option<Marking>,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Track {
 ///
 /// A column of several steps shows the first that is played at a place, so that no window falls between two columns.
 #[derive(Serialize)]
-struct Mark(usize, Option<usize>, Option<usize>, String, Option<String>);
+struct TrackPoint(usize, Option<usize>, Option<usize>, String, Option<String>);
 
 impl Track {
     pub(super) fn new(
@@ -63,14 +63,14 @@ impl Track {
             moves: plan.stays().len() - 1,
             names: places.map(|place| (place, name(table, crate::Place(place)))).collect(),
             marks,
-            lists: Lists::new(plan, clock, most)?,
+            lists: Listings::new(plan, clock, most)?,
             marking,
         })
     }
 }
 
-fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<Mark>> {
-    let (mut marks, mut shown) = (Vec::<Mark>::new(), None::<Entry>);
+fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<TrackPoint>> {
+    let (mut marks, mut shown) = (Vec::<TrackPoint>::new(), None::<Entry>);
     let gauge = Gauge::new(plan.problem());
     let rank = |entry: &Entry| (entry.place.is_some() && entry.window.is_some(), entry.place.is_some());
     for_each_entry(plan, |entry| {
@@ -80,7 +80,8 @@ fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<Mark>> {
         if passed.is_multiple_of(thinning.steps_each) || passed == plan.problem().table.steps() {
             let place = best.place.map(|place| place.0);
             let reading = gauge.map(|gauge| figure(gauge.read(&best)));
-            let mark = Mark(entry.step.0 / thinning.steps_each, place, best.window, figure(entry.running), reading);
+            let mark =
+                TrackPoint(entry.step.0 / thinning.steps_each, place, best.window, figure(entry.running), reading);
             if marks.last().is_none_or(|last| (last.1, last.2, &last.3, &last.4) != (mark.1, mark.2, &mark.3, &mark.4))
             {
                 marks.push(mark);

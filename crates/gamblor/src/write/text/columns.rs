@@ -13,13 +13,13 @@ pub(super) enum Align {
     Decimal,
 }
 
-pub(super) struct Columns {
+pub(super) struct TextColumns {
     aligns: Vec<Align>,
     /// The header, and then the rest.
     rows: Vec<Vec<String>>,
 }
 
-impl Columns {
+impl TextColumns {
     pub(super) fn new(headers: impl IntoIterator<Item = (impl Into<String>, Align)>) -> Self {
         let (headers, aligns) = headers.into_iter().map(|(header, align)| (header.into(), align)).unzip();
         Self { aligns, rows: vec![headers] }
@@ -79,7 +79,8 @@ mod tests {
 
     #[test]
     fn wide_letters_and_decimal_points_line_up() {
-        let mut columns = Columns::new([("place", Align::Left), ("unused", Align::Right), ("earned", Align::Decimal)]);
+        let mut columns =
+            TextColumns::new([("place", Align::Left), ("unused", Align::Right), ("earned", Align::Decimal)]);
         columns.row(["東京都", "", "5"].map(String::from));
         columns.row(["Köln", "", "-12.25"].map(String::from));
         assert_eq!(columns.lines(), ["  place   earned", "  東京都    5.00", "  Köln    -12.25"]);

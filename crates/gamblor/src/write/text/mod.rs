@@ -17,7 +17,7 @@ use super::wording::{amount, compared, energy};
 use crate::message::{counted, printable};
 use crate::plan::Comparisons;
 use crate::{Plan, Result, Span, Window};
-use columns::{Align, Columns};
+use columns::{Align, TextColumns};
 
 const STRONG: anstyle::Style = anstyle::Style::new().bold();
 const FAINT: anstyle::Style = anstyle::Style::new().dimmed();
@@ -106,7 +106,7 @@ fn alternatives(plan: &Plan, clock: Clock, style: Style, out: &mut impl Write) -
     writeln!(out)?;
     let headers =
         [("alternative", Align::Right), ("total", Align::Decimal), ("", Align::Right), ("moves", Align::Right)];
-    let mut columns = Columns::new(headers.into_iter().chain([("when", Align::Left)]));
+    let mut columns = TextColumns::new(headers.into_iter().chain([("when", Align::Left)]));
     for (index, other) in found.iter().take(MOST_ALTERNATIVES).enumerate() {
         let total = figure(other.total());
         let moves =

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::columns::{Align, Columns};
+use super::columns::{Align, TextColumns};
 use super::{FAINT, STRONG, amount_header};
 use crate::message::counted;
 use crate::write::Style;
@@ -28,7 +28,7 @@ pub(super) fn write(
     let left_out = if periods.len() > MOST_ROWS[has_route] { ends..periods.len() - ends } else { 0..0 };
     let shown = Vec::from_iter((0..left_out.start).chain(left_out.end..periods.len()));
 
-    let mut columns = Columns::new([
+    let mut columns = TextColumns::new([
         ("from".to_owned(), if clock.has_labels() { Align::Left } else { Align::Right }),
         (if plan.problem().terms.meter.is_some() { "runs" } else { "plays" }.to_owned(), Align::Left),
         (amount_header(plan, "total"), Align::Decimal),

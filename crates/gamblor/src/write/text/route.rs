@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::io::Write;
 
-use super::columns::{Align, Columns};
+use super::columns::{Align, TextColumns};
 use super::{FAINT, STRONG};
 use crate::message::counted;
 use crate::write::Style;
-use crate::write::legs::{Leg, for_each_leg};
+use crate::write::legs::{ShownLeg, for_each_leg};
 use crate::write::prose::{Clock, figure, short_name};
 use crate::{Number, Plan, Result, Shell};
 
@@ -20,12 +20,12 @@ const END_ROWS: usize = 8;
 #[derive(Default)]
 struct Ends {
     count: usize,
-    head: Vec<Leg>,
-    tail: VecDeque<Leg>,
+    head: Vec<ShownLeg>,
+    tail: VecDeque<ShownLeg>,
 }
 
 impl Ends {
-    fn push(&mut self, leg: Leg) {
+    fn push(&mut self, leg: ShownLeg) {
         self.count += 1;
         if self.head.len() < MOST_ROWS {
             self.head.push(leg);
@@ -37,7 +37,7 @@ impl Ends {
     }
 
     /// The legs to show, and how many are left out after the first [`END_ROWS`].
-    fn shown(mut self) -> (Vec<Leg>, usize) {
+    fn shown(mut self) -> (Vec<ShownLeg>, usize) {
         if self.count > MOST_ROWS {
             self.head.truncate(END_ROWS);
             self.head.extend(self.tail);
@@ -76,11 +76,11 @@ pub(super) fn write(plan: &Plan, clock: Clock, style: Style, out: &mut impl Writ
     Ok(())
 }
 
-fn columns(plan: &Plan, clock: Clock, legs: &[Leg]) -> Columns {
+fn columns(plan: &Plan, clock: Clock, legs: &[ShownLeg]) -> TextColumns {
     let problem = plan.problem();
     let time = if clock.has_labels() { Align::Left } else { Align::Right };
     let [earned, cost] = if problem.terms.minimize { ["paid", "extra"] } else { ["earned", "cost"] };
-    let mut columns = Columns::new([
+    let mut columns = TextColumns::new([
         ("window", Align::Right),
         ("place", Align::Left),
         ("from", time),

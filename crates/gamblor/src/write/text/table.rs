@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use super::STRONG;
-use super::columns::{Align, Columns, even_decimals};
+use super::columns::{Align, TextColumns, even_decimals};
 use crate::write::Style;
-use crate::write::excerpt::{Cell, Excerpt};
+use crate::write::excerpt::{Excerpt, ShownCell};
 use crate::write::prose::{Clock, figure, short_name};
 use crate::{Number, Plan, Result, Step, Window};
 
@@ -43,7 +43,7 @@ pub fn table(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
     }
 
     let names = excerpt.places.iter().map(|&place| (short_name(table, place) + " ", Align::Right));
-    let mut columns = Columns::new([("step".to_owned(), Align::Right)].into_iter().chain(names));
+    let mut columns = TextColumns::new([("step".to_owned(), Align::Right)].into_iter().chain(names));
     let cells: Vec<_> =
         (0..excerpt.places.len()).map(|index| column(excerpt.rows.iter().map(|row| &row[index]))).collect();
     for (index, step) in excerpt.steps.enumerate() {
@@ -63,17 +63,17 @@ pub fn table(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
 }
 
 /// One place's cells, all of one width.
-fn column<'a>(cells: impl Iterator<Item = &'a Cell> + Clone) -> Vec<String> {
-    let aligned = |number: fn(&Cell) -> Option<Number>| {
+fn column<'a>(cells: impl Iterator<Item = &'a ShownCell> + Clone) -> Vec<String> {
+    let aligned = |number: fn(&ShownCell) -> Option<Number>| {
         let mut figures: Vec<_> = cells.clone().map(|cell| number(cell).map_or("-".to_owned(), figure)).collect();
         even_decimals(figures.iter_mut().collect());
         let width = figures.iter().map(String::len).max().unwrap_or(0);
         figures.into_iter().map(move |figure| format!("{figure:>width$}"))
     };
     let figures = aligned(|cell| cell.reward).zip(aligned(|cell| cell.total));
-    let marked = |(cell, (reward, total)): (&Cell, _)| match cell {
-        Cell { played: true, .. } => format!("[{reward} {total}]"),
-        Cell { on_route: true, .. } => format!("({reward} {total})"),
+    let marked = |(cell, (reward, total)): (&ShownCell, _)| match cell {
+        ShownCell { played: true, .. } => format!("[{reward} {total}]"),
+        ShownCell { on_route: true, .. } => format!("({reward} {total})"),
         _ => format!(" {reward} {total} "),
     };
     cells.clone().zip(figures).map(marked).collect()
