@@ -3,20 +3,18 @@
 use std::error::Error as _;
 use std::io;
 
-use gamblor::{ErrorKind, Message, Shell};
-
-use crate::terminal;
+use gamblor::{ErrorKind, Message};
 
 /// A well-formed question whose answer is no.
-const NO: u8 = 1;
+pub(crate) const NO: u8 = 1;
 pub(crate) const BAD_INPUT: u8 = 2;
 
 pub(crate) type Outcome<T = ()> = Result<T, CommandFailure>;
 
 #[derive(Debug)]
 pub(crate) struct CommandFailure {
-    status: u8,
-    message: Option<Message>,
+    pub(crate) status: u8,
+    pub(crate) message: Option<Message>,
 }
 
 impl CommandFailure {
@@ -34,16 +32,6 @@ impl CommandFailure {
     /// Status 2, with what is wrong.
     pub(crate) fn bad_input(cause: impl Into<Message>) -> Self {
         Self { status: BAD_INPUT, message: Some(cause.into()) }
-    }
-
-    /// Prints the message on standard error, and gives the exit status.
-    pub(crate) fn announce(self) -> u8 {
-        match self.message.as_ref().map(|message| message.text(Shell::CommandLine)) {
-            Some(reason) if self.status == NO => terminal::refusal(reason),
-            Some(cause) => terminal::error(cause),
-            None => {}
-        }
-        self.status
     }
 }
 

@@ -45,11 +45,11 @@ struct Gamblor {
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     interrupt::restore();
     match Gamblor::try_parse_from(arguments.into_iter().map(Into::<OsString>::into)) {
-        Ok(Gamblor { command }) => command.run().map_or_else(CommandFailure::announce, |()| 0),
+        Ok(Gamblor { command }) => command.run().map_or_else(terminal::announce, |()| 0),
         Err(usage) => match usage.print() {
             Ok(()) if usage.use_stderr() => failure::BAD_INPUT,
             Ok(()) => 0,
-            Err(error) => CommandFailure::from(error).announce(),
+            Err(error) => terminal::announce(error.into()),
         },
     }
 }

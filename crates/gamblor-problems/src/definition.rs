@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use crate::quiz::Key;
 use crate::random::Random;
 use crate::reader::CaseReader;
+use crate::technique::Family;
 use crate::{Approach, Error, Size, Technique};
 
 /// How cases are laid out in a problem's input and output.
@@ -27,6 +27,19 @@ pub(crate) struct ProblemFacts {
     /// The hint that takes a slow solution past the small, the large and the huge inputs.
     pub(crate) speed_hints: [usize; 3],
     pub(crate) quiz: Key,
+}
+
+/// The right answers to one problem's quiz.
+#[derive(Debug)]
+pub(crate) struct Key {
+    /// The families that lead to an approach that is fast enough.
+    pub(crate) families: &'static [Family],
+    /// The inputs that the approach must be fast enough for.
+    pub(crate) size: Size,
+    /// Each approach in a phrase, in their order.
+    pub(crate) ideas: &'static [&'static str],
+    /// How many of them, from the first, are too slow for that size.
+    pub(crate) too_slow: usize,
 }
 
 /// A case that is chosen for the bug that it catches.

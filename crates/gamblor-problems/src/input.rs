@@ -8,9 +8,10 @@ use crate::approach::Work;
 use crate::definition::CaseFormat;
 use crate::error::quoted;
 use crate::estimate::Estimate;
-use crate::problem::Label;
+use crate::problem::{Label, Maker};
+use crate::random::Random;
 use crate::reader::{CaseReader, InputField};
-use crate::{Error, Problem};
+use crate::{Error, Problem, Size};
 
 const CASES: InputField = InputField::new("the number of cases", 0, u64::MAX);
 
@@ -19,6 +20,37 @@ const CASES: InputField = InputField::new("the number of cases", 0, u64::MAX);
 pub struct Input {
     pub(crate) problem: &'static Problem,
     pub(crate) cases: Vec<SharedCase>,
+}
+
+impl Problem {
+    /// Reads the judge's input, in time and memory proportional to its length.
+    ///
+    /// It is UTF-8, or UTF-16 with a byte-order mark. Line endings, blank lines and extra spaces make no difference.
+    ///
+    /// # Errors
+    /// [`Error::Input`], with the line and case, if it is truncated or malformed, or goes on after its last case.
+    /// For the `gamblor` problem, [`Error::Puzzle`] or [`Error::NoAnswer`].
+    pub fn read(&'static self, input: impl AsRef<[u8]>) -> Result<Input, Error> {
+        Input::read(self, &encoding_rs::UTF_8.decode(input.as_ref()).0)
+    }
+
+    /// A valid input, the same for the same seed on every machine. Display it to get its text.
+    ///
+    /// Where the format has cases, a small input has 100, a large one 20, and a huge one 1.
+    pub fn generate(&'static self, size: Size, seed: u64) -> Input {
+        self.made(self.random_case, size, seed)
+    }
+
+    /// The same, of the cases that shortcuts get wrong.
+    pub(crate) fn tricky(&'static self, size: Size, seed: u64) -> Input {
+        self.made(self.tricky_case, size, seed)
+    }
+
+    fn made(&'static self, make: Maker, size: Size, seed: u64) -> Input {
+        let count = if self.about.layout == CaseFormat::Single { 1 } else { size.pick(100, 20, 1) };
+        let mut random = Random::new(seed);
+        Input { problem: self, cases: (0..count).map(|_| make(size, &mut random)).collect() }
+    }
 }
 
 impl Input {

@@ -36,6 +36,7 @@ mod quiz;
 mod random;
 mod reader;
 mod shrink;
+mod size;
 mod technique;
 #[cfg(test)]
 mod tests;
@@ -45,9 +46,10 @@ pub use approach::Approach;
 pub use arithmetic::Whole;
 pub use error::Error;
 pub use input::{Input, Solution};
-pub use problem::{Problem, Size};
+pub use problem::Problem;
 pub use problems::*;
 pub use quiz::{Choice, Question};
+pub use size::Size;
 pub use technique::Technique;
 
 /// The guide to choosing an approach, in Markdown: ten questions to ask, and the nine families that they point to.

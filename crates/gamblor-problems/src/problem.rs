@@ -1,52 +1,14 @@
 //! A problem of the catalogue, found by name.
 
-use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::any_case::SharedCase;
-use crate::definition::{CaseFormat, Corner, Definition, ProblemFacts};
+use crate::definition::{Corner, Definition, ProblemFacts};
 use crate::random::Random;
 use crate::reader::CaseReader;
-use crate::{Error, Input, Technique};
+use crate::{Error, Size, Technique};
 
-/// How large an input is. Each problem's page states the limits of each size.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Size {
-    /// Within reach of a naive approach.
-    Small,
-    /// The limits of the original contest.
-    Large,
-    /// One case, far beyond those limits.
-    Huge,
-}
-
-impl Size {
-    pub(crate) const ALL: [Self; 3] = [Self::Small, Self::Large, Self::Huge];
-    const NAMES: [&str; 3] = ["small", "large", "huge"];
-
-    pub(crate) fn pick<T: Copy>(self, small: T, large: T, huge: T) -> T {
-        [small, large, huge][self as usize]
-    }
-}
-
-impl FromStr for Size {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let position = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        position.map(|at| Self::ALL[at]).ok_or_else(|| Error::unknown("size", name, &Self::NAMES))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Self::NAMES[*self as usize])
-    }
-}
-
-type Maker = fn(Size, &mut Random) -> SharedCase;
+pub(crate) type Maker = fn(Size, &mut Random) -> SharedCase;
 
 /// An approach without its types.
 #[derive(Debug, Clone, Copy)]
@@ -65,8 +27,8 @@ pub struct Problem {
     pub(crate) mistakes: fn() -> Vec<&'static str>,
     pub(crate) read_case: fn(&mut CaseReader) -> Result<SharedCase, Error>,
     pub(crate) corners: fn() -> Vec<Corner<SharedCase>>,
-    random_case: Maker,
-    tricky_case: Maker,
+    pub(crate) random_case: Maker,
+    pub(crate) tricky_case: Maker,
 }
 
 inventory::collect!(Problem);
@@ -146,33 +108,11 @@ impl Problem {
         let blocks = self.statement(0).split("```text").skip(1);
         blocks.filter_map(|block| block.trim_start().split("```").next())
     }
+}
 
-    /// Reads the judge's input, in time and memory proportional to its length.
-    ///
-    /// It is UTF-8, or UTF-16 with a byte-order mark. Line endings, blank lines and extra spaces make no difference.
-    ///
-    /// # Errors
-    /// [`Error::Input`], with the line and case, if it is truncated or malformed, or goes on after its last case.
-    /// For the `gamblor` problem, [`Error::Puzzle`] or [`Error::NoAnswer`].
-    pub fn read(&'static self, input: impl AsRef<[u8]>) -> Result<Input, Error> {
-        Input::read(self, &encoding_rs::UTF_8.decode(input.as_ref()).0)
-    }
-
-    /// A valid input, the same for the same seed on every machine. Display it to get its text.
-    ///
-    /// Where the format has cases, a small input has 100, a large one 20, and a huge one 1.
-    pub fn generate(&'static self, size: Size, seed: u64) -> Input {
-        self.made(self.random_case, size, seed)
-    }
-
-    /// The same, of the cases that shortcuts get wrong.
-    pub(crate) fn tricky(&'static self, size: Size, seed: u64) -> Input {
-        self.made(self.tricky_case, size, seed)
-    }
-
-    fn made(&'static self, make: Maker, size: Size, seed: u64) -> Input {
-        let count = if self.about.layout == CaseFormat::Single { 1 } else { size.pick(100, 20, 1) };
-        let mut random = Random::new(seed);
-        Input { problem: self, cases: (0..count).map(|_| make(size, &mut random)).collect() }
+impl Technique {
+    /// The problems that use it. Some families have none.
+    pub fn problems(self) -> impl Iterator<Item = &'static Problem> {
+        Problem::all().filter(move |problem| problem.techniques().iter().any(|used| self.covers(*used)))
     }
 }

@@ -1,20 +1,8 @@
 //! Two questions on a problem's statement: which family fits, and which approach.
 
-use crate::technique::Family;
-use crate::{Problem, Size, Technique};
-
-/// The right answers for one problem.
-#[derive(Debug)]
-pub(crate) struct Key {
-    /// The families that lead to an approach that is fast enough.
-    pub(crate) families: &'static [Family],
-    /// The inputs that the approach must be fast enough for.
-    pub(crate) size: Size,
-    /// Each approach in a phrase, in their order.
-    pub(crate) ideas: &'static [&'static str],
-    /// How many of them, from the first, are too slow for that size.
-    pub(crate) too_slow: usize,
-}
+use crate::definition::Key;
+use crate::technique::section;
+use crate::{Problem, Technique};
 
 /// A question with several choices, of which one or more are right.
 #[derive(Debug, Clone)]
@@ -38,12 +26,6 @@ pub struct Choice {
     pub idea: &'static str,
     /// Whether it is a right answer.
     pub fits: bool,
-}
-
-/// The part of a page from a heading of the second level to the next.
-pub(crate) fn section(page: &'static str, title: &str) -> &'static str {
-    let start = page.to_ascii_lowercase().find(&format!("\n## {title}\n")).map_or(page.len(), |at| at + 1);
-    &page[start..page[start..].find("\n## ").map_or(page.len(), |length| start + length)]
 }
 
 impl Problem {

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::quiz::section;
-use crate::{Error, GUIDE, Problem};
+use crate::{Error, GUIDE};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -88,10 +87,9 @@ impl Technique {
         FAMILIES[self.family as usize].1.0
     }
 
-    /// The problems that use it. Some families have none.
-    pub fn problems(self) -> impl Iterator<Item = &'static Problem> {
-        let covers = move |used: &Self| used.family == self.family && (self.within.is_none() || *used == self);
-        Problem::all().filter(move |problem| problem.techniques().iter().any(covers))
+    /// Whether `other` is this technique, or lies within this family.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        other.family == self.family && (self.within.is_none() || other == self)
     }
 }
 
@@ -99,4 +97,10 @@ impl fmt::Display for Technique {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.within.unwrap_or(self.family()))
     }
+}
+
+/// The part of a page from a heading of the second level to the next.
+pub(crate) fn section(page: &'static str, title: &str) -> &'static str {
+    let start = page.to_ascii_lowercase().find(&format!("\n## {title}\n")).map_or(page.len(), |at| at + 1);
+    &page[start..page[start..].find("\n## ").map_or(page.len(), |length| start + length)]
 }

@@ -18,6 +18,7 @@
 //! Data flows one way: [`read`] gives a [`Table`] and [`Edges`]; with [`Rules`] they make a [`Problem`]; that gives a
 //! [`Plan`]; and [`write`](mod@write) prints it. Steps and places count from 0.
 
+mod answers;
 mod batch;
 mod check;
 mod plan;

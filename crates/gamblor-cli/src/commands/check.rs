@@ -19,7 +19,7 @@ Exit status: 0 if the plan is legal, 1 if it is not, 2 for bad usage or input.";
 /// Score a saved or hand-made plan, name the first rule it breaks, and say how far it is from the best
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
-pub(crate) struct Check {
+pub(crate) struct CheckCommand {
     /// The JSON or CSV that `plan` writes, or any with `place` and `playing` for each step; - is standard input
     #[arg(long, value_name = "PLAN")]
     plan: PathBuf,
@@ -31,7 +31,7 @@ pub(crate) struct Check {
     question: ProblemFlags,
 }
 
-impl Check {
+impl CheckCommand {
     pub(crate) fn run(self) -> Outcome {
         if self.plan == *"-" && self.question.paths().any(|path| path == "-") {
             return Err(CommandFailure::bad_input("standard input can hold the plan or another file, but not both"));

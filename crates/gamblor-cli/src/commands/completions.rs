@@ -13,12 +13,12 @@ Examples:
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Completions {
+pub(crate) struct CompletionsCommand {
     /// The shell that will run the script
     shell: clap_complete::Shell,
 }
 
-impl Completions {
+impl CompletionsCommand {
     pub(crate) fn run(self) -> Outcome {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();

@@ -16,7 +16,7 @@ Examples:
 /// Print a problem's page, or the guide to choosing an approach
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Explain {
+pub(crate) struct ExplainCommand {
     /// A problem, or a family of the guide [default: the whole guide]
     #[arg(value_name = "PROBLEM", value_parser = TopicWord)]
     topic: Vec<String>,
@@ -26,7 +26,7 @@ pub(crate) struct Explain {
     hint: Option<usize>,
 }
 
-impl Explain {
+impl ExplainCommand {
     pub(crate) fn run(self) -> Outcome {
         let name = self.topic.join(" ");
         let (text, next) = match (Problem::named(&name), Technique::named(&name), self.hint) {

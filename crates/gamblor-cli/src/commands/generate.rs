@@ -13,7 +13,7 @@ Examples:
 /// Print a valid input for a problem, the same for the same seed on every machine
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Generate {
+pub(crate) struct GenerateCommand {
     /// The problem
     #[arg(value_parser = ProblemName)]
     problem: &'static Problem,
@@ -27,7 +27,7 @@ pub(crate) struct Generate {
     seed: u64,
 }
 
-impl Generate {
+impl GenerateCommand {
     pub(crate) fn run(self) -> Outcome {
         terminal::print(|out| Ok(write!(out, "{}", self.problem.generate(self.size, self.seed))?))
     }

@@ -14,7 +14,7 @@ Examples:
 /// Show how the files were understood, without planning
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Inspect {
+pub(crate) struct InspectCommand {
     #[command(flatten)]
     input: InputFlags,
 
@@ -22,7 +22,7 @@ pub(crate) struct Inspect {
     machine: Machine,
 }
 
-impl Inspect {
+impl InspectCommand {
     pub(crate) fn run(self) -> Outcome {
         let resources = self.machine.resources();
         let (table, edges) = self.input.load(&resources)?;

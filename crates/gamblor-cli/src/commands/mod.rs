@@ -15,10 +15,10 @@ mod solve;
 use crate::Outcome;
 
 macro_rules! commands {
-    ($($file:ident::$command:ident,)*) => {
+    ($($command:ident($arguments:ty),)*) => {
         #[derive(clap::Subcommand)]
         pub(crate) enum Command {
-            $($command(Box<$file::$command>),)*
+            $($command(Box<$arguments>),)*
         }
 
         impl Command {
@@ -33,14 +33,14 @@ macro_rules! commands {
 
 // In the order that `--help` shows them.
 commands! {
-    plan::Plan,
-    check::Check,
-    inspect::Inspect,
-    quiz::Quiz,
-    problems::Problems,
-    solve::Solve,
-    explain::Explain,
-    generate::Generate,
-    judge::Judge,
-    completions::Completions,
+    Plan(plan::PlanCommand),
+    Check(check::CheckCommand),
+    Inspect(inspect::InspectCommand),
+    Quiz(quiz::QuizCommand),
+    Problems(problems::ProblemsCommand),
+    Solve(solve::SolveCommand),
+    Explain(explain::ExplainCommand),
+    Generate(generate::GenerateCommand),
+    Judge(judge::JudgeCommand),
+    Completions(completions::CompletionsCommand),
 }

@@ -22,7 +22,7 @@ Examples:
 /// Find the best route, and the steps to play along it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
-pub(crate) struct Plan {
+pub(crate) struct PlanCommand {
     #[command(flatten)]
     output: OutputFlags,
 
@@ -34,7 +34,7 @@ pub(crate) struct Plan {
     question: ProblemFlags,
 }
 
-impl Plan {
+impl PlanCommand {
     pub(crate) fn run(self) -> Outcome {
         let output = self.output.prepare(self.question.paths())?;
         let plan = self.question.problem(|rules| rules.alternatives(self.alternatives.unwrap_or(0)))?.plan()?;

@@ -15,13 +15,13 @@ const SPOILER: &str = "This list gives the techniques away. To find them yoursel
 /// List the catalogue's contest problems, with their techniques and approaches
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Problems {
+pub(crate) struct ProblemsCommand {
     /// Only those that use this family of the guide, such as graphs, or this technique, such as heaps
     #[arg(long, value_name = "T")]
     technique: Option<String>,
 }
 
-impl Problems {
+impl ProblemsCommand {
     pub(crate) fn run(self) -> Outcome {
         let technique = self.technique.as_deref().map(Technique::named).transpose()?;
         let problems: Vec<_> = technique.map_or_else(|| Problem::all().collect(), |used| used.problems().collect());

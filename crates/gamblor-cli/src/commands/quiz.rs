@@ -18,7 +18,7 @@ Answer with a number or a name. An empty line passes, and q or the end of the in
 /// Show a problem's statement, ask which family and which approach fit, and then explain
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Quiz {
+pub(crate) struct QuizCommand {
     /// The problems to ask about [default: all of them]
     #[arg(value_name = "PROBLEM", value_parser = ProblemName)]
     problems: Vec<&'static Problem>,
@@ -30,7 +30,7 @@ enum Reply<'a> {
     Quit,
 }
 
-impl Quiz {
+impl QuizCommand {
     pub(crate) fn run(self) -> Outcome {
         let problems = if self.problems.is_empty() { Problem::all().collect() } else { self.problems };
         let (mut right, mut asked) = (0, 0);

@@ -18,7 +18,7 @@ Examples:
 /// Answer a problem's input as its judge expects, by any of its approaches
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Solve {
+pub(crate) struct SolveCommand {
     /// The problem
     #[arg(value_parser = ProblemName)]
     problem: &'static Problem,
@@ -40,7 +40,7 @@ pub(crate) struct Solve {
     exact: bool,
 }
 
-impl Solve {
+impl SolveCommand {
     pub(crate) fn run(self) -> Outcome {
         let input = self.read()?;
         terminal::notes(&input.notes().into_iter().map(Message::from).collect::<Vec<_>>());

@@ -12,7 +12,7 @@ use gamblor::{Message, Shell};
 pub(crate) use page::page;
 pub(crate) use progress::{hide as hide_progress, show, start_clock};
 
-use crate::Outcome;
+use crate::failure::{CommandFailure, NO, Outcome};
 
 /// Gives `write` a buffered standard output, and flushes it.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
@@ -58,6 +58,16 @@ pub(crate) fn notes<'a>(notes: impl IntoIterator<Item = &'a Message>) {
     for note in notes {
         say(AnsiColor::Cyan.on_default(), "note: ", note.text(Shell::CommandLine));
     }
+}
+
+/// Prints a failure's message on standard error, and gives the exit status.
+pub(crate) fn announce(failure: CommandFailure) -> u8 {
+    match failure.message.as_ref().map(|message| message.text(Shell::CommandLine)) {
+        Some(reason) if failure.status == NO => refusal(reason),
+        Some(cause) => error(cause),
+        None => {}
+    }
+    failure.status
 }
 
 pub(crate) fn error(cause: &str) {

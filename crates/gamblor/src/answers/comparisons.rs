@@ -1,13 +1,7 @@
 //! The other plans that a plan is measured against. They are sought here, so that no writer plans.
 
-use super::Plan;
 use super::both::both;
-use crate::{ErrorKind, Message, Number, Problem, Result, Step};
-
-/// In `f64`, totals that differ by less than this share of the larger are taken as equal.
-const TOLERANCE: f64 = 1e-9;
-/// So are those that differ by less than this share of all that was summed, which may have cancelled out.
-const ROUNDING: f64 = 1e-13;
+use crate::{ErrorKind, Message, Number, Plan, Problem, Result, Step};
 
 /// Each is `None` where no such plan is legal, where it says nothing, or where it needs too much memory.
 #[derive(Default)]
@@ -33,13 +27,13 @@ impl Comparisons {
             };
             return Ok(Self { best, ..Self::default() });
         }
-        let begins_at_once = plan.windows.first().is_some_and(|window| window.first == Step(0));
+        let begins_at_once = plan.windows().first().is_some_and(|window| window.first == Step(0));
         let is_open_ended = !problem.terms.must_play() && problem.rules.per.is_none();
         // For each rival: whether it says anything, and whether this plan is one.
-        let cases = [(problem.network.places > 1, plan.legs.len() == 1), (is_open_ended, begins_at_once)];
+        let cases = [(problem.network.places > 1, plan.stays().len() == 1), (is_open_ended, begins_at_once)];
         let searches = [Problem::best_total_without_moving, Problem::best_total_beginning_at_once];
         let rival = |index: usize| match cases[index] {
-            (true, true) => Ok(Some(plan.total)),
+            (true, true) => Ok(Some(plan.total())),
             (true, false) => affordable(searches[index](problem)),
             (false, _) => Ok(None),
         };
@@ -58,15 +52,6 @@ pub(crate) fn affordable<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     result.or_else(|error| if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) })
 }
 
-impl Problem {
-    /// How much better one total is than another: negative if it is worse, and 0 within [`TOLERANCE`].
-    pub(crate) fn lead(&self, ours: Number, theirs: Number) -> Result<Number> {
-        let lead = if self.terms.minimize { theirs.minus(ours)? } else { ours.minus(theirs)? };
-        let noise = TOLERANCE * ours.to_f64().abs().max(theirs.to_f64().abs());
-        Ok(if lead.as_exact().is_none() && lead.to_f64().abs() <= noise { Number::ZERO } else { lead })
-    }
-}
-
 impl Plan {
     /// How much worse its total is than the best that its problem allows: 0 or more.
     ///
@@ -76,19 +61,7 @@ impl Plan {
     /// # Errors
     /// Those of [`Problem::plan`].
     pub fn shortfall(&self) -> Result<Number> {
-        let best = if self.is_best { None } else { self.problem.best_total()? };
-        self.lag(best.unwrap_or(self.total))
-    }
-
-    /// How much better another total is than this plan's: negative if it is worse, and 0 within rounding.
-    pub(crate) fn lag(&self, other: Number) -> Result<Number> {
-        let lag = self.problem.lead(other, self.total)?;
-        let is_noise = lag.as_exact().is_none() && lag.to_f64().abs() <= ROUNDING * self.tally()?.size;
-        Ok(if is_noise { Number::ZERO } else { lag })
-    }
-
-    /// This plan as one that it is compared with.
-    pub(crate) fn rival(&self) -> Self {
-        Self::from_legs(&self.problem, self.total, self.legs.clone(), self.windows.clone())
+        let best = if self.is_best { None } else { self.problem().best_total()? };
+        self.lag(best.unwrap_or(self.total()))
     }
 }

@@ -1,8 +1,7 @@
 //! A plan step by step, with what each step earns and costs.
 
 use super::{Plan, Stay};
-use crate::planner::Fares;
-use crate::problem::{Before, Weights};
+use crate::problem::{Before, Fares, Weights};
 use crate::table::Cursor;
 use crate::{Number, Place, Result, Step};
 

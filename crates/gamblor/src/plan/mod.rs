@@ -1,13 +1,11 @@
 //! A route and its windows.
 
-mod both;
-mod comparisons;
 mod entries;
+mod margin;
 mod tally;
 
 use std::sync::OnceLock;
 
-pub(crate) use comparisons::{Comparisons, affordable};
 pub use entries::Entry;
 pub use tally::Subtotal;
 
@@ -66,6 +64,11 @@ impl Plan {
             is_best: false,
             tally: OnceLock::new(),
         }
+    }
+
+    /// This plan as one that it is compared with.
+    pub(crate) fn rival(&self) -> Self {
+        Self::from_legs(&self.problem, self.total, self.legs.clone(), self.windows.clone())
     }
 
     /// The same plan with other names for as many places.

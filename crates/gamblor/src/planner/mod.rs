@@ -10,7 +10,6 @@ mod best;
 mod blame;
 mod calendar;
 mod cells;
-mod fares;
 mod gates;
 mod moves;
 mod outline;
@@ -26,7 +25,6 @@ use std::ops::Range;
 
 pub(crate) use best::{Best, best, is_priced, may_stop_late};
 pub(crate) use cells::{regret, totals};
-pub(crate) use fares::Fares;
 pub(crate) use outline::Aim;
 pub(crate) use question::{Compiled, PlanningQuestion, Task};
 pub(crate) use sum::Sum;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::problem::{Links, NetworkLink};
+use super::{Links, NetworkLink};
 use crate::{Error, Number, Place, Problem, Result};
 
 pub(crate) struct Fares<'a> {
@@ -15,10 +15,10 @@ pub(crate) struct Fares<'a> {
 
 /// A move from some place.
 #[derive(Clone, Copy)]
-pub(super) struct Move {
-    pub(super) target: Place,
-    pub(super) duration: usize,
-    pub(super) fare: Number,
+pub(crate) struct Move {
+    pub(crate) target: Place,
+    pub(crate) duration: usize,
+    pub(crate) fare: Number,
 }
 
 impl<'a> Fares<'a> {
@@ -48,12 +48,12 @@ impl<'a> Fares<'a> {
     }
 
     /// The cost of a move along one edge that states no cost.
-    pub(super) fn of_plain_edge(&self) -> Result<Number> {
+    pub(crate) fn of_plain_edge(&self) -> Result<Number> {
         self.problem.terms.edge_cost.plus(self.problem.terms.move_cost)
     }
 
     /// Every move from a place, in order of target.
-    pub(super) fn from(&mut self, source: Place) -> Result<Vec<Move>> {
+    pub(crate) fn from(&mut self, source: Place) -> Result<Vec<Move>> {
         let Problem { network, terms, .. } = self.problem;
         let single = |link: NetworkLink| Move { target: link.target, duration: link.duration, fare: self.cost(link) };
         let mut moves =

@@ -1,8 +1,8 @@
 //! What the text and the report both say of a plan: its amounts, its periods, and how it stands to other plans.
 
 use super::prose::{Clock, difference, figure};
+use crate::answers::Comparisons;
 use crate::message::{counted, printable};
-use crate::plan::Comparisons;
 use crate::{Number, Per, Plan, Result, Shell, Subtotal, Window};
 
 /// The most windows of one period whose times are listed.

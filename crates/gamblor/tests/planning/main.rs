@@ -5,6 +5,7 @@ mod brute_force;
 mod comparisons;
 mod decoding;
 mod files;
+mod imports;
 mod limits;
 mod mangled;
 mod reasons;

@@ -32,7 +32,7 @@ const OWN: &str = "Your own problem";
 /// Test a program on a problem, and show the smallest input that breaks it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Judge {
+pub(crate) struct JudgeCommand {
     /// The problem. It can be left out with --generator or --data
     #[arg(value_parser = ProblemName, required_unless_present_any = ["data", "generator"])]
     problem: Option<&'static Problem>,
@@ -108,7 +108,7 @@ enum ReportFormat {
     Json,
 }
 
-impl Judge {
+impl JudgeCommand {
     pub(crate) fn run(self) -> Outcome {
         let (judge, mut commentary) = (self.judge(), Commentary::default());
         let report = interrupt::deferred_with_termination(|| judge.run(|event| self.watch(event, &mut commentary)));

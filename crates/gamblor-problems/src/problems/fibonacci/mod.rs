@@ -13,8 +13,7 @@ use dashu_int::UBig;
 
 use crate::approach::Work;
 use crate::arithmetic::{Count, Residue};
-use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
-use crate::quiz::Key;
+use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
 use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size, Whole};

@@ -17,8 +17,7 @@ pub use approaches::{ENGINE, PULL, PUSH, SEARCH};
 use gamblor::{Number, Plan, Shell, write};
 pub use puzzle::Case;
 
-use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
-use crate::quiz::Key;
+use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
 use crate::reader::CaseReader;
 use crate::technique::Family;
 use crate::{Approach, Error, Size};

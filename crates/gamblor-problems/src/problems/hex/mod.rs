@@ -11,9 +11,8 @@ use std::fmt;
 
 pub use approaches::{CUT_VERTICES, REMOVAL};
 
-use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
+use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
 use crate::error::quoted;
-use crate::quiz::Key;
 use crate::reader::{CaseReader, InputField, joined};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};

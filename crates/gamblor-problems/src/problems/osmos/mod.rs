@@ -10,8 +10,7 @@ use std::fmt;
 
 pub use approaches::{GREEDY, SEARCH};
 
-use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
-use crate::quiz::Key;
+use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
 use crate::reader::{CaseReader, InputField, joined};
 use crate::technique::Family;
 use crate::{Approach, Error, Size};

@@ -11,9 +11,8 @@ use std::fmt;
 pub use approaches::{ENUMERATION, FORMULA, TABLE};
 use dashu_int::UBig;
 
-use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
+use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
 use crate::error::quoted;
-use crate::quiz::Key;
 use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size, Whole};

@@ -11,8 +11,7 @@ use std::fmt;
 pub use approaches::{ENUMERATION, INCLUSION_EXCLUSION, MEMOISED, RECURSION};
 
 use crate::arithmetic::MODULUS;
-use crate::definition::{CaseFormat, Definition, ProblemFacts, from_this_folder};
-use crate::quiz::Key;
+use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
 use crate::reader::{CaseReader, InputField};
 use crate::technique::Family;
 use crate::{Approach, Error, Size, Whole};

@@ -4,8 +4,8 @@ use gamblor_table::labels::calendar::DAY;
 use serde::Serialize;
 
 use super::words::{name, period_noun};
+use crate::answers::Comparisons;
 use crate::message::{counted, listed};
-use crate::plan::Comparisons;
 use crate::write::prose::Clock;
 use crate::write::wording::{amount, compared, energy, gives};
 use crate::{Plan, Result, Shell, Window};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::thinning::Thinning;
 use super::words::{clipped, name, reward_unit};
-use crate::plan::affordable;
+use crate::answers::affordable;
 use crate::table::Cursor;
 use crate::write::prose::{Clock, figure};
 use crate::{Number, Place, Problem, Result, Shell, Step};

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::calendar::{CalendarView, Marking};
 use super::power::Gauge;
 use super::words::reward_unit;
-use crate::plan::affordable;
+use crate::answers::affordable;
 use crate::write::for_each_entry;
 use crate::write::prose::Clock;
 use crate::write::wording::amount;

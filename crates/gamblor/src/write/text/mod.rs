@@ -14,8 +14,8 @@ use super::Style;
 use super::prose::{Clock, difference, figure};
 use super::synopsis::before_in_after;
 use super::wording::{amount, compared, energy};
+use crate::answers::Comparisons;
 use crate::message::{counted, printable};
-use crate::plan::Comparisons;
 use crate::{Plan, Result, Span, Window};
 use columns::{Align, TextColumns};
 
