@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _native, _values
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._values import Array
 
 #: Rewards that need fetching or converting are taken about this many cells at a time.
@@ -131,16 +131,22 @@ def _exact(cell: Any) -> float | str:
     return int(cell) if isinstance(cell, bool | np.bool_) else _values.number("rewards", cell)
 
 
-def stored_entries(matrix: Any) -> Any:
+def stored_entries(matrix: Any, name: str, *, is_never_empty: bool = False) -> Any:
     """A sparse matrix by coordinates, each stated once. Stored zeros are kept, as they are free edges, but not those
-    that pad a block, or a diagonal that has other values.
+    of a block or a diagonal, which cannot be told from padding. Diagonals of zeros count only if they are all that
+    there is of a matrix that `is_never_empty`.
     """
     if matrix.format == "dia":
         # SciPy drops this format's zeros when converting it, so the positions come from a copy that has none.
-        data = matrix.data
-        marks = np.arange(1, data.size + 1).reshape(data.shape) * ((data != 0) | ~data.any(axis=1, keepdims=True))
-        entries = type(matrix)((marks, matrix.offsets), matrix.shape).tocoo()
-        entries.data = data.ravel()[entries.data - 1]
+        stored = type(matrix)((np.ones(matrix.data.shape, matrix.dtype), matrix.offsets), matrix.shape).tocoo()
+        entries = matrix.tocoo()
+        if is_never_empty and entries.nnz == 0:
+            stored.data[:] = 0
+            return stored
+        if matrix.dtype != bool:
+            for offset in np.setdiff1d(stored.col - stored.row, entries.col - entries.row)[:1]:
+                cure = "to keep zeros, store them in a `coo_array`"
+                warn([f"diagonal {offset} of `{name}` holds only zeros, which in the DIA format are padding; {cure}"])
         return entries
     rows = matrix.tocsr(copy=True)
     rows.sum_duplicates()

@@ -57,7 +57,7 @@ def _as_columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
     if _values.is_sparse(given):
         if given.shape != (places, places):
             raise InputError(f"`edges` is a matrix of shape {given.shape}, but there are {places} places")
-        entries = _cells.stored_entries(given)
+        entries = _cells.stored_entries(given, "edges")
         if entries.dtype == bool:
             return [entries.row[entries.data], entries.col[entries.data]], True
         return [entries.row, entries.col, entries.data], True

@@ -116,7 +116,7 @@ def _transition(matrix: Any) -> tuple[Any, Array | None, int]:
         return matrix if len(shape) == 3 else _decoder.logarithms("log_transition", np.asarray(matrix)), None, shape[-1]
     if matrix.dtype.kind not in "iuf":
         raise InputError(f"`log_transition` must hold real numbers, not {matrix.dtype}")
-    entries = _cells.stored_entries(matrix)
+    entries = _cells.stored_entries(matrix, "log_transition", is_never_empty=True)
     for wrong in np.flatnonzero(~(entries.data < np.inf))[:1]:
         _decoder.logarithms("log_transition", entries.data[wrong : wrong + 1], (entries.row[wrong], entries.col[wrong]))
     if entries.data.min(initial=0) == -np.inf:

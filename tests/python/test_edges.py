@@ -176,6 +176,16 @@ def test_every_view_of_a_graphs_edges_has_its_directions(kind):
     assert gamblor.plan([[5, 0], [0, 5]], edges=graph.edges(data="cost")).total == 8
 
 
+def test_a_diagonal_of_zeros_is_padding_too():
+    for costs, expected in ([2, 2], [(0, 1), (1, 2)]), ([0, 0], []):
+        with pytest.warns(gamblor.Note, match="diagonal -1 of `edges` holds only zeros"):
+            assert ways(sparse.diags_array([costs, [0, 0]], offsets=[1, -1], dtype=float)) == expected
+    onwards = sparse.diags_array([[-1.0, -1.0], [0.0, 0.0]], offsets=[0, 1], shape=(2, 2))
+    with pytest.warns(gamblor.Note, match="diagonal 1 of `log_transition`"):
+        logp, states = gamblor.viterbi_log(np.zeros((2, 2)), onwards, [0, -np.inf])
+    assert (logp, states.tolist()) == (-1, [0, 0])
+
+
 def test_padding_and_a_stored_false_are_no_edges():
     one = sparse.coo_array(([2], ([0], [1])), (3, 3))
     for matrix in one.todia(), one.tobsr((3, 3)), sparse.coo_array(([True, False], ([0, 1], [1, 2])), (3, 3)):
