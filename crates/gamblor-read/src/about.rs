@@ -1,10 +1,10 @@
 //! What a container tells of its rows, and how messages point into them.
 
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use gamblor_table::Message;
-
 use crate::Decimal;
+use crate::wording::*;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct About {
@@ -53,6 +53,11 @@ impl About {
         matches!(self.rows, RowKind::Records | RowKind::Frame)
     }
 
+    /// Whether it is a frame that has an index.
+    pub(crate) fn is_indexed(&self) -> bool {
+        self.rows == RowKind::Frame && !self.keys.is_empty()
+    }
+
     /// The decimal mark that the separator suggests for `1.250`, and whether it suggests that for `1,250` too.
     pub(crate) fn decimal(&self) -> (Decimal, bool) {
         match self.separator {
@@ -72,8 +77,8 @@ impl About {
         }
     }
 
-    /// Such as `prices.csv, line 7`.
-    pub(crate) fn at(&self, line: u64) -> String {
-        format!("{}, {}", self.name, self.position(line))
+    /// Such as `prices.csv, line 7`. It costs nothing unless it is shown.
+    pub(crate) fn at(&self, line: u64) -> impl Display {
+        fmt::from_fn(move |f| write!(f, "{}, {}", self.name, self.position(line)))
     }
 }

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use gamblor_table::Table;
 use gamblor_table::labels::calendar::since_epoch;
-use gamblor_table::{Error, Result, Table};
 
 use crate::about::{About, RowKind};
 use crate::cell::{Need, RowBuf, Typed};
-use crate::container::{Container, RowVisitor};
-use crate::layout::{self, Form};
+use crate::container::Container;
+use crate::layout::{self, Form, Roles};
 use crate::records::Records;
 use crate::steps::{self, Timeline};
+use crate::wording::*;
 use crate::{Options, view};
 
 /// Columns of one length.
@@ -59,45 +60,29 @@ pub struct Framed {
 }
 
 /// The rows of the columns that have been fetched. Of the others, the first has a 0 on each row, to show a value.
-struct Fetched {
-    about: About,
-    head: Vec<RowBuf>,
-    columns: Vec<Option<FrameColumn>>,
-    count: usize,
-}
-
-impl Container for Fetched {
-    fn about(&self) -> &About {
-        &self.about
-    }
-
-    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
-        let (mut row, valued) = (RowBuf::default(), needs.iter().position(|&need| need == Need::Numbers));
-        let width = self.columns.iter().rposition(Option::is_some).max(valued).map_or(0, |last| last + 1);
-        let mut goes_on = visit(self.head[0].row())?.is_continue();
-        for at in 0..self.count {
+fn fetched(about: About, header: RowBuf, columns: Vec<Option<FrameColumn>>, count: usize) -> Container<'static> {
+    Container::new(about, move |_, needs, visit| {
+        let (mut row, valued) = (header.clone(), needs.iter().position(|&need| need == Need::Numbers));
+        let width = columns.iter().rposition(Option::is_some).max(valued).map_or(0, |last| last + 1);
+        for at in 0..count {
+            if !visit(row.row())? {
+                return Ok(());
+            }
             row.restart(at as u64 + 1);
-            for (column, &need) in self.columns[..width].iter().zip(needs) {
+            for (column, &need) in columns[..width].iter().zip(needs) {
                 match column {
                     Some(FrameColumn::Text(cells)) => row.push_raw(&cells[at], Typed::Text),
                     Some(FrameColumn::Times { ticks, .. }) if ticks[at] == i64::MIN => row.push(""),
                     Some(FrameColumn::Times { ticks, offsets, .. }) => {
-                        let tick = since_epoch(ticks[at], Duration::from_micros(1))?;
-                        match offsets {
-                            Some(offsets) => row.push_instant(tick, offsets[at], need),
-                            None => row.push_value(Typed::Time(tick, None), need),
-                        }
+                        let offset = offsets.as_ref().map(|offsets| offsets[at]);
+                        row.push_time(since_epoch(ticks[at], Duration::from_micros(1))?, offset, need);
                     }
                     None => row.push_raw(if need == Need::Numbers { "0" } else { "" }, Typed::Text),
                 }
             }
-            goes_on = goes_on && visit(row.row())?.is_continue();
-            if !goes_on {
-                break;
-            }
         }
-        Ok(())
-    }
+        visit(row.row()).map(drop)
+    })
 }
 
 impl FrameColumn {
@@ -109,41 +94,33 @@ impl FrameColumn {
     }
 }
 
-fn about() -> About {
-    About::new("the rewards", "in memory", RowKind::Frame)
+/// Of a frame whose first columns are this many levels of an index.
+fn about(levels: usize) -> About {
+    About { keys: (0..levels).collect(), ..About::new("the rewards", "in memory", RowKind::Frame) }
 }
 
 impl Options {
     /// Reads a frame as [`table`](Self::table) reads a file.
     #[doc(hidden)]
     pub fn frame(&self, frame: &dyn Frame) -> Result<Framed> {
-        let row = |(cells, line): (Vec<String>, u64)| {
-            let mut row = RowBuf::default();
-            row.restart(line);
-            cells.iter().for_each(|cell| row.push_raw(cell, Typed::Text));
-            row
-        };
-        let head: Vec<RowBuf> = frame.head()?.into_iter().zip(0..).map(row).collect();
-        let about = About { keys: (0..frame.levels()).collect(), ..about() };
-        let layout = layout::decide(&head, &about, self, false)?;
-        let lent = (!layout.roles.values.is_empty() && self.na.is_empty())
-            .then(|| frame.rewards(&layout.roles.values))
-            .transpose()?
-            .flatten();
+        let head: Vec<RowBuf> = frame.head()?.iter().zip(0..).map(|(cells, line)| RowBuf::of(line, cells)).collect();
+        let about = about(frame.levels());
+        let mut layout = layout::decide(&head, &about, self, false)?;
+        let Roles { form, label, values, .. } = &layout.roles;
+        let lent = if values.is_empty() || !self.na.is_empty() { None } else { frame.rewards(values)? };
         let is_fetched = |need| need != Need::Nothing && (need != Need::Numbers || lent.is_none());
-        let columns = layout.needs(&about).into_iter().enumerate();
-        let columns = columns
-            .map(|(at, need)| is_fetched(need).then(|| frame.column(at)).transpose())
-            .collect::<Result<Vec<_>>>()?;
-        let count =
-            columns.iter().flatten().map(FrameColumn::len).chain(lent.as_ref().map(Table::steps)).min().unwrap_or(0);
-        let options = self.showing(layout.roles.label.first().and_then(|&label| columns[label].as_ref()));
-        let name = self.value.as_deref().unwrap_or("1");
-        let records = Records::read(&Fetched { about, head, columns, count }, &layout, name, lent.as_ref(), &options)?;
-        let (table, steps) = options.arranged_rows(records, count)?;
+        let fetch = |(at, need)| is_fetched(need).then(|| frame.column(at)).transpose();
+        let columns = layout.needs().into_iter().enumerate().map(fetch).collect::<Result<Vec<_>>>()?;
+        let lengths = columns.iter().flatten().map(FrameColumn::len).chain(lent.as_ref().map(Table::steps));
+        let count = lengths.min().unwrap_or(0);
+        let options = &self.showing(label.first().and_then(|&label| columns[label].as_ref()));
+        let (places, label) = ((*form == Form::Wide).then(|| values.clone()), label.clone());
         let left_out = layout.places.left_out.iter().map(|(column, _)| *column).collect();
-        let places = (layout.roles.form == Form::Wide).then_some(layout.roles.values);
-        Ok(Framed { table, places, left_out, label: layout.roles.label, steps })
+        let (rows, name) = (fetched(about.clone(), head[0].clone(), columns, count), self.value.as_deref());
+        layout.options = options;
+        let records = Records::read(&rows, &layout, name.unwrap_or("1"), lent.as_ref())?;
+        let (table, steps) = options.arranged_rows(records, count)?;
+        Ok(Framed { table, places, left_out, label, steps })
     }
 
     /// Labels a table's rows by an index with this name, and arranges them as a frame's. All columns are places.
@@ -152,32 +129,25 @@ impl Options {
         let selection = Self { only: self.only.clone(), exclude: self.exclude.clone(), ..Self::new() };
         let (table, count) = (view::apply(table.clone(), &selection)?, index.len());
         if count != table.steps() {
-            return Err(Error::input(format!("{count} times were given for {} steps", table.steps())));
+            return Err(fault!("{count} times were given for {} steps", table.steps()));
         }
-        let (mut header, options) = (RowBuf::default(), self.showing(Some(&index)));
-        [name, "rewards"].iter().for_each(|name| header.push(name));
-        let about = About { keys: vec![0], ..about() };
-        let (fetched, mut head) =
-            (Fetched { about, head: vec![header], columns: vec![Some(index), None], count }, Vec::new());
-        fetched.all_rows(&[Need::Text, Need::Numbers], &mut |row| {
+        let (options, mut head) = (self.showing(Some(&index)), Vec::new());
+        let rows = fetched(about(1), RowBuf::of(0, [name, "rewards"]), vec![Some(index), None], count);
+        rows.body(0, &[Need::Text, Need::Numbers], |row| {
             head.push(row.into());
-            Ok(if head.len() > 100 { std::ops::ControlFlow::Break(()) } else { std::ops::ControlFlow::Continue(()) })
+            Ok(head.len() <= 100)
         })?;
         let bare = Self { labels: self.labels, tz: self.tz.clone(), file_tz: self.file_tz.clone(), ..Self::new() };
-        let layout = layout::decide(&head, &fetched.about, &bare, false)?;
-        let mut records = Records::read(&fetched, &layout, "", Some(&table), &options)?;
-        (records.places, records.headings) =
-            (table.places.names().map(String::from).collect(), table.headings.iter().cloned().collect());
+        let mut layout = layout::decide(&head, &rows.about, &bare, false)?;
+        layout.options = &options;
+        let mut records = Records::read(&rows, &layout, "", Some(&table))?;
+        records.places = table.places.names().map(String::from).collect();
+        records.headings = table.headings.iter().cloned().collect();
         records.notes.splice(0..0, table.notes.clone());
         let (arranged, steps) = options.arranged_rows(records, count)?;
         let table = Table { places: table.places, implied_edges: table.implied_edges, doubt: table.doubt, ..arranged };
-        Ok(Framed {
-            places: Some((1..=table.places.count()).collect()),
-            table,
-            left_out: vec![],
-            label: vec![0],
-            steps,
-        })
+        let places = Some((1..=table.places.count()).collect());
+        Ok(Framed { table, places, left_out: vec![], label: vec![0], steps })
     }
 
     /// Gives each step of a table a time, and then treats it as a file with those labels: its steps are sorted, their

@@ -28,17 +28,19 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod view;
+mod wording;
 
 use std::path::Path;
 
 pub use choices::{DateOrder, Decimal, Gaps, LabelsAt, Missing, PlacesIn, Repeats};
 use container::file::{self, InputFile};
-use container::{Wanted, text};
+use container::{Container, Wanted, text};
 pub use frame::{Frame, FrameColumn, Framed};
-use gamblor_table::{Edges, Error, Result, Table};
+use gamblor_table::{Edges, Table};
 pub use options::Options;
 use records::{COLUMN_BYTES, Records, Scale};
 use steps::Timeline;
+use wording::*;
 
 /// A puzzle's first row is looked for in this many bytes.
 const PUZZLE_SEARCH: u64 = 1 << 20;
@@ -69,7 +71,7 @@ pub fn puzzle(text: &str) -> Result<Table> {
 
 /// The whole of a text file, or of standard input if the path is `-`.
 pub fn text(path: &Path) -> Result<String> {
-    text::unicode(&InputFile::open(path)?)
+    text::whole(&InputFile::open(path)?, None)
 }
 
 impl Options {
@@ -112,18 +114,17 @@ impl Options {
                     }
                     None => {}
                 }
-                let container = container::open(&input, wanted)?;
+                let container = Container::open(&input, wanted)?;
                 let head = container.head()?;
                 if let Some(name) = name.filter(|_| head.is_empty() && sheets.len() > 1) {
-                    notes.push(format!("{}: \"{name}\" is empty", input.name).into());
+                    notes.push(say!("{}: \"{name}\" is empty", input.name));
                     continue;
                 }
                 let columns = head.iter().map(|row| row.row().len() as u64).max().unwrap_or(0);
-                limits::afford(&self.resources, columns * COLUMN_BYTES + container.about().held)
-                    .map_err(|error| error.at(&input.name))?;
-                let layout = layout::decide(&head, container.about(), self, are_places)?;
+                self.afford(columns * COLUMN_BYTES + container.about.held).at(&input.name)?;
+                let layout = layout::decide(&head, &container.about, self, are_places)?;
                 drop(head);
-                parts.push(Records::read(&*container, &layout, &stem, None, self)?);
+                parts.push(Records::read(&container, &layout, &stem, None)?);
                 names.extend(layout.names.into_iter().filter(|_| !self.keep.is_empty()));
             }
             if parts.is_empty() {
@@ -147,49 +148,38 @@ impl Options {
     /// # Errors
     /// Those of [`table`](Self::table). Names are checked when a `Problem` is made.
     pub fn edges(&self, path: impl AsRef<Path>) -> Result<Edges> {
-        let options = Self { encoding: self.encoding.clone(), decimal: self.decimal, ..Self::new() }
-            .resources(self.resources.clone());
+        let (encoding, resources) = (self.encoding.clone(), self.resources.clone());
+        let options = Self { encoding, decimal: self.decimal, resources, ..Self::new() };
         let (input, wanted) = options.unpacked(InputFile::open(path.as_ref())?, None, true)?;
-        edges::read(&*container::open(&input, wanted)?, &options)
+        edges::read(&Container::open(&input, wanted)?, &options)
     }
 
     /// The file within any archive, and what is still to be looked for in that.
     #[cfg_attr(not(feature = "zip"), expect(unused_mut))]
     fn unpacked<'a>(
         &'a self,
-        input: InputFile,
+        file: InputFile,
         mut sheet: Option<&'a str>,
         edges: bool,
     ) -> Result<(InputFile, Wanted<'a>)> {
         #[cfg(feature = "zip")]
-        let input = container::archive::unpack(input, &mut sheet, self)?;
-        Ok((input, Wanted { edges, is_header_of_edges: layout::edges::is_header, sheet, options: self }))
+        let file = container::archive::unpack(file, &mut sheet, self)?;
+        Ok((file, Wanted { edges, is_header_of_edges: layout::edges::is_header, sheet, options: self }))
     }
 
     /// The table of an array or a puzzle, if the file is either.
     fn unlabelled(&self, input: &InputFile) -> Result<Option<Table>> {
         let magic = input.bytes(0, 8)?;
+        let is_binary = magic.starts_with(b"PK\x03\x04") || magic.starts_with(b"PAR1");
         let (table, form) = if magic.starts_with(npy::MAGIC) {
-            let transposed = self.places_in == Some(PlacesIn::Rows);
-            (npy::read(input.rewound()?, transposed).map_err(|error| error.at(&input.name))?, "an array")
-        } else if !magic.starts_with(b"PK\x03\x04")
-            && !magic.starts_with(b"PAR1")
-            && puzzle::is_in(&text::sample(input, self, PUZZLE_SEARCH)?)
-        {
-            (puzzle::read(&text::whole(input, self)?, &input.name)?, "a puzzle")
+            (npy::read(input.rewound()?, self.places_in == Some(PlacesIn::Rows)).at(&input.name)?, "an array")
+        } else if !is_binary && puzzle::is_in(&text::sample(input, self, PUZZLE_SEARCH)?) {
+            (puzzle::read(&text::whole(input, Some(self))?, &input.name)?, "a puzzle")
         } else {
             return Ok(None);
         };
-        let columns = [("time", self.time.as_ref()), ("place", self.place.as_ref()), ("value", self.value.as_ref())];
-        match columns
-            .into_iter()
-            .chain([("rows", self.rows.as_ref()), ("na", self.na.first())])
-            .find(|(_, given)| given.is_some())
-        {
-            Some((option, _)) => {
-                Err(Error::worded(|shell| format!("it is {form}, to which {} does not apply", shell.option(option)))
-                    .at(&input.name))
-            }
+        match self.first_given(&["time", "place", "value", "rows", "na"]) {
+            Some(option) => Err(fault!("it is {form}, to which {} does not apply", option).at(&input.name)),
             None => Ok(Some(table)),
         }
     }
@@ -197,10 +187,8 @@ impl Options {
     /// Refuses a name in `keep` that no row or column has.
     fn check_keep(&self, records: &Records, columns: &[String]) -> Result<()> {
         let labels = if let Scale::Text(labels) = &records.scale { Some(labels) } else { None };
-        let names =
-            || columns.iter().chain(&records.places).chain(&records.left_out).chain(labels.into_iter().flatten());
-        self.keep.iter().try_for_each(|wanted| {
-            selection::all("keep", "row or column", wanted, &names().map(String::as_str).collect::<Vec<_>>()).map(drop)
-        })
+        let names = columns.iter().chain(&records.places).chain(&records.left_out).chain(labels.into_iter().flatten());
+        let find = |wanted| selection::all("keep", "row or column", wanted, &Vec::from_iter(names.clone()));
+        self.keep.iter().try_for_each(|wanted| find(wanted).map(drop))
     }
 }

@@ -2,7 +2,9 @@
 
 use bytesize::ByteSize;
 
-use gamblor_table::{Error, ErrorKind, Resources, Result};
+use crate::Options;
+use crate::wording::*;
+use gamblor_table::ErrorKind;
 
 /// How much a file may stand for: `free` units whatever its size, and beyond that `factor` for each unit that it holds.
 pub(super) struct Growth {
@@ -21,12 +23,7 @@ pub(super) const CELLS: Growth = Growth { free: 20_000_000, factor: 1000 };
 
 impl Growth {
     /// Refuses to let `held` become `claimed`, in words that `refusal` makes from the limit.
-    pub(super) fn allow<M: Into<gamblor_table::Message>>(
-        &self,
-        held: u64,
-        claimed: u64,
-        refusal: impl FnOnce(u64) -> M,
-    ) -> Result<()> {
+    pub(super) fn allow(&self, held: u64, claimed: u64, refusal: impl FnOnce(u64) -> Message) -> Result<()> {
         let limit = self.free.max(held.saturating_mul(self.factor));
         if claimed <= limit { Ok(()) } else { Err(Error::new(ErrorKind::TooLarge, refusal(limit))) }
     }
@@ -35,18 +32,15 @@ impl Growth {
 /// What the program's own code and buffers take.
 const OWN_BYTES: u64 = 12 << 20;
 
-/// Refuses to take more memory than there is. About as much as the program takes anyway is never refused.
-pub(super) fn afford(resources: &Resources, bytes: u64) -> Result<()> {
-    if bytes <= 16 << 20 {
-        return Ok(());
-    }
-    let bytes = bytes.saturating_add(OWN_BYTES);
-    resources.afford(bytes).map_err(|budget| {
-        let (bytes, budget) = (ByteSize(bytes), ByteSize(budget));
-        let wording = |shell: gamblor_table::Shell| {
-            let option = shell.option("memory");
-            format!("reading it takes at least {bytes} of memory; the limit is {budget} (see {option})")
+impl Options {
+    /// Refuses to take more memory than there is. About as much as the program takes anyway is never refused.
+    pub(super) fn afford(&self, bytes: u64) -> Result<()> {
+        let all = ByteSize(bytes.saturating_add(OWN_BYTES));
+        let Some(budget) = (bytes > 16 << 20).then(|| self.resources.afford(all.0).err()).flatten() else {
+            return Ok(());
         };
-        Error::new(ErrorKind::TooLarge, gamblor_table::Message::new(wording))
-    })
+        let (budget, memory) = (ByteSize(budget), option("memory"));
+        let refusal = say!("reading it takes at least {all} of memory; the limit is {budget} (see {})", memory);
+        Err(Error::new(ErrorKind::TooLarge, refusal))
+    }
 }

@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use wildmatch::WildMatchPattern;
 
 use super::Options;
-use gamblor_table::names::{Names, fold, listing, without_unit};
-use gamblor_table::{Error, Result};
+use crate::wording::*;
+use gamblor_table::names::{Names, fold, without_unit};
 
 /// The names that match by the first rule that any do: exactly, once folded, without a unit, or as a pattern.
-pub(super) fn matching(wanted: &str, names: &[&str]) -> Vec<usize> {
+fn matching(wanted: &str, names: &[&str]) -> Vec<usize> {
     let folded = fold(wanted);
     let pattern = WildMatchPattern::<'*', '\0'>::new(&folded);
     let fits =
@@ -20,28 +20,25 @@ pub(super) fn matching(wanted: &str, names: &[&str]) -> Vec<usize> {
 }
 
 /// The names that an option's value means: several only for a pattern, or where they are the same name.
-pub(super) fn all(option: &str, noun: &str, wanted: &str, names: &[&str]) -> Result<Vec<usize>> {
-    let found = matching(wanted, names);
-    let fault = if found.is_empty() {
-        let names: IndexSet<String> =
-            names.iter().filter(|name| !name.is_empty()).map(|&name| name.to_owned()).collect();
-        format!("there is no {noun} \"{wanted}\"; {}", Names::from(names).suggestion(wanted))
+pub(super) fn all(option: &str, noun: &str, wanted: &str, names: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+    let names = Vec::from_iter(names.iter().map(AsRef::as_ref));
+    let found = matching(wanted, &names);
+    if found.is_empty() {
+        let names: IndexSet<String> = names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        let suggestion = Names::from(names).suggestion(wanted);
+        Err(fault!("there is no {noun} \"{wanted}\"; {suggestion}")).in_option(option)
     } else if !wanted.contains('*') && found.iter().any(|&at| names[at] != names[found[0]]) {
-        format!("\"{wanted}\" could mean {}", listing(found.iter().map(|&at| names[at]), "or"))
+        Err(fault!("\"{wanted}\" could mean {}", listing(found.iter().map(|&at| names[at]), "or"))).in_option(option)
     } else {
-        return Ok(found);
-    };
-    Err(Error::input(fault).within(|shell| shell.option(option)))
+        Ok(found)
+    }
 }
 
 /// The one name that an option's value means.
-pub(super) fn one(option: &str, noun: &str, wanted: &str, names: &[&str]) -> Result<usize> {
-    match all(option, noun, wanted, names)?[..] {
-        [only] => Ok(only),
-        ref several => {
-            let fault = format!("\"{wanted}\" could mean any of {} {noun}s", several.len());
-            Err(Error::input(fault).within(|shell| shell.option(option)))
-        }
+pub(super) fn one(option: &str, noun: &str, wanted: &str, names: &[impl AsRef<str>]) -> Result<usize> {
+    match &all(option, noun, wanted, names)?[..] {
+        &[only] => Ok(only),
+        several => Err(fault!("\"{wanted}\" could mean any of {} {noun}s", several.len())).in_option(option),
     }
 }
 
@@ -57,7 +54,7 @@ impl Options {
     }
 
     /// For each name, whether `only` and `exclude` let it stay.
-    pub(super) fn selected(&self, names: &[&str]) -> Result<Vec<bool>> {
+    pub(super) fn selected(&self, names: &[impl AsRef<str>]) -> Result<Vec<bool>> {
         let mut selected = vec![self.only.is_empty(); names.len()];
         for (option, wanted, stays) in [("only", &self.only, true), ("exclude", &self.exclude, false)] {
             for wanted in wanted {
@@ -69,5 +66,5 @@ impl Options {
 }
 
 pub(super) fn none_left() -> Error {
-    Error::worded(|shell| format!("no place is left; see {} and {}", shell.option("only"), shell.option("exclude")))
+    fault!("no place is left; see {} and {}", option("only"), option("exclude"))
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::{Missing, Options, selection, steps};
+use crate::wording::*;
 use gamblor_table::edges::Pattern;
 use gamblor_table::table::{Cells, Format, Source};
-use gamblor_table::{Edge, Edges, Place, PlaceName, Places, Result, Table};
+use gamblor_table::{Edge, Edges, Labels, Place, Places, Table};
 
 /// Some steps and places of a table, taken a block at a time.
 struct Selected {
@@ -25,28 +26,19 @@ pub(super) fn apply(table: Table, options: &Options) -> Result<Table> {
     let (mut named, mut implied_edges) = (table.places.clone(), table.implied_edges.clone());
     if options.selects() {
         let names: Vec<_> = table.places.names().collect();
-        let selected = options.selected(&names.iter().map(|name| &**name).collect::<Vec<_>>())?;
+        let selected = options.selected(&names)?;
         places.retain(|&place| selected[place]);
         if places.is_empty() {
             return Err(selection::none_left());
         }
-        let those = |stay: bool| {
-            Places::named(names.iter().zip(&selected).filter(|pair| *pair.1 == stay).map(|pair| &**pair.0))
-        };
-        named = those(true)?.leaving_out(those(false)?);
+        let those = |stay| names.iter().zip(&selected).filter(move |pair| *pair.1 == stay).map(|pair| &**pair.0);
+        named = Places::named(those(true))?.leaving_out(Places::named(those(false))?);
         implied_edges = implied_edges.map(|edges| among(&edges, &places));
     }
-    let view = Table::from_source(
-        Selected { table: table.clone(), first: steps.start, places, zero },
-        steps.len(),
-        named.count(),
-    )?;
-    let labels = if steps.start == 0 {
-        view.labels
-    } else {
-        gamblor_table::Labels::counting(steps.start as i64 + 1, steps.len())
-    };
-    Ok(Table { source: view.source, places: named, labels, implied_edges, ..table })
+    let source = Selected { table: table.clone(), first: steps.start, places, zero };
+    let Table { source, labels, .. } = Table::from_source(source, steps.len(), named.count())?;
+    let labels = if steps.start == 0 { labels } else { Labels::counting(steps.start as i64 + 1, steps.len()) };
+    Ok(Table { source, places: named, labels, implied_edges, ..table })
 }
 
 /// The edges of a grid or of a puzzle's `adj` that join the places that stay, which are sorted.
@@ -58,8 +50,7 @@ fn among(edges: &Edges, places: &[usize]) -> Edges {
             across.chain(places.iter().map(|&place| (place, place + columns))).collect()
         }
         Pattern::Listed(listed) => {
-            let index = |end: &PlaceName| if let PlaceName::Index(place) = end { Some(place.0) } else { None };
-            listed.iter().filter_map(|edge| index(&edge.source).zip(index(&edge.target))).collect()
+            listed.iter().filter_map(|edge| Some((edge.source.index().ok()?.0, edge.target.index().ok()?.0))).collect()
         }
         _ => return edges.clone(),
     };

@@ -15,6 +15,7 @@ const LONGEST: Duration = Duration::from_hours(24 * 3_652_425);
 ///
 /// Made from a `usize` or a [`Duration`], or parsed from `72`, `90m`, `72h` or `7d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Span {
     /// This many steps.
     Steps(usize),

@@ -1,7 +1,9 @@
 //! Numbers as people write them: `($1,250.75)`, `−1 030,50 €`, `12%`.
 
+use super::plain;
 use crate::Decimal;
-use gamblor_table::{Number, Result};
+use crate::wording::*;
+use gamblor_table::Number;
 
 /// Signs that may follow letters, as in `US$`.
 const SIGNS: &str = "$€£¥₹₩₽₺₪₫₴₦₱฿¢￥%";
@@ -92,31 +94,14 @@ pub(super) fn infinity(cell: &str) -> Option<bool> {
 
 pub(super) fn is_number(cell: &str) -> bool {
     let spelt = |amount: Amount| amount.spelling(Decimal::Point).or_else(|| amount.spelling(Decimal::Comma)).is_some();
-    plain(cell.as_bytes(), b'.').is_some() || infinity(cell).is_some() || Amount::of(cell).is_some_and(spelt)
+    plain(cell.as_bytes(), 0..cell.len(), b'.').is_some()
+        || infinity(cell).is_some()
+        || Amount::of(cell).is_some_and(spelt)
 }
 
 /// Whether it is a dash beside a currency, as the accounting format of a spreadsheet has.
 pub(super) fn is_dash(cell: &str) -> bool {
     cell.strip_prefix('-').or(cell.strip_suffix('-')).is_some_and(|unit| is_unit(unit.trim()))
-}
-
-/// The fast path: `-123.45` as `(-12345, 2)`, for up to 18 digits.
-#[inline]
-pub(crate) fn plain(cell: &[u8], mark: u8) -> Option<(i64, u8)> {
-    let negative = cell.first() == Some(&b'-');
-    let figures = &cell[usize::from(negative)..];
-    if figures.len() > 18 || !figures.last()?.is_ascii_digit() {
-        return None;
-    }
-    let (mut units, mut decimals) = (0, 0);
-    for (at, &byte) in figures.iter().enumerate() {
-        match byte.wrapping_sub(b'0') {
-            digit @ 0..=9 => units = units * 10 + i64::from(digit),
-            _ if byte == mark && decimals == 0 => decimals = figures.len() - at - 1,
-            _ => return None,
-        }
-    }
-    Some((if negative { -units } else { units }, decimals as u8))
 }
 
 #[cfg(test)]
@@ -169,7 +154,7 @@ mod tests {
                 .map(|_| char::from(b"0123456789012-.,"[random.random_range(0..16)]))
                 .collect();
             for (mark, decimal) in [(b'.', Decimal::Point), (b',', Decimal::Comma)] {
-                if let Some((units, decimals)) = plain(cell.as_bytes(), mark) {
+                if let Some((units, decimals)) = plain(cell.as_bytes(), 0..cell.len(), mark) {
                     let slow = Amount::of(&cell).unwrap().readings().unwrap()[decimal as usize];
                     assert_eq!(slow, format!("{units}e-{decimals}").parse().ok(), "{cell}");
                 }

@@ -1,6 +1,6 @@
 //! A convention that a file follows throughout, such as its decimal mark, learnt while the file streams by.
 
-use gamblor_table::names::quoted;
+use crate::wording::*;
 
 /// Which of two conventions holds. Cells that read either way follow the guess, and a cell that reads only one way
 /// proves it or overturns it.

@@ -2,12 +2,13 @@
 
 mod amount;
 mod guess;
+mod plain;
 mod row;
 mod spelling;
 mod values;
 
-pub(crate) use amount::plain;
 pub(crate) use guess::Guess;
+pub(crate) use plain::{EACH, plain};
 pub(crate) use row::{Need, Row, RowBuf, Typed};
 pub(crate) use spelling::{Spelling, hour_number, hour_range};
 pub(crate) use values::{CellValue, Values, not_a_number};

@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
+use super::Kind;
 use gamblor_table::Number;
 use gamblor_table::labels::calendar::{MINUTE, civil};
 
@@ -52,14 +53,9 @@ impl<'a> Row<'a> {
         &self.text[self.range(column)]
     }
 
-    /// The same, with no check that it begins and ends at a character.
+    /// Where in the text a cell is.
     #[inline]
-    pub(crate) fn bytes(self, column: usize) -> &'a [u8] {
-        &self.text.as_bytes()[self.range(column)]
-    }
-
-    #[inline]
-    fn range(self, column: usize) -> Range<usize> {
+    pub(super) fn range(self, column: usize) -> Range<usize> {
         let Some(&end) = self.ends.get(column) else { return 0..0 };
         column.checked_sub(1).map_or(0, |before| self.ends[before] + self.gap)..end
     }
@@ -78,6 +74,15 @@ impl<'a> Row<'a> {
         self.typed.get(column).copied().unwrap_or(Typed::Text)
     }
 
+    pub(crate) fn kind(self, column: usize) -> Kind {
+        Kind::of(self.cell(column))
+    }
+
+    /// The first cell that is not empty, if there is one.
+    pub(crate) fn first(self) -> &'a str {
+        self.filled().next().unwrap_or_default()
+    }
+
     pub(crate) fn cells(self) -> impl Iterator<Item = &'a str> {
         (0..self.len()).map(move |column| self.cell(column))
     }
@@ -90,12 +95,12 @@ impl<'a> Row<'a> {
     /// The first few cells that are not empty, for a message.
     pub(crate) fn excerpt(self) -> String {
         let mut spelt = RowBuf::default();
-        (0..self.len()).filter(|&column| !self.cell(column).is_empty()).take(4).for_each(|column| {
+        for column in (0..self.len()).filter(|&column| !self.cell(column).is_empty()).take(4) {
             match self.typed(column) {
                 Typed::Text | Typed::Spelt => spelt.push(self.cell(column)),
                 value => spelt.push_value(value, Need::Text),
             }
-        });
+        }
         spelt.row().cells().collect::<Vec<_>>().join(" ")
     }
 }
@@ -111,6 +116,13 @@ pub(crate) struct RowBuf {
 }
 
 impl RowBuf {
+    /// A row of text.
+    pub(crate) fn of(line: u64, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut row = Self { line, ..Self::default() };
+        cells.into_iter().for_each(|cell| row.push_raw(cell.as_ref(), Typed::Text));
+        row
+    }
+
     pub(crate) fn restart(&mut self, line: u64) {
         self.text.clear();
         self.ends.clear();
@@ -152,9 +164,10 @@ impl RowBuf {
         }
     }
 
-    /// Adds an instant, as clocks show it that are this many ticks ahead of UTC.
-    pub(crate) fn push_instant(&mut self, instant: i64, offset: i64, need: Need) {
-        self.push_value(Typed::Time(instant + offset / MINUTE * MINUTE, Some((offset / MINUTE) as i16)), need);
+    /// Adds a time on the wall, or an instant as clocks show it that are `offset` ticks ahead of UTC.
+    pub(crate) fn push_time(&mut self, tick: i64, offset: Option<i64>, need: Need) {
+        let minutes = offset.map(|offset| offset / MINUTE);
+        self.push_value(Typed::Time(tick + minutes.unwrap_or(0) * MINUTE, minutes.map(|all| all as i16)), need);
     }
 
     /// Adds a double as the number that its shortest spelling stands for.

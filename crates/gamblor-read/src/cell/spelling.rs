@@ -25,6 +25,11 @@ impl Spelling {
         if let Self::Parts(count) = self { count } else { 1 }
     }
 
+    /// The offset from UTC that it implies.
+    pub(crate) fn zone(self) -> Option<i64> {
+        matches!(self, Self::Epoch(_)).then_some(0)
+    }
+
     /// The time in one cell.
     pub(crate) fn time(self, cell: &str) -> Option<Spelt> {
         match self {
@@ -55,8 +60,8 @@ impl Spelling {
                 })?,
             };
             time.readings = time.readings.map(|tick| Some(tick? + clock.readings[0]?));
-            (time.offset, time.tag, time.extent) =
-                (time.offset.or(clock.offset), time.tag.or(clock.tag), Extent::Moment);
+            (time.offset, time.tag) = (time.offset.or(clock.offset), time.tag.or(clock.tag));
+            time.extent = Extent::Moment;
         }
         Some((time, number))
     }
@@ -83,9 +88,8 @@ pub(crate) fn hour_range(cell: &str) -> Option<i64> {
 /// The number in `17`, `1730`, `Hour17` or `H3B`, where the letter tells apart the hour that clocks repeat.
 pub(crate) fn hour_number(cell: &str) -> Option<u16> {
     let figures = cell.trim_start_matches(|c: char| c.is_alphabetic() || " _".contains(c));
-    whole(figures.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(figures))
-        .filter(|number| (0..=2400).contains(number))
-        .map(|number| number as u16)
+    let number = whole(figures.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(figures))?;
+    (0..=2400).contains(&number).then_some(number as u16)
 }
 
 /// `202403`, `20240311`, or that with two digits each for the hour, the minute and the second.

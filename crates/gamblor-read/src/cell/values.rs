@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::amount::{self, Amount};
-use super::{Guess, Kind, Row, Typed};
+use super::{Guess, Kind, Row, Typed, plain};
 use crate::about::About;
+use crate::wording::*;
 use crate::{Decimal, Options};
-use gamblor_table::names::{listing, quoted};
+use gamblor_table::Number;
 use gamblor_table::number::MOST_DECIMALS;
-use gamblor_table::{Error, Message, Number, Result};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum CellValue {
@@ -27,10 +27,10 @@ pub(crate) struct Values<'a> {
 
 /// What to say of a word that stands among numbers.
 pub(crate) fn not_a_number(cell: &str) -> Message {
-    Message::new(|shell| match cell.len() {
-        ..=40 => format!("\"{cell}\" is not a number; if it marks an empty cell, give {}", shell.setting("na", cell)),
-        _ => format!("{} is not a number; see {}", quoted(cell), shell.option("na")),
-    })
+    match cell.len() {
+        ..=40 => say!("\"{cell}\" is not a number; if it marks an empty cell, give {}", setting("na", cell)),
+        _ => say!("{} is not a number; see {}", quoted(cell), option("na")),
+    }
 }
 
 impl<'a> Values<'a> {
@@ -41,7 +41,7 @@ impl<'a> Values<'a> {
     }
 
     /// The units and decimals of a cell that is plainly a number, and can teach nothing about the decimal mark.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plain(&self, row: Row<'_>, column: usize) -> Option<(i64, u8)> {
         let typed = match row.typed(column) {
             _ if !self.blanks.is_empty() => return None,
@@ -49,10 +49,10 @@ impl<'a> Values<'a> {
             Typed::Float(_) | Typed::Time(..) => return None,
             typed => typed == Typed::Spelt,
         };
-        let cell = row.bytes(column);
-        let (units, decimals) = amount::plain(cell, if typed { b'.' } else { b".,"[self.decimal.choice()] })?;
+        let mark = if typed { b'.' } else { b".,"[self.decimal.choice()] };
+        let (units, decimals) = plain(row.text.as_bytes(), row.range(column), mark)?;
         let doubtful = || decimals == 3 && (1000..1_000_000).contains(&units.abs()) && self.decimal.doubt().is_some();
-        let known = decimals == 0 || self.decimal.is_certain() || typed || doubtful();
+        let known = self.decimal.is_certain() || decimals == 0 || typed || doubtful();
         (known && decimals <= MOST_DECIMALS).then_some((units, decimals))
     }
 
@@ -63,17 +63,14 @@ impl<'a> Values<'a> {
             _ if self.options.is_na(row.cell(column)) => CellValue::Empty,
             _ => self.spelt(row, column)?,
         };
-        Ok(if matches!(value, CellValue::Number(number) if self.blanks.contains(&number)) {
-            CellValue::Empty
-        } else {
-            value
-        })
+        let is_blank = matches!(value, CellValue::Number(number) if self.blanks.contains(&number));
+        Ok(if is_blank { CellValue::Empty } else { value })
     }
 
     fn spelt(&mut self, row: Row<'_>, column: usize) -> Result<CellValue> {
         let cell = row.cell(column);
-        let rust_spelling =
-            row.typed(column) == Typed::Spelt || (self.decimal.is_certain() && self.decimal.choice() == 0);
+        let has_point = self.decimal.is_certain() && self.decimal.choice() == 0;
+        let rust_spelling = has_point || row.typed(column) == Typed::Spelt;
         if let Some(value) = cell.parse::<f64>().ok().filter(|value| rust_spelling && value.is_finite()) {
             // A long fraction is a double already, and is spared the search for an exact reading.
             let fraction = cell.split_once('.').map_or("", |(_, fraction)| fraction.trim_end_matches('0'));
@@ -88,23 +85,21 @@ impl<'a> Values<'a> {
         let Some(amount) = amount.filter(|_| readings != [None; 2]) else {
             return match Kind::of(cell) {
                 Kind::Empty | Kind::Missing => Ok(CellValue::Empty),
-                Kind::Time => Err(Error::input(format!("{} is a time, not a number", quoted(cell)))),
-                _ if cell.starts_with('=') => Err(Error::input(format!(
+                Kind::Time => Err(fault!("{} is a time, not a number", quoted(cell))),
+                _ if cell.starts_with('=') => Err(fault!(
                     "{} is a formula with no value, as it was never calculated; open the file in a spreadsheet and save it",
                     quoted(cell)
-                ))),
+                )),
                 _ => Err(Error::input(not_a_number(cell))),
             };
         };
         if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
             self.units.insert(amount.unit.to_owned());
         }
-        self.decimal.choose(readings, cell, row.line).map(CellValue::Number).map_err(|proof| {
-            let mark = self.mark();
-            Error::worded(|shell| match &proof {
-                Some(proof) => format!("{} is not a number with a decimal {mark}, as {proof} above is", quoted(cell)),
-                None => format!("{} is not a number with {}", quoted(cell), shell.setting("decimal", mark)),
-            })
+        let mark = self.mark();
+        self.decimal.choose(readings, cell, row.line).map(CellValue::Number).map_err(|proof| match proof {
+            Some(proof) => fault!("{} is not a number with a decimal {mark}, as {proof} above is", quoted(cell)),
+            None => fault!("{} is not a number with {}", quoted(cell), setting("decimal", mark)),
         })
     }
 
@@ -119,20 +114,16 @@ impl<'a> Values<'a> {
     pub(crate) fn finish(&self, about: &About) -> Result<Vec<Message>> {
         let mut notes = Vec::new();
         if self.units.len() > 1 || self.units.contains("%") {
-            notes.push(format!("numbers marked {} are taken as they stand", listing(&self.units, "and")).into());
+            notes.push(say!("numbers marked {} are taken as they stand", listing(&self.units, "and")));
         }
         let Some((cell, line)) = self.decimal.doubt() else { return Ok(notes) };
-        let (mark, other) = (self.mark(), [Decimal::Comma, Decimal::Point][self.decimal.choice()]);
+        let (mark, settings) = (self.mark(), [Decimal::Comma, Decimal::Point].map(|mark| setting("decimal", mark)));
         if about.decimal().1 && (mark == Decimal::Comma || cell.contains(',')) {
-            notes.push(Message::new(|shell| {
-                let setting = shell.setting("decimal", other);
-                format!("\"{cell}\" is read as in a file with a decimal {mark}; otherwise give {setting}")
-            }));
+            let other = &settings[self.decimal.choice()];
+            notes.push(say!("\"{cell}\" is read as in a file with a decimal {mark}; otherwise give {}", other));
         } else if cell.contains(',') {
-            let error = Error::worded(|shell| {
-                let [comma, point] = [Decimal::Comma, Decimal::Point].map(|mark| shell.setting("decimal", mark));
-                format!("in \"{cell}\" the comma may mark decimals or thousands; give {comma} or {point}")
-            });
+            let [comma, point] = settings;
+            let error = fault!("in \"{cell}\" the comma may mark decimals or thousands; give {} or {}", comma, point);
             return Err(error.at(about.at(*line)));
         }
         Ok(notes)

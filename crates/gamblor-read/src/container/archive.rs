@@ -11,35 +11,28 @@ use zip::{CompressionMethod, ZipArchive};
 use super::file::InputFile;
 use crate::cell::Kind;
 use crate::limits::UNPACKED;
+use crate::wording::*;
 use crate::{Options, selection};
-use gamblor_table::names::listing;
-use gamblor_table::{Error, Result};
 
 const TABLE_ENDINGS: [&str; 9] = [".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".npy", ".gz"];
 
 /// The file inside an archive, or the input itself if it is none. A workbook is a zip, and is only checked for size.
 /// The `sheet` is taken if it chooses among a zip's files.
 pub(crate) fn unpack(input: InputFile, sheet: &mut Option<&str>, options: &Options) -> Result<InputFile> {
-    let size = input.size;
-    let inner = unpack_once(input, size, sheet, options)?;
-    // A second layer is common enough, as in a zipped workbook. A third may be an archive that holds itself.
-    unpack_once(inner, size, sheet, options)
-}
-
-/// `outermost` is the size of the file that the user gave, to which every layer must stay in proportion.
-fn unpack_once(input: InputFile, outermost: u64, sheet: &mut Option<&str>, options: &Options) -> Result<InputFile> {
-    match input.bytes(0, 4)?[..] {
+    // Every layer must stay in proportion to the file that the user gave.
+    let outermost = input.size;
+    let mut layer = |input: InputFile| match input.bytes(0, 4)?[..] {
         [0x1f, 0x8b, ..] => {
             let mut file = input.rewound()?;
             let decoder = Members(Some(GzDecoder::new(BufReader::new(file))));
             let consumed = move || file.stream_position().unwrap_or(input.size).min(outermost);
             InputFile::spool(input.name.clone(), |into| copy(decoder, into, consumed, outermost, options))
         }
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            Ok(unzip(&input, outermost, sheet, options)?.unwrap_or(input))
-        }
+        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => Ok(unzip(&input, outermost, sheet, options)?.unwrap_or(input)),
         _ => Ok(input),
-    }
+    };
+    // A second layer is common enough, as in a zipped workbook. A third may be an archive that holds itself.
+    layer(input).and_then(layer)
 }
 
 /// The members of a gzip file one after another, less any zeros that pad it.
@@ -73,7 +66,7 @@ fn unzip(input: &InputFile, outermost: u64, sheet: &mut Option<&str>, options: &
     }
     if is_workbook {
         let claimed = archive.decompressed_size().and_then(|size| size.try_into().ok()).unwrap_or(u64::MAX);
-        allow(outermost, claimed).map_err(|error| error.at(&input.name))?;
+        allow(outermost, claimed).at(&input.name)?;
     }
     let is_table = |index: usize| {
         let mut start = Vec::new();
@@ -81,27 +74,22 @@ fn unzip(input: &InputFile, outermost: u64, sheet: &mut Option<&str>, options: &
             || archive.by_index(index).is_ok_and(|member| member.take(4096).read_to_end(&mut start).is_ok())
                 && has_rows_of_numbers(&String::from_utf8_lossy(&start))
     };
-    let chosen = (!is_workbook).then(|| member(&names, is_table, sheet)).transpose();
+    let chosen = (!is_workbook).then(|| member(&names, is_table, sheet)).transpose().at(&input.name)?;
     let mut extract = |index: usize, into: &mut dyn Write| {
-        let member =
-            archive.by_index(index).map_err(|cause| Error::input(format!("it cannot be unpacked: {cause}")))?;
+        let member = archive.by_index(index).map_err(|cause| fault!("it cannot be unpacked: {cause}"))?;
         if !matches!(member.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
-            return Err(Error::input("the zip is packed by a method other than deflate; unpack it first"));
+            return Err(fault!("the zip is packed by a method other than deflate; unpack it first"));
         }
         let (packed, claimed) = (member.compressed_size().min(outermost), member.size());
         allow(packed, claimed)?;
         match copy(member.take(claimed.saturating_add(1)), into, || packed, packed, options)? {
             size if size == claimed => Ok(size),
-            _ => {
-                Err(Error::input(format!("the zip is damaged: a file in it is not the {claimed} bytes that it claims")))
-            }
+            _ => Err(fault!("the zip is damaged: a file in it is not the {claimed} bytes that it claims")),
         }
     };
-    let Some(index) = chosen.map_err(|error| error.at(&input.name))? else {
+    let Some(index) = chosen else {
         // The workbook's reader trusts the sizes, so they are tried first.
-        for index in 0..names.len() {
-            extract(index, &mut io::sink()).map_err(|error| error.at(&input.name))?;
-        }
+        (0..names.len()).try_for_each(|index| extract(index, &mut io::sink()).map(drop)).at(&input.name)?;
         return Ok(None);
     };
     InputFile::spool(format!("{} ({})", input.name, names[index]), |into: &mut File| extract(index, into)).map(Some)
@@ -126,23 +114,23 @@ fn member(names: &[String], mut is_table: impl FnMut(usize) -> bool, sheet: &mut
     // With one file, the name may be that of a sheet within it.
     let sheet = sheet.take_if(|wanted| files.len() > 1 || files.iter().any(|file| base(file) == *wanted));
     match (if tables.is_empty() { &files[..] } else { &tables[..] }, sheet) {
-        ([], _) => Err(Error::input("the zip is empty")),
+        ([], _) => Err(fault!("the zip is empty")),
         (&[only], None) => Ok(only),
         (_, Some(wanted)) => match names.iter().position(|name| name == wanted) {
             Some(index) => Ok(index),
             None => Ok(files[selection::one("sheet", "file", wanted, &files.iter().map(base).collect::<Vec<_>>())?]),
         },
-        (several, None) => Err(Error::worded(|shell| {
+        (several, None) => {
             let several = listing(several.iter().map(|&index| &names[index]), "and");
-            format!("the zip holds {several}; choose one with {}", shell.option("sheet"))
-        })),
+            Err(fault!("the zip holds {several}; choose one with {}", option("sheet")))
+        }
     }
 }
 
 fn allow(packed: u64, unpacked: u64) -> Result<()> {
     UNPACKED.allow(packed, unpacked, |limit| {
         let [packed, unpacked, limit] = [packed, unpacked, limit].map(ByteSize);
-        format!("{packed} of it unpack to {unpacked} or more; the limit is {limit}. If it is sound, unpack it first")
+        say!("{packed} of it unpack to {unpacked} or more; the limit is {limit}. If it is sound, unpack it first")
     })
 }
 
@@ -156,8 +144,7 @@ fn copy(
 ) -> Result<u64> {
     let (mut buffer, mut size) = (vec![0; 1 << 18], 0);
     loop {
-        let count =
-            from.read(&mut buffer).map_err(|cause| Error::input(format!("it is cut short or damaged: {cause}")))?;
+        let count = from.read(&mut buffer).map_err(|cause| fault!("it is cut short or damaged: {cause}"))?;
         if count == 0 {
             return Ok(size);
         }

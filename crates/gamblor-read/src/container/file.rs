@@ -1,10 +1,9 @@
 //! An input that can be read from its beginning again and again, as a guess that is overturned demands.
 
+use crate::wording::*;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-
-use gamblor_table::{Error, Result};
 
 pub(crate) struct InputFile {
     /// What messages call it.
@@ -21,7 +20,7 @@ impl InputFile {
         }
         let name = path.display().to_string();
         if path.is_dir() {
-            return Err(Error::input("it is a folder; name the files in it").at(name));
+            return Err(fault!("it is a folder; name the files in it").at(name));
         }
         match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
             Ok((about, file)) if about.is_file() => Ok(Self { name, size: about.len(), file }),
@@ -33,39 +32,33 @@ impl InputFile {
     /// A temporary file, which `fill` writes and returns the size of.
     pub(crate) fn spool(name: String, fill: impl FnOnce(&mut File) -> Result<u64>) -> Result<Self> {
         let mut file = tempfile::tempfile().map_err(|cause| Error::from(cause).at("making a temporary file"))?;
-        let size = fill(&mut file).map_err(|error| error.at(&name))?;
+        let size = fill(&mut file).at(&name)?;
         Ok(Self { name, size, file })
     }
 
     /// The same file again, which shares its position.
     pub(crate) fn twin(&self) -> Result<Self> {
-        Ok(Self {
-            name: self.name.clone(),
-            size: self.size,
-            file: self.file.try_clone().map_err(|cause| self.failed(cause))?,
-        })
+        Ok(Self { name: self.name.clone(), size: self.size, file: self.tried(self.file.try_clone())? })
     }
 
     /// The file, at its beginning.
     pub(crate) fn rewound(&self) -> Result<&File> {
-        (&self.file).rewind().map_err(|cause| self.failed(cause))?;
-        Ok(&self.file)
+        self.tried((&self.file).rewind().map(|()| &self.file))
     }
 
     /// Up to `count` bytes, such as those that tell one container from another.
     pub(crate) fn bytes(&self, start: u64, count: u64) -> Result<Vec<u8>> {
         let (mut file, mut bytes) = (&self.file, Vec::new());
-        let read = file.seek(SeekFrom::Start(start)).and_then(|_| file.take(count).read_to_end(&mut bytes));
-        read.map_err(|cause| self.failed(cause))?;
+        self.tried(file.seek(SeekFrom::Start(start)).and_then(|_| file.take(count).read_to_end(&mut bytes)))?;
         Ok(bytes)
     }
 
-    pub(crate) fn failed(&self, cause: io::Error) -> Error {
-        Error::from(cause).at(&self.name)
+    pub(crate) fn tried<T>(&self, result: io::Result<T>) -> Result<T> {
+        result.map_err(Error::from).at(&self.name)
     }
 
-    pub(crate) fn refuse(&self, what: impl std::fmt::Display) -> Error {
-        Error::input(what.to_string()).at(&self.name)
+    pub(crate) fn refuse(&self, what: impl Into<Message>) -> Error {
+        Error::input(what).at(&self.name)
     }
 }
 

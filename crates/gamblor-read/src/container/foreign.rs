@@ -1,14 +1,14 @@
 //! Files that are no table, as a download that failed leaves them, or that hold one in a form which is not read.
 
-use gamblor_table::Result;
-
 use super::file::InputFile;
+use crate::wording::*;
 
 /// Refuses such a file as what it is. `text` is how it begins.
 pub(super) fn refuse(input: &InputFile, text: &str) -> Result<()> {
     let start = text.trim_start().chars().take(4096).collect::<String>().to_lowercase();
     // A header may be `<DATE>,<OPEN>`, but closes no tag.
-    let is_markup = start.starts_with('<') && ["</", "<!", "<?xml", "<html"].iter().any(|mark| start.contains(mark));
+    let holds = |marks: &[&str]| start.starts_with('<') && marks.iter().any(|mark| start.contains(mark));
+    let is_markup = holds(&["</", "<!", "<?xml", "<html"]);
     Err(input.refuse(match input.bytes(0, 8)?[..] {
         [b'P', b'K', 3, 4, ..] => "it is a zip or a workbook, which needs gamblor's cargo feature zip or xlsx",
         [b'P', b'A', b'R', b'1', ..] => "it is Parquet, which needs gamblor's cargo feature parquet",
@@ -21,9 +21,7 @@ pub(super) fn refuse(input: &InputFile, text: &str) -> Result<()> {
         _ if start.starts_with("version https://git-lfs") => {
             "it is a Git LFS pointer, not the file that it points to; fetch that with `git lfs pull`"
         }
-        _ if is_markup
-            && ["<html", "<!doctype html", "<body", "<table", "<h1"].iter().any(|tag| start.contains(tag)) =>
-        {
+        _ if is_markup && holds(&["<html", "<!doctype html", "<body", "<table", "<h1"]) => {
             "it is an HTML page, not a table; if it was downloaded, look in it for what went wrong"
         }
         _ if is_markup => "it is XML, not a table; export the data as CSV, xlsx or JSON",

@@ -1,4 +1,4 @@
-//! A file of any kind, as rows of cells. A new kind of file is a module here and a line in [`open`].
+//! A file of any kind, as rows of cells. A new kind of file is a module here and a line in [`Container::open`].
 
 #[cfg(feature = "zip")]
 pub(crate) mod archive;
@@ -13,54 +13,77 @@ pub(crate) mod text;
 #[cfg(feature = "xlsx")]
 mod xlsx;
 
-use std::ops::ControlFlow;
-
 use file::InputFile;
-use gamblor_table::Result;
 
 use crate::Options;
-use crate::about::About;
+use crate::about::{About, RowKind};
 use crate::cell::{Need, Row, RowBuf};
+use crate::wording::*;
 
 /// The layout is decided from this many rows, or from fewer that hold this many cells.
 const HEAD: (usize, usize) = (1000, 1 << 18);
 
-pub(crate) type RowVisitor<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
+/// Is shown a row, and says whether it wants the next.
+pub(crate) type Visit<'a> = dyn FnMut(Row<'_>) -> Result<bool> + 'a;
 
-pub(crate) trait Container {
-    fn about(&self) -> &About;
+/// Shows each row from the first. Of a column beyond those whose needs are listed, the text is needed.
+type Walk<'a> = dyn Fn(&About, &[Need], &mut Visit<'_>) -> Result<()> + 'a;
 
-    /// Shows `visit` each row from the first, until it breaks. Of a column beyond the `needs`, the text is needed.
-    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()>;
+pub(crate) struct Container<'a> {
+    pub(crate) about: About,
+    walk: Box<Walk<'a>>,
+}
 
-    /// The same for the lines that hold the table. The names of records are on none, and always come.
-    fn rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
-        let Some(lines) = &self.about().lines else { return self.all_rows(needs, visit) };
-        self.all_rows(needs, &mut |row| match row.line {
-            line if line > *lines.end() => Ok(ControlFlow::Break(())),
-            line if line > 0 && line < *lines.start() => Ok(ControlFlow::Continue(())),
-            line => Ok(if visit(row)?.is_break() || line == *lines.end() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }),
+impl<'a> Container<'a> {
+    pub(crate) fn new(about: About, walk: impl Fn(&About, &[Need], &mut Visit<'_>) -> Result<()> + 'a) -> Self {
+        Self { about, walk: Box::new(walk) }
+    }
+
+    /// Recognises a file by what it holds, never by its name.
+    pub(crate) fn open(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Self> {
+        match input.bytes(0, 4)?[..] {
+            #[cfg(feature = "xlsx")]
+            [b'P', b'K', 3, 4] => xlsx::open(input, wanted),
+            #[cfg(feature = "parquet")]
+            [b'P', b'A', b'R', b'1'] => parquet::open(input, wanted),
+            _ => {
+                let sample = text::sample(input, wanted.options, 1 << 17)?;
+                foreign::refuse(input, &sample)?;
+                if json::is_in(&sample) { json::open(input, wanted) } else { delimited::open(input, wanted, &sample) }
+            }
+        }
+    }
+
+    /// Shows the lines that hold the table, less this many `above`. The names of records are on none, and always count.
+    pub(crate) fn body(
+        &self,
+        above: usize,
+        needs: &[Need],
+        mut visit: impl FnMut(Row<'_>) -> Result<bool>,
+    ) -> Result<()> {
+        let ((first, last), mut seen) = (self.about.lines.clone().map_or((0, u64::MAX), |all| all.into_inner()), 0);
+        (self.walk)(&self.about, needs, &mut |row| {
+            let is_within = row.line == 0 || (first..=last).contains(&row.line);
+            seen += usize::from(is_within);
+            // What follows the table is not even looked at. Only a record can make several rows.
+            let has_more = row.line < last || (row.line == last && self.about.has_records());
+            Ok((!is_within || seen <= above || visit(row)?) && has_more)
         })
     }
 
     /// The first rows.
-    fn head(&self) -> Result<Vec<RowBuf>> {
+    pub(crate) fn head(&self) -> Result<Vec<RowBuf>> {
         let (mut head, mut cells) = (Vec::new(), 0);
-        self.rows(&[], &mut |row| {
+        self.body(0, &[], |row| {
             head.push(row.into());
             cells += row.len();
-            let enough = head.len() >= HEAD.0 || (cells >= HEAD.1 && head.len() >= 8);
-            Ok(if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(head.len() < HEAD.0 && (cells < HEAD.1 || head.len() < 8))
         })?;
         Ok(head)
     }
 }
 
-pub(crate) fn need(needs: &[Need], column: usize) -> Need {
+fn need(needs: &[Need], column: usize) -> Need {
     needs.get(column).copied().unwrap_or(Need::Text)
 }
 
@@ -75,25 +98,7 @@ pub(crate) struct Wanted<'a> {
 }
 
 impl Wanted<'_> {
-    fn about(self, input: &InputFile, format: impl Into<String>, rows: crate::about::RowKind) -> Result<About> {
+    fn about(self, input: &InputFile, format: impl Into<String>, rows: RowKind) -> Result<About> {
         Ok(About { lines: self.options.lines()?, ..About::new(&input.name, format, rows) })
     }
-}
-
-/// Recognises a file by what it holds, never by its name.
-pub(crate) fn open<'a>(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Box<dyn Container + 'a>> {
-    Ok(match input.bytes(0, 4)?[..] {
-        #[cfg(feature = "xlsx")]
-        [b'P', b'K', 3, 4] => Box::new(xlsx::Workbook::open(input, wanted)?),
-        #[cfg(feature = "parquet")]
-        [b'P', b'A', b'R', b'1'] => Box::new(parquet::Parquet::open(input, wanted)?),
-        _ => {
-            let sample = text::sample(input, wanted.options, 1 << 17)?;
-            foreign::refuse(input, &sample)?;
-            match json::begins(&sample) {
-                true => Box::new(json::Json::open(input, wanted)?),
-                false => Box::new(delimited::Delimited::open(input, wanted, &sample)?),
-            }
-        }
-    })
 }

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use super::Wanted;
 use crate::cell::Kind;
+use crate::wording::*;
 use crate::{Decimal, Options};
-use gamblor_table::{Error, Result};
 
 /// In the order in which they win a tie.
 const SEPARATORS: [(u8, &str); 5] =
@@ -50,11 +50,8 @@ pub(super) fn is_padded<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let lines: Vec<Vec<usize>> = lines.take(50).map(filled).collect();
     lines.windows(3).any(|three| {
         let (header, row) = (&three[0], &three[1]);
-        header.len() == row.len()
-            && header != row
-            && *row == three[2]
-            && row.len() > 2
-            && row.is_sorted_by(|a, b| a + 1 < *b)
+        let is_spaced = row.len() > 2 && row.is_sorted_by(|a, b| a + 1 < *b);
+        header.len() == row.len() && header != row && *row == three[2] && is_spaced
     })
 }
 
@@ -100,9 +97,10 @@ fn is_one_column(lines: &[&str], separator: u8, options: &Options) -> Result<boo
         _ if above.is_empty() => Ok(options.decimal == Some(Decimal::Comma) && separator == b','),
         _ if separator == b' ' || !values.iter().all(parted) => Ok(true),
         Some(decimal) => Ok(decimal == Decimal::Comma),
-        None => Err(Error::worded(|shell| {
-            let [one, two] = [Decimal::Comma, Decimal::Point].map(|decimal| shell.setting("decimal", decimal));
-            format!("under a single heading, \"{}\" may be one number or two; give {one} or {two}", values[0].trim())
-        })),
+        None => {
+            let [one, two] = [Decimal::Comma, Decimal::Point].map(|decimal| setting("decimal", decimal));
+            let value = values[0].trim();
+            Err(fault!("under a single heading, \"{value}\" may be one number or two; give {} or {}", one, two))
+        }
     }
 }

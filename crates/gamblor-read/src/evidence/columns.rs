@@ -1,6 +1,6 @@
 //! The columns of a table, as far as its first rows show them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{TypedRow, holds};
 use crate::cell::{Kind, whole};
@@ -14,11 +14,19 @@ pub(crate) struct ColumnFacts<'a> {
 
 impl<'a> ColumnFacts<'a> {
     pub(crate) fn new(rows: Vec<&'a TypedRow<'a>>, count: usize) -> Self {
-        Self { kinds: (0..count).map(|column| holds(&rows, column)).collect(), rows }
+        Self { kinds: (0..count).map(|column| holds(rows.iter().map(|line| line.kind(column)))).collect(), rows }
     }
 
     pub(crate) fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + Clone {
         self.rows.iter().filter(move |line| line.kind(column) != Kind::Empty).map(move |line| line.row.cell(column))
+    }
+
+    pub(crate) fn is_number(&self, column: usize) -> bool {
+        self.kinds[column] == Kind::Number
+    }
+
+    pub(crate) fn is_text(&self, column: usize) -> bool {
+        self.kinds[column] == Kind::Text
     }
 
     pub(crate) fn is_constant(&self, column: usize) -> bool {
@@ -39,27 +47,21 @@ impl<'a> ColumnFacts<'a> {
     /// The column's values, if all but any footer are whole numbers.
     pub(crate) fn wholes(&self, column: usize) -> Option<Vec<i64>> {
         let numbers = self.rows.iter().filter(|line| line.kind(column) == Kind::Number);
-        numbers
-            .map(|line| whole(line.row.cell(column)))
-            .collect::<Option<_>>()
-            .filter(|_| self.kinds[column] == Kind::Number)
+        self.is_number(column).then(|| numbers.map(|line| whole(line.row.cell(column))).collect())?
     }
 
     /// Whether the column goes 0, 1, 2, … or 1, 2, 3, …
     pub(crate) fn is_index(&self, column: usize) -> bool {
-        self.wholes(column)
-            .is_some_and(|values| (0..=1).any(|first| values.iter().copied().eq((first..).take(values.len()))))
+        self.wholes(column).is_some_and(|all| (0..=1).any(|first| all.iter().copied().eq((first..).take(all.len()))))
     }
 
     /// Whether the column only rises or only falls, but for the turns that a calendar takes.
     pub(crate) fn is_orderly(&self, column: usize) -> bool {
-        self.wholes(column).is_some_and(|values| {
-            let pairs = || values.windows(2).map(|pair| (pair[0], pair[1]));
-            let onward = |a: i64, b: i64| matches!(b.checked_sub(a), Some(0..=3)) || (0..=1).contains(&b);
-            let steady = pairs().all(|(a, b)| a < b) || pairs().all(|(a, b)| a > b);
-            values.iter().all(|&value| value >= 0)
-                && (steady || pairs().all(|(a, b)| onward(a, b)) || pairs().all(|(a, b)| onward(b, a)))
-        })
+        let Some(values) = self.wholes(column) else { return false };
+        let onward = |&a: &i64, &b: &i64| matches!(b.checked_sub(a), Some(0..=3)) || (0..=1).contains(&b);
+        let runs =
+            |test: &dyn Fn(&i64, &i64) -> bool| values.is_sorted_by(test) || values.is_sorted_by(|a, b| test(b, a));
+        values.iter().all(|&value| value >= 0) && (runs(&|a, b| a < b) || runs(&onward))
     }
 
     /// Whether most of a column's cells are so.
@@ -74,19 +76,14 @@ impl<'a> ColumnFacts<'a> {
 
     /// The column's whole numbers in order, each once.
     pub(crate) fn distinct(&self, column: usize) -> Vec<i64> {
-        let mut values = self.wholes(column).unwrap_or_default();
-        values.sort_unstable();
-        values.dedup();
-        values
+        Vec::from_iter(self.wholes(column).into_iter().flatten().collect::<BTreeSet<_>>())
     }
 
     /// Whether the column runs through whole minutes, some within a day, as a spreadsheet counts days since 1900.
     pub(crate) fn counts_days(&self, column: usize) -> bool {
         let days = self.numbers(column);
         let is_minute = |day: &f64| (25_569.0..60_000.0).contains(day) && ((day * 1440.0 + 0.001).fract() < 0.002);
-        days.iter().all(is_minute)
-            && days.iter().any(|day| day.fract() > 0.0)
-            && (days.is_sorted() || days.iter().rev().is_sorted())
+        days.iter().all(is_minute) && days.iter().any(|day| day.fract() > 0.0) && is_monotone(&days)
     }
 
     /// Whether the column rises by the same amount, for at least three rows.
@@ -103,10 +100,19 @@ impl<'a> ColumnFacts<'a> {
             && (numbers[0] == 0.0 || numbers.len() > 7 || self.is_steady(column))
     }
 
+    /// Whether the column is orderly and dense, as one that counts steps is.
+    pub(crate) fn counts(&self, column: usize) -> bool {
+        self.is_orderly(column) && self.is_dense(column)
+    }
+
     /// Whether the column's numbers, in whatever order, mostly follow one another as days or hours do.
     pub(crate) fn is_dense(&self, column: usize) -> bool {
         let values = self.distinct(column);
         let neighbours = values.windows(2).filter(|pair| pair[1].abs_diff(pair[0]) == 1).count();
         values.first().is_some_and(|&least| least >= 0) && neighbours * 2 + 1 >= values.len()
     }
+}
+
+pub(crate) fn is_monotone(values: &[impl PartialOrd]) -> bool {
+    values.is_sorted() || values.iter().rev().is_sorted()
 }

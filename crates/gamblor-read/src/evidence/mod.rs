@@ -4,13 +4,12 @@
 mod columns;
 mod sums;
 
-pub(crate) use columns::ColumnFacts;
+pub(crate) use columns::{ColumnFacts, is_monotone};
 pub(crate) use sums::Sample;
-
-use gamblor_table::Result;
 
 use crate::Options;
 use crate::cell::{Kind, Row};
+use crate::wording::*;
 
 /// A row, with the kind of each cell.
 pub(crate) struct TypedRow<'a> {
@@ -47,15 +46,11 @@ impl<'a> TypedRow<'a> {
     pub(crate) fn is_data(&self) -> bool {
         self.kinds.contains(&Kind::Number) || (self.kinds.contains(&Kind::Time) && self.filled() > 1)
     }
-
-    pub(crate) fn first(&self) -> &'a str {
-        self.row.filled().next().unwrap_or_default()
-    }
 }
 
-/// What a column holds in some rows: `Number`, `Time`, `Text` or `Empty`.
-pub(crate) fn holds(lines: &[&TypedRow], column: usize) -> Kind {
-    let count = |kind| lines.iter().filter(|line| line.kind(column) == kind).count();
+/// What a column with cells of these kinds holds: `Number`, `Time`, `Text` or `Empty`.
+pub(crate) fn holds(kinds: impl Iterator<Item = Kind> + Clone) -> Kind {
+    let count = |kind| kinds.clone().filter(|&other| other == kind).count();
     let (numbers, times, texts) = (count(Kind::Number), count(Kind::Time), count(Kind::Text) + count(Kind::Garbled));
     match () {
         () if times > numbers && times * 2 >= texts => Kind::Time,

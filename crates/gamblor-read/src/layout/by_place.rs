@@ -1,11 +1,10 @@
 //! The wide table that is the other way round: one row a place.
 
-use gamblor_table::{Error, Message, Result};
-
 use super::totals::{Total, total};
 use super::{Form, Head, Roles, words};
 use crate::PlacesIn;
 use crate::cell::Kind;
+use crate::wording::*;
 
 /// The roles, if the table has this form. `place` is the column that an option says the names are in.
 pub(super) fn roles(head: &Head, place: Option<usize>, notes: &mut Vec<Message>) -> Result<Option<Roles>> {
@@ -20,28 +19,21 @@ pub(super) fn roles(head: &Head, place: Option<usize>, notes: &mut Vec<Message>)
     let by_row = match (options.places_in, names) {
         (Some(stated), _) => stated == PlacesIn::Rows,
         _ if times > 0 && times * 3 >= values.len() && dated => {
-            return Err(Error::worded(|shell| {
-                let option = shell.option("places-in");
-                format!(
-                    "its rows and its columns are both times; say with {option} which are the places: rows, columns or none"
-                )
-            }));
+            let cure = say!("say with {} which are the places: rows, columns or none", option("places-in"));
+            return Err(fault!("its rows and its columns are both times; {}", cure));
         }
         _ if times > 0 && times * 3 >= values.len() => true,
         _ if has_labels(head, names) => false,
         (_, None) => steps > 1 && steps + 1 == values.len() && first.is_some_and(|first| says[first].place),
-        (_, Some(names)) => {
-            (says[names].place && head.repeats(&[names]) == 0) || (steps > 1 && steps * 2 >= values.len())
-        }
+        (_, Some(names)) if says[names].place && head.repeats(&[names]) == 0 => true,
+        _ => steps > 1 && steps * 2 >= values.len(),
     };
     if !by_row {
         return Ok(None);
     }
     if options.places_in.is_none() && times == 0 {
-        notes.push(Message::new(|shell| {
-            let setting = shell.setting("places-in", PlacesIn::Columns);
-            format!("going by the header, each row is taken for a place; if it is a step, give {setting}")
-        }));
+        let cure = setting("places-in", PlacesIn::Columns);
+        notes.push(say!("going by the header, each row is taken for a place; if it is a step, give {}", cure));
     }
     // With no names in words, the places are known by their codes.
     let coded = first.filter(|&first| dated || says[first].place || (steps > 0 && !says[first].is_label));
@@ -52,15 +44,12 @@ pub(super) fn roles(head: &Head, place: Option<usize>, notes: &mut Vec<Message>)
         (name, _) if times > 0 => matches!(Kind::of(name), Kind::Time | Kind::Garbled),
         (name, says) => !name.is_empty() && !says.code && !says.counter && (steps < 2 || says.is_label),
     });
-    if values.is_empty() {
-        return Err(head.no_numbers());
-    }
-    Ok(Some(Roles { form: Form::ByPlace, label: Vec::new(), place, values }))
+    Ok(Some(Roles { form: Form::ByPlace, label: Vec::new(), place, values: head.some(values)? }))
 }
 
 /// The column of text that would best name the places.
 fn names(head: &Head) -> Option<usize> {
-    let texts = head.used().filter(|&column| head.kinds[column] == Kind::Text && !head.says[column].is_time);
+    let texts = head.used().filter(|&column| head.is_text(column) && !head.says[column].is_time);
     texts.take(8).min_by_key(|&column| {
         let says = head.says[column];
         (says.remark, head.repeats(&[column]) > 0, says.code || says.counter, !says.place)

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::{Form, Head, Roles, measures, totals, words};
 use crate::cell::{Kind, RowBuf};
 use crate::evidence::Sample;
+use crate::wording::*;
 use crate::{Options, selection};
-use gamblor_table::names::listing;
-use gamblor_table::{Error, Message, Result};
 
 /// Which of some names stay, and what is to be said of that.
 pub(crate) struct PlaceChoice {
@@ -21,21 +20,21 @@ impl PlaceChoice {
     /// Leaves out the totals, and if the names are `places`, whatever the options drop. `others` may be named by an
     /// option, though they are out already.
     pub(crate) fn new(
-        names: &[&str],
+        all: &[String],
         others: &[&str],
         places: bool,
         sample: &Sample,
         options: &Options,
     ) -> Result<Self> {
+        let names: &[&str] = &Vec::from_iter(all.iter().map(String::as_str));
         let mut stays = if places { options.selected(&[names, others].concat())? } else { vec![true; names.len()] };
         stays.truncate(names.len());
         let report = |at: usize| options.resources.report("looking", at as u64, names.len() as u64);
         let named = totals::totals(names);
         let hinted = names.iter().enumerate().map(|(at, name)| report(at).map(|()| totals::hints_at_total(name)));
         let hinted = hinted.collect::<Result<Vec<bool>>>()?;
-        let of_all = sample.sums(&named.iter().map(|named| !named).collect::<Vec<_>>());
-        let of_plain =
-            sample.sums(&named.iter().zip(&hinted).map(|(named, hinted)| !named && !hinted).collect::<Vec<_>>());
+        let sums = |is_term: &dyn Fn(usize) -> bool| sample.sums(&Vec::from_iter((0..names.len()).map(is_term)));
+        let (of_all, of_plain) = (sums(&|at| !named[at]), sums(&|at| !named[at] && !hinted[at]));
         let are_all_hinted = !hinted.contains(&false);
         let (mut totals, mut sums, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
         for (at, &name) in names.iter().enumerate() {
@@ -55,30 +54,20 @@ impl PlaceChoice {
         if !stays.contains(&true) {
             return Err(selection::none_left());
         }
-        let what = if places { "" } else { "the step " };
-        let mut notes = Vec::from_iter((!totals.is_empty()).then(|| {
-            Message::new(|shell| {
-                format!("left out {what}{} as a total; {} keeps one", listing(&totals, "and"), shell.option("keep"))
-            })
-        }));
-        let made = if places { "may be made from other places" } else { "may be made from other steps" };
-        for (kept, doubt) in [(sums, "equals the sum of the others"), (summaries, made)] {
-            notes.extend((!kept.is_empty() && kept.len() < names.len()).then(|| {
-                Message::new(|shell| {
-                    let cure = if places {
-                        format!("see {}", shell.option("exclude"))
-                    } else {
-                        "if it is a total, name it so".into()
-                    };
-                    format!("{what}{} {doubt}, and is kept; {cure}", listing(&kept, "and"))
-                })
-            }));
+        let (what, others, cure) = match places {
+            true => ("", "may be made from other places", say!("see {}", option("exclude"))),
+            false => ("the step ", "may be made from other steps", say!("if it is a total, name it so")),
+        };
+        let left_out = |totals| say!("left out {what}{totals} as a total; {} keeps one", option("keep"));
+        let mut notes = Vec::from_iter(all_of(&totals).map(left_out));
+        for (kept, doubt) in [(sums, "equals the sum of the others"), (summaries, others)] {
+            let kept = all_of(&kept).filter(|_| kept.len() < names.len());
+            notes.extend(kept.map(|kept| say!("{what}{kept} {doubt}, and is kept; {}", cure)));
         }
         // A total is a measure beside its one other part, and else is that of the places.
         let is_measure = |at: usize| (stays[at] || names.len() == 2) && sample.has_values(at);
         let measures: Vec<&str> = (0..names.len()).filter(|&at| is_measure(at)).map(|at| names[at]).collect();
-        let is_said =
-            options.selects() || options.places_in.is_some() || options.place.is_some() || !options.keep.is_empty();
+        let is_said = options.first_given(&["only", "exclude", "places-in", "place", "keep"]).is_some();
         Ok(Self { doubt: (places && !is_said).then(|| measures::doubt(&measures)).flatten(), stays, notes })
     }
 }
@@ -97,12 +86,11 @@ pub(crate) struct Chosen {
 pub(super) fn drop_empty(head: &Head, roles: &mut Roles) -> Vec<usize> {
     let is_empty = |&column: &usize| head.kinds[column] == Kind::Empty;
     let filled: Vec<usize> = roles.values.iter().copied().filter(|column| !is_empty(column)).take(2).collect();
-    let mut unused: Vec<usize> =
-        (0..head.names.len()).filter(|column| is_empty(column) && head.names[*column].is_empty()).collect();
-    unused.extend(
-        (head.reach..head.names.len())
-            .filter(|column| roles.values.binary_search(column).is_err() && head.options.value.is_none()),
-    );
+    let is_trailing = |column: &usize| *column >= head.reach && roles.values.binary_search(column).is_err();
+    let is_unused = |column: &usize| {
+        (is_empty(column) && head.names[*column].is_empty()) || (is_trailing(column) && head.options.value.is_none())
+    };
+    let mut unused: Vec<usize> = (0..head.names.len()).filter(is_unused).collect();
     if let (Form::Wide, &[only]) = (roles.form, &filled[..]) {
         let is_other = |column: usize| {
             let name = &*head.names[column];
@@ -129,28 +117,19 @@ pub(super) fn of_columns(head: &Head, roles: &mut Roles, header: Option<&RowBuf>
     let others = (0..head.names.len()).filter(|column| head.is_headed && columns.binary_search(column).is_err());
     let others: Vec<&str> = others.map(|column| head.name(column)).collect();
     let sample = Sample::of_rows(&head.rows, &columns, head.about, options);
-    let choice =
-        PlaceChoice::new(&all.iter().map(String::as_str).collect::<Vec<_>>(), &others, are_places, &sample, options)?;
+    let choice = PlaceChoice::new(&all, &others, are_places, &sample, options)?;
     let mut chosen = Chosen { doubt: choice.doubt, notes: choice.notes, ..Chosen::default() };
-    let header = header.map_or(head.about.name.clone(), |header| head.about.at(header.row().line));
+    let header = header.map_or(head.about.name.clone(), |header| head.about.at(header.row().line).to_string());
     for ((column, name), stays) in columns.into_iter().zip(all).zip(choice.stays) {
         if stays && head.names[column].is_empty() && !options.keeps(&name) {
-            let error = Error::worded(|shell| {
-                let [keep, exclude] = ["keep", "exclude"].map(|option| shell.setting(option, &name));
-                format!("{name} has numbers and no name, so it may be a place or a total; give {keep} or {exclude}")
-            });
-            return Err(error.at(header));
+            let cure = say!("give {} or {}", setting("keep", &name), setting("exclude", &name));
+            return Err(fault!("{name} has numbers and no name, so it may be a place or a total; {}", cure).at(header));
         }
         roles.values.extend(stays.then_some(column));
         if stays { chosen.names.push(name) } else { chosen.left_out.push((column, name)) }
     }
     let mut seen = HashSet::new();
     let Some(twice) = chosen.names.iter().find(|name| are_places && !seen.insert(*name)) else { return Ok(chosen) };
-    let error = Error::worded(|shell| {
-        format!(
-            "two places are named \"{twice}\"; if the file is one place, name its rewards with {}",
-            shell.option("value")
-        )
-    });
-    Err(error.at(header))
+    let cure = say!("if the file is one place, name its rewards with {}", option("value"));
+    Err(fault!("two places are named \"{twice}\"; {}", cure).at(header))
 }

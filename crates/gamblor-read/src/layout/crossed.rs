@@ -1,11 +1,11 @@
 //! The table whose steps run through both its rows and its columns, as with a row a day and a column an hour.
 
 use gamblor_table::labels::{Extent, Spelt};
-use gamblor_table::{Message, Result};
 
 use super::totals::{Total, total};
 use super::{Form, Head, moments, words};
 use crate::PlacesIn;
+use crate::wording::*;
 
 /// The form and its columns of rewards, if the table has it.
 pub(super) fn columns(
@@ -38,26 +38,17 @@ pub(super) fn columns(
         _ if !is_stated => return Ok(None),
         _ => {
             let is_step = |name: &str| total(name) == Total::No && !words::is_summary(name);
-            (
-                false,
-                all.into_iter()
-                    .filter(|&column| is_step(&head.names[column]) && head.is_value(column, label))
-                    .collect(),
-            )
+            let is_step = |&column: &usize| is_step(&head.names[column]) && head.is_value(column, label);
+            (false, all.into_iter().filter(is_step).collect())
         }
     };
     // With no column of places to choose among, the options can mean only these.
-    if let Ok(selected) = options.selected(&head.all_names()) {
+    if let Ok(selected) = options.selected(&head.names) {
         values.retain(|&column| selected[column]);
     }
-    if values.is_empty() {
-        return Err(head.no_numbers());
+    if !is_stated {
+        let cure = say!("if the columns are places, give {}", setting("places-in", PlacesIn::Columns));
+        notes.push(say!("its rows and columns are days and hours, which make one series; {}", cure));
     }
-    notes.extend((!is_stated).then(|| {
-        Message::new(|shell| {
-            let setting = shell.setting("places-in", PlacesIn::Columns);
-            format!("its rows and columns are days and hours, which make one series; if the columns are places, give {setting}")
-        })
-    }));
-    Ok(Some((Form::Crossed { heading_first }, values)))
+    Ok(Some((Form::Crossed { heading_first }, head.some(values)?)))
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::totals::{Total, total};
 use super::words;
 use crate::cell::{Kind, Row, RowBuf, whole};
-use gamblor_table::names::{fold, listing};
-use gamblor_table::{Error, Result};
+use crate::wording::*;
+use gamblor_table::names::fold;
 
 /// The headings of an edge's two ends.
 const ENDS: [[&str; 2]; 9] = [
@@ -36,7 +36,8 @@ pub(crate) enum EdgeForm {
 
 pub(crate) struct EdgeLayout {
     pub(crate) form: EdgeForm,
-    pub(crate) header: Option<RowBuf>,
+    /// It has no cells if the file has no header.
+    pub(crate) header: RowBuf,
     /// How many of the container's rows come before the first edge.
     pub(crate) body: usize,
 }
@@ -50,13 +51,13 @@ impl EdgeLayout {
         (words::is_prose(first) && (is_lone || first.starts_with("# ")))
             || total(first) == Total::Plain
             || (last.is_none() && row.cell(0).is_empty() && row.filled().all(is_unit))
-            || self.header.as_ref().is_some_and(|header| header.row().filled().eq(row.filled()))
+            || self.header.row().filled().eq(row.filled())
             || (is_apart && first.contains(' '))
     }
 
     /// The unit of the numbers under a heading such as `duration (min)`; none for steps.
     pub(crate) fn unit(&self, column: usize) -> String {
-        let heading = self.header.as_ref().map_or(String::new(), |header| fold(header.row().cell(column)));
+        let heading = fold(self.header.row().cell(column));
         let unit = heading.trim_start_matches("duration").trim_matches(|c: char| !c.is_alphabetic());
         Some(unit.trim_start_matches("in ")).filter(|unit| !unit.starts_with("step")).unwrap_or_default().to_owned()
     }
@@ -80,59 +81,42 @@ pub(crate) fn is_header(row: Row<'_>) -> bool {
 
 pub(crate) fn find(head: &[RowBuf]) -> Result<EdgeLayout> {
     let rows = || head.iter().map(RowBuf::row).enumerate().filter(|(_, row)| row.filled().count() > 1);
-    let headed = |at: usize, form| EdgeLayout { form, header: Some(head[at].clone()), body: at + 1 };
     for (at, header) in rows().take(50) {
         if let Some(ends) = ends(header) {
-            return Ok(headed(
-                at,
-                EdgeForm::List { ends, cost: column(header, "cost"), duration: column(header, "duration") },
-            ));
+            let form = EdgeForm::List { ends, cost: column(header, "cost"), duration: column(header, "duration") };
+            return Ok(EdgeLayout { form, header: header.into(), body: at + 1 });
         }
         // A matrix has the same names down its side as along its top.
         let below = || rows().skip_while(|&(other, _)| other <= at).map(|(_, row)| row);
-        let cornered = with_corner(header, below().next());
-        let header = cornered.row();
-        let Some(names) = below().next().and_then(|row| row.cells().position(|cell| !cell.is_empty())) else {
-            continue;
-        };
+        let Some(next) = below().next() else { continue };
+        // R leaves out the cell over the rows' names.
+        let lacks_corner = next.len() == header.len() + 1 && header.filled().any(|name| name == next.cell(0));
+        let corner = (lacks_corner && !header.cell(0).is_empty()).then_some("");
+        let cornered = RowBuf::of(header.line, corner.into_iter().chain(header.cells()));
+        let (header, names) = (cornered.row(), next.cells().take_while(|cell| cell.is_empty()).count());
         let places: Vec<usize> = (names + 1..header.len()).filter(|&column| !header.cell(column).is_empty()).collect();
         let top: HashSet<String> = places.iter().map(|&column| fold(header.cell(column))).collect();
-        let is_flag = |row: Row<'_>, column: usize| {
-            flag(row.cell(column)).is_some() || Kind::of(row.cell(column)) == Kind::Number
-        };
-        let fitting = below()
-            .filter(|&row| top.contains(&fold(row.cell(names))) && places.iter().all(|&column| is_flag(row, column)));
+        let is_flag = |cell: &str| flag(cell).is_some() || Kind::of(cell) == Kind::Number;
+        let has_flags = |row: &Row<'_>| places.iter().all(|&column| is_flag(row.cell(column)));
+        let fitting = below().filter(|row| top.contains(&fold(row.cell(names))) && has_flags(row));
         let is_named = header.cell(names).is_empty() || Kind::of(header.cell(names)) == Kind::Text;
         if places.len() > 1 && is_named && fitting.count() * 2 > below().count().min(places.len()) {
-            return Ok(EdgeLayout { header: Some(cornered.clone()), ..headed(at, EdgeForm::Matrix { names, places }) });
+            return Ok(EdgeLayout { form: EdgeForm::Matrix { names, places }, header: cornered, body: at + 1 });
         }
     }
+    let form = EdgeForm::List { ends: [0, 1], cost: None, duration: None };
     match rows().next() {
         Some((body, _)) if rows().all(|(_, row)| row.len() == 2) => {
-            Ok(EdgeLayout { form: EdgeForm::List { ends: [0, 1], cost: None, duration: None }, header: None, body })
+            Ok(EdgeLayout { form, header: RowBuf::default(), body })
         }
-        Some((_, first)) => Err(Error::input(format!(
+        Some((_, first)) => Err(fault!(
             "edges need columns headed source and target (or from and to), \
              or a square matrix with names on both sides; it begins {}",
             listing(first.filled(), "and")
-        ))),
-        None if head.iter().all(|row| row.row().filled().next().is_none()) => Err(Error::input("the file is empty")),
-        None => Err(Error::input("edges need two columns, headed source and target")),
+        )),
+        None if head.iter().all(|row| row.row().filled().next().is_none()) => Err(fault!("the file is empty")),
+        None => Err(fault!("edges need two columns, headed source and target")),
     }
-}
-
-/// The top of a matrix, with the cell over the rows' names that R leaves out.
-fn with_corner(header: Row<'_>, below: Option<Row<'_>>) -> RowBuf {
-    let lacks_it =
-        below.is_some_and(|row| row.len() == header.len() + 1 && header.filled().any(|name| name == row.cell(0)));
-    let mut cornered = RowBuf::default();
-    cornered.restart(header.line);
-    (lacks_it && !header.cell(0).is_empty())
-        .then_some("")
-        .into_iter()
-        .chain(header.cells())
-        .for_each(|cell| cornered.push(cell));
-    cornered
 }
 
 /// Whether a cell of a matrix says that there is an edge.

@@ -3,13 +3,12 @@
 //! The longest run of rows that hold numbers shows what each column holds. The header is then the best of the rows
 //! above the first that fits this profile, and is never looked for below one, where it would cut data off.
 
-use gamblor_table::{Error, Result};
-
 use super::totals::{Total, total};
 use super::words::{self, HeadingSense};
 use crate::about::About;
 use crate::cell::{Kind, whole};
-use crate::evidence::{TypedRow, holds};
+use crate::evidence::{ColumnFacts, TypedRow};
+use crate::wording::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct TableStart {
@@ -23,12 +22,12 @@ pub(super) fn of(lines: &[TypedRow], about: &About) -> Result<TableStart> {
         (has_body && header + 1 < lines.len()).then_some(TableStart { header: Some(header), body: header + 1 })
     };
     let extent = match about.has_records() {
-        _ if lines.iter().all(|line| line.filled() == 0) => return Err(Error::input("the file is empty")),
+        _ if lines.iter().all(|line| line.filled() == 0) => return Err(fault!("the file is empty")),
         true => under(0),
         // A table may have a header and labels, and no value at all.
         false => find(lines).or_else(|| under(lines.iter().position(|line| line.filled() > 1)?)),
     };
-    extent.ok_or_else(|| Error::input("it has no rows of numbers, so the table is empty"))
+    extent.ok_or_else(|| fault!("it has no rows of numbers, so the table is empty"))
 }
 
 /// `None` if no row holds a number or a time.
@@ -41,7 +40,7 @@ fn find(lines: &[TypedRow]) -> Option<TableStart> {
         bulk = lines.iter().filter(|line| line.count(Kind::Time) + line.count(Kind::Garbled) > 0).collect();
     }
     let width = bulk.iter().map(|line| line.row.len()).max()?;
-    let profile = BodyKinds::new((0..width).map(|column| holds(&bulk, column)).collect());
+    let profile = BodyKinds::new(ColumnFacts::new(bulk.clone(), width).kinds);
     let in_bulk = |line: &TypedRow| line.row.line >= bulk[0].row.line;
     // In a narrow table with no times, `Height,40` above the header looks like a row of the body.
     let plain_header = |line: &TypedRow| profile.is_header(line) && profile.has_word(line) && !in_bulk(line);
@@ -51,16 +50,13 @@ fn find(lines: &[TypedRow]) -> Option<TableStart> {
     let rank = |&at: &usize| {
         let line = &lines[at];
         let filled = profile.valued().filter(|&column| line.kind(column) != Kind::Empty).count();
-        let remarked = line.first().ends_with(':') || line.count(Kind::Number) > 0 && line.filled() == 2;
+        let remarked = line.row.first().ends_with(':') || line.count(Kind::Number) > 0 && line.filled() == 2;
         (!profile.is_units(line), !remarked, profile.has_word(line), filled.max(line.filled().min(width)))
     };
     if let Some(header) = (0..first).filter(|&at| profile.is_header(&lines[at])).max_by_key(rank) {
-        let is_subheading =
-            |line: &&TypedRow| line.filled() == 0 || profile.is_units(line) || profile.is_subheading(line);
-        return Some(TableStart {
-            header: Some(header),
-            body: header + 1 + lines[header + 1..first].iter().take_while(is_subheading).count(),
-        });
+        let is_more = |line: &&TypedRow| line.filled() == 0 || profile.is_units(line) || profile.is_subheading(line);
+        let body = header + 1 + lines[header + 1..first].iter().take_while(is_more).count();
+        return Some(TableStart { header: Some(header), body });
     }
     let is_labelled = |line: &TypedRow| {
         profile.times.first().is_some_and(|&column| line.kind(column) == Kind::Time && line.row.len() > 1)
@@ -70,7 +66,7 @@ fn find(lines: &[TypedRow]) -> Option<TableStart> {
     let above = lines[..first].iter().rposition(|line| !may_be_data(line));
     // A row of names that does not fit the body is still its header, and reading on shows what is wrong.
     let adjoins = |at: usize| lines[at + 1].filled() > 0 && lines[at + 1].row.line == lines[at].row.line + 1;
-    let header = above.filter(|&at| lines[at].filled() > 1 && adjoins(at) && !words::is_prose(lines[at].first()));
+    let header = above.filter(|&at| lines[at].filled() > 1 && adjoins(at) && !words::is_prose(lines[at].row.first()));
     Some(TableStart { header, body: above.map_or(0, |at| at + 1) })
 }
 
@@ -100,16 +96,10 @@ impl BodyKinds {
     }
 
     fn fits(&self, line: &TypedRow) -> bool {
+        let count = |kind| self.numbers.iter().filter(|&&column| line.kind(column) == kind).count();
         match self.times.first() {
-            Some(&column) => {
-                let has_number = self.numbers.iter().any(|&column| line.kind(column) == Kind::Number);
-                line.kind(column) == Kind::Time && (has_number || self.numbers.is_empty())
-            }
-            None => {
-                let valued =
-                    self.numbers.iter().filter(|&&column| matches!(line.kind(column), Kind::Number | Kind::Missing));
-                line.is_data() && valued.count() * 2 > self.numbers.len()
-            }
+            Some(&column) => line.kind(column) == Kind::Time && (count(Kind::Number) > 0 || self.numbers.is_empty()),
+            None => line.is_data() && (count(Kind::Number) + count(Kind::Missing)) * 2 > self.numbers.len(),
         }
     }
 
@@ -128,33 +118,24 @@ impl BodyKinds {
         if dated || (corner == Kind::Number && self.kinds[self.corner] == Kind::Number) || line.filled() == 0 {
             return false;
         }
-        let columns: Vec<usize> =
-            self.valued().filter(|&column| column != self.corner || corner != Kind::Empty).collect();
-        if columns.iter().filter(|column| is_name(column)).count() * 2 > columns.len() {
+        let columns = || self.valued().filter(|&column| column != self.corner || corner != Kind::Empty);
+        if columns().filter(is_name).count() * 2 > columns().count() {
             return true;
         }
         // The names are numbers or are few, so the corner must show that this is no row of the body.
         let numbers = || self.values().iter().filter(|&&column| line.kind(column) == Kind::Number);
         let run: Option<Vec<i64>> = numbers().map(|&column| whole(line.row.cell(column))).collect();
-        let counts = run.is_some_and(|run| {
-            let rises = run.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
-            rises
-                && run
-                    .first()
-                    .is_some_and(|first| (0..=1).contains(first) || (run.len() > 1 && (1800..2200).contains(first)))
-        });
-        let complete =
-            !self.values().is_empty() && self.values().iter().all(|&column| line.kind(column) != Kind::Empty);
-        complete
-            && total(name) == Total::No
-            && match (self.kinds[self.corner], corner) {
-                (Kind::Text, _) => {
-                    name.is_empty() || HeadingSense::of(name).is_corner() || (counts && numbers().count() > 3)
-                }
-                (Kind::Time, _) | (_, Kind::Text) => true,
-                (_, Kind::Empty) => counts && self.numbers.len() > 1,
-                _ => false,
+        let counts = run.filter(|run| run.is_sorted_by(|a, b| a.checked_add(1) == Some(*b)));
+        let counts = matches!(counts.as_deref(), Some([0 | 1, ..] | [1800..2200, _, ..]));
+        let stands_out = match (self.kinds[self.corner], corner) {
+            (Kind::Text, _) => {
+                name.is_empty() || HeadingSense::of(name).is_corner() || (counts && numbers().count() > 3)
             }
+            (Kind::Time, _) | (_, Kind::Text) => true,
+            (_, kind) => kind == Kind::Empty && counts && self.numbers.len() > 1,
+        };
+        let complete = self.values().iter().all(|&column| line.kind(column) != Kind::Empty);
+        stands_out && complete && !self.values().is_empty() && total(name) == Total::No
     }
 
     /// Whether a row gives the columns' units, or one word over all of them.
@@ -169,10 +150,7 @@ impl BodyKinds {
     /// Whether a row under the header is more of it, and cannot be a labelled step with slips in it.
     fn is_subheading(&self, line: &TypedRow) -> bool {
         let unlabelled = line.kind(self.corner) == Kind::Empty || self.kinds[self.corner] != Kind::Text;
-        !line.is_data()
-            && line.count(Kind::Text) > 0
-            && line.count(Kind::Garbled) + line.count(Kind::Time) == 0
-            && unlabelled
-            && self.kinds.len() > 1
+        let figures = line.count(Kind::Number) + line.count(Kind::Garbled) + line.count(Kind::Time);
+        figures == 0 && line.count(Kind::Text) > 0 && unlabelled && self.kinds.len() > 1
     }
 }

@@ -1,11 +1,9 @@
 //! Which form a table has, and what each of its columns is for.
 
-use gamblor_table::names::listing;
-use gamblor_table::{Error, Message, Result};
-
 use super::{Head, by_place, crossed, label, words};
 use crate::about::RowKind;
 use crate::cell::Kind;
+use crate::wording::*;
 use crate::{PlacesIn, Repeats, selection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,26 +29,20 @@ pub(crate) struct Roles {
 }
 
 pub(super) fn roles(head: &Head, is_one_place: bool, notes: &mut Vec<Message>) -> Result<Roles> {
-    let (options, names) = (head.options, head.all_names());
-    let named = |option, name: &Option<String>| {
-        name.as_ref().map(|name| selection::one(option, "column", name, &names)).transpose()
-    };
-    let (place, value) = (named("place", &options.place)?, named("value", &options.value)?);
+    let (options, names) = (head.options, &head.names);
+    let named = |option, name: Option<&str>| name.map(|name| selection::one(option, "column", name, names)).transpose();
+    let (place, value) = (named("place", options.place.as_deref())?, named("value", options.value.as_deref())?);
     let time = options.time.as_ref().map(|time| label::named(time, head)).transpose()?;
-    if (place.is_some() && place == value)
-        || time.iter().flatten().any(|&column| [place, value].contains(&Some(column)))
-    {
-        return Err(Error::worded(|shell| {
-            let [time, place, value] = ["time", "place", "value"].map(|option| shell.option(option));
-            format!("{time}, {place} and {value} must name different columns")
-        }));
+    let is_named = |column: usize| [place, value].contains(&Some(column));
+    if (place.is_some() && place == value) || time.iter().flatten().copied().any(is_named) {
+        let [time, place, value] = ["time", "place", "value"].map(option);
+        return Err(fault!("{}, {} and {} must name different columns", time, place, value));
     }
     // A frame's index labels its steps, unless it holds names and the columns are all headed by times.
     let is_turned = head.kinds.first() == Some(&Kind::Text) && head.says.iter().skip(1).all(|says| says.is_time);
-    let is_indexed =
-        head.about.rows == RowKind::Frame && !head.about.keys.is_empty() && options.places_in.is_none() && !is_turned;
+    let is_indexed = head.about.is_indexed() && options.places_in.is_none() && !is_turned;
     let may_turn = time.is_none() && value.is_none() && !is_one_place && !is_indexed;
-    let mut free: Vec<usize> = head.used().filter(|&column| ![place, value].contains(&Some(column))).collect();
+    let mut free: Vec<usize> = head.used().filter(|&column| !is_named(column)).collect();
     let label = time.unwrap_or_else(|| label::guess(head, &free, place));
     free.retain(|column| !label.contains(column));
     let guessed_place = |has_value| match place {
@@ -75,27 +67,18 @@ pub(super) fn roles(head: &Head, is_one_place: bool, notes: &mut Vec<Message>) -
     let value = match (value, if filled.is_empty() { &values[..] } else { &filled[..] }) {
         (Some(value), _) | (None, &[value]) => Some(value),
         (None, _) if counts => None,
-        (None, []) => return Err(head.no_numbers()),
         (None, others) => {
-            let form = if is_one_place { "each of several files holds one place" } else { "it has one row a cell" };
-            let others = listing(others.iter().map(|&column| names[column]), "and");
-            return Err(Error::worded(|s| {
-                let join = if is_one_place {
-                    format!(". If the files are parts of one table, give {}", s.option("join"))
-                } else {
-                    String::new()
-                };
-                format!(
-                    "{form}, so name the column of rewards with {}; the numbers are in {others}{join}",
-                    s.option("value")
-                )
-            }));
+            let others = listing(head.some(others.to_vec())?.iter().map(|&column| &names[column]), "and");
+            let cure = say!("name the column of rewards with {}; the numbers are in {others}", option("value"));
+            let join = say!("If the files are parts of one table, give {}", option("join"));
+            return Err(match is_one_place {
+                true => fault!("each of several files holds one place, so {}. {}", cure, join),
+                false => fault!("it has one row a cell, so {}", cure),
+            });
         }
     };
     if label.is_empty() && place.is_some() {
-        return Err(Error::worded(|s| {
-            format!("it has one row a cell, so name the column of steps with {}", s.option("time"))
-        }));
+        return Err(fault!("it has one row a cell, so name the column of steps with {}", option("time")));
     }
     Ok(Roles { form: Form::Long, label, place, values: Vec::from_iter(value) })
 }
@@ -125,63 +108,43 @@ fn place(head: &Head, label: &[usize], free: &[usize], has_value: bool) -> Resul
     let rank = |&column: &usize| (with(column), head.kinds[column] != Kind::Text, !head.says[column].place);
     let mut candidates: Vec<usize> = free.iter().take(200).copied().filter(is_candidate).collect();
     candidates.sort_by_cached_key(|column| (rank(column), head.says[*column].code));
-    match candidates[..] {
-        [best, next, ..]
-            if rank(&best) == rank(&next)
-                && head.repeats(&[best, next]) != head.repeats(&[best]).max(head.repeats(&[next])) =>
-        {
-            let both = listing([best, next].map(|column| &head.names[column]), "or");
-            Err(Error::worded(|s| format!("the places may be in {both}; name the column with {}", s.option("place"))))
-        }
-        _ => Ok(candidates.first().copied()),
+    if let [best, next, ..] = candidates[..]
+        && rank(&best) == rank(&next)
+        && head.repeats(&[best, next]) != head.repeats(&[best]).max(head.repeats(&[next]))
+    {
+        let both = listing([best, next].map(|column| &head.names[column]), "or");
+        return Err(fault!("the places may be in {both}; name the column with {}", option("place")));
     }
+    Ok(candidates.first().copied())
 }
 
 /// `date,who,takings` with no date twice may be a sparse long table, or one place with a remark on each row.
 fn refuse_unsure_place(head: &Head, label: &[usize], free: &[usize], values: &[usize]) -> Result<()> {
     let &[value] = values else { return Ok(()) };
-    let may_name =
-        |&&column: &&usize| head.kinds[column] == Kind::Text && !head.is_remark(column) && !head.is_constant(column);
-    match free.iter().take_while(|&&column| column < value).find(may_name) {
-        Some(&text) if !label.is_empty() && head.options.places_in.is_none() => Err(Error::worded(|shell| {
-            let (place, value) =
-                (shell.setting("place", &head.names[text]), shell.setting("value", &head.names[value]));
-            format!("a column of text may name places; give {place} if it does, or {value} if the file is one place")
-        })),
-        _ => Ok(()),
-    }
+    let may_name = |&&column: &&usize| head.is_text(column) && !head.is_remark(column) && !head.is_constant(column);
+    let text = free.iter().take_while(|&&column| column < value).find(may_name);
+    let Some(&text) = text.filter(|_| !label.is_empty() && head.options.places_in.is_none()) else { return Ok(()) };
+    let (place, value) = (setting("place", &head.names[text]), setting("value", &head.names[value]));
+    Err(fault!("a column of text may name places; give {} if it does, or {} if the file is one place", place, value))
 }
 
 fn wide(head: &Head, label: Vec<usize>, values: Vec<usize>, notes: &mut Vec<Message>) -> Result<Roles> {
-    if values.is_empty() {
-        return Err(head.no_numbers());
-    }
-    let is_sure = head.options.places_in.is_some() || head.options.time.is_some();
+    let (values, is_sure) = (head.some(values)?, head.options.places_in.is_some() || head.options.time.is_some());
     if let [label] = label[..]
-        && head.kinds[label] == Kind::Text
+        && head.is_text(label)
         && !is_sure
         && !(head.about.rows == RowKind::Frame && head.about.keys.contains(&label))
         && !head.mostly(label, words::is_like_a_step)
         && !head.mostly(label, |cell| Kind::of(cell) == Kind::Garbled)
     {
         let example = head.cells(label).next().unwrap_or_default();
+        let [rows, columns] = [PlacesIn::Rows, PlacesIn::Columns].map(|way| setting("places-in", way));
         if head.repeats(&[label]) > 0 || !head.is_headed {
-            return Err(Error::worded(|s| {
-                let [rows, columns] = [PlacesIn::Rows, PlacesIn::Columns].map(|way| s.setting("places-in", way));
-                let [time, place] = ["time", "place"].map(|option| s.option(option));
-                format!(
-                    "\"{example}\" may be a place or a step; give {rows} or {columns}, or {time} and {place} for a long table"
-                )
-            }));
+            let long = say!("{} and {} for a long table", option("time"), option("place"));
+            return Err(fault!("\"{example}\" may be a place or a step; give {} or {}, or {}", rows, columns, long));
+        } else if !head.says[label].step {
+            notes.push(say!("\"{example}\" is taken for a step; if it is a place, give {}", rows));
         }
-        notes.extend((!head.says[label].step).then(|| {
-            Message::new(|s| {
-                format!(
-                    "\"{example}\" is taken for a step; if it is a place, give {}",
-                    s.setting("places-in", PlacesIn::Rows)
-                )
-            })
-        }));
     }
     Ok(Roles { form: Form::Wide, label, place: None, values })
 }

@@ -4,7 +4,6 @@
 use std::ops::Deref;
 
 use gamblor_table::labels::{Spelt, is_calendar_word};
-use gamblor_table::{Error, Result};
 
 use super::extent::TableStart;
 use super::header;
@@ -13,7 +12,8 @@ use super::words::{self, HeadingSense};
 use crate::Options;
 use crate::about::{About, RowKind};
 use crate::cell::Kind;
-use crate::evidence::{ColumnFacts, TypedRow};
+use crate::evidence::{ColumnFacts, TypedRow, is_monotone};
+use crate::wording::*;
 
 pub(super) struct Head<'a> {
     columns: ColumnFacts<'a>,
@@ -21,6 +21,8 @@ pub(super) struct Head<'a> {
     pub(super) names: Vec<String>,
     pub(super) says: Vec<HeadingSense>,
     pub(super) is_headed: bool,
+    /// How many columns there are up to the last that has a name.
+    pub(super) named: usize,
     /// How many of the headings stand over a column.
     pub(super) reach: usize,
     pub(super) about: &'a About,
@@ -37,12 +39,12 @@ impl<'a> Deref for Head<'a> {
 
 impl<'a> Head<'a> {
     pub(super) fn new(
-        lines: &'a [TypedRow<'a>],
-        extent: TableStart,
+        lines: &'a [TypedRow],
+        start: TableStart,
         about: &'a About,
         options: &'a Options,
     ) -> Result<Self> {
-        let (names, body) = (header::names(lines, extent, about), &lines[extent.body..]);
+        let (names, body) = (header::names(lines, start, about), &lines[start.body..]);
         let is_total = |line: &TypedRow| {
             let texts = (0..names.len().min(4)).filter(|&column| line.kind(column) == Kind::Text);
             texts.map(|column| line.row.cell(column)).any(|name| total(name) != Total::No && !options.keeps(name))
@@ -53,26 +55,19 @@ impl<'a> Head<'a> {
         }
         let reach = rows.iter().map(|line| line.row.len()).max().filter(|_| about.rows == RowKind::Lines);
         let mut columns = ColumnFacts::new(rows, names.len());
+        let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         // A few numbers beyond the last name have spilt out of their rows, and are no column.
-        for column in names.iter().rposition(|name| !name.is_empty()).map_or(names.len(), |last| last + 1)..names.len()
-        {
+        for column in (named..names.len()).filter(|_| named > 0) {
             if columns.cells(column).count() * 2 <= columns.rows.len() {
                 columns.kinds[column] = Kind::Empty;
             }
         }
-        let (is_headed, count) = (extent.header.is_some(), names.len() as u64);
-        let heading = |(name, at): (&String, u64)| {
-            options
-                .resources
-                .report("looking", at, count)
-                .map(|()| if is_headed { HeadingSense::of(name) } else { HeadingSense::default() })
-        };
-        let says = names.iter().zip(0..).map(heading).collect::<Result<_>>()?;
-        Ok(Self { columns, reach: reach.unwrap_or(names.len()), names, says, is_headed, about, options })
-    }
-
-    pub(super) fn all_names(&self) -> Vec<&str> {
-        self.names.iter().map(String::as_str).collect()
+        let (is_headed, mut says) = (start.header.is_some(), vec![HeadingSense::default(); names.len()]);
+        for (at, name) in names.iter().enumerate().filter(|_| is_headed) {
+            options.resources.report("looking", at as u64, names.len() as u64)?;
+            says[at] = HeadingSense::of(name);
+        }
+        Ok(Self { columns, reach: reach.unwrap_or(names.len()), names, says, is_headed, named, about, options })
     }
 
     /// A column's heading, which says nothing if there is no header.
@@ -89,18 +84,17 @@ impl<'a> Head<'a> {
         (0..self.names.len()).filter(|&column| self.kinds[column] != Kind::Empty || !self.names[column].is_empty())
     }
 
-    pub(super) fn no_numbers(&self) -> Error {
-        Error::worded(|shell| match &self.about.listed {
-            Some(key) => format!(
-                "its numbers are in lists; name a key within one, such as {key}, with {} or {}",
-                shell.option("value"),
-                shell.option("place")
-            ),
-            None => format!(
-                "no column holds numbers; name the rewards with {}, or count the rows with {}",
-                shell.option("value"),
-                shell.setting("repeats", "count")
-            ),
+    /// Some columns of rewards, unless there are none.
+    pub(super) fn some(&self, values: Vec<usize>) -> Result<Vec<usize>> {
+        let (value, place, count) = (option("value"), option("place"), setting("repeats", "count"));
+        Err(match &self.about.listed {
+            _ if !values.is_empty() => return Ok(values),
+            Some(key) => {
+                fault!("its numbers are in lists; name a key within one, such as {key}, with {} or {}", value, place)
+            }
+            None => {
+                fault!("no column holds numbers; name the rewards with {}, or count the rows with {}", value, count)
+            }
         })
     }
 
@@ -146,7 +140,7 @@ impl<'a> Head<'a> {
         let is_capital = |column: usize| !is_alone || self.names[column].as_bytes()[1].is_ascii_uppercase();
         let is_kin = |&other: &usize| {
             let says = self.says[other];
-            self.kinds[other] == Kind::Number
+            self.is_number(other)
                 && says.initials == Some(is_alone)
                 && is_capital(other) == is_capital(column)
                 && !(says.step || says.counter || says.code)
@@ -156,9 +150,9 @@ impl<'a> Head<'a> {
 
     /// Whether a column's name is a word for steps that a place may bear too, and its numbers are not those of steps.
     pub(super) fn belies_its_name(&self, column: usize) -> bool {
-        let is_equivocal = |column: usize| self.kinds[column] == Kind::Number && self.says[column].equivocal;
+        let is_equivocal = |column: usize| self.is_number(column) && self.says[column].equivocal;
         let is_unlike_steps = |column: usize| match self.is_among_initials(column) {
-            true => !(self.is_dense(column) && self.is_orderly(column)),
+            true => !self.counts(column),
             false => !(self.is_dense(column) || self.is_orderly(column) || self.rises(column)),
         };
         // If `Day` is a place, so is the `Night` after it.
@@ -168,17 +162,14 @@ impl<'a> Head<'a> {
     /// Whether a column holds times as numbers, `20240311` or seconds since 1970, by its name and its values together
     /// or by values that keep to a clock.
     pub(super) fn spells_times(&self, column: usize) -> bool {
-        if self.kinds[column] == Kind::Number && self.says[column].mentions_time && self.counts_days(column) {
+        let (is_named, may_be) = (self.says[column].mentions_time, self.is_number(column) && self.is_headed);
+        if may_be && is_named && self.counts_days(column) {
             return true;
-        }
-        if self.kinds[column] != Kind::Number
-            || !self.is_headed
-            || self.cells(column).next().is_none_or(|cell| cell.len() < 8)
-        {
+        } else if !may_be || self.cells(column).next().is_none_or(|cell| cell.len() < 8) {
             return false;
         }
-        let (values, is_named) = (self.distinct(column), self.says[column].mentions_time);
-        let is_ordered = || self.wholes(column).is_some_and(|all| all.is_sorted() || all.iter().rev().is_sorted());
+        let values = self.distinct(column);
+        let is_ordered = || self.wholes(column).is_some_and(|all| is_monotone(&all));
         let is_date =
             |value: &i64| (19_000_000..21_000_000).contains(value) && Spelt::parse(&value.to_string()).is_some();
         let (Some(&least), Some(&most)) = (values.first(), values.last()) else { return false };
@@ -205,24 +196,17 @@ impl<'a> Head<'a> {
         }
         let (name, says) = (&self.names[column], self.says[column]);
         let leads = self.used().take_while(|&other| other < column).all(|other| self.names[other].is_empty());
-        let counts = || self.is_orderly(column) && self.is_dense(column);
+        let (is_counter, rows, counts) = (leads && says.counter, self.rows.len(), || self.counts(column));
         // Rewards are seldom on both sides of the labels.
-        let precedes =
-            |&first: &usize| column < first && self.kinds[first..].iter().skip(1).any(|&kind| kind == Kind::Number);
+        let is_before = |&last: &usize| column < last && self.kinds[last + 1..].contains(&Kind::Number);
+        let precedes = leads && label.iter().max().is_some_and(is_before);
+        let is_numbering = says.counter && says.initials.is_none() && name.len() > 2 && rows > 7;
         if (leads && words::is_unnamed(name))
-            || (leads && label.iter().max().is_some_and(precedes) && self.rows.len() > 1 && self.is_index(column))
-            || (says.counter
-                && says.initials.is_none()
-                && name.len() > 2
-                && self.rows.len() > 7
-                && self.is_index(column))
+            || (((precedes && rows > 1) || is_numbering) && self.is_index(column))
             || self.spells_times(column)
             || (says.clock && self.rises(column))
+            || (is_counter && precedes && self.is_orderly(column))
         {
-            return true;
-        }
-        let is_counter = leads && says.counter;
-        if is_counter && label.iter().max().is_some_and(precedes) && self.is_orderly(column) {
             true
         } else if says.code {
             self.wholes(column).is_some() && !self.is_among_initials(column)

@@ -6,7 +6,7 @@ use super::words::HeadingSense;
 use crate::about::{About, RowKind};
 use crate::cell::Kind;
 use crate::evidence::{ColumnFacts, TypedRow};
-use gamblor_table::Message;
+use crate::wording::*;
 
 pub(super) fn names(lines: &[TypedRow], extent: TableStart, about: &About) -> Vec<String> {
     let (above, body) = lines.split_at(extent.body);
@@ -17,44 +17,28 @@ pub(super) fn names(lines: &[TypedRow], extent: TableStart, about: &About) -> Ve
     let Some(header) = extent.header else {
         // In text the first row sets the width, so that a longer one is reported.
         let widest = data.clone().map(reach).max().unwrap_or(1);
-        let width = data
-            .clone()
-            .next()
-            .filter(|_| about.rows == RowKind::Lines)
-            .map_or(widest, |first| first.row.len().min(widest));
-        let is_blank = |column: usize| data.clone().all(|line| line.kind(column) == Kind::Empty);
-        let margin = (0..width).take_while(|&column| is_blank(column)).count();
-        return (0..width)
-            .map(|column| if column < margin { String::new() } else { (column - margin + 1).to_string() })
-            .collect();
+        let first = data.clone().next().filter(|_| about.rows == RowKind::Lines);
+        let width = first.map_or(widest, |first| first.row.len().min(widest));
+        let margin = (0..width).take_while(|&column| data.clone().all(|line| line.kind(column) == Kind::Empty)).count();
+        let numbers = (1..=width - margin).map(|number| number.to_string());
+        return std::iter::repeat_n(String::new(), margin).chain(numbers).collect();
     };
     let mut names: Vec<String> = lines[header].row.cells().map(str::to_owned).collect();
     // NumPy comments its header out.
-    if let Some(first) =
-        names.first_mut().filter(|first| first.starts_with('#') && first.len() > 1 && !about.has_records())
-    {
-        *first = first[1..].trim().to_owned();
-    } else if names.first().is_some_and(|first| first == "#")
-        && data.clone().all(|line| line.row.len() + 1 == names.len())
-    {
-        names.remove(0);
+    match names.first().and_then(|first| first.strip_prefix('#')) {
+        Some("") if data.clone().all(|line| line.row.len() + 1 == names.len()) => drop(names.remove(0)),
+        Some(name) if !name.is_empty() && !about.has_records() => names[0] = name.trim().to_owned(),
+        _ => {}
     }
     // R writes no name over its row names.
-    let heads_labels = |name: &String| HeadingSense::of(name).is_corner();
-    let columns = ColumnFacts::new(data.clone().filter(|line| total(line.first()) == Total::No).collect(), 2);
+    let heads_labels = names.first().is_some_and(|name| HeadingSense::of(name).is_corner());
+    let columns = ColumnFacts::new(data.clone().filter(|line| total(line.row.first()) == Total::No).collect(), 2);
     let row_names = match columns.kinds[0] {
-        Kind::Number => {
-            columns.is_index(0)
-                && columns.rows.len() > 1
-                && (!heads_labels(&names[0]) || columns.kinds[1] != Kind::Number)
-        }
-        _ => !heads_labels(&names[0]),
+        Kind::Number => columns.is_index(0) && columns.rows.len() > 1 && !(heads_labels && columns.is_number(1)),
+        _ => !heads_labels,
     };
-    if about.rows == RowKind::Lines
-        && row_names
-        && data.clone().next().is_some()
-        && data.all(|line| reach(line) == names.len() + 1)
-    {
+    let is_short = data.clone().next().is_some() && data.all(|line| reach(line) == names.len() + 1);
+    if about.rows == RowKind::Lines && row_names && is_short {
         names.insert(0, String::new());
     }
     mark_total(&mut names, above, header);
@@ -80,10 +64,8 @@ fn mark_total(names: &mut [String], above: &[TypedRow], header: usize) {
 /// pandas heads columns that have no names 0, 1, 2. Such a row is a header if all of the next has decimal points.
 pub(super) fn numbered(lines: &[TypedRow], extent: &mut TableStart) -> Option<Message> {
     let [first, next, ..] = &lines[extent.body..] else { return None };
-    if extent.header.is_some()
-        || first.row.len() < 2
-        || !first.row.cells().zip(0..).all(|(cell, at)| cell == at.to_string())
-    {
+    let counts = first.row.len() > 1 && first.row.cells().zip(0..).all(|(cell, at)| cell == at.to_string());
+    if extent.header.is_some() || !counts {
         return None;
     }
     if next.is_data() && next.row.filled().all(|cell| cell.contains('.')) {

@@ -1,6 +1,5 @@
 //! Which columns label the steps.
 
-use gamblor_table::Result;
 use gamblor_table::labels::Extent;
 
 use super::moments::{self, Moment};
@@ -8,10 +7,11 @@ use super::{Head, words};
 use crate::about::RowKind;
 use crate::cell::Kind;
 use crate::selection;
+use crate::wording::*;
 
 /// The columns that `time` names: one, or several joined by `+`.
 pub(super) fn named(time: &str, head: &Head) -> Result<Vec<usize>> {
-    let column = |name: &str| selection::one("time", "column", name.trim(), &head.all_names());
+    let column = |name: &str| selection::one("time", "column", name.trim(), &head.names);
     let mut parts = match column(time) {
         Err(_) if time.contains('+') => time.split('+').map(column).collect::<Result<Vec<_>>>()?,
         whole => vec![whole?],
@@ -26,7 +26,7 @@ pub(super) fn named(time: &str, head: &Head) -> Result<Vec<usize>> {
 pub(super) fn guess(head: &Head, free: &[usize], place: Option<usize>) -> Vec<usize> {
     let is_kept = |column: usize| {
         let (name, says) = (head.name(column), head.says[column]);
-        head.kinds[column] == Kind::Number
+        head.is_number(column)
             && head.options.keeps(&head.names[column])
             && (says.equivocal || !(name.is_empty() || says.step))
     };
@@ -50,7 +50,7 @@ fn times(head: &Head, free: &[usize], place: Option<usize>) -> Result<Vec<usize>
     let (clocks, dates): (Vec<_>, Vec<_>) = moments.into_iter().partition(|moment| moment.extent == Extent::Clock);
     // A row's number or its hour would tell any rows apart, and is no place.
     let may_be_place = |&column: &usize| {
-        let is_named = head.kinds[column] == Kind::Text || head.says[column].place || head.says[column].code;
+        let is_named = head.is_text(column) || head.says[column].place || head.says[column].code;
         is_named && !head.is_remark(column) && !head.holds_hours(column) && head.repeats(&[column]) > 0
     };
     let places: Vec<usize> =
@@ -59,7 +59,7 @@ fn times(head: &Head, free: &[usize], place: Option<usize>) -> Result<Vec<usize>
     let day = Vec::from_iter(dates.first().map(|date| date.column));
     let clock = moments::choose(head, &clocks, |clock| repeats(&[&day[..], &[clock.column]].concat()))
         .map(|clock| clock.column);
-    let clock = clock.or_else(|| find(&|column| head.kinds[column] == Kind::Text && head.holds_hours(column)));
+    let clock = clock.or_else(|| find(&|column| head.is_text(column) && head.holds_hours(column)));
     let hour = find(&|column| (head.says[column].hour || head.says[column].date) && within(column, 25));
     let time_of_day: Vec<usize> = match (clock, hour) {
         (Some(clock), _) => vec![clock],
@@ -74,15 +74,14 @@ fn times(head: &Head, free: &[usize], place: Option<usize>) -> Result<Vec<usize>
     if let Some(date) = moments::choose(head, &dates, |date| repeats(&joined(date))) {
         return Ok(joined(date));
     }
-    if let Some(count) =
-        find(&|column| head.says[column].date && head.wholes(column).is_some() && !within(column, 9999))
-    {
+    let is_count = |column: usize| head.says[column].date && head.wholes(column).is_some() && !within(column, 9999);
+    if let Some(count) = find(&is_count) {
         return Ok(vec![count]);
     }
     // Beside a year, `MO` may be Missouri.
     let is_month = |&(year, month): &(usize, usize)| {
         let is_state = head.is_among_initials(month) && head.repeats(&[year]) == 0 && head.rows.len() > 1;
-        !head.says[month].equivocal || head.kinds[month] == Kind::Text || (within(month, 12) && !is_state)
+        !head.says[month].equivocal || head.is_text(month) || (within(month, 12) && !is_state)
     };
     let (year, month) = part(0).zip(part(1)).filter(is_month).ok_or(clock)?;
     let day = part(2).map(|day| [day].into_iter().chain(time_of_day));
@@ -92,7 +91,7 @@ fn times(head: &Head, free: &[usize], place: Option<usize>) -> Result<Vec<usize>
 /// Labels with no date. If the options say that the places are in columns, a first column headed `name` holds them.
 fn others(head: &Head, free: &[usize], clock: Option<usize>) -> Vec<usize> {
     let find = |test: &dyn Fn(usize) -> bool| free.iter().copied().find(|&column| test(column));
-    let (is_text, says) = (|column: usize| head.kinds[column] == Kind::Text, &head.says);
+    let (is_text, says) = (|column: usize| head.is_text(column), &head.says);
     let keys: Vec<usize> = head.about.keys.iter().copied().filter(|key| free.contains(key)).collect();
     let levels: Vec<usize> =
         keys.iter().copied().filter(|&key| keys.len() == 1 || !is_text(key) || says[key].step).collect();
@@ -115,7 +114,7 @@ fn others(head: &Head, free: &[usize], clock: Option<usize>) -> Vec<usize> {
     }
     let counts = |column: usize| {
         let stands_out = || head.is_index(column) || (head.is_orderly(column) && head.rows.len() > 5);
-        let is_clock = says[column].clock && head.kinds[column] == Kind::Number;
+        let is_clock = says[column].clock && head.is_number(column);
         let leads = Some(column) == first
             && ((says[column].counter && !is_belied(column) && stands_out())
                 || (is_clock && (has_names || head.rises(column))));

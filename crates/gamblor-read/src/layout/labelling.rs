@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use gamblor_table::Message;
 use gamblor_table::labels::{Spelt, is_calendar_word};
 
 use super::moments::{Moment, is_day};
@@ -12,6 +11,8 @@ use super::{Form, Head, Roles, is_text};
 use crate::LabelsAt;
 use crate::about::RowKind;
 use crate::cell::{Kind, Spelling, hour_number, whole};
+use crate::evidence::holds;
+use crate::wording::*;
 
 pub(crate) enum Labelling {
     /// There are no labels.
@@ -67,15 +68,13 @@ pub(super) fn of(head: &Head, roles: &Roles, notes: &mut Vec<Message>) -> Labell
     // Every heading is a step, and so is a total that is kept, so if one of those is plain text, all labels are.
     let has_text = first.iter().any(|cell| is_text(cell) && (roles.form == Form::ByPlace || options.keeps(cell)));
     let is_index = head.about.rows == RowKind::Frame && head.about.keys.first() == roles.label.first();
-    let is_count = is_index && roles.label.first().is_some_and(|&column| head.kinds[column] == Kind::Number);
-    let Some(spelling) = spelling(&cells, &names).filter(|_| !has_text && !is_count) else {
-        let numbers = numbers(first).filter(|_| cells.len() == 1 && !has_text && !is_count);
-        return match numbers.is_some_and(|numbers| numbers.iter().all(|cell| whole(cell).is_some())) {
-            true => Labelling::Counts {
-                cyclic: HeadingSense::of(names[0]).step && !names[0].to_lowercase().contains("step"),
-            },
-            false => Labelling::Text,
-        };
+    if has_text || (is_index && roles.label.first().is_some_and(|&column| head.is_number(column))) {
+        return Labelling::Text;
+    }
+    let Some(spelling) = spelling(&cells, &names) else {
+        let counts = cells.len() == 1 && numbers(first).is_some_and(|all| all.iter().all(|cell| whole(cell).is_some()));
+        let cyclic = HeadingSense::of(names[0]).step && !names[0].to_lowercase().contains("step");
+        return if counts { Labelling::Counts { cyclic } } else { Labelling::Text };
     };
     let (width, is_crossed) = (spelling.width(), matches!(roles.form, Form::Crossed { .. }));
     let is_daily = || first.iter().filter_map(|cell| spelling.time(cell)).all(|time| is_day(&time));
@@ -88,18 +87,16 @@ pub(super) fn of(head: &Head, roles: &Roles, notes: &mut Vec<Message>) -> Labell
         && hours.filter(|hour| Spelt::parse(hour).is_none()).filter_map(|hour| hour_number(hour)).min() == Some(1);
     let end = end(head, roles, &cells);
     let says_end = said.contains(&true) && !said.contains(&false) && end.is_none();
-    notes.extend((says_end && options.labels.is_none()).then(|| {
-        let name = names.iter().find(|name| words::says_end(name) == Some(true)).unwrap_or(&"");
-        Message::new(|shell| {
-            format!(
-                "\"{name}\" is taken for when each step ends; if it begins then, give {}",
-                shell.setting("labels", LabelsAt::Start)
-            )
-        })
-    }));
+    if let Some(name) = names.iter().find(|name| words::says_end(name) == Some(true))
+        && says_end
+        && options.labels.is_none()
+    {
+        let cure = setting("labels", LabelsAt::Start);
+        notes.push(say!("\"{name}\" is taken for when each step ends; if it begins then, give {}", cure));
+    }
     notes.extend(match spelling {
         Spelling::Epoch(unit) => {
-            Some(format!("the labels are taken as times in UTC, counted in units of {unit:?} since 1970").into())
+            Some(say!("the labels are taken as times in UTC, counted in units of {unit:?} since 1970"))
         }
         Spelling::Serial => Some("the labels are taken as a spreadsheet's dates, counted in days since 1900".into()),
         _ => None,
@@ -108,17 +105,14 @@ pub(super) fn of(head: &Head, roles: &Roles, notes: &mut Vec<Message>) -> Labell
     let has_minutes = |cells: &Vec<&str>| {
         HeadingSense::of(names[width + 1]).part == Some(4) || cells.contains(&"0") || cells.iter().all(is_minute)
     };
+    let stated = options.labels.map(|labels| labels == LabelsAt::End && end.is_none());
+    let is_hours = |name: &str| name.is_empty() || HeadingSense::of(name).hour || HeadingSense::of(name).date;
     Labelling::Times(Timing {
         spelling,
-        zone: names.iter().find_map(|name| words::offset(name)).or(matches!(spelling, Spelling::Epoch(_)).then_some(0)),
-        are_ends: options
-            .labels
-            .map(|labels| labels == LabelsAt::End && end.is_none())
-            .or((says_end || is_named_from_1).then_some(true)),
+        zone: names.iter().find_map(|name| words::offset(name)).or(spelling.zone()),
+        are_ends: stated.or((says_end || is_named_from_1).then_some(true)),
         end,
-        time_of_day: names.get(width).map(|&name| {
-            (name.to_owned(), name.is_empty() || HeadingSense::of(name).hour || HeadingSense::of(name).date)
-        }),
+        time_of_day: names.get(width).map(|&name| (name.to_owned(), is_hours(name))),
         has_parts: cells.get(width + 1).is_some_and(|cells| !has_minutes(cells)),
     })
 }
@@ -145,11 +139,8 @@ fn numbers<'a>(cells: &[&'a str]) -> Option<Vec<&'a str>> {
 
 /// How labels spell times, if they do, from some cells of each column that has a part in them.
 pub(super) fn spelling(cells: &[Vec<&str>], names: &[&str]) -> Option<Spelling> {
-    let count = |kinds: &[Kind]| cells[0].iter().filter(|cell| kinds.contains(&Kind::of(cell))).count();
-    let times = count(&[Kind::Time]);
-    if (times > count(&[Kind::Number]) && times * 2 >= count(&[Kind::Text, Kind::Garbled]))
-        || cells[0].first().is_some_and(|cell| has_iso_shape(cell))
-    {
+    let is_timed = holds(cells[0].iter().map(|cell| Kind::of(cell))) == Kind::Time;
+    if is_timed || cells[0].first().is_some_and(|cell| has_iso_shape(cell)) {
         return Some(Spelling::Words);
     }
     let (numbers, name, says) = (numbers(&cells[0])?, names[0], HeadingSense::of(names[0]));

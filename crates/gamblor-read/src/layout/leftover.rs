@@ -5,84 +5,59 @@ use std::collections::HashSet;
 
 use gamblor_table::labels::Tag;
 use gamblor_table::labels::calendar::DAY;
-use gamblor_table::message::counted;
-use gamblor_table::names::listing;
-use gamblor_table::{Error, Message, Result};
 
 use super::moments::Moment;
-use super::{Form, Head, Labelling, Roles, words};
+use super::{FileLayout, Form, Head, Labelling, Roles, words};
 use crate::PlacesIn;
 use crate::cell::Kind;
+use crate::wording::*;
 
-/// Returns the advice for rows that share a label, which only reading them all can show to be needed.
-pub(super) fn check(
-    head: &Head,
-    roles: &Roles,
-    labelling: &Labelling,
-    left_out: &[(usize, String)],
-    is_one_place: bool,
-    notes: &mut Vec<Message>,
-) -> Result<Option<Message>> {
+/// Adds to the layout its notes, and the advice for rows that share a label, which only reading them all can show to be
+/// needed.
+pub(super) fn check(head: &Head, layout: &mut FileLayout, is_one_place: bool) -> Result<()> {
+    let FileLayout { roles, labelling, places, notes, advice, .. } = layout;
     if let Labelling::Times(timing) = labelling {
         refuse_hours_as_places(head, roles)?;
         if timing.zone.is_none() {
             refuse_another_zone(head, roles)?;
         }
     }
-    let end = labelling.end_column();
-    notes.extend(passed_over(head, roles, end, left_out));
-    let advice = match distinguishing(head, roles, end) {
+    let (end, is_wide) = (labelling.end_column(), roles.form == Form::Wide);
+    notes.extend(passed_over(head, roles, end, &places.left_out));
+    if let Some((column, cure)) = distinguishing(head, roles, end) {
         // A finer time is left over, or is taken for a place.
-        Some((column, advice))
-            if head.options.time.is_none()
-                && (head.holds_hours(column)
-                    || (head.says[column].period && roles.form == Form::Wide && roles.values.contains(&column))) =>
-        {
-            return Err(Error::input(advice));
+        let is_place = head.says[column].period && is_wide && roles.values.contains(&column);
+        if head.options.time.is_none() && (head.holds_hours(column) || is_place) {
+            return Err(Error::input(cure));
         }
-        found => found.map(|(_, advice)| advice),
-    };
-    // Combining is what was asked for, unless that column is combined too, or is the places of several files.
-    let is_suspect = roles.form == Form::Wide || (is_one_place && roles.place.is_none());
-    notes.extend(advice.clone().filter(|_| head.options.repeats.is_some() && is_suspect));
-    notes.extend((roles.form == Form::Wide).then(|| label_or_place(head, roles)).flatten());
+        // Combining is what was asked for, unless that column is combined too, or is the places of several files.
+        let is_suspect = is_wide || (is_one_place && roles.place.is_none());
+        notes.extend((head.options.repeats.is_some() && is_suspect).then(|| cure.clone()));
+        *advice = Some(cure);
+    }
+    notes.extend(is_wide.then(|| label_or_place(head, roles)).flatten());
     let is_hidden = |column: &&usize| head.about.hidden.iter().any(|columns| columns.contains(column));
     let hidden: Vec<&String> = roles.values.iter().filter(is_hidden).map(|&column| &head.names[column]).collect();
-    notes.extend((!hidden.is_empty()).then(|| {
-        Message::new(|s| {
-            format!(
-                "the sheet has hidden {}, which is read all the same; see {}",
-                listing(&hidden, "and"),
-                s.option("exclude")
-            )
-        })
-    }));
-    Ok(advice)
+    let note = |hidden| say!("the sheet has hidden {hidden}, which is read all the same; see {}", option("exclude"));
+    notes.extend(all_of(&hidden).map(note));
+    Ok(())
 }
 
 fn refuse_hours_as_places(head: &Head, roles: &Roles) -> Result<()> {
     let values = &roles.values[..roles.values.len().min(200)];
     let hours = || values.iter().filter(|&&column| words::is_an_hour(head.name(column), values.len() > 22)).count();
-    if roles.form != Form::Wide
-        || head.options.places_in.is_some()
-        || head.options.selects()
-        || hours() * 2 < values.len().max(3)
-    {
+    let is_said = head.options.places_in.is_some() || head.options.selects();
+    if roles.form != Form::Wide || is_said || hours() * 2 < values.len().max(3) {
         return Ok(());
     }
-    Err(Error::worded(|shell| {
-        let [none, columns] = [PlacesIn::Neither, PlacesIn::Columns].map(|way| shell.setting("places-in", way));
-        format!("its columns are headed by hours; give {none} if they are steps, or {columns} if they are places")
-    }))
+    let [none, columns] = [PlacesIn::Neither, PlacesIn::Columns].map(|way| setting("places-in", way));
+    Err(fault!("its columns are headed by hours; give {} if they are steps, or {} if they are places", none, columns))
 }
 
 /// `Time (CET)` under `--tz Europe/London` is not local to that zone.
 fn refuse_another_zone(head: &Head, roles: &Roles) -> Result<()> {
-    let ([Some(zone), None], Some(first)) =
-        (head.options.zones()?, roles.label.first().and_then(|&column| Moment::of(head, column)))
-    else {
-        return Ok(());
-    };
+    let [Some(zone), None] = head.options.zones()? else { return Ok(()) };
+    let Some(first) = roles.label.first().and_then(|&column| Moment::of(head, column)) else { return Ok(()) };
     let tags: Vec<_> = roles.label.iter().flat_map(|&column| words::tags(head.name(column))).collect();
     let now = first.ticks.iter().flatten().next().copied().unwrap_or(0);
     let seasons = [0, 1, 2, 3].map(|season| now + season * 91 * DAY);
@@ -92,14 +67,8 @@ fn refuse_another_zone(head: &Head, roles: &Roles) -> Result<()> {
     if first.is_zoned || tags.is_empty() || tags.iter().any(is_used) {
         return Ok(());
     }
-    Err(Error::worded(|shell| {
-        format!(
-            "its times are headed {}, which is not the zone of {}; name theirs with {}",
-            tags[0],
-            shell.option("tz"),
-            shell.option("file-tz")
-        )
-    }))
+    let (tag, tz, theirs) = (tags[0], option("tz"), option("file-tz"));
+    Err(fault!("its times are headed {tag}, which is not the zone of {}; name theirs with {}", tz, theirs))
 }
 
 /// The note on the columns that play no part.
@@ -112,41 +81,32 @@ fn passed_over(head: &Head, roles: &Roles, end: Option<usize>, left_out: &[(usiz
     let used: HashSet<usize> = used.chain(left_out.iter().map(|(column, _)| column)).copied().collect();
     let (unnamed, named): (Vec<usize>, Vec<usize>) =
         head.used().filter(|column| !used.contains(column)).partition(|&column| head.names[column].is_empty());
-    let names = listing(named.iter().map(|&column| &head.names[column]), "and");
-    let mut parts = Vec::from_iter(
-        (!named.is_empty()).then(|| format!("the column{} {names}", if named.len() > 1 { "s" } else { "" })),
-    );
-    parts.extend((!unnamed.is_empty()).then(|| format!("{} with no name", counted(unnamed.len(), "column"))));
+    let names = all_of(&Vec::from_iter(named.iter().map(|&column| &head.names[column])));
+    let names = names.map(|names| format!("the column{} {names}", if named.len() > 1 { "s" } else { "" }));
+    let others = (!unnamed.is_empty()).then(|| format!("{} with no name", counted(unnamed.len(), "column")));
+    let columns = names.into_iter().chain(others).reduce(|names, others| names + ", and " + &others)?;
     let holds = |kind| named.iter().any(|&column| head.kinds[column] == kind);
-    let option = match roles.form {
-        Form::Long | Form::Wide if roles.place.is_none() && roles.values.len() < 2 && holds(Kind::Text) => {
-            Some("place")
-        }
-        Form::Wide | Form::ByPlace if holds(Kind::Number) => Some("keep"),
-        _ => holds(Kind::Time).then_some("time"),
+    let cure = match roles.form {
+        Form::Long | Form::Wide if roles.place.is_none() && roles.values.len() < 2 && holds(Kind::Text) => "place",
+        Form::Wide | Form::ByPlace if holds(Kind::Number) => "keep",
+        _ if holds(Kind::Time) => "time",
+        _ => return Some(say!("passed over {columns}")),
     };
-    (!parts.is_empty()).then(|| {
-        Message::new(|shell| {
-            let hint = option.map_or(String::new(), |option| format!("; see {}", shell.option(option)));
-            format!("passed over {}{hint}", parts.join(", and "))
-        })
-    })
+    Some(say!("passed over {columns}; see {}", option(cure)))
 }
 
 /// The note on a column of numbers that is taken for labels and may be a place, or the other way round.
 fn label_or_place(head: &Head, Roles { label, values, .. }: &Roles) -> Option<Message> {
     let may_be_place = |&&column: &&usize| {
         let says = head.says[column];
-        let counts = head.is_dense(column) && head.is_orderly(column) && !head.is_among_initials(column);
+        let counts = head.counts(column) && !head.is_among_initials(column);
         let is_plain =
             says.clock || (!says.equivocal && (says.step || says.counter)) || head.about.keys.contains(&column);
-        head.kinds[column] == Kind::Number && !(head.names[column].is_empty() || is_plain || counts)
+        head.is_number(column) && !(head.names[column].is_empty() || is_plain || counts)
     };
     if let Some(&column) = label.first().filter(|_| head.options.time.is_none()).filter(may_be_place) {
         let name = &head.names[column];
-        return Some(Message::new(|shell| {
-            format!("the column \"{name}\" labels the steps; if it is a place, give {}", shell.setting("keep", name))
-        }));
+        return Some(say!("the column \"{name}\" labels the steps; if it is a place, give {}", setting("keep", name)));
     }
     let may_count = |&(at, &column): &(usize, &usize)| {
         let (says, is_long) = (head.says[column], head.rows.len() > 7);
@@ -161,18 +121,13 @@ fn label_or_place(head: &Head, Roles { label, values, .. }: &Roles) -> Option<Me
     // In a table of many places, such a column stands at one edge.
     let mut edges = values.iter().enumerate().filter(|&(at, _)| values.len() > 1 && (at < 8 || at + 8 > values.len()));
     let name = &head.names[*edges.find(may_count)?.1];
-    Some(Message::new(|shell| {
-        let cure = shell.setting(if label.is_empty() { "time" } else { "exclude" }, name);
-        format!("the column \"{name}\" is taken for a place; if it counts the steps, give {cure}")
-    }))
+    let cure = setting(if label.is_empty() { "time" } else { "exclude" }, name);
+    Some(say!("the column \"{name}\" is taken for a place; if it counts the steps, give {}", cure))
 }
 
 /// Where many rows share a label, a column that tells them apart, and so is no reward to be combined, and the advice.
-fn distinguishing(
-    head: &Head,
-    Roles { form, label, place, values }: &Roles,
-    end: Option<usize>,
-) -> Option<(usize, Message)> {
+fn distinguishing(head: &Head, roles: &Roles, end: Option<usize>) -> Option<(usize, Message)> {
+    let Roles { form, label, place, values } = roles;
     let key: Vec<usize> = label.iter().chain(place).copied().collect();
     let repeats_often = |key: &[usize]| head.repeats(key) * 3 >= head.rows.len();
     if label.is_empty() || !repeats_often(&key) {
@@ -192,11 +147,7 @@ fn distinguishing(
     let column = others.take(8).find(tells_apart)?;
     let name = &head.names[column];
     let joined = label.iter().chain([&column]).map(|&part| &*head.names[part]).collect::<Vec<_>>().join("+");
-    let advice = Message::new(|shell| {
-        let time = format!("{} if it is a part of the time", shell.setting("time", &joined));
-        let places = format!("{} if it names places", shell.setting("place", name));
-        let cure = if place.is_some() { time } else { format!("{places}, or {time}") };
-        format!("\"{name}\" tells apart the rows that share a label, so give {cure}")
-    });
-    Some((column, advice))
+    let time = say!("{} if it is a part of the time", setting("time", &joined));
+    let cure = if place.is_some() { time } else { say!("{} if it names places, or {}", setting("place", name), time) };
+    Some((column, say!("\"{name}\" tells apart the rows that share a label, so give {}", cure)))
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use gamblor_table::Message;
-use gamblor_table::names::{fold, listing};
+use gamblor_table::names::fold;
 
 use super::words::{UNITS, among, bare, pieces};
+use crate::wording::*;
 
 /// Words that make any heading a measure's.
 const MEASURES: &str = "price prices cost tax vat fee fees tariff levy surcharge markup congestion loss losses lmp rrp \
@@ -50,16 +50,10 @@ fn unit(name: &str) -> Option<Vec<String>> {
 
 /// The refusal of places that are different measures.
 pub(crate) fn doubt(names: &[&str]) -> Option<Message> {
-    differ(names).then(|| {
-        Message::new(|shell| {
-            let [value, only, complete] = ["value", "only", "complete"].map(|option| shell.option(option));
-            format!(
-                "{} seem to be different measures, not places to move between; choose with {value} or {only}, \
-                 or if they are places, say how they adjoin, as with {complete}",
-                listing(names, "and")
-            )
-        })
-    })
+    let cure = say!("choose with {} or {}", option("value"), option("only"));
+    let edges = say!("if they are places, say how they adjoin, as with {}", option("complete"));
+    let names = differ(names).then(|| listing(names, "and"))?;
+    Some(say!("{names} seem to be different measures, not places to move between; {}, or {}", cure, edges))
 }
 
 #[cfg(test)]

@@ -24,8 +24,6 @@ mod words;
 
 pub(crate) use choice::{Chosen, PlaceChoice};
 pub(crate) use form::{Form, Roles};
-use gamblor_table::names::{listing, quoted};
-use gamblor_table::{Error, Message, Result};
 use head::Head;
 pub(crate) use labelling::{End, Labelling, Timing};
 pub(crate) use measures::doubt as doubt_of_measures;
@@ -36,9 +34,12 @@ pub(crate) use words::numbered_step;
 use crate::about::{About, RowKind};
 use crate::cell::{Kind, Need, RowBuf};
 use crate::evidence::TypedRow;
+use crate::wording::*;
 use crate::{Options, PlacesIn};
 
-pub(crate) struct Layout {
+pub(crate) struct FileLayout<'a> {
+    pub(crate) about: &'a About,
+    pub(crate) options: &'a Options,
     pub(crate) roles: Roles,
     pub(crate) labelling: Labelling,
     /// The places that head columns.
@@ -60,38 +61,47 @@ pub(crate) struct Layout {
 }
 
 /// `is_one_place` says that the file is one of several, each of which is a place.
-pub(crate) fn decide(rows: &[RowBuf], about: &About, options: &Options, is_one_place: bool) -> Result<Layout> {
+pub(crate) fn decide<'a>(
+    rows: &[RowBuf],
+    about: &'a About,
+    options: &'a Options,
+    is_one_place: bool,
+) -> Result<FileLayout<'a>> {
     let lines = rows.iter().map(|row| TypedRow::new(row.row(), options)).collect::<Result<Vec<_>>>()?;
-    let decided = || {
-        let mut extent = extent::of(&lines, about)?;
-        let mut notes = Vec::from_iter(header::numbered(&lines, &mut extent));
-        notes.extend(passed_over(&lines[..extent.body], extent.header));
-        let head = Head::new(&lines, extent, about, options)?;
-        let roles = form::roles(&head, is_one_place, &mut notes)?;
-        Ok((extent, head, roles, notes))
-    };
-    let (extent, head, mut roles, mut notes) = decided().map_err(|error: Error| error.at(&about.name))?;
-    let header = extent.header.map(|header| rows[header].clone());
+    let mut start = extent::of(&lines, about).at(&about.name)?;
+    let mut notes = Vec::from_iter(header::numbered(&lines, &mut start));
+    notes.extend(passed_over(&lines[..start.body], start.header));
+    let head = Head::new(&lines, start, about, options).at(&about.name)?;
+    let mut roles = form::roles(&head, is_one_place, &mut notes).at(&about.name)?;
+    let header = start.header.map(|header| rows[header].clone());
     let unused = choice::drop_empty(&head, &mut roles);
     let places = choice::of_columns(&head, &mut roles, header.as_ref())?;
     let labelling = labelling::of(&head, &roles, &mut notes);
-    let advice = leftover::check(&head, &roles, &labelling, &places.left_out, is_one_place, &mut notes)
-        .map_err(|error| error.at(&about.name))?;
-    notes.extend(header.is_none().then(|| {
-        Message::new(|shell| match roles.form {
-            Form::Wide if options.places_in.is_none() => {
-                format!(
-                    "it has no header, so each column is a place; see {}",
-                    shell.setting("places-in", PlacesIn::Rows)
-                )
-            }
-            _ => "it has no header".to_owned(),
-        })
+    let sample = head.rows.iter().take(if head.named > 10_000 { 1 } else { 20 }).map(|line| line.row.into()).collect();
+    let (names, body, width, advice) = (Vec::new(), start.body, head.named.min(head.reach), None);
+    let mut layout = FileLayout {
+        about,
+        options,
+        roles,
+        labelling,
+        places,
+        names,
+        header,
+        body,
+        width,
+        unused,
+        sample,
+        advice,
+        notes,
+    };
+    leftover::check(&head, &mut layout, is_one_place).at(&about.name)?;
+    layout.notes.extend((!head.is_headed).then(|| match (layout.roles.form, options.places_in) {
+        (Form::Wide, None) => {
+            say!("it has no header, so each column is a place; see {}", setting("places-in", PlacesIn::Rows))
+        }
+        _ => say!("it has no header"),
     }));
-    let named = head.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
-    let (body, width) = (extent.body, named.min(head.reach));
-    let sample = head.rows.iter().take(if named > 10_000 { 1 } else { 20 }).map(|line| line.row.into()).collect();
-    Ok(Layout { roles, labelling, places, names: head.names, header, body, width, unused, sample, advice, notes })
+    Ok(FileLayout { names: head.names, ..layout })
 }
 
 /// The note on the titles above the header and the units below it.
@@ -99,25 +109,22 @@ fn passed_over(above: &[TypedRow], header: Option<usize>) -> Option<Message> {
     let mut others = above.iter().enumerate().filter(|&(at, line)| Some(at) != header && line.filled() > 0);
     let first = quoted(&others.next()?.1.row.excerpt());
     Some(match others.count() {
-        0 => format!("passed over a row above the numbers: {first}").into(),
-        more => format!("passed over {} rows above the numbers, from {first} on", more + 1).into(),
+        0 => say!("passed over a row above the numbers: {first}"),
+        more => say!("passed over {} rows above the numbers, from {first} on", more + 1),
     })
 }
 
-impl Layout {
+impl FileLayout<'_> {
     /// Whether the rows hold nothing but rewards.
     fn is_unlabelled(&self) -> bool {
         self.roles.label.is_empty() && self.roles.place.is_none()
     }
 
-    pub(crate) fn names(&self) -> Vec<&str> {
-        self.names.iter().map(String::as_str).collect()
-    }
-
     /// What is wanted of each column, so that a container need not spell out its numbers and times.
-    pub(crate) fn needs(&self, about: &About) -> Vec<Need> {
+    pub(crate) fn needs(&self) -> Vec<Need> {
         // In a sheet, any cell may say that its row is a total.
-        let mut needs = vec![if about.rows == RowKind::Sheet { Need::Text } else { Need::Nothing }; self.names.len()];
+        let unused = if self.about.rows == RowKind::Sheet { Need::Text } else { Need::Nothing };
+        let mut needs = vec![unused; self.names.len()];
         self.roles.values.iter().for_each(|&column| needs[column] = Need::Numbers);
         let Roles { label, place, form, .. } = &self.roles;
         label.iter().chain(place).chain(&self.labelling.end_column()).for_each(|&column| needs[column] = Need::Text);
@@ -152,8 +159,8 @@ impl Layout {
             lines.extend((timing.are_ends == Some(true)).then(|| "each labelled by its end".to_owned()));
         }
         lines.extend(self.labelling.end_column().map(|column| format!("lasting until {}", heading(&[column]))));
-        lines
-            .extend(place.filter(|_| *form != Form::ByPlace).map(|place| format!("places from {}", heading(&[place]))));
+        let place = place.filter(|_| *form != Form::ByPlace);
+        lines.extend(place.map(|place| format!("places from {}", heading(&[place]))));
         lines.extend(values.is_empty().then(|| "its rows are counted".to_owned()));
         lines
     }

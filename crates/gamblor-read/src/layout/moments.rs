@@ -1,5 +1,7 @@
 //! Which of several columns of times labels the steps, and which says when they end.
 
+use std::collections::BTreeSet;
+
 use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
 use gamblor_table::labels::{Extent, Spelt};
 
@@ -35,7 +37,8 @@ impl Moment {
         let times: Vec<Option<Spelt>> = head.rows.iter().map(|line| spelling.time(line.row.cell(column))).collect();
         let (first, name) = (*times.iter().flatten().next()?, head.name(column));
         let order = usize::from(times.iter().flatten().any(|time| time.readings[0].is_none()));
-        let zone = words::offset(name).or(matches!(spelling, Spelling::Epoch(_)).then_some(0));
+        let zone = words::offset(name).or(spelling.zone());
+        let tick = |time: Spelt| Some(time.readings[order]? - time.offset.or(zone).unwrap_or(0));
         Some(Self {
             column,
             spelling,
@@ -44,10 +47,7 @@ impl Moment {
                 _ if times.iter().flatten().all(is_day) => Extent::Days(1),
                 _ => Extent::Moment,
             },
-            ticks: times
-                .iter()
-                .map(|&time| Some(time?.readings[order]? - time?.offset.or(zone).unwrap_or(0)))
-                .collect(),
+            ticks: times.iter().map(|&time| tick(time?)).collect(),
             is_zoned: first.offset.or(zone).is_some(),
             says_end: words::says_end(name).or_else(|| words::says_end_beside(name, &head.names)),
         })
@@ -73,14 +73,10 @@ impl Moment {
 
     /// Whether the two differ by no more than zones do, which change their offsets seldom.
     fn is_same_as(&self, other: &Self) -> bool {
-        let mut offsets = self.until(other);
-        offsets.sort_unstable();
-        offsets.dedup();
-        (1..=2).contains(&offsets.len())
-            && offsets.iter().all(|offset| offset.abs() <= 15 * HOUR && offset % (5 * MINUTE) == 0)
-            && (self.says_end.is_none()
-                || self.says_end == other.says_end
-                || other.says_end.is_none() && self.says_end == Some(false))
+        let offsets = BTreeSet::from_iter(self.until(other));
+        let is_offset = |offset: &i64| offset.abs() <= 15 * HOUR && offset % (5 * MINUTE) == 0;
+        let is_same_end = self.says_end.is_none_or(|ours| ours == other.says_end.unwrap_or(false));
+        (1..=2).contains(&offsets.len()) && offsets.iter().all(is_offset) && is_same_end
     }
 }
 

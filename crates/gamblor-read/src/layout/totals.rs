@@ -22,14 +22,13 @@ pub(super) fn total(name: &str) -> Total {
     let words = words(name.trim_start_matches(['(', '[']));
     let qualifiers = "grand sub all général general overall row column";
     let plain = |word: &String| among(TOTALS, word) || among(qualifiers, word);
-    match (words.first(), words.last()) {
-        _ if among(TOTALS_IF_ALONE, &words.concat()) || ["Σ", "∑"].contains(&name) => Total::Plain,
-        (Some(first), Some(last))
-            if among(TOTALS, first) || (among(TOTALS, last) && !fold(name).ends_with("dim sum")) =>
-        {
-            if words.iter().all(plain) { Total::Plain } else { Total::Qualified }
-        }
-        _ => Total::No,
+    let is_total = |word: Option<&String>| word.is_some_and(|word| among(TOTALS, word));
+    if among(TOTALS_IF_ALONE, &words.concat()) || ["Σ", "∑"].contains(&name) {
+        Total::Plain
+    } else if is_total(words.first()) || (is_total(words.last()) && !fold(name).ends_with("dim sum")) {
+        if words.iter().all(plain) { Total::Plain } else { Total::Qualified }
+    } else {
+        Total::No
     }
 }
 
@@ -47,9 +46,8 @@ pub(super) fn hides_total(name: &str) -> bool {
 
 /// `TotalSales`, `All stations`, `A+B`: the name of a total if its values agree.
 pub(super) fn hints_at_total(name: &str) -> bool {
-    hides_total(name)
-        || name.contains('+')
-        || pieces(bare(name)).first().is_some_and(|first| among(TOTALS_IF_ALONE, first))
+    let begins_so = || pieces(bare(name)).first().is_some_and(|first| among(TOTALS_IF_ALONE, first));
+    hides_total(name) || name.contains('+') || begins_so()
 }
 
 #[cfg(test)]

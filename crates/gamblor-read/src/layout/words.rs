@@ -150,10 +150,8 @@ fn core(mut words: Vec<String>) -> Vec<String> {
 /// `Some(true)` if a heading of times says that its steps end then, and `Some(false)` if it says that they begin.
 pub(super) fn says_end(name: &str) -> Option<bool> {
     let pieces = pieces(name);
-    [(STARTS, false), (ENDS, true)]
-        .into_iter()
-        .find(|(list, _)| pieces.iter().any(|piece| among(list, piece)))
-        .map(|found| found.1)
+    let has = |list| pieces.iter().any(|piece| among(list, piece));
+    if has(STARTS) { Some(false) } else { has(ENDS).then_some(true) }
 }
 
 /// The same for words that are run together, as in `STARTTIME`, if another heading is its twin.
@@ -162,18 +160,14 @@ pub(super) fn says_end_beside(name: &str, others: &[String]) -> Option<bool> {
     let has_twin = |ours, theirs| {
         name.contains(ours) && others.iter().any(|other| other.eq_ignore_ascii_case(&name.replace(ours, theirs)))
     };
-    [("start", "end", false), ("end", "start", true)]
-        .into_iter()
-        .find(|twin| has_twin(twin.0, twin.1))
-        .map(|twin| twin.2)
+    if has_twin("start", "end") { Some(false) } else { has_twin("end", "start").then_some(true) }
 }
 
 /// The zones other than GMT that a heading names by their tags, as `Time (CET/CEST)` does.
 pub(super) fn tags(name: &str) -> Vec<Tag> {
-    let tags = pieces(name).into_iter().map(|piece| piece.to_uppercase()).filter(|word| name.contains(word));
-    tags.filter_map(|word| Tag::of(&word))
-        .filter(|tag| tag.offset().map_or(tag.is("BST"), |offset| offset != 0))
-        .collect()
+    let capitals = pieces(name).into_iter().map(|piece| piece.to_uppercase()).filter(|word| name.contains(word));
+    let tags = capitals.filter_map(|word| Tag::of(&word));
+    tags.filter(|tag| tag.offset().map_or(tag.is("BST"), |offset| offset != 0)).collect()
 }
 
 /// The offset in ticks that a heading gives its times, by saying `UTC`, `GMT` or `UTC+1`.

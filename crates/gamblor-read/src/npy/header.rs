@@ -3,8 +3,7 @@
 //! An array of plain numbers has these three values and no nesting, so no parser of Python's literals is needed, and
 //! nothing is allocated or multiplied on the header's word.
 
-use gamblor_table::names::quoted;
-use gamblor_table::{Error, Result};
+use crate::wording::*;
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -37,17 +36,16 @@ impl Header {
             Some(&[1, _, a, b, ..]) => (10, usize::from(u16::from_le_bytes([a, b]))),
             Some(&[2 | 3, _, a, b, c, d, ..]) => (12, u32::from_le_bytes([a, b, c, d]) as usize),
             Some(&[version @ (0 | 4..), ..]) => {
-                return Err(Error::input(format!("it is in version {version} of the .npy format; 1 to 3 are read")));
+                return Err(fault!("it is in version {version} of the .npy format; 1 to 3 are read"));
             }
             _ => (0, usize::MAX),
         };
-        let text =
-            bytes[prefix..].get(..length).ok_or_else(|| Error::input("the file is cut short within its header"))?;
+        let text = bytes[prefix..].get(..length).ok_or_else(|| fault!("the file is cut short within its header"))?;
         if length > LONGEST {
-            return Err(Error::input(format!("its header takes {length} bytes; the limit is {LONGEST}")));
+            return Err(fault!("its header takes {length} bytes; the limit is {LONGEST}"));
         }
         let text = String::from_utf8_lossy(text).replace('"', "'").replace(char::is_whitespace, "");
-        let malformed = || Error::input(format!("its header is not that of an array: {}", quoted(&text)));
+        let malformed = || fault!("its header is not that of an array: {}", quoted(&text));
         let after = |key: &str| text.split_once(&format!("'{key}':")).map(|(_, rest)| rest).ok_or_else(malformed);
         let descr = after("descr")?.strip_prefix('\'').and_then(|rest| rest.split('\'').next()).unwrap_or("records");
         let (element, width) = element(descr)?;
@@ -79,7 +77,7 @@ fn element(descr: &str) -> Result<(Element, usize)> {
         b"b1" => Ok((Element::Unsigned, 1)),
         _ => {
             let cure = "save integers or floats of up to 64 bits, as array.astype(\"float64\") gives";
-            Err(Error::input(format!("the array holds {}, which cannot be rewards; {cure}", quoted(descr))))
+            Err(fault!("the array holds {}, which cannot be rewards; {cure}", quoted(descr)))
         }
     }
 }

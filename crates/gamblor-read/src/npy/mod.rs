@@ -11,8 +11,9 @@ use memmap2::Mmap;
 pub(super) use header::MAGIC;
 use header::{Element, Header};
 
+use crate::wording::*;
 use gamblor_table::table::{CellType, Cells, Format, Source};
-use gamblor_table::{Edges, Error, Result, Table};
+use gamblor_table::{Edges, Table};
 
 /// An array of steps × places or steps × rows × columns; `transposed`, of places × steps. No cell is read.
 pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
@@ -25,12 +26,12 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
     let spelt = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" × ");
     let held = map.len() - start;
     match shape.iter().try_fold(width, |bytes: usize, &side| bytes.checked_mul(side)) {
-        Some(0) => return Err(Error::input(format!("the array is empty: its shape is {spelt}"))),
+        Some(0) => return Err(fault!("the array is empty: its shape is {spelt}")),
         Some(claimed) if claimed <= held => {}
         claimed => {
             let claimed = claimed.map_or("over 2⁶⁴".to_owned(), |bytes| bytes.to_string());
             let sizes = format!("its header claims {spelt} cells, which take {claimed} bytes, but it holds {held}");
-            return Err(Error::input(format!("the file is cut short: {sizes}")));
+            return Err(fault!("the file is cut short: {sizes}"));
         }
     }
 
@@ -46,7 +47,7 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
         }
         _ => {
             let due = if transposed { "places × steps" } else { "steps × places, or steps × rows × columns" };
-            return Err(Error::input(format!("the array has {} axes, but rewards are {due}", shape.len())));
+            return Err(fault!("the array has {} axes, but rewards are {due}", shape.len()));
         }
     };
     let array = Mapped { file: file.try_clone()?, map, start, element, width, swapped, sides, strides };
@@ -123,7 +124,7 @@ impl Source for Mapped {
     fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
         // Touching a page beyond the end of a file that has shrunk would kill the process.
         if self.file.metadata()?.len() != self.map.len() as u64 {
-            return Err(Error::input("the array's file has changed since it was opened; read it again"));
+            return Err(fault!("the array's file has changed since it was opened; read it again"));
         }
         Ok(self.lend(&steps).unwrap_or_else(|| match (self.element, self.width) {
             (Element::Signed, 1) => self.convert(steps, |bytes| i32::from(i8::from_ne_bytes(bytes))).into(),

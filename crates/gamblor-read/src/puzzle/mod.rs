@@ -7,10 +7,9 @@ use search::{Array, Role, arrays, skip, strays};
 
 use super::cell;
 use super::records::Numbers;
-use gamblor_table::message::counted;
-use gamblor_table::names::quoted;
+use crate::wording::*;
 use gamblor_table::table::Stored;
-use gamblor_table::{Edge, Edges, Error, Number, Place, Result, Table};
+use gamblor_table::{Edge, Edges, Number, Place, Table};
 
 struct Puzzle<'a> {
     text: &'a str,
@@ -27,7 +26,7 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
         let found = puzzle.numbers(row.name, &mut { row.text }, &mut wins)?;
         if found != steps {
             let lengths = format!("{} has {}, but {} has {steps}", row.name, counted(found, "number"), rows[0].name);
-            return Err(puzzle.error(row.text, lengths));
+            return puzzle.refuse(row.text, lengths);
         }
     }
     let implied_edges = match &matrices[..] {
@@ -39,9 +38,7 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
             let adjacency = puzzle.matrix(matrix, places)?;
             for other in others {
                 if puzzle.matrix(other, places)? != adjacency {
-                    return Err(
-                        puzzle.error(other.text, format!("{} differs from the {} above", other.name, matrix.name))
-                    );
+                    return puzzle.refuse(other.text, format!("{} differs from the {} above", other.name, matrix.name));
                 }
             }
             Some(edges(&adjacency))
@@ -49,10 +46,10 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
     };
     let (cells, format) = wins.transposed(places).into_cells();
     let table = Table::from_source(Stored { cells, format, places }, steps, places)?;
-    let notes = strays(text).take(3).map(|array| {
-        format!("passed over {} on line {}, as it does not begin with a number", array.name, puzzle.line(array.text))
-            .into()
-    });
+    let stray = |Array { name, text, .. }| {
+        say!("passed over {name} on line {}, as it does not begin with a number", puzzle.line(text))
+    };
+    let notes = strays(text).take(3).map(stray);
     Ok(Table { notes: notes.collect(), implied_edges, is_puzzle: true, form: vec!["puzzle text".to_owned()], ..table })
 }
 
@@ -62,8 +59,8 @@ impl Puzzle<'_> {
         1 + crate::container::text::breaks(&self.text[..self.text.len() - rest.len()])
     }
 
-    fn error(&self, rest: &str, what: String) -> Error {
-        Error::input(what).at(format!("{}, line {}", self.file, self.line(rest)))
+    fn refuse<T>(&self, rest: &str, what: String) -> Result<T> {
+        Err(Error::input(what).at(format!("{}, line {}", self.file, self.line(rest))))
     }
 
     /// Numbered rows by their numbers, which count from 0 or 1, or unnumbered ones as they come.
@@ -71,7 +68,7 @@ impl Puzzle<'_> {
         let number = |row: &Array| if let Role::Wins(number) = row.role { number } else { None };
         rows.sort_by_key(number);
         let Some(first) = rows.first() else {
-            return Err(Error::input("there is no row such as wins1 = [53, -84, 50]").at(self.file));
+            return Err(fault!("there is no row such as wins1 = [53, -84, 50]").at(self.file));
         };
         for (index, row) in rows.iter().enumerate() {
             let due = number(first).map(|first| first.min(1) + index);
@@ -81,7 +78,7 @@ impl Puzzle<'_> {
                 (Some(found), Some(due)) if found > due => format!("there is a {}, but no row {due}", row.name),
                 _ => continue,
             };
-            return Err(self.error(row.text, fault));
+            return self.refuse(row.text, fault);
         }
         Ok(rows)
     }
@@ -89,22 +86,23 @@ impl Puzzle<'_> {
     /// Takes `[1, 2, 3]` from the start of `rest`, adds it to `numbers`, and returns its length.
     fn numbers(&self, name: &str, rest: &mut &str, numbers: &mut Numbers) -> Result<usize> {
         let (opening, before) = (*rest, numbers.len());
-        let unclosed = || self.error(opening, format!("{name} has no closing bracket"));
+        let unclosed = || self.refuse(opening, format!("{name} has no closing bracket"));
+        let Some((items, _)) = opening.split_once(']') else { return unclosed() };
         // Spaces may stand in for all of the commas, but one comma too few is a slip.
-        let has_commas = opening[..opening.find(']').ok_or_else(unclosed)?].contains(',');
+        let has_commas = items.contains(',');
         let ends_item = |byte: u8| b",][=#/\\\n\r".contains(&byte) || (!has_commas && byte.is_ascii_whitespace());
         *rest = skip(&rest[1..]);
         while !rest.starts_with(']') {
-            let end =
-                rest.bytes().position(ends_item).filter(|&end| !rest[end..].starts_with('=')).ok_or_else(unclosed)?;
-            let pushed = match cell::plain(&rest.as_bytes()[..end], b'.') {
+            let end = rest.bytes().position(ends_item).filter(|&end| !rest[end..].starts_with('='));
+            let Some(end) = end else { return unclosed() };
+            let pushed = match cell::plain(rest.as_bytes(), 0..end, b'.') {
                 Some((units, decimals @ ..=9)) => numbers.push_exact(units, decimals),
                 _ => {
                     let number = rest[..end].replace(['−', '–'], "-").replace("- ", "-").parse::<Number>();
                     number.and_then(|number| numbers.push(Some(number)))
                 }
             };
-            pushed.map_err(|error| self.error(rest, format!("in {name}, {error}")))?;
+            pushed.or_else(|error| self.refuse(rest, format!("in {name}, {error}")))?;
             *rest = skip(&rest[end..]);
             *rest = skip(rest.strip_prefix(',').unwrap_or(rest));
         }
@@ -121,10 +119,10 @@ impl Puzzle<'_> {
             let row: Vec<Number> = (0..length).filter_map(|at| numbers.get(at)).collect();
             if row.len() != places {
                 let (number, found) = (matrix.len() + 1, counted(row.len(), "number"));
-                return Err(self.error(start, format!("row {number} of {name} has {found} for {places} places")));
+                return self.refuse(start, format!("row {number} of {name} has {found} for {places} places"));
             }
             if let Some(other) = row.iter().find(|&&number| number != 0.into() && number != 1.into()) {
-                return Err(self.error(start, format!("{name} holds {other}, but may hold only 0 and 1")));
+                return self.refuse(start, format!("{name} holds {other}, but may hold only 0 and 1"));
             }
             matrix.push(row.iter().map(|&number| number == 1.into()).collect());
             rest = skip(rest);
@@ -132,16 +130,12 @@ impl Puzzle<'_> {
         }
         if !rest.starts_with(']') {
             let found = rest.lines().next().map_or("the end of the text".to_owned(), quoted);
-            return Err(
-                self.error(rest, format!("in {name}, a row in brackets or a closing bracket is due, not {found}"))
-            );
+            self.refuse(rest, format!("in {name}, a row in brackets or a closing bracket is due, not {found}"))
+        } else if matrix.len() != places {
+            self.refuse(array.text, format!("{name} has {} for {places} places", counted(matrix.len(), "row")))
+        } else {
+            Ok(matrix)
         }
-        if matrix.len() != places {
-            return Err(
-                self.error(array.text, format!("{name} has {} for {places} places", counted(matrix.len(), "row")))
-            );
-        }
-        Ok(matrix)
     }
 }
 

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Records;
 use crate::layout::Timing;
+use crate::wording::*;
 use gamblor_table::labels::Zone;
 use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, civil};
-use gamblor_table::names::quoted;
-use gamblor_table::{Error, Message, Result};
 
 #[derive(Default)]
 pub(super) struct DayParts {
@@ -39,14 +38,12 @@ impl DayParts {
             return Ok(Numbered::default());
         };
         // A table with a column for each hour has one for the hour that only one day has.
-        let is_valued: Vec<bool> = (0..records.keys.len())
-            .map(|record| self.numbers.get(record).is_none_or(|&number| number < 2) || records.has_value(record))
-            .collect();
+        let is_valued = |record| self.numbers.get(record).is_none_or(|&number| number < 2) || records.has_value(record);
+        let is_valued: Vec<bool> = (0..records.keys.len()).map(is_valued).collect();
         let (Records { keys: ticks, notes, void, files, .. }, heading) = (records, quoted(heading));
         let about = &files[0].1;
         self.numbers.resize(ticks.len(), 0);
-        let mut seen = BTreeSet::new();
-        seen.extend(self.numbers.iter().copied());
+        let seen = BTreeSet::from_iter(self.numbers.iter().copied());
         let is_from_1 = !seen.contains(&0);
         // One mistyped hour must not pass for a finer numbering.
         let mostly_over = |limit: u16| seen.range(limit + 1..).count() * 3 > seen.len();
@@ -58,23 +55,19 @@ impl DayParts {
                 for (tick, number) in ticks.iter_mut().zip(self.numbers.iter().map(|&number| i64::from(number))) {
                     *tick += number / 100 * HOUR + number % 100 * MINUTE;
                 }
-                notes.push(format!("{heading} is read as hours and minutes").into());
+                notes.push(say!("{heading} is read as hours and minutes"));
                 return Ok(Numbered::default());
             }
-            _ => return Err(Error::input(format!("{most} in {heading} is not an hour of the day")).at(about.at(line))),
+            _ => return Err(fault!("{most} in {heading} is not an hour of the day").at(about.at(line))),
         };
         let is_short = |zone: &Zone| ticks.iter().all(|&day| day_length(zone, day) < DAY);
         let fills_day = most >= 24 || (most == 23 && zone.is_some_and(is_short));
         let first = i64::from(timing.are_ends.unwrap_or(is_from_1 && fills_day));
         if first == 1 && timing.are_ends.is_none() {
-            notes.push(Message::new(|shell| {
-                let setting = shell.setting("labels", crate::LabelsAt::Start);
-                format!(
-                    "the {name}s run up to {most}, so {name} 1 is taken to begin at midnight; otherwise give {setting}"
-                )
-            }));
+            let cure = say!("otherwise give {}", setting("labels", crate::LabelsAt::Start));
+            notes.push(say!("the {name}s run up to {most}, so {name} 1 is taken to begin at midnight; {}", cure));
         } else if unit != HOUR || !is_plain {
-            notes.push(format!("{heading} is taken for the {name}s since midnight").into());
+            notes.push(say!("{heading} is taken for the {name}s since midnight"));
         }
         let elapsed: Vec<i64> = self.numbers.iter().map(|&number| (i64::from(number) - first) * unit).collect();
         let valued =
@@ -88,19 +81,17 @@ impl DayParts {
         void.extend((0..elapsed.len()).filter(|&record| overruns(record)));
         if let Some(&record) = void.iter().find(|&&record| is_valued[record]) {
             let (number, day) = (self.numbers[record], civil(ticks[record]).date());
-            let error = Error::worded(|shell| {
-                let zone = shell.setting("tz", "Europe/Berlin");
-                format!("{day} has no {name} {number}; if the clocks changed that day, give their zone, as in {zone}")
-            });
-            return Err(error.at(if number == most { about.at(line) } else { about.name.clone() }));
+            let cure =
+                say!("if the clocks changed that day, give their zone, as in {}", setting("tz", "Europe/Berlin"));
+            let error = fault!("{day} has no {name} {number}; {}", cure);
+            return Err(if number == most { error.at(about.at(line)) } else { error.at(&about.name) });
         }
         for (tick, elapsed) in ticks.iter_mut().zip(elapsed) {
             *tick = zone.map_or(*tick, |zone| zone.instants(*tick)[0]) + elapsed;
         }
-        notes.extend(
-            matches!(zone, Some(Zone::Named(_)))
-                .then(|| format!("the {name}s are counted on through a change of the clocks").into()),
-        );
+        if let Some(Zone::Named(_)) = zone {
+            notes.push(say!("the {name}s are counted on through a change of the clocks"));
+        }
         Ok(Numbered { are_starts: true, are_instants: zone.is_some() })
     }
 }

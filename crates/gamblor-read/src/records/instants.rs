@@ -4,16 +4,16 @@ use std::collections::HashMap;
 
 use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, SECOND};
 use gamblor_table::labels::{Extent, Zone};
-use gamblor_table::{Error, Result};
 
 use super::keys::{Stamps, UNSTATED};
-use super::{Records, Scale, Shape, intervals};
+use super::{Records, Scale, distinct, intervals};
 use crate::Options;
 use crate::about::RowKind;
 use crate::cell::Spelling;
 use crate::layout::Timing;
+use crate::wording::*;
 
-pub(super) fn settle(records: &mut Records, stamps: Stamps, timing: &Timing, options: &Options) -> Result<()> {
+pub(super) fn settle(records: &mut Records, stamps: Stamps, timing: &Timing, options: &Options) -> Result<Scale> {
     let Stamps { extent, order, mut offsets, lengths, end_extent, day_parts, parts } = stamps;
     let ([shown, written], mut extent) = (options.zones()?, extent.unwrap_or(Extent::Moment));
     let own = written.or(timing.zone.map(|offset| Zone::Stated(vec![(0, offset)])));
@@ -42,15 +42,13 @@ pub(super) fn settle(records: &mut Records, stamps: Stamps, timing: &Timing, opt
     if let Some(length) = extent.length().filter(|_| are_ends) {
         records.keys.iter_mut().for_each(|key| *key = length.after(*key, 1));
     }
-    let is_daily = own.is_none()
-        && offsets.is_empty()
-        && !numbered.are_instants
-        && records.keys.iter().all(|tick| tick % DAY == 0);
-    extent = if extent == Extent::Moment && is_daily { Extent::Days(1) } else { extent };
+    let is_local = own.is_none() && offsets.is_empty() && !numbered.are_instants;
+    if extent == Extent::Moment && is_local && records.keys.iter().all(|tick| tick % DAY == 0) {
+        extent = Extent::Days(1);
+    }
+    let offsets_in = |zone: &Zone, keys: &[i64]| keys.iter().map(|&key| (zone.offset(key) / MINUTE) as i16).collect();
     match zone.as_ref().filter(|_| extent == Extent::Moment) {
-        Some(zone) if numbered.are_instants => {
-            offsets = records.keys.iter().map(|&key| (zone.offset(key) / MINUTE) as i16).collect()
-        }
+        Some(zone) if numbered.are_instants => offsets = offsets_in(zone, &records.keys),
         Some(zone) => localise(records, &mut offsets, zone, are_ends && !ends_by_wall),
         None if !offsets.is_empty() => {
             follow_tags(&records.keys, &mut offsets);
@@ -63,15 +61,9 @@ pub(super) fn settle(records: &mut Records, stamps: Stamps, timing: &Timing, opt
         move_to_starts(records, stated.as_ref(), (extent == Extent::Days(1)).then_some(DAY))?;
         records.keys.iter_mut().filter(|key| extent == Extent::Clock && **key < 0).for_each(|key| *key += DAY);
         // A step that ends as the clocks change began by the offset before.
-        stated.inspect(|zone| {
-            offsets
-                .iter_mut()
-                .zip(&records.keys)
-                .for_each(|(offset, &key)| *offset = (zone.offset(key) / MINUTE) as i16)
-        });
+        offsets = stated.map_or(offsets, |zone| offsets_in(&zone, &records.keys));
     }
-    records.scale = Scale::Times { offsets, extent, order };
-    Ok(())
+    Ok(Scale::Times { offsets, extent, order })
 }
 
 /// Dates that were filled down a spreadsheet drift by milliseconds. Times that are really so close keep theirs.
@@ -86,11 +78,9 @@ fn undo_drift(ticks: &mut [i64]) {
 /// A date as an end includes its day, unless the file's rows begin on the dates that those beside them end on. An end
 /// such as `00:59` or `23:59:59` includes its minute or second.
 fn stated_lengths(keys: &[i64], lengths: Vec<Option<i64>>, extent: Option<Extent>) -> Vec<i64> {
-    let meets =
-        |from: usize, to: usize| lengths[from].is_some_and(|length| length > 0 && keys[from] + length == keys[to]);
-    let included = extent
-        .and_then(Extent::length)
-        .filter(|_| !(1..lengths.len()).any(|at| meets(at - 1, at) || meets(at, at - 1)));
+    let meets = |from: usize, to: usize| keys[to] > keys[from] && lengths[from] == Some(keys[to] - keys[from]);
+    let any_meet = || (1..lengths.len()).any(|at| meets(at - 1, at) || meets(at, at - 1));
+    let included = extent.and_then(Extent::length).filter(|_| !any_meet());
     let length = |(length, &key): (&Option<i64>, &i64)| {
         let end = key + length.filter(|&length| length < 50 * 366 * DAY)?;
         let (end, round) = (included.map_or(end, |unit| unit.after(end, 1)), 5 * MINUTE);
@@ -102,23 +92,11 @@ fn stated_lengths(keys: &[i64], lengths: Vec<Option<i64>>, extent: Option<Extent
 
 /// Moves each key from the end of its interval to the beginning. A time that stands alone lasts `otherwise`.
 fn move_to_starts(records: &mut Records, zone: Option<&Zone>, otherwise: Option<i64>) -> Result<()> {
-    let mut all = records.keys.clone();
-    all.sort_unstable();
-    all.dedup();
+    let all = distinct(records.keys.iter().copied());
     let uneven = || (all.len() > 1).then(|| (0..all.len()).map(|at| all[at.max(1)] - all[at.max(1) - 1]).collect());
-    let shared = intervals::lengths(&all, zone, true, -1)
-        .or_else(uneven)
-        .or(otherwise.map(|length| vec![length]))
-        .ok_or_else(|| {
-            Error::worded(|shell| {
-                format!(
-                    "its one time is an end, and does not show when the step begins; see {}",
-                    shell.option("labels")
-                )
-            })
-            .at(records.at(0))
-        })?;
-    let mut starts = records.keys.clone();
+    let shared = intervals::lengths(&all, zone, true, -1).or_else(uneven).or(otherwise.map(|length| vec![length]));
+    let lone = || fault!("its one time is an end, and does not show when the step begins; see {}", option("labels"));
+    let (shared, mut starts) = (shared.ok_or_else(lone).at(records.at(0))?, records.keys.clone());
     records.each_series(|series, ticks| {
         let own = intervals::lengths(ticks, zone, false, -1);
         let (ticks, lengths) = own.as_ref().map_or((&all[..], &shared), |own| (ticks, own));
@@ -148,11 +126,10 @@ fn follow_tags(walls: &[i64], offsets: &mut [i16]) {
 /// In the hour that clocks repeat, a place's first mention of a time is the earlier, unless its rows run backwards.
 pub(super) fn localise(records: &mut Records, offsets: &mut Vec<i16>, zone: &Zone, are_ends: bool) {
     let Records { keys, shape, lengths, void, .. } = records;
-    let place = |record: usize| if let Shape::Long(places) = &shape { places[record] as usize } else { 0 };
     let (mut trends, mut mentions) = (vec![(None, 0); records.places.len()], HashMap::<_, Vec<usize>>::new());
     offsets.resize(keys.len(), UNSTATED);
     for (record, (key, offset)) in keys.iter_mut().zip(offsets).enumerate() {
-        let (last, trend) = &mut trends[place(record)];
+        let (last, trend) = &mut trends[shape.place(record)];
         *trend += (*key - last.replace(*key).unwrap_or(*key)).signum();
         if *offset != UNSTATED {
             *key -= i64::from(*offset) * MINUTE;
@@ -160,7 +137,7 @@ pub(super) fn localise(records: &mut Records, offsets: &mut Vec<i16>, zone: &Zon
         }
         let [before, after] = zone.instants(*key);
         if before < after {
-            mentions.entry((place(record), after)).or_default().push(record);
+            mentions.entry((shape.place(record), after)).or_default().push(record);
         }
         let ends_as_clocks_change =
             || are_ends && matches!(zone.instants(*key - 1), [before, after] if before == after);
@@ -181,12 +158,11 @@ pub(super) fn localise(records: &mut Records, offsets: &mut Vec<i16>, zone: &Zon
 
 /// The zone that a file's offsets describe, or UTC if its places disagree.
 pub(crate) fn stated(instants: &[i64], offsets: &[i16]) -> Zone {
+    let changes = instants.iter().zip(offsets).map(|(&at, &offset)| (at, i64::from(offset) * MINUTE));
     if offsets.iter().all(|offset| *offset == offsets[0]) {
-        return Zone::Stated(vec![(instants[0], i64::from(offsets[0]) * MINUTE)]);
+        return Zone::Stated(changes.take(1).collect());
     }
-    let mut changes: Vec<(i64, i64)> =
-        instants.iter().zip(offsets).map(|(&at, &offset)| (at, i64::from(offset) * MINUTE)).collect();
-    changes.sort_unstable();
+    let mut changes = distinct(changes);
     changes.dedup_by_key(|(_, offset)| *offset);
     let is_one_zone = changes[1..].windows(2).all(|pair| pair[1].0 - pair[0].0 > DAY) && changes[0].0 < changes[1].0;
     Zone::Stated(if is_one_zone { changes } else { vec![(0, 0)] })

@@ -2,7 +2,7 @@
 
 use gamblor_table::labels::{Spacing, Times, Zone};
 
-use super::{Records, Shape};
+use super::Records;
 
 /// A spacing that occurs this many times running is one in its own right, and no mere string of gaps.
 pub(crate) const RUN: usize = 5;
@@ -10,7 +10,7 @@ pub(crate) const RUN: usize = 5;
 impl Records {
     /// Shows `visit` each place's records in the order of their keys, and those keys, each once.
     pub(crate) fn each_series(&self, mut visit: impl FnMut(&[u32], &[i64])) {
-        let place = |record: u32| if let Shape::Long(places) = &self.shape { places[record as usize] } else { 0 };
+        let place = |record: u32| self.shape.place(record as usize);
         let mut order: Vec<u32> = (0..self.lines.len() as u32).filter(|&record| self.exists(record as usize)).collect();
         order.sort_by_key(|&record| (place(record), self.keys[record as usize]));
         for series in order.chunk_by(|&a, &b| place(a) == place(b)) {
@@ -26,25 +26,16 @@ impl Records {
 pub(crate) fn lengths(ticks: &[i64], zone: Option<&Zone>, alone: bool, sign: i64) -> Option<Vec<i64>> {
     let times = Times::new(ticks.to_vec(), zone.cloned());
     let by_wall = zone.filter(|_| times.zone().is_none());
-    let mut gaps: Vec<i64> = ticks.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    let turn = |numbers: &mut Vec<i64>| {
-        if sign < 0 {
-            numbers.reverse()
-        }
-    };
-    turn(&mut gaps);
+    let turned = |numbers: Vec<i64>| if sign < 0 { numbers.into_iter().rev().collect() } else { numbers };
+    let gaps = turned(ticks.windows(2).map(|pair| pair[1] - pair[0]).collect());
     let is_fixed = by_wall.is_none() && !matches!(times.spacing(), Some(Spacing::Months { .. }));
-    if let Some(mut lengths) = runs(&gaps).filter(|_| is_fixed && (alone || ticks.len() > 3)) {
-        turn(&mut lengths);
-        return Some(lengths);
+    if let Some(lengths) = runs(&gaps).filter(|_| is_fixed && (alone || ticks.len() > 3)) {
+        return Some(turned(lengths));
     }
     let spacing = times.spacing().filter(|_| alone || (ticks.len() > 3 && times.span() == ticks.len() as u64))?;
-    let other = |step: usize| spacing.shift(times.begin(step), sign);
-    Some(
-        (0..ticks.len())
-            .map(|step| (by_wall.map_or(other(step), |zone| zone.instants(other(step))[0]) - ticks[step]).abs())
-            .collect(),
-    )
+    let others = (0..ticks.len()).map(|step| spacing.shift(times.begin(step), sign));
+    let others = others.map(|other| by_wall.map_or(other, |zone| zone.instants(other)[0]));
+    Some(others.zip(ticks).map(|(other, tick)| (other - tick).abs()).collect())
 }
 
 /// A length for the tick before each gap and for the last, if most of the gaps lie in runs.

@@ -14,20 +14,21 @@ mod places;
 mod several;
 mod short_years;
 
-use std::ops::ControlFlow;
+use std::collections::BTreeMap;
 
 use body::Body;
 use gamblor_table::labels::Extent;
 use gamblor_table::table::Cells;
-use gamblor_table::{Message, Result, Step, Table};
+use gamblor_table::{Step, Table};
 use indexmap::IndexSet;
 pub(crate) use instants::stated as stated_zone;
 pub(crate) use numbers::Numbers;
 
+use crate::DateOrder;
 use crate::about::About;
 use crate::container::Container;
-use crate::layout::Layout;
-use crate::{DateOrder, Options};
+use crate::layout::FileLayout;
+use crate::wording::*;
 
 /// What a file holds. A *record* is one label with the values that it has: a row of a wide or a long table, a column
 /// of a table that has one row a place, or a cell of a crossed one.
@@ -49,7 +50,7 @@ pub(crate) struct Records {
     /// A table that holds the values until they need rearranging, and its rows that are data.
     pub(crate) lent: Option<(Table, Vec<u32>)>,
     /// The values that are infinite, by index, and whether each is positive. They are closed in `values`.
-    pub(crate) infinite: Vec<(usize, bool)>,
+    pub(crate) infinite: BTreeMap<usize, bool>,
     pub(crate) places: Vec<String>,
     /// The places that are in the file and will not be in the table.
     pub(crate) left_out: Vec<String>,
@@ -98,6 +99,13 @@ pub(crate) enum Shape {
     Long(Vec<u32>),
 }
 
+impl Shape {
+    /// Which series a record belongs to: in a long table its place's, and else the only one.
+    pub(crate) fn place(&self, record: usize) -> usize {
+        if let Self::Long(places) = self { places[record] as usize } else { 0 }
+    }
+}
+
 pub(crate) const NO_PLACE: u32 = u32::MAX;
 
 /// What a column takes in the evidence and the layout, and as a place.
@@ -106,23 +114,11 @@ pub(crate) const COLUMN_BYTES: u64 = 450;
 impl Records {
     /// Reads a table's body. `name` is its place's if it turns out to be one place. The rewards are taken from a
     /// table that is `lent`, which has a step for each row and a place for each column of them.
-    pub(crate) fn read(
-        container: &dyn Container,
-        layout: &Layout,
-        name: &str,
-        lent: Option<&Table>,
-        options: &Options,
-    ) -> Result<Self> {
-        let (about, mut known) = (container.about(), None);
+    pub(crate) fn read(container: &Container, layout: &FileLayout, name: &str, lent: Option<&Table>) -> Result<Self> {
+        let mut known = None;
         loop {
-            let (mut body, mut above) = (Body::new(layout, about, options, lent, known)?, layout.body);
-            container.rows(&layout.needs(about), &mut |row| {
-                match above.checked_sub(1) {
-                    Some(fewer) => above = fewer,
-                    None => body.push(row)?,
-                }
-                Ok(if body.overturned().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })?;
+            let mut body = Body::new(layout, lent, known)?;
+            container.body(layout.body, &layout.needs(), |row| body.push(row).map(|()| body.overturned().is_none()))?;
             known = body.overturned();
             if known.is_none() {
                 return body.finish(name);
@@ -155,12 +151,10 @@ impl Records {
     }
 
     pub(crate) fn has_value(&self, record: usize) -> bool {
-        match &self.lent {
-            Some((table, rows)) => {
-                table.rewards(Step(rows[record] as usize)).is_ok_and(|row| row.iter().any(Option::is_some))
-            }
-            None => self.cells(record).any(|(_, value)| self.values.get(value).is_some()),
-        }
+        let Some((table, rows)) = &self.lent else {
+            return self.cells(record).any(|cell| self.values.get(cell.1).is_some());
+        };
+        table.rewards(Step(rows[record] as usize)).is_ok_and(|row| row.iter().any(Option::is_some))
     }
 
     /// Copies any values that are lent.
@@ -170,12 +164,12 @@ impl Records {
         for rows in rows.chunk_by(|&a, &b| a as usize / size == b as usize / size) {
             let first = rows[0] as usize;
             let cells = table.read(first..rows[rows.len() - 1] as usize + 1)?;
-            for at in rows.iter().flat_map(|&row| (0..places).map(move |place| (row as usize - first) * places + place))
-            {
+            let starts = rows.iter().map(|&row| (row as usize - first) * places);
+            for at in starts.flat_map(|start| start..start + places) {
                 if let Cells::F64(cells) = &cells
                     && cells[at].is_infinite()
                 {
-                    self.infinite.push((self.values.len(), cells[at] > 0.0));
+                    self.infinite.insert(self.values.len(), cells[at] > 0.0);
                 }
                 self.values.push(cells.reward(at, table.format))?;
             }
@@ -192,6 +186,16 @@ impl Records {
     /// Where a record is, such as `prices.csv, line 7`.
     pub(crate) fn at(&self, record: usize) -> String {
         let (about, line) = self.source(record);
-        about.at(line)
+        about.at(line).to_string()
     }
+}
+
+/// In order, and each once.
+pub(crate) fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    // A long table has each key many times running, which need not all be sorted.
+    items.dedup();
+    items.sort_unstable();
+    items.dedup();
+    items
 }

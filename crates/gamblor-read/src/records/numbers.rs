@@ -1,7 +1,8 @@
 //! A growing run of rewards in the narrowest type that holds them all exactly.
 
+use crate::wording::*;
 use gamblor_table::table::{CellType, Cells, Format};
-use gamblor_table::{Error, ErrorKind, Number, Result};
+use gamblor_table::{ErrorKind, Number};
 
 /// Integers count units of 10^−`decimals`, and the least of their type is closed, as NaN is.
 pub(crate) struct Numbers {
@@ -93,20 +94,26 @@ impl Numbers {
         }
     }
 
-    /// The fast path: adds `units` × 10^−`decimals`, if the type already holds it.
+    /// The fast path: adds the units and decimals of some items, for as long as they have those and the type already
+    /// holds them. Returns how many it added.
     #[inline(always)]
-    pub(crate) fn try_push(&mut self, units: i64, decimals: u8) -> bool {
-        let scaled = self.decimals.checked_sub(decimals).and_then(|more| units.checked_mul(POWERS[usize::from(more)]));
-        match (&mut self.store, scaled) {
-            (Store::I32(cells), Some(units)) if units.unsigned_abs() <= i32::MAX as u64 => cells.push(units as i32),
-            (Store::I64(cells), Some(units)) if units != i64::MIN => cells.push(units),
-            _ => return false,
+    pub(crate) fn extend<T>(&mut self, items: &[T], exact: impl Fn(&T) -> Option<(i64, u8)>) -> usize {
+        let (before, most) = (self.len(), self.decimals);
+        let scaled = |(units, decimals): (i64, u8)| units.checked_mul(POWERS[usize::from(most.checked_sub(decimals)?)]);
+        let units = items.iter().map_while(|item| scaled(exact(item)?)).take_while(|&units| units != i64::MIN);
+        match &mut self.store {
+            Store::I32(cells) => {
+                cells.extend(units.take_while(|units| units.abs() <= i32::MAX.into()).map(|n| n as i32))
+            }
+            Store::I64(cells) => cells.extend(units),
+            Store::I128(_) | Store::F64(_) => {}
         }
-        true
+        self.len() - before
     }
 
     pub(crate) fn push_exact(&mut self, units: i64, decimals: u8) -> Result<()> {
-        if self.try_push(units, decimals) { Ok(()) } else { self.push(Some(Number::exact(units.into(), decimals))) }
+        let is_added = self.extend(&[(units, decimals)], |&exact| Some(exact)) == 1;
+        if is_added { Ok(()) } else { self.push(Some(Number::exact(units.into(), decimals))) }
     }
 
     pub(crate) fn push(&mut self, number: Option<Number>) -> Result<()> {
@@ -126,32 +133,21 @@ impl Numbers {
                 Store::I32(cells) => within(i32::MAX.into()).map(|units| cells[index] = units as i32),
                 Store::I64(cells) => within(i64::MAX.into()).map(|units| cells[index] = units as i64),
                 Store::I128(cells) => within(i128::MAX).map(|units| cells[index] = units),
-                Store::F64(cells) => {
-                    cells[index] = number.to_f64();
-                    Some(())
-                }
+                Store::F64(cells) => Some(number.to_f64()).map(|float| cells[index] = float),
             };
-            let has_room = match number.as_exact() {
+            match number.as_exact() {
                 _ if stored.is_some() => return Ok(()),
-                None => {
-                    self.make_floats();
-                    true
+                Some((_, decimals)) if (decimals > self.decimals && self.rescale(decimals)) || self.widen() => {}
+                Some(_) => {
+                    let limit = "all must fit in 128 bits, with their decimals";
+                    let refusal = say!("{number} is too large beside the other numbers: {limit}");
+                    return Err(Error::new(ErrorKind::TooLarge, refusal));
                 }
-                Some((_, decimals)) => (decimals > self.decimals && self.rescale(decimals)) || self.widen(),
-            };
-            if !has_room {
-                let refusal = format!(
-                    "{number} is too large beside the other numbers: all must fit in 128 bits, with their decimals"
-                );
-                return Err(Error::new(ErrorKind::TooLarge, refusal));
+                None => {
+                    let floats = (0..self.len()).map(|at| self.get(at).map_or(f64::NAN, Number::to_f64));
+                    *self = Self { store: Store::F64(floats.collect()), decimals: 0 };
+                }
             }
-        }
-    }
-
-    pub(crate) fn make_floats(&mut self) {
-        if !matches!(self.store, Store::F64(_)) {
-            self.store = Store::F64((0..self.len()).map(|at| self.get(at).map_or(f64::NAN, Number::to_f64)).collect());
-            self.decimals = 0;
         }
     }
 
@@ -199,8 +195,7 @@ impl Numbers {
     /// The cells, and how they are to be understood. They are marked as having closed ones only if they do.
     pub(crate) fn into_cells(self) -> (Cells<'static>, Format) {
         let any_closed = self.closed_in(0..self.len()) > 0;
-        let cells: Cells =
-            each!(self.store, cells, _ => { let mut cells = cells; cells.shrink_to_fit(); cells.into() });
+        let cells: Cells = each!(self.store, cells, _ => cells.into_boxed_slice().into_vec().into());
         let format = Format::new(cells.cell_type()).decimals(self.decimals);
         (cells, if any_closed && format.cell_type != CellType::F64 { format.least_is_closed() } else { format })
     }

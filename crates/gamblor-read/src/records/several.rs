@@ -1,45 +1,38 @@
 //! Several files, or several tables of one, as one table.
 
+use std::collections::BTreeMap;
+
 use gamblor_table::labels::Extent;
-use gamblor_table::names::{fold, listing};
-use gamblor_table::{Error, Message, Result};
+use gamblor_table::names::fold;
 use indexmap::IndexSet;
 
-use super::{Numbers, Records, Scale, Shape, instants};
+use super::{Numbers, Records, Scale, Shape, instants, keys};
 use crate::Options;
 use crate::layout::doubt_of_measures;
+use crate::wording::*;
 
 impl Records {
     /// The records of some `parts`, which `are_places`, one each, or else are parts of one series.
     pub(crate) fn of_several(parts: Vec<Self>, are_places: bool, options: &Options) -> Result<Self> {
-        let mut reaches: Vec<_> =
-            parts.iter().map(|part| (part.keys.iter().min().copied(), part.keys.iter().max().copied())).collect();
-        reaches.sort_unstable();
-        let (count, mut parts) = (parts.len(), parts.into_iter());
-        let mut all = parts.next().ok_or_else(|| Error::input("no file was given"))?;
-        if count == 1 {
+        let reach = |part: &Self| (part.keys.iter().min().copied(), part.keys.iter().max().copied());
+        let (mut reaches, mut parts) = (Vec::from_iter(parts.iter().map(reach)), parts.into_iter());
+        let mut all = parts.next().ok_or_else(|| fault!("no file was given"))?;
+        if reaches.len() == 1 {
             return Ok(all);
         }
         all.name_notes();
         parts.try_for_each(|part| all.merge(part, are_places, options))?;
         all.files_are_places = are_places;
-        let never_overlap =
-            matches!(all.scale, Scale::Times { .. }) && reaches.windows(2).all(|pair| pair[0].1 < pair[1].0);
-        all.notes.extend((are_places && never_overlap).then(|| {
-            Message::new(|shell| format!("the files' times never overlap, and each is taken for a place; if they are parts of one series, give {}", shell.option("join")))
-        }));
+        reaches.sort_unstable();
+        if are_places && matches!(all.scale, Scale::Times { .. }) && reaches.is_sorted_by(|a, b| a.1 < b.0) {
+            let cure = say!("if they are parts of one series, give {}", option("join"));
+            all.notes.push(say!("the files' times never overlap, and each is taken for a place; {}", cure));
+        }
         if all.headings.iter().any(|heading| fold(heading) != fold(&all.headings[0])) {
-            let headings: Vec<&str> = all.headings.iter().map(String::as_str).collect();
-            all.notes.push(
-                format!(
-                    "the files' rewards have different headings, {}, and are taken for one quantity",
-                    listing(&headings, "and")
-                )
-                .into(),
-            );
-            all.doubt =
-                all.doubt.take().or(doubt_of_measures(&headings)
-                    .filter(|_| are_places && options.value.is_none() && !options.selects()));
+            let names = listing(&all.headings, "and");
+            all.notes.push(say!("the files' rewards have different headings, {names}, and are taken for one quantity"));
+            let doubt = doubt_of_measures(&Vec::from_iter(all.headings.iter().map(String::as_str)));
+            all.doubt = all.doubt.or(doubt.filter(|_| are_places && options.value.is_none() && !options.selects()));
         }
         Ok(all)
     }
@@ -47,26 +40,18 @@ impl Records {
     /// Makes each note say which file it is about.
     fn name_notes(&mut self) {
         if let [(_, about)] = &self.files[..] {
-            self.notes
-                .iter_mut()
-                .for_each(|note| *note = Message::new(|shell| format!("{}: {}", about.name, note.text(shell))));
+            self.notes.iter_mut().for_each(|note| *note = say!("{}: {}", about.name, note));
         }
     }
 
     fn merge(&mut self, mut other: Self, are_places: bool, options: &Options) -> Result<()> {
         let name = other.files[0].1.name.clone();
         if are_places && self.places.contains(&other.places[0]) {
-            let error = Error::worded(|shell| {
-                format!(
-                    "two files name the place \"{}\"; rename one, or give {}",
-                    other.places[0],
-                    shell.option("join")
-                )
-            });
-            return Err(error.at(name));
+            let (place, join) = (&other.places[0], option("join"));
+            return Err(fault!("two files name the place \"{place}\"; rename one, or give {}", join).at(name));
         }
         other.name_notes();
-        self.share_scale(&mut other, are_places, options).map_err(|error| error.at(&name))?;
+        self.share_scale(&mut other, are_places, options).at(&name)?;
         if !matches!((&self.shape, &other.shape), (Shape::Wide, Shape::Wide)) || self.places != other.places {
             let (mut places, theirs) = (self.lengthen()?, other.lengthen()?);
             let mut names: IndexSet<String> = self.places.drain(..).collect();
@@ -75,9 +60,7 @@ impl Records {
             (self.shape, self.places) = (Shape::Long(places), names.into_iter().collect());
         }
         let (before, values) = (self.keys.len(), self.values.len());
-        (0..other.values.len())
-            .try_for_each(|at| self.values.push(other.values.get(at)))
-            .map_err(|error| error.at(name))?;
+        (0..other.values.len()).try_for_each(|at| self.values.push(other.values.get(at))).at(name)?;
         if let (Scale::Times { offsets, .. }, Scale::Times { offsets: theirs, .. }) = (&mut self.scale, other.scale) {
             offsets.extend(theirs);
         }
@@ -105,22 +88,18 @@ impl Records {
         if has_zone(self) != has_zone(other) {
             // Dates are left as they are until they meet instants.
             let (local, [shown, written]) = (if has_zone(self) { &mut *other } else { &mut *self }, options.zones()?);
-            if let Scale::Times { extent: Extent::Moment | Extent::Days(_) | Extent::Months(_), order, .. } =
-                local.scale
+            if let Scale::Times { extent, order, .. } = local.scale
+                && extent != Extent::Clock
             {
-                let refusal = || {
-                    Error::worded(|s| {
-                        format!(
-                            "only some of the files' times have a zone; name that of the others with {}",
-                            s.option("file-tz")
-                        )
-                    })
-                };
+                let cure = say!("name that of the others with {}", option("file-tz"));
+                let zone =
+                    written.or(shown).ok_or_else(|| fault!("only some of the files' times have a zone; {}", cure))?;
                 let mut offsets = Vec::new();
-                instants::localise(local, &mut offsets, &written.or(shown).ok_or_else(refusal)?, false);
+                instants::localise(local, &mut offsets, &zone, false);
                 local.scale = Scale::Times { offsets, extent: Extent::Moment, order };
             }
         }
+        let unlike = || fault!("its steps are not labelled in the way that those of {} are", self.files[0].1.name);
         match (&mut self.scale, &other.scale) {
             (Scale::Rows, Scale::Rows) if !are_places && options.place.is_none() => {
                 let last = self.keys.last().copied().unwrap_or(0);
@@ -131,18 +110,11 @@ impl Records {
                 let keys: Vec<i64> = theirs.iter().map(|label| labels.insert_full(label.clone()).0 as i64).collect();
                 other.keys.iter_mut().for_each(|key| *key = keys[*key as usize]);
             }
-            (Scale::Times { extent, order, .. }, &Scale::Times { extent: theirs, order: their_order, .. })
-                if (*extent == Extent::Clock) == (theirs == Extent::Clock) =>
-            {
-                *extent = if *extent == theirs { theirs } else { Extent::Moment };
+            (Scale::Times { extent, order, .. }, &Scale::Times { extent: theirs, order: their_order, .. }) => {
+                *extent = keys::common(*extent, theirs).ok_or_else(unlike)?;
                 *order = order.filter(|&order| Some(order) == their_order);
             }
-            _ => {
-                return Err(Error::input(format!(
-                    "its steps are not labelled in the way that those of {} are",
-                    self.files[0].1.name
-                )));
-            }
+            _ => return Err(unlike()),
         }
         Ok(())
     }
@@ -155,11 +127,10 @@ impl Records {
         fn each<T: Copy>(list: &mut Vec<T>, times: usize) {
             *list = list.iter().flat_map(|&item| std::iter::repeat_n(item, times)).collect();
         }
-        let (count, mut values, mut infinite, mut places) =
-            (self.places.len(), Numbers::default(), Vec::new(), Vec::new());
+        let (count, mut values) = (self.places.len(), Numbers::default());
+        let (mut infinite, mut places) = (BTreeMap::new(), Vec::new());
         for (place, value) in (0..self.lines.len()).flat_map(|record| self.cells(record)) {
-            let found = self.infinite.binary_search_by_key(&value, |&(value, _)| value);
-            infinite.extend(found.map(|at| (values.len(), self.infinite[at].1)));
+            infinite.extend(self.infinite.get(&value).map(|&positive| (values.len(), positive)));
             values.push(self.values.get(value))?;
             places.push(place as u32);
         }

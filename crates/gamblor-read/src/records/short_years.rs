@@ -5,7 +5,7 @@
 use jiff::civil::Date;
 
 use crate::DateOrder;
-use gamblor_table::Message;
+use crate::wording::*;
 use gamblor_table::labels::calendar::tick;
 
 pub(super) struct ShortYears {
@@ -38,36 +38,27 @@ impl ShortYears {
             all().max().unwrap_or(0) - all().min().unwrap_or(0)
         };
         // `31/12/20`, `31/12/21` are the ends of years, and not two days in 2031.
-        let is_yearly = days
-            .iter()
-            .all(|[_, day]| day.month() == days[0][1].month() && (day.day() == 1 || day.day() == day.days_in_month()));
+        let is_edge = |day: &Date| day.day() == 1 || day.day() == day.days_in_month();
+        let is_yearly = days.iter().all(|[_, day]| day.month() == days[0][1].month() && is_edge(day));
         let is_first = span(0) * 2 < span(1) && !is_yearly;
         if is_first {
             for (wall, [right, wrong]) in ticks.iter_mut().zip(&days) {
                 *wall += tick((*right).into()) - tick((*wrong).into());
             }
-            notes.push(Message::new(|shell| {
-                let setting = shell.setting("date-order", DateOrder::Dmy);
-                format!(
-                    "\"{cell}\" is read with the year first, which keeps the dates together; otherwise give {setting}"
-                )
-            }));
+            let cure = say!("otherwise give {}", setting("date-order", DateOrder::Dmy));
+            notes.push(say!("\"{cell}\" is read with the year first, which keeps the dates together; {}", cure));
         } else if span(1) * 2 >= span(0) && !days.is_empty() && !cell.contains('.') {
-            notes
-                .push(format!("\"{cell}\" is read with the year last; if it is first, write it in four digits").into());
+            notes.push(say!("\"{cell}\" is read with the year last; if it is first, write it in four digits"));
         }
         is_first
     }
 }
 
 fn readings(cell: &str) -> Option<[Date; 2]> {
-    let &[a, b, b'-' | b'/' | b'.', c, d, b'-' | b'/' | b'.', e, f, ref rest @ ..] = cell.as_bytes() else {
-        return None;
-    };
-    if rest.first().is_some_and(u8::is_ascii_digit) || ![a, b, c, d, e, f].iter().all(u8::is_ascii_digit) {
-        return None;
-    }
-    let [left, month, right] = [[a, b], [c, d], [e, f]].map(|[tens, ones]| ((tens - b'0') * 10 + ones - b'0') as i8);
-    let date = |year: i8, day| Date::new(2000 + i16::from(year), month, day).ok();
+    let mut parts =
+        cell.splitn(4, |c: char| !c.is_ascii_digit()).map(|part| part.parse().ok().filter(|_| part.len() == 2));
+    let [left, month, right]: [i8; 3] = [parts.next()??, parts.next()??, parts.next()??];
+    let is_parted = [2, 5].iter().all(|&at| b"-/.".contains(&cell.as_bytes()[at]));
+    let date = |year: i8, day| Date::new(2000 + i16::from(year), month, day).ok().filter(|_| is_parted);
     Some([date(left, right)?, date(right, left)?])
 }

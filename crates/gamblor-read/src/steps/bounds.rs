@@ -1,9 +1,10 @@
 //! The options that choose steps by their times.
 
+use crate::wording::*;
 use crate::{DateOrder, Options};
+use gamblor_table::Span;
 use gamblor_table::labels::calendar::{DAY, HOUR, midnight};
 use gamblor_table::labels::{Extent, Spelt, Times, Zone};
-use gamblor_table::{Error, Result, Span};
 
 /// `from`, `at`, `to` and `until`, as ticks of a series.
 #[derive(Clone, Copy)]
@@ -30,19 +31,12 @@ impl TimeBounds {
         let tick = |option: &str, text: &Option<String>, start: i64| -> Result<Option<i64>> {
             let Some(text) = text else { return Ok(None) };
             let text = if option == "at" && is_now(text) { &now(zone.is_some(), dateless) } else { text };
-            let (spelt, mut time) =
-                Spelt::of_option(text, order).map_err(|error| error.within(|shell| shell.option(option)))?;
+            let (spelt, mut time) = Spelt::of_option(text, order).in_option(option)?;
             if spelt.extent == Extent::Clock {
-                let is_past = midnight(wall(start)) + time < wall(start);
+                time += midnight(wall(start));
                 // 04:00 in a series that begins at 05:00 means its beginning, unless a later time is being sought.
-                time += midnight(wall(start))
-                    + if is_past
-                        && (!["from", "at"].contains(&option) || wall(start) - midnight(wall(start)) - time > 12 * HOUR)
-                    {
-                        DAY
-                    } else {
-                        0
-                    };
+                let grace = if ["from", "at"].contains(&option) { 12 * HOUR } else { 0 };
+                time += if time + grace < wall(start) { DAY } else { 0 };
             }
             if option == "to" {
                 time = spelt.extent.length().map_or(time, |length| length.after(time, 1) - 1);
@@ -56,9 +50,8 @@ impl TimeBounds {
         };
         let from = tick("from", &options.from, first)?;
         let at = tick("at", &options.at, from.unwrap_or(first))?;
-        let [to, until] = [("to", &options.to), ("until", &options.until)]
-            .map(|(option, text)| tick(option, text, at.max(from).unwrap_or(first)));
-        let (to, until) = (to?, until?);
+        let start = at.max(from).unwrap_or(first);
+        let (to, until) = (tick("to", &options.to, start)?, tick("until", &options.until, start)?);
         Ok(Self { from, at, to, before: to.map_or(i64::MAX, |to| to + 1).min(until.unwrap_or(i64::MAX)), until })
     }
 
@@ -92,10 +85,9 @@ fn now(has_zone: bool, dateless: bool) -> String {
 pub(super) fn every(options: &Options) -> Result<Option<i64>> {
     let length = |span: Span| match span {
         Span::Time(length) if (1..=36_500 * DAY as u128).contains(&length.as_micros()) => Ok(length.as_micros() as i64),
-        _ => Err(Error::input(format!("{span} is not a step's length; try 15m, 1h or 1d"))
-            .within(|shell| shell.option("every"))),
+        _ => Err(fault!("{span} is not a step's length; try 15m, 1h or 1d")),
     };
-    options.every.map(length).transpose()
+    options.every.map(length).transpose().in_option("every")
 }
 
 /// When some hours of the day, given as `18:00..07:00`, begin and end, in ticks since midnight.
@@ -105,7 +97,7 @@ pub(super) fn hours(hours: &str) -> Result<(i64, i64)> {
         _ => Spelt::parse(text).filter(|spelt| spelt.extent == Extent::Clock)?.wall(None),
     };
     let ends = hours.split_once("..").or(hours.split_once('-')).and_then(|(from, until)| time(from).zip(time(until)));
-    ends.ok_or_else(|| Error::input(format!("\"{hours}\" is not a span of hours such as 18:00..07:00")))
+    ends.ok_or_else(|| fault!("\"{hours}\" is not a span of hours such as 18:00..07:00"))
 }
 
 /// For each step, whether it falls outside some hours of the day.
@@ -121,7 +113,7 @@ pub(super) fn off_hours(hours: &str, times: &Times) -> Result<Vec<bool>> {
     let off: Vec<bool> = (0..times.count()).map(|step| !is_within(step)).collect();
     if !off.contains(&false) {
         let length = times.spacing().map_or(String::new(), |spacing| format!(", as each lasts {spacing}"));
-        return Err(Error::input(format!("no step lies within {hours}{length}")));
+        return Err(fault!("no step lies within {hours}{length}"));
     }
     Ok(off)
 }

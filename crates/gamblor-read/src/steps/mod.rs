@@ -11,11 +11,10 @@ mod turn;
 
 pub(super) use sequence::numbered_range;
 
-use crate::records::{Records, Scale};
+use crate::records::{Records, Scale, distinct};
+use crate::wording::*;
 use crate::{Missing, Options};
-use gamblor_table::names::listing;
-use gamblor_table::table::Stored;
-use gamblor_table::{Labels, Message, Places, Result, Table};
+use gamblor_table::{Labels, Places, Table};
 use indexmap::IndexSet;
 
 /// The step of a record that is in none.
@@ -31,6 +30,10 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
+    fn new(steps: Vec<u32>, labels: Labels, notes: impl IntoIterator<Item = Message>) -> Self {
+        Self { steps, labels, off_hours: Vec::new(), notes: notes.into_iter().collect() }
+    }
+
     pub(super) fn of(records: &mut Records, options: &Options) -> Result<Self> {
         match records.scale {
             Scale::Times { .. } => series::timeline(records, options),
@@ -48,12 +51,16 @@ impl Timeline {
     }
 }
 
+/// Gives each record's step its new `number`, and drops those that have none below `count`.
+fn renumber(steps: &mut [u32], count: usize, number: impl Fn(usize) -> Option<usize>) {
+    for step in steps.iter_mut().filter(|step| **step != DROPPED) {
+        *step = number(*step as usize).filter(|&step| step < count).map_or(DROPPED, |step| step as u32);
+    }
+}
+
 /// The distinct keys in order, and each record's index among them. A record that is not `kept` is [`DROPPED`].
 fn ranked(keys: &[i64], kept: impl Fn(usize) -> bool) -> (Vec<i64>, Vec<u32>) {
-    let mut distinct: Vec<i64> = (0..keys.len()).filter(|&record| kept(record)).map(|record| keys[record]).collect();
-    distinct.dedup();
-    distinct.sort_unstable();
-    distinct.dedup();
+    let distinct = distinct((0..keys.len()).filter(|&record| kept(record)).map(|record| keys[record]));
     let mut last = 0;
     let ranks = (0..keys.len()).map(|record| {
         if !kept(record) {
@@ -74,15 +81,7 @@ pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     let mut table =
         match records.lent.take_if(|lent| stands && is_whole(lent) && options.missing != Some(Missing::Zero)) {
             Some((table, _)) => table,
-            None => {
-                records.own()?;
-                let (values, infinities) = cells::fill(&mut records, &mut timeline, stands, options)?;
-                let ((cells, format), places) = (values.into_cells(), records.places.len());
-                Table {
-                    infinities,
-                    ..Table::from_source(Stored { cells, format, places }, timeline.labels.count(), places)?
-                }
-            }
+            None => records.own().and_then(|()| cells::fill(&mut records, &mut timeline, stands, options))?,
         };
     let left_out: IndexSet<String> = records.left_out.into_iter().collect();
     table.places = Places::named(records.places)?.leaving_out(Places::named(left_out)?);

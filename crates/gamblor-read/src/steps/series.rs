@@ -1,13 +1,13 @@
 //! Steps that are times: spread, gathered, cut to a range, sorted, and with their gaps closed.
 
 use gamblor_table::labels::{Extent, Spacing, Times, Zone};
-use gamblor_table::{Error, Message, Result};
 
 use super::bounds::{self, TimeBounds};
 use super::grid::StepGrid;
 use super::sequence::{beyond_the_end, none_within};
-use super::{DROPPED, Timeline, gaps, ranked, spread, turn};
+use super::{Timeline, gaps, ranked, renumber, spread, turn};
 use crate::records::{Records, Scale, stated_zone};
+use crate::wording::*;
 use crate::{Gaps, Options};
 
 pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timeline> {
@@ -44,16 +44,14 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
     let bounds = bounds.on_wall(kept.filter(|_| times.zone().is_none()));
     let mut series = TimedSteps { times: times.spelt(order, dateless), steps, notes: Vec::new() };
     if !series.end_by(&bounds, reaches_end) {
-        let whole = whole();
-        let ends = whole.count().checked_sub(1).map(|last| [0, last].map(|step| whole.spell(whole.begin(step))));
-        return Err(none_within(
-            &ends.map_or("there are none".to_owned(), |[first, last]| format!("they run from {first} to {last}")),
-        ));
+        let (whole, spell) = (whole(), |times: &Times, step| times.spell(times.begin(step)));
+        let reach = |last| format!("they run from {} to {}", spell(&whole, 0), spell(&whole, last));
+        return Err(none_within(&whole.count().checked_sub(1).map_or("there are none".to_owned(), reach)));
     }
     series.close_gaps(records, options)?;
     bounds.at.inspect(|&at| series.begin_at(at, zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now)));
-    let off_hours = options.hours.as_ref().map(|hours| bounds::off_hours(hours, &series.times)).transpose();
-    let off_hours = off_hours.map_err(|error| error.within(|shell| shell.option("hours")))?.unwrap_or_default();
+    let off_hours = options.hours.as_ref().map(|hours| bounds::off_hours(hours, &series.times));
+    let off_hours = off_hours.transpose().in_option("hours")?.unwrap_or_default();
     Ok(Timeline { steps: series.steps, labels: series.times.into(), off_hours, notes: series.notes })
 }
 
@@ -62,13 +60,8 @@ fn refuse_skipped(records: &Records, bounds: &TimeBounds, options: &Options) -> 
     let is_needed = |&&record: &&usize| bounds.contain(records.keys[record]) && records.has_value(record);
     let Some(&record) = records.void.iter().find(is_needed) else { return Ok(()) };
     let zone = options.file_tz.as_deref().or(options.tz.as_deref()).unwrap_or_default();
-    let error = Error::worded(|s| {
-        format!(
-            "clocks skipped this time in {zone}; if the labels ignore summer time, give their offset, as in {}",
-            s.setting("file-tz", "UTC+1")
-        )
-    });
-    Err(error.at(records.at(record)))
+    let cure = say!("if the labels ignore summer time, give their offset, as in {}", setting("file-tz", "UTC+1"));
+    Err(fault!("clocks skipped this time in {zone}; {}", cure).at(records.at(record)))
 }
 
 /// One or two times show little of their spacing, so it is that of the series they were cut from, or of their spelling.
@@ -90,9 +83,7 @@ struct TimedSteps {
 
 impl TimedSteps {
     fn renumber(&mut self, times: Times, number: impl Fn(usize) -> Option<usize>) {
-        for step in self.steps.iter_mut().filter(|step| **step != DROPPED) {
-            *step = number(*step as usize).filter(|&step| step < times.count()).map_or(DROPPED, |step| step as u32);
-        }
+        renumber(&mut self.steps, times.count(), number);
         self.times = times;
     }
 
@@ -103,10 +94,8 @@ impl TimedSteps {
         let beyond = [("until", bounds.until > Some(end)), ("to", bounds.to >= Some(end.max(begin + 1)))];
         let beyond = beyond.iter().filter(|(_, is_beyond)| *is_beyond && reaches_end);
         self.notes.extend(beyond.map(|(option, _)| beyond_the_end(option, &self.times.spell(end))));
-        let Some(last) = (0..=last).rfind(|&step| bounds.until.is_none_or(|until| self.times.end(step) <= until))
-        else {
-            return false;
-        };
+        let ends_in_time = |&step: &usize| bounds.until.is_none_or(|until| self.times.end(step) <= until);
+        let Some(last) = (0..=last).rfind(ends_in_time) else { return false };
         if last + 1 < self.times.count() {
             self.renumber(self.times.part(0..last + 1), Some);
         }
@@ -122,12 +111,10 @@ impl TimedSteps {
             gaps::stray(&self.times).map_or(Ok(()), |(step, error)| Err(error.at(at(step))))?;
         }
         match self.times.filled() {
-            None if self.times.count() > 1 => self.notes.push(Message::new(|shell| {
-                format!(
-                    "the times are not evenly spaced, so each is one step and no gap is closed; see {}",
-                    shell.option("every")
-                )
-            })),
+            None if self.times.count() > 1 => {
+                let uneven = "the times are not evenly spaced, so each is one step and no gap is closed";
+                self.notes.push(say!("{uneven}; see {}", option("every")));
+            }
             Some(filled) if filled.count() > self.times.count() && options.gaps != Some(Gaps::Join) => {
                 self.notes.push(gaps::note(&self.times, at, options)?);
                 let positions: Vec<u64> = (0..self.times.count()).map(|step| self.times.position(step)).collect();
@@ -142,16 +129,11 @@ impl TimedSteps {
     fn begin_at(&mut self, at: i64, by_machine: bool) {
         let ended = (0..self.times.count()).take_while(|&step| self.times.end(step) <= at).count();
         self.renumber(self.times.part(ended..self.times.count()), |step| step.checked_sub(ended));
-        self.notes.extend((self.times.begin(0) > at).then(|| {
-            let first = self.times.spell(self.times.begin(0));
-            Message::new(|s| {
-                format!("no step is in progress at the time of {}; the first begins at {first}", s.option("at"))
-            })
-        }));
-        self.notes.extend(by_machine.then(|| {
-            Message::new(|s| {
-                format!("the times have no zone, so \"now\" is by this machine's clock; see {}", s.option("tz"))
-            })
-        }));
+        if self.times.begin(0) > at {
+            let (at, first) = (option("at"), self.times.spell(self.times.begin(0)));
+            self.notes.push(say!("no step is in progress at the time of {}; the first begins at {first}", at));
+        }
+        let note = say!("the times have no zone, so \"now\" is by this machine's clock; see {}", option("tz"));
+        self.notes.extend(by_machine.then_some(note));
     }
 }

@@ -2,7 +2,6 @@
 
 use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
 use gamblor_table::labels::{Spacing, Times, Zone};
-use gamblor_table::{Message, Result};
 
 use super::bounds::TimeBounds;
 use super::gaps::may_be_clock_change;
@@ -10,6 +9,7 @@ use super::grid::StepGrid;
 use super::ranked;
 use crate::limits::STEPS;
 use crate::records::{Records, Shape, intervals};
+use crate::wording::*;
 use crate::{Gaps, Missing, Options, Repeats};
 
 /// Adds the copies that lie within the bounds, on the steps of `every` or else on the longest that fit all intervals.
@@ -37,18 +37,15 @@ pub(super) fn spread(
     let mut ends: Vec<(u32, i64, bool)> = Vec::new();
     records.each_series(|series, own| {
         let is_coarser = every.is_some() || own.len() < ticks.len();
-        let lengths = (by_runs && is_coarser && !holds)
-            .then(|| intervals::lengths(own, zone, is_one || records.files_are_places, 1))
-            .flatten();
+        let is_alone = is_one || records.files_are_places;
+        let lengths = if by_runs && is_coarser && !holds { intervals::lengths(own, zone, is_alone, 1) } else { None };
         let mut at = 0;
         for &record in series {
             let key = records.keys[record as usize];
             at += usize::from(own[at] < key);
             let stated = records.lengths.get(record as usize).copied().filter(|&length| length > 0);
-            let inferred = || match (&lengths, &shared) {
-                (Some(own), _) => Some(own[at]),
-                (None, shared) => Some(shared.as_ref()?[ticks.partition_point(|&tick| tick < key)]),
-            };
+            let of_all = || Some(shared.as_ref()?[ticks.partition_point(|&tick| tick < key)]);
+            let inferred = || lengths.as_ref().map(|own| own[at]).or_else(of_all);
             let (end, next) = (key + stated.or_else(inferred).unwrap_or(0), own.get(at + 1).copied());
             let end = if holds { next.unwrap_or(end) } else { end.min(next.unwrap_or(end)) };
             ends.push((record, end, next == Some(end)));
@@ -64,13 +61,8 @@ pub(super) fn spread(
         let (begin, end) = (grid.floor(grid.scale(records.keys[record as usize])), grid.scale(end));
         let (mut tick, end) = (grid.next(begin).max(first), if holds && !has_next { end.max(table_end) } else { end });
         // With no zone, the hour that clocks skip seems to lie within the interval before it.
-        if end - tick == HOUR
-            && tick - begin <= HOUR
-            && every.is_none()
-            && !holds
-            && is_stated
-            && may_be_clock_change(&all, tick)
-        {
+        let is_an_hour_more = end - tick == HOUR && tick - begin <= HOUR;
+        if is_an_hour_more && every.is_none() && !holds && is_stated && may_be_clock_change(&all, tick) {
             continue;
         }
         while grid.next(tick) <= end && grid.key(tick) < bounds.before && (grid.spacing.is_some() || tick < table_end) {
@@ -78,19 +70,17 @@ pub(super) fn spread(
             records.copies.push(record);
             tick = grid.next(tick);
             STEPS.allow(given, records.copies.len() as u64, |limit| {
-                Message::new(|s| {
-                    let [every, until] = ["every", "until"].map(|option| s.option(option));
-                    format!("{}: its value lasts too many steps; the limit is {limit} in all. Give a longer {every}, or {until}", records.at(record as usize))
-                })
+                let cure =
+                    say!("the limit is {limit} in all. Give a longer {}, or {}", option("every"), option("until"));
+                say!("{}: its value lasts too many steps; {}", records.at(record as usize), cure)
             })?;
         }
     }
     if let Some(&record) = records.copies.first().filter(|_| !holds) {
         let (at, count) = (records.at(record as usize), records.copies.len());
-        records.notes.push(Message::new(|shell| {
-            let amounts = shell.setting("repeats", Repeats::Sum);
-            format!("values that last longer than a step are repeated on {count} more, as is that of {at}; for amounts, give {amounts}")
-        }));
+        let cure = say!("for amounts, give {}", setting("repeats", Repeats::Sum));
+        let repeated = format!("values that last longer than a step are repeated on {count} more");
+        records.notes.push(say!("{repeated}, as is that of {at}; {}", cure));
     }
     Ok(finer.filter(|_| own.by_wall.is_none()))
 }

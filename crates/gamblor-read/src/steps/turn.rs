@@ -1,8 +1,7 @@
 //! Labels that come round, as hours do at midnight and months at New Year.
 
-use super::ranked;
-use crate::records::{NO_PLACE, Records, Shape};
-use gamblor_table::Message;
+use crate::records::{NO_PLACE, Records, Shape, distinct};
+use crate::wording::*;
 use gamblor_table::labels::calendar::{DAY, HOUR};
 
 pub(super) fn note() -> Message {
@@ -35,7 +34,7 @@ pub(super) fn start(records: &Records, is_turn: impl Fn(i64, i64) -> bool) -> Op
             last[place as usize].replace(now).is_none_or(|before| if backwards { before >= now } else { before <= now })
         })
     };
-    let (distinct, _) = ranked(keys, |_| true);
+    let distinct = distinct(keys.iter().copied());
     let after_widest_gap = distinct.windows(2).max_by_key(|pair| pair[1].abs_diff(pair[0]))?[1];
     let (least, first, last) = (distinct[0], keys[0], keys[keys.len() - 1]);
     let ways = [(false, [least, first, after_widest_gap]), (true, [least, last, after_widest_gap])];

@@ -36,6 +36,29 @@ fn json_is_read_in_the_shapes_that_programs_write() {
 }
 
 #[test]
+fn comments_and_a_fence_around_json_are_passed_over() {
+    let (records, shown) = (r#"[{"A":1,"B // #":2},{"A":3,"B // #":4}]"#, "A,B // # | 1 2 | 3 4");
+    let files = [
+        format!("// Saved \"today\n{records}"),
+        format!("# one\r\n# two\r\n{records}\r\n# the end"),
+        format!("/* two\nlines */ {}", records.replace("},", "}, // the first\n")),
+        format!("```json\n{records}\n```\n"),
+    ];
+    check(&Options::new(), files.map(|file| (file, shown)));
+    check_plain(&[
+        ("/* one\ntwo */\n[[1/**/2]]", "!not well formed: expected `,` or `]` at line 3"),
+        ("#,A,B\n[1],1,2\n[2],3,4\n", "A,B | [1]: 1 2 | [2]: 3 4"),
+    ]);
+}
+
+#[test]
+fn the_last_record_in_a_range_gives_all_of_its_rows() {
+    let record = |step| format!(r#"{{"step":{step},"in":[{{"name":"A","pay":1}},{{"name":"B","pay":2}}]}}"#);
+    let file = format!(r#"[{},{},{{"step":3,"step":3}}]"#, record(1), record(2));
+    check(&Options::new().place("in.name").rows("..2"), [(file, "A,B | 1: 1 2 | 2: 1 2")]);
+}
+
+#[test]
 fn nested_keys_are_joined_by_dots() {
     let record = |hour, forecast, index| {
         format!(

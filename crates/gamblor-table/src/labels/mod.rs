@@ -21,11 +21,11 @@ use crate::{Error, Result, Step};
 #[derive(Clone, Debug)]
 pub struct Labels {
     count: usize,
-    kind: Kind,
+    kind: LabelKind,
 }
 
 #[derive(Clone, Debug)]
-enum Kind {
+enum LabelKind {
     Numbered,
     Counted {
         first: i64,
@@ -39,19 +39,19 @@ enum Kind {
 impl Labels {
     /// Steps with no labels.
     pub fn numbered(count: usize) -> Self {
-        Self { count, kind: Kind::Numbered }
+        Self { count, kind: LabelKind::Numbered }
     }
 
     /// Steps with these labels, which mean nothing to the planner.
     pub fn text(labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let labels: Arc<[String]> = labels.into_iter().map(Into::into).collect();
-        Self { count: labels.len(), kind: Kind::Text(labels, None) }
+        Self { count: labels.len(), kind: LabelKind::Text(labels, None) }
     }
 
     /// These steps under other labels, which mean nothing to the planner. Each lasts as long as it did.
     #[doc(hidden)]
     pub fn renamed(&self, labels: Vec<String>) -> Self {
-        Self { count: labels.len(), kind: Kind::Text(labels.into(), self.as_times().and_then(Times::spacing)) }
+        Self { count: labels.len(), kind: LabelKind::Text(labels.into(), self.as_times().and_then(Times::spacing)) }
     }
 
     /// Steps that begin at these times, each a count of `unit`s since 1970, kept to the microsecond.
@@ -84,7 +84,7 @@ impl Labels {
     /// Steps labelled by the numbers from `first` up.
     #[doc(hidden)]
     pub fn counting(first: i64, count: usize) -> Self {
-        Self { count, kind: Kind::Counted { first, stride: 1 } }
+        Self { count, kind: LabelKind::Counted { first, stride: 1 } }
     }
 
     /// Steps labelled by whole numbers, which are not stored if they are evenly spaced.
@@ -93,7 +93,7 @@ impl Labels {
         let stride = |pair: &[i64]| pair[1].checked_sub(pair[0]);
         match (numbers.first(), numbers.get(..2).map_or(Some(1), stride)) {
             (Some(&first), Some(even)) if even > 0 && numbers.windows(2).all(|pair| stride(pair) == Some(even)) => {
-                Self { count: numbers.len(), kind: Kind::Counted { first, stride: even } }
+                Self { count: numbers.len(), kind: LabelKind::Counted { first, stride: even } }
             }
             _ => Self::text(numbers.iter().map(i64::to_string)),
         }
@@ -108,12 +108,12 @@ impl Labels {
     pub fn label(&self, step: Step) -> Option<String> {
         match &self.kind {
             _ if step.0 >= self.count => None,
-            Kind::Numbered => None,
-            &Kind::Counted { first, stride } => {
+            LabelKind::Numbered => None,
+            &LabelKind::Counted { first, stride } => {
                 Some((i128::from(first) + step.0 as i128 * i128::from(stride)).to_string())
             }
-            Kind::Text(labels, _) => Some(labels[step.0].clone()),
-            Kind::Times(times) => Some(times.spell(times.begin(step.0))),
+            LabelKind::Text(labels, _) => Some(labels[step.0].clone()),
+            LabelKind::Times(times) => Some(times.spell(times.begin(step.0))),
         }
     }
 
@@ -128,14 +128,16 @@ impl Labels {
     /// If there is none, or there are several.
     pub fn find(&self, label: &str) -> Result<Step> {
         let found = match &self.kind {
-            Kind::Numbered => return Err(Error::input(format!("\"{label}\" is no step: the steps have no labels"))),
-            Kind::Times(times) => return times.find(label).map(Step),
-            &Kind::Counted { first, stride } => {
+            LabelKind::Numbered => {
+                return Err(Error::input(format!("\"{label}\" is no step: the steps have no labels")));
+            }
+            LabelKind::Times(times) => return times.find(label).map(Step),
+            &LabelKind::Counted { first, stride } => {
                 let offset = label.trim().parse::<i64>().ok().and_then(|number| number.checked_sub(first));
                 let step = offset.filter(|offset| offset % stride == 0).and_then(|at| (at / stride).try_into().ok());
                 step.filter(|&step: &usize| step < self.count).into_iter().collect()
             }
-            Kind::Text(labels, _) => {
+            LabelKind::Text(labels, _) => {
                 let steps = |same: &dyn Fn(&str) -> bool| (0..self.count).filter(|&at| same(&labels[at])).collect();
                 let (exact, folded): (Vec<usize>, _) = (steps(&|other| other == label), fold(label));
                 if exact.is_empty() { steps(&|other| fold(other) == folded) } else { exact }
@@ -156,7 +158,7 @@ impl Labels {
     /// How many steps make up a duration. If it is no whole number of them, the error offers the nearest two.
     #[doc(hidden)]
     pub fn steps_in(&self, duration: Duration) -> Result<usize> {
-        if let Kind::Text(_, Some(spacing)) = self.kind {
+        if let LabelKind::Text(_, Some(spacing)) = self.kind {
             return spacing.steps_in(duration);
         }
         match self.as_times().map(Times::spacing) {
@@ -168,13 +170,13 @@ impl Labels {
 
     #[doc(hidden)]
     pub fn as_times(&self) -> Option<&Times> {
-        if let Kind::Times(times) = &self.kind { Some(times) } else { None }
+        if let LabelKind::Times(times) = &self.kind { Some(times) } else { None }
     }
 }
 
 impl From<Times> for Labels {
     fn from(times: Times) -> Self {
-        Self { count: times.count(), kind: Kind::Times(Arc::new(times)) }
+        Self { count: times.count(), kind: LabelKind::Times(Arc::new(times)) }
     }
 }
 

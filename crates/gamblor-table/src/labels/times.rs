@@ -14,7 +14,7 @@ pub struct Times {
     ticks: Ticks,
     spacing: Option<Spacing>,
     zone: Option<Zone>,
-    style: Style,
+    style: TimeStyle,
     /// How the file spells its dates, so that an option may spell them likewise.
     order: Option<DateOrder>,
 }
@@ -26,7 +26,7 @@ enum Ticks {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Style {
+enum TimeStyle {
     Date,
     DateAndTime,
     /// Times of day with no date. The first falls on day 0.
@@ -53,7 +53,7 @@ impl Times {
     pub fn spaced(ticks: Vec<i64>, zone: Option<Zone>, spacing: Option<Spacing>) -> Self {
         let within_days = matches!(spacing, Some(Spacing::Fixed(length)) if length % DAY != 0);
         let dates = zone.is_none() && !within_days && ticks.iter().all(|tick| tick % DAY == 0);
-        let style = if dates { Style::Date } else { Style::DateAndTime };
+        let style = if dates { TimeStyle::Date } else { TimeStyle::DateAndTime };
         let times = Self { ticks: Ticks::Listed(ticks), spacing, zone, style, order: None };
         if times.span() == times.count() as u64 { times.filled().unwrap_or(times) } else { times }
     }
@@ -73,7 +73,7 @@ impl Times {
 
     /// Says how the file spelt them.
     pub fn spelt(self, order: Option<DateOrder>, dateless: bool) -> Self {
-        Self { order, style: if dateless { Style::Clock } else { self.style }, ..self }
+        Self { order, style: if dateless { TimeStyle::Clock } else { self.style }, ..self }
     }
 
     pub fn count(&self) -> usize {
@@ -114,7 +114,7 @@ impl Times {
             Some(spacing) => spacing.after(self.begin(step), 1),
             None if step + 1 < self.count() => self.begin(step + 1),
             None if step > 0 => 2 * self.begin(step) - self.begin(step - 1),
-            None => self.begin(0) + if self.style == Style::Date { DAY } else { 0 },
+            None => self.begin(0) + if self.style == TimeStyle::Date { DAY } else { 0 },
         }
     }
 
@@ -127,9 +127,9 @@ impl Times {
         let wall = self.wall(tick);
         let time = civil(wall);
         let mut text = match self.style {
-            Style::Date => return time.date().to_string(),
-            Style::DateAndTime => time.to_string(),
-            Style::Clock => time.time().to_string(),
+            TimeStyle::Date => return time.date().to_string(),
+            TimeStyle::DateAndTime => time.to_string(),
+            TimeStyle::Clock => time.time().to_string(),
         };
         if wall % MINUTE == 0 {
             text.truncate(text.len() - ":00".len());
@@ -147,7 +147,7 @@ impl Times {
 
     /// Whether they are times of day alone.
     pub fn is_dateless(&self) -> bool {
-        self.style == Style::Clock
+        self.style == TimeStyle::Clock
     }
 
     /// Step 0, and each step that is the first to begin once the clock has reached a boundary. `next` gives the first

@@ -46,16 +46,16 @@ fn finder(places: &Places, is_csv: bool) -> impl Fn(&PlaceName) -> Result<Option
         Cow::Borrowed(_) => None,
     };
     let respelt: HashMap<_, _> = (0..if is_csv { places.count() } else { 0 }).map(Place).filter_map(respelt).collect();
-    move |name| match name {
-        PlaceName::Name(name) => match respelt.get(name).map_or_else(|| places.find(name), |&place| Ok(place)) {
+    move |name| match name.index() {
+        Err(name) => match respelt.get(name).map_or_else(|| places.find(name), |&place| Ok(place)) {
             Err(_) if is_csv && is_nothing(name.trim()) => Ok(None),
             Err(error) if is_csv => {
                 name.strip_suffix(".0").and_then(|name| places.find(name).ok()).map(Some).ok_or(error)
             }
             found => found.map(Some),
         },
-        PlaceName::Index(place) if place.0 < places.count() => Ok(Some(*place)),
-        PlaceName::Index(Place(index)) => {
+        Ok(place) if place.0 < places.count() => Ok(Some(place)),
+        Ok(Place(index)) => {
             Err(Error::input(format!("there is no place {index}: they run from 0 to {}", places.count() - 1)))
         }
     }

@@ -38,12 +38,10 @@ pub(super) fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
 
 pub(super) fn place(name: &PlaceName, table: &Table) -> Result<Place> {
     let count = table.places.count();
-    match name {
-        PlaceName::Name(name) => table.places.find(name),
-        PlaceName::Index(place) if place.0 < count => Ok(*place),
-        PlaceName::Index(place) => {
-            Err(Error::input(format!("there is no place {}: they run from 0 to {}", place.0, count - 1)))
-        }
+    match name.index() {
+        Err(name) => table.places.find(name),
+        Ok(place) if place.0 < count => Ok(place),
+        Ok(place) => Err(Error::input(format!("there is no place {}: they run from 0 to {}", place.0, count - 1))),
     }
 }
 
@@ -61,23 +59,20 @@ pub(super) fn places(names: &[PlaceName], table: &Table) -> Result<Option<Vec<Pl
 }
 
 pub(super) fn step(name: &StepName, table: &Table) -> Result<Step> {
-    match name {
-        StepName::Label(label) => table.labels.find(label),
-        StepName::Index(step) if step.0 < table.steps() => Ok(*step),
-        StepName::Index(step) => Err(Error::worded(|shell| {
+    match name.index() {
+        Err(label) => table.labels.find(label),
+        Ok(step) if step.0 < table.steps() => Ok(step),
+        Ok(step) => Err(Error::worded(|shell| {
             let (first, last) = (shell.step(Step(0)), shell.step(Step(table.steps() - 1)));
-            format!("there is no step {}: they run from {first} to {last}", shell.step(*step))
+            format!("there is no step {}: they run from {first} to {last}", shell.step(step))
         })),
     }
 }
 
 pub(super) fn bounds(limit: Limit, table: &Table) -> Result<Bounds> {
     let steps = |span: Span| at_least_one(span.steps(&table.labels)?);
-    match limit {
-        Limit::All => ordered(table.steps(), table.steps()),
-        Limit::Single(span) => ordered(steps(span)?, steps(span)?),
-        Limit::Between(least, most) => ordered(least.map_or(Ok(0), steps)?, most.map_or(Ok(usize::MAX), steps)?),
-    }
+    let Some((least, most)) = limit.ends() else { return ordered(table.steps(), table.steps()) };
+    ordered(least.map_or(Ok(0), steps)?, most.map_or(Ok(usize::MAX), steps)?)
 }
 
 /// Unlike other numbers of steps, a quota may be 0.
@@ -102,11 +97,9 @@ pub(super) fn elapsed(span: Span, table: &Table) -> Result<usize> {
 pub(super) fn window_bounds(limit: Limit) -> Result<Bounds> {
     let not_a_count = || Error::input(format!("\"{limit}\" is no number of windows; try 3, 2..5 or any"));
     let count = |span| if let Span::Steps(count) = span { Ok(count) } else { Err(not_a_count()) };
-    match limit {
-        Limit::All => Err(not_a_count()),
-        Limit::Single(most) => ordered(0, count(most)?),
-        Limit::Between(least, most) => ordered(least.map_or(Ok(0), count)?, most.map_or(Ok(usize::MAX), count)?),
-    }
+    let (least, most) = limit.ends().ok_or_else(not_a_count)?;
+    let least = least.filter(|_| !matches!(limit, Limit::Single(_)));
+    ordered(least.map_or(Ok(0), count)?, most.map_or(Ok(usize::MAX), count)?)
 }
 
 pub(super) fn ordered(least: usize, most: usize) -> Result<Bounds> {

@@ -3,29 +3,39 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// Objects within objects are opened to this depth.
 pub(super) const DEEPEST: usize = 12;
 
-/// Python writes `NaN` and `Infinity` bare, which JSON forbids. In quotes they read as they would in CSV.
-pub(super) fn with_quoted_constants(text: String) -> String {
-    const CONSTANTS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
-    if !CONSTANTS.iter().any(|constant| text.contains(constant)) {
-        return text;
-    }
-    let (mut quoted, mut copied, mut in_string, mut escaped) = (String::with_capacity(text.len()), 0, false, false);
-    for (at, character) in text.char_indices() {
-        (in_string, escaped) = (in_string != (character == '"' && !escaped), character == '\\' && !escaped);
-        if let Some(constant) =
-            CONSTANTS.iter().find(|&word| !in_string && at >= copied && text[at..].starts_with(word))
-        {
-            quoted.extend([&text[copied..at], "\"", constant, "\""]);
+/// Python writes these bare. In quotes they read as they would in CSV.
+const CONSTANTS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
+
+/// How comments and the lines of a Markdown fence begin and end.
+const REMARKS: [(&str, &str); 4] = [("//", "\n"), ("#", "\n"), ("```", "\n"), ("/*", "*/")];
+
+/// Text without what JSON forbids and people write all the same. Each line keeps its number.
+pub(super) fn mended(text: String) -> String {
+    let (mut mended, mut copied, mut in_string, mut escaped) = (String::new(), 0, false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        if at < copied {
+            continue;
+        }
+        (in_string, escaped) = (in_string != (byte == b'"' && !escaped), byte == b'\\' && !escaped);
+        if in_string || !matches!(byte, b'N' | b'I' | b'-' | b'/' | b'#' | b'`') {
+            continue;
+        }
+        let (before, rest) = (&text[copied..at], &text[at..]);
+        if let Some(constant) = CONSTANTS.iter().find(|&constant| rest.starts_with(constant)) {
+            mended.extend([before, "\"", constant, "\""]);
             copied = at + constant.len();
+        } else if let Some((_, end)) = REMARKS.iter().find(|(start, _)| rest.starts_with(start)) {
+            copied = rest.find(end).map_or(text.len(), |length| at + length + end.len());
+            mended.extend([before, " "].into_iter().chain(text[at..copied].matches('\n')));
         }
     }
-    quoted + &text[copied..]
+    if copied == 0 { text } else { mended + &text[copied..] }
 }
 
 /// A string's contents, or any other value as it is spelt.
@@ -52,31 +62,21 @@ pub(super) fn elements(value: &RawValue) -> Vec<&RawValue> {
 
 /// An object's members in order, with any key that is repeated.
 pub(super) fn members(object: &RawValue) -> Vec<(Cow<'_, str>, &RawValue)> {
-    struct Members<'a>(Vec<(Cow<'a, str>, &'a RawValue)>);
+    let members = is_object(object).then(|| serde_json::Deserializer::from_str(object.get()).deserialize_map(Pairs));
+    members.and_then(Result::ok).unwrap_or_default()
+}
 
-    impl<'de> serde::de::Visitor<'de> for Members<'de> {
-        type Value = Self;
+struct Pairs;
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object")
-        }
+impl<'a> Visitor<'a> for Pairs {
+    type Value = Vec<(Cow<'a, str>, &'a RawValue)>;
 
-        fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-            while let Some((key, value)) = map.next_entry::<&RawValue, _>()? {
-                self.0.push((string(key.get()), value));
-            }
-            Ok(self)
-        }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
     }
 
-    impl<'de> Deserialize<'de> for Members<'de> {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            deserializer.deserialize_map(Members(Vec::new()))
-        }
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let pairs = std::iter::from_fn(|| map.next_entry::<&RawValue, _>().transpose());
+        pairs.map(|pair| pair.map(|(key, value)| (string(key.get()), value))).collect()
     }
-
-    if !is_object(object) {
-        return Vec::new();
-    }
-    serde_json::from_str(object.get()).map_or(Vec::new(), |Members(members)| members)
 }

@@ -9,8 +9,7 @@ use super::raw::{DEEPEST, elements, is_array, is_object, members, string};
 use crate::cell::{Kind, RowBuf, whole};
 use crate::container::Wanted;
 use crate::selection;
-use gamblor_table::names::{listing, quoted};
-use gamblor_table::{Error, Message, Result};
+use crate::wording::*;
 
 pub(super) enum Record<'a> {
     /// An object, an array of cells, or one cell.
@@ -36,20 +35,19 @@ pub(super) struct Found<'a> {
 
 impl Found<'_> {
     fn lists_edges(&self, wanted: Wanted<'_>) -> bool {
-        let mut header = RowBuf::default();
-        self.names.iter().flatten().for_each(|name| header.push(name));
-        if let Some(Record::Whole(first) | Record::Keyed(_, first)) = self.records.first() {
-            members(first).iter().for_each(|(key, _)| header.push(key));
-        }
-        (wanted.is_header_of_edges)(header.row())
+        let keys = match self.records.first() {
+            Some(Record::Whole(first) | Record::Keyed(_, first)) => members(first),
+            _ => Vec::new(),
+        };
+        let names = self.names.iter().flatten().map(String::as_str).chain(keys.iter().map(|(key, _)| &**key));
+        (wanted.is_header_of_edges)(RowBuf::of(0, names).row())
     }
 }
 
 pub(super) fn table<'a>(text: &'a str, wanted: Wanted<'_>) -> Result<Found<'a>> {
     let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>();
-    let values = values.map_err(|cause| {
-        Error::input(format!("the JSON is {}: {cause}", if cause.is_eof() { "cut short" } else { "not well formed" }))
-    })?;
+    let state = |cause: &serde_json::Error| if cause.is_eof() { "cut short" } else { "not well formed" };
+    let values = values.map_err(|cause| fault!("the JSON is {}: {cause}", state(&cause)))?;
     let mut tables = Vec::new();
     if let [document] = values[..] {
         search(document, String::new(), 0, wanted, &mut tables);
@@ -81,18 +79,16 @@ pub(super) fn table<'a>(text: &'a str, wanted: Wanted<'_>) -> Result<Found<'a>> 
     tables.sort_by_key(|table| std::cmp::Reverse(table.size));
     let paths = |tables: &[Found]| listing(tables.iter().map(|table| &table.path), "and");
     if tables.get(1).is_some_and(|second| second.size * 2 > tables[0].size) {
-        return Err(Error::worded(|s| {
-            let cure = match wanted.edges {
-                false => format!("choose one with {}", s.option("sheet")),
-                true => "edges need just one, with the keys source and target".to_owned(),
-            };
-            format!("it has tables under {}; {cure}", paths(&tables))
-        }));
+        let cure = match wanted.edges {
+            false => say!("choose one with {}", option("sheet")),
+            true => say!("edges need just one, with the keys source and target"),
+        };
+        return Err(fault!("it has tables under {}; {}", paths(&tables), cure));
     }
     let mut largest = tables.remove(0);
-    largest.notes.extend((!tables.is_empty()).then(|| {
-        Message::new(|s| format!("read \"{}\" and not {}; see {}", largest.path, paths(&tables), s.option("sheet")))
-    }));
+    if !tables.is_empty() {
+        largest.notes.push(say!("read \"{}\" and not {}; see {}", largest.path, paths(&tables), option("sheet")));
+    }
     let is_directed = |(key, value): &(Cow<'_, str>, &RawValue)| key == "directed" && value.get() == "true";
     Ok(Found { directed: wanted.edges && members(values[0]).iter().any(is_directed), ..largest })
 }
@@ -102,9 +98,9 @@ fn lone(object: &RawValue) -> Result<Found<'_>> {
     let members = members(object);
     if members.is_empty() || !members.iter().all(|(key, _)| Kind::of(key) == Kind::Time || whole(key).is_some()) {
         let start = quoted(&object.get().split_whitespace().take(40).collect::<Vec<_>>().join(" "));
-        return Err(Error::input(format!(
+        return Err(fault!(
             "it holds no table, only one object, as a service's error is: {start}; if that is a record, put it in [ ]"
-        )));
+        ));
     }
     let names = [""].into_iter().chain((!is_object(members[0].1)).then_some("value")).map(str::to_owned);
     let records = members.into_iter().map(|(key, value)| Record::Keyed(key, value)).collect();

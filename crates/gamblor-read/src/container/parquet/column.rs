@@ -9,7 +9,7 @@ use parquet::data_type::DataType;
 use parquet::errors::Result;
 use parquet::schema::types::ColumnDescriptor;
 
-use crate::cell::{Need, Row, RowBuf, Typed};
+use crate::cell::{Need, RowBuf, Typed};
 use gamblor_table::labels::Zone;
 use gamblor_table::labels::calendar::{civil, since_epoch};
 
@@ -32,8 +32,8 @@ pub(super) struct ColumnCells {
     meaning: Meaning,
     /// The definition level of a value that is not null.
     defined: i16,
-    need: Need,
-    cells: RowBuf,
+    /// The cells of the current batch.
+    pub(super) cells: RowBuf,
 }
 
 impl ColumnCells {
@@ -43,7 +43,6 @@ impl ColumnCells {
         description: &ColumnDescriptor,
         zone: Option<Zone>,
         is_local: bool,
-        need: Need,
     ) -> Self {
         let length = |unit: &TimeUnit| match unit {
             TimeUnit::MILLIS => Duration::from_millis(1),
@@ -72,69 +71,43 @@ impl ColumnCells {
             (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Meaning::Unsigned,
             _ => Meaning::Plain,
         };
-        Self { reader, meaning, defined: description.max_def_level(), need, cells: RowBuf::default() }
-    }
-
-    /// The cells of the current batch.
-    pub(super) fn cells(&self) -> Row<'_> {
-        self.cells.row()
+        Self { reader, meaning, defined: description.max_def_level(), cells: RowBuf::default() }
     }
 
     /// Goes on to the next batch, of up to `count` rows.
-    pub(super) fn advance(&mut self, count: usize) -> Result<()> {
-        let (meaning, need) = (&self.meaning, self.need);
-        let batch = NextCells { cells: &mut self.cells, defined: self.defined, count };
+    pub(super) fn advance(&mut self, count: usize, need: Need) -> Result<()> {
+        use ColumnReader::*;
+        let (meaning, batch) = (&self.meaning, (&mut self.cells, count, self.defined));
+        let widened = |value: i32| if let Meaning::Unsigned = meaning { (value as u32).into() } else { value.into() };
         match &mut self.reader {
-            ColumnReader::BoolColumnReader(reader) => batch.read(reader, |cells, value| cells.push(value)),
-            ColumnReader::FloatColumnReader(reader) => {
-                batch.read(reader, |cells, &value| cells.push_single(value, need))
-            }
-            ColumnReader::DoubleColumnReader(reader) => {
-                batch.read(reader, |cells, &value| cells.push_double(value, need))
-            }
-            ColumnReader::Int32ColumnReader(reader) => batch.read(reader, |cells, &value| {
-                meaning.integer(
-                    cells,
-                    if let Meaning::Unsigned = meaning { (value as u32).into() } else { value.into() },
-                    need,
-                );
-            }),
-            ColumnReader::Int64ColumnReader(reader) => {
-                batch.read(reader, |cells, &value| meaning.integer(cells, value, need))
-            }
-            ColumnReader::Int96ColumnReader(reader) => batch.read(reader, |cells, value| {
-                meaning.integer(cells, value.to_micros(), need);
-            }),
-            ColumnReader::ByteArrayColumnReader(reader) => {
-                batch.read(reader, |cells, value| meaning.bytes(cells, value.data()))
-            }
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-                batch.read(reader, |cells, value| meaning.bytes(cells, value.data()))
-            }
+            BoolColumnReader(from) => read(from, batch, |cells, value| cells.push(value)),
+            FloatColumnReader(from) => read(from, batch, |cells, &value| cells.push_single(value, need)),
+            DoubleColumnReader(from) => read(from, batch, |cells, &value| cells.push_double(value, need)),
+            Int32ColumnReader(from) => read(from, batch, |cells, &value| meaning.integer(cells, widened(value), need)),
+            Int64ColumnReader(from) => read(from, batch, |cells, &value| meaning.integer(cells, value, need)),
+            Int96ColumnReader(from) => read(from, batch, |cells, time| meaning.integer(cells, time.to_micros(), need)),
+            ByteArrayColumnReader(from) => read(from, batch, |cells, value| meaning.bytes(cells, value.data())),
+            FixedLenByteArrayColumnReader(from) => read(from, batch, |cells, value| meaning.bytes(cells, value.data())),
         }
     }
 }
 
-struct NextCells<'a> {
-    cells: &'a mut RowBuf,
-    defined: i16,
-    count: usize,
-}
-
-impl NextCells<'_> {
-    fn read<T: DataType>(self, reader: &mut ColumnReaderImpl<T>, push: impl Fn(&mut RowBuf, &T::T)) -> Result<()> {
-        let (mut levels, mut values) = (Vec::new(), Vec::new());
-        let (rows, ..) = reader.read_records(self.count, Some(&mut levels), None, &mut values)?;
-        let mut values = values.iter();
-        self.cells.restart(0);
-        for at in 0..rows {
-            match levels.get(at).is_none_or(|&level| level == self.defined).then(|| values.next()).flatten() {
-                Some(value) => push(self.cells, value),
-                None => self.cells.push(""),
-            }
+fn read<T: DataType>(
+    reader: &mut ColumnReaderImpl<T>,
+    (cells, count, defined): (&mut RowBuf, usize, i16),
+    push: impl Fn(&mut RowBuf, &T::T),
+) -> Result<()> {
+    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    let (rows, ..) = reader.read_records(count, Some(&mut levels), None, &mut values)?;
+    let mut values = values.iter();
+    cells.restart(0);
+    for at in 0..rows {
+        match levels.get(at).is_none_or(|&level| level == defined).then(|| values.next()).flatten() {
+            Some(value) => push(cells, value),
+            None => cells.push(""),
         }
-        Ok(())
     }
+    Ok(())
 }
 
 impl Meaning {
@@ -143,9 +116,7 @@ impl Meaning {
             Meaning::Plain | Meaning::Half | Meaning::Uuid => return cells.push_value(Typed::Exact(value, 0), need),
             &Meaning::Decimal(scale @ 0..=9) => return cells.push_value(Typed::Exact(value, scale as u8), need),
             Meaning::Unsigned => return cells.push_spelt(value as u64, Typed::Spelt),
-            Meaning::Decimal(scale) => {
-                return cells.push_spelt(format_args!("{value}e{}", -i64::from(*scale)), Typed::Spelt);
-            }
+            Meaning::Decimal(scale) => return push_decimal(cells, value.into(), *scale),
             Meaning::Date => Duration::from_secs(86_400),
             Meaning::TimeOfDay(unit) | Meaning::Timestamp(unit, _) => *unit,
         };
@@ -153,8 +124,8 @@ impl Meaning {
             (Err(_), _) => cells.push(format_args!("{value} (a time outside the years 1 to 9999)")),
             (Ok(tick), Meaning::Date) => cells.push(civil(tick).date()),
             (Ok(tick), Meaning::TimeOfDay(_)) => cells.push(civil(tick).time()),
-            (Ok(tick), Meaning::Timestamp(_, Some(zone))) => cells.push_instant(tick, zone.offset(tick), need),
-            (Ok(tick), _) => cells.push_value(Typed::Time(tick, None), need),
+            (Ok(tick), Meaning::Timestamp(_, Some(zone))) => cells.push_time(tick, Some(zone.offset(tick)), need),
+            (Ok(tick), _) => cells.push_time(tick, None, need),
         }
     }
 
@@ -169,11 +140,15 @@ impl Meaning {
                 // Two's complement, most significant byte first.
                 let more = |units: i128, &byte: &u8| units.checked_mul(256)?.checked_add(byte.into());
                 match rest.iter().try_fold(i128::from(*first as i8), more) {
-                    Some(units) => cells.push_spelt(format_args!("{units}e{}", -i64::from(*scale)), Typed::Spelt),
+                    Some(units) => push_decimal(cells, units, *scale),
                     None => cells.push("1 decimal of over 128 bits"),
                 }
             }
             _ => cells.push(String::from_utf8_lossy(bytes)),
         }
     }
+}
+
+fn push_decimal(cells: &mut RowBuf, units: i128, scale: i32) {
+    cells.push_spelt(format_args!("{units}e{}", -i64::from(scale)), Typed::Spelt);
 }

@@ -16,13 +16,12 @@ use column::ColumnCells;
 use fields::Field;
 
 use super::file::InputFile;
-use super::{Container, RowVisitor, Wanted, need};
+use super::{Container, Visit, Wanted, need};
 use crate::Options;
-use crate::about::{About, RowKind};
+use crate::about::RowKind;
 use crate::cell::{Need, RowBuf};
-use crate::limits::{self, CELLS, UNPACKED};
-use gamblor_table::names::listing;
-use gamblor_table::{Error, Result};
+use crate::limits::{CELLS, UNPACKED};
+use crate::wording::*;
 
 /// About this many cells are decoded at a time.
 const BATCH_CELLS: usize = 1 << 16;
@@ -33,35 +32,29 @@ const BATCH_BYTES: u64 = 10 << 20;
 /// The footer takes about this many times its size once it is parsed.
 const FOOTER_GROWTH: u64 = 12;
 
-pub(super) struct Parquet<'a> {
+struct Parquet<'a> {
     input: &'a InputFile,
     options: &'a Options,
-    about: About,
     reader: SerializedFileReader<File>,
     fields: Vec<Field>,
 }
 
-impl<'a> Parquet<'a> {
-    pub(super) fn open(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Self> {
-        let (options, mut about) = (wanted.options, wanted.about(input, "Parquet", RowKind::Records)?);
-        let afford = |bytes| limits::afford(&options.resources, bytes).map_err(|error| error.at(&input.name));
-        let footer = input.bytes(input.size.saturating_sub(8), 4)?.try_into().map_or(0, u32::from_le_bytes);
-        about.held = u64::from(footer).min(input.size) * FOOTER_GROWTH;
-        afford(about.held)?;
-        let file = input.rewound()?.try_clone().map_err(|cause| input.failed(cause))?;
-        let reader = guarded(input, || SerializedFileReader::new(file))?;
-        check_size(&reader, input.size).map_err(|error| error.at(&input.name))?;
-        let groups = reader.metadata().row_groups().iter();
-        about.held +=
-            groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0) + BATCH_BYTES;
-        afford(about.held)?;
-        let (fields, lists) = guarded(input, || Ok(fields::of(reader.metadata().file_metadata())))?;
-        about.keys = (0..fields.len()).filter(|&at| fields[at].is_level || fields[at].is_duration).collect();
-        about
-            .notes
-            .extend((!lists.is_empty()).then(|| format!("passed over the lists {}", listing(&lists, "and")).into()));
-        Ok(Self { input, options, about, reader, fields })
-    }
+pub(super) fn open<'a>(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Container<'a>> {
+    let (options, mut about) = (wanted.options, wanted.about(input, "Parquet", RowKind::Records)?);
+    let footer = input.bytes(input.size.saturating_sub(8), 4)?.try_into().map_or(0, u32::from_le_bytes);
+    about.held = u64::from(footer).min(input.size) * FOOTER_GROWTH;
+    options.afford(about.held).at(&input.name)?;
+    let file = input.tried(input.rewound()?.try_clone())?;
+    let reader = guarded(input, || SerializedFileReader::new(file))?;
+    check_size(&reader, input.size).at(&input.name)?;
+    let groups = reader.metadata().row_groups().iter();
+    about.held += groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0) + BATCH_BYTES;
+    options.afford(about.held).at(&input.name)?;
+    let (fields, lists) = guarded(input, || Ok(fields::of(reader.metadata().file_metadata())))?;
+    about.keys = (0..fields.len()).filter(|&at| fields[at].is_level || fields[at].is_duration).collect();
+    about.notes.extend(all_of(&lists).map(|lists| say!("passed over the lists {lists}")));
+    let parquet = Parquet { input, options, reader, fields };
+    Ok(Container::new(about, move |_, needs, visit| parquet.walk(needs, visit)))
 }
 
 /// What the reader of one column holds: its dictionary, a page, and its codec's state. Writers keep the first two to
@@ -73,21 +66,16 @@ fn working_bytes(chunk: &ColumnChunkMetaData) -> u64 {
 
 fn check_size(reader: &impl FileReader, size: u64) -> Result<()> {
     let chunks = || reader.metadata().row_groups().iter().flat_map(|group| group.columns());
-    let sum =
-        |counts: &mut dyn Iterator<Item = i64>| counts.fold(0, |sum: u64, count| sum.saturating_add(count as u64));
-    let bytes = sum(&mut chunks().map(|chunk| chunk.uncompressed_size().max(chunk.compressed_size())));
-    let cells = sum(&mut chunks().map(|chunk| chunk.num_values()));
-    let held = ByteSize(size);
+    let sum = |count: fn(&ColumnChunkMetaData) -> i64| chunks().map(|c| count(c) as u64).fold(0, u64::saturating_add);
+    let (bytes, cells) = (sum(|c| c.uncompressed_size().max(c.compressed_size())), sum(|c| c.num_values()));
     // The library asserts this, and its panic would be printed before it is caught.
-    if chunks().any(|chunk| {
-        chunk.data_page_offset().min(chunk.compressed_size()).min(chunk.dictionary_page_offset().unwrap_or(0)) < 0
-    }) {
-        return Err(Error::input("it is damaged: a column lies outside it"));
+    let starts = |c: &ColumnChunkMetaData| c.data_page_offset().min(c.dictionary_page_offset().unwrap_or(0));
+    if chunks().any(|chunk| starts(chunk) < 0 || chunk.compressed_size() < 0) {
+        return Err(fault!("it is damaged: a column lies outside it"));
     }
-    UNPACKED.allow(size, bytes, |limit| {
-        format!("its {held} claim {}; the limit is {}", ByteSize(bytes), ByteSize(limit))
-    })?;
-    CELLS.allow(size, cells, |limit| format!("its {held} claim {cells} cells; the limit is {limit}"))
+    let (held, claimed) = (ByteSize(size), ByteSize(bytes));
+    UNPACKED.allow(size, bytes, |limit| say!("its {held} claim {claimed}; the limit is {}", ByteSize(limit)))?;
+    CELLS.allow(size, cells, |limit| say!("its {held} claim {cells} cells; the limit is {limit}"))
 }
 
 /// Runs a call into the Parquet library, which asserts some of what a damaged file may break.
@@ -96,15 +84,10 @@ fn guarded<T>(input: &InputFile, call: impl FnOnce() -> Result<T, ParquetError>)
     result.map_err(|cause| input.refuse(format!("it is cut short or damaged: {cause}")))
 }
 
-impl Container for Parquet<'_> {
-    fn about(&self) -> &About {
-        &self.about
-    }
-
-    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
-        let mut row = RowBuf::default();
-        self.fields.iter().for_each(|field| row.push(&field.name));
-        if visit(row.row())?.is_break() || self.fields.is_empty() {
+impl Parquet<'_> {
+    fn walk(&self, needs: &[Need], visit: &mut Visit<'_>) -> Result<()> {
+        let mut row = RowBuf::of(0, self.fields.iter().map(|field| &field.name));
+        if !visit(row.row())? || self.fields.is_empty() {
             return Ok(());
         }
         let metadata = self.reader.metadata().file_metadata();
@@ -112,18 +95,20 @@ impl Container for Parquet<'_> {
         for group in 0..self.reader.num_row_groups() {
             let mut columns = guarded(self.input, || {
                 let group = self.reader.get_row_group(group)?;
-                let column = |(at, field): (usize, &Field)| {
-                    let description = metadata.schema_descr().column(field.index);
-                    let (reader, is_local) = (group.get_column_reader(field.index)?, self.options.file_tz.is_some());
-                    Ok(ColumnCells::new(reader, &description, field.zone.clone(), is_local, need(needs, at)))
+                let column = |Field { index, zone, .. }: &Field| {
+                    let (description, is_local) =
+                        (metadata.schema_descr().column(*index), self.options.file_tz.is_some());
+                    Ok(ColumnCells::new(group.get_column_reader(*index)?, &description, zone.clone(), is_local))
                 };
-                self.fields.iter().enumerate().map(column).collect::<Result<Vec<_>, _>>()
+                self.fields.iter().map(column).collect::<Result<Vec<_>, _>>()
             })?;
             loop {
                 self.options.resources.report("reading", line, line.max(metadata.num_rows() as u64))?;
-                guarded(self.input, || columns.iter_mut().try_for_each(|column| column.advance(batch)))?;
-                let count = columns[0].cells().len();
-                if columns.iter().any(|column| column.cells().len() != count) {
+                let advance = |(at, column): (usize, &mut ColumnCells)| column.advance(batch, need(needs, at));
+                guarded(self.input, || columns.iter_mut().enumerate().try_for_each(advance))?;
+                let batch = || columns.iter().map(|column| column.cells.row());
+                let count = columns[0].cells.row().len();
+                if batch().any(|cells| cells.len() != count) {
                     return Err(self.input.refuse("it is damaged: its columns differ in length"));
                 }
                 if count == 0 {
@@ -132,11 +117,8 @@ impl Container for Parquet<'_> {
                 for at in 0..count {
                     line += 1;
                     row.restart(line);
-                    columns
-                        .iter()
-                        .map(ColumnCells::cells)
-                        .for_each(|cells| row.push_raw(cells.raw(at), cells.typed(at)));
-                    if visit(row.row())?.is_break() {
+                    batch().for_each(|cells| row.push_raw(cells.raw(at), cells.typed(at)));
+                    if !visit(row.row())? {
                         return Ok(());
                     }
                 }

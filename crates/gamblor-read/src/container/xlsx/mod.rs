@@ -4,84 +4,71 @@ mod marks;
 
 use std::fs::File;
 use std::io::BufReader;
-use std::ops::ControlFlow;
+use std::ops::Range;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 use super::file::InputFile;
-use super::{Container, RowVisitor, Wanted, need};
+use super::{Container, Visit, Wanted, need};
 use crate::about::{About, RowKind};
 use crate::cell::{Kind, Need, RowBuf, Typed};
 use crate::limits::CELLS;
 use crate::selection;
+use crate::wording::*;
 use gamblor_table::labels::calendar::{self, DAY};
-use gamblor_table::names::listing;
-use gamblor_table::{Error, Message, Result};
 
-pub(super) struct Workbook<'a> {
+struct Worksheet<'a> {
     input: &'a InputFile,
     wanted: Wanted<'a>,
-    about: About,
-    sheet: String,
+    name: String,
     is_uncalculated: bool,
 }
 
-impl<'a> Workbook<'a> {
-    pub(super) fn open(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Self> {
-        let sheets = book(input)?.sheets_metadata().to_vec();
-        let is_uncalculated = marks::is_uncalculated(input.rewound()?);
-        let at = |sheet: &str| -> Result<Self> {
-            let about = wanted.about(input, format!("xlsx, sheet \"{sheet}\""), RowKind::Sheet)?;
-            let hidden = marks::hidden_columns(input.rewound()?, sheet).unwrap_or_default();
-            let name = if sheets.len() > 1 { format!("{} ({sheet})", input.name) } else { input.name.clone() };
-            Ok(Self { input, wanted, about: About { name, hidden, ..about }, sheet: sheet.to_owned(), is_uncalculated })
-        };
-        if let Some(wanted) = wanted.sheet {
-            let names: Vec<&str> = sheets.iter().map(|sheet| &*sheet.name).collect();
-            let by_number = wanted.parse::<usize>().ok().and_then(|number| names.get(number.checked_sub(1)?));
-            let by_name = selection::one("sheet", "sheet", wanted, &names).map(|index| names[index]);
-            return by_name.or_else(|error| by_number.copied().ok_or(error.at(&input.name))).and_then(at);
-        }
-        let shown =
-            sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet);
-        let mut scored =
-            shown.map(|sheet| Ok((at(&sheet.name)?.aptness()?, &sheet.name))).collect::<Result<Vec<_>>>()?;
-        let best = scored.iter().map(|(aptness, _)| *aptness).max().ok_or_else(|| input.refuse("it has no sheets"))?;
-        let others: Vec<_> =
-            scored.extract_if(.., |(aptness, _)| *aptness < best).filter(|other| other.0 > 0).collect();
-        let names = |sheets: &[(u8, &String)]| listing(sheets.iter().map(|(_, name)| name), "and");
-        if scored.len() > 1 && best > 0 {
-            let error = Error::worded(|shell| match wanted.edges {
-                false => {
-                    format!("it has tables on {}; choose one with {}", names(&scored), shell.option("sheet"))
-                }
-                true => {
-                    format!("the edges may be on {}; head their columns source and target", names(&scored))
-                }
-            });
-            return Err(error.at(&input.name));
-        }
-        let mut workbook = at(scored[0].1)?;
-        workbook.about.notes.extend((!others.is_empty() && !wanted.edges).then(|| {
-            Message::new(|s| {
-                format!("read the sheet {} and not {}; see {}", names(&scored), names(&others), s.option("sheet"))
-            })
-        }));
-        Ok(workbook)
+pub(super) fn open<'a>(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Container<'a>> {
+    let sheets = book(input)?.sheets_metadata().to_vec();
+    let is_uncalculated = marks::is_uncalculated(input.rewound()?);
+    let at = |name: &str| -> Result<Container<'a>> {
+        let mut about = wanted.about(input, format!("xlsx, sheet \"{name}\""), RowKind::Sheet)?;
+        about.hidden = marks::hidden_columns(input.rewound()?, name).unwrap_or_default();
+        about.name.extend((sheets.len() > 1).then(|| format!(" ({name})")));
+        let sheet = Worksheet { input, wanted, name: name.to_owned(), is_uncalculated };
+        Ok(Container::new(about, move |about, needs, visit| sheet.walk(about, needs, visit)))
+    };
+    if let Some(wanted) = wanted.sheet {
+        let names: Vec<&str> = sheets.iter().map(|sheet| &*sheet.name).collect();
+        let by_number = wanted.parse::<usize>().ok().and_then(|number| names.get(number.checked_sub(1)?));
+        let by_name = selection::one("sheet", "sheet", wanted, &names).map(|index| names[index]);
+        return by_name.or_else(|error| by_number.copied().ok_or(error.at(&input.name))).and_then(at);
     }
+    let shown =
+        sheets.iter().filter(|sheet| (sheet.visible, sheet.typ) == (SheetVisible::Visible, SheetType::WorkSheet));
+    let scored = shown.map(|sheet| Ok((aptness(&at(&sheet.name)?.head()?, wanted), &sheet.name)));
+    let scored = scored.collect::<Result<Vec<_>>>()?;
+    let best = scored.iter().map(|(aptness, _)| *aptness).max().ok_or_else(|| input.refuse("it has no sheets"))?;
+    let those = |range: Range<u8>| scored.iter().filter(move |sheet| range.contains(&sheet.0)).map(|sheet| sheet.1);
+    let (chosen, others): (Vec<_>, Vec<_>) = (those(best..best + 1).collect(), those(1..best).collect());
+    let names = listing(&chosen, "and");
+    if chosen.len() > 1 && best > 0 {
+        return Err(input.refuse(match wanted.edges {
+            false => say!("it has tables on {names}; choose one with {}", option("sheet")),
+            true => say!("the edges may be on {names}; head their columns source and target"),
+        }));
+    }
+    let (mut sheet, others) = (at(chosen[0])?, all_of(&others).filter(|_| !wanted.edges));
+    let note = |others| say!("read the sheet {names} and not {others}; see {}", option("sheet"));
+    sheet.about.notes.extend(others.map(note));
+    Ok(sheet)
+}
 
-    /// 0 for an empty sheet, 1 for one with something else on it, and more for one that looks like what is wanted.
-    fn aptness(&self) -> Result<u8> {
-        let head = self.head()?;
-        let has_edges = head.iter().any(|row| (self.wanted.is_header_of_edges)(row.row()));
-        let with_numbers =
-            head.iter().filter(|row| row.row().cells().any(|cell| Kind::of(cell) == Kind::Number)).count();
-        Ok(match self.wanted.edges {
-            _ if head.is_empty() => 0,
-            true => 1 + u8::from(has_edges),
-            false if has_edges || with_numbers == 0 => 1,
-            false => 2 + u8::from(with_numbers * 2 >= head.len() || with_numbers > 3),
-        })
+/// 0 for an empty sheet, 1 for one with something else on it, and more for one that looks like what is wanted.
+fn aptness(head: &[RowBuf], wanted: Wanted<'_>) -> u8 {
+    let has_edges = head.iter().any(|row| (wanted.is_header_of_edges)(row.row()));
+    let with_numbers = head.iter().filter(|row| row.row().cells().any(|cell| Kind::of(cell) == Kind::Number)).count();
+    match wanted.edges {
+        _ if head.is_empty() => 0,
+        true => 1 + u8::from(has_edges),
+        false if has_edges || with_numbers == 0 => 1,
+        false => 2 + u8::from(with_numbers * 2 >= head.len() || with_numbers > 3),
     }
 }
 
@@ -93,20 +80,16 @@ fn broken(input: &InputFile, cause: XlsxError) -> Error {
     input.refuse(format!("the workbook is damaged or is not xlsx: {cause}"))
 }
 
-impl Container for Workbook<'_> {
-    fn about(&self) -> &About {
-        &self.about
-    }
-
-    fn all_rows(&self, needs: &[Need], visit: &mut RowVisitor<'_>) -> Result<()> {
+impl Worksheet<'_> {
+    fn walk(&self, about: &About, needs: &[Need], visit: &mut Visit<'_>) -> Result<()> {
         let mut book = book(self.input)?;
         let from_1904 = book.has_1904_epoch();
-        let mut cells = book.worksheet_cells_reader(&self.sheet).map_err(|cause| broken(self.input, cause))?;
+        let mut cells = book.worksheet_cells_reader(&self.name).map_err(|cause| broken(self.input, cause))?;
         let claimed = u64::from(cells.dimensions().end.0) + 1;
         let (mut row, mut held, mut spanned) = (RowBuf::default(), 0, 0);
         let mut finish = |row: &RowBuf| {
             self.wanted.options.resources.report("reading", row.row().line, claimed.max(row.row().line))?;
-            if row.row().len() == 0 { Ok(ControlFlow::Continue(())) } else { visit(row.row()) }
+            if row.row().len() == 0 { Ok(true) } else { visit(row.row()) }
         };
         while let Some(cell) = cells.next_cell_with_formula().map_err(|cause| broken(self.input, cause))? {
             let (line, column) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize);
@@ -114,18 +97,16 @@ impl Container for Workbook<'_> {
                 continue;
             }
             if line != row.row().line {
-                if finish(&row)?.is_break() {
+                if !finish(&row)? {
                     return Ok(());
                 }
                 row.restart(line);
             }
-            let disorder =
-                || Error::input("the workbook is damaged: its cells are out of order").at(self.about.at(line));
+            let disorder = || fault!("the workbook is damaged: its cells are out of order").at(about.at(line));
             let blanks = column.checked_sub(row.row().len()).ok_or_else(disorder)?;
             (held, spanned) = (held + 1, spanned + blanks as u64 + 1);
-            let refusal =
-                |limit| format!("its first {held} values are spread over {spanned} cells; the limit is {limit}");
-            CELLS.allow(held, spanned, refusal).map_err(|error| error.at(&self.about.name))?;
+            let refusal = |limit| say!("its first {held} values are spread over {spanned} cells; the limit is {limit}");
+            CELLS.allow(held, spanned, refusal).at(&about.name)?;
             (0..blanks).for_each(|_| row.push(""));
             // A program that writes a formula need not work it out, and then there is no value to take.
             match if self.is_uncalculated && cell.formula.is_some() { DataRef::Empty } else { cell.value } {

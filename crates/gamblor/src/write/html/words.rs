@@ -57,13 +57,10 @@ pub(super) fn period_noun(problem: &Problem) -> &'static str {
 
 pub(super) fn rules(problem: &Problem, shell: Shell) -> Vec<String> {
     let rules = &problem.rules;
-    let place = |place: &PlaceName| match place {
-        PlaceName::Name(name) => name.clone(),
-        PlaceName::Index(place) => name(&problem.table, *place),
-    };
-    let pin = |(step, at): &(StepName, PlaceName)| match step {
-        StepName::Label(label) => format!("{label}={}", place(at)),
-        StepName::Index(step) => format!("{}={}", shell.step(*step), place(at)),
+    let place = |place: &PlaceName| place.index().map_or_else(str::to_owned, |place| name(&problem.table, place));
+    let pin = |(step, at): &(StepName, PlaceName)| match step.index() {
+        Err(label) => format!("{label}={}", place(at)),
+        Ok(step) => format!("{}={}", shell.step(step), place(at)),
     };
     fn spelt(value: Option<impl ToString>) -> Vec<String> {
         value.iter().map(ToString::to_string).collect()
