@@ -51,7 +51,7 @@ impl Session<'_> {
             }
             (_, Some(order)) => {
                 self.tell(Event::Shrinking)?;
-                self.reroll(failed, order, patience, deadline)?
+                self.regenerate(failed, order, patience, deadline)?
             }
             _ => None,
         };

@@ -17,7 +17,7 @@
 //! This is not a sandbox. The program runs with all the rights of the caller.
 
 mod attempt;
-mod cast;
+mod commands;
 mod compare;
 mod data;
 mod effort;
@@ -26,8 +26,8 @@ mod json;
 mod minimise;
 mod own;
 mod process;
+mod regenerate;
 mod report;
-mod reroll;
 mod save;
 mod session;
 mod source;
@@ -181,7 +181,7 @@ impl Judge {
         self.validate()?;
         let (stages, runner) = (suite::stages(self)?, process::CommandRunner::new(self.adopt_orphans));
         let mut sources = source::Sources::new(&runner);
-        let (mut program, tools) = cast::assemble(self, &runner, &mut sources, &mut || watch(Event::Waiting))?;
+        let (mut program, tools) = commands::assemble(self, &runner, &mut sources, &mut || watch(Event::Waiting))?;
         session::Session::new(self, &mut program, tools, &mut watch).go_through(&stages)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, Order};
-use super::cast::{Judged, Tools};
+use super::commands::{Judged, Tools};
 use super::effort::{self, Effort, Pace};
 use super::process::{Run, Termination};
 use super::suite::SuiteStage;

@@ -6,7 +6,7 @@ mod hints;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::cast::{Judged, Tools};
+use super::commands::{Judged, Tools};
 use super::process::{Run, RunLimits, Termination, Wait};
 use super::session::Session;
 use super::{Event, Judge, Report, Trial, Verdict, suite};

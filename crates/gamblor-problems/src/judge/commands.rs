@@ -31,13 +31,13 @@ const LAST_WORDS: [&str; 9] = [
     ": syntax error near ",
 ];
 
-/// What the judge tests: a [`Member`], or in the judge's own tests a function.
+/// What the judge tests: a [`ReadyCommand`], or in the judge's own tests a function.
 pub(super) trait Judged {
     fn run(&mut self, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error>;
 }
 
 /// One command, ready to run.
-pub(super) struct Member<'a> {
+pub(super) struct ReadyCommand<'a> {
     runner: &'a CommandRunner,
     role: &'static str,
     given: &'a [OsString],
@@ -48,9 +48,9 @@ pub(super) struct Member<'a> {
 
 #[derive(Default)]
 pub(super) struct Tools<'a> {
-    pub(super) generator: Option<Member<'a>>,
-    pub(super) reference: Option<Member<'a>>,
-    pub(super) checker: Option<Member<'a>>,
+    pub(super) generator: Option<ReadyCommand<'a>>,
+    pub(super) reference: Option<ReadyCommand<'a>>,
+    pub(super) checker: Option<ReadyCommand<'a>>,
 }
 
 /// The program and the tools, with any source among them compiled.
@@ -59,27 +59,27 @@ pub(super) fn assemble<'a>(
     runner: &'a CommandRunner,
     sources: &mut Sources,
     wait: Wait,
-) -> Result<(Member<'a>, Tools<'a>), Error> {
+) -> Result<(ReadyCommand<'a>, Tools<'a>), Error> {
     let (time, memory) = (judge.time_limit.max(LEAST_TIME), judge.memory_limit.max(LEAST_MEMORY));
     let limits = RunLimits { time, memory, output: SPARE_OUTPUT };
-    let mut member = |role, given: &'a [OsString]| {
-        Ok::<_, Error>(Member { runner, role, given, words: sources.runnable(role, given, wait)?, limits })
+    let mut prepare = |role, given: &'a [OsString]| {
+        Ok::<_, Error>(ReadyCommand { runner, role, given, words: sources.runnable(role, given, wait)?, limits })
     };
-    let program = member("the program", &judge.command)?;
+    let program = prepare("the program", &judge.command)?;
     let mut tool =
-        |role, given: &'a Option<Vec<OsString>>| given.as_deref().map(|given| member(role, given)).transpose();
+        |role, given: &'a Option<Vec<OsString>>| given.as_deref().map(|given| prepare(role, given)).transpose();
     let generator = tool("the generator", &judge.generator)?;
     let reference = tool("the reference", &judge.reference)?;
     Ok((program, Tools { generator, reference, checker: tool("the checker", &judge.checker)? }))
 }
 
-impl Judged for Member<'_> {
+impl Judged for ReadyCommand<'_> {
     fn run(&mut self, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error> {
         self.runner.run(self.role, &self.words, input, limits, wait)
     }
 }
 
-impl Member<'_> {
+impl ReadyCommand<'_> {
     /// The command as a person would type it.
     pub(super) fn typed(&self) -> String {
         let word = |word: &OsString| match word.to_string_lossy() {

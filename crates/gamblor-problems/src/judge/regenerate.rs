@@ -15,7 +15,7 @@ const IDLE_TRIES: u32 = 400;
 const IDLE_TIME: Duration = Duration::from_secs(3);
 
 impl Session<'_> {
-    pub(super) fn reroll(
+    pub(super) fn regenerate(
         &mut self,
         failed: &Attempt,
         mut order: Order,
