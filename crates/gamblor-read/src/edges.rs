@@ -77,6 +77,10 @@ impl EdgeReader<'_> {
     }
 
     fn number(&mut self, row: Row<'_>, column: usize) -> Result<Option<Number>> {
+        // The option that marks empty cells does not reach edges, so it is not offered.
+        if matches!(row.kind(column), Kind::Text | Kind::Garbled) && !row.cell(column).starts_with('=') {
+            return Err(fault!("{} is not a number", quoted(row.cell(column))));
+        }
         match self.values.read(row, column)? {
             CellValue::Empty => Ok(None),
             CellValue::Number(number) => Ok(Some(number)),

@@ -94,9 +94,7 @@ pub(super) fn infinity(cell: &str) -> Option<bool> {
 
 pub(super) fn is_number(cell: &str) -> bool {
     let spelt = |amount: Amount| amount.spelling(Decimal::Point).or_else(|| amount.spelling(Decimal::Comma)).is_some();
-    plain(cell.as_bytes(), 0..cell.len(), b'.').is_some()
-        || infinity(cell).is_some()
-        || Amount::of(cell).is_some_and(spelt)
+    plain(cell.as_bytes(), b'.').is_some() || infinity(cell).is_some() || Amount::of(cell).is_some_and(spelt)
 }
 
 /// Whether it is a dash beside a currency, as the accounting format of a spreadsheet has.
@@ -154,7 +152,7 @@ mod tests {
                 .map(|_| char::from(b"0123456789012-.,"[random.random_range(0..16)]))
                 .collect();
             for (mark, decimal) in [(b'.', Decimal::Point), (b',', Decimal::Comma)] {
-                if let Some((units, decimals)) = plain(cell.as_bytes(), 0..cell.len(), mark) {
+                if let Some((units, decimals)) = plain(cell.as_bytes(), mark) {
                     let slow = Amount::of(&cell).unwrap().readings().unwrap()[decimal as usize];
                     assert_eq!(slow, format!("{units}e-{decimals}").parse().ok(), "{cell}");
                 }

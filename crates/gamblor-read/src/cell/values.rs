@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::amount::{self, Amount};
-use super::{Guess, Kind, Row, Typed, plain};
+use super::plain::{fixed, plain};
+use super::{Guess, Kind, Row, Typed};
 use crate::about::About;
 use crate::wording::*;
 use crate::{Decimal, Options};
@@ -41,19 +42,30 @@ impl<'a> Values<'a> {
     }
 
     /// The units and decimals of a cell that is plainly a number, and can teach nothing about the decimal mark.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn plain(&self, row: Row<'_>, column: usize) -> Option<(i64, u8)> {
-        let typed = match row.typed(column) {
+        let (mark, is_certain) = match row.typed(column) {
             _ if !self.blanks.is_empty() => return None,
+            Typed::Text => (b".,"[self.decimal.choice()], self.decimal.is_certain()),
+            Typed::Spelt => (b'.', true),
             Typed::Exact(units, decimals) => return Some((units, decimals)),
             Typed::Float(_) | Typed::Time(..) => return None,
-            typed => typed == Typed::Spelt,
         };
-        let mark = if typed { b'.' } else { b".,"[self.decimal.choice()] };
-        let (units, decimals) = plain(row.text.as_bytes(), row.range(column), mark)?;
+        let (units, decimals) = plain(&row.text.as_bytes()[row.range(column)], mark)?;
         let doubtful = || decimals == 3 && (1000..1_000_000).contains(&units.abs()) && self.decimal.doubt().is_some();
-        let known = self.decimal.is_certain() || decimals == 0 || typed || doubtful();
-        (known && decimals <= MOST_DECIMALS).then_some((units, decimals))
+        (decimals <= MOST_DECIMALS && (is_certain || decimals == 0 || doubtful())).then_some((units, decimals))
+    }
+
+    /// The fastest path: adds the units of some columns of text, for as long as they have just this many decimals.
+    #[inline]
+    pub(crate) fn extend(&self, row: Row<'_>, columns: &[usize], decimals: u8, cells: &mut Vec<i32>) {
+        if row.typed.is_empty() && self.blanks.is_empty() && (decimals == 0 || self.decimal.is_certain()) {
+            let mark = b".,"[self.decimal.choice()];
+            for &column in columns {
+                let Some(units) = fixed(row.text.as_bytes(), row.range(column), mark, decimals) else { return };
+                cells.push(units as i32);
+            }
+        }
     }
 
     pub(crate) fn read(&mut self, row: Row<'_>, column: usize) -> Result<CellValue> {

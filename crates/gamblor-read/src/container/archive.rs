@@ -9,7 +9,7 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::file::InputFile;
-use crate::cell::Kind;
+use super::foreign::has_rows_of_numbers;
 use crate::limits::UNPACKED;
 use crate::wording::*;
 use crate::{Options, selection};
@@ -93,16 +93,6 @@ fn unzip(input: &InputFile, outermost: u64, sheet: &mut Option<&str>, options: &
         return Ok(None);
     };
     InputFile::spool(format!("{} ({})", input.name, names[index]), |into: &mut File| extract(index, into)).map(Some)
-}
-
-/// Whether text is a table and not the notes beside one: most of its lines are mostly numbers and times.
-fn has_rows_of_numbers(text: &str) -> bool {
-    let is_row = |line: &&str| {
-        let cells = line.split([',', ';', '|', '\t', ' ', '"']).filter(|cell| !cell.is_empty());
-        cells.clone().filter(|cell| matches!(Kind::of(cell), Kind::Number | Kind::Time)).count() * 2 >= cells.count()
-    };
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
-    lines.clone().filter(is_row).count() * 2 >= lines.count().max(3)
 }
 
 /// Which of a zip's files holds the table.

@@ -52,7 +52,7 @@ impl Delimited<'_> {
             if std::mem::take(&mut skip) || about.lines.as_ref().is_some_and(|lines| line < *lines.start()) {
                 return Ok(true);
             }
-            let row = Row { text: str::from_utf8(bytes).unwrap_or("\0"), ends, gap, typed: &[], line };
+            let row = Row { text: str::from_utf8(bytes).unwrap_or("\u{fffd}"), ends, gap, typed: &[], line };
             text::check(row.text, self.input, Some(self.options), line)?;
             if self.is_padded { visit(RowBuf::of(line, row.filled()).row()) } else { visit(row) }
         };

@@ -1,14 +1,26 @@
 //! Files that are no table, as a download that failed leaves them, or that hold one in a form which is not read.
 
 use super::file::InputFile;
+use crate::cell::Kind;
 use crate::wording::*;
+
+/// Whether text is a table and not the notes beside one: most of its lines are mostly numbers and times.
+pub(super) fn has_rows_of_numbers(text: &str) -> bool {
+    let is_row = |line: &&str| {
+        let cells = line.split([',', ';', '|', '\t', ' ', '"']).filter(|cell| !cell.is_empty());
+        cells.clone().filter(|cell| matches!(Kind::of(cell), Kind::Number | Kind::Time)).count() * 2 >= cells.count()
+    };
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines.clone().filter(is_row).count() * 2 >= lines.count().max(3)
+}
 
 /// Refuses such a file as what it is. `text` is how it begins.
 pub(super) fn refuse(input: &InputFile, text: &str) -> Result<()> {
     let start = text.trim_start().chars().take(4096).collect::<String>().to_lowercase();
-    // A header may be `<DATE>,<OPEN>`, but closes no tag.
     let holds = |marks: &[&str]| start.starts_with('<') && marks.iter().any(|mark| start.contains(mark));
-    let is_markup = holds(&["</", "<!", "<?xml", "<html"]);
+    // A header may be `<DATE>,<OPEN>`, which closes no tag, or have a heading in bold.
+    let is_rows = || !text.trim_end().ends_with('>') && has_rows_of_numbers(text);
+    let is_markup = holds(&["<!", "<?xml", "<html"]) || (holds(&["</"]) && !is_rows());
     Err(input.refuse(match input.bytes(0, 8)?[..] {
         [b'P', b'K', 3, 4, ..] => "it is a zip or a workbook, which needs gamblor's cargo feature zip or xlsx",
         [b'P', b'A', b'R', b'1', ..] => "it is Parquet, which needs gamblor's cargo feature parquet",

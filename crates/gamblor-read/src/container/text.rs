@@ -14,7 +14,9 @@ pub(crate) fn decoded<'a>(input: &'a InputFile, options: &Options) -> Result<imp
     let label = options.encoding.as_deref().unwrap_or("utf-8");
     let unknown = || fault!("\"{label}\" is not an encoding; try one such as windows-1252, latin2 or shift_jis");
     let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown).in_option("encoding")?;
-    Ok(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(input.rewound()?))
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    input
+        .tried(decoder.encoding(Some(encoding)).bom_override(true).build_with_buffer(input.rewound()?, vec![0; 50_000]))
 }
 
 /// The beginning of an input's text, unchecked.
@@ -39,6 +41,10 @@ pub(crate) fn check(text: &str, input: &InputFile, options: Option<&Options>, li
     let Some(at) = suspects.find(|&at| text[at..].starts_with(['\0', '\u{fffd}'])) else { return Ok(()) };
     let error = match options.map(|options| &options.encoding) {
         None => fault!("it is not UTF-8 text; save it again as UTF-8"),
+        Some(None) if text[at..].starts_with('\0') => {
+            let cure = say!("remove it, or name the encoding, perhaps {}", setting("encoding", "utf-16le"));
+            fault!("it is not UTF-8 text, as it holds a zero byte; {}", cure)
+        }
         Some(None) => {
             fault!("it is not UTF-8 text; name its encoding, perhaps {}", setting("encoding", "windows-1252"))
         }

@@ -95,7 +95,7 @@ impl Puzzle<'_> {
         while !rest.starts_with(']') {
             let end = rest.bytes().position(ends_item).filter(|&end| !rest[end..].starts_with('='));
             let Some(end) = end else { return unclosed() };
-            let pushed = match cell::plain(rest.as_bytes(), 0..end, b'.') {
+            let pushed = match cell::plain(&rest.as_bytes()[..end], b'.') {
                 Some((units, decimals @ ..=9)) => numbers.push_exact(units, decimals),
                 _ => {
                     let number = rest[..end].replace(['−', '–'], "-").replace("- ", "-").parse::<Number>();

@@ -69,9 +69,14 @@ impl<'a> Body<'a> {
         }
         let mut done = 0;
         loop {
-            done += self.records.values.extend(&columns[done..], |&column| self.reader.plain(row, column));
+            let (values, rest) = (&mut self.records.values, &columns[done..]);
+            done += values.extend(|decimals, cells| self.reader.extend(row, rest, decimals, cells));
             let Some(&column) = columns.get(done) else { break };
-            self.value(row, column).map_err(|error| error.at(self.at(row.line, column)))?;
+            let pushed = match self.reader.plain(row, column) {
+                Some((units, decimals)) => values.push_exact(units, decimals),
+                None => self.value(row, column),
+            };
+            pushed.map_err(|error| error.at(self.at(row.line, column)))?;
             done += 1;
         }
         let Records { values, lines, held, .. } = &mut self.records;
@@ -92,12 +97,11 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Takes a cell that the fast path does not.
+    /// Takes a cell that the fast paths do not.
+    #[cold]
     fn value(&mut self, row: Row<'_>, column: usize) -> Result<()> {
         let Records { values, infinite, .. } = &mut self.records;
-        if let Some((units, decimals)) = self.reader.plain(row, column) {
-            return values.push_exact(units, decimals);
-        } else if row.raw(column).is_empty() {
+        if row.raw(column).is_empty() {
             return values.push(None);
         }
         let counts = self.layout.options.repeats == Some(Repeats::Count);

@@ -94,26 +94,25 @@ impl Numbers {
         }
     }
 
-    /// The fast path: adds the units and decimals of some items, for as long as they have those and the type already
-    /// holds them. Returns how many it added.
-    #[inline(always)]
-    pub(crate) fn extend<T>(&mut self, items: &[T], exact: impl Fn(&T) -> Option<(i64, u8)>) -> usize {
-        let (before, most) = (self.len(), self.decimals);
-        let scaled = |(units, decimals): (i64, u8)| units.checked_mul(POWERS[usize::from(most.checked_sub(decimals)?)]);
-        let units = items.iter().map_while(|item| scaled(exact(item)?)).take_while(|&units| units != i64::MIN);
-        match &mut self.store {
-            Store::I32(cells) => {
-                cells.extend(units.take_while(|units| units.abs() <= i32::MAX.into()).map(|n| n as i32))
-            }
-            Store::I64(cells) => cells.extend(units),
-            Store::I128(_) | Store::F64(_) => {}
-        }
-        self.len() - before
+    /// Lets `add` add units to the cells, given their decimals, if they are of 32 bits. Returns how many it added.
+    #[inline]
+    pub(crate) fn extend(&mut self, add: impl FnOnce(u8, &mut Vec<i32>)) -> usize {
+        let Store::I32(cells) = &mut self.store else { return 0 };
+        let before = cells.len();
+        add(self.decimals, cells);
+        cells.len() - before
     }
 
+    /// The fast path: adds `units` × 10^−`decimals`.
+    #[inline(always)]
     pub(crate) fn push_exact(&mut self, units: i64, decimals: u8) -> Result<()> {
-        let is_added = self.extend(&[(units, decimals)], |&exact| Some(exact)) == 1;
-        if is_added { Ok(()) } else { self.push(Some(Number::exact(units.into(), decimals))) }
+        let scaled = self.decimals.checked_sub(decimals).and_then(|more| units.checked_mul(POWERS[usize::from(more)]));
+        match (&mut self.store, scaled) {
+            (Store::I32(cells), Some(units)) if units.unsigned_abs() <= i32::MAX as u64 => cells.push(units as i32),
+            (Store::I64(cells), Some(units)) if units != i64::MIN => cells.push(units),
+            _ => return self.push(Some(Number::exact(units.into(), decimals))),
+        }
+        Ok(())
     }
 
     pub(crate) fn push(&mut self, number: Option<Number>) -> Result<()> {

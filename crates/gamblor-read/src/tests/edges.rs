@@ -72,6 +72,7 @@ fn a_slip_is_reported_with_its_line() {
     for (file, words) in cases {
         assert!(edges(file).is_err_and(|said| said.contains(words)), "{file}: {:?}", edges(file));
     }
+    assert!(!edges("source,target,cost\nA,B,toll\n").unwrap_err().contains("--na"));
 }
 
 #[test]

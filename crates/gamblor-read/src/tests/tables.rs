@@ -95,6 +95,9 @@ fn what_is_no_table_is_refused_as_what_it_is() {
     check_plain(&[
         ("\n<!DOCTYPE html>\n<p>Error 404</p>", "!an HTML page"),
         ("<?xml version=\"1.0\"?>\n<price>1</price>", "!it is XML"),
+        ("<prices>\n1 2\n3 4\n5 6\n</prices>\n", "!it is XML"),
+        ("<b>date</b>,A\n2024-03-13,5\n2024-03-14,6\n", "A | 2024-03-13: 5 | 2024-03-14: 6"),
+        ("step,A\n1,5\n2,\u{0}6\n", "!line 3: it is not UTF-8 text, as it holds a zero byte"),
         ("version https://git-lfs.github.com/spec/v1\nsize 5\n", "!a Git LFS pointer"),
         (&format!("t.csv{}ustar\0{CLEAN}", "\0".repeat(252)), "!a tar archive"),
         (&format!("{CLEAN}\0\0\0\0"), "!a run of zero bytes"),

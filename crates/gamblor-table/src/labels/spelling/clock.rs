@@ -5,6 +5,10 @@ use crate::labels::calendar::{DAY, HOUR, MINUTE, SECOND};
 
 /// Parts a label into its date and its time of day, either of which may be empty.
 pub(super) fn split(text: &str) -> (&str, &str) {
+    // No hour has eight digits, so in `20240311:0510` the colon follows a date.
+    if let Some(parts) = text.split_once(':').filter(|(date, _)| date.len() == 8 && date.parse::<u32>().is_ok()) {
+        return parts;
+    }
     let bytes = text.as_bytes();
     let digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
     let number_before = |end: usize| text[..end].trim_end_matches(|c: char| c.is_ascii_digit()).len();
