@@ -96,7 +96,7 @@ fn scatter(records: &Records, timeline: &Timeline, options: &Options) -> Result<
             (Some(held), Some(Repeats::Min)) => Ok(if value < held { value } else { held }),
             (Some(held), Some(Repeats::Max)) => Ok(if value > held { value } else { held }),
         };
-        combined.and_then(|number| cells.set(cell, number)).at(records.at(record))?;
+        combined.and_then(|number| cells.set(cell, number)).map_err(|error| error.at(records.at(record)))?;
         counts.get_mut(cell).into_iter().for_each(|count| *count += 1);
     }
     for (cell, &count) in counts.iter().enumerate() {
