@@ -22,7 +22,7 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
     #[allow(unsafe_code)]
     let map = unsafe { Mmap::map(file) }?;
     let header = Header::read(&map)?;
-    let Header { start, element, width, swapped, fortran, ref shape } = header;
+    let Header { start, width, fortran, ref shape, .. } = header;
     let spelt = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" × ");
     let held = map.len() - start;
     match shape.iter().try_fold(width, |bytes: usize, &side| bytes.checked_mul(side)) {
@@ -50,19 +50,16 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
             return Err(fault!("the array has {} axes, but rewards are {due}", shape.len()));
         }
     };
-    let array = Mapped { file: file.try_clone()?, map, start, element, width, swapped, sides, strides };
-    let table = Table::from_source(array, sides[0], sides[1] * sides[2])?;
     let form = vec![format!("a NumPy array of {spelt}, of type {}", header.type_name())];
-    Ok(Table { form, implied_edges: (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2])), ..table })
+    let implied_edges = (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2]));
+    let array = Mapped { file: file.try_clone()?, map, header, sides, strides };
+    Ok(Table { form, implied_edges, ..Table::from_source(array, sides[0], sides[1] * sides[2])? })
 }
 
 struct Mapped {
     file: File,
     map: Mmap,
-    start: usize,
-    element: Element,
-    width: usize,
-    swapped: bool,
+    header: Header,
     /// Steps, rows and columns.
     sides: [usize; 3],
     /// How many cells apart the steps, the rows and the columns are.
@@ -73,14 +70,14 @@ impl Mapped {
     /// The bytes of some steps, if each step's cells lie together and in order.
     fn run(&self, steps: &Range<usize>) -> Option<Range<usize>> {
         let [_, rows, columns] = self.sides;
-        let at = |step: usize| self.start + step * rows * columns * self.width;
+        let at = |step: usize| self.header.start + step * rows * columns * self.header.width;
         (self.strides == [rows * columns, columns, 1]).then(|| at(steps.start)..at(steps.end))
     }
 
     /// The cells as the map holds them, if they are already what the planner wants.
     fn lend(&self, steps: &Range<usize>) -> Option<Cells<'_>> {
-        let bytes = &self.map[self.run(steps).filter(|_| !self.swapped)?];
-        match (self.element, self.width) {
+        let bytes = &self.map[self.run(steps).filter(|_| !self.header.swapped)?];
+        match (self.header.element, self.header.width) {
             (Element::Signed, 4) => bytemuck::try_cast_slice(bytes).ok().map(|cells| Cells::I32(cells.into())),
             (Element::Signed, 8) => bytemuck::try_cast_slice(bytes).ok().map(|cells| Cells::I64(cells.into())),
             (Element::Float, 8) => bytemuck::try_cast_slice(bytes).ok().map(|cells| Cells::F64(cells.into())),
@@ -90,7 +87,7 @@ impl Mapped {
 
     fn convert<const N: usize, T: Copy + Default>(&self, steps: Range<usize>, cell: impl Fn([u8; N]) -> T) -> Vec<T> {
         let cell = |mut bytes: [u8; N]| {
-            if self.swapped {
+            if self.header.swapped {
                 bytes.reverse();
             }
             cell(bytes)
@@ -99,7 +96,7 @@ impl Mapped {
             return self.map[run].as_chunks().0.iter().map(|&bytes| cell(bytes)).collect();
         }
         // Here the steps of one place lie together, so they are the inner loop.
-        let ([_, rows, columns], stored) = (self.sides, self.map[self.start..].as_chunks().0);
+        let ([_, rows, columns], stored) = (self.sides, self.map[self.header.start..].as_chunks().0);
         let mut cells = vec![T::default(); steps.len() * rows * columns];
         for place in 0..rows * columns {
             let first = place / columns * self.strides[1] + place % columns * self.strides[2];
@@ -113,7 +110,7 @@ impl Mapped {
 
 impl Source for Mapped {
     fn format(&self) -> Format {
-        Format::new(match (self.element, self.width) {
+        Format::new(match (self.header.element, self.header.width) {
             (Element::Float, _) => CellType::F64,
             (Element::Unsigned, 8) => CellType::I128,
             (Element::Unsigned, 4) | (Element::Signed, 8) => CellType::I64,
@@ -126,7 +123,7 @@ impl Source for Mapped {
         if self.file.metadata()?.len() != self.map.len() as u64 {
             return Err(fault!("the array's file has changed since it was opened; read it again"));
         }
-        Ok(self.lend(&steps).unwrap_or_else(|| match (self.element, self.width) {
+        Ok(self.lend(&steps).unwrap_or_else(|| match (self.header.element, self.header.width) {
             (Element::Signed, 1) => self.convert(steps, |bytes| i32::from(i8::from_ne_bytes(bytes))).into(),
             (Element::Signed, 2) => self.convert(steps, |bytes| i32::from(i16::from_ne_bytes(bytes))).into(),
             (Element::Signed, 4) => self.convert(steps, i32::from_ne_bytes).into(),

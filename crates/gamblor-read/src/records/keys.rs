@@ -75,11 +75,8 @@ impl<'a> Keys<'a> {
 
     /// The same for a label that is sure to be meant as one.
     pub(super) fn push_or_fail(&mut self, parts: &[&str], row: Row<'_>) -> Result<()> {
-        if self.push(parts, row)? {
-            Ok(())
-        } else {
-            Err(Error::input(self.fault(parts)).at(self.layout.about.at(row.line)))
-        }
+        let fault = |keys: &Self| Error::input(keys.fault(parts)).at(keys.layout.about.at(row.line));
+        self.push(parts, row)?.then_some(()).ok_or_else(|| fault(self))
     }
 
     fn time(&mut self, timing: &Timing, parts: &[&str], row @ Row { line, .. }: Row<'_>) -> Result<Option<i64>> {

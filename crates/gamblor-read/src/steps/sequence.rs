@@ -47,8 +47,6 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
         numbers.rotate_left(late);
         renumber(&mut steps, count, |step| Some((step + count - late) % count));
         cut(Timeline::new(steps, Labels::counted(&numbers), [turn::note()]), options)
-    } else if is_cyclic && is_wide && turn::turns_once(keys) {
-        cut(Timeline::new(in_order(), Labels::counted(keys), [turn::note()]), options)
     } else {
         let (first, last) = (number("from", &options.from)?, number("to", &options.to)?);
         let range = first.unwrap_or(i64::MIN)..=last.unwrap_or(i64::MAX);

@@ -1,6 +1,6 @@
 //! Labels that come round, as hours do at midnight and months at New Year.
 
-use crate::records::{NO_PLACE, Records, Shape, distinct};
+use crate::records::{Records, Shape, distinct};
 use crate::wording::*;
 use gamblor_table::labels::calendar::{DAY, HOUR};
 
@@ -13,25 +13,20 @@ pub(super) fn is_turn(last: i64, first: i64) -> bool {
     [6, 7, 12, 23, 24, 28, 29, 30, 31, 52, 53, 59, 365, 366].contains(&last) && first <= 1
 }
 
-/// Whether the keys rise but for one turn, as 22, 23, 0, 1 do.
-pub(super) fn turns_once(keys: &[i64]) -> bool {
-    let mut falls = keys.windows(2).filter(|pair| pair[0] >= pair[1]);
-    falls.next().is_some_and(|pair| is_turn(pair[0], pair[1])) && falls.next().is_none() && keys.last() < keys.first()
-}
-
-/// The key at which a long table begins, if every place's rows run from there through one turn. Lesser keys come last.
+/// The key at which a table begins, if every place's rows run from there through one turn. Lesser keys come last.
 ///
 /// Rows in no such order show no turn. `is_turn` says whether the greatest key may be followed by the least.
 pub(super) fn start(records: &Records, is_turn: impl Fn(i64, i64) -> bool) -> Option<i64> {
-    let (Shape::Long(places), keys) = (&records.shape, &records.keys) else { return None };
+    let keys = &records.keys;
     if !is_turn(*keys.iter().max()?, *keys.iter().min()?) {
         return None;
     }
     let runs_from = |start: i64, backwards: bool| {
         let mut last = vec![None; records.places.len()];
-        keys.iter().zip(places).filter(|&(_, &place)| place != NO_PLACE).all(|(&key, &place)| {
-            let now = (key < start, key);
-            last[place as usize].replace(now).is_none_or(|before| if backwards { before >= now } else { before <= now })
+        (0..keys.len()).all(|record| {
+            let now = (keys[record] < start, keys[record]);
+            let before = last.get_mut(records.shape.place(record)).and_then(|last| last.replace(now));
+            before.is_none_or(|before| if backwards { before >= now } else { before <= now })
         })
     };
     let distinct = distinct(keys.iter().copied());
@@ -48,11 +43,12 @@ pub(super) fn pass_midnight(records: &mut Records) {
     if records.keys.iter().any(|&key| key > DAY) {
         return;
     }
-    if let Some(start) = start(records, |last, first| first + DAY - last < 12 * HOUR) {
+    if let Shape::Long(_) = records.shape {
+        let Some(start) = start(records, |last, first| first + DAY - last < 12 * HOUR) else { return };
         records.keys.iter_mut().filter(|key| **key < start).for_each(|key| *key += DAY);
-        records.notes.push(note());
+        return records.notes.push(note());
     }
-    let (Shape::Wide | Shape::ByPlace(_), keys) = (&records.shape, &mut records.keys) else { return };
+    let keys = &mut records.keys;
     let short_steps = |sign: i64| keys.windows(2).all(|pair| (sign * (pair[1] - pair[0])).rem_euclid(DAY) < 12 * HOUR);
     let Some(sign) = [1, -1].into_iter().find(|&sign| short_steps(sign)) else { return };
     for at in 1..keys.len() {

@@ -14,6 +14,7 @@ fn a_long_table_comes_round_as_a_wide_one_does() {
         ("time,zone,v\n01:00,A,3\n00:00,A,2\n23:00,A,1\n01:00,B,6\n00:00,B,5\n23:00,B,4\n", night),
         ("month,shop,v\n1,A,2\n2,A,3\n12,B,4\n1,B,5\n", "A,B | 12: x 4 | 1: 2 5 | 2: 3 x"),
         ("hour,zone,v\n23,A,1\n0,A,2\n1,A,3\n", "A | 23: 1 | 0: 2 | 1: 3"),
+        ("hour,A\n1,3\n0,2\n23,1\n", "A | 23: 1 | 0: 2 | 1: 3"),
         ("month,shop,v\n12,A,1\n1,A,2\n1,B,4\n12,B,5\n", "A,B | 1: 2 4 | 12: 1 5"),
         ("time,zone,v\n09:00,A,2\n10:00,A,3\n08:00,A,1\n", "A | 08:00: 1 | 09:00: 2 | 10:00: 3"),
     ]);
