@@ -44,7 +44,7 @@ pub trait RewardRows<T: Value>: Sync {
 }
 
 /// Refuses rewards beyond the source's limit.
-pub(crate) fn check_limit<T: Value>(search: &Search<T>, rewards: &[T]) -> Result<(), Stop> {
+fn check_limit<T: Value>(search: &Search<T>, rewards: &[T]) -> Result<(), Stop> {
     let Some(limit) = search.source.limit() else { return Ok(()) };
     let fit = search.settings.backend.run(
         #[inline(always)]
@@ -107,16 +107,25 @@ impl<'a, T: Value> Feed<'a, T> {
         Ok(())
     }
 
-    /// Copies the rewards of some steps, in order, to the head of `rows`.
-    pub(crate) fn copy(&mut self, mut steps: Range<usize>, mut rows: &mut [T]) -> Result<(), Stop> {
+    /// The rewards of some steps, in order, between two vectors that mean nothing. Mostly they are lent where they lie.
+    pub(crate) fn padded(&mut self, mut steps: Range<usize>) -> Result<&[T], Stop> {
         let (places, backwards) = (self.search.model().places, self.backwards);
+        let (len, mut at) = (steps.len() * places + 2 * T::LANES, T::LANES);
+        let first = (steps.start.saturating_sub(self.held.start) * places).checked_sub(T::LANES);
+        if let Some(first) =
+            first.filter(|first| !backwards && !self.held.is_empty() && first + len <= self.block.len())
+        {
+            return Ok(&self.block[first..][..len]);
+        }
+        let mut rows = std::mem::take(&mut self.written);
+        rows.resize(len, T::ZERO);
         while !steps.is_empty() {
             let held = self.row(steps.start, self.search.steps())?;
             let count = if backwards { 1 } else { steps.len().min(held.len() / places) };
-            let (head, rest) = rows.split_at_mut(count * places);
-            head.copy_from_slice(&held[..count * places]);
-            (steps.start, rows) = (steps.start + count, rest);
+            rows[at..][..count * places].copy_from_slice(&held[..count * places]);
+            (steps.start, at) = (steps.start + count, at + count * places);
         }
-        Ok(())
+        self.written = rows;
+        Ok(&self.written)
     }
 }

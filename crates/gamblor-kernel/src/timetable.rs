@@ -24,6 +24,10 @@ impl Stage {
         self.gate.as_ref().is_none_or(|gate| gate.binary_search(&place).is_ok())
     }
 
+    pub(crate) fn may_finish_at(&self, place: usize) -> bool {
+        self.finishes() && self.last_places.as_ref().is_none_or(|places| places.binary_search(&place).is_ok())
+    }
+
     pub(crate) fn finishes(&self) -> bool {
         !self.last_layers.is_empty() && self.last_places.as_ref().is_none_or(|places| !places.is_empty())
     }

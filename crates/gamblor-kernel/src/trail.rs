@@ -47,7 +47,9 @@ pub(crate) trait Trail {
 
 /// One path, as its legs and windows.
 pub struct Legs {
+    /// The first `count` are real.
     legs: Vec<Leg>,
+    count: usize,
     leg_last: u32,
     windows: Vec<(u32, u32)>,
     window_last: u32,
@@ -56,7 +58,7 @@ pub struct Legs {
 impl Legs {
     /// For a path that finishes on step `finish` of `steps`.
     pub fn new(steps: usize, finish: usize) -> Self {
-        Self { legs: Vec::new(), leg_last: steps as u32 - 1, windows: Vec::new(), window_last: finish as u32 }
+        Self { legs: Vec::new(), count: 0, leg_last: steps as u32 - 1, windows: Vec::new(), window_last: finish as u32 }
     }
 
     /// Takes the path's arrivals, from its finish back to step 0. Whether one is a move cannot be predicted, so there
@@ -64,8 +66,12 @@ impl Legs {
     #[inline(always)]
     pub fn take(&mut self, step: usize, Arrival { place, duration, is_new, mark }: Arrival) {
         let (step, before) = (step as u32, step as u32 - duration);
-        self.legs.push(Leg { place, first: step, last: self.leg_last });
-        self.legs.truncate(self.legs.len() - usize::from(!is_new));
+        let count = self.count;
+        if count >= self.legs.len() {
+            self.make_room();
+        }
+        self.legs[count] = Leg { place, first: step, last: self.leg_last };
+        self.count = count + usize::from(is_new);
         self.leg_last = std::hint::select_unpredictable(is_new, before, self.leg_last);
         if mark == Mark::Opens {
             self.windows.push((step, self.window_last));
@@ -73,8 +79,14 @@ impl Legs {
         self.window_last = std::hint::select_unpredictable(mark == Mark::Continues, self.window_last, before);
     }
 
+    #[cold]
+    fn make_room(&mut self) {
+        self.legs.resize(self.count + self.count.clamp(1, 1 << 10), Leg { place: 0, first: 0, last: 0 });
+    }
+
     /// The path, once step 0 has been taken.
     pub fn into_path<T>(mut self, total: T) -> Path<T> {
+        self.legs.truncate(self.count);
         self.legs.reverse();
         let windows = self.windows.into_iter().rev().map(|(first, last)| first as usize..=last as usize).collect();
         Path { total, legs: self.legs, windows }
@@ -101,6 +113,13 @@ pub(crate) struct Steps<'a> {
 }
 
 impl Steps<'_> {
+    /// Writes the steps that an arrival passes over.
+    #[inline(never)]
+    fn fill_before(&mut self, at: usize, Arrival { place, duration, is_new, mark }: Arrival) {
+        self.places[at + 1 - duration as usize..at].fill(if is_new { -1 } else { place as i32 });
+        self.in_window[at + 1 - duration as usize..at].fill(mark == Mark::Continues);
+    }
+
     /// Says that there is no such path.
     pub(crate) fn leave_out(&mut self, path: usize) {
         self.places[path * self.steps..][..self.steps].fill(-1);
@@ -118,8 +137,7 @@ impl Trail for Steps<'_> {
         let at = path * self.steps + step;
         (self.places[at], self.in_window[at]) = (place as i32, mark != Mark::Outside);
         if duration > 1 {
-            self.places[at + 1 - duration as usize..at].fill(if is_new { -1 } else { place as i32 });
-            self.in_window[at + 1 - duration as usize..at].fill(mark == Mark::Continues);
+            self.fill_before(at, Arrival { place, duration, is_new, mark });
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The numbers that the kernel sums.
 //!
-//! Doubles have −∞ for "unreachable". Integers use a quarter of their least value, and every cell is raised back to
-//! that after each step, so an unreachable cell, a forbidden weight and a closed reward can be added without wrapping.
+//! Doubles have −∞ for "unreachable". Integers use a quarter of their least value, and every cell that could sink is raised
+//! back to that after each step, so an unreachable cell, a forbidden weight and a closed reward can be added without wrapping.
 //! An unreachable cell may drift upwards as rewards are added to it, but the caller keeps every path's sum of
 //! magnitudes within [`Value::BOUND`], so it never comes near the reachable ones.
 
 use std::fmt::Debug;
 
 use bytemuck::Pod;
-use fearless_simd::{Simd, f64x4, f64x8, i32x8, i32x16, i64x4, i64x8};
+use fearless_simd::{Simd, f64x2, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8};
 
 use crate::vector::{Scalars, Vector};
 
@@ -38,6 +38,9 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
     /// That vector.
     type FewLanes<S: Simd>: Vector<S, Self>;
 
+    /// Half of that again, whose lanes change places in a single cycle.
+    type Fewest<S: Simd>: Vector<S, Self>;
+
     /// The sum. Integers wrap, as vectors do, so that a reward which is about to be refused cannot panic first.
     fn plus(self, other: Self) -> Self;
 
@@ -52,6 +55,9 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
 
     /// A small count, so that it can share a vector operation with totals.
     fn from_count(count: usize) -> Self;
+
+    /// The inverse of [`from_count`](Self::from_count).
+    fn to_count(self) -> usize;
 
     /// The value whose bits are these, and zeros above them. It is fit only to be blended.
     fn from_byte(byte: u8) -> Self;
@@ -73,7 +79,7 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
 }
 
 macro_rules! integers {
-    ($($integer:ty: $vector:ty, $few:ty);*) => {$(
+    ($($integer:ty: $vector:ty, $few:ty, $fewest:ty);*) => {$(
         impl Value for $integer {
             const NONE: Self = Self::MIN / 4;
             const ZERO: Self = 0;
@@ -84,6 +90,7 @@ macro_rules! integers {
 
             type Vector<S: Simd> = $vector;
             type FewLanes<S: Simd> = $few;
+            type Fewest<S: Simd> = $fewest;
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -111,6 +118,11 @@ macro_rules! integers {
             }
 
             #[inline(always)]
+            fn to_count(self) -> usize {
+                self as usize
+            }
+
+            #[inline(always)]
             fn from_byte(byte: u8) -> Self {
                 byte.into()
             }
@@ -122,7 +134,7 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(i32: i32x16<S>, i32x8<S>; i64: i64x8<S>, i64x4<S>; i128: Scalars, Scalars);
+integers!(i32: i32x16<S>, i32x8<S>, i32x4<S>; i64: i64x8<S>, i64x4<S>, i64x2<S>; i128: Scalars, Scalars, Scalars);
 
 impl Value for f64 {
     const NONE: Self = Self::NEG_INFINITY;
@@ -134,6 +146,7 @@ impl Value for f64 {
 
     type Vector<S: Simd> = f64x8<S>;
     type FewLanes<S: Simd> = f64x4<S>;
+    type Fewest<S: Simd> = f64x2<S>;
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -158,6 +171,11 @@ impl Value for f64 {
     #[inline(always)]
     fn from_count(count: usize) -> Self {
         count as u32 as Self
+    }
+
+    #[inline(always)]
+    fn to_count(self) -> usize {
+        self as usize
     }
 
     #[inline(always)]

@@ -6,7 +6,8 @@
 use std::array;
 use std::cell::Cell;
 
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, f64x4, f64x8, i32x8, i32x16, i64x4, i64x8};
+use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask};
+use fearless_simd::{f64x2, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8};
 
 use crate::Value;
 use crate::strip::{Output, Strip};
@@ -35,6 +36,8 @@ pub trait Vector<S: Simd, T: Value>: Copy {
     fn if_above(self, other: Self, then: Self, otherwise: Self) -> Self;
     /// The lanes of the two, taken by turns.
     fn interleave(self, other: Self) -> (Self, Self);
+    /// In each lane, the one that is named by that lane of `picks`: see [`pick`].
+    fn permuted(self, picks: Self) -> Self;
 
     /// Writes each lane's [byte](Value::to_byte).
     #[inline(always)]
@@ -114,10 +117,25 @@ macro_rules! vectors {
             fn interleave(self, other: Self) -> (Self, Self) {
                 SimdBase::interleave(self, other)
             }
+            #[inline(always)]
+            fn permuted(self, picks: Self) -> Self {
+                self.swizzle_dyn_precise(picks.to_bytes())
+            }
         }
     )*};
 }
-vectors!(i32x16: i32, 16; i32x8: i32, 8; i64x8: i64, 8; i64x4: i64, 4; f64x8: f64, 8; f64x4: f64, 4);
+vectors!(i32x16: i32, 16; i32x8: i32, 8; i32x4: i32, 4);
+vectors!(i64x8: i64, 8; i64x4: i64, 4; i64x2: i64, 2);
+vectors!(f64x8: f64, 8; f64x4: f64, 4; f64x2: f64, 2);
+
+/// What makes [`Vector::permuted`] bring this lane, or else zero: the position of each of its bytes.
+pub(crate) fn pick<T: Value>(lane: Option<usize>) -> T {
+    let mut pick = T::ZERO;
+    for (index, byte) in bytemuck::bytes_of_mut(&mut pick).iter_mut().enumerate() {
+        *byte = lane.map_or(0x80, |lane| (lane * size_of::<T>() + index) as u8);
+    }
+    pick
+}
 
 /// 128-bit integers have no vector instructions, so their lanes are worked one by one.
 #[derive(Clone, Copy)]
@@ -171,6 +189,9 @@ impl<S: Simd> Vector<S, i128> for Scalars {
     fn interleave(self, other: Self) -> (Self, Self) {
         let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
         (Self([a, e, b, f]), Self([c, g, d, h]))
+    }
+    fn permuted(self, picks: Self) -> Self {
+        Self(picks.0.map(|pick| self.0.get(usize::from(pick as u8) / size_of::<i128>()).copied().unwrap_or(0)))
     }
 }
 

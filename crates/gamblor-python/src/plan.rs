@@ -46,17 +46,14 @@ impl Plan {
     fn route<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i32>> {
         // A short stay is written at one fixed length, which the next overwrites: a branch on its own would be mispredicted.
         const SHORT: usize = 8;
-        let (steps, mut next) = (self.0.problem().table().steps(), 0);
-        let mut route = vec![0; steps + SHORT];
+        let mut route = Vec::with_capacity(self.0.problem().table().steps() + SHORT);
         for gamblor::Stay { place, first, last, .. } in self.0.stays() {
-            route[next..first.0].fill(-1);
-            route[first.0..][..SHORT].fill(place.0 as i32);
-            next = last.0 + 1;
-            if next > first.0 + SHORT {
-                route[first.0..next].fill(place.0 as i32);
+            if route.len() < first.0 {
+                route.resize(first.0, -1);
             }
+            route.extend_from_slice(&[place.0 as i32; SHORT]);
+            route.resize(last.0 + 1, place.0 as i32);
         }
-        route.truncate(steps);
         PyArray1::from_vec(py, route)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{Model, Value};
 
-/// A frame is the idle layers, the idle finishes, the other layers and the other finishes, each in whole vectors.
+/// A frame is the idle layers and then the others, each in whole vectors.
 #[derive(Clone, Copy)]
 pub(super) struct CellOrder {
     /// How many cells share a vector, and how many lanes each has. One of the two is 1.
@@ -13,7 +13,7 @@ pub(super) struct CellOrder {
     other_layers: usize,
     /// Whether a place's other layers lie together, and not a layer's places.
     is_by_place: bool,
-    /// The cells up to the end of the idle finishes, and all the cells.
+    /// The cells of the idle layers, and all the cells, padding included.
     pub(super) idle_len: usize,
     pub(super) len: usize,
 }
@@ -28,12 +28,16 @@ impl CellOrder {
             cells if cells <= T::FEW_LANES => (T::FEW_LANES, 1),
             _ => (T::LANES, 1),
         };
-        let with_finishes = |layers: usize| (layers * places).next_multiple_of(group) + group;
-        let idle_len = if idle_layers == 0 { 0 } else { with_finishes(idle_layers) };
-        let len = idle_len + with_finishes(other_layers);
+        let idle_len = (idle_layers * places).next_multiple_of(group);
+        let len = idle_len + (other_layers * places).max(1).next_multiple_of(group);
         let order = |is_by_place| Self { group, copies, places, idle_layers, other_layers, is_by_place, idle_len, len };
         let differ = !side_by_side && places > 1 && other_layers > 1;
         [false].into_iter().chain(differ.then_some(true)).map(order).collect()
+    }
+
+    /// Whether its vectors are short ones, which are loaded whole and then permuted.
+    pub(super) fn permutes<T: Value>(&self) -> bool {
+        self.lanes() < T::LANES
     }
 
     #[inline]
@@ -67,10 +71,14 @@ impl CellOrder {
         first + place * stride
     }
 
-    /// The first of the vector of cells that keep the best finish in an idle layer, or in another.
+    /// The inverse of [`cell`](Self::cell).
     #[inline]
-    pub(super) fn finishes(&self, is_idle: bool) -> usize {
-        (if is_idle { self.idle_len } else { self.len }) - self.group
+    pub(super) fn layer_and_place(&self, cell: usize) -> (usize, usize) {
+        match cell.checked_sub(self.idle_len) {
+            None => (cell / self.places, cell % self.places),
+            Some(cell) if self.is_by_place => (self.idle_layers + cell % self.other_layers, cell / self.other_layers),
+            Some(cell) => (self.idle_layers + cell / self.places, cell % self.places),
+        }
     }
 
     /// How many cells of the other layers are real ones, and not padding.

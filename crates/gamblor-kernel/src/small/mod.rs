@@ -5,18 +5,20 @@
 //! vector dispatch. Each cell leaves a one-byte pointer, the number of the load that won, which at this size is cheaper
 //! than computing anything twice.
 //!
-//! Finishing is one more vector of cells, which keep the best total so far of the cells that may finish. And once the
-//! idle layers stop changing, the programs are written again with their totals as constants.
+//! Once the idle layers stop changing, the programs are written again with their totals as constants. A frame of a few
+//! cells has short vectors, which are permuted rather than shifted; and if one is enough, it stays in a register.
 //!
 //! A batch runs the same programs with each cell widened to a vector, a lane for each problem.
 
 mod cells;
 mod cover;
+mod finish;
 mod pass;
 mod program;
 mod replay;
 mod side_by_side;
 mod sweep;
+mod tape;
 mod walk;
 mod ways;
 
@@ -53,8 +55,7 @@ pub(crate) struct Compiler<T> {
     /// The most ways into the cells of one step, and about how many loads they take.
     ways: usize,
     loads: usize,
-    /// By stage, and whether a path may have finished before.
-    known: Mutex<HashMap<(Stage, bool), Written<T>>>,
+    known: Mutex<HashMap<Stage, Written<T>>>,
 }
 
 impl<T: Value> Compiler<T> {
@@ -71,7 +72,7 @@ impl<T: Value> Compiler<T> {
         }
         let orders = CellOrder::candidates(model, side_by_side);
         let stage = Stage { transitions: busiest, ..Stage::default() };
-        let loads = |order: &CellOrder| Program::new(model, order, &stage, false, None).map(|program| program.loads());
+        let loads = |order: &CellOrder| Program::new(model, order, &stage, None).map(|program| program.loads());
         let (order, loads) = match orders[..] {
             [only] if ways <= 4 * STEP_COST / LOAD_COST => (only, ways / only.group),
             _ => orders.iter().filter_map(|order| Some((*order, loads(order)?))).min_by_key(|choice| choice.1)?,
@@ -89,12 +90,12 @@ impl<T: Value> Compiler<T> {
         }
     }
 
-    fn program(&self, model: &Model<T>, stage: &Stage, may_have_finished: bool) -> Written<T> {
+    fn program(&self, model: &Model<T>, stage: &Stage) -> Written<T> {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         if known.len() >= MOST_PROGRAMS {
             known.clear();
         }
-        let write = || Program::new(model, &self.order, stage, may_have_finished, None).map(Arc::new);
-        known.entry((stage.clone(), may_have_finished)).or_insert_with(write).clone()
+        let write = || Program::new(model, &self.order, stage, None).map(Arc::new);
+        known.entry(stage.clone()).or_insert_with(write).clone()
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::cells::CellOrder;
+use super::finish::Records;
 use super::program::Program;
 use super::sweep::{Room, sweep};
 use crate::buffer::Buffer;
@@ -17,10 +18,8 @@ const WORTH_SETTLING: usize = 512;
 pub(crate) struct Programs<T> {
     pub(super) order: CellOrder,
     pub(super) all: Vec<Arc<Program<T>>>,
-    /// For each stage, its index in `all`: up to the first step on which a path may finish, and after it; and then the
-    /// same two for when the idle layers have settled.
-    of_stage: Vec<[Option<u32>; 4]>,
-    first_finish: usize,
+    /// For each stage, its index in `all`; and the same for when the idle layers have settled.
+    of_stage: Vec<[Option<u32>; 2]>,
 }
 
 impl<T: Value> Programs<T> {
@@ -29,28 +28,19 @@ impl<T: Value> Programs<T> {
         let compiler =
             search.prepared.compiler(side_by_side).filter(|compiler| side_by_side || compiler.pays(search))?;
         let stages = search.timetable.stages();
-        let (mut all, mut of_stage, mut first_finish) = (Vec::new(), vec![[None; 4]; stages.len()], usize::MAX);
-        for (steps, stage) in search.timetable.runs() {
-            if first_finish == usize::MAX && stages[stage].finishes() {
-                first_finish = steps.start;
-            }
-            for may_have_finished in [steps.start, steps.end - 1].map(|step| step > first_finish) {
-                if let slot @ None = &mut of_stage[stage][usize::from(may_have_finished)] {
-                    *slot = Some(all.len() as u32);
-                    all.push(compiler.program(search.model(), &stages[stage], may_have_finished)?);
-                }
+        let (mut all, mut of_stage) = (Vec::new(), vec![[None; 2]; stages.len()]);
+        for (_, stage) in search.timetable.runs() {
+            if let slot @ None = &mut of_stage[stage][0] {
+                *slot = Some(all.len() as u32);
+                all.push(compiler.program(search.model(), &stages[stage])?);
             }
         }
-        Some(Self { order: compiler.order, all, of_stage, first_finish })
+        Some(Self { order: compiler.order, all, of_stage })
     }
 
     /// The most pointers that a step leaves.
     pub(super) fn pointers(&self) -> usize {
         self.all.iter().map(|program| program.pointers).max().unwrap_or(0)
-    }
-
-    pub(super) fn ever_finish(&self) -> bool {
-        self.first_finish < usize::MAX
     }
 }
 
@@ -82,6 +72,8 @@ pub(super) struct Runner<'a, T: Value> {
     /// The step from which the idle cells are worth watching; and once they have settled, since when, and their totals.
     calm_from: usize,
     settled: Option<(usize, Vec<T>)>,
+    /// They are right once the last step has been computed, until some step is computed again.
+    pub(super) records: Records<T>,
 }
 
 impl<'a, T: Value> Runner<'a, T> {
@@ -110,6 +102,7 @@ impl<'a, T: Value> Runner<'a, T> {
             last_stretch: Cell::new(0),
             calm_from: if settles { search.timetable.calm_from(model).max(model.depth()) } else { usize::MAX },
             settled: None,
+            records: Records::new(order),
             search,
             programs,
         })
@@ -176,8 +169,9 @@ impl<'a, T: Value> Runner<'a, T> {
             }
             let (steps, start) = (end - self.next, self.start_of(self.next, self.depth) - T::LANES);
             let (program, frames) = (&self.programs.all[index as usize], &mut self.frames[start..]);
-            let pointers = &mut self.pointers[self.pointers_len..];
-            sweep(self.search.settings.backend.level, program, Room { steps, frames, rewards, pointers });
+            let (pointers, records) = (&mut self.pointers[self.pointers_len..], &mut self.records);
+            let room = Room { steps: self.next..end, frames, rewards, pointers, records };
+            sweep(self.search.settings.backend.level, program, room);
             self.pointers_len += steps * program.pointers;
             (self.next, rewards) = (end, &rewards[steps * self.programs.order.row_len()..]);
             if end > self.calm_from && self.settled.is_none() {
@@ -189,10 +183,10 @@ impl<'a, T: Value> Runner<'a, T> {
     /// The program for the next step, and the step up to which it holds. It readies the history for that program.
     #[inline]
     fn choose(&mut self, until: usize) -> (u32, usize) {
-        let (step, first_finish, last) = (self.next, self.programs.first_finish, self.search.steps() - 1);
+        let (step, last) = (self.next, self.search.steps() - 1);
         let (steps, stage) = self.search.timetable.run_on(step, &mut self.near);
-        let plain = self.programs.of_stage[stage][usize::from(step > first_finish)].expect("each run has its programs");
-        let end = steps.end.min(until).min(if step == first_finish { step + 1 } else { until });
+        let plain = self.programs.of_stage[stage][0].expect("each run has its program");
+        let end = steps.end.min(until);
         match &self.settled {
             // The idle cells are looked at ever less often, in case they never settle.
             None => {
@@ -201,17 +195,11 @@ impl<'a, T: Value> Runner<'a, T> {
             &Some((since, _)) if step < since => (plain, end.min(since)),
             Some((_, idle)) => {
                 let Programs { order, all, of_stage, .. } = &mut self.programs;
-                let (model, folded) = (self.search.model(), &mut of_stage[stage][2 + usize::from(step > first_finish)]);
-                // The last step may have a gate, and its frame must hold the idle finishes.
+                let (model, folded) = (self.search.model(), &mut of_stage[stage][1]);
+                // The last step may have a gate, or other finishes.
                 let may_fold = step < last;
                 if may_fold && folded.is_none() {
-                    let program = Program::new(
-                        model,
-                        order,
-                        &self.search.timetable.stages()[stage],
-                        step > first_finish,
-                        Some(idle),
-                    );
+                    let program = Program::new(model, order, &self.search.timetable.stages()[stage], Some(idle));
                     *folded = Some(if program.is_some() { all.len() as u32 } else { plain });
                     all.extend(program.map(Arc::new));
                 }

@@ -4,14 +4,16 @@ use super::cells::CellOrder;
 use super::cover::{Load, MOST_LANES, cover};
 use super::ways::{Link, WayIn, ways};
 use crate::buffer::Buffer;
-use crate::{Model, Rate, Stage, Value};
+use crate::vector::pick;
+use crate::{Model, Rate, Stage, Ties, Value};
 
-/// How one vector of cells is computed. It takes its loads and its constants from the program's, in turn.
+/// How one vector of cells is computed. It takes its loads and its constants from the program's, in turn. A permuted load's
+/// first constant is its picks.
 #[derive(Clone, Copy)]
 pub(super) struct Recipe {
     /// Loads of rewards, each with a mask. If there are any, what the lanes earn without them comes first.
     pub(super) reward_loads: u8,
-    /// Whether one load serves every cell that can be reached, just as it is. It then has no constants at all.
+    /// Whether one load serves every cell that can be reached, just as it is. It then has no mask.
     pub(super) is_bare: bool,
     /// Whether a scale and a bonus follow.
     pub(super) is_scaled: bool,
@@ -21,6 +23,12 @@ pub(super) struct Recipe {
     /// Whether they have no offsets, and those after the first are all shifted, or all broadcasts.
     pub(super) are_shifted: bool,
     pub(super) are_broadcast: bool,
+    /// Whether an unreachable total must be raised, lest it sink on every step. A way in that is constant sees to that.
+    pub(super) may_sink: bool,
+    /// Whether a path may finish in some of its cells. If so, a last constant is what that adds.
+    pub(super) finishes: bool,
+    /// Whether the later of two equal finishes is kept.
+    pub(super) is_late: bool,
     /// How many of its pointers are kept.
     pub(super) pointers: u8,
 }
@@ -31,7 +39,7 @@ pub(super) struct Recipe {
 pub(super) struct Program<T> {
     pub(super) order: CellOrder,
     pub(super) depth: usize,
-    /// The first cell that it computes. There is a recipe for each vector from there on, perhaps bar the last.
+    /// The first cell that it computes. There is a recipe for each vector from there on.
     pub(super) first: usize,
     pub(super) recipes: Vec<Recipe>,
     /// Positions count from the step's row of rewards, or from its frame. Each has its pointer, ready to be blended.
@@ -39,8 +47,8 @@ pub(super) struct Program<T> {
     pub(super) constants: Buffer<T>,
     /// How many pointers a step leaves.
     pub(super) pointers: usize,
-    /// Where the pointers of the other finishes begin among those.
-    pub(super) finish_pointers: usize,
+    /// Whether it is one short vector, whose totals come from that vector of the step before and can stay in a register.
+    pub(super) is_held: bool,
     /// For each cell, where in `links` its pointer counts from. A cell before `first` has no pointer, and one link.
     pub(super) first_link: Vec<u32>,
     pub(super) links: Vec<Link>,
@@ -55,48 +63,49 @@ struct Writer<T> {
 
 impl<T: Value> Program<T> {
     /// `idle` is the head of the frame, if that has stopped changing. `None` if a pointer would not fit in a byte.
-    pub(super) fn new(
-        model: &Model<T>,
-        order: &CellOrder,
-        stage: &Stage,
-        may_have_finished: bool,
-        idle: Option<&[T]>,
-    ) -> Option<Self> {
+    pub(super) fn new(model: &Model<T>, order: &CellOrder, stage: &Stage, idle: Option<&[T]>) -> Option<Self> {
         let depth = model.depth();
         i32::try_from((depth + 1).checked_mul(order.frame_len())?).ok()?;
-        let ways = ways(model, order, stage, may_have_finished, idle);
+        let ways = ways(model, order, stage, idle);
         let (mut ways_in, mut earnings) = (vec![&ways[..0]; order.len], vec![None; order.len]);
         ways.chunk_by(|a, b| a.to == b.to).for_each(|cell| ways_in[cell[0].to] = cell);
         for (layer, &rate) in model.layers.iter().enumerate() {
             (0..model.places).for_each(|place| earnings[order.cell(layer, place)] = rate.map(|rate| (place, rate)));
         }
 
+        let mut end_weights = vec![T::NONE; order.len];
+        for place in (0..model.places).filter(|&place| stage.may_finish_at(place)) {
+            stage.last_layers.iter().for_each(|&layer| end_weights[order.cell(layer, place)] = model.end_weight(place));
+        }
+
         let first = if idle.is_some() { order.idle_len } else { 0 };
-        let end = if may_have_finished || stage.finishes() { order.len } else { order.finishes(false) };
         let mut links: Vec<_> =
             ways_in[..first].iter().map(|ways| ways.first().map_or(Link::UNUSED, |way| way.link)).collect();
         let (mut first_link, mut recipes) = (Vec::from_iter(0..first as u32), Vec::new());
         let mut writer = Writer { order: *order, loads: Vec::new(), constants: Vec::new() };
-        for start in (first..end).step_by(order.group) {
-            let before = writer.constants.len();
-            let (reward_loads, is_scaled) = writer.rewards(&earnings[start..start + order.group]);
-            let all_earn =
-                (start..start + order.group).all(|cell| earnings[cell].is_some() || ways_in[cell].is_empty());
-            let is_bare = reward_loads == 1 && !is_scaled && all_earn;
-            if is_bare {
-                writer.constants.truncate(before);
+        for start in (first..order.len).step_by(order.group) {
+            let cells = start..start + order.group;
+            // A permuted load brings 0 to the lanes that earn nothing.
+            let needs_no_mask =
+                order.permutes::<T>() || cells.clone().all(|cell| earnings[cell].is_some() || ways_in[cell].is_empty());
+            let (reward_loads, is_bare, is_scaled) = writer.rewards(&earnings[cells.clone()], needs_no_mask);
+            // The lanes that no way enters take whatever a shifted load brings.
+            let is_held_up = |cell: usize| match ways_in[cell] {
+                [] => order.permutes::<T>() && earnings[cell].is_none(),
+                ways => ways.iter().any(|way| way.is_constant),
+            };
+            let may_sink = !T::ROUNDS && !cells.clone().all(is_held_up);
+            let (brought, has_offsets) = writer.totals(&mut ways_in[cells.clone()]);
+            let finishes = end_weights[cells.clone()].iter().any(|weight| weight.is_reachable());
+            if finishes {
+                writer.constant(end_weights[cells].iter().copied());
             }
-            let (brought, has_offsets) = writer.totals(&mut ways_in[start..start + order.group]);
             for lane in 0..order.group {
                 first_link.push(links.len() as u32);
                 links.extend(brought.iter().skip(lane).step_by(order.group));
             }
-            // Padding needs no pointers, nor do the finishes of its lanes.
-            let real = if start == order.finishes(false) {
-                order.other_cells()
-            } else {
-                order.idle_len + order.other_cells() - start
-            };
+            // Padding needs no pointers.
+            let real = order.idle_len + order.other_cells() - start;
             let (total_loads, pointers): (u8, _) =
                 ((brought.len() / order.group).try_into().ok()?, real.min(order.group) * order.copies);
             let pointers = if start < order.idle_len { order.lanes() } else { pointers } as u8;
@@ -111,6 +120,9 @@ impl<T: Value> Program<T> {
                 has_offsets,
                 are_shifted,
                 are_broadcast,
+                may_sink,
+                finishes,
+                is_late: model.ties == Ties::LatestFinish && start >= order.idle_len,
                 pointers,
             });
         }
@@ -119,7 +131,9 @@ impl<T: Value> Program<T> {
             depth,
             first,
             pointers: recipes.iter().map(|recipe| usize::from(recipe.pointers)).sum(),
-            finish_pointers: (order.idle_len - first + order.other_cells()) * order.copies,
+            is_held: order.permutes::<T>()
+                && depth == 1
+                && matches!(recipes[..], [Recipe { is_bare: true, has_offsets: false, .. }]),
             recipes,
             loads: writer.loads,
             constants: Buffer::from_slice(&writer.constants),
@@ -140,8 +154,12 @@ impl<T: Value> Writer<T> {
     }
 
     /// A cell of several lanes is loaded whole.
-    fn load(&mut self, load: Load, pointer: usize) {
+    fn load(&mut self, load: Load, pointer: usize, positions: impl Iterator<Item = Option<i32>>) {
         let load = match load {
+            Load::Permuted(first) => {
+                self.constant(positions.map(|at| pick(at.map(|at| (at - first) as usize))));
+                load
+            }
             Load::Broadcast(at) | Load::Shifted(at) if self.order.copies > 1 => {
                 Load::Shifted(at * self.order.copies as i32)
             }
@@ -150,29 +168,32 @@ impl<T: Value> Writer<T> {
         self.loads.push((load, T::from_byte(pointer as u8)));
     }
 
-    /// Writes what a vector of cells earn, given each one's place and rate.
-    fn rewards(&mut self, earnings: &[Option<(usize, Rate<T>)>]) -> (u8, bool) {
-        if earnings.iter().all(Option::is_none) {
-            return (0, false);
-        }
-        self.constant(earnings.iter().map(|earning| if earning.is_some() { T::NONE } else { T::ZERO }));
-        let (mut lanes, before) = ([&[][..]; MOST_LANES], self.loads.len());
+    /// Writes what a vector of cells earn, given each one's place and rate. Returns how many loads that takes, whether
+    /// they are bare, and whether they are scaled.
+    fn rewards(&mut self, earnings: &[Option<(usize, Rate<T>)>], needs_no_mask: bool) -> (u8, bool, bool) {
+        let (mut lanes, mut loads) = ([&[][..]; MOST_LANES], Vec::new());
         lanes.iter_mut().zip(earnings).for_each(|(lane, earning)| *lane = earning.as_slice());
-        cover(
-            &mut lanes[..earnings.len()],
-            |&(place, _)| Some(place as i32),
-            |load, brought| {
-                self.load(load, 0);
-                self.constant(brought.iter().map(|earning| if earning.is_some() { T::TOP } else { T::NONE }));
-            },
-        );
+        let position = |&(place, _): &(usize, _)| Some(place as i32);
+        cover(&mut lanes[..earnings.len()], self.order.permutes::<T>(), position, |load, brought| {
+            loads.push((load, brought.to_vec()));
+        });
         let rates = earnings.iter().map(|earning| earning.map_or(Rate::PLAIN, |(_, rate)| rate));
         let is_scaled = rates.clone().any(|rate| rate != Rate::PLAIN);
+        let is_bare = loads.len() == 1 && !is_scaled && needs_no_mask;
+        if !is_bare && !loads.is_empty() {
+            self.constant(earnings.iter().map(|earning| if earning.is_some() { T::NONE } else { T::ZERO }));
+        }
+        for (load, brought) in &loads {
+            self.load(*load, 0, brought.iter().map(|earning| position(earning.as_ref()?)));
+            if !is_bare {
+                self.constant(brought.iter().map(|earning| if earning.is_some() { T::TOP } else { T::NONE }));
+            }
+        }
         if is_scaled {
             self.constant(rates.clone().map(|rate| rate.scale));
             self.constant(rates.map(|rate| rate.bonus));
         }
-        ((self.loads.len() - before) as u8, is_scaled)
+        (loads.len() as u8, is_bare, is_scaled)
     }
 
     /// Writes the ways into a vector of cells. Returns their links, by load and then cell, and whether any has an offset.
@@ -182,8 +203,8 @@ impl<T: Value> Writer<T> {
         let position = |way: &WayIn<T>| {
             (!way.is_constant).then(|| way.link.from as i32 - way.link.arrival().duration as i32 * len)
         };
-        cover(ways_in, position, |load, brought| {
-            self.load(load, links.len() / brought.len());
+        cover(ways_in, self.order.permutes::<T>(), position, |load, brought| {
+            self.load(load, links.len() / brought.len(), brought.iter().map(|way| position(way.as_ref()?)));
             self.constant(brought.iter().map(|way| way.map_or(T::NONE, |way| way.weight)));
             if has_offsets {
                 self.constant(brought.iter().map(|way| way.map_or(T::ZERO, |way| way.offset)));

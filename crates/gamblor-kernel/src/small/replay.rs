@@ -1,16 +1,17 @@
 //! One problem with a small frame: feeding it rewards, and having any step's pointers or totals again.
 
+use super::finish::PathEnd;
 use super::pass::{Programs, Runner};
-use super::walk::{Pointers, Walker, best_finishes, leave_finishes, walk};
+use super::walk::walk;
 use crate::layout::LayerRow;
 use crate::meter::Meter;
 use crate::source::Feed;
 use crate::totals::Totals;
 use crate::trail::Trail;
-use crate::{Search, Stop, Ties, Value};
+use crate::{Search, Stop, Value};
 
 /// Frames are computed this many bytes at a time, which keeps them in the nearest cache.
-const SPAN_BYTES: usize = 8 << 10;
+const SPAN_BYTES: usize = 16 << 10;
 
 /// Past this many bytes, pointers are kept a segment at a time, at the price of computing each step twice.
 const MOST_POINTERS: u64 = 256 << 20;
@@ -19,8 +20,6 @@ pub(crate) struct Replay<'a, T: Value> {
     pass: Runner<'a, T>,
     feed: Feed<'a, T>,
     meter: &'a Meter,
-    /// The rewards of one span, between two vectors of padding.
-    rewards: Vec<T>,
     /// The steps between checkpoints, and the history of each but step 0, if they are wanted.
     segment: usize,
     checkpoints: Option<Vec<T>>,
@@ -28,11 +27,8 @@ pub(crate) struct Replay<'a, T: Value> {
 
 impl<'a, T: Value> Replay<'a, T> {
     fn new(pass: Runner<'a, T>, backwards: bool, meter: &'a Meter, segment: usize, saves: bool) -> Self {
-        let (feed, rewards) = (
-            Feed::new(&pass.search, backwards, true),
-            vec![T::ZERO; pass.span * pass.programs.order.row_len() + 2 * T::LANES],
-        );
-        Self { pass, feed, meter, rewards, segment, checkpoints: saves.then(Vec::new) }
+        let feed = Feed::new(&pass.search, backwards, true);
+        Self { pass, feed, meter, segment, checkpoints: saves.then(Vec::new) }
     }
 
     fn span(search: &Search<T>, programs: &Programs<T>) -> usize {
@@ -98,6 +94,7 @@ impl<'a, T: Value> Replay<'a, T> {
         self.feed.forget();
         self.checkpoints.iter_mut().for_each(Vec::clear);
         self.pass.rewind(0, None);
+        self.pass.records.clear();
         self
     }
 
@@ -122,37 +119,28 @@ impl<'a, T: Value> Replay<'a, T> {
             }
             let until = end.min(next + self.pass.span).min((next / self.segment + 1) * self.segment);
             self.meter.tick(until - next, cost, self.pass.search.source)?;
-            self.feed.copy(next..until, &mut self.rewards[T::LANES..])?;
-            self.pass.advance(until, &self.rewards);
+            self.pass.advance(until, self.feed.padded(next..until)?);
         }
         Ok(())
     }
 
-    pub(crate) fn best_total(&mut self) -> Result<Option<T>, Stop> {
+    fn best_finish(&mut self) -> Result<Option<PathEnd<T>>, Stop> {
         self.compute(self.pass.search.steps() - 1)?;
-        Ok(Some(best_finishes(&self.pass, 0, &mut Vec::new())).filter(|total| total.is_reachable()))
+        Ok(self.pass.records.best(&self.pass.search)[0])
+    }
+
+    pub(crate) fn best_total(&mut self) -> Result<Option<T>, Stop> {
+        Ok(self.best_finish()?.map(|last| last.total))
     }
 
     /// Tells the trail of the best path, as its path 0, and returns its total.
     pub(crate) fn best_path(&mut self, trail: &mut impl Trail) -> Result<Option<T>, Stop> {
-        self.compute(self.pass.search.steps() - 1)?;
-        let mut walkers = Vec::new();
-        let total = best_finishes(&self.pass, 0, &mut walkers);
-        leave_finishes(self, &mut walkers)?;
-        let (is_late, idle_len) =
-            (self.pass.search.model().ties == Ties::LatestFinish, self.pass.programs.order.idle_len);
-        let preference = |walker: &Walker| {
-            (if is_late && walker.cell >= idle_len { !walker.step } else { walker.step }, walker.finish.rank)
-        };
-        let Some(first) = walkers.into_iter().min_by_key(preference) else {
-            return Ok(None);
-        };
-        walk(self, [Walker { path: 0, ..first }], 1, trail)?;
-        Ok(Some(total))
+        let Some(last) = self.best_finish()? else { return Ok(None) };
+        walk(self, Self::back_to, last, trail)?;
+        Ok(Some(last.total))
     }
-}
 
-impl<'a, T: Value> Pointers<'a, T> for Replay<'a, T> {
+    /// The pass, once it holds this step's pointers.
     #[inline]
     fn back_to(&mut self, step: usize) -> Result<&Runner<'a, T>, Stop> {
         if !self.pass.has_pointers_of(step) {

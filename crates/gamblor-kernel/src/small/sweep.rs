@@ -4,136 +4,102 @@
 
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd};
 
-use super::cover::Load;
-use super::program::Program;
+use super::finish::Records;
+use super::program::{Program, Recipe};
+use super::tape::Tape;
 use crate::Value;
 use crate::dispatch::with_vectors;
 use crate::vector::Vector;
 
-/// Room for `steps` steps. Each slice has a vector more at its end, and the first two at their start.
+/// Room for some steps. Each slice has a vector more at its end, and the first two at their start.
 pub(super) struct Room<'a, T> {
-    pub(super) steps: usize,
+    pub(super) steps: Range<usize>,
     /// The program's `depth` frames that came before, and then those to be computed.
     pub(super) frames: &'a mut [T],
     pub(super) rewards: &'a [T],
     pub(super) pointers: &'a mut [u8],
+    pub(super) records: &'a mut Records<T>,
 }
 
 pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, room: Room<T>) {
-    with_vectors!(T, level, simd => if program.order.lanes() == T::LANES {
-        sweep_with::<_, T, T::Vector<_>>(simd, program, room)
+    let (order, recipes) = (&program.order, &program.recipes[..]);
+    with_vectors!(T, level, simd => if const { T::FEW_LANES == T::LANES } || !order.permutes::<T>() {
+        sweep_with::<_, T, T::Vector<_>, false>(simd, program, recipes, room)
+    } else if let (true, &[recipe]) = (program.is_held, recipes) {
+        // Saying what is known of the recipe lets the compiler drop its branches, and unroll the shortest loops.
+        let recipe = Recipe { is_bare: true, has_offsets: false, ..recipe };
+        let unrolled = |total_loads| [Recipe { total_loads, may_sink: false, is_late: false, ..recipe }];
+        match (2 * order.other_cells() <= T::FEW_LANES && !recipe.may_sink && !recipe.is_late, recipe.total_loads) {
+            (true, 2) => sweep_with::<_, T, T::Fewest<_>, true>(simd, program, &unrolled(2), room),
+            (true, 3) => sweep_with::<_, T, T::Fewest<_>, true>(simd, program, &unrolled(3), room),
+            _ => sweep_with::<_, T, T::FewLanes<_>, true>(simd, program, &[recipe], room),
+        }
     } else {
-        sweep_with::<_, T, T::FewLanes<_>>(simd, program, room)
+        sweep_with::<_, T, T::FewLanes<_>, false>(simd, program, recipes, room)
     })
 }
 
-/// # Safety
-/// The lanes that the load names, counted from `origin`, must be readable.
+/// `recipes` are the program's. If it is `HELD`, it must be [one that may be](Program::is_held).
 #[inline(always)]
-unsafe fn load<S: Simd, T: Value, V: Vector<S, T>>(simd: S, origin: *const T, load: Load) -> V {
-    // SAFETY: the caller's promise.
-    unsafe {
-        match load {
-            Load::Shifted(at) => {
-                let first = origin.offset(at as isize);
-                std::hint::assert_unchecked(!first.is_null());
-                V::read(simd, std::slice::from_raw_parts(first, V::LANES), 0)
-            }
-            Load::Broadcast(at) => V::splat(simd, *origin.offset(at as isize)),
-            Load::Zero => V::splat(simd, T::ZERO),
-        }
-    }
-}
-
-/// Reads a vector, and moves past it.
-///
-/// # Safety
-/// There must be one to read.
-#[inline(always)]
-unsafe fn next<S: Simd, T: Value, V: Vector<S, T>>(simd: S, constants: &mut *const T) -> V {
-    // SAFETY: the caller's promise.
-    unsafe { load(simd, std::mem::replace(constants, constants.add(V::LANES)), Load::Shifted(0)) }
-}
-
-#[inline(always)]
-fn sweep_with<S: Simd, T: Value, V: Vector<S, T>>(simd: S, program: &Program<T>, room: Room<T>) {
-    let (frame_len, row_len) = (program.order.frame_len(), program.order.row_len());
-    assert_eq!(program.order.lanes(), V::LANES);
-    assert!(room.frames.len() >= (program.depth + room.steps) * frame_len + 2 * T::LANES);
-    assert!(room.rewards.len() >= room.steps * row_len + 2 * T::LANES);
-    assert!(room.pointers.len() >= room.steps * program.pointers + T::LANES);
+fn sweep_with<S: Simd, T: Value, V: Vector<S, T>, const HELD: bool>(
+    simd: S,
+    program: &Program<T>,
+    recipes: &[Recipe],
+    room: Room<T>,
+) {
+    let (frame_len, row_len, lanes) = (program.order.frame_len(), program.order.row_len(), Tape::<S, T, V>::LANES);
+    assert_eq!(program.order.lanes(), lanes);
+    assert!(room.frames.len() >= (program.depth + room.steps.len()) * frame_len + 2 * T::LANES);
+    assert!(room.rewards.len() >= room.steps.len() * row_len + 2 * T::LANES);
+    assert!(room.pointers.len() >= room.steps.len() * program.pointers + T::LANES);
     let (none, first) = (V::splat(simd, T::NONE), program.first * program.order.copies);
-    let (recipes, all_loads, all_constants) =
-        (&program.recipes[..], program.loads.as_ptr(), program.constants.as_ptr());
+    let start = Tape::<S, T, V>::new(simd, program);
+    let (best_totals, best_steps) = (&mut room.records.totals[..frame_len], &mut room.records.steps[..frame_len]);
+    let (mut step, one) = (V::splat(simd, T::from_count(room.steps.start)), V::splat(simd, T::ONE));
+    // What is held from one step to the next.
+    let mut totals = V::read(simd, room.frames, T::LANES + first);
+    let mut record = (V::read(simd, best_totals, first), V::read(simd, best_steps, first));
 
     // SAFETY: `Program` promises that its recipes take up exactly its loads and constants, of the kinds that they say;
     // that they compute cells of one frame and leave `pointers` pointers; and that no load overhangs its frames or its
-    // row by a vector. The assertions above find that much room for every step. Nothing else refers to the frames or
-    // pointers, which are borrowed mutably.
+    // row by a vector. The assertions above find that much room for every step. Nothing else refers to the frames,
+    // pointers or records, which are borrowed mutably.
     unsafe {
         let mut frame = room.frames.as_mut_ptr().add(T::LANES + program.depth * frame_len);
         let (mut rewards, mut pointers) = (room.rewards.as_ptr().add(T::LANES), room.pointers.as_mut_ptr());
-        for _ in 0..room.steps {
-            let (mut loads, mut constants, mut out) = (all_loads, all_constants, frame.add(first));
+        let (best_totals, best_steps) = (best_totals.as_mut_ptr(), best_steps.as_mut_ptr());
+        let write = |to: *mut T, vector: V| to.copy_from_nonoverlapping(vector.lanes().as_ptr(), V::LANES);
+        for _ in room.steps {
+            let (mut tape, mut at) = (start, first);
             for recipe in recipes {
-                let mut earned = V::splat(simd, T::ZERO);
-                if recipe.is_bare {
-                    earned = load::<S, T, V>(simd, rewards, (*loads).0);
-                    loads = loads.add(1);
-                } else if recipe.reward_loads > 0 {
-                    earned = next(simd, &mut constants);
-                    let end = loads.add(recipe.reward_loads.into());
-                    while loads != end {
-                        earned = earned.max(load::<S, T, V>(simd, rewards, (*loads).0).min(next(simd, &mut constants)));
-                        loads = loads.add(1);
-                    }
-                    if recipe.is_scaled {
-                        let (scale, bonus) = (next(simd, &mut constants), next(simd, &mut constants));
-                        earned = earned.if_above(none, earned.times(scale).plus(bonus), none);
-                    }
+                let earned = tape.earned(recipe, rewards);
+                let (best, pointer) = tape.arrived(recipe, frame, HELD.then_some(totals));
+                totals = best.plus(earned);
+                if !T::ROUNDS && recipe.may_sink {
+                    totals = totals.max(none);
                 }
-
-                let (mut best, mut pointer) = (none, V::splat(simd, T::ZERO));
-                let end = loads.add(recipe.total_loads.into());
-                // The first load has nothing to be compared with, which shortens the chain from one step to the next.
-                if loads != end {
-                    best = load::<S, T, V>(simd, frame, (*loads).0).plus(next(simd, &mut constants));
-                    if T::ROUNDS && recipe.has_offsets {
-                        best = best.plus(next(simd, &mut constants));
-                    }
-                    loads = loads.add(1);
-                }
-                macro_rules! take_each {
-                    ($load:pat => $brought:expr, $has_offsets:expr) => {
-                        while loads != end {
-                            #[allow(irrefutable_let_patterns)]
-                            let $load = (*loads).0 else { std::hint::unreachable_unchecked() };
-                            let mut total = load::<S, T, V>(simd, frame, $brought).plus(next(simd, &mut constants));
-                            if $has_offsets {
-                                total = total.plus(next(simd, &mut constants));
-                            }
-                            pointer = total.if_above(best, V::splat(simd, (*loads).1), pointer);
-                            best = best.max(total);
-                            loads = loads.add(1);
-                        }
-                    };
-                }
-                if const { T::ROUNDS } && recipe.are_broadcast {
-                    take_each!(Load::Broadcast(at) => Load::Broadcast(at), false)
-                } else if recipe.are_shifted {
-                    take_each!(Load::Shifted(at) => Load::Shifted(at), false)
-                } else {
-                    take_each!(any => any, T::ROUNDS && recipe.has_offsets)
-                }
-
-                let totals = if T::ROUNDS { best.plus(earned) } else { best.plus(earned).max(none) };
-                out.copy_from_nonoverlapping(totals.lanes().as_ptr(), V::LANES);
+                write(frame.add(at), totals);
                 pointer.write_bytes(std::slice::from_raw_parts_mut(pointers, V::LANES));
-                (out, pointers) = (out.add(V::LANES), pointers.add(recipe.pointers.into()));
+                if recipe.finishes {
+                    let (best, when) =
+                        if HELD { record } else { (tape.read(best_totals.add(at)), tape.read(best_steps.add(at))) };
+                    let total = totals.plus(tape.constant());
+                    let when = if recipe.is_late {
+                        best.if_above(total, when, step)
+                    } else {
+                        total.if_above(best, step, when)
+                    };
+                    record = (best.max(total), when);
+                    write(best_totals.add(at), record.0);
+                    write(best_steps.add(at), record.1);
+                }
+                (at, pointers) = (at + lanes, pointers.add(recipe.pointers.into()));
             }
-            (frame, rewards) = (frame.add(frame_len), rewards.add(row_len));
+            (frame, rewards, step) = (frame.add(frame_len), rewards.add(row_len), step.plus(one));
         }
     }
 }

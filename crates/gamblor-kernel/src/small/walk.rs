@@ -1,124 +1,135 @@
-//! Following a small frame's pointers back from the last step.
+//! Following a small frame's pointers back from where a path finishes.
 
+use super::cover::MOST_LANES;
+use super::finish::PathEnd;
 use super::pass::Runner;
-use super::program::Program;
 use super::ways::Link;
-use crate::trail::Trail;
+use crate::trail::{Arrival, Steps, Trail};
 use crate::{Stop, Value};
 
-/// Has the pointers of any step, and is quickest if they are asked for from last to first.
-pub(super) trait Pointers<'a, T: Value> {
-    /// The pass, once it holds this step's.
-    fn back_to(&mut self, step: usize) -> Result<&Runner<'a, T>, Stop>;
-}
-
-/// Where one path has got back to.
-#[derive(Clone, Copy)]
-pub(super) struct Walker {
-    /// Which path it is, and so which of each cell's lanes.
-    pub(super) path: usize,
-    pub(super) step: usize,
-    pub(super) cell: usize,
-    /// How it finished.
-    pub(super) finish: Link,
-}
+/// Once in this many steps, a path that has just stayed in its cell has the rest of that run found by a scan. Looking for
+/// runs on every step would be a branch that cannot be predicted.
+const SCAN_EVERY: usize = 32;
 
 /// One stretch's pointers, and what they mean.
-struct PointerReader<'a, T> {
-    first: usize,
-    program: &'a Program<T>,
+#[derive(Clone, Copy)]
+struct Signposts<'a> {
+    first_step: usize,
+    first_cell: usize,
+    /// How many pointers a step has.
+    stride: usize,
     pointers: &'a [u8],
+    first_link: &'a [u32],
+    links: &'a [Link],
 }
 
-impl<'a, T: Value> PointerReader<'a, T> {
+impl<'a> Signposts<'a> {
     #[inline(always)]
-    fn new(pass: &'a Runner<T>, step: usize) -> Self {
+    fn new<T: Value>(pass: &'a Runner<T>, step: usize) -> Self {
         let stretch = pass.stretch_on(step);
         let program = &pass.programs.all[stretch.program as usize];
-        Self { first: stretch.first as usize, program, pointers: &pass.pointers[stretch.pointers..] }
-    }
-}
-
-/// The best total of one path, and a walker in each of the finishes that have it. Those that are idle win a tie.
-pub(super) fn best_finishes<T: Value>(pass: &Runner<T>, path: usize, walkers: &mut Vec<Walker>) -> T {
-    let (order, step, before) = (&pass.programs.order, pass.next - 1, walkers.len());
-    let (frame, mut best) = (pass.frame(step), T::NONE);
-    for is_idle in
-        [true, false].into_iter().filter(|&is_idle| pass.programs.ever_finish() && (!is_idle || order.idle_len > 0))
-    {
-        let cells = order.finishes(is_idle)..order.finishes(is_idle) + order.group;
-        let total = |cell: usize| frame[cell * order.copies + path];
-        let top = cells.clone().map(total).fold(T::NONE, T::or_better);
-        if top.is_reachable() && top > best {
-            best = top;
-            walkers.truncate(before);
-            walkers.extend(cells.filter(|&cell| total(cell) == top).map(|cell| Walker {
-                path,
-                step,
-                cell,
-                finish: Link::UNUSED,
-            }));
+        Self {
+            first_step: stretch.first as usize,
+            first_cell: program.first,
+            stride: program.pointers,
+            pointers: &pass.pointers[stretch.pointers..],
+            first_link: &program.first_link,
+            links: &program.links,
         }
     }
-    best
-}
 
-/// Takes each walker from its finish to the step and cell in which its path finished.
-pub(super) fn leave_finishes<'a, T: Value>(
-    source: &mut impl Pointers<'a, T>,
-    walkers: &mut [Walker],
-) -> Result<(), Stop> {
-    let mut waiting = walkers.len();
-    while let Some(last) = walkers[..waiting].first().map(|walker| walker.step) {
-        let PointerReader { first, program, pointers } = PointerReader::new(source.back_to(last)?, last);
-        let (order, mut index) = (&program.order, 0);
-        while index < waiting {
-            let walker = &mut walkers[index];
-            let at = match walker.cell.checked_sub(order.finishes(false)) {
-                Some(lane) => Some(program.finish_pointers + lane * order.copies),
-                None => walker.cell.checked_sub(program.first).map(|cell| cell * order.copies),
-            };
-            let links = &program.links[program.first_link[walker.cell] as usize..];
-            let link = |step: usize| {
-                links[at.map_or(0, |at| pointers[(step - first) * program.pointers + at + walker.path].into())]
-            };
-            match (first..=last).rev().map(|step| (step, link(step))).find(|(_, link)| link.arrival().duration == 0) {
-                Some((step, finish)) => {
-                    *walker = Walker { step, cell: finish.from as usize, finish, ..*walker };
-                    waiting -= 1;
-                    walkers.swap(index, waiting);
-                }
-                None => (walker.step, index) = (first - 1, index + 1),
+    #[inline(always)]
+    fn on(&self, step: usize) -> &'a [u8] {
+        &self.pointers[(step - self.first_step) * self.stride..]
+    }
+
+    /// One lane's pointer, among those of a step. A cell that has settled has none, and one link.
+    #[inline(always)]
+    fn pointer(&self, pointers: &[u8], cell: usize, (lane, lanes): (usize, usize)) -> u8 {
+        cell.checked_sub(self.first_cell).map_or(0, |cell| pointers[cell * lanes + lane])
+    }
+
+    #[inline(always)]
+    fn link(&self, cell: usize, pointer: u8) -> Link {
+        self.links[self.first_link[cell] as usize + usize::from(pointer)]
+    }
+
+    /// Goes back some way within the stretch, while each link takes one step, so that where to look next is known early.
+    #[inline(never)]
+    fn follow_single_steps(&self, mut step: usize, mut cell: usize, trail: &mut impl Trail) -> (usize, usize) {
+        let Self { first_step, first_cell, stride, .. } = *self;
+        let (until, mut at) =
+            (first_step.max(step.saturating_sub(SCAN_EVERY)), step.wrapping_sub(first_step).wrapping_mul(stride));
+        while step > until && cell >= first_cell {
+            let link = self.link(cell, self.pointers[at + (cell - first_cell)]);
+            if link.arrival().duration != 1 {
+                break;
+            }
+            trail.arrive(0, step, Arrival { duration: 1, ..link.arrival() });
+            (step, cell, at) = (step - 1, link.from as usize, at - stride);
+        }
+        (step, cell)
+    }
+
+    /// Takes those walkers that are on this step over their links. It is a function of its own for the sake of registers.
+    #[inline(never)]
+    fn step_together<T: Value>(&self, step: usize, walkers: &mut [(u32, u32); MOST_LANES], trail: &mut Steps) {
+        let (signposts, pointers) = (*self, self.on(step));
+        for (path, walker) in walkers[..T::LANES].iter_mut().enumerate() {
+            if walker.0 == step as u32 {
+                let cell = walker.1 as usize;
+                let link = signposts.link(cell, signposts.pointer(pointers, cell, (path, T::LANES)));
+                *walker = (step as u32 - link.arrival().duration, link.from);
+                trail.arrive(path, step, link.arrival());
             }
         }
     }
-    Ok(())
+
+    /// How many steps running, just before this one, a cell has the same pointer.
+    fn repeats(&self, step: usize, cell: usize) -> usize {
+        let Some(at) = cell.checked_sub(self.first_cell) else { return step - self.first_step };
+        let earlier = &self.pointers[at..][..(step - self.first_step) * self.stride];
+        let pointer = self.on(step)[at];
+        earlier.rchunks_exact(self.stride).take_while(|pointers| pointers[0] == pointer).count()
+    }
 }
 
-/// Takes walkers that have left their finishes back to step 0. They go in step, so that their loads overlap.
+/// Takes one path back to step 0. `hold` makes the pass hold a step's pointers.
 #[inline(always)]
-pub(super) fn walk<'a, T: Value>(
-    source: &mut impl Pointers<'a, T>,
-    mut walkers: impl AsMut<[Walker]>,
-    copies: usize,
+pub(super) fn walk<'a, T: Value, H>(
+    holder: &mut H,
+    hold: impl Fn(&mut H, usize) -> Result<&Runner<'a, T>, Stop>,
+    last: PathEnd<T>,
     trail: &mut impl Trail,
 ) -> Result<(), Stop> {
-    let walkers = walkers.as_mut();
-    walkers.iter().for_each(|walker| trail.finish(walker.path, walker.step, walker.finish.place.into()));
-    let mut end = walkers.iter().map(|walker| walker.step + 1).max().unwrap_or(0);
-    while end > 0 {
-        let PointerReader { first, program, pointers } = PointerReader::new(source.back_to(end - 1)?, end - 1);
-        let (first_cell, first_link, links) = (program.first, &program.first_link[..], &program.links[..]);
-        for (step, pointers) in (first..end).zip(pointers.chunks_exact(program.pointers.max(1))).rev() {
-            for walker in walkers.iter_mut().filter(|walker| walker.step == step) {
-                let pointer =
-                    pointers.get(walker.cell.wrapping_sub(first_cell).wrapping_mul(copies).wrapping_add(walker.path));
-                let link = links[first_link[walker.cell] as usize + pointer.map_or(0, |&pointer| pointer.into())];
-                trail.arrive(walker.path, step, link.arrival());
-                (walker.step, walker.cell) = (step - link.arrival().duration as usize, link.from as usize);
+    let (mut step, mut cell) = (last.step, last.cell);
+    trail.finish(0, step, last.place as u32);
+    loop {
+        let signposts = Signposts::new(hold(holder, step)?, step);
+        while step >= signposts.first_step {
+            let link = signposts.link(cell, signposts.pointer(signposts.on(step), cell, (0, 1)));
+            let mut arrival = link.arrival();
+            if link.repeats {
+                arrival.duration += signposts.repeats(step, cell) as u32;
             }
+            trail.arrive(0, step, arrival);
+            if arrival.duration == 0 {
+                return Ok(());
+            }
+            (step, cell) = (step - arrival.duration as usize, link.from as usize);
+            (step, cell) = signposts.follow_single_steps(step, cell, trail);
         }
-        end = first;
     }
-    Ok(())
+}
+
+/// Takes a path for each lane back to step 0, given its step and cell. They go in step, so that their loads overlap.
+pub(super) fn walk_together<T: Value>(pass: &Runner<T>, walkers: &mut [(u32, u32); MOST_LANES], trail: &mut Steps) {
+    let mut end = pass.next;
+    while end > 0 {
+        let signposts = Signposts::new(pass, end - 1);
+        for step in (signposts.first_step..end).rev() {
+            signposts.step_together::<T>(step, walkers, trail);
+        }
+        end = signposts.first_step;
+    }
 }

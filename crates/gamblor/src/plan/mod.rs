@@ -26,6 +26,7 @@ pub struct Stay {
 }
 
 impl Stay {
+    #[inline]
     fn of(leg: &Leg) -> Self {
         Self { place: Place(leg.place as usize), first: Step(leg.first as usize), last: Step(leg.last as usize) }
     }

@@ -56,12 +56,18 @@ impl<'a, T: Sum> Rewards<'a, T> {
         value: impl Fn(C) -> T,
     ) -> Result<Vec<T>, usize> {
         let Conversion { minimize, step_cost, .. } = self.conversion;
-        let (mut rewards, mut all_fit) = (vec![T::ZERO; cells.len()], true);
+        let (mut rewards, mut all_fit) = (Vec::with_capacity(cells.len()), true);
         let charge = step_cost.negated();
-        for (reward, &cell) in rewards.iter_mut().zip(cells) {
+        for (reward, &cell) in rewards.spare_capacity_mut().iter_mut().zip(cells) {
             let signed = if minimize { value(cell).negated() } else { value(cell) };
-            *reward = if is_closed(cell) { T::NONE } else { signed.plus(charge) };
+            reward.write(if is_closed(cell) { T::NONE } else { signed.plus(charge) });
             all_fit &= is_closed(cell) | fits(cell);
+        }
+        // SAFETY: the loop has written one for each cell. Filling them with zeros first takes half as long again, and
+        // `collect` is compiled without the instruction set.
+        #[allow(unsafe_code)]
+        unsafe {
+            rewards.set_len(cells.len());
         }
         if all_fit {
             Ok(rewards)
@@ -81,15 +87,17 @@ impl<'a, T: Sum> Rewards<'a, T> {
             .map_or(i128::MAX, |(units, _)| units / 10i128.pow((decimals - format.decimals).into()));
         let (low, high) = (C::try_from(-limit).unwrap_or(least), C::try_from(limit).unwrap_or(greatest));
         let (marks_closed, rescale) = (format.marks_closed, T::rescale(format.decimals, decimals));
+        // Only the common case of 32 bits to 64 has a loop of its own.
+        let is_widened =
+            const { size_of::<C>() == 4 && size_of::<T>() == 8 && !T::ROUNDS } && self.is_direct && !marks_closed;
         Backend::chosen().run(
             #[inline(always)]
             move || {
-                self.convert(
-                    cells,
-                    move |cell| marks_closed & (cell == least),
-                    move |cell| (low <= cell) & (cell <= high),
-                    move |cell| rescale(cell.into()),
-                )
+                let fits = move |cell| (low <= cell) & (cell <= high);
+                if is_widened {
+                    return self.convert(cells, |_| false, fits, move |cell| T::rescale(0, 0)(cell.into()));
+                }
+                self.convert(cells, move |cell| marks_closed & (cell == least), fits, move |cell| rescale(cell.into()))
             },
         )
     }
