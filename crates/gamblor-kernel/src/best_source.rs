@@ -2,19 +2,47 @@
 
 use std::ops::Range;
 
+use crate::dispatch::with_vectors;
 use crate::graph::GraphEdges;
 use crate::layout::LayerRow;
-use crate::{Graph, Value};
+use crate::vector::Vector;
+use crate::{Backend, Graph, Value};
 
 impl<T: Value> Graph<T> {
     /// The best that a move into `target` can bring, with `offset` added, and the lowest place that it can come from. If
     /// that is less than `least`, it may give any total that is less.
     #[inline]
-    pub(crate) fn best_source(&self, target: usize, row: LayerRow<T>, offset: T, least: T) -> (T, usize) {
+    pub(crate) fn best_source(
+        &self,
+        target: usize,
+        row: LayerRow<T>,
+        offset: T,
+        least: T,
+        backend: Backend,
+    ) -> (T, usize) {
         match row.as_slice().map(|totals| &totals[..self.places]) {
+            // Where most steps stay, a glance at the row spares reading a long list of edges.
+            Some(totals) if self.cannot_bring(target, totals, offset, least, backend) => (T::NONE, usize::MAX),
             Some(totals) => self.best_source_by(target, least, |place, weight| totals[place].plus(weight).plus(offset)),
             None => self.best_source_by(target, least, |place, weight| row.at(place).plus(weight).plus(offset)),
         }
+    }
+
+    /// Whether the target has many edges, and not even the best total by the best of them comes to `least`.
+    #[inline]
+    fn cannot_bring(&self, target: usize, totals: &[T], offset: T, least: T, backend: Backend) -> bool {
+        let GraphEdges::Listed(lists) = &self.edges else { return false };
+        if lists.arriving(target).len() < (self.places / 2).max(2 * T::LANES) {
+            return false;
+        }
+        let top = with_vectors!(T, backend.level, simd => {
+            let mut tops = T::Vector::read(simd, totals, totals.len() - T::LANES);
+            for vector in totals.chunks_exact(T::LANES) {
+                tops = tops.max(Vector::read(simd, vector, 0));
+            }
+            tops.greatest()
+        });
+        top.plus(lists.best_weight).plus(offset) < least
     }
 
     /// The same, with the highest such place.

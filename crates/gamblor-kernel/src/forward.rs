@@ -1,11 +1,13 @@
 //! The forward pass over a large frame, which finds the best total and the step on which it is reached.
 
+use std::ops::Range;
+
 use crate::front::Front;
 use crate::layout::LayerRow;
 use crate::meter::Meter;
 use crate::pass::Pass;
 use crate::schedule::afford;
-use crate::{Search, Stage, Stop, Ties, Value};
+use crate::{Backend, Search, Stage, Stop, Ties, Value};
 
 /// Idle layers are tested for having settled once in this many steps, as the test reads them all.
 const SETTLE_EVERY: usize = 8;
@@ -74,7 +76,11 @@ fn best_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle: bool
     let layers = if count > 0 { &stage.last_layers[..] } else { &[] };
     for &layer in layers.iter().filter(|&&layer| (layer < model.idle_layers) == is_idle) {
         let row = pass.layout.row(&pass.frames, step, layer);
-        for place in (0..count).map(|index| places.map_or(index, |places| places[index])) {
+        let mut indices = 0..count;
+        if let Some(totals) = row.as_slice().filter(|_| places.is_none() && model.end.is_none()) {
+            indices = first_greatest(pass.search.settings.backend, &totals[..count]);
+        }
+        for place in indices.map(|index| places.map_or(index, |places| places[index])) {
             let total = row.at(place).plus(model.end_weight(place));
             if total > best.0 || (model.ties.go_by_place() && total == best.0 && place < best.2) {
                 best = (total, layer, place);
@@ -82,6 +88,24 @@ fn best_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle: bool
         }
     }
     best.0.is_reachable().then_some(best)
+}
+
+/// A short run of a row in which its greatest total first appears.
+fn first_greatest<T: Value>(backend: Backend, totals: &[T]) -> Range<usize> {
+    const RUN: usize = 64;
+    let (mut best, mut first) = (T::NONE, 0);
+    if totals.len() > RUN {
+        backend.run(
+            #[inline(always)]
+            || {
+                for (index, run) in totals.chunks(RUN).enumerate() {
+                    let top = run.iter().copied().fold(T::NONE, T::or_better);
+                    (best, first) = if top > best { (top, index * RUN) } else { (best, first) };
+                }
+            },
+        );
+    }
+    first..totals.len().min(first + RUN)
 }
 
 /// A pass that keeps only the frames that the next step reads.

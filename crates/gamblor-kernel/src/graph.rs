@@ -32,6 +32,8 @@ pub(crate) struct Grid<T> {
 pub(crate) struct Lists<T> {
     starts: Vec<usize>,
     edges: Vec<(u32, T)>,
+    /// No move of the graph is better, by an edge or by the floor.
+    pub(crate) best_weight: T,
 }
 
 impl<T> Lists<T> {
@@ -112,14 +114,17 @@ impl<T: Value> Graph<T> {
             return Self { places, duration, edges: GraphEdges::None, floor };
         }
         let mut starts = vec![0; places + 1];
-        edges.iter().for_each(|&(_, target, _)| starts[target as usize] += 1);
+        let mut best_weight = T::NONE;
+        for &(_, target, weight) in edges {
+            (starts[target as usize], best_weight) = (starts[target as usize] + 1, best_weight.or_better(weight));
+        }
         (1..=places).for_each(|place| starts[place] += starts[place - 1]);
         let mut by_target = vec![(0, T::ZERO); edges.len()];
         for &(source, target, weight) in edges.iter().rev() {
             starts[target as usize] -= 1;
             by_target[starts[target as usize]] = (source, weight);
         }
-        Self { places, duration, edges: GraphEdges::Listed(Lists { starts, edges: by_target }), floor }
+        Self { places, duration, edges: GraphEdges::Listed(Lists { starts, edges: by_target, best_weight }), floor }
     }
 
     /// The steps that each move takes.

@@ -8,7 +8,7 @@ use crate::layout::{Idle, Job, Layout, Summary};
 use crate::meter::Meter;
 use crate::source::Feed;
 use crate::team::Team;
-use crate::{Model, Search, Stage, Stop, Value};
+use crate::{Search, Stage, Stop, Value};
 
 /// A model, its rewards, and the frames of its latest steps.
 pub(crate) struct Pass<'a, T: Value> {
@@ -56,7 +56,7 @@ impl<'a, T: Value> Pass<'a, T> {
     #[inline]
     pub(crate) fn advance(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<[T; 2], Stop> {
         self.meter.tick(1, self.layout.cost + 100, self.search.source)?;
-        if step < self.frames.count() {
+        if (1..self.frames.count()).contains(&step) {
             // On first use, while the frame is wanted in cache anyway.
             let frame = self.frames.frame_mut(step);
             if self.front.is_some() { frame.fill(T::NONE) } else { self.layout.prepare(frame) }
@@ -65,7 +65,7 @@ impl<'a, T: Value> Pass<'a, T> {
         let (model, layout, stage) = (self.search.model(), self.layout, self.stage);
         let rewards = self.feed.part(step, until, vectors.filter(|_| layout.is_in_order()))?;
         let summary = if step == 0 {
-            begin(model, layout, stage, &rewards[..model.places], self.frames.frame_mut(0))
+            begin(&self.search, stage, &rewards[..model.places], self.frames.frame_mut(0))
         } else {
             let (view, transitions, last_layers) = (self.frames.view(step), stage.transitions, &self.last_layers[..]);
             let mut compute =
@@ -83,8 +83,11 @@ impl<'a, T: Value> Pass<'a, T> {
         if self.limit.is_some_and(|limit| summary.greatest_reward > limit || summary.least_reward < limit.negated()) {
             return Err(Stop::TooNarrow);
         }
-        if let Some(gate) = &stage.gate {
+        if let Some(gate) = stage.gate.as_ref().filter(|_| step > 0) {
             self.close_all_but(step, gate);
+        }
+        if step == 0 || stage.gate.is_some() {
+            layout.amend(self.frames.frame_mut(step));
         }
         Ok(summary.best)
     }
@@ -110,14 +113,27 @@ impl<'a, T: Value> Pass<'a, T> {
     }
 }
 
-fn begin<T: Value>(model: &Model<T>, layout: &Layout<T>, stage: &Stage, rewards: &[T], frame: &mut [T]) -> Summary<T> {
+/// Computes step 0, at the places that its gate admits.
+fn begin<T: Value>(search: &Search<T>, stage: &Stage, rewards: &[T], frame: &mut [T]) -> Summary<T> {
+    let (model, layout) = (search.model(), search.layout());
     frame.fill(T::NONE);
     for each in &model.transitions[stage.transitions] {
-        for (place, &reward) in rewards.iter().enumerate() {
-            let earned = model.layers[each.to].map_or(T::ZERO, |rate| rate.of(reward));
-            let cell = &mut frame[layout.index(each.to, place)];
-            *cell = cell.or_better(model.begin_weight(place).plus(each.offset).plus(earned));
+        let (rate, offset) = (model.layers[each.to], each.offset);
+        let raise = |cell: &mut T, weight: T, reward: T| {
+            *cell = cell.or_better(weight.plus(offset).plus(rate.map_or(T::ZERO, |rate| rate.of(reward))));
+        };
+        if layout.has_rows() && stage.gate.is_none() && model.begin.is_none() {
+            let row = &mut frame[layout.start_of(each.to)..];
+            row.iter_mut().zip(rewards).for_each(|(cell, &reward)| raise(cell, T::ZERO, reward));
+            continue;
+        }
+        for index in 0..stage.gate.as_ref().map_or(model.places, |gate| gate.len()) {
+            let place = stage.gate.as_ref().map_or(index, |gate| gate[index]);
+            raise(&mut frame[layout.index(each.to, place)], model.begin_weight(place), rewards[place]);
         }
     }
-    Summary::of_rewards(rewards)
+    search.settings.backend.run(
+        #[inline(always)]
+        || Summary::of_rewards(rewards),
+    )
 }

@@ -121,7 +121,9 @@ fn way_in<'m, T: Value>(
             Way::Move(graph) if model.ties == Ties::HighestSource => {
                 model.graphs[graph].highest_best_source(cell.place, row(), way.offset)
             }
-            Way::Move(graph) => model.graphs[graph].best_source(cell.place, row(), way.offset, best_total),
+            Way::Move(graph) => {
+                model.graphs[graph].best_source(cell.place, row(), way.offset, best_total, pass.search.settings.backend)
+            }
         };
         let wins_tie = total == best_total && model.ties.rank(place) < model.ties.rank(best.1.place);
         if total.is_reachable() && (total > best_total || wins_tie) {

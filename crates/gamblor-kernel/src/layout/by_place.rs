@@ -185,6 +185,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         let row = |back: usize, layer: usize| view.cells(back, layer * row_len + self.margin, self.width);
         let (mut summary, mut scaled_at, ops) = (Summary::EMPTY, Rate::PLAIN, &self.ops[job.transitions]);
         let known = if view.is_settled() || job.idle != Idle::Changing { self.idle_layers } else { 0 };
+        let mut wants_range = true;
         for op in ops.iter().skip_while(|op| op.to < known) {
             let (moves_from, rate) =
                 (op.moves_from.filter(|_| op.duration <= view.step), self.layers[op.to].filter(|_| op.is_last));
@@ -197,6 +198,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 (Some(0), Idle::Uniform(total)) => Some(total),
                 (also, _) => also.and_then(|layer| view.settled_total(layer)),
             };
+            let counts = op.is_last && job.last_layers[op.to] == T::TOP;
             let sweep = Sweep {
                 vectors,
                 places: self.places,
@@ -211,9 +213,10 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 rewards: rate.map(|rate| if rate == Rate::PLAIN { rewards } else { (&scaled[..], &scaled[whole..]) }),
                 upcoming: job.rewards.as_ptr().wrapping_add(ahead),
                 out: row(0, op.to),
+                wants_best: counts,
+                wants_range: rate.is_some() && std::mem::take(&mut wants_range),
             };
             let seen = self.shapes[if moves_from.is_some() { op.shape } else { 0 }].sweep(level, &sweep, scratch);
-            let counts = op.is_last && job.last_layers[op.to] == T::TOP;
             summary = summary.merged(Summary::of_sweep(seen, counts.then_some(usize::from(op.to >= self.idle_layers))));
         }
         summary

@@ -15,8 +15,8 @@ pub(super) struct Piece<T> {
 
 /// What one vector of layers is, on every stage.
 pub(super) struct Column<T> {
-    /// 1 in the lanes that earn, with their scales and bonuses.
-    pub(super) earns: Vec<T>,
+    /// 1 in the lanes that earn, unless all do; and their scales and bonuses.
+    pub(super) earns: Option<Vec<T>>,
     pub(super) rates: Option<[Vec<T>; 2]>,
     /// For each group of [`Summary::best`](super::Summary::best), masks of the lanes that are in it.
     pub(super) groups: [Vec<T>; 2],
@@ -25,7 +25,7 @@ pub(super) struct Column<T> {
 /// The ways into one vector of layers, on one stage.
 pub(super) struct Pieces<T> {
     pub(super) pieces: Vec<Piece<T>>,
-    /// Whether every lane earns its rewards as they stand, and has just two ways in: a free stay, and a move of one step.
+    /// Whether every lane has just two ways in: a free stay, and a move of one step.
     /// So it is all along a counter, away from its ends.
     pub(super) is_plain: bool,
 }
@@ -38,7 +38,8 @@ pub(super) fn columns<T: Value>(model: &Model<T>) -> Vec<Column<T>> {
             layers.clone().map(|layer| if (layer < model.idle_layers) == is_idle { T::TOP } else { T::NONE }).collect()
         };
         Column {
-            earns: layers.clone().map(|layer| T::from_count(rate(layer).is_some().into())).collect(),
+            earns: (layers.clone().any(|layer| layer < model.layers.len() && rate(layer).is_none()))
+                .then(|| layers.clone().map(|layer| T::from_count(rate(layer).is_some().into())).collect()),
             rates: (rates.clone().any(|rate| rate != Rate::PLAIN))
                 .then(|| [rates.clone().map(|rate| rate.scale).collect(), rates.map(|rate| rate.bonus).collect()]),
             groups: [true, false].map(group),
@@ -48,8 +49,8 @@ pub(super) fn columns<T: Value>(model: &Model<T>) -> Vec<Column<T>> {
 }
 
 /// For each column, the ways into it in one list of transitions.
-pub(super) fn pieces<T: Value>(model: &Model<T>, list: usize, columns: &[Column<T>]) -> Vec<Pieces<T>> {
-    let of_column = |(index, column): (usize, &Column<T>)| {
+pub(super) fn pieces<T: Value>(model: &Model<T>, list: usize) -> Vec<Pieces<T>> {
+    let of_column = |index: usize| {
         let mut pieces = Vec::<Piece<T>>::new();
         let ways = (0..T::LANES).flat_map(|lane| model.ways_in(list, index * T::LANES + lane));
         for each in ways.filter(|each| each.way != Way::Begin) {
@@ -66,10 +67,8 @@ pub(super) fn pieces<T: Value>(model: &Model<T>, list: usize, columns: &[Column<
         };
         let is_plain = matches!(pieces[..], [Piece { way: Way::Stay, .. }, Piece { way: Way::Move(_), .. }])
             && pieces.iter().all(is_full)
-            && model.stay.is_none()
-            && column.rates.is_none()
-            && !column.earns.contains(&T::ZERO);
+            && model.stay.is_none();
         Pieces { pieces, is_plain }
     };
-    columns.iter().enumerate().map(of_column).collect()
+    (0..model.layers.len().div_ceil(T::LANES)).map(of_column).collect()
 }

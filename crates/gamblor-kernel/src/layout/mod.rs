@@ -6,6 +6,7 @@
 mod by_layer;
 mod by_place;
 mod columns;
+mod spread;
 
 use fearless_simd::Level;
 
@@ -91,6 +92,9 @@ trait Stepper<T>: Send + Sync {
 
     /// Makes the cells of a frame unreachable that a step may read without having written them.
     fn prepare(&self, _frame: &mut [T]) {}
+
+    /// Works out again whatever a frame holds beside its cells, once those have been set by other means than a step.
+    fn amend(&self, _frame: &mut [T]) {}
 }
 
 /// A model compiled for vectors.
@@ -140,6 +144,15 @@ impl<T: Value> Layout<T> {
 
     pub(crate) fn prepare(&self, frame: &mut [T]) {
         self.stepper.prepare(frame);
+    }
+
+    pub(crate) fn amend(&self, frame: &mut [T]) {
+        self.stepper.amend(frame);
+    }
+
+    /// Whether a layer's places lie together, in the caller's order.
+    pub(crate) fn has_rows(&self) -> bool {
+        self.place_stride == 1 && self.is_in_order()
     }
 
     /// Whether a row has the places in the caller's order.

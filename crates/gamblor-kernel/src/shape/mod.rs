@@ -15,8 +15,7 @@ mod sparse;
 use fearless_simd::Level;
 
 pub(crate) use complete::TopTwo;
-use sink::Sink;
-pub(crate) use sink::{Extremes, Sweep};
+pub(crate) use sink::{Extremes, Sink, Sweep};
 pub(crate) use sparse::Numbering;
 
 use crate::dispatch::with_vectors;

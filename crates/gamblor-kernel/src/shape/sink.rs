@@ -1,4 +1,4 @@
-//! The part of the recurrence that is the same for every shape.
+//! The recurrence for a large frame. Each layout and shape works out only what its moves bring, and hands that to it.
 
 use fearless_simd::Simd;
 
@@ -29,9 +29,34 @@ pub(crate) struct Sweep<'a, T> {
     /// Where rewards begin that will be wanted soon. It is only prefetched from, a vector for each one swept.
     pub(crate) upcoming: *const T,
     pub(crate) out: &'a SharedCells<T>,
+    /// Which of the [`Extremes`] are wanted.
+    pub(crate) wants_best: bool,
+    pub(crate) wants_range: bool,
 }
 
 impl<'a, T: Value> Sweep<'a, T> {
+    /// One to which nothing arrives but its moves, and which earns nothing.
+    #[inline(always)]
+    pub(crate) fn bare(vectors: &'a [u32], places: usize, out: &'a SharedCells<T>) -> Self {
+        Self {
+            vectors,
+            places,
+            step: 0,
+            from: &[],
+            margin: 0,
+            offset: None,
+            stay: None,
+            stay_weights: None,
+            also: None,
+            floor: T::NONE,
+            rewards: None,
+            upcoming: out.as_ptr().cast(),
+            out,
+            wants_best: false,
+            wants_range: false,
+        }
+    }
+
     /// How many vectors a row has.
     #[inline(always)]
     pub(super) fn count(&self) -> usize {
@@ -68,14 +93,18 @@ pub(crate) struct Extremes<T> {
     pub(crate) greatest_reward: T,
 }
 
+impl<T: Value> Extremes<T> {
+    const EMPTY: Self = Self { best_total: T::NONE, least_reward: T::ZERO, greatest_reward: T::ZERO };
+}
+
 /// Takes what the moves bring to each vector, and completes and stores it.
-pub(super) struct Sink<'a, S: Simd, T: Value> {
+pub(crate) struct Sink<'a, S: Simd, T: Value> {
     simd: S,
     offset: Option<T>,
     stay: Option<Strip<'a, T>>,
     stay_weights: Option<Strip<'a, T>>,
     also: Option<Strip<'a, T>>,
-    floor: T::Vector<S>,
+    floor: Option<T::Vector<S>>,
     rewards: Option<Strip<'a, T>>,
     out: Output<'a, T>,
     best_total: T::Vector<S>,
@@ -93,7 +122,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
             stay: sweep.stay.map(|row| Strip::new(row, 0, count)),
             stay_weights: sweep.stay_weights.map(|row| Strip::of_values(row, count)),
             also: sweep.also.map(|row| Strip::new(row, 0, count)),
-            floor: Vector::splat(simd, sweep.floor),
+            floor: (!T::ROUNDS || sweep.floor > T::NONE).then_some(Vector::splat(simd, sweep.floor)),
             rewards: sweep.rewards.map(|(row, _)| Strip::of_values(row, sweep.places / T::LANES)),
             out: Output::new(sweep.out, 0, count),
             best_total: Vector::splat(simd, T::NONE),
@@ -104,7 +133,26 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
 
     /// Sweeps with a function that gives what the moves bring to a vector.
     #[inline(always)]
-    pub(super) fn drain(simd: S, sweep: &Sweep<'a, T>, mut moves: impl FnMut(usize) -> T::Vector<S>) -> Extremes<T> {
+    pub(super) fn drain(simd: S, sweep: &Sweep<'a, T>, moves: impl FnMut(usize) -> T::Vector<S>) -> Extremes<T> {
+        let (sink, mut seen) = (Self::drained(simd, sweep, moves), Extremes::EMPTY);
+        // On a short row, these would be a good part of the work.
+        if sweep.wants_best {
+            seen.best_total = sink.best_total.greatest();
+        }
+        if sweep.wants_range {
+            (seen.least_reward, seen.greatest_reward) = (sink.least_reward.least(), sink.greatest_reward.greatest());
+        }
+        seen
+    }
+
+    /// The same, but it returns the best total in each lane.
+    #[inline(always)]
+    pub(crate) fn drain_lanes(simd: S, sweep: &Sweep<'a, T>, moves: impl FnMut(usize) -> T::Vector<S>) -> T::Vector<S> {
+        Self::drained(simd, sweep, moves).best_total
+    }
+
+    #[inline(always)]
+    fn drained(simd: S, sweep: &Sweep<'a, T>, mut moves: impl FnMut(usize) -> T::Vector<S>) -> Self {
         let (mut sink, whole, mut last) = (Self::new(simd, sweep), sweep.places / T::LANES, None);
         let upcoming = sweep.upcoming;
         for vector in sweep.vectors.iter().map(|&vector| vector as usize) {
@@ -122,11 +170,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
         if let Some(best) = last {
             sink.store_last(sweep, best);
         }
-        Extremes {
-            best_total: sink.best_total.greatest(),
-            least_reward: sink.least_reward.least(),
-            greatest_reward: sink.greatest_reward.greatest(),
-        }
+        sink
     }
 
     /// What staying brings to a vector.
@@ -142,11 +186,15 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
     /// The best of all the ways into a vector.
     #[inline(always)]
     fn arrived(&self, vector: usize, mut best: T::Vector<S>) -> T::Vector<S> {
-        best = best.max(self.stayed(vector));
+        if self.stay.is_some() {
+            best = best.max(self.stayed(vector));
+        }
         if let Some(offset) = self.offset {
             best = best.plus(Vector::splat(self.simd, offset));
         }
-        best = best.max(self.floor);
+        if let Some(floor) = self.floor {
+            best = best.max(floor);
+        }
         match self.also {
             Some(also) => best.max(also.get(self.simd, vector)),
             None => best,
@@ -162,7 +210,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
 
     #[inline(always)]
     fn store(&mut self, vector: usize, totals: T::Vector<S>) {
-        let totals = totals.max(Vector::splat(self.simd, T::NONE));
+        let totals = if T::ROUNDS { totals } else { totals.max(Vector::splat(self.simd, T::NONE)) };
         self.best_total = self.best_total.max(totals);
         self.out.set(vector, totals);
     }
