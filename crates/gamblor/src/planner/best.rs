@@ -69,17 +69,19 @@ fn latest(question: &PlanningQuestion, early: &Best) -> Result<Option<Vec<RangeI
 
 /// The best path, with ties as the layers decide them.
 pub(super) fn first_best(question: &PlanningQuestion) -> Result<Option<Best>> {
-    match priced::best_path(question)? {
+    let Some(outline) = &question.outline() else { return Ok(None) };
+    match priced::best_path(question, outline)? {
         PricingOutcome::Settled(best) => Ok(best),
-        PricingOutcome::LeftToTheFullSearch => question.ask(BestPath),
+        PricingOutcome::LeftToTheFullSearch => question.ask_within(outline, BestPath),
     }
 }
 
 /// The best total, or `None` if no path is legal.
 pub(super) fn best_total(question: &PlanningQuestion) -> Result<Option<Number>> {
-    match priced::best_path(question)? {
+    let Some(outline) = &question.outline() else { return Ok(None) };
+    match priced::best_path(question, outline)? {
         PricingOutcome::Settled(best) => Ok(best.map(|best| best.total)),
-        PricingOutcome::LeftToTheFullSearch => question.ask(BestTotal),
+        PricingOutcome::LeftToTheFullSearch => question.ask_within(outline, BestTotal),
     }
 }
 

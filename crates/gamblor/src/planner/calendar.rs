@@ -21,6 +21,7 @@ pub(super) struct Opening {
     /// The longest that may carry a window on, which passes no barred step.
     continuing: usize,
     may_play: bool,
+    may_wait: bool,
     /// The one way that there is, on step 0 or along a settled route.
     only: Option<Way>,
 }
@@ -39,7 +40,11 @@ impl Opening {
 
     #[inline]
     pub(super) fn allows(self, act: Act, duration: usize) -> bool {
-        act == Act::Wait || (self.may_play && (act == Act::Open || duration <= self.continuing))
+        match act {
+            Act::Wait => self.may_wait,
+            Act::Open => self.may_play,
+            Act::Continue => self.may_play && duration <= self.continuing,
+        }
     }
 }
 
@@ -64,6 +69,8 @@ pub(super) struct Dates<'a> {
     pub(super) along: Option<&'a [Leg]>,
     /// The most steps that may follow a path's finish: 0 if paths must run to the last.
     pub(super) most_left: usize,
+    /// Whether step 0 must be played.
+    pub(super) must_begin_playing: bool,
 }
 
 pub(super) struct Calendar {
@@ -111,8 +118,8 @@ impl Calendar {
                 bar.checked_sub(1).map_or(usize::MAX, |before| step + 1 - barred[before].end),
             ];
             let [within, unchecked, longest, continuing] = limits.map(rounded);
-            let mut opening =
-                Opening { within, unchecked, longest, continuing, may_play: own.is_planned && !is_barred, only: None };
+            let (may_play, may_wait) = (own.is_planned && !is_barred, step > 0 || !dates.must_begin_playing);
+            let mut opening = Opening { within, unchecked, longest, continuing, may_play, may_wait, only: None };
             let mut until = [own.steps.end, steps - 1, first_finish, next_gate.map_or(0, |gate| gate.0)]
                 .into_iter()
                 .chain(next_bar.map(|run| if is_barred { run.end } else { run.start }))

@@ -1,7 +1,7 @@
 //! From a problem to the kernel's terms, and back.
 //!
 //! [`rules`] says what must be counted, and [`automaton`] turns that into layers. [`calendar`] says what each step allows.
-//! [`outline`], [`moves`] and [`tariff`] complete the model, [`rewards`] feeds it, and [`question`] picks the type to sum
+//! [`outline`], [`moves`] and [`tariff`] complete the [`model`], [`rewards`] feeds it, and [`question`] picks the type to sum
 //! in. No rule has a solver of its own, though a large count is [`priced`] where that is quicker than its layers.
 
 mod at_once;
@@ -11,10 +11,12 @@ mod blame;
 mod calendar;
 mod cells;
 mod gates;
+mod model;
 mod moves;
 mod outline;
 mod priced;
 mod question;
+mod refusal;
 mod rewards;
 mod rules;
 mod state;

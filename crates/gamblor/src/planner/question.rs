@@ -49,10 +49,8 @@ pub(crate) struct Compiled<'a, T: Sum> {
 impl<T: Sum> Compiled<'_, T> {
     /// Makes the layers and calls the kernel, unless no path through them obeys the rules.
     pub(crate) fn search<R>(&self, entry: impl FnOnce(Search<T>) -> Result<R, Stop>) -> Result<Option<R>, Stop> {
-        let Self { outline, course, tariff, source, settings, .. } = *self;
-        let Some((model, timetable)) = outline.model(course, self.graphs.clone(), self.stay.clone(), tariff) else {
-            return Ok(None);
-        };
+        let Some(automaton) = self.automaton() else { return Ok(None) };
+        let ((model, timetable), &Self { source, settings, .. }) = (self.model(&automaton), self);
         entry(Search { prepared: &Prepared::new(model), timetable: &timetable, source, settings }).map(Some)
     }
 
@@ -99,20 +97,25 @@ impl<'a> PlanningQuestion<'a> {
     }
 
     /// The task's answer, or `None` if no plan is legal.
-    pub(crate) fn ask<K: Task>(&self, mut task: K) -> Result<Option<K::Answer>> {
-        let (table, Some(outline)) = (&self.problem.table, self.outline()) else { return Ok(None) };
+    pub(crate) fn ask<K: Task>(&self, task: K) -> Result<Option<K::Answer>> {
+        self.outline().map_or(Ok(None), |outline| self.ask_within(&outline, task))
+    }
+
+    /// The same, given the question's outline.
+    pub(super) fn ask_within<K: Task>(&self, outline: &Outline, mut task: K) -> Result<Option<K::Answer>> {
+        let table = &self.problem.table;
         let Some(decimals) = self.decimals() else {
-            return self.attempt::<f64, K>(&outline, 0, false, &mut task).map_err(|stop| outline.explain(stop));
+            return self.attempt::<f64, K>(outline, 0, false, &mut task).map_err(|stop| outline.explain(stop));
         };
         // An array of 64-bit integers is summed where it lies, which beats narrowing it first.
         let is_wide = table.format.cell_type == CellType::I64 && !table.format.marks_closed;
         let mut outcome =
-            if is_wide { Err(Stop::TooNarrow) } else { self.attempt::<i32, K>(&outline, decimals, true, &mut task) };
+            if is_wide { Err(Stop::TooNarrow) } else { self.attempt::<i32, K>(outline, decimals, true, &mut task) };
         if matches!(outcome, Err(Stop::TooNarrow)) {
-            outcome = self.attempt::<i64, K>(&outline, decimals, true, &mut task);
+            outcome = self.attempt::<i64, K>(outline, decimals, true, &mut task);
         }
         if matches!(outcome, Err(Stop::TooNarrow)) {
-            outcome = self.attempt::<i128, K>(&outline, decimals, false, &mut task);
+            outcome = self.attempt::<i128, K>(outline, decimals, false, &mut task);
         }
         outcome.map_err(|stop| outline.explain(stop))
     }

@@ -30,13 +30,7 @@ impl<'a, T: Sum> Market<'a, T> {
         priced: Priced,
         terms: &'a Terms,
     ) -> Result<Self, Stop> {
-        let (shared, runs) = relaxed.outline.model_of(
-            relaxed.course,
-            automaton,
-            relaxed.graphs.clone(),
-            relaxed.stay.clone(),
-            relaxed.tariff,
-        );
+        let (shared, runs) = relaxed.model(automaton);
         let (mut timetable, mut transitions, mut period_of_list) = (Timetable::default(), Vec::new(), Vec::new());
         let (mut list_of, mut stage_of, mut period) = (HashMap::default(), HashMap::default(), 0);
         for &(steps, kind) in &relaxed.course.calendar.runs {

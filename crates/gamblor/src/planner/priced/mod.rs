@@ -33,7 +33,7 @@ const PASSES: usize = 20;
 /// The same for moves. Their layers are fewer than the relaxed model's, which must run on after the last window.
 const PASSES_FOR_MOVES: usize = 100;
 
-/// So is one whose layers hold fewer cells than these, on a step and in all, or whose periods are shorter.
+/// Any count is cheaper to keep if the layers hold fewer cells than these, on a step and in all, or periods are shorter.
 const CELLS_A_STEP: u64 = 1 << 11;
 const CELLS_IN_ALL: u64 = 1 << 22;
 const STEPS_A_PERIOD: usize = 128;
@@ -91,15 +91,13 @@ pub(crate) fn choice(question: &PlanningQuestion, outline: &Outline) -> Option<P
     match question.pricing {
         _ if matches!(question.aim, Aim::LatestAlong(_)) => None,
         Pricing::WhereItPays => {
-            let widest =
-                [Priced::Windows, Priced::Played, Priced::Moves].into_iter().max_by_key(|&priced| factor(priced))?;
             let ((each, all), steps) =
                 (cells(question, outline), outline.counters.room.all_steps / question.terms.periods.len());
-            (factor(widest) > if widest == Priced::Moves { PASSES_FOR_MOVES } else { PASSES }
-                && each >= CELLS_A_STEP
-                && all >= CELLS_IN_ALL
-                && steps >= STEPS_A_PERIOD)
-                .then_some(widest)
+            let is_large = each >= CELLS_A_STEP && all >= CELLS_IN_ALL && steps >= STEPS_A_PERIOD;
+            [(Priced::Windows, PASSES), (Priced::Played, PASSES), (Priced::Moves, PASSES_FOR_MOVES)]
+                .into_iter()
+                .filter_map(|(priced, passes)| (is_large && factor(priced) > passes).then_some(priced))
+                .max_by_key(|&priced| factor(priced))
         }
         #[cfg(test)]
         Pricing::Forced(priced) => priced.filter(|&priced| factor(priced) > 1),
@@ -113,8 +111,7 @@ pub(super) enum PricingOutcome {
     LeftToTheFullSearch,
 }
 
-pub(super) fn best_path(question: &PlanningQuestion) -> Result<PricingOutcome> {
-    let Some(outline) = &question.outline() else { return Ok(PricingOutcome::Settled(None)) };
+pub(super) fn best_path(question: &PlanningQuestion, outline: &Outline) -> Result<PricingOutcome> {
     let Some(priced) = choice(question, outline) else { return Ok(PricingOutcome::LeftToTheFullSearch) };
     // There is no point in giving up for a search that would be refused, nor in putting off a refusal that is likely.
     let has_rival = question.pricing == Pricing::WhereItPays && outline.afford::<i64>().is_ok();
@@ -146,7 +143,7 @@ impl Task for RelaxedTask<'_> {
     type Answer = PricingOutcome;
 
     fn run<T: Sum>(&mut self, relaxed: &Compiled<T>) -> Result<Option<PricingOutcome>, Stop> {
-        let Some(automaton) = relaxed.outline.automaton(relaxed.course) else { return Ok(None) };
+        let Some(automaton) = relaxed.automaton() else { return Ok(None) };
         let market = Market::new(relaxed, &automaton, self.priced, self.question.terms)?;
         let Some(prices) = haggle::prices(&market)? else { return Ok(None) };
         search::best_path(self, &market, &automaton, &prices).map(Some)

@@ -200,8 +200,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
             if kind.opening.passage(passage.way, passage.duration) != Some(passage) {
                 continue;
             }
-            let is_open = [Act::Continue, Act::Open, Act::Wait]
-                .map(|act| course.allows(kind.opening, passage.way, passage.duration, act));
+            let is_open = [Act::Continue, Act::Open, Act::Wait].map(|act| kind.opening.allows(act, passage.duration));
             if passage.way == Way::Begin {
                 self.leave(
                     Kept { layer: ROOT, place: 0, total: T::ZERO, crumb: 0 },

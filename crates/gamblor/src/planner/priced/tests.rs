@@ -100,7 +100,9 @@ fn a_priced_count_gives_the_very_path_of_the_full_search() {
                 ..PlanningQuestion::new(problem)
             };
             let forced = PlanningQuestion { pricing: Pricing::Forced(Some(priced)), ..full.clone() };
-            if let PricingOutcome::Settled(found) = best_path(&forced).unwrap() {
+            let outcome =
+                forced.outline().map_or(PricingOutcome::Settled(None), |its| best_path(&forced, &its).unwrap());
+            if let PricingOutcome::Settled(found) = outcome {
                 let parts = |best: Best| (best.total, best.legs, best.runs);
                 settled += u64::from(found.is_some());
                 assert_eq!(found.map(parts), first_best(&full).unwrap().map(parts), "seed {seed}, {:?}", problem.rules);
