@@ -17,7 +17,7 @@ LARGEST_WHOLE = 2**27
 #: Short sequences are decoded side by side, in whole vectors of 8, about this many bytes at a time.
 BATCH_BYTES = 2**22
 
-#: Gives some steps of the sequence at an index of the batch axes, as states × steps.
+#: Gives some steps of the sequence at an index of the batch axes, as states × steps, or as one label's chances.
 Columns: TypeAlias = Callable[[tuple[int, ...], int, int], Array]
 
 _RULES = ("min_stay", "max_moves", "pin", "end")
@@ -78,7 +78,7 @@ class Chain:
             sequence, start = block // len(starts), starts[block % len(starts)]
             source, logs = columns(indices[sequence], start, min(start + size, end)), out[sequence, start - first :]
             if not _probabilities.log_by_step(source, self.tiny, self.log_marginal, logs[:size]):
-                _probabilities.require_range("prob", source, 1, (*indices[sequence], 0, start))
+                _probabilities.require_range("prob", source, 1, (*indices[sequence], *[0] * (source.ndim - 1), start))
 
         threads = int(self.options.get("threads", 0)) if len(starts) > 1 else 1
         _resources.share(fill, range(len(indices) * len(starts)), threads)

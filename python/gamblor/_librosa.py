@@ -1,7 +1,7 @@
 """The decoders of `librosa.sequence` 1.1.
 
-Ties between paths turn on the last bit of each logarithm. So every logarithm here is NumPy's, of the same sum in the
-same type as in librosa, and only the order in memory differs.
+Ties between paths turn on the last bit of each logarithm. So every logarithm here equals NumPy's, of the same sum in
+the same type as in librosa, and only the order in memory differs.
 """
 
 from collections.abc import Mapping
@@ -110,9 +110,8 @@ def viterbi_binary(
     _probabilities.require_sums("transition", matrices, axis=-1)
     marginal, init = _chances("p_state", p_state, labels), _chances("p_init", p_init, labels)
 
-    def pair(index: tuple[int, ...], first: int, end: int) -> Array:
-        block = np.asarray(on[(*index, slice(first, end))])
-        return _off_and_on(_probabilities.require_range("prob", block, 1, (*index, first)))
+    def chances(index: tuple[int, ...], first: int, end: int) -> Array:
+        return np.asarray(on[(*index, slice(first, end))])
 
     alike: dict[tuple[bytes, float, float], list[int]] = {}
     matrices = np.broadcast_to(matrices, (labels, 2, 2))
@@ -121,10 +120,11 @@ def viterbi_binary(
     states, logp = np.empty(on.shape, np.int32), np.empty(on.shape[:-1])
     with resources(stated) as allowed:
         for same in alike.values():
-            model = matrices[same[0]], _off_and_on(marginal[same[0]]), _off_and_on(init[same[0]]), transition_min_prob
+            usually, at_first = (_probabilities.off_and_on(each[same[0]]) for each in (marginal, init))
+            model = matrices[same[0]], usually, at_first, transition_min_prob
             chain = Chain((2, steps), np.dtype(np.float64), *model, stated, allowed)
             indices = [(*index, label) for index in np.ndindex(*batch) for label in same]
-            for index, score, path in chain.decode(pair, indices, _chunk(on)):
+            for index, score, path in chain.decode(chances, indices, _chunk(on)):
                 logp[index], states[index] = score, path
     return (states, logp) if return_logp else states
 
@@ -140,14 +140,6 @@ def _chances(name: str, given: ArrayLike | None, labels: int) -> Array:
     if given is None:
         return np.full(labels, 0.5)
     return _probabilities.require_range(name, _decoder.real(name, np.atleast_1d(_decoder.real(name, given)), (labels,)))
-
-
-def _off_and_on(on: Array) -> Array:
-    """The difference is taken in the caller's type, and only then widened."""
-    pair = np.empty((2, *on.shape))
-    np.subtract(1, on, out=pair[0, ...])
-    pair[1] = on
-    return pair
 
 
 def _decode(

@@ -1,12 +1,13 @@
 """librosa's checks on probabilities, and its logarithms of them, in as few passes over memory as may be."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _decoder, _values
+from . import _decoder, _native, _values
 from ._errors import InputError
 from ._values import Array
 
@@ -55,8 +56,36 @@ def log(name: str, array: Array, tiny: np.floating[Any]) -> Array:
     return sums
 
 
+def off_and_on(on: Array) -> Array:
+    """The difference is taken in the caller's type, and only then widened."""
+    pair = np.empty((2, *on.shape))
+    np.subtract(1, on, out=pair[0, ...])
+    pair[1] = on
+    return pair
+
+
+@cache
+def has_quick_logarithms() -> bool:
+    """Whether the native logarithms are NumPy's. They are the system's, but with AVX-512 NumPy has its own."""
+    if not _native.has_quick_logarithms():
+        return False
+    # Two different logarithms disagree on many of these.
+    sample, logs = np.linspace(1e-3, 1, 2**13), np.empty((2**13, 1))
+    _native.log_by_step(sample[None], 0.0, None, logs)
+    return np.array_equal(logs[:, 0], np.log(sample))
+
+
 def log_by_step(source: Array, tiny: np.floating[Any], log_marginal: Array | None, out: Array) -> bool:
-    """Writes the logarithms of states × steps as steps × states. Without a marginal, it first checks their range."""
+    """Writes the logarithms of states × steps as steps × states, and says whether they are in range or need not be.
+
+    With a marginal they are known to sum to 1. But a flat `source` is the chance of the second of two states.
+    """
+    if source.dtype == np.float64 and source.flags.aligned and has_quick_logarithms():
+        less = None if log_marginal is None else log_marginal.tolist()
+        is_in_range = _native.log_by_step(np.atleast_2d(source), float(tiny), less, out)
+        return is_in_range or (less is not None and source.ndim > 1)
+    if source.ndim == 1:
+        return source.min() >= 0 and source.max() <= 1 and log_by_step(off_and_on(source), tiny, log_marginal, out)
     dtype = sum_type("prob", source.dtype, tiny)
     # NumPy's inner loop runs along a row, and those of a few states are too short to pay for entering it.
     is_by_state = len(source) <= 4

@@ -9,6 +9,7 @@ mod decoder;
 mod edges;
 mod errors;
 mod frame;
+mod logarithms;
 mod plan;
 mod problem;
 mod read;
@@ -25,8 +26,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch, decoder::Decoder, decoder::forced_align, edges::Edges, plan::Plan, problem::Problem,
-        read::Reader, resources::Resources, rules::Rules, table::Table,
+        batch::Batch, decoder::Decoder, decoder::forced_align, edges::Edges, logarithms::has_quick_logarithms,
+        logarithms::log_by_step, plan::Plan, problem::Problem, read::Reader, resources::Resources, rules::Rules,
+        table::Table,
     };
 
     #[pymodule_export]

@@ -3,6 +3,7 @@
 
 mod case;
 mod filter;
+mod logarithm;
 mod plain;
 mod resources;
 mod soundness;
@@ -104,6 +105,30 @@ fn paths_agree_along_a_long_counter() {
     let size = Size { steps: 90, side: 3, layers: 60, duration: 1 };
     paths_agree_on(20, |rng| Case::<i32>::counting(rng, size));
     paths_agree_on(10, |rng| Case::<f64>::counting(rng, size));
+}
+
+fn paths_agree_in_a_register<T: Kernel + Sample>() {
+    for side in [1, 2] {
+        let size = Size { steps: 200, side, layers: 4 - side, duration: 1 };
+        for block_steps in [3, 1_000] {
+            let lent = |case: Case<T>| Case { rewards: Rewards { block_steps, ..case.rewards }, ..case };
+            paths_agree_on(15, |rng| lent(Case::counting(rng, size)));
+            // Among so few places, closed cells would leave these no path.
+            let open = |mut case: Case<T>| {
+                case.rewards.cells.iter_mut().filter(|cell| !cell.is_reachable()).for_each(|cell| *cell = T::ZERO);
+                lent(case)
+            };
+            paths_agree_on(15, |rng| open(Case::decoding(rng, size)));
+            paths_agree_on(15, |rng| open(Case::random(rng, size)));
+        }
+    }
+}
+
+#[test]
+fn paths_agree_through_a_frame_of_a_few_cells() {
+    paths_agree_in_a_register::<i32>();
+    paths_agree_in_a_register::<i64>();
+    paths_agree_in_a_register::<f64>();
 }
 
 #[test]
