@@ -174,3 +174,15 @@ fn steps_that_are_played_across_a_boundary_make_two_windows() {
         assert_eq!(problem.check(&given).unwrap().windows().len(), 2);
     }
 }
+
+#[test]
+fn a_running_windows_past_counts_against_joining_only_that_window() {
+    let lengths = |costs: &[f64]| {
+        let rules = Rules::new().length(..=3).rest(0).windows(..=9).running(2);
+        let plan = problem(&series("A", costs, 0, 60, None), rules).plan().unwrap();
+        Vec::from_iter(plan.windows().iter().map(|window| window.length()))
+    };
+    // It has room for one more step.
+    assert_eq!(lengths(&[-1.0, -1.0]), [1, 1]);
+    assert_eq!(lengths(&[9.0, -1.0, -1.0, -1.0]), [3]);
+}
