@@ -228,3 +228,14 @@ fn a_watcher_sees_progress_and_can_stop_the_work() {
     assert_eq!(problem.plan().unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(problem.regret(|_, _| Ok(())).unwrap_err().kind(), ErrorKind::Cancelled);
 }
+
+#[test]
+fn a_priced_quota_keeps_within_the_memory_however_many_cells_tie() {
+    let plan = |different: i32| {
+        let table = Table::from_cells(Vec::from_iter((0..80_000).map(|step| step * 7_919 % different)), 1).unwrap();
+        let problem = Problem::new(&table, &Edges::line(), &Rules::new().minimize().quota(10_100)).unwrap();
+        problem.with_resources(Resources::new().memory(40 << 20)).plan()
+    };
+    assert_eq!(plan(80_000).unwrap().total(), (0..10_100).sum::<i32>().into());
+    assert_eq!(plan(100).map(|plan| plan.total()).unwrap_err().kind(), ErrorKind::TooLarge);
+}

@@ -169,3 +169,10 @@ fn a_running_window_a_quota_of_0_and_a_period_that_is_passed_over_are_named() {
         assert!(said(rules.clone()).contains(expected), "{}", said(rules));
     }
 }
+
+#[test]
+fn the_default_of_one_window_is_named_where_a_longest_rest_needs_more() {
+    let (table, rules) = (Table::from_rows([[1]; 8]).unwrap(), Rules::new().length(..=2).longest_rest(1));
+    let said = reason(&Problem::new(&table, &Edges::line(), &rules).unwrap());
+    assert!(said.contains("--length ..2, the default --windows 1 and --rest ..1 cannot hold together"), "{said}");
+}
