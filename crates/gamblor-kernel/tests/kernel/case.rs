@@ -146,6 +146,29 @@ impl<T: Sample> Case<T> {
         Self { model, timetable, ..case }
     }
 
+    /// The same, but for one thing that keeps idle totals changing once they are reached, or sets them apart.
+    pub fn disturbed(mut self, rng: &mut ChaCha8Rng) -> Self {
+        let (places, steps) = (self.model.places, self.steps());
+        // Only a window that opens late depends on idle totals that have had time to settle.
+        self.rewards.cells[..steps * 3 / 4 * places].fill(T::NONE);
+        let weights = Some((0..places).map(|_| T::sample(rng.random_range(-3..=0))).collect());
+        match rng.random_range(0..3) {
+            0 => self.model.stay = weights,
+            1 => self.model.begin = weights,
+            _ => {
+                let (pinned, mut timetable) = (steps * 2 / 3, Timetable::default());
+                for step in 0..steps {
+                    let stage = self.timetable.stage_on(step).clone();
+                    let gate = if step == pinned { Some(some_of(rng, places, 0.0)) } else { stage.gate.clone() };
+                    let stage = timetable.add(Stage { gate, ..stage });
+                    timetable.push(stage, 1);
+                }
+                self.timetable = timetable;
+            }
+        }
+        self
+    }
+
     /// One layer that earns on every step, as a decoder has, perhaps with pins.
     pub fn decoding(rng: &mut ChaCha8Rng, most: Size) -> Self {
         let case = Self::random(rng, Size { duration: 1, ..most });

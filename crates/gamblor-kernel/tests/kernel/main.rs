@@ -98,6 +98,7 @@ fn paths_agree_while_they_spread_from_their_start() {
     let size = Size { steps: 60, side: 14, layers: 2, duration: 1 };
     paths_agree_on(40, |rng| Case::<i32>::counting(rng, size));
     paths_agree_on(20, |rng| Case::<f64>::counting(rng, size));
+    paths_agree_on(40, |rng| Case::<i32>::counting(rng, size).disturbed(rng));
 }
 
 #[test]
