@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::buffer::Buffer;
-use crate::layout::Layout;
+use crate::layout::{LayerRow, Layout};
 use crate::pass::Pass;
 use crate::schedule::Schedule;
 use crate::{Stop, Value};
@@ -46,7 +46,8 @@ pub(crate) struct Checkpoints<T> {
     starts: Vec<usize>,
     /// The frames of the segment that was last computed again, from step `first_replayed` on.
     replayed: Stack<T>,
-    replayed_starts: Vec<usize>,
+    /// Where each begins, and whether it is whole, so that it can be read where it lies.
+    replayed_starts: Vec<(usize, bool)>,
     first_replayed: usize,
     /// The earliest step whose frame the pass holds.
     held_from: usize,
@@ -104,7 +105,17 @@ impl<T: Value> Checkpoints<T> {
         }
     }
 
-    /// Makes the pass hold the frame of `step` and those read with it, if that needs no [`replay`](Self::replay), and
+    /// A layer's totals on a step that has been recalled.
+    #[inline]
+    pub(crate) fn row<'a>(&'a self, pass: &'a Pass<T>, step: usize, layer: usize) -> LayerRow<'a, T> {
+        let replayed = self.replayed_starts.get(step.wrapping_sub(self.first_replayed));
+        match (replayed, pass.layout.start_of(layer).checked_sub(pass.frames.settled_len(step))) {
+            (Some(&(start, true)), Some(offset)) => pass.layout.row_from(&self.replayed.cells[start + offset..]),
+            _ => pass.layout.row(&pass.frames, step, layer),
+        }
+    }
+
+    /// Readies the [rows](Self::row) of `step` and those read with it, if that needs no [`replay`](Self::replay), and
     /// says whether it did. Steps are asked for from last to first, with the `vectors` that the last replay was given.
     #[inline]
     pub(crate) fn recall<'v>(
@@ -118,9 +129,9 @@ impl<T: Value> Checkpoints<T> {
             return false;
         }
         for step in wanted.start..wanted.end.min(self.held_from) {
+            let (start, false) = self.replayed_starts[step - self.first_replayed] else { continue };
             let (layout, settled) = (pass.layout, pass.frames.settled_len(step));
-            let (frame, mut cells) =
-                (pass.frames.frame_mut(step), &self.replayed.cells[self.replayed_starts[step - self.first_replayed]..]);
+            let (frame, mut cells) = (pass.frames.frame_mut(step), &self.replayed.cells[start..]);
             runs(layout, settled, vectors(step), |run| {
                 frame[run.clone()].copy_from_slice(cells.split_off(..run.len()).unwrap_or_default())
             });
@@ -146,7 +157,7 @@ impl<T: Value> Checkpoints<T> {
             if step > checkpoint {
                 pass.advance(step, last + 1, vectors(step))?;
             }
-            self.replayed_starts.push(self.replayed.len);
+            self.replayed_starts.push((self.replayed.len, vectors(step).is_none()));
             self.replayed.push(pass, step, vectors(step));
         }
         Ok(())

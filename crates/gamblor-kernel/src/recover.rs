@@ -74,7 +74,7 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
             row.iter().take(model.places.min(MOST_AHEAD)).step_by(T::LANES).for_each(|total| prefetch(total));
         }
         let stage = &search.timetable.stages()[search.timetable.run_on(cell.step, &mut near).1];
-        let (way, before) = way_in(&pass, model.ways_in(stage.transitions, cell.layer), cell);
+        let (way, before) = way_in(&pass, &checkpoints, model.ways_in(stage.transitions, cell.layer), cell);
         let (place, duration) = (cell.place as u32, (cell.step - before.step) as u32);
         trail.arrive(0, cell.step, Arrival { place, duration, is_new: way.way != Way::Stay, mark: way.mark });
         if way.way == Way::Begin {
@@ -108,13 +108,14 @@ fn waits<T: Value>(search: &Search<T>, cell: Waypoint<T>, checkpoint: usize) -> 
 #[inline]
 fn way_in<'m, T: Value>(
     pass: &Pass<T>,
+    checkpoints: &Checkpoints<T>,
     ways_in: &'m [Transition<T>],
     cell: Waypoint<T>,
 ) -> (&'m Transition<T>, Waypoint<T>) {
     let (model, mut best, mut best_total) = (pass.search.model(), (&ways_in[0], cell), T::NONE);
     for way in ways_in {
         let Some(step) = cell.step.checked_sub(model.duration(way.way)) else { continue };
-        let row = || pass.layout.row(&pass.frames, step, way.from);
+        let row = || checkpoints.row(pass, step, way.from);
         let (total, place) = match way.way {
             Way::Begin => (model.begin_weight(cell.place).plus(way.offset), cell.place),
             Way::Stay => (row().at(cell.place).plus(model.stay_weight(cell.place)).plus(way.offset), cell.place),

@@ -43,7 +43,7 @@ impl<T: Value> Totals<T> for (Pass<'_, T>, Checkpoints<T>) {
     }
 
     fn row(&self, step: usize, layer: usize) -> LayerRow<'_, T> {
-        self.0.row(step, layer)
+        self.1.row(&self.0, step, layer)
     }
 }
 

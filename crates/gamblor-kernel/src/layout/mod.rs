@@ -181,11 +181,13 @@ impl<T: Value> Layout<T> {
     /// The totals in this layer on this step.
     #[inline]
     pub(crate) fn row<'a>(&'a self, frames: &'a Frames<T>, step: usize, layer: usize) -> LayerRow<'a, T> {
-        LayerRow {
-            cells: frames.from(step, self.start_of(layer)),
-            stride: self.place_stride,
-            slot_of: self.slot_of.as_deref(),
-        }
+        self.row_from(frames.from(step, self.start_of(layer)))
+    }
+
+    /// The layer that begins with these cells.
+    #[inline]
+    pub(crate) fn row_from<'a>(&'a self, cells: &'a [T]) -> LayerRow<'a, T> {
+        LayerRow { cells, stride: self.place_stride, slot_of: self.slot_of.as_deref() }
     }
 }
 

@@ -20,9 +20,7 @@ pub(super) struct Recipe {
     /// Loads of totals, each with a weight, and with an offset if `has_offsets`.
     pub(super) total_loads: u8,
     pub(super) has_offsets: bool,
-    /// Whether they have no offsets, and those after the first are all shifted, or all broadcasts.
-    pub(super) are_shifted: bool,
-    pub(super) are_broadcast: bool,
+    pub(super) later_loads: LaterLoads,
     /// Whether an unreachable total must be raised, lest it sink on every step. A way in that is constant sees to that.
     pub(super) may_sink: bool,
     /// Whether a path may finish in some of its cells. If so, a last constant is what that adds.
@@ -31,6 +29,16 @@ pub(super) struct Recipe {
     pub(super) is_late: bool,
     /// How many of its pointers are kept.
     pub(super) pointers: u8,
+}
+
+/// What all the loads of totals after the first have in common. Only `Any` have offsets.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LaterLoads {
+    Any,
+    Broadcast,
+    Shifted,
+    /// They are shifted, and their weights are all 0.
+    Free,
 }
 
 /// What [`sweep`](super::sweep) relies on: the recipes take up exactly the loads and the constants. A load of rewards
@@ -95,7 +103,7 @@ impl<T: Value> Program<T> {
                 ways => ways.iter().any(|way| way.is_constant),
             };
             let may_sink = !T::ROUNDS && !cells.clone().all(is_held_up);
-            let (brought, has_offsets) = writer.totals(&mut ways_in[cells.clone()]);
+            let (brought, has_offsets, later_loads) = writer.totals(&mut ways_in[cells.clone()]);
             let finishes = end_weights[cells.clone()].iter().any(|weight| weight.is_reachable());
             if finishes {
                 writer.constant(end_weights[cells].iter().copied());
@@ -109,17 +117,13 @@ impl<T: Value> Program<T> {
             let (total_loads, pointers): (u8, _) =
                 ((brought.len() / order.group).try_into().ok()?, real.min(order.group) * order.copies);
             let pointers = if start < order.idle_len { order.lanes() } else { pointers } as u8;
-            let own = &writer.loads[writer.loads.len() - usize::from(total_loads)..];
-            let are_shifted = !has_offsets && own.iter().skip(1).all(|load| matches!(load.0, Load::Shifted(_)));
-            let are_broadcast = !has_offsets && own.iter().skip(1).all(|load| matches!(load.0, Load::Broadcast(_)));
             recipes.push(Recipe {
                 reward_loads,
                 is_bare,
                 is_scaled,
                 total_loads,
                 has_offsets,
-                are_shifted,
-                are_broadcast,
+                later_loads,
                 may_sink,
                 finishes,
                 is_late: model.ties == Ties::LatestFinish && start >= order.idle_len,
@@ -196,21 +200,33 @@ impl<T: Value> Writer<T> {
         (loads.len() as u8, is_bare, is_scaled)
     }
 
-    /// Writes the ways into a vector of cells. Returns their links, by load and then cell, and whether any has an offset.
-    fn totals(&mut self, ways_in: &mut [&[WayIn<T>]]) -> (Vec<Link>, bool) {
+    /// Writes the ways into a vector of cells. Returns their links, by load and then cell, whether any has an offset,
+    /// and their kind.
+    fn totals(&mut self, ways_in: &mut [&[WayIn<T>]]) -> (Vec<Link>, bool, LaterLoads) {
         let has_offsets = ways_in.iter().any(|ways| ways.iter().any(|way| way.offset != T::ZERO));
         let (len, mut links) = (self.order.len as i32, Vec::new());
+        let (first_load, mut are_free) = (self.loads.len(), !T::ROUNDS);
         let position = |way: &WayIn<T>| {
             (!way.is_constant).then(|| way.link.from as i32 - way.link.arrival().duration as i32 * len)
         };
         cover(ways_in, self.order.permutes::<T>(), position, |load, brought| {
             self.load(load, links.len() / brought.len(), brought.iter().map(|way| position(way.as_ref()?)));
             self.constant(brought.iter().map(|way| way.map_or(T::NONE, |way| way.weight)));
+            are_free &= links.is_empty() || brought.iter().all(|way| way.is_some_and(|way| way.weight == T::ZERO));
             if has_offsets {
                 self.constant(brought.iter().map(|way| way.map_or(T::ZERO, |way| way.offset)));
             }
             links.extend(brought.iter().map(|way| way.map_or(Link::UNUSED, |way| way.link)));
         });
-        (links, has_offsets)
+        let later = self.loads.get(first_load + 1..).unwrap_or_default();
+        let are_all = |kind: fn(&Load) -> bool| !has_offsets && later.iter().all(|load| kind(&load.0));
+        let kind = if are_all(|load| matches!(load, Load::Broadcast(_))) {
+            LaterLoads::Broadcast
+        } else if are_all(|load| matches!(load, Load::Shifted(_))) {
+            if are_free { LaterLoads::Free } else { LaterLoads::Shifted }
+        } else {
+            LaterLoads::Any
+        };
+        (links, has_offsets, kind)
     }
 }

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use fearless_simd::Simd;
 
 use super::cover::Load;
-use super::program::{Program, Recipe};
+use super::program::{LaterLoads, Program, Recipe};
 use crate::Value;
 use crate::vector::Vector;
 
@@ -108,13 +108,14 @@ impl<S: Simd, T: Value, V: Vector<S, T>> Tape<S, T, V> {
     pub(super) unsafe fn arrived(&mut self, recipe: &Recipe, frame: *const T, held: Option<V>) -> (V, V) {
         let (mut best, mut pointer) = (V::splat(self.simd, T::NONE), V::splat(self.simd, T::ZERO));
         macro_rules! take {
-            ($loads:expr, $kind:pat, $has_offsets:expr, $is_first:expr) => {
+            ($loads:expr, $kind:pat, $has_weights:expr, $has_offsets:expr, $is_first:expr) => {
                 for _ in $loads {
                     // SAFETY: the caller's promise, and the recipe's that its loads are of this kind.
                     let (number, total) = unsafe {
                         let (load, number) = *self.loads;
                         std::hint::assert_unchecked(matches!(load, $kind));
-                        let total = self.load(frame, held).plus(self.constant());
+                        let (total, weights) = (self.load(frame, held), self.constant());
+                        let total = if $has_weights { total.plus(weights) } else { total };
                         (number, if T::ROUNDS && $has_offsets { total.plus(self.constant()) } else { total })
                     };
                     if $is_first {
@@ -127,13 +128,16 @@ impl<S: Simd, T: Value, V: Vector<S, T>> Tape<S, T, V> {
             };
         }
         // The first load has nothing to be compared with, which shortens the chain from one step to the next.
-        take!(0..recipe.total_loads.min(1), _, recipe.has_offsets, true);
-        if const { T::ROUNDS && !Self::PERMUTES } && recipe.are_broadcast {
-            take!(1..recipe.total_loads, Load::Broadcast(_), false, false);
-        } else if !Self::PERMUTES && recipe.are_shifted {
-            take!(1..recipe.total_loads, Load::Shifted(_), false, false);
+        take!(0..recipe.total_loads.min(1), _, true, recipe.has_offsets, true);
+        let later = 1..recipe.total_loads;
+        if const { T::ROUNDS && !Self::PERMUTES } && recipe.later_loads == LaterLoads::Broadcast {
+            take!(later, Load::Broadcast(_), true, false, false);
+        } else if const { !T::ROUNDS && !Self::PERMUTES } && recipe.later_loads == LaterLoads::Free {
+            take!(later, Load::Shifted(_), false, false, false);
+        } else if const { !Self::PERMUTES } && recipe.later_loads == LaterLoads::Shifted {
+            take!(later, Load::Shifted(_), true, false, false);
         } else {
-            take!(1..recipe.total_loads, _, recipe.has_offsets, false);
+            take!(later, _, true, recipe.has_offsets, false);
         }
         (best, pointer)
     }
