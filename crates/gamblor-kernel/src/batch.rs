@@ -118,7 +118,7 @@ impl<T: Value> Solver<'_, T> {
             };
             match total {
                 Some(total) => totals[0] = total,
-                None => trail.leave_out(0),
+                None => trail.leave_out(),
             }
         }
         Ok(())

@@ -106,7 +106,7 @@ impl<T: Value> Checkpoints<T> {
     }
 
     /// A layer's totals on a step that has been recalled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row<'a>(&'a self, pass: &'a Pass<T>, step: usize, layer: usize) -> LayerRow<'a, T> {
         let replayed = self.replayed_starts.get(step.wrapping_sub(self.first_replayed));
         match (replayed, pass.layout.start_of(layer).checked_sub(pass.frames.settled_len(step))) {

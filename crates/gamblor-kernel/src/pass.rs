@@ -1,5 +1,6 @@
 //! Computing one step of a large frame after another.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::frames::Frames;
@@ -23,6 +24,7 @@ pub(crate) struct Pass<'a, T: Value> {
     limit: Option<T>,
     /// The stage of the step last computed, and its run of the timetable.
     pub(crate) stage: &'a Stage,
+    stage_steps: Range<usize>,
     near: usize,
     /// Its last layers, as a [`Job`] wants them.
     last_layers: Vec<T>,
@@ -45,6 +47,7 @@ impl<'a, T: Value> Pass<'a, T> {
             meter,
             limit: search.source.limit().filter(|_| !is_scaled),
             stage,
+            stage_steps: 0..0,
             near: 0,
             last_layers,
             team: Team::new(layout, search.steps(), search.settings),
@@ -61,7 +64,9 @@ impl<'a, T: Value> Pass<'a, T> {
             let frame = self.frames.frame_mut(step);
             if self.front.is_some() { frame.fill(T::NONE) } else { self.layout.prepare(frame) }
         }
-        self.enter_stage(step);
+        if !self.stage_steps.contains(&step) {
+            self.enter_stage(step);
+        }
         let (model, layout, stage) = (self.search.model(), self.layout, self.stage);
         let rewards = self.feed.part(step, until, vectors.filter(|_| layout.is_in_order()))?;
         let summary = if step == 0 {
@@ -92,15 +97,15 @@ impl<'a, T: Value> Pass<'a, T> {
         Ok(summary.best)
     }
 
-    #[inline]
     fn enter_stage(&mut self, step: usize) {
         let timetable = self.search.timetable;
-        let stage = &timetable.stages()[timetable.run_on(step, &mut self.near).1];
+        let (steps, stage) = timetable.run_on(step, &mut self.near);
+        let stage = &timetable.stages()[stage];
         if !Arc::ptr_eq(&stage.last_layers, &self.stage.last_layers) {
             self.stage.last_layers.iter().for_each(|&layer| self.last_layers[layer] = T::NONE);
             stage.last_layers.iter().for_each(|&layer| self.last_layers[layer] = T::TOP);
         }
-        self.stage = stage;
+        (self.stage, self.stage_steps) = (stage, steps);
     }
 
     fn close_all_but(&mut self, step: usize, gate: &[usize]) {

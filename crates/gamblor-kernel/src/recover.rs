@@ -23,7 +23,7 @@ struct Waypoint<T> {
     total: T,
 }
 
-/// Tells the trail of the best path, as its path 0, and returns its total.
+/// Tells the trail of the best path, and returns its total.
 pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> Result<Option<T>, Stop> {
     let (model, layout, schedule) = (search.model(), search.layout(), Schedule::new(&search, true)?);
     let meter = Meter::new(search.steps() * schedule.passes());
@@ -43,11 +43,13 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
     let mut cell =
         Waypoint { step: finish.step, layer, place, total: layout.row(&pass.frames, finish.step, layer).at(place) };
     let (mut cone, mut near) = (Cone::default(), 0);
+    // The ways into one layer, and the step since which they have been the same.
+    let mut known = (usize::MAX, layer, &[][..]);
     let reads_whole_rows = model
         .graphs
         .iter()
         .any(|graph| graph.floor.is_some() || graph.edge_count() / model.places > model.places / T::LANES);
-    trail.finish(0, finish.step, place as u32);
+    trail.finish(finish.step, place as u32);
     loop {
         if cell.step > 0 && !checkpoints.recall(&mut pass, cell.step - 1, |step| cone.on(step)) {
             let checkpoint = checkpoints.before(cell.step - 1);
@@ -56,7 +58,6 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
             {
                 let duration = (cell.step - checkpoint) as u32;
                 trail.arrive(
-                    0,
                     cell.step,
                     Arrival { place: cell.place as u32, duration, is_new: false, mark: Mark::Outside },
                 );
@@ -73,10 +74,13 @@ pub(crate) fn best_path<T: Value>(search: Search<T>, trail: &mut dyn Trail) -> R
             let row = pass.frames.from(cell.step - ROWS_AHEAD, layout.start_of(cell.layer));
             row.iter().take(model.places.min(MOST_AHEAD)).step_by(T::LANES).for_each(|total| prefetch(total));
         }
-        let stage = &search.timetable.stages()[search.timetable.run_on(cell.step, &mut near).1];
-        let (way, before) = way_in(&pass, &checkpoints, model.ways_in(stage.transitions, cell.layer), cell);
+        if cell.step < known.0 || cell.layer != known.1 {
+            let (steps, stage) = search.timetable.run_on(cell.step, &mut near);
+            known = (steps.start, cell.layer, model.ways_in(search.timetable.stages()[stage].transitions, cell.layer));
+        }
+        let (way, before) = way_in(&pass, &checkpoints, known.2, cell);
         let (place, duration) = (cell.place as u32, (cell.step - before.step) as u32);
-        trail.arrive(0, cell.step, Arrival { place, duration, is_new: way.way != Way::Stay, mark: way.mark });
+        trail.arrive(cell.step, Arrival { place, duration, is_new: way.way != Way::Stay, mark: way.mark });
         if way.way == Way::Begin {
             return Ok(Some(finish.total));
         }
@@ -115,15 +119,15 @@ fn way_in<'m, T: Value>(
     let (model, mut best, mut best_total) = (pass.search.model(), (&ways_in[0], cell), T::NONE);
     for way in ways_in {
         let Some(step) = cell.step.checked_sub(model.duration(way.way)) else { continue };
-        let row = || checkpoints.row(pass, step, way.from);
+        let row = checkpoints.row(pass, step, if way.way == Way::Begin { way.to } else { way.from });
         let (total, place) = match way.way {
             Way::Begin => (model.begin_weight(cell.place).plus(way.offset), cell.place),
-            Way::Stay => (row().at(cell.place).plus(model.stay_weight(cell.place)).plus(way.offset), cell.place),
+            Way::Stay => (row.at(cell.place).plus(model.stay_weight(cell.place)).plus(way.offset), cell.place),
             Way::Move(graph) if model.ties == Ties::HighestSource => {
-                model.graphs[graph].highest_best_source(cell.place, row(), way.offset)
+                model.graphs[graph].highest_best_source(cell.place, row, way.offset)
             }
             Way::Move(graph) => {
-                model.graphs[graph].best_source(cell.place, row(), way.offset, best_total, pass.search.settings.backend)
+                model.graphs[graph].best_source(cell.place, row, way.offset, best_total, pass.search.settings.backend)
             }
         };
         let wins_tie = total == best_total && model.ties.rank(place) < model.ties.rank(best.1.place);
@@ -131,7 +135,7 @@ fn way_in<'m, T: Value>(
             let before = if way.way == Way::Begin {
                 cell
             } else {
-                Waypoint { step, layer: way.from, place, total: row().at(place) }
+                Waypoint { step, layer: way.from, place, total: row.at(place) }
             };
             (best, best_total) = ((way, before), total);
         }

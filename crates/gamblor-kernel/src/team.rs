@@ -62,8 +62,16 @@ impl<'a, T: Value> Team<'a, T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&mut self, job: &Job<T>) -> Summary<T> {
+        if let (TeamTrial::Over, [Part(alone)]) = (self.trial, &mut self.parts[..]) {
+            let workspace = alone.get_mut().unwrap_or_else(PoisonError::into_inner);
+            return self.layout.step(self.settings.backend.level, job, workspace);
+        }
+        self.time_or_share(job)
+    }
+
+    fn time_or_share(&mut self, job: &Job<T>) -> Summary<T> {
         let (layout, level) = (self.layout, self.settings.backend.level);
         let is_large = 8 * job.vectors.len() > layout.vectors.len();
         let began = (is_large && !matches!(self.trial, TeamTrial::Over)).then(Instant::now);

@@ -39,10 +39,10 @@ pub struct Arrival {
     pub mark: Mark,
 }
 
-/// Is told of one or more paths, each from its finish back to step 0.
+/// Is told of a path, from its finish back to step 0.
 pub(crate) trait Trail {
-    fn finish(&mut self, path: usize, step: usize, place: u32);
-    fn arrive(&mut self, path: usize, step: usize, arrival: Arrival);
+    fn finish(&mut self, step: usize, place: u32);
+    fn arrive(&mut self, step: usize, arrival: Arrival);
 }
 
 /// One path, as its legs and windows.
@@ -94,12 +94,12 @@ impl Legs {
 }
 
 impl Trail for Legs {
-    fn finish(&mut self, _: usize, step: usize, _: u32) {
+    fn finish(&mut self, step: usize, _: u32) {
         self.window_last = step as u32;
     }
 
     #[inline(always)]
-    fn arrive(&mut self, _: usize, step: usize, arrival: Arrival) {
+    fn arrive(&mut self, step: usize, arrival: Arrival) {
         self.take(step, arrival);
     }
 }
@@ -120,24 +120,24 @@ impl Steps<'_> {
         self.in_window[at + 1 - duration as usize..at].fill(mark == Mark::Continues);
     }
 
-    /// Says that there is no such path.
-    pub(crate) fn leave_out(&mut self, path: usize) {
-        self.places[path * self.steps..][..self.steps].fill(-1);
+    /// Says that there is no path.
+    pub(crate) fn leave_out(&mut self) {
+        self.places.fill(-1);
     }
 }
 
+/// For one path.
 impl Trail for Steps<'_> {
     #[inline]
-    fn finish(&mut self, path: usize, step: usize, place: u32) {
-        self.places[path * self.steps..][step + 1..self.steps].fill(place as i32);
+    fn finish(&mut self, step: usize, place: u32) {
+        self.places[step + 1..].fill(place as i32);
     }
 
     #[inline(always)]
-    fn arrive(&mut self, path: usize, step: usize, Arrival { place, duration, is_new, mark }: Arrival) {
-        let at = path * self.steps + step;
-        (self.places[at], self.in_window[at]) = (place as i32, mark != Mark::Outside);
+    fn arrive(&mut self, step: usize, Arrival { place, duration, is_new, mark }: Arrival) {
+        (self.places[step], self.in_window[step]) = (place as i32, mark != Mark::Outside);
         if duration > 1 {
-            self.fill_before(at, Arrival { place, duration, is_new, mark });
+            self.fill_before(step, Arrival { place, duration, is_new, mark });
         }
     }
 }

@@ -62,5 +62,6 @@ pub(crate) fn column(py: Python<'_>, numbers: &[Number]) -> PyResult<Py<PyAny>> 
 
 /// The nearest double, or NaN for no number.
 pub(crate) fn double(number: Option<Number>) -> f64 {
-    number.map_or(f64::NAN, Number::to_f64)
+    let narrow = number.and_then(|number| i64::try_from(whole(number)?).ok());
+    narrow.map_or_else(|| number.map_or(f64::NAN, Number::to_f64), |integer| integer as f64)
 }

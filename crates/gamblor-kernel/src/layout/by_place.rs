@@ -29,6 +29,7 @@ struct Op<T> {
     also: Option<usize>,
     /// Only a layer's last sweep adds what it earns, and counts towards [`Summary::best`].
     is_last: bool,
+    rate: Option<Rate<T>>,
 }
 
 struct ByPlace<T> {
@@ -39,7 +40,6 @@ struct ByPlace<T> {
     shapes: Vec<Box<dyn Shape<T>>>,
     /// For each list of transitions.
     ops: Vec<Vec<Op<T>>>,
-    layers: Vec<Option<Rate<T>>>,
     idle_layers: usize,
     is_scaled: bool,
     stay_weights: Option<Vec<T>>,
@@ -79,8 +79,7 @@ pub(super) fn build<T: Value>(model: &Model<T>, choices: &[SweepChoice<T>], cost
     let place_in = |slot: usize| numbering.as_ref().map_or(slot, |numbering| numbering.place_in[slot] as usize);
     let stay_weights = (model.stay.as_ref())
         .map(|weights| (0..width).map(|slot| if slot < places { weights[place_in(slot)] } else { T::NONE }).collect());
-    let (row_len, layers, idle_layers, is_scaled) =
-        (width + 2 * margin, model.layers.clone(), model.idle_layers, model.is_scaled());
+    let (row_len, idle_layers, is_scaled) = (width + 2 * margin, model.idle_layers, model.is_scaled());
     Layout {
         frame_len: model.layers.len() * row_len,
         idle_len: model.idle_layers * row_len,
@@ -97,7 +96,6 @@ pub(super) fn build<T: Value>(model: &Model<T>, choices: &[SweepChoice<T>], cost
             width,
             shapes,
             ops,
-            layers,
             idle_layers,
             is_scaled,
             stay_weights,
@@ -131,6 +129,7 @@ fn compile<T: Value>(model: &Model<T>, list: usize, shapes_of_graph: &[Range<usi
             offset,
             also: also.replace(to),
             is_last: false,
+            rate: None,
         };
         for moves in own {
             let Way::Move(graph) = moves.way else { continue };
@@ -150,7 +149,8 @@ fn compile<T: Value>(model: &Model<T>, list: usize, shapes_of_graph: &[Range<usi
         if ops.len() == first {
             ops.push(op(0, None, 1, None, T::ZERO));
         }
-        ops.last_mut().expect("the layer has a sweep").is_last = true;
+        let last = ops.last_mut().expect("the layer has a sweep");
+        (last.is_last, last.rate) = (true, model.layers[to]);
     }
     ops
 }
@@ -186,9 +186,8 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         let (mut summary, mut scaled_at, ops) = (Summary::EMPTY, Rate::PLAIN, &self.ops[job.transitions]);
         let known = if view.is_settled() || job.idle != Idle::Changing { self.idle_layers } else { 0 };
         let mut wants_range = true;
-        for op in ops.iter().skip_while(|op| op.to < known) {
-            let (moves_from, rate) =
-                (op.moves_from.filter(|_| op.duration <= view.step), self.layers[op.to].filter(|_| op.is_last));
+        for op in &ops[ops.iter().take_while(|op| op.to < known).count()..] {
+            let (moves_from, rate) = (op.moves_from.filter(|_| op.duration <= view.step), op.rate);
             if let Some(rate) = rate.filter(|&rate| rate != Rate::PLAIN && rate != scaled_at) {
                 scale(level, rate, vectors, rewards.0, scaled);
                 scaled_at = rate;
@@ -217,7 +216,10 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 wants_range: rate.is_some() && std::mem::take(&mut wants_range),
             };
             let seen = self.shapes[if moves_from.is_some() { op.shape } else { 0 }].sweep(level, &sweep, scratch);
-            summary = summary.merged(Summary::of_sweep(seen, counts.then_some(usize::from(op.to >= self.idle_layers))));
+            if counts || sweep.wants_range {
+                let group = counts.then_some(usize::from(op.to >= self.idle_layers));
+                summary = summary.merged(Summary::of_sweep(seen, group));
+            }
         }
         summary
     }

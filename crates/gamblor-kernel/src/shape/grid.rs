@@ -53,10 +53,13 @@ impl<T: Value> Shifts<T> {
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, diagonals: bool) -> Extremes<T> {
         let (first_columns, has_left, width) =
             (&self.first_columns[..sweep.count()], &self.has_left[..], self.grid.columns as isize);
-        let (up_left, up, up_right) = (sweep.shifted(-width - 1), sweep.shifted(-width), sweep.shifted(-width + 1));
+        let side = isize::from(diagonals);
+        let (up_left, up, up_right) =
+            (sweep.shifted(-width - side), sweep.shifted(-width), sweep.shifted(-width + side));
         let (weight, left, right) =
             (T::Vector::<S>::splat(simd, self.grid.weight), sweep.shifted(-1), sweep.shifted(1));
-        let (down_left, down, down_right) = (sweep.shifted(width - 1), sweep.shifted(width), sweep.shifted(width + 1));
+        let (down_left, down, down_right) =
+            (sweep.shifted(width - side), sweep.shifted(width), sweep.shifted(width + side));
         Sink::drain(
             simd,
             sweep,

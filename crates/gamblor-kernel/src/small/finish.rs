@@ -37,20 +37,21 @@ impl<T: Value> PathEnd<T> {
 }
 
 /// Two frames, in whole vectors: each cell's best finish so far, and its step.
-pub(super) struct Records<T> {
+pub(super) struct BestFinishes<T> {
     pub(super) totals: Buffer<T>,
     pub(super) steps: Buffer<T>,
     order: CellOrder,
 }
 
-impl<T: Value> Records<T> {
+impl<T: Value> BestFinishes<T> {
     pub(super) fn new(order: CellOrder) -> Self {
         let frame = |value| Buffer::filled(order.frame_len().next_multiple_of(T::LANES), value);
         Self { totals: frame(T::NONE), steps: frame(T::ZERO), order }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.totals.fill(T::NONE);
+    /// Forgets those of the cells from `first` on.
+    pub(super) fn clear_from(&mut self, first: usize) {
+        self.totals[first * self.order.copies..].fill(T::NONE);
     }
 
     /// The best finish of each problem that has one.

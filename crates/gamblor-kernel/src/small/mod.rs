@@ -33,7 +33,7 @@ pub(crate) use side_by_side::SideBySide;
 
 use crate::{Lanes, Model, Search, Stage, Value, Way};
 
-/// A stage with more ways than this is never written out.
+/// A stage with more ways than this is never written out. Nor is a frame of more cells, so a link can number them.
 const MOST_WAYS: usize = 1 << 14;
 
 /// How many programs are remembered. Only pins and ends, which differ from call to call, make many.

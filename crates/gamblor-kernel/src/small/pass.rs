@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::cells::CellOrder;
-use super::finish::Records;
+use super::finish::BestFinishes;
 use super::program::Program;
 use super::sweep::{Room, sweep};
 use crate::buffer::Buffer;
@@ -12,6 +12,9 @@ use crate::{Search, Stop, Value};
 
 /// Fewer steps than this would not repay writing the programs again for settled idle layers.
 const WORTH_SETTLING: usize = 512;
+
+/// A rehearsal gives up at this many programs.
+const MOST_SCRIPTED: u32 = 256;
 
 /// The programs of one timetable.
 #[derive(Clone)]
@@ -72,8 +75,10 @@ pub(super) struct Runner<'a, T: Value> {
     /// The step from which the idle cells are worth watching; and once they have settled, since when, and their totals.
     calm_from: usize,
     settled: Option<(usize, Vec<T>)>,
+    /// If it has [rehearsed](Self::rehearse): for each step, its program and the step up to which that holds.
+    script: Vec<(u32, usize)>,
     /// They are right once the last step has been computed, until some step is computed again.
-    pub(super) records: Records<T>,
+    pub(super) records: BestFinishes<T>,
 }
 
 impl<'a, T: Value> Runner<'a, T> {
@@ -102,7 +107,8 @@ impl<'a, T: Value> Runner<'a, T> {
             last_stretch: Cell::new(0),
             calm_from: if settles { search.timetable.calm_from(model).max(model.depth()) } else { usize::MAX },
             settled: None,
-            records: Records::new(order),
+            script: Vec::new(),
+            records: BestFinishes::new(order),
             search,
             programs,
         })
@@ -180,10 +186,37 @@ impl<'a, T: Value> Runner<'a, T> {
         }
     }
 
+    /// Runs every step once, and makes constants of the idle totals on each, as no rewards change them. Later runs then
+    /// never compute those. Every move must take one step, and the idle layers must not be left to settle.
+    pub(super) fn rehearse(&mut self, any_rewards: &[T]) {
+        let (search, order) = (self.search, self.programs.order);
+        let (mut chosen, mut before, mut near) = (Vec::new(), (usize::MAX, Vec::new()), 0);
+        for step in 0..search.steps() {
+            let (stage, all) = (search.timetable.run_on(step, &mut near).1, self.programs.all.len() as u32);
+            let now = (stage, self.history()[..order.idle_len * order.copies].to_vec());
+            if now != before {
+                let idle = (step > 0).then_some(&now.1[..]);
+                let program = Program::new(search.model(), &order, &search.timetable.stages()[stage], idle);
+                let Some(program) = program.filter(|_| all < MOST_SCRIPTED) else { return };
+                self.programs.all.push(Arc::new(program));
+            }
+            chosen.push(self.programs.all.len() as u32 - 1);
+            self.advance(step + 1, any_rewards);
+            before = now;
+        }
+        for run in chosen.chunk_by(|a, b| a == b) {
+            let end = self.script.len() + run.len();
+            self.script.resize(end, (run[0], end));
+        }
+    }
+
     /// The program for the next step, and the step up to which it holds. It readies the history for that program.
     #[inline]
     fn choose(&mut self, until: usize) -> (u32, usize) {
         let (step, last) = (self.next, self.search.steps() - 1);
+        if let Some(&(program, end)) = self.script.get(step) {
+            return (program, end.min(until));
+        }
         let (steps, stage) = self.search.timetable.run_on(step, &mut self.near);
         let plain = self.programs.of_stage[stage][0].expect("each run has its program");
         let end = steps.end.min(until);

@@ -57,7 +57,8 @@ pub(super) struct Program<T> {
     pub(super) pointers: usize,
     /// Whether it is one short vector, whose totals come from that vector of the step before and can stay in a register.
     pub(super) is_held: bool,
-    /// For each cell, where in `links` its pointer counts from. A cell before `first` has no pointer, and one link.
+    /// For each cell, where in `links` its pointer counts from; any pointer that it can have finds one. A cell before
+    /// `first` has no pointer and one link, which any pointer of cell `first` finds too.
     pub(super) first_link: Vec<u32>,
     pub(super) links: Vec<Link>,
 }
@@ -70,9 +71,11 @@ struct Writer<T> {
 }
 
 impl<T: Value> Program<T> {
-    /// `idle` is the head of the frame, if that has stopped changing. `None` if a pointer would not fit in a byte.
+    /// `idle` is the head of the frame, if that has stopped changing. `None` if a pointer would not fit in a byte, or
+    /// a duration in a link.
     pub(super) fn new(model: &Model<T>, order: &CellOrder, stage: &Stage, idle: Option<&[T]>) -> Option<Self> {
         let depth = model.depth();
+        u16::try_from(depth).ok()?;
         i32::try_from((depth + 1).checked_mul(order.frame_len())?).ok()?;
         let ways = ways(model, order, stage, idle);
         let (mut ways_in, mut earnings) = (vec![&ways[..0]; order.len], vec![None; order.len]);
@@ -87,9 +90,7 @@ impl<T: Value> Program<T> {
         }
 
         let first = if idle.is_some() { order.idle_len } else { 0 };
-        let mut links: Vec<_> =
-            ways_in[..first].iter().map(|ways| ways.first().map_or(Link::UNUSED, |way| way.link)).collect();
-        let (mut first_link, mut recipes) = (Vec::from_iter(0..first as u32), Vec::new());
+        let (mut links, mut first_link, mut recipes) = (Vec::new(), vec![0; first], Vec::<Recipe>::new());
         let mut writer = Writer { order: *order, loads: Vec::new(), constants: Vec::new() };
         for start in (first..order.len).step_by(order.group) {
             let cells = start..start + order.group;
@@ -115,7 +116,7 @@ impl<T: Value> Program<T> {
             // Padding needs no pointers.
             let real = order.idle_len + order.other_cells() - start;
             let (total_loads, pointers): (u8, _) =
-                ((brought.len() / order.group).try_into().ok()?, real.min(order.group) * order.copies);
+                ((brought.len() / order.group).try_into().ok()?, real.clamp(1, order.group) * order.copies);
             let pointers = if start < order.idle_len { order.lanes() } else { pointers } as u8;
             recipes.push(Recipe {
                 reward_loads,
@@ -130,6 +131,12 @@ impl<T: Value> Program<T> {
                 pointers,
             });
         }
+        for (first_link, ways) in first_link.iter_mut().zip(&ways_in[..first]) {
+            *first_link = links.len() as u32;
+            let link = ways.first().map_or(Link::UNUSED, |way| way.link);
+            links.extend(std::iter::repeat_n(link, recipes[0].total_loads.max(1).into()));
+        }
+        links.push(Link::UNUSED);
         Some(Self {
             order: *order,
             depth,

@@ -94,7 +94,7 @@ impl<'a, T: Value> Replay<'a, T> {
         self.feed.forget();
         self.checkpoints.iter_mut().for_each(Vec::clear);
         self.pass.rewind(0, None);
-        self.pass.records.clear();
+        self.pass.records.clear_from(0);
         self
     }
 
@@ -133,7 +133,7 @@ impl<'a, T: Value> Replay<'a, T> {
         Ok(self.best_finish()?.map(|last| last.total))
     }
 
-    /// Tells the trail of the best path, as its path 0, and returns its total.
+    /// Tells the trail of the best path, and returns its total.
     pub(crate) fn best_path(&mut self, trail: &mut impl Trail) -> Result<Option<T>, Stop> {
         let Some(last) = self.best_finish()? else { return Ok(None) };
         walk(self, Self::back_to, last, trail)?;

@@ -7,15 +7,18 @@ use super::pass::{Programs, Runner};
 use super::walk::walk_together;
 use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
-use crate::trail::{Steps, Trail};
+use crate::trail::Steps;
 use crate::vector::{Vector, prefetch};
 use crate::{Search, Stop, Value};
 
 /// Problems with more cells than this, over all their steps, overfill the cache, and are solved one at a time.
 const MOST_CELLS: usize = 1 << 15;
 
+/// This many vectors of problems repay writing a program for each step on which the idle layers change.
+const WORTH_A_SCRIPT: usize = 32;
+
 /// The frames held at once. Each is a vector for every cell, so few fit in the nearest cache.
-const SPAN: usize = 8;
+const SPAN: usize = 4;
 
 pub(crate) struct SideBySide<'a, T: Value> {
     pass: Runner<'a, T>,
@@ -34,7 +37,15 @@ impl<'a, T: Value> SideBySide<'a, T> {
     pub(crate) fn new(search: Search<'a, T>, programs: Programs<T>, problems: usize) -> Result<Self, Stop> {
         let (steps, span) = (search.steps(), SPAN.max(search.model().depth()));
         let rewards = Buffer::filled((steps * search.model().places + 2) * T::LANES, T::ZERO);
-        Ok(Self { pass: Runner::new(search, programs, span, steps, steps * problems / T::LANES)?, rewards })
+        let is_scripted = programs.order.idle_len > 0
+            && search.model().depth() == 1
+            && (problems >= WORTH_A_SCRIPT * T::LANES || search.settings.forced.as_if_large);
+        let work = if is_scripted { 0 } else { steps * problems / T::LANES };
+        let mut pass = Runner::new(search, programs, span, steps, work)?;
+        if is_scripted {
+            pass.rehearse(&rewards);
+        }
+        Ok(Self { pass, rewards })
     }
 
     /// Solves up to a vector of problems, whose rewards follow one another.
@@ -49,7 +60,8 @@ impl<'a, T: Value> SideBySide<'a, T> {
         // The next problems' rewards mostly follow these, and can be on their way while these are solved.
         let mut ahead = rewards.as_ptr_range().end;
         self.pass.rewind(0, None);
-        self.pass.records.clear();
+        // The idle layers earn nothing, so their records hold for every problem.
+        self.pass.records.clear_from(self.pass.programs.order.idle_len);
         for first in (0..steps).step_by(self.pass.span) {
             for _ in 0..self.pass.span * places {
                 prefetch(ahead);
@@ -57,17 +69,9 @@ impl<'a, T: Value> SideBySide<'a, T> {
             }
             self.pass.advance(steps.min(first + self.pass.span), &self.rewards[first * places * T::LANES..]);
         }
-        let mut walkers = [(u32::MAX, 0); MOST_LANES];
-        for (path, (total, last)) in totals.iter_mut().zip(self.pass.records.best(&search)).enumerate() {
-            match last {
-                Some(last) => {
-                    trail.finish(path, last.step, last.place as u32);
-                    (*total, walkers[path]) = (last.total, (last.step as u32, last.cell as u32));
-                }
-                None => trail.leave_out(path),
-            }
-        }
-        walk_together(&self.pass, &mut walkers, &mut trail);
+        let ends = &self.pass.records.best(&search)[..totals.len()];
+        totals.iter_mut().zip(ends).for_each(|(total, end)| *total = end.map_or(T::NONE, |end| end.total));
+        walk_together(&self.pass, ends, &mut trail);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
-use super::finish::Records;
+use super::finish::BestFinishes;
 use super::program::{Program, Recipe};
 use super::tape::Tape;
 use crate::Value;
@@ -22,7 +22,7 @@ pub(super) struct Room<'a, T> {
     pub(super) frames: &'a mut [T],
     pub(super) rewards: &'a [T],
     pub(super) pointers: &'a mut [u8],
-    pub(super) records: &'a mut Records<T>,
+    pub(super) records: &'a mut BestFinishes<T>,
 }
 
 pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, room: Room<T>) {

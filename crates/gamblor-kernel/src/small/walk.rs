@@ -1,11 +1,13 @@
 //! Following a small frame's pointers back from where a path finishes.
 
+use std::hint::select_unpredictable;
+
 use super::cover::MOST_LANES;
 use super::finish::PathEnd;
 use super::pass::Runner;
 use super::ways::Link;
 use crate::trail::{Arrival, Steps, Trail};
-use crate::{Stop, Value};
+use crate::{Mark, Stop, Value};
 
 /// Once in this many steps, a path that has just stayed in its cell has the rest of that run found by a scan. Looking for
 /// runs on every step would be a branch that cannot be predicted.
@@ -43,10 +45,10 @@ impl<'a> Signposts<'a> {
         &self.pointers[(step - self.first_step) * self.stride..]
     }
 
-    /// One lane's pointer, among those of a step. A cell that has settled has none, and one link.
+    /// A cell that has settled has no pointer, and one link.
     #[inline(always)]
-    fn pointer(&self, pointers: &[u8], cell: usize, (lane, lanes): (usize, usize)) -> u8 {
-        cell.checked_sub(self.first_cell).map_or(0, |cell| pointers[cell * lanes + lane])
+    fn pointer(&self, step: usize, cell: usize) -> u8 {
+        cell.checked_sub(self.first_cell).map_or(0, |cell| self.on(step)[cell])
     }
 
     #[inline(always)]
@@ -65,22 +67,39 @@ impl<'a> Signposts<'a> {
             if link.arrival().duration != 1 {
                 break;
             }
-            trail.arrive(0, step, Arrival { duration: 1, ..link.arrival() });
+            trail.arrive(step, Arrival { duration: 1, ..link.arrival() });
             (step, cell, at) = (step - 1, link.from as usize, at - stride);
         }
         (step, cell)
     }
 
-    /// Takes those walkers that are on this step over their links. It is a function of its own for the sake of registers.
+    /// Takes each walker over one step. Which of them are under way cannot be predicted, so there is no branch on that.
     #[inline(never)]
-    fn step_together<T: Value>(&self, step: usize, walkers: &mut [(u32, u32); MOST_LANES], trail: &mut Steps) {
-        let (signposts, pointers) = (*self, self.on(step));
-        for (path, walker) in walkers[..T::LANES].iter_mut().enumerate() {
-            if walker.0 == step as u32 {
-                let cell = walker.1 as usize;
-                let link = signposts.link(cell, signposts.pointer(pointers, cell, (path, T::LANES)));
-                *walker = (step as u32 - link.arrival().duration, link.from);
-                trail.arrive(path, step, link.arrival());
+    #[allow(unsafe_code)]
+    fn step_together<T: Value>(&self, step: usize, walkers: &mut [Walker], trail: &mut Steps) {
+        let (Self { first_cell, first_link, links, stride, .. }, pointers) = (*self, self.on(step));
+        assert!(stride == (first_link.len() - first_cell) * T::LANES && stride <= pointers.len());
+        assert!(walkers.len() <= T::LANES && step < trail.steps && walkers.len() * trail.steps <= trail.places.len());
+        assert_eq!(trail.places.len(), trail.in_window.len());
+        let (steps, places, in_window) = (trail.steps, trail.places.as_mut_ptr(), trail.in_window.as_mut_ptr());
+        let (mut pointers, mut at) = (pointers.as_ptr(), step);
+        for walker in walkers {
+            let cell = walker.cell as usize;
+            // SAFETY: a walker is always in a cell of the frame, as every link comes from one. Each cell that is computed
+            // has a vector of pointers, which this program wrote on this step; and `Program` promises a link for whichever
+            // is read. The assertions find room for those pointers, and for each walker's place and flag.
+            // Checking all this on every step would make the walk half as long again.
+            let link = unsafe {
+                let pointer = *pointers.add(cell.saturating_sub(first_cell) * T::LANES);
+                let own = links.get_unchecked(*first_link.get_unchecked(cell) as usize + usize::from(pointer));
+                let link = *select_unpredictable(step as u32 == walker.step, own, &walker.waiting);
+                (*places.add(at), *in_window.add(at)) = (link.place.into(), link.mark != Mark::Outside);
+                link
+            };
+            (walker.cell, walker.step) = (link.from.into(), walker.step - u32::from(link.duration));
+            (pointers, at) = (pointers.wrapping_add(1), at + steps);
+            if link.duration > 1 {
+                walker.waiting = link.in_transit();
             }
         }
     }
@@ -103,16 +122,16 @@ pub(super) fn walk<'a, T: Value, H>(
     trail: &mut impl Trail,
 ) -> Result<(), Stop> {
     let (mut step, mut cell) = (last.step, last.cell);
-    trail.finish(0, step, last.place as u32);
+    trail.finish(step, last.place as u32);
     loop {
         let signposts = Signposts::new(hold(holder, step)?, step);
         while step >= signposts.first_step {
-            let link = signposts.link(cell, signposts.pointer(signposts.on(step), cell, (0, 1)));
+            let link = signposts.link(cell, signposts.pointer(step, cell));
             let mut arrival = link.arrival();
-            if link.repeats {
+            if link.repeats(cell) {
                 arrival.duration += signposts.repeats(step, cell) as u32;
             }
-            trail.arrive(0, step, arrival);
+            trail.arrive(step, arrival);
             if arrival.duration == 0 {
                 return Ok(());
             }
@@ -122,13 +141,28 @@ pub(super) fn walk<'a, T: Value, H>(
     }
 }
 
-/// Takes a path for each lane back to step 0, given its step and cell. They go in step, so that their loads overlap.
-pub(super) fn walk_together<T: Value>(pass: &Runner<T>, walkers: &mut [(u32, u32); MOST_LANES], trail: &mut Steps) {
+/// Where one of the paths that are side by side has got back to.
+#[derive(Clone, Copy)]
+struct Walker {
+    step: u32,
+    cell: u32,
+    /// What it writes on the steps between, which takes it nowhere.
+    waiting: Link,
+}
+
+/// Writes a path for each lane, or that it has none. They go in step, so that their loads overlap.
+pub(super) fn walk_together<T: Value>(pass: &Runner<T>, ends: &[Option<PathEnd<T>>], trail: &mut Steps) {
+    let mut walkers = [Walker { step: u32::MAX, cell: 0, waiting: Link::UNUSED }; MOST_LANES];
+    for (walker, end) in walkers.iter_mut().zip(ends) {
+        if let Some(PathEnd { step, cell, place, .. }) = *end {
+            *walker = Walker { step: step as u32, cell: cell as u32, waiting: Link::resting(cell, place) };
+        }
+    }
     let mut end = pass.next;
     while end > 0 {
         let signposts = Signposts::new(pass, end - 1);
         for step in (signposts.first_step..end).rev() {
-            signposts.step_together::<T>(step, walkers, trail);
+            signposts.step_together::<T>(step, &mut walkers[..ends.len()], trail);
         }
         end = signposts.first_step;
     }

@@ -4,26 +4,41 @@ use super::cells::CellOrder;
 use crate::trail::Arrival;
 use crate::{Mark, Model, Stage, Value, Way};
 
-/// What the walk back needs to know of a way.
+/// What the walk back needs to know of a way, in one word.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub(super) struct Link {
-    /// The cell that it comes from, `arrival.duration` steps before.
-    pub(super) from: u32,
-    place: u32,
-    duration: u32,
-    /// Whether it stays in its own cell, so that taking it on many steps running is one long arrival.
-    pub(super) repeats: bool,
+    /// The cell that it comes from, `duration` steps before.
+    pub(super) from: u16,
+    /// −1 for none.
+    pub(super) place: i16,
+    pub(super) duration: u16,
+    pub(super) mark: Mark,
     is_new: bool,
-    mark: Mark,
 }
 
 impl Link {
-    pub(super) const UNUSED: Self =
-        Self { from: 0, place: 0, duration: 0, repeats: false, is_new: false, mark: Mark::Outside };
+    pub(super) const UNUSED: Self = Self { from: 0, place: -1, duration: 0, is_new: false, mark: Mark::Outside };
+
+    /// One that keeps a path in its cell, for the steps after it has finished there.
+    pub(super) fn resting(cell: usize, place: usize) -> Self {
+        Self { from: cell as u16, place: place as i16, ..Self::UNUSED }
+    }
+
+    /// The same for the steps that this move passes over, which are at no place.
+    pub(super) fn in_transit(self) -> Self {
+        let mark = if self.mark == Mark::Continues { self.mark } else { Mark::Outside };
+        Self { from: self.from, mark, ..Self::UNUSED }
+    }
+
+    /// Whether it stays in the cell that it enters, so that taking it on many steps running is one long arrival.
+    pub(super) fn repeats(self, cell: usize) -> bool {
+        !self.is_new && usize::from(self.from) == cell && self.mark != Mark::Opens
+    }
 
     #[inline(always)]
     pub(super) fn arrival(self) -> Arrival {
-        Arrival { place: self.place, duration: self.duration, is_new: self.is_new, mark: self.mark }
+        Arrival { place: self.place as u32, duration: self.duration.into(), is_new: self.is_new, mark: self.mark }
     }
 }
 
@@ -46,10 +61,9 @@ pub(super) fn ways<T: Value>(model: &Model<T>, order: &CellOrder, stage: &Stage,
         for place in (0..model.places).filter(|&place| stage.admits(place)) {
             let (to, is_constant) = (order.cell(each.to, place), each.way == Way::Begin);
             let mut add = |source: usize, weight: T| {
-                let from = if is_constant { 0 } else { order.cell(each.from, source) as u32 };
-                let (duration, is_new) = (model.duration(each.way) as u32, each.way != Way::Stay);
-                let repeats = !is_new && each.from == each.to && each.mark != Mark::Opens;
-                let link = Link { from, place: place as u32, duration, repeats, is_new, mark: each.mark };
+                let from = if is_constant { 0 } else { order.cell(each.from, source) as u16 };
+                let (duration, is_new) = (model.duration(each.way) as u16, each.way != Way::Stay);
+                let link = Link { from, place: place as i16, duration, is_new, mark: each.mark };
                 ways.push((model.ties.rank(source), WayIn { to, link, is_constant, weight, offset: each.offset }));
             };
             match each.way {

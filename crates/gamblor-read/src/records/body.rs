@@ -6,7 +6,7 @@ use gamblor_table::Table;
 use indexmap::IndexSet;
 
 use super::keys::Keys;
-use super::{COLUMN_BYTES, Records, Shape};
+use super::{Arrangement, COLUMN_BYTES, Records};
 use crate::Repeats;
 use crate::about::{About, RowKind};
 use crate::cell::{CellValue, Guess, Kind, Row, RowBuf, Values, not_a_number};
@@ -183,10 +183,10 @@ impl<'a> Body<'a> {
             records.notes.push(say!("an empty label or name is taken from the row above, as in merged cells"));
         }
         (records.shape, records.places) = match (form, place) {
-            (Form::Wide, _) => (Shape::Wide, places.names.clone()),
-            (Form::ByPlace, _) => (Shape::ByPlace((0..self.names.len()).collect()), Vec::from_iter(self.names)),
-            (_, Some(_)) => (Shape::Long(self.places), Vec::from_iter(self.names)),
-            (_, None) => (Shape::Wide, vec![name.to_owned()]),
+            (Form::Wide, _) => (Arrangement::Wide, places.names.clone()),
+            (Form::ByPlace, _) => (Arrangement::ByPlace((0..self.names.len()).collect()), Vec::from_iter(self.names)),
+            (_, Some(_)) => (Arrangement::Long(self.places), Vec::from_iter(self.names)),
+            (_, None) => (Arrangement::Wide, vec![name.to_owned()]),
         };
         if *form == Form::Wide {
             records.left_out = places.left_out.iter().map(|(_, name)| name.clone()).collect();

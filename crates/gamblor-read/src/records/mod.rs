@@ -45,7 +45,7 @@ pub(crate) struct Records {
     pub(crate) lines: Vec<u32>,
     /// The record that each copy is of.
     pub(crate) copies: Vec<u32>,
-    pub(crate) shape: Shape,
+    pub(crate) shape: Arrangement,
     pub(crate) values: Numbers,
     /// A table that holds the values until they need rearranging, and its rows that are data.
     pub(crate) lent: Option<(Table, Vec<u32>)>,
@@ -89,7 +89,7 @@ pub(crate) enum Scale {
 
 /// Which values belong to a record.
 #[derive(Default)]
-pub(crate) enum Shape {
+pub(crate) enum Arrangement {
     /// One for each place, record by record.
     #[default]
     Wide,
@@ -99,7 +99,7 @@ pub(crate) enum Shape {
     Long(Vec<u32>),
 }
 
-impl Shape {
+impl Arrangement {
     /// Which series a record belongs to: in a long table its place's, and else the only one.
     pub(crate) fn place(&self, record: usize) -> usize {
         if let Self::Long(places) = self { places[record] as usize } else { 0 }
@@ -134,14 +134,14 @@ impl Records {
     pub(crate) fn cells(&self, record: usize) -> impl Iterator<Item = (usize, usize)> {
         let record = self.original(record);
         let places = match &self.shape {
-            Shape::Long(places) if places[record] == NO_PLACE => 0..0,
-            Shape::Long(places) => places[record] as usize..places[record] as usize + 1,
+            Arrangement::Long(places) if places[record] == NO_PLACE => 0..0,
+            Arrangement::Long(places) => places[record] as usize..places[record] as usize + 1,
             _ => 0..self.places.len(),
         };
         places.map(move |place| match &self.shape {
-            Shape::Wide => (place, record * self.places.len() + place),
-            Shape::ByPlace(rows) => (place, rows[place] * self.lines.len() + record),
-            Shape::Long(_) => (place, record),
+            Arrangement::Wide => (place, record * self.places.len() + place),
+            Arrangement::ByPlace(rows) => (place, rows[place] * self.lines.len() + record),
+            Arrangement::Long(_) => (place, record),
         })
     }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gamblor_table::names::fold;
 
-use super::{NO_PLACE, Records, Shape, distinct};
+use super::{Arrangement, NO_PLACE, Records, distinct};
 use crate::Options;
 use crate::evidence::Sample;
 use crate::layout::PlaceChoice;
@@ -45,16 +45,16 @@ impl Records {
         let (mut numbers, mut staying) = (vec![NO_PLACE; stays.len()], stays.iter());
         (0..stays.len()).filter(|&place| stays[place]).zip(0..).for_each(|(place, number)| numbers[place] = number);
         match &mut self.shape {
-            Shape::Long(places) => places.iter_mut().for_each(|place| *place = numbers[means(*place as usize)]),
-            Shape::ByPlace(rows) => rows.retain(|&row| stays[row]),
-            Shape::Wide => {}
+            Arrangement::Long(places) => places.iter_mut().for_each(|place| *place = numbers[means(*place as usize)]),
+            Arrangement::ByPlace(rows) => rows.retain(|&row| stays[row]),
+            Arrangement::Wide => {}
         }
         self.places.extract_if(.., |_| staying.next() == Some(&false)).collect()
     }
 
     /// Takes `Köln` and `KÖLN` in a long table for one place, unless they share a step.
     fn join_spellings(&mut self) {
-        let Shape::Long(places) = &self.shape else { return };
+        let Arrangement::Long(places) = &self.shape else { return };
         let mut firsts = HashMap::new();
         let mut means: Vec<usize> =
             self.places.iter().enumerate().map(|(at, name)| *firsts.entry(fold(name)).or_insert(at)).collect();

@@ -6,7 +6,7 @@ use gamblor_table::labels::Extent;
 use gamblor_table::names::fold;
 use indexmap::IndexSet;
 
-use super::{Numbers, Records, Scale, Shape, instants, keys};
+use super::{Arrangement, Numbers, Records, Scale, instants, keys};
 use crate::Options;
 use crate::layout::doubt_of_measures;
 use crate::wording::*;
@@ -52,12 +52,13 @@ impl Records {
         }
         other.name_notes();
         self.share_scale(&mut other, are_places, options).at(&name)?;
-        if !matches!((&self.shape, &other.shape), (Shape::Wide, Shape::Wide)) || self.places != other.places {
+        if !matches!((&self.shape, &other.shape), (Arrangement::Wide, Arrangement::Wide)) || self.places != other.places
+        {
             let (mut places, theirs) = (self.lengthen()?, other.lengthen()?);
             let mut names: IndexSet<String> = self.places.drain(..).collect();
             let numbers: Vec<u32> = other.places.into_iter().map(|name| names.insert_full(name).0 as u32).collect();
             places.extend(theirs.into_iter().map(|place| numbers[place as usize]));
-            (self.shape, self.places) = (Shape::Long(places), names.into_iter().collect());
+            (self.shape, self.places) = (Arrangement::Long(places), names.into_iter().collect());
         }
         let (before, values) = (self.keys.len(), self.values.len());
         (0..other.values.len()).try_for_each(|at| self.values.push(other.values.get(at))).at(name)?;
@@ -121,7 +122,7 @@ impl Records {
 
     /// Makes each value a record of its own, and returns their places.
     fn lengthen(&mut self) -> Result<Vec<u32>> {
-        if let Shape::Long(places) = &mut self.shape {
+        if let Arrangement::Long(places) = &mut self.shape {
             return Ok(std::mem::take(places));
         }
         fn each<T: Copy>(list: &mut Vec<T>, times: usize) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::gaps::may_be_clock_change;
 use super::{DROPPED, Timeline};
 use crate::limits::CELLS;
-use crate::records::{Numbers, Records, Shape};
+use crate::records::{Arrangement, Numbers, Records};
 use crate::wording::*;
 use crate::{Gaps, Missing, Options, Repeats};
 use gamblor_table::table::Stored;
@@ -14,7 +14,7 @@ use gamblor_table::{Number, Step, Table};
 /// A table with no names or labels yet. One that `stands` has its records in the order of their steps, one each.
 pub(super) fn fill(records: &mut Records, timeline: &mut Timeline, stands: bool, options: &Options) -> Result<Table> {
     let (steps, places) = (timeline.labels.count(), records.places.len());
-    let in_place = matches!(records.shape, Shape::Wide) && stands;
+    let in_place = matches!(records.shape, Arrangement::Wide) && stands;
     let mut cells = if in_place { std::mem::take(&mut records.values) } else { scatter(records, timeline, options)? };
     let mut is_open = vec![false; steps];
     timeline.steps.iter().filter(|&&step| step != DROPPED).for_each(|&step| is_open[step as usize] = true);
@@ -121,7 +121,7 @@ fn repeated(records: &Records, timeline: &Timeline, options: &Options, record: u
     let cure = match (&records.shape, &records.advice) {
         (_, Some(advice)) => say!("{}; or else {}", advice, combine),
         _ if is_clock_change => say!("if the clocks went back, give the zone, as in {}, or else {}", zone, combine),
-        (Shape::Wide, _) if options.every.is_none() => {
+        (Arrangement::Wide, _) if options.every.is_none() => {
             say!("{}, or if a column names the places, give {}", combine, option("place"))
         }
         _ => combine,

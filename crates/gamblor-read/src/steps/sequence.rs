@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::{Timeline, ranked, renumber, turn};
 use crate::layout::numbered_step;
 use crate::limits::STEPS;
-use crate::records::{Records, Scale, Shape};
+use crate::records::{Arrangement, Records, Scale};
 use crate::wording::*;
 use crate::{Gaps, Options, cell};
 use gamblor_table::{Labels, Step};
@@ -18,7 +18,7 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
     let keys = &records.keys;
     let has_place = |record: usize| records.cells(record).next().is_some();
     let in_order = || (0..keys.len() as u32).collect();
-    let is_wide = !matches!(records.shape, Shape::Long(_));
+    let is_wide = !matches!(records.shape, Arrangement::Long(_));
     let is_cyclic = matches!(records.scale, Scale::Counts { cyclic: true });
     if let Scale::Text(labels) = &records.scale {
         // Whoever gave a frame an index put its rows in order.
@@ -52,7 +52,7 @@ pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline>
         let range = first.unwrap_or(i64::MIN)..=last.unwrap_or(i64::MAX);
         let (numbers, steps) = ranked(keys, |record| range.contains(&keys[record]) && has_place(record));
         let [least, most] = [keys.iter().min(), keys.iter().max()].map(|key| key.copied().unwrap_or(0));
-        let first = numbers.first().ok_or_else(|| none_within(&format!("they run from {least} to {most}")))?;
+        let first = numbers.first().ok_or_else(|| none_within(options, &format!("they run from {least} to {most}")))?;
         let unlabelled = matches!(records.scale, Scale::Rows) && *first == 1;
         let labels = if unlabelled { Labels::numbered(numbers.len()) } else { Labels::counted(&numbers) };
         let note = (last > Some(most)).then(|| beyond_the_end("to", &most.to_string()));
@@ -65,9 +65,13 @@ fn refuse_time_options(options: &Options) -> Result<()> {
     given.map_or(Ok(()), |option| Err(fault!("{} needs steps that are times, and these are not", option)))
 }
 
-pub(super) fn none_within(reach: &str) -> Error {
-    let [from, at, to, until] = ["from", "at", "to", "until"].map(option);
-    fault!("no step is left by {}, {}, {} and {}: {reach}", from, at, to, until)
+pub(super) fn none_within(options: &Options, reach: &str) -> Error {
+    let given = Vec::from_iter(["from", "at", "to", "until"].iter().filter_map(|name| options.first_given(&[name])));
+    let by = Message::new(|shell| {
+        let names = Vec::from_iter(given.iter().map(|option| option.text(shell)));
+        if names.is_empty() { String::new() } else { format!(" by {}", names.join(" and ")) }
+    });
+    fault!("no step is left{}: {reach}", by)
 }
 
 pub(super) fn beyond_the_end(bound: &str, end: &str) -> Message {
@@ -84,7 +88,7 @@ pub(crate) fn numbered_range(count: usize, options: &Options) -> Result<Range<us
     refuse_time_options(options)?;
     let first = number("from", &options.from)?.map_or(0, |first| first.max(1) as usize - 1);
     let range = first..number("to", &options.to)?.map_or(count, |last| count.min(last.max(0) as usize));
-    if range.is_empty() { Err(none_within(&format!("they run from 1 to {count}"))) } else { Ok(range) }
+    if range.is_empty() { Err(none_within(options, &format!("they run from 1 to {count}"))) } else { Ok(range) }
 }
 
 /// What labels such as `0.5` or `Day 3` count, if they all do.
@@ -105,7 +109,7 @@ fn numbers_in(labels: &IndexSet<String>) -> Option<Vec<f64>> {
 fn as_they_come(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>> {
     let mut last = vec![0; records.places.len()];
     for (record, &key) in records.keys.iter().enumerate() {
-        let place = records.cells(record).next().filter(|_| matches!(records.shape, Shape::Long(_)));
+        let place = records.cells(record).next().filter(|_| matches!(records.shape, Arrangement::Long(_)));
         let before = place.map_or(0, |(place, _)| std::mem::replace(&mut last[place], key));
         if before > key {
             let (this, that) = (&labels[key as usize], &labels[before as usize]);
@@ -155,7 +159,7 @@ fn cut(mut timeline: Timeline, options: &Options) -> Result<Timeline> {
     let count = timeline.labels.count();
     let range = find("from", &options.from)?.unwrap_or(0)..find("to", &options.to)?.map_or(count, |last| last + 1);
     if range.is_empty() {
-        return Err(none_within("the first comes after the last"));
+        return Err(none_within(options, "the first comes after the last"));
     }
     if range.len() < count {
         renumber(&mut timeline.steps, range.len(), |step| step.checked_sub(range.start));

@@ -46,7 +46,7 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
     if !series.end_by(&bounds, reaches_end) {
         let (whole, spell) = (whole(), |times: &Times, step| times.spell(times.begin(step)));
         let reach = |last| format!("they run from {} to {}", spell(&whole, 0), spell(&whole, last));
-        return Err(none_within(&whole.count().checked_sub(1).map_or("there are none".to_owned(), reach)));
+        return Err(none_within(options, &whole.count().checked_sub(1).map_or("there are none".to_owned(), reach)));
     }
     series.close_gaps(records, options)?;
     bounds.at.inspect(|&at| series.begin_at(at, zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now)));

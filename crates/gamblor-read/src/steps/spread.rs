@@ -8,7 +8,7 @@ use super::gaps::may_be_clock_change;
 use super::grid::StepGrid;
 use super::ranked;
 use crate::limits::STEPS;
-use crate::records::{Records, Shape, intervals};
+use crate::records::{Arrangement, Records, intervals};
 use crate::wording::*;
 use crate::{Gaps, Missing, Options, Repeats};
 
@@ -22,7 +22,7 @@ pub(super) fn spread(
     options: &Options,
 ) -> Result<Option<i64>> {
     let (holds, is_stated) = (options.gaps == Some(Gaps::Hold), records.lengths.iter().any(|&length| length > 0));
-    let is_one = !matches!(records.shape, Shape::Long(_)) || records.places.len() == 1;
+    let is_one = !matches!(records.shape, Arrangement::Long(_)) || records.places.len() == 1;
     // Within one file, an option that says what absent cells are rules out that a place has a spacing of its own.
     let is_told = options.gaps.is_some() || options.missing == Some(Missing::Zero);
     let by_runs = every.is_some() || records.files_are_places || !(is_one || is_told);

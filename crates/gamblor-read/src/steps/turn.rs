@@ -1,6 +1,6 @@
 //! Labels that come round, as hours do at midnight and months at New Year.
 
-use crate::records::{Records, Shape, distinct};
+use crate::records::{Arrangement, Records, distinct};
 use crate::wording::*;
 use gamblor_table::labels::calendar::{DAY, HOUR};
 
@@ -43,7 +43,7 @@ pub(super) fn pass_midnight(records: &mut Records) {
     if records.keys.iter().any(|&key| key > DAY) {
         return;
     }
-    if let Shape::Long(_) = records.shape {
+    if let Arrangement::Long(_) = records.shape {
         let Some(start) = start(records, |last, first| first + DAY - last < 12 * HOUR) else { return };
         records.keys.iter_mut().filter(|key| **key < start).for_each(|key| *key += DAY);
         return records.notes.push(note());

@@ -156,7 +156,7 @@ fn the_step_in_progress_is_the_first() {
     gives(at("2024-05-06 07:00:02"), MORNING, "A | 2024-05-06T07:00: 3 | 2024-05-06T08:00: 4");
     gives(at("08:00"), MORNING, "A | 2024-05-06T08:00: 4");
     gives(at("2024-05-06 09:00"), MORNING, "!no step is left");
-    gives(at("now"), MORNING, "!no step is left");
+    gives(at("now"), MORNING, "!no step is left by --at:");
     gives(at("now"), "2999-01-01 00:00Z|2999-01-01 01:00Z", "A | 2999-01-01T00:00Z: 1 | 2999-01-01T01:00Z: 2");
     gives(at("07:30").every(2 * HOUR).repeats(Repeats::Sum), MORNING, "A | 2024-05-06T06:00: 5 | 2024-05-06T08:00: 4");
     let gapped = "2024-05-06 04:00|2024-05-06 04:00|2024-05-06 05:00|2024-05-06 07:00|2024-05-06 08:00";

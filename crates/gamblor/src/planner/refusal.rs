@@ -64,7 +64,7 @@ impl Outline<'_> {
             let advice = if causes.is_empty() {
                 format!("raise {memory}")
             } else {
-                format!("the work is multiplied by {causes}; loosen one of them, or raise {memory}")
+                format!("the work is multiplied by {causes}; loosen that, or raise {memory}")
             };
             format!("planning {size} needs {needed} of memory, but {budget} is at hand: {advice}")
         })

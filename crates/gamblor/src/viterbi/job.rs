@@ -214,7 +214,7 @@ impl<'a> DecodingJob<'a> {
         let wording = |shell: Shell| {
             let advice = match self.stated(shell, false) {
                 rules if rules.is_empty() => String::new(),
-                rules => format!("the work is multiplied by {rules}; loosen one of them, or "),
+                rules => format!("the work is multiplied by {rules}; loosen that, or "),
             };
             let memory = shell.option("memory");
             format!("decoding {size} needs about {bytes} of memory, but {budget} is at hand: {advice}raise {memory}")
