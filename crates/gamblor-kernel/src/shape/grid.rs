@@ -4,6 +4,7 @@ use fearless_simd::{Level, Simd};
 
 use super::{Extremes, Scratch, Shape, Sink, Sweep};
 use crate::Value;
+use crate::buffer::Buffer;
 use crate::dispatch::with_vectors;
 use crate::graph::Grid;
 use crate::vector::Vector;
@@ -31,7 +32,7 @@ struct Shifts<T> {
     /// For each vector, the column of its first place; or one beyond `has_left`, if it touches neither side of the grid.
     first_columns: Vec<u32>,
     /// By column, and a vector further: unreachable where a grid row begins, and above every total elsewhere.
-    has_left: Vec<T>,
+    has_left: Buffer<T>,
 }
 
 pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
@@ -43,9 +44,9 @@ pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
         |place: usize| Some(place % columns).filter(|&column| column == 0 || column + T::LANES >= columns);
     let first_columns =
         (0..rows * columns).step_by(T::LANES).map(|place| first_column(place).unwrap_or(columns + 1) as u32).collect();
-    let has_left =
+    let has_left: Vec<_> =
         (0..=columns + T::LANES).map(|column| if column % columns == 0 { T::NONE } else { T::TOP }).collect();
-    Box::new(Shifts { grid, first_columns, has_left })
+    Box::new(Shifts { grid, first_columns, has_left: Buffer::from_slice(&has_left) })
 }
 
 impl<T: Value> Shifts<T> {

@@ -108,6 +108,7 @@ pub(crate) struct Sink<'a, S: Simd, T: Value> {
     rewards: Option<Strip<'a, T>>,
     out: Output<'a, T>,
     best_total: T::Vector<S>,
+    wants_range: bool,
     least_reward: T::Vector<S>,
     greatest_reward: T::Vector<S>,
 }
@@ -126,6 +127,7 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
             rewards: sweep.rewards.map(|(row, _)| Strip::of_values(row, sweep.places / T::LANES)),
             out: Output::new(sweep.out, 0, count),
             best_total: Vector::splat(simd, T::NONE),
+            wants_range: sweep.wants_range,
             least_reward: zero,
             greatest_reward: zero,
         }
@@ -203,8 +205,10 @@ impl<'a, S: Simd, T: Value> Sink<'a, S, T> {
 
     #[inline(always)]
     fn rewarded(&mut self, best: T::Vector<S>, rewards: T::Vector<S>) -> T::Vector<S> {
-        self.least_reward = self.least_reward.min(rewards);
-        self.greatest_reward = self.greatest_reward.max(rewards);
+        if self.wants_range {
+            self.least_reward = self.least_reward.min(rewards);
+            self.greatest_reward = self.greatest_reward.max(rewards);
+        }
         best.plus(rewards)
     }
 
