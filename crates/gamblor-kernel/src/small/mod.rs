@@ -80,13 +80,14 @@ impl<T: Value> Compiler<T> {
         Some(Self { order, ways, loads, known: Mutex::default() })
     }
 
-    /// Whether this beats the model's layout, which computes most steps twice.
+    /// Whether this beats the model's layout, which computes most steps twice unless it is spacious.
     fn pays(&self, search: &Search<T>) -> bool {
         let (own, writing) = (self.loads * LOAD_COST, self.ways * WAY_COST * search.timetable.stages().len());
         let beats = |theirs: usize| own + writing / search.steps().max(1 << 10) < 2 * (theirs + STEP_COST);
         match search.settings.forced.lanes {
             Some(lanes) => lanes == Lanes::Cells,
-            None => beats(0) || beats(search.layout().cost),
+            None if beats(0) => true,
+            None => !search.layout().is_spacious(search.model(), search.settings) && beats(search.layout().cost),
         }
     }
 

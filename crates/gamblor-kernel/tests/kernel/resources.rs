@@ -2,9 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use gamblor_kernel::{Backend, Forced, Kernel, Lanes, Settings, Stop, Witness};
+use gamblor_kernel::{Backend, Forced, Graph, Kernel, Lanes, Model, Settings, Stage, Stop, Timetable, Witness};
 
-use crate::case::{Case, Size};
+use crate::case::{Case, Rewards, Size};
 use crate::plain::Plain;
 use crate::{TINY, seeds};
 
@@ -47,4 +47,23 @@ fn threads_that_share_each_step_give_the_same_path() {
         // The first step after the beginning is computed alone.
         assert!(witness.parts_helped.load(Relaxed) >= case.steps() - 2, "seed {seed}");
     }
+}
+
+#[test]
+fn a_long_chain_of_places_keeps_checkpoints_and_no_pointers() {
+    let (places, (_, mut rng)) = (5_000, seeds(1).next().unwrap());
+    let short = Case::<f64>::decoding(&mut rng, TINY);
+    let graphs = [Graph::listed(places, 1, (1..places as u32).map(|place| (place - 1, place, 0.0)).collect())].into();
+    let model = Model { places, graphs, stay: None, begin: None, end: None, ..short.model };
+    let mut timetable = Timetable::default();
+    for (transitions, steps) in [(0, 1), (1, 300)] {
+        let stage = timetable.add(Stage { transitions, last_layers: [0].into(), ..Stage::default() });
+        timetable.push(stage, steps);
+    }
+    let rewards = Rewards { cells: vec![1.0; 301 * places], places, block_steps: 8, limit: None };
+    let (case, witness) = (Case { model, timetable, moves: Vec::new(), rewards }, Witness::default());
+    let forced = Forced { witness: Some(&witness), ..Forced::default() };
+    let settings = Settings { backend: Backend::chosen(), threads: None, afford: &|_| true, forced };
+    assert_eq!(case.search(settings, f64::best_path).unwrap().unwrap().total, 301.0);
+    assert!(witness.replays.load(Relaxed) > 0);
 }
