@@ -17,6 +17,8 @@ __all__ = [
     "Rules",
     "Table",
     "forced_align",
+    "has_quick_logarithms",
+    "log_by_step",
     "run",
 ]
 
