@@ -26,6 +26,7 @@ mod planner;
 mod problem;
 pub mod read;
 mod rules;
+mod stop;
 pub mod table;
 pub mod viterbi;
 pub mod write;

@@ -6,8 +6,8 @@ use gamblor_kernel::Stop;
 
 use super::outline::Aim;
 use super::question::{Compiled, PlanningQuestion, Task};
-use super::rewards::stop;
 use super::sum::Sum;
+use crate::stop::stop;
 use crate::{Number, Problem, Result, Step};
 
 /// In `f64`, totals that differ by less than this part of the best count as equal. No unit is assumed, so no floor is.

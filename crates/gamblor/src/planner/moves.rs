@@ -3,9 +3,9 @@
 use gamblor_kernel::{Graph, Stop};
 
 use super::outline::Aim;
-use super::rewards::stop;
 use super::sum::Sum;
 use crate::problem::{Fares, Links};
+use crate::stop::stop;
 use crate::{Place, Problem};
 
 /// What one edge takes, in bytes, in all the forms that it has on its way into the kernel.

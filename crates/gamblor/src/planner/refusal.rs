@@ -6,15 +6,14 @@ use gamblor_kernel::Stop;
 use super::outline::Outline;
 use crate::message::{counted, listed};
 use crate::problem::{Bounds, Weights};
+use crate::stop::carried;
 use crate::{Error, ErrorKind, Message};
 
 impl Outline<'_> {
     /// Says why the kernel stopped, once there is no wider type to try.
     pub(crate) fn explain(&self, stop: Stop) -> Error {
         match stop {
-            Stop::Caller(error) => {
-                error.downcast().map_or_else(|other| Error::input(other.to_string()), |error| *error)
-            }
+            Stop::Caller(error) => carried(error),
             Stop::Memory(bytes) => Error::new(ErrorKind::TooLarge, self.too_much_memory(bytes)),
             Stop::TooNarrow => Error::new(
                 ErrorKind::TooLarge,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use gamblor_kernel::{Backend, RewardRows, Stop};
 
 use super::sum::Sum;
+use crate::stop::stop;
 use crate::table::{Cells, Reader};
 use crate::{Error, ErrorKind, Message, Number, Place, Resources, Step};
 
@@ -180,9 +181,4 @@ impl<T: Sum> RewardRows<T> for Rewards<'_, T> {
     fn poll(&self, done: u64, total: u64) -> Result<(), Stop> {
         self.resources.report("planning", done, total).map_err(stop)
     }
-}
-
-/// Carries an error through the kernel.
-pub(crate) fn stop(error: Error) -> Stop {
-    Stop::Caller(Box::new(error))
 }

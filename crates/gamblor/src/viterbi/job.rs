@@ -12,6 +12,7 @@ use super::stays::Limits;
 use super::{Decoder, Sequences};
 use crate::message::{counted, listed};
 use crate::problem::Terms;
+use crate::stop::carried;
 use crate::table::Reader;
 use crate::{Error, ErrorKind, Message, Place, Places, Result, Rules, Shell, Step, Table};
 
@@ -203,9 +204,7 @@ impl<'a> DecodingJob<'a> {
 
     fn explain(&self, stop: Stop, steps: usize) -> Error {
         let bytes = match stop {
-            Stop::Caller(error) => {
-                return error.downcast().map_or_else(|other| Error::input(other.to_string()), |error| *error);
-            }
+            Stop::Caller(error) => return carried(error),
             Stop::Memory(bytes) => ByteSize(bytes),
             Stop::TooNarrow => unreachable!("the scores set no limit"),
         };

@@ -8,6 +8,7 @@ use gamblor_kernel::{Backend, RewardRows, Stop, Value};
 use super::Sequences;
 use super::columns::PlaceColumns;
 use super::decoder::LARGEST;
+use crate::stop::stop;
 use crate::table::{Cells, Reader};
 use crate::{Error, ErrorKind, Message, Place, Resources, Shell};
 
@@ -94,11 +95,6 @@ fn no_logarithm(value: f64, in_python: String, in_rust: String) -> Error {
         _ => format!("{in_rust}: {value} is no logarithm of a probability"),
     };
     Error::new(kind, Message::new(wording))
-}
-
-/// Carries an error through the kernel.
-fn stop(error: Error) -> Stop {
-    Stop::Caller(Box::new(error))
 }
 
 /// What each place scores on each step.
