@@ -21,6 +21,7 @@
 mod answers;
 mod batch;
 mod check;
+pub mod dispatch;
 mod plan;
 mod planner;
 mod problem;

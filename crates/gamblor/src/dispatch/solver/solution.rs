@@ -1,0 +1,69 @@
+//! What the solver answers, in the units of the model.
+
+/// The cheapest way that was found to run a site.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    /// What flows on each step.
+    pub steps: Vec<Flows>,
+    /// For each load, its mean power on each step, in kW.
+    pub loads: Vec<Vec<f64>>,
+    /// The sum of the steps' costs, less the final value of the energy that the battery gained.
+    pub total: f64,
+    /// No legal dispatch has a lower total. It equals `total` if that is proven to be the least.
+    pub bound: f64,
+    /// The money at the meter alone.
+    pub bill: f64,
+    /// What one more kWh in the battery before the first step would save. `None` without a battery.
+    pub stored_value: Option<f64>,
+}
+
+/// What flows on one step. Powers are the step's means, in kW.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flows {
+    /// The solar power that is turned down.
+    pub curtailed: f64,
+    /// The battery's power at the meter's side. Charging is positive.
+    pub battery: f64,
+    /// The power at the meter. Import is positive.
+    pub grid: f64,
+    /// The battery's level at the step's end, in kWh.
+    pub level: f64,
+    /// What to tell an inverter.
+    pub mode: Mode,
+    /// The money at the meter, the wear, and the costs of the windows that open on this step.
+    pub cost: f64,
+}
+
+/// What a battery's inverter is told to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// Store the house's surplus and cover its shortfall, as far as the battery can.
+    Follow,
+    /// Stay idle, or do less than following the house would.
+    Hold,
+    /// Charge beyond the surplus.
+    Charge,
+    /// Discharge beyond the shortfall.
+    Discharge,
+}
+
+impl Mode {
+    /// The mode's name in every output: `follow`, `hold`, `charge` or `discharge`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Follow => "follow",
+            Mode::Hold => "hold",
+            Mode::Charge => "charge",
+            Mode::Discharge => "discharge",
+        }
+    }
+}
+
+/// The bills that a dispatch is compared with. Each is `None` if the site has no battery, or would break a limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Baselines {
+    /// The bill with no battery, and the loads planned again for that.
+    pub no_battery: Option<f64>,
+    /// The bill with a battery that only follows the house, and the loads as they are in the dispatch.
+    pub following: Option<f64>,
+}
