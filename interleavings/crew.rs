@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-#[path = "../crates/gamblor-kernel/src/threads.rs"]
+#[path = "../crates/gamblor-kernel/src/parallel/pool.rs"]
 mod threads;
 
 mod primitives {

@@ -7,7 +7,7 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use crate::Backend;
+use crate::simd::Backend;
 
 /// Each stage is a long chain of operations. Taking this many values through one before the next lets chains overlap.
 const BLOCK: usize = 64;

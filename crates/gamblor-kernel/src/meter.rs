@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use crate::{RewardRows, Stop, Value};
+use crate::simd::Value;
+use crate::source::RewardRows;
+use crate::stop::Stop;
 
 /// The vector operations between two polls of the source.
 const WORK_PER_POLL: u64 = 1 << 20;

@@ -4,15 +4,15 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::Backend;
+use crate::simd::Backend;
 
 /// What the lanes of a vector are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lanes {
-    /// The places of one layer.
+    /// The places of one state.
     Places,
-    /// The layers at one place.
-    Layers,
+    /// The states at one place.
+    States,
     /// Any cells of a small frame.
     Cells,
 }

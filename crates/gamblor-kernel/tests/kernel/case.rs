@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gamblor_kernel::{
-    Graph, Mark, Model, Prepared, Rate, RewardRows, Search, Settings, Stage, Stop, Ties, Timetable, Transition, Value,
-    Way,
+    ArcKind, ArcLabel, Graph, Model, Prepared, Rate, RewardRows, Search, Settings, Stage, StateArc, Stop, Ties,
+    Timetable, Value,
 };
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -75,7 +75,7 @@ impl<T: Value> RewardRows<T> for Rewards<T> {
 pub struct Size {
     pub steps: usize,
     pub side: usize,
-    pub layers: usize,
+    pub states: usize,
     pub duration: usize,
 }
 
@@ -94,16 +94,16 @@ impl<T: Sample> Case<T> {
             };
             rng.random_bool(0.3).then(|| (0..places).map(|_| weight(rng)).collect())
         };
-        let (layers, idle_layers, transitions) = automaton(rng, most.layers, &durations);
+        let (states, idle_states, arcs) = automaton(rng, most.states, &durations);
         let model = Model {
             places,
             graphs: graphs.into(),
             stay: weights(rng, -1..=0),
             begin: weights(rng, -spread..=spread),
             end: weights(rng, -spread..=spread),
-            layers,
-            idle_layers,
-            transitions,
+            states,
+            idle_states,
+            arcs,
             ties: *[Ties::FirstListed, Ties::FirstListed, Ties::LatestFinish, Ties::LowestPlace, Ties::HighestSource]
                 .choose(rng)
                 .unwrap(),
@@ -116,30 +116,25 @@ impl<T: Sample> Case<T> {
     /// The planner's commonest model: it travels idly from one start, and then counts the steps of a window.
     pub fn counting(rng: &mut ChaCha8Rng, most: Size) -> Self {
         let case = Self::random(rng, most);
-        let last = rng.random_range(1..most.layers);
+        let last = rng.random_range(1..most.states);
         let transition = |from, to, way| {
-            let mark = [Mark::Outside, Mark::Opens, Mark::Continues][if from > 0 { 2 } else { to }];
-            Transition { from, to, way, offset: T::ZERO, mark }
+            let label = [ArcLabel::Outside, ArcLabel::Opens, ArcLabel::Continues][if from > 0 { 2 } else { to }];
+            StateArc { from, to, kind: way, offset: T::ZERO, label }
         };
         let pairs = [(0, 0)].into_iter().chain((0..last).map(|from| (from, from + 1))).chain([(last, last)]);
-        let both_ways = |(from, to)| [Way::Stay, Way::Move(0)].map(|way| transition(from, to, way));
+        let both_ways = |(from, to)| [ArcKind::Stay, ArcKind::Move(0)].map(|way| transition(from, to, way));
         let model = Model {
             stay: None,
             begin: None,
             end: None,
-            layers: (0..=last).map(|layer| (layer > 0).then_some(Rate::PLAIN)).collect(),
-            idle_layers: 1,
-            transitions: vec![
-                [0, 1].map(|to| transition(0, to, Way::Begin)).into(),
-                pairs.flat_map(both_ways).collect(),
-            ],
+            states: (0..=last).map(|state| (state > 0).then_some(Rate::PLAIN)).collect(),
+            idle_states: 1,
+            arcs: vec![[0, 1].map(|to| transition(0, to, ArcKind::Begin)).into(), pairs.flat_map(both_ways).collect()],
             ..case.model
         };
         let mut timetable = Timetable::default();
-        let stage =
-            Stage { transitions: 1, last_layers: (rng.random_range(0..=last)..=last).collect(), ..Stage::default() };
-        let first =
-            timetable.add(Stage { transitions: 0, gate: Some(some_of(rng, model.places, 0.0)), ..stage.clone() });
+        let stage = Stage { arcs: 1, final_states: (rng.random_range(0..=last)..=last).collect(), ..Stage::default() };
+        let first = timetable.add(Stage { arcs: 0, gate: Some(some_of(rng, model.places, 0.0)), ..stage.clone() });
         let others = timetable.add(stage);
         timetable.push(first, 1);
         timetable.push(others, case.timetable.steps() - 1);
@@ -169,14 +164,14 @@ impl<T: Sample> Case<T> {
         self
     }
 
-    /// One layer that earns on every step, as a decoder has, perhaps with pins.
+    /// One state that earns on every step, as a decoder has, perhaps with pins.
     pub fn decoding(rng: &mut ChaCha8Rng, most: Size) -> Self {
         let case = Self::random(rng, Size { duration: 1, ..most });
-        let transition = |way, mark| Transition { from: 0, to: 0, way, offset: T::ZERO, mark };
-        let onward = [Way::Stay, Way::Move(0)].map(|way| transition(way, Mark::Continues));
-        let transitions = vec![vec![transition(Way::Begin, Mark::Opens)], onward.into()];
-        let (steps, layers) = (case.steps(), vec![Some(Rate::PLAIN)]);
-        let model = Model { layers, idle_layers: 0, transitions, ties: Ties::LowestPlace, ..case.model };
+        let transition = |way, label| StateArc { from: 0, to: 0, kind: way, offset: T::ZERO, label };
+        let onward = [ArcKind::Stay, ArcKind::Move(0)].map(|way| transition(way, ArcLabel::Continues));
+        let arcs = vec![vec![transition(ArcKind::Begin, ArcLabel::Opens)], onward.into()];
+        let (steps, states) = (case.steps(), vec![Some(Rate::PLAIN)]);
+        let model = Model { states, idle_states: 0, arcs, ties: Ties::LowestPlace, ..case.model };
         Self { timetable: timetable(rng, &model, steps, None, false), model, ..case }
     }
 
@@ -204,7 +199,7 @@ fn some_of(rng: &mut ChaCha8Rng, count: usize, chance: f64) -> Arc<[usize]> {
     (0..count).filter(|&each| each == sure || rng.random_bool(chance)).collect()
 }
 
-/// Stages that change now and then, in their transitions, their gates or their finishes.
+/// Stages that change now and then, in their arcs, their gates or their finishes.
 fn timetable<T>(
     rng: &mut ChaCha8Rng,
     model: &Model<T>,
@@ -212,31 +207,31 @@ fn timetable<T>(
     start: Option<Arc<[usize]>>,
     finishes_early: bool,
 ) -> Timetable {
-    let last_layers = |rng: &mut ChaCha8Rng| {
-        let mut layers: Vec<_> =
-            (0..model.layers.len()).filter(|&layer| layer == model.layers.len() - 1 || rng.random()).collect();
-        layers.shuffle(rng);
-        Arc::from(layers)
+    let final_states = |rng: &mut ChaCha8Rng| {
+        let mut states: Vec<_> =
+            (0..model.states.len()).filter(|&state| state == model.states.len() - 1 || rng.random()).collect();
+        states.shuffle(rng);
+        Arc::from(states)
     };
     let (mut timetable, unrest) = (Timetable::default(), *[0.0, 0.03, 0.3].choose(rng).unwrap());
-    let mut usual = Stage { transitions: 1, ..Stage::default() };
+    let mut usual = Stage { arcs: 1, ..Stage::default() };
     for step in 0..steps {
         if rng.random_bool(unrest) {
-            usual.transitions = rng.random_range(1..model.transitions.len());
+            usual.arcs = rng.random_range(1..model.arcs.len());
         }
         if finishes_early && (step == 0 || rng.random_bool(unrest / 2.0)) {
-            usual.last_layers = if rng.random_bool(0.2) { Arc::default() } else { last_layers(rng) };
-            usual.last_places = rng.random_bool(0.2).then(|| some_of(rng, model.places, 0.5));
+            usual.final_states = if rng.random_bool(0.2) { Arc::default() } else { final_states(rng) };
+            usual.final_places = rng.random_bool(0.2).then(|| some_of(rng, model.places, 0.5));
         }
         let mut stage = usual.clone();
         if rng.random_bool(if step == steps - 1 { 0.4 } else { unrest / 10.0 }) {
             stage.gate = Some(some_of(rng, model.places, 0.05));
         }
         if step == 0 {
-            (stage.transitions, stage.gate) = (0, start.clone());
+            (stage.arcs, stage.gate) = (0, start.clone());
         }
-        if step == steps - 1 && stage.last_layers.is_empty() {
-            stage.last_layers = last_layers(rng);
+        if step == steps - 1 && stage.final_states.is_empty() {
+            stage.final_states = final_states(rng);
         }
         let known = timetable.stages().iter().position(|known| *known == stage);
         let stage = known.unwrap_or_else(|| timetable.add(stage));
@@ -314,9 +309,9 @@ pub fn graph<T: Sample>(
     (graph, (0..places).map(into).collect())
 }
 
-type Automaton<T> = (Vec<Option<Rate<T>>>, usize, Vec<Vec<Transition<T>>>);
+type Automaton<T> = (Vec<Option<Rate<T>>>, usize, Vec<Vec<StateArc<T>>>);
 
-/// Layers that mostly lead to themselves and to the next, as counters do, and sometimes anywhere. The first list begins.
+/// States that mostly lead to themselves and to the next, as counters do, and sometimes anywhere. The first list begins.
 fn automaton<T: Sample>(rng: &mut ChaCha8Rng, most: usize, durations: &[usize]) -> Automaton<T> {
     let count = rng.random_range(1..=most);
     let (idle, oddity) = (rng.random_range(0..count.min(3)), *[0.0, 0.3].choose(rng).unwrap());
@@ -325,16 +320,23 @@ fn automaton<T: Sample>(rng: &mut ChaCha8Rng, most: usize, durations: &[usize]) 
         scale: T::from_count(if rng.random_bool(oddity) { rng.random_range(0..4) } else { 1 }),
         bonus: small(rng),
     };
-    let layers: Vec<_> = (0..count).map(|layer| (layer >= idle && rng.random_bool(0.7)).then(|| rate(rng))).collect();
+    let states: Vec<_> = (0..count).map(|state| (state >= idle && rng.random_bool(0.7)).then(|| rate(rng))).collect();
     let transition = |rng: &mut ChaCha8Rng, from: usize, to: usize, way| {
-        let continues = way != Way::Begin && layers[from].is_some() && rng.random_bool(0.8);
-        let mark = layers[to].map_or(Mark::Outside, |_| if continues { Mark::Continues } else { Mark::Opens });
-        Transition { from, to, way, offset: if to < idle && rng.random_bool(0.8) { T::ZERO } else { small(rng) }, mark }
+        let continues = way != ArcKind::Begin && states[from].is_some() && rng.random_bool(0.8);
+        let label =
+            states[to].map_or(ArcLabel::Outside, |_| if continues { ArcLabel::Continues } else { ArcLabel::Opens });
+        StateArc {
+            from,
+            to,
+            kind: way,
+            offset: if to < idle && rng.random_bool(0.8) { T::ZERO } else { small(rng) },
+            label,
+        }
     };
-    let firsts: Vec<_> = (0..count).filter(|&layer| layer == 0 || rng.random_bool(0.4)).collect();
-    let mut lists = vec![firsts.into_iter().map(|to| transition(rng, 0, to, Way::Begin)).collect::<Vec<_>>()];
+    let firsts: Vec<_> = (0..count).filter(|&state| state == 0 || rng.random_bool(0.4)).collect();
+    let mut lists = vec![firsts.into_iter().map(|to| transition(rng, 0, to, ArcKind::Begin)).collect::<Vec<_>>()];
     for _ in 0..3 {
-        // Lists often agree on the idle layers, which may then settle.
+        // Lists often agree on the idle states, which may then settle.
         let kept = if lists.len() > 1 && rng.random() { idle } else { 0 };
         let mut list: Vec<_> = lists[lists.len() - 1].iter().filter(|each| each.to < kept).copied().collect();
         let each_way = *[0.9, 1.0].choose(rng).unwrap();
@@ -342,17 +344,17 @@ fn automaton<T: Sample>(rng: &mut ChaCha8Rng, most: usize, durations: &[usize]) 
             let mut ways_in = Vec::new();
             for from in 0..if to < idle { idle } else { count } {
                 let is_likely = rng.random_bool(if from == to || from + 1 == to { 0.9 } else { 0.5 / count as f64 });
-                for way in [Way::Stay].into_iter().chain((0..durations.len()).map(Way::Move)) {
+                for way in [ArcKind::Stay].into_iter().chain((0..durations.len()).map(ArcKind::Move)) {
                     ways_in.extend((is_likely && rng.random_bool(each_way)).then(|| transition(rng, from, to, way)));
                 }
             }
             ways_in.shuffle(rng);
             if rng.random_bool(0.7) {
-                ways_in.sort_by_key(|way| (way.way != Way::Stay, way.from != to));
+                ways_in.sort_by_key(|way| (way.kind != ArcKind::Stay, way.from != to));
             }
             list.extend(ways_in);
         }
         lists.push(list);
     }
-    (layers, idle, lists)
+    (states, idle, lists)
 }

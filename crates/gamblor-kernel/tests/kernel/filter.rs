@@ -27,7 +27,7 @@ const KINDS: [fn(&mut ChaCha8Rng) -> f64; 9] = [
 ];
 
 fn case(rng: &mut ChaCha8Rng) -> Case<f64> {
-    let mut case = Case::<f64>::decoding(rng, Size { steps: 8, side: 1, layers: 1, duration: 1 });
+    let mut case = Case::<f64>::decoding(rng, Size { steps: 8, side: 1, states: 1, duration: 1 });
     let (places, unit) = (rng.random_range(40..140), *[1.0, 1.0, 1.0, 1e-305, 1e250].choose(rng).unwrap());
     // Some targets are far dearer than others, or cannot be entered at all.
     let lift = *[0.0, 0.0, 0.1, 50.0, 1e7, 1e15].choose(rng).unwrap();
@@ -68,7 +68,7 @@ fn every_total_of_a_filtered_product_is_exact() {
                 assert_eq!(reachable(totals), expected, "seed {seed}, step {step}, {backend:?}");
                 Ok(())
             };
-            case.search(settings, |search| f64::totals_so_far(search, 0..case.steps(), &mut visit)).unwrap();
+            case.search(settings, |search| f64::totals_forward(search, 0..case.steps(), &mut visit)).unwrap();
         }
     }
 }

@@ -15,10 +15,10 @@ use plain::Plain;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
-const TINY: Size = Size { steps: 5, side: 2, layers: 3, duration: 3 };
-const WIDE: Size = Size { steps: 40, side: 11, layers: 3, duration: 3 };
-const DEEP: Size = Size { steps: 50, side: 3, layers: 36, duration: 4 };
-const LONG: Size = Size { steps: 150, side: 2, layers: 4, duration: 3 };
+const TINY: Size = Size { steps: 5, side: 2, states: 3, duration: 3 };
+const WIDE: Size = Size { steps: 40, side: 11, states: 3, duration: 3 };
+const DEEP: Size = Size { steps: 50, side: 3, states: 36, duration: 4 };
+const LONG: Size = Size { steps: 150, side: 2, states: 4, duration: 3 };
 
 fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
     let factor = std::env::var("GAMBLOR_TEST_FACTOR").map_or(1, |factor| factor.parse().unwrap());
@@ -33,7 +33,7 @@ fn settings(rng: &mut ChaCha8Rng) -> Vec<Settings<'static>> {
         for shape in 0..7 {
             let (segment, as_if_large) = (Some(rng.random_range(1..12)), rng.random());
             let lanes = Some(
-                [Lanes::Layers, Lanes::Cells].get(usize::wrapping_sub(shape, 5)).copied().unwrap_or(Lanes::Places),
+                [Lanes::States, Lanes::Cells].get(usize::wrapping_sub(shape, 5)).copied().unwrap_or(Lanes::Places),
             );
             let forced = Forced { lanes, shape: Some(shape), segment, as_if_large, witness: None };
             all.push(Settings { backend, threads: rng.random_range(1..4).try_into().ok(), afford: &|_| true, forced });
@@ -95,7 +95,7 @@ fn paths_agree_in_f64() {
 
 #[test]
 fn paths_agree_while_they_spread_from_their_start() {
-    let size = Size { steps: 60, side: 14, layers: 2, duration: 1 };
+    let size = Size { steps: 60, side: 14, states: 2, duration: 1 };
     paths_agree_on(40, |rng| Case::<i32>::counting(rng, size));
     paths_agree_on(20, |rng| Case::<f64>::counting(rng, size));
     paths_agree_on(40, |rng| Case::<i32>::counting(rng, size).disturbed(rng));
@@ -103,14 +103,14 @@ fn paths_agree_while_they_spread_from_their_start() {
 
 #[test]
 fn paths_agree_along_a_long_counter() {
-    let size = Size { steps: 90, side: 3, layers: 60, duration: 1 };
+    let size = Size { steps: 90, side: 3, states: 60, duration: 1 };
     paths_agree_on(20, |rng| Case::<i32>::counting(rng, size));
     paths_agree_on(10, |rng| Case::<f64>::counting(rng, size));
 }
 
 fn paths_agree_in_a_register<T: Kernel + Sample>() {
     for side in [1, 2] {
-        let size = Size { steps: 200, side, layers: 4 - side, duration: 1 };
+        let size = Size { steps: 200, side, states: 4 - side, duration: 1 };
         for block_steps in [3, 1_000] {
             let lent = |case: Case<T>| Case { rewards: Rewards { block_steps, ..case.rewards }, ..case };
             paths_agree_on(15, |rng| lent(Case::counting(rng, size)));
@@ -159,7 +159,7 @@ fn totals_through_each_cell_agree_with_brute_force() {
 }
 
 #[test]
-fn totals_so_far_agree() {
+fn totals_forward_agree() {
     for (seed, mut rng) in seeds(30) {
         let case = Case::<i64>::random(&mut rng, WIDE);
         let (plain, steps) = (Plain::new(&case), rng.random_range(0..case.steps())..case.steps());
@@ -171,7 +171,7 @@ fn totals_so_far_agree() {
                 visited.push(step);
                 Ok(())
             };
-            case.search(settings, |search| i64::totals_so_far(search, steps.clone(), &mut visit)).unwrap();
+            case.search(settings, |search| i64::totals_forward(search, steps.clone(), &mut visit)).unwrap();
             assert_eq!(visited, Vec::from_iter(steps.clone()));
         }
     }
@@ -189,7 +189,7 @@ fn by_step<T>(path: Option<&Path<T>>, steps: usize) -> (Vec<i32>, Vec<bool>) {
 fn batches_agree<T: Kernel + Sample>() {
     for (seed, mut rng) in seeds(60) {
         let mut case =
-            Case::<T>::random(&mut rng, Size { steps: 12, side: 3, layers: 4, duration: 1 + seed as usize % 4 / 3 });
+            Case::<T>::random(&mut rng, Size { steps: 12, side: 3, states: 4, duration: 1 + seed as usize % 4 / 3 });
         let (steps, places) = (case.steps(), case.model.places);
         let count = if seed % 30 == 0 { 700 } else { rng.random_range(1..40) };
         let stacked = Rewards::<T>::random(&mut rng, steps * count, places);
@@ -227,14 +227,14 @@ fn batches_agree_with_their_problems_one_by_one() {
 
 #[test]
 fn decoders_agree() {
-    paths_agree_on(150, |rng| Case::<f64>::decoding(rng, Size { steps: 30, side: 6, layers: 1, duration: 1 }));
+    paths_agree_on(150, |rng| Case::<f64>::decoding(rng, Size { steps: 30, side: 6, states: 1, duration: 1 }));
 }
 
 #[test]
 fn a_reward_beyond_the_limit_is_caught_wherever_a_path_could_earn_it() {
     for (seed, mut rng) in seeds(60) {
         let mut case = Case::<i32>::random(&mut rng, Size { duration: 1, ..WIDE });
-        case.model.layers.last_mut().unwrap().get_or_insert(Rate::PLAIN);
+        case.model.states.last_mut().unwrap().get_or_insert(Rate::PLAIN);
         case.rewards.limit = Some(1_000);
         case.rewards.cells.iter_mut().for_each(|cell| *cell = rng.random_range(-1_000..=1_000));
         let all = settings(&mut rng);

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use gamblor_kernel::{Leg, Mark, Path, Ties, Transition, Value, Way};
+use gamblor_kernel::{ArcKind, ArcLabel, Leg, Path, StateArc, Ties, Value, max};
 
 use crate::case::Case;
 
-/// A step, a layer and a place.
+/// A step, a state and a place.
 type At = (usize, usize, usize);
 
 #[derive(Clone, Copy)]
 struct Cell<T> {
     total: T,
     from: Option<At>,
-    way: Transition<T>,
+    way: StateArc<T>,
 }
 
 pub struct Plain<'a, T> {
@@ -27,23 +27,23 @@ fn weight<T: Value>(weights: &Option<Arc<[T]>>, place: usize) -> T {
 
 impl<T: Value> Case<T> {
     /// What being in a cell adds, or `None` if no path may be there.
-    fn reward(&self, (step, layer, place): At) -> Option<T> {
+    fn reward(&self, (step, state, place): At) -> Option<T> {
         let reward = Some(self.rewards.cells[step * self.model.places + place]).filter(|reward| reward.is_reachable());
         let is_admitted = self.timetable.stage_on(step).gate.as_ref().is_none_or(|gate| gate.contains(&place));
         let earned =
-            self.model.layers[layer].map_or(Some(T::ZERO), |rate| Some(reward?.times(rate.scale).plus(rate.bonus)));
+            self.model.states[state].map_or(Some(T::ZERO), |rate| Some(reward?.times(rate.scale).plus(rate.bonus)));
         earned.filter(|_| is_admitted)
     }
 
     /// Each cell that leads to this one, or `None` for beginning, with the transition and the weight, in the order listed.
-    fn ways_in(&self, (step, layer, place): At) -> Vec<(Option<At>, Transition<T>, T)> {
+    fn ways_in(&self, (step, state, place): At) -> Vec<(Option<At>, StateArc<T>, T)> {
         let (model, mut ways) = (&self.model, Vec::new());
-        for &way in model.transitions[self.timetable.stage_on(step).transitions].iter().filter(|way| way.to == layer) {
-            let own = [(place, weight(if way.way == Way::Begin { &model.begin } else { &model.stay }, place))];
-            let (duration, edges) = match way.way {
-                Way::Begin => (0, &own[..]),
-                Way::Stay => (1, &own[..]),
-                Way::Move(graph) => (model.graphs[graph].duration(), &self.moves[graph][place][..]),
+        for &way in model.arcs[self.timetable.stage_on(step).arcs].iter().filter(|way| way.to == state) {
+            let own = [(place, weight(if way.kind == ArcKind::Begin { &model.begin } else { &model.stay }, place))];
+            let (duration, edges) = match way.kind {
+                ArcKind::Begin => (0, &own[..]),
+                ArcKind::Stay => (1, &own[..]),
+                ArcKind::Move(graph) => (model.graphs[graph].duration(), &self.moves[graph][place][..]),
             };
             let edges = edges.iter().filter(|edge| duration <= step && edge.1.is_reachable());
             ways.extend(
@@ -58,15 +58,15 @@ impl<T: Value> Case<T> {
         let (model, mut cells) = (&self.model, Vec::new());
         for (step, stage) in (0..self.steps()).map(|step| (step, self.timetable.stage_on(step))) {
             let places =
-                (0..model.places).filter(|place| stage.last_places.as_ref().is_none_or(|last| last.contains(place)));
+                (0..model.places).filter(|place| stage.final_places.as_ref().is_none_or(|last| last.contains(place)));
             cells.extend(
-                stage.last_layers.iter().flat_map(|&layer| places.clone().map(move |place| (step, layer, place))),
+                stage.final_states.iter().flat_map(|&state| places.clone().map(move |place| (step, state, place))),
             );
         }
-        cells.sort_by_key(|&(step, layer, place)| {
-            let is_late = model.ties == Ties::LatestFinish && layer >= model.idle_layers;
+        cells.sort_by_key(|&(step, state, place)| {
+            let is_late = model.ties == Ties::LatestFinish && state >= model.idle_states;
             (
-                layer >= model.idle_layers,
+                state >= model.idle_states,
                 if is_late { !step } else { step },
                 if matches!(model.ties, Ties::LowestPlace | Ties::HighestSource) { place } else { 0 },
             )
@@ -88,7 +88,7 @@ impl<T: Value> Case<T> {
                     paths.push(([&cells[..], &[from]].concat(), total));
                     continue;
                 }
-                let raise = |known: &mut Option<T>| *known = Some(known.map_or(total, |known| known.or_better(total)));
+                let raise = |known: &mut Option<T>| *known = Some(known.map_or(total, |known| max(known, total)));
                 raise(&mut best);
                 cells.iter().for_each(|&(step, _, place)| raise(&mut through[step][place]));
             }
@@ -100,12 +100,12 @@ impl<T: Value> Case<T> {
 impl<'a, T: Value> Plain<'a, T> {
     pub fn new(case: &'a Case<T>) -> Self {
         let model = &case.model;
-        let mut plain = Self { case, cells: vec![vec![vec![None; model.places]; model.layers.len()]; case.steps()] };
+        let mut plain = Self { case, cells: vec![vec![vec![None; model.places]; model.states.len()]; case.steps()] };
         for step in 0..case.steps() {
-            for (layer, place) in
-                (0..model.layers.len()).flat_map(|layer| (0..model.places).map(move |place| (layer, place)))
+            for (state, place) in
+                (0..model.states.len()).flat_map(|state| (0..model.places).map(move |place| (state, place)))
             {
-                plain.cells[step][layer][place] = plain.compute((step, layer, place));
+                plain.cells[step][state][place] = plain.compute((step, state, place));
             }
         }
         plain
@@ -129,14 +129,14 @@ impl<'a, T: Value> Plain<'a, T> {
         best.map(|best| Cell { total: best.total.plus(reward), ..best })
     }
 
-    fn cell(&self, (step, layer, place): At) -> Option<Cell<T>> {
-        self.cells[step][layer][place]
+    fn cell(&self, (step, state, place): At) -> Option<Cell<T>> {
+        self.cells[step][state][place]
     }
 
-    /// The best total so far among the rewarded layers.
+    /// The best total so far among the rewarded states.
     pub fn so_far(&self, step: usize, place: usize) -> Option<T> {
-        let rewarded = (0..self.case.model.layers.len()).filter(|&layer| self.case.model.layers[layer].is_some());
-        rewarded.filter_map(|layer| Some(self.cell((step, layer, place))?.total)).reduce(T::or_better)
+        let rewarded = (0..self.case.model.states.len()).filter(|&state| self.case.model.states[state].is_some());
+        rewarded.filter_map(|state| Some(self.cell((step, state, place))?.total)).reduce(max)
     }
 
     pub fn path(&self) -> Option<Path<T>> {
@@ -146,13 +146,13 @@ impl<'a, T: Value> Plain<'a, T> {
         let walk: Vec<_> = std::iter::successors(Some(finish), |&at| self.cell(at)?.from).collect();
         let mut path = Path { total, legs: Vec::new(), windows: Vec::new() };
         for &at @ (step, _, place) in walk.iter().rev() {
-            let Transition { way, mark, .. } = self.cell(at)?.way;
-            if way != Way::Stay {
+            let StateArc { kind: way, label, .. } = self.cell(at)?.way;
+            if way != ArcKind::Stay {
                 path.legs.push(Leg { place: place as u32, first: step as u32, last: 0 });
             }
             path.legs.last_mut()?.last = if at == finish { self.case.steps() - 1 } else { step } as u32;
-            if mark != Mark::Outside {
-                let first = if mark == Mark::Continues { *path.windows.pop()?.start() } else { step };
+            if label != ArcLabel::Outside {
+                let first = if label == ArcLabel::Continues { *path.windows.pop()?.start() } else { step };
                 path.windows.push(first..=step);
             }
         }

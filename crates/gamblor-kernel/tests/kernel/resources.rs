@@ -10,7 +10,7 @@ use crate::{TINY, seeds};
 
 #[test]
 fn less_memory_gives_the_same_path_by_computing_more_until_it_is_refused() {
-    for lanes in [Lanes::Places, Lanes::Layers, Lanes::Cells] {
+    for lanes in [Lanes::Places, Lanes::States, Lanes::Cells] {
         let mut tightened = 0;
         for (seed, mut rng) in seeds(12) {
             let case = Case::<i32>::decoding(&mut rng, Size { steps: 300, side: 3, ..TINY });
@@ -56,8 +56,8 @@ fn a_long_chain_of_places_keeps_checkpoints_and_no_pointers() {
     let graphs = [Graph::listed(places, 1, (1..places as u32).map(|place| (place - 1, place, 0.0)).collect())].into();
     let model = Model { places, graphs, stay: None, begin: None, end: None, ..short.model };
     let mut timetable = Timetable::default();
-    for (transitions, steps) in [(0, 1), (1, 300)] {
-        let stage = timetable.add(Stage { transitions, last_layers: [0].into(), ..Stage::default() });
+    for (arcs, steps) in [(0, 1), (1, 300)] {
+        let stage = timetable.add(Stage { arcs, final_states: [0].into(), ..Stage::default() });
         timetable.push(stage, steps);
     }
     let rewards = Rewards { cells: vec![1.0; 301 * places], places, block_steps: 8, limit: None };

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use gamblor_kernel::{Backend, Forced, Graph, Kernel, Prepared, Settings, Stage, Timetable, Way};
+use gamblor_kernel::{ArcKind, Backend, Forced, Graph, Kernel, Prepared, Settings, Stage, Timetable};
 
 use crate::case::Case;
 use crate::{TINY, seeds};
@@ -27,9 +27,9 @@ fn an_ill_formed_model_or_timetable_is_refused() {
     let faults: [fn(&mut Case<i32>); 5] = [
         |case| case.model.graphs = [Graph::complete(case.model.places + 1, 0)].into(),
         |case| case.model.stay = Some([].into()),
-        |case| case.model.transitions[1][0].from = 1,
-        |case| case.model.transitions[1][1].to = 1,
-        |case| case.model.transitions[1][1].way = Way::Move(1),
+        |case| case.model.arcs[1][0].from = 1,
+        |case| case.model.arcs[1][1].to = 1,
+        |case| case.model.arcs[1][1].kind = ArcKind::Move(1),
     ];
     for (index, fault) in faults.into_iter().enumerate() {
         let mut case = case();
@@ -45,7 +45,7 @@ fn an_ill_formed_model_or_timetable_is_refused() {
         is_refused(|| Case { timetable, ..case() }.search(settings, i32::best_path))
     };
     assert!(!refuses(Stage::default()));
-    assert!(refuses(Stage { transitions: 1, ..Stage::default() }));
+    assert!(refuses(Stage { arcs: 1, ..Stage::default() }));
     assert!(refuses(Stage { gate: Some([case().model.places].into()), ..Stage::default() }));
-    assert!(refuses(Stage { last_layers: [1].into(), ..Stage::default() }));
+    assert!(refuses(Stage { final_states: [1].into(), ..Stage::default() }));
 }

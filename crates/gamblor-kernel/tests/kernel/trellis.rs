@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gamblor_kernel::{
-    Graph, Mark, Model, Observed, Rate, RewardRows, Stage, Stop, Ties, Timetable, Transition, Trellis, Way,
+    ArcKind, ArcLabel, Graph, Model, Observed, Rate, RewardRows, Stage, StateArc, Stop, Ties, Timetable, Trellis,
 };
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -55,9 +55,9 @@ impl Chain {
 
     fn trellis(&self) -> (Trellis, Timetable) {
         let Self { places, layers, steps, .. } = *self;
-        let arrow = |from, to, way| Transition { from, to, way, offset: 0.0, mark: Mark::Outside };
-        let moves = |to: usize| to.checked_sub(usize::from(layers > 1)).map(|from| arrow(from, to, Way::Move(0)));
-        let going_on = (0..layers).flat_map(|to| [Some(arrow(to, to, Way::Stay)), moves(to)]).flatten().collect();
+        let arrow = |from, to, way| StateArc { from, to, kind: way, offset: 0.0, label: ArcLabel::Outside };
+        let moves = |to: usize| to.checked_sub(usize::from(layers > 1)).map(|from| arrow(from, to, ArcKind::Move(0)));
+        let going_on = (0..layers).flat_map(|to| [Some(arrow(to, to, ArcKind::Stay)), moves(to)]).flatten().collect();
         let matrix = if self.is_changing { vec![0.0; places * places] } else { self.matrices.0.clone() };
         let model = Model {
             places,
@@ -65,15 +65,15 @@ impl Chain {
             stay: Some(matrix.iter().copied().step_by(places + 1).collect()),
             begin: None,
             end: None,
-            layers: vec![Some(Rate::PLAIN); layers],
-            idle_layers: 0,
-            transitions: vec![vec![arrow(0, 0, Way::Begin)], going_on],
+            states: vec![Some(Rate::PLAIN); layers],
+            idle_states: 0,
+            arcs: vec![vec![arrow(0, 0, ArcKind::Begin)], going_on],
             ties: Ties::LowestPlace,
         };
         let mut timetable = Timetable::default();
         for step in 0..steps {
-            let last_layers = (0..if step + 1 == steps { layers } else { 0 }).collect();
-            let stage = timetable.add(Stage { transitions: step.min(1), last_layers, ..Stage::default() });
+            let final_states = (0..if step + 1 == steps { layers } else { 0 }).collect();
+            let stage = timetable.add(Stage { arcs: step.min(1), final_states, ..Stage::default() });
             timetable.push(stage, 1);
         }
         (Trellis::new(model, None, self.is_changing), timetable)

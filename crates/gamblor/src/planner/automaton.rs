@@ -1,7 +1,7 @@
 //! Rules to layers. Each layer is a [`State`] that some legal path may be in, and this is all that the kernel learns of them.
 
 use foldhash::HashMap;
-use gamblor_kernel::Way;
+use gamblor_kernel::ArcKind;
 
 use super::rules::{Act, Counters, Ending};
 use super::state::{Passage, State};
@@ -32,8 +32,8 @@ impl Tastes {
     }
 
     /// Of two ways into a state that do equally well, the lower is taken. Staying comes before all else.
-    pub(super) fn preference<R: Ord>(from: R, way: Way, act: Act) -> impl Ord {
-        (way != Way::Stay, from, way, act != Act::Continue)
+    pub(super) fn preference<R: Ord>(from: R, way: ArcKind, act: Act) -> impl Ord {
+        (way != ArcKind::Stay, from, way, act != Act::Continue)
     }
 }
 
@@ -61,7 +61,7 @@ impl Automaton {
         preferred.sort_by_cached_key(|&layer| states[layer].preference(counters, tastes.is_late));
         (0..).zip(&preferred).for_each(|(rank, &layer)| ranks[layer] = rank);
         let renumbered = |arrow: Arrow| {
-            let from = if arrow.passage.way == Way::Begin { 0 } else { layer_of[arrow.from]? };
+            let from = if arrow.passage.way == ArcKind::Begin { 0 } else { layer_of[arrow.from]? };
             Some(Arrow { from, to: layer_of[arrow.to]?, ..arrow })
         };
         let mut arrows: Vec<_> = arrows.into_iter().filter_map(renumbered).collect();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use gamblor_kernel::{Leg, Way};
+use gamblor_kernel::{ArcKind, Leg};
 
 use super::gates::Gates;
 use super::rules::{Act, Ending};
@@ -23,14 +23,14 @@ pub(super) struct Opening {
     may_play: bool,
     may_wait: bool,
     /// The one way that there is, on step 0 or along a settled route.
-    only: Option<Way>,
+    only: Option<ArcKind>,
 }
 
 impl Opening {
     /// How a way of this duration passes to the step, if it may.
     #[inline]
-    pub(super) fn passage(self, way: Way, duration: usize) -> Option<Passage> {
-        let is_open = self.only.map_or(way != Way::Begin, |only| only == way) && duration <= self.longest;
+    pub(super) fn passage(self, way: ArcKind, duration: usize) -> Option<Passage> {
+        let is_open = self.only.map_or(way != ArcKind::Begin, |only| only == way) && duration <= self.longest;
         is_open.then(|| Passage {
             way,
             duration,
@@ -126,13 +126,13 @@ impl Calendar {
                 .filter(|&change| change > step)
                 .fold(steps, usize::min);
             match along {
-                _ if step == 0 => opening.only = Some(Way::Begin),
+                _ if step == 0 => opening.only = Some(ArcKind::Begin),
                 Some(legs) if is_gated => {
                     let graph = durations.binary_search(&(step - legs[gate - 1].last as usize));
-                    opening.only = graph.ok().map(Way::Move);
+                    opening.only = graph.ok().map(ArcKind::Move);
                 }
                 Some(legs) if step <= legs[gate - 1].last as usize => {
-                    (opening.only, until) = (Some(Way::Stay), until.min(legs[gate - 1].last as usize + 1));
+                    (opening.only, until) = (Some(ArcKind::Stay), until.min(legs[gate - 1].last as usize + 1));
                 }
                 Some(_) => opening.longest = 0,
                 None => {}
@@ -187,6 +187,6 @@ impl Calendar {
 }
 
 /// Staying, and a move in each graph, with their durations.
-pub(super) fn ways(durations: &[usize]) -> impl Iterator<Item = (Way, usize)> + '_ {
-    [(Way::Stay, 1)].into_iter().chain((0..).map(Way::Move).zip(durations.iter().copied()))
+pub(super) fn ways(durations: &[usize]) -> impl Iterator<Item = (ArcKind, usize)> + '_ {
+    [(ArcKind::Stay, 1)].into_iter().chain((0..).map(ArcKind::Move).zip(durations.iter().copied()))
 }

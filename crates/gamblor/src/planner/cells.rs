@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gamblor_kernel::Stop;
+use gamblor_kernel::{Stop, max};
 
 use super::outline::Aim;
 use super::question::{Compiled, PlanningQuestion, Task};
@@ -34,7 +34,7 @@ impl Task for Regret<'_> {
         let mut visit = |step, totals: &[T]| {
             if step == 0 {
                 // Every route is at a place on the first step.
-                best = totals.iter().copied().fold(T::NONE, T::or_better);
+                best = totals.iter().copied().fold(T::NONE, max);
             }
             if !best.is_reachable() {
                 return Ok(());
@@ -73,6 +73,6 @@ impl Task for CellTotals<'_> {
             (self.rows)(Step(step), &totals.iter().map(|&total| compiled.total(total)).collect::<Vec<_>>())
                 .map_err(stop)
         };
-        compiled.search(|search| T::totals_so_far(search, steps, &mut visit))
+        compiled.search(|search| T::totals_forward(search, steps, &mut visit))
     }
 }

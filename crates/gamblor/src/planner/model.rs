@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use gamblor_kernel::{Model, Stage, Ties, Timetable, Transition};
+use gamblor_kernel::{Model, Stage, StateArc, Ties, Timetable};
 
 use super::automaton::Automaton;
 use super::calendar::Opening;
@@ -27,17 +27,17 @@ impl<T: Sum> Compiled<'_, T> {
             let open = arrows.iter().filter_map(|arrow| {
                 let (way, duration, act) = (arrow.passage.way, arrow.passage.duration, arrow.act);
                 let is_open = opening.passage(way, duration) == Some(arrow.passage) && opening.allows(act, duration);
-                is_open.then(|| Transition {
+                is_open.then(|| StateArc {
                     from: arrow.from,
                     to: arrow.to,
-                    way,
+                    kind: way,
                     offset: tariff.offset(act, duration),
-                    mark: act.mark(way),
+                    label: act.mark(way),
                 })
             });
             open.collect::<Vec<_>>()
         };
-        let last_layers = |ending: Ending| {
+        let final_states = |ending: Ending| {
             preferred.iter().copied().filter(|&layer| tastes.may_finish(states[layer], counters, ending)).collect()
         };
 
@@ -48,10 +48,10 @@ impl<T: Sum> Compiled<'_, T> {
                 transitions.push(list(kind.opening));
                 transitions.len() - 1
             });
-            let mut stage = Stage { transitions: list, gate: calendar.gates.places(kind.gate), ..Stage::default() };
+            let mut stage = Stage { arcs: list, gate: calendar.gates.places(kind.gate), ..Stage::default() };
             if let Some((ending, places)) = kind.finish {
-                stage.last_layers = layers_of.entry(ending).or_insert_with(|| last_layers(ending)).clone();
-                stage.last_places = calendar.gates.places(places);
+                stage.final_states = layers_of.entry(ending).or_insert_with(|| final_states(ending)).clone();
+                stage.final_places = calendar.gates.places(places);
             }
             timetable.add(stage);
         }
@@ -65,9 +65,9 @@ impl<T: Sum> Compiled<'_, T> {
             stay: self.stay.clone(),
             begin: None,
             end: None,
-            layers: states.iter().map(|&state| tariff.rate(state)).collect(),
-            idle_layers: states.iter().filter(|state| are_idle && state.is_fresh).count(),
-            transitions,
+            states: states.iter().map(|&state| tariff.rate(state)).collect(),
+            idle_states: states.iter().filter(|state| are_idle && state.is_fresh).count(),
+            arcs: transitions,
             ties: if tastes.is_late { Ties::LatestFinish } else { Ties::FirstListed },
         };
         (model, timetable)

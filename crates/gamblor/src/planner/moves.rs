@@ -1,6 +1,6 @@
 //! The network as the kernel's graphs, one for each duration, with each move's fare as its weight.
 
-use gamblor_kernel::{Graph, Stop};
+use gamblor_kernel::{Graph, Stop, max};
 
 use super::outline::Aim;
 use super::sum::Sum;
@@ -57,7 +57,7 @@ pub(super) fn graphs<T: Sum>(
             if let Ok(graph) = durations.binary_search(&each.duration) {
                 let fare = units(each.fare)?;
                 edges[graph].push((source as u32, each.target.0 as u32, fare.negated()));
-                (dearest, count) = (dearest.or_better(fare), count + 1);
+                (dearest, count) = (max(dearest, fare), count + 1);
             }
         }
         if terms.hops > 1 {

@@ -1,6 +1,6 @@
 //! What a path has done up to and including some step: one count for each of the [rules](super::rules).
 
-use gamblor_kernel::{Mark, Way};
+use gamblor_kernel::{ArcKind, ArcLabel};
 
 use super::rules::{Act, COUNTS, Counters, Ending, LENGTH, PLAYED, PathEvent, RESTED, WINDOWS};
 
@@ -14,7 +14,7 @@ pub(super) struct State {
 /// A way from one step to a later one, as the timetable sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Passage {
-    pub(super) way: Way,
+    pub(super) way: ArcKind,
     pub(super) duration: usize,
     /// If it leaves its period, whether that one's minimums hold.
     pub(super) leaves: Option<bool>,
@@ -22,16 +22,16 @@ pub(super) struct Passage {
 
 impl Passage {
     /// From the step before step 0.
-    pub(super) const BEGIN: Self = Self { way: Way::Begin, duration: 1, leaves: None };
+    pub(super) const BEGIN: Self = Self { way: ArcKind::Begin, duration: 1, leaves: None };
 }
 
 impl Act {
     /// A running window is reported from step 0 on.
-    pub(super) fn mark(self, way: Way) -> Mark {
+    pub(super) fn mark(self, way: ArcKind) -> ArcLabel {
         match self {
-            Act::Wait => Mark::Outside,
-            Act::Continue if way != Way::Begin => Mark::Continues,
-            Act::Continue | Act::Open => Mark::Opens,
+            Act::Wait => ArcLabel::Outside,
+            Act::Continue if way != ArcKind::Begin => ArcLabel::Continues,
+            Act::Continue | Act::Open => ArcLabel::Opens,
         }
     }
 }
@@ -77,11 +77,11 @@ impl State {
         let is_possible = move |act: &Act| match act {
             Act::Continue => was_inside && !crosses,
             // Playing step 0 carries a running window on.
-            Act::Open => !(was_inside && passage.way == Way::Begin),
+            Act::Open => !(was_inside && passage.way == ArcKind::Begin),
             Act::Wait => true,
         };
         [Act::Continue, Act::Open, Act::Wait].into_iter().filter(is_possible).filter_map(move |act| {
-            let (mut counts, moves) = (left?.counts, matches!(passage.way, Way::Move(_)));
+            let (mut counts, moves) = (left?.counts, matches!(passage.way, ArcKind::Move(_)));
             let (duration, was_fresh, is_spent) = (passage.duration, self.is_fresh, counters.is_spent(counts[WINDOWS]));
             let event = PathEvent { act, moves, duration, crosses, was_inside, was_fresh, is_spent };
             for (count, rule) in counts.iter_mut().zip(counters.all()) {

@@ -1,6 +1,6 @@
 //! What a window is charged, and how many times its cells count, in the type that the sums are in.
 
-use gamblor_kernel::{Rate, Stop};
+use gamblor_kernel::{Rate, Stop, max};
 
 use super::rules::{Act, PeriodRoom};
 use super::state::State;
@@ -70,8 +70,8 @@ impl<T: Sum> Tariff<T> {
 
     /// The most that a step can earn or lose, and that a path can, given the largest magnitude of a reward.
     pub(super) fn reach(&self, room: &PeriodRoom, greatest: T, dearest_move: T) -> (T, T) {
-        let earned = greatest * self.scales.iter().copied().reduce(T::or_better).unwrap_or(T::ONE);
-        let step = earned.plus(self.step_cost.or_better(self.step_cost.negated())).plus(self.window_cost);
+        let earned = greatest * self.scales.iter().copied().reduce(max).unwrap_or(T::ONE);
+        let step = earned.plus(max(self.step_cost, self.step_cost.negated())).plus(self.window_cost);
         (step, (step * T::from_count(room.most_covered)).plus(dearest_move * T::from_count(room.most_moves)))
     }
 
@@ -82,12 +82,8 @@ impl<T: Sum> Tariff<T> {
         if dearest_move > T::BOUND / moves {
             return Err(Stop::TooNarrow);
         }
-        let charges = self.step_cost.or_better(self.step_cost.negated()).plus(self.window_cost);
+        let charges = max(self.step_cost, self.step_cost.negated()).plus(self.window_cost);
         let limit = (T::BOUND - dearest_move * moves) / covered - charges;
-        if limit < T::ZERO {
-            Err(Stop::TooNarrow)
-        } else {
-            Ok(limit / self.scales.iter().copied().fold(T::ONE, T::or_better))
-        }
+        if limit < T::ZERO { Err(Stop::TooNarrow) } else { Ok(limit / self.scales.iter().copied().fold(T::ONE, max)) }
     }
 }

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use gamblor_kernel::{Graph, Mark, Model, Rate, Stop, Transition, Trellis, Value, Way, least_memory};
+use gamblor_kernel::{ArcKind, ArcLabel, Graph, Model, Rate, StateArc, Stop, Trellis, Value, least_memory};
 
 use super::Decoder;
 use super::columns::PlaceColumns;
@@ -22,7 +22,7 @@ const EDGE_BYTES: u64 = 48;
 /// A model under some limits.
 pub(super) struct DecoderAutomaton {
     pub(super) trellis: Trellis,
-    pub(super) last_layers: Arc<[usize]>,
+    pub(super) final_states: Arc<[usize]>,
     /// If states have several places: each state's first, and one more.
     first_places: Option<Vec<usize>>,
     /// Each place's column, unless the places are the columns.
@@ -57,16 +57,16 @@ impl DecoderAutomaton {
 
     fn new(decoder: &Decoder, limits: &Limits) -> Self {
         let shared = if let [stay] = limits.stays[..] { Some(stay) } else { None };
-        let (layers, transitions, last_layers) = layers(shared, limits.max_moves);
+        let (layers, transitions, final_states) = layers(shared, limits.max_moves);
         let mut model = Model {
             places: decoder.states(),
             graphs: decoder.moves.clone(),
             stay: Some(decoder.stay.clone()),
             begin: Some(decoder.begin.clone()),
             end: decoder.end.clone(),
-            layers: vec![Some(Rate::PLAIN); layers],
-            idle_layers: 0,
-            transitions,
+            states: vec![Some(Rate::PLAIN); layers],
+            idle_states: 0,
+            arcs: transitions,
             ties: decoder.ties,
         };
         let (first_places, state_of) = shared.is_none().then(|| expand(&mut model, &limits.stays)).unzip();
@@ -75,16 +75,16 @@ impl DecoderAutomaton {
             (Some((columns, _)), None) => Some(columns.clone()),
             (None, states) => states.clone(),
         };
-        let last_layers = last_layers.into();
+        let final_states = final_states.into();
         let columns = columns.map(|columns| PlaceColumns::new(&columns));
         // Stays that are all free need no weights, and those that are all impossible need no work.
         let are_all = |weight: f64| model.stay.as_ref().is_some_and(|stays| stays.iter().all(|&stay| stay == weight));
         if are_all(f64::NONE) {
-            model.transitions[1].retain(|each| each.way != Way::Stay);
+            model.arcs[1].retain(|each| each.kind != ArcKind::Stay);
         } else if are_all(0.0) {
             model.stay = None;
         }
-        Self { trellis: Trellis::new(model, state_of, decoder.stack.is_some()), last_layers, first_places, columns }
+        Self { trellis: Trellis::new(model, state_of, decoder.stack.is_some()), final_states, first_places, columns }
     }
 
     /// The places of some states, in order.
@@ -117,7 +117,7 @@ fn afford(decoder: &Decoder, limits: &Limits, steps: usize) -> Result<(), Stop> 
 }
 
 /// The lists of transitions that stages choose from.
-type TransitionLists = Vec<Vec<Transition<f64>>>;
+type TransitionLists = Vec<Vec<StateArc<f64>>>;
 
 /// How many layers there are, their transitions, and those in which a path may finish. Fewer moves are preferred, and
 /// then a longer run. Without a `shared` limit on runs, graph 1 leads from phase to phase, and is no move.
@@ -126,20 +126,20 @@ fn layers(shared: Option<StayLimits>, max_moves: Option<usize>) -> (usize, Trans
     let (counts, phases) = (max_moves.unwrap_or(0) + 1, stay.phases());
     // With the wider count innermost, most transitions go the same short distance, and vectorise.
     let layer = |moves, phase| if counts > phases { phase * counts + moves } else { moves * phases + phase };
-    let arrow = |from, to, way| Transition { from, to, way, offset: 0.0, mark: Mark::Outside };
-    let (mut going_on, mut last_layers) = (Vec::new(), Vec::new());
+    let arrow = |from, to, kind| StateArc { from, to, kind, offset: 0.0, label: ArcLabel::Outside };
+    let (mut going_on, mut final_states) = (Vec::new(), Vec::new());
     for (moves, phase) in (0..counts).flat_map(|moves| (0..phases).map(move |phase| (moves, phase))) {
         let (from, moved) = (layer(moves, phase), moves + usize::from(max_moves.is_some()));
-        going_on.extend(stay.next(phase).map(|next| arrow(from, layer(moves, next), Way::Stay)));
-        going_on.extend(shared.is_none().then(|| arrow(from, from, Way::Move(1))));
+        going_on.extend(stay.next(phase).map(|next| arrow(from, layer(moves, next), ArcKind::Stay)));
+        going_on.extend(shared.is_none().then(|| arrow(from, from, ArcKind::Move(1))));
         if stay.may_leave(phase) && moved < counts {
-            going_on.push(arrow(from, layer(moved, stay.entered()), Way::Move(0)));
+            going_on.push(arrow(from, layer(moved, stay.entered()), ArcKind::Move(0)));
         }
-        last_layers.extend(stay.may_finish(phase).then_some(from));
+        final_states.extend(stay.may_finish(phase).then_some(from));
     }
-    going_on.sort_by_key(|each| (each.to, each.way != Way::Stay));
+    going_on.sort_by_key(|each| (each.to, each.kind != ArcKind::Stay));
     let first = layer(0, stay.first());
-    (counts * phases, vec![vec![arrow(first, first, Way::Begin)], going_on], last_layers)
+    (counts * phases, vec![vec![arrow(first, first, ArcKind::Begin)], going_on], final_states)
 }
 
 /// Gives each state a place for each of its phases. Returns each state's first place, and each place's state.

@@ -144,7 +144,7 @@ impl<'a> DecodingJob<'a> {
     fn timetable(&self, automaton: &DecoderAutomaton, sequence: usize) -> Timetable {
         let ((mut pins, origin), last) = (self.pins(sequence), self.spans[sequence].len() - 1);
         let (mut timetable, mut pinned) = (Timetable::default(), HashMap::new());
-        let free = Stage { transitions: 1, ..Stage::default() };
+        let free = Stage { arcs: 1, ..Stage::default() };
         let between = timetable.add(free.clone());
         while timetable.steps() <= last {
             let next = if timetable.steps() == 0 { 0 } else { pins.first().map_or(last, |pin| pin.0 - origin) };
@@ -155,10 +155,10 @@ impl<'a> DecodingJob<'a> {
                 gate.get_or_insert_with(|| vec![state]).retain(|&admitted| admitted == state);
             }
             let mut stage = Stage { gate: gate.as_ref().map(|states| automaton.places(states)), ..free.clone() };
-            stage.transitions = next.min(1);
+            stage.arcs = next.min(1);
             if next == last {
-                stage.last_layers = automaton.last_layers.clone();
-                stage.last_places = self.end.as_ref().map(|states| automaton.places(states));
+                stage.final_states = automaton.final_states.clone();
+                stage.final_places = self.end.as_ref().map(|states| automaton.places(states));
             }
             let stage = match next == 0 || next == last {
                 true => timetable.add(stage),

@@ -3,7 +3,7 @@
 //! The bound is convex in a price, and its slope is how far the best path's count overshoots. Each period closes in on
 //! the price at which that changes sign, all of them in the same passes.
 
-use gamblor_kernel::Stop;
+use gamblor_kernel::{Stop, max, min};
 
 use super::market::{Market, due};
 use crate::planner::sum::Sum;
@@ -45,8 +45,8 @@ impl<T: Sum> Bracket<T> {
         let is_flat = self.ends[side].replace(offer).is_some_and(|before| before.count == count);
         self.streak = (side, if self.streak.0 == side { self.streak.1 + 1 } else { 0 });
         let [Some(low), Some(high)] = self.ends else {
-            let size = price.or_better(price.negated());
-            let further = (size * T::from_count(4)).or_better(stride).or_worse(most);
+            let size = max(price, price.negated());
+            let further = min(max(size * T::from_count(4), stride), most);
             return (further > size).then(|| if side == 0 { further } else { further.negated() });
         };
         let (from, to) = (real(low.price), real(high.price));
@@ -72,7 +72,7 @@ impl<T: Sum> Bracket<T> {
 pub(super) fn prices<T: Sum>(market: &Market<T>) -> Result<Option<Vec<T>>, Stop> {
     // Past `enough`, a price outweighs everything else. Past `safe`, a sum might leave the type's bounds.
     let enough = market.reach.plus(market.reach).plus(T::ONE);
-    let safe = (T::BOUND - market.reach.or_worse(T::BOUND)) / T::from_count(market.steps() + 1);
+    let safe = (T::BOUND - min(market.reach, T::BOUND)) / T::from_count(market.steps() + 1);
     let stride = Some(market.greatest_reward / T::from_count(8)).filter(|&stride| stride > T::ZERO).unwrap_or(T::ONE);
     let mut brackets =
         Vec::from_iter(market.bounds().into_iter().map(|bounds| Bracket { bounds, ends: [None; 2], streak: (2, 0) }));
@@ -87,7 +87,7 @@ pub(super) fn prices<T: Sum>(market: &Market<T>) -> Result<Option<Vec<T>>, Stop>
         let (mut is_settled, is_alone) = (true, brackets.len() == 1);
         for ((price, bracket), count) in prices.iter_mut().zip(&mut brackets).zip(market.tally(&path)) {
             let total = is_alone.then(|| real(path.total - *price * T::from_count(count)));
-            match bracket.after(Offer { price: *price, count, total }, stride, enough.or_worse(safe)) {
+            match bracket.after(Offer { price: *price, count, total }, stride, min(enough, safe)) {
                 Some(next) => (*price, is_settled) = (next, false),
                 None if bracket.ends.iter().flatten().count() == 1
                     && safe < enough
@@ -110,6 +110,6 @@ impl<T: Sum> Bracket<T> {
     /// Whether the price has gone as far as this, and the count is still out of bounds.
     fn is_at(&self, most: T, count: usize) -> bool {
         let is_out = !(self.bounds.least..=self.bounds.most).contains(&count);
-        is_out && self.ends.iter().flatten().any(|offer| offer.price.or_better(offer.price.negated()) >= most)
+        is_out && self.ends.iter().flatten().any(|offer| max(offer.price, offer.price.negated()) >= most)
     }
 }

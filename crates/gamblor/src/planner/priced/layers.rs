@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use gamblor_kernel::Way;
+use gamblor_kernel::ArcKind;
 
 use super::Priced;
 use crate::planner::automaton::Automaton;
@@ -71,7 +71,7 @@ impl<'a> Layers<'a> {
         let mut arrows = relaxed.arrows.clone();
         arrows.sort_by_key(|arrow| arrow.passage.leaves);
         for arrow in arrows {
-            let from = if arrow.passage.way == Way::Begin { root } else { arrow.from };
+            let from = if arrow.passage.way == ArcKind::Begin { root } else { arrow.from };
             let is_last = last_played.is_some() && relaxed.states[arrow.to].played() > 0;
             for (index, real) in passages.iter().enumerate() {
                 let stands_for = |real: Passage| {
@@ -111,7 +111,7 @@ impl<'a> Layers<'a> {
         let (Layer { state, relaxed, .. }, first) = (&self.all[layer as usize], self.ways_out.len() as u32);
         let (state, relaxed) = (*state, *relaxed);
         for (index, &passage) in
-            self.passages.iter().enumerate().filter(|(_, passage)| (passage.way == Way::Begin) == (layer == ROOT))
+            self.passages.iter().enumerate().filter(|(_, passage)| (passage.way == ArcKind::Begin) == (layer == ROOT))
         {
             for (next, act) in state.next(self.counters, passage) {
                 let is_last = self.last_played == Some(next.played());

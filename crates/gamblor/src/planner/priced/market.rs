@@ -1,7 +1,7 @@
 //! The relaxed model, at whatever price each period puts on the count.
 
 use foldhash::HashMap;
-use gamblor_kernel::{Mark, Model, Path, Prepared, Search, Stage, Stop, Timetable, Transition, Way};
+use gamblor_kernel::{ArcKind, ArcLabel, Model, Path, Prepared, Search, Stage, StateArc, Stop, Timetable, max, min};
 
 use super::Priced;
 use crate::planner::automaton::Automaton;
@@ -37,12 +37,12 @@ impl<'a, T: Sum> Market<'a, T> {
             period += usize::from(timetable.steps() == terms.periods[period].steps.end);
             let stage = *stage_of.entry((period, kind)).or_insert_with(|| {
                 let stage = &runs.stages()[kind];
-                let list = *list_of.entry((period, stage.transitions)).or_insert_with(|| {
-                    transitions.push(shared.transitions[stage.transitions].clone());
+                let list = *list_of.entry((period, stage.arcs)).or_insert_with(|| {
+                    transitions.push(shared.arcs[stage.arcs].clone());
                     period_of_list.push(period);
                     transitions.len() - 1
                 });
-                timetable.add(Stage { transitions: list, ..stage.clone() })
+                timetable.add(Stage { arcs: list, ..stage.clone() })
             });
             timetable.push(stage, steps);
         }
@@ -54,11 +54,11 @@ impl<'a, T: Sum> Market<'a, T> {
             let is_open = |reward: T| source.limit().is_some() || reward > T::NONE;
             let open = rewards.iter().map(|&reward| if is_open(reward) { reward } else { T::ZERO });
             let (least, most) =
-                open.fold((T::ZERO, T::ZERO), |(least, most), reward| (least.or_worse(reward), most.or_better(reward)));
+                open.fold((T::ZERO, T::ZERO), |(least, most), reward| (min(least, reward), max(most, reward)));
             if source.limit().is_some_and(|limit| most > limit || least < limit.negated()) {
                 return Err(Stop::TooNarrow);
             }
-            greatest = greatest.or_better(most).or_better(least.negated());
+            greatest = max(max(greatest, most), least.negated());
         }
         let (greatest_reward, reach) =
             relaxed.tariff.reach(&relaxed.outline.counters.room, greatest, relaxed.dearest_move);
@@ -66,7 +66,7 @@ impl<'a, T: Sum> Market<'a, T> {
             relaxed,
             priced,
             terms,
-            model: Model { transitions, ..shared },
+            model: Model { arcs: transitions, ..shared },
             timetable,
             period_of_list,
             reach,
@@ -91,7 +91,7 @@ impl<'a, T: Sum> Market<'a, T> {
     /// Calls `work` with the model in which each counted event is paid its period's price.
     pub(super) fn at<R>(&self, prices: &[T], work: impl FnOnce(Search<T>) -> R) -> R {
         let mut model = self.model.clone();
-        for (list, &period) in model.transitions.iter_mut().zip(&self.period_of_list) {
+        for (list, &period) in model.arcs.iter_mut().zip(&self.period_of_list) {
             list.iter_mut()
                 .filter(|each| self.counts(each))
                 .for_each(|each| each.offset = each.offset.plus(prices[period]));
@@ -100,11 +100,11 @@ impl<'a, T: Sum> Market<'a, T> {
         work(Search { prepared: &Prepared::new(model), timetable: &self.timetable, source, settings })
     }
 
-    fn counts(&self, transition: &Transition<T>) -> bool {
+    fn counts(&self, transition: &StateArc<T>) -> bool {
         match self.priced {
-            Priced::Windows => transition.mark == Mark::Opens,
-            Priced::Played => transition.mark != Mark::Outside,
-            Priced::Moves => matches!(transition.way, Way::Move(_)),
+            Priced::Windows => transition.label == ArcLabel::Opens,
+            Priced::Played => transition.label != ArcLabel::Outside,
+            Priced::Moves => matches!(transition.kind, ArcKind::Move(_)),
         }
     }
 

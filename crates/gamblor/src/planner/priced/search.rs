@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gamblor_kernel::{Arrival, Graph, Legs, Onward, Stop, Way};
+use gamblor_kernel::{ArcKind, Arrival, Backward, Graph, Legs, Stop, max, min};
 
 use super::layers::{Layers, ROOT, WayOut};
 use super::market::{Market, due};
@@ -135,7 +135,7 @@ pub(super) fn best_path<T: Sum>(
     };
 
     // In doubles, a bound and the total that it bounds are rounded differently, a few times a step.
-    let dearest = prices.iter().fold(T::ZERO, |most, &price| most.or_better(price).or_better(price.negated()));
+    let dearest = prices.iter().fold(T::ZERO, |most, &price| max(max(most, price), price.negated()));
     let steps = T::from_count(market.steps() + 1);
     let margin =
         if T::ROUNDS { market.reach.plus(dearest * steps) * T::from_f64(8.0 * f64::EPSILON) * steps } else { T::ZERO };
@@ -143,7 +143,7 @@ pub(super) fn best_path<T: Sum>(
     loop {
         let mut sieve = Sieve::new(setting, &mut layers, gap.plus(margin), tries_left);
         match market.at(prices, |search| {
-            T::totals_onward(search, &mut |step, rewards, onward| sieve.step(step, rewards, onward))
+            T::totals_backward(search, &mut |step, rewards, onward| sieve.step(step, rewards, onward))
         }) {
             Err(Stop::Caller(halt)) if halt.downcast_ref() == Some(&Halt::TooManyCells) => {
                 return Ok(PricingOutcome::LeftToTheFullSearch);
@@ -153,11 +153,11 @@ pub(super) fn best_path<T: Sum>(
         }
         // No path that was dropped can reach the nearest miss, and none at all is below the reach.
         let (found, beaten) = (sieve.finish.map(|finish| finish.cell.total), sieve.nearest_miss.plus(margin));
-        if found.is_some_and(|total| total > beaten) || sieve.bound.or_worse(beaten) < market.reach.negated() - margin {
+        if found.is_some_and(|total| total > beaten) || min(sieve.bound, beaten) < market.reach.negated() - margin {
             return Ok(PricingOutcome::Settled(sieve.path()));
         }
-        let wider = (gap * T::from_count(WIDENING)).or_better(sieve.bound - sieve.nearest_miss);
-        gap = found.map_or(wider, |total| wider.or_worse((sieve.bound - total).plus(margin).plus(margin)));
+        let wider = max(gap * T::from_count(WIDENING), sieve.bound - sieve.nearest_miss);
+        gap = found.map_or(wider, |total| min(wider, (sieve.bound - total).plus(margin).plus(margin)));
         tries_left = sieve.tries_left;
     }
 }
@@ -187,7 +187,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
         }
     }
 
-    fn step(&mut self, step: usize, rewards: &[T], onward: Onward<T>) -> Result<(), Stop> {
+    fn step(&mut self, step: usize, rewards: &[T], onward: Backward<T>) -> Result<(), Stop> {
         let Setting { course, terms, .. } = self.setting;
         if self.steps_left == 0 {
             (self.steps_left, self.run) = (course.calendar.runs[self.run].0, self.run + 1);
@@ -201,7 +201,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
                 continue;
             }
             let is_open = [Act::Continue, Act::Open, Act::Wait].map(|act| kind.opening.allows(act, passage.duration));
-            if passage.way == Way::Begin {
+            if passage.way == ArcKind::Begin {
                 self.leave(
                     Kept { layer: ROOT, place: 0, total: T::ZERO, crumb: 0 },
                     index as u32,
@@ -224,7 +224,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
 
     /// Offers every way out of a cell by one passage. A gate needs no looking at, as nothing can follow a cell outside it.
     #[inline(always)]
-    fn leave(&mut self, from: Kept<T>, passage: u32, is_open: [bool; 3], step: usize, onward: &Onward<T>) {
+    fn leave(&mut self, from: Kept<T>, passage: u32, is_open: [bool; 3], step: usize, onward: &Backward<T>) {
         let Setting { market, tariff, leaving, dues, places, .. } = self.setting;
         for index in self.layers.leaving(from.layer) {
             let WayOut { passage: own, act, to, relaxed, count } = self.layers.ways_out[index];
@@ -242,20 +242,20 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
                 self.tries_left = self.tries_left.saturating_sub(1);
                 match total.plus(onward) - owed {
                     _ if !onward.is_reachable() || !weight.is_reachable() => {}
-                    bound if bound < self.least => self.nearest_miss = self.nearest_miss.or_better(bound),
+                    bound if bound < self.least => self.nearest_miss = max(self.nearest_miss, bound),
                     bound => {
-                        self.bound = if step == 0 { self.bound.or_better(bound) } else { self.bound };
+                        self.bound = if step == 0 { max(self.bound, bound) } else { self.bound };
                         self.enter(step, Entrance { layer: to, place: place as u32, total, from, passage, act });
                     }
                 }
             };
             match its.way {
-                Way::Begin => (0..*places).for_each(|place| offer(place, T::ZERO)),
-                Way::Stay => offer(
+                ArcKind::Begin => (0..*places).for_each(|place| offer(place, T::ZERO)),
+                ArcKind::Stay => offer(
                     from.place as usize,
                     market.relaxed.stay.as_ref().map_or(T::ZERO, |stay| stay[from.place as usize]),
                 ),
-                Way::Move(graph) => leaving[graph].moves_into(from.place as usize, offer),
+                ArcKind::Move(graph) => leaving[graph].moves_into(from.place as usize, offer),
             }
         }
     }
@@ -275,7 +275,7 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
         // Ties may be everywhere, and comparing two layers is dear, so that is done only where it decides.
         let is_preferred = || {
             let [ours, theirs] = [&new, &*old].map(|its| self.layers.passages[its.passage as usize].way);
-            let must_compare = new.from.layer != old.from.layer && (ours == Way::Stay) == (theirs == Way::Stay);
+            let must_compare = new.from.layer != old.from.layer && (ours == ArcKind::Stay) == (theirs == ArcKind::Stay);
             let preference = |its: &Entrance<T>, way| {
                 let from = || self.layers.all[its.from.layer as usize].state.preference(self.setting.counters, false);
                 (Tastes::preference(must_compare.then(from), way, its.act), its.from.place)
@@ -298,10 +298,10 @@ impl<'a, 'l, T: Sum> Sieve<'a, 'l, T> {
             self.slots[its.row.1 as usize * places + place as usize] = 0;
             let total = tariff.rate(its.state).map_or(total, |rate| total.plus(rate.of(rewards[place as usize])));
             let cell = Kept { layer, place, total, crumb: self.trail.len() as u32 };
-            let duration = if passage.way == Way::Begin { 0 } else { passage.duration as u32 };
+            let duration = if passage.way == ArcKind::Begin { 0 } else { passage.duration as u32 };
             self.trail.push((
                 from.crumb,
-                Arrival { place, duration, is_new: passage.way != Way::Stay, mark: act.mark(passage.way) },
+                Arrival { place, duration, is_new: passage.way != ArcKind::Stay, label: act.mark(passage.way) },
             ));
             cells.push(cell);
 

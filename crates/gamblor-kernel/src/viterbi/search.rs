@@ -1,0 +1,82 @@
+//! A model, with whatever has been worked out from it so far.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::model::{Model, Timetable};
+use crate::settings::Settings;
+use crate::simd::Value;
+use crate::source::RewardRows;
+use crate::viterbi::layouts::Layout;
+use crate::viterbi::small::Compiler;
+
+/// A checked model. Its layouts are made when they are first needed, and then serve every table and every thread.
+pub struct Prepared<T: Value> {
+    model: Model<T>,
+    layout: OnceLock<Layout<T>>,
+    /// For one problem at a time, and for a vector of them side by side.
+    compilers: [OnceLock<Option<Compiler<T>>>; 2],
+}
+
+impl<T: Value> Prepared<T> {
+    /// # Panics
+    /// If the model is not what its fields promise.
+    pub fn new(model: Model<T>) -> Self {
+        model.assert_well_formed();
+        Self { model, layout: OnceLock::new(), compilers: Default::default() }
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model<T> {
+        &self.model
+    }
+
+    pub(crate) fn layout(&self, settings: Settings) -> &Layout<T> {
+        self.layout.get_or_init(|| Layout::choose(&self.model, settings))
+    }
+
+    /// `None` if a frame is far from small.
+    pub(crate) fn compiler(&self, side_by_side: bool) -> Option<&Compiler<T>> {
+        self.compilers[usize::from(side_by_side)].get_or_init(|| Compiler::new(&self.model, side_by_side)).as_ref()
+    }
+}
+
+impl<T: Value> fmt::Debug for Prepared<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.model.fmt(f)
+    }
+}
+
+/// All that one search needs.
+#[derive(Clone, Copy)]
+pub struct Search<'a, T: Value> {
+    /// The states, graphs and arcs.
+    pub prepared: &'a Prepared<T>,
+    /// Which of them each step has. Every entry point panics if it names what the model lacks.
+    pub timetable: &'a Timetable,
+    /// The rewards.
+    pub source: &'a dyn RewardRows<T>,
+    /// How the work is done.
+    pub settings: Settings<'a>,
+}
+
+impl<'a, T: Value> Search<'a, T> {
+    pub(crate) fn checked(self) -> Self {
+        self.timetable.assert_fits(self.model());
+        self
+    }
+
+    #[inline]
+    pub(crate) fn model(&self) -> &'a Model<T> {
+        &self.prepared.model
+    }
+
+    #[inline]
+    pub(crate) fn steps(&self) -> usize {
+        self.timetable.steps()
+    }
+
+    pub(crate) fn layout(&self) -> &'a Layout<T> {
+        self.prepared.layout(self.settings)
+    }
+}
