@@ -11,8 +11,6 @@ from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array
 
-_ENDS = [("source", "target"), ("from", "to"), ("origin", "destination")]
-
 
 def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resources) -> _native.Edges:
     chosen = [option for option in ("edges", "grid") if option in options]
@@ -23,6 +21,8 @@ def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resour
     if _values.is_path(given):
         shared = {option: options[option] for option in ("encoding", "decimal") if option in options}
         edges = _read.reader(shared, allowed).edges(given)
+    elif _values.is_a(given, "pandas", "DataFrame") or _values.is_a(given, "polars", "DataFrame"):
+        edges = _of_frame(given, rewards)
     elif given is not None:
         columns, directed = _as_columns(given, rewards.table.shape[1])
         edges = _listed(columns, rewards, are_positions=_values.is_sparse(given))
@@ -75,8 +75,6 @@ def _as_columns(given: Any, places: int) -> tuple[Sequence[Any], bool]:
         if any(isinstance(cell, Mapping) for row in rows for cell in row[2:]):
             return _graph_columns(lambda data: rows), one_way
         return list(zip(*rows, strict=True)) or [[], []], one_way
-    if _values.is_a(given, "pandas", "DataFrame") or _values.is_a(given, "polars", "DataFrame"):
-        return _frame_columns(given), False
     if isinstance(given, np.ndarray) and given.ndim == 2:
         _refuse_matrix(given, places)
         if not 2 <= given.shape[1] <= 4:
@@ -114,30 +112,48 @@ def _refuse_matrix(given: Any, places: int) -> None:
 
 
 def _graph_columns(edges: Any) -> list[Any]:
+    """The attributes of a graph's edges are understood as the headings of a file are."""
     rows = list(edges(data=True))
-    stated = {attribute for *_, attributes in rows for attribute in attributes}
-    cost = "weight" if "weight" in stated and "cost" not in stated else "cost"
-    if cost == "weight":
-        _errors.warn(['the edges have no "cost", so their "weight" is taken as their cost'])
-    elif any("weight" in attributes and "cost" not in attributes for *_, attributes in rows):
-        _errors.warn(['some edges have a "cost", so the "weight" of the others is passed over'])
-    ends = [[row[end] for row in rows] for end in (0, 1)]
-    return [*ends, *([row[2].get(attribute) for row in rows] for attribute in (cost, "duration"))]
+    attributes = list(dict.fromkeys(attribute for row in rows for attribute in row[2]))
+
+    def column(at: int) -> list[Any]:
+        return [row[at] if at < 2 else row[2].get(attributes[at - 2]) for row in rows]
+
+    return _headed_columns(["source", "target", *attributes], column) or []
 
 
-def _frame_columns(frame: Any) -> list[Any]:
-    headers = {str(header).strip().lower(): header for header in frame.columns}
-    for ends in _ENDS:
-        if headers.keys() >= set(ends):
-            others = [] if "cost" in headers else [headers[name] for name in headers if name not in (*ends, "duration")]
-            for header in others:
-                if any(_values.is_number(cell) and cell == cell for cell in frame[header].head(1000)):
-                    _errors.warn([f'`edges`: the column "{header}" is passed over; if it is the cost, name it "cost"'])
-            return [frame[headers[name]].to_list() if name in headers else [] for name in (*ends, "cost", "duration")]
+def _of_frame(frame: Any, rewards: Rewards) -> _native.Edges:
     names = list(frame.columns)
-    if set(getattr(frame, "index", ())) == set(names) and frame.isin([0, 1]).all(axis=None):
-        return [[side[end] for end in ends] for side, ends in zip((frame.index, names), np.nonzero(frame), strict=True)]
-    raise InputError(f"`edges` needs the columns source and target (or from and to), but has {names[:8]}")
+    is_pandas = _values.is_a(frame, "pandas", "DataFrame")
+    columns = _headed_columns(names, lambda at: (frame.iloc[:, at] if is_pandas else frame.to_series(at)).to_list())
+    if columns is not None:
+        return _listed(columns, rewards, are_positions=False)
+    is_square = is_pandas and frame.index.is_unique and set(frame.index) == set(names)
+    if not is_square or not frame.isin([0, 1]).all(axis=None):
+        raise InputError(f"`edges` needs the columns source and target (or from and to), but has {names[:8]}")
+    entries = [(int(row), int(column)) for row, column in np.argwhere(frame.loc[names].to_numpy())]
+    ends = [[names[entry[end]] for entry in entries] for end in (0, 1)]
+    return _listed(ends, rewards, are_positions=False).as_matrix(entries)
+
+
+def _headed_columns(headings: list[Any], column: Callable[[int], list[Any]]) -> list[Any] | None:
+    """The sources, targets, costs and durations, if the headings show them. `column` gives one by its position."""
+    found = _native.Edges.find_columns([str(heading) for heading in headings])
+    if found is None:
+        return None
+    positions, unit = found
+    sources, targets, costs, durations = ([] if at is None else column(at) for at in positions)
+    if not costs:
+        for at, heading in enumerate(headings):
+            if at not in positions and any(_is_stated_number(cell) for cell in column(at)[:1000]):
+                _errors.warn([f'`edges`: "{heading}" is passed over; if it is the cost, name it "cost"'])
+    if unit:
+        durations = [f"{duration}{unit}" if _is_stated_number(duration) else duration for duration in durations]
+    return [sources, targets, costs, durations]
+
+
+def _is_stated_number(cell: Any) -> bool:
+    return _values.is_number(cell) and not _values.is_missing(cell)
 
 
 def _listed(columns: Sequence[Any], rewards: Rewards, are_positions: bool) -> _native.Edges:

@@ -43,6 +43,7 @@ def times(labels: Any) -> tuple[Array | None, Array | None, str | None]:
         instants, walls = labels.to_numpy(), labels.dt.replace_time_zone(None).to_numpy() if zone else None
     else:
         labels = labels.to_timestamp() if _values.is_a(labels, "pandas", "PeriodIndex") else labels
+        labels = _without_arrow(labels)
         if labels.dtype.kind not in "Mm":
             return None, None, None
         tz = getattr(labels, "tz", None)
@@ -51,6 +52,15 @@ def times(labels: Any) -> tuple[Array | None, Array | None, str | None]:
         walls = labels.tz_localize(None).to_numpy() if tz else None
     instants = (_EPOCH + instants if instants.dtype.kind == "m" else instants).astype("M8[us]")
     return instants, None if walls is None else walls.astype("M8[us]") - instants, zone
+
+
+def _without_arrow(index: Any) -> Any:
+    """An index of times that Arrow holds, as one of pandas' own. Only that tells its zone."""
+    if index.dtype.kind != "M" or not _values.is_a(index.dtype, "pandas", "ArrowDtype"):
+        return index
+    import pandas as pd
+
+    return pd.DatetimeIndex(index)
 
 
 def column(labels: Any) -> Column:

@@ -114,7 +114,7 @@ def reader(options: Mapping[str, Any], allowed: _native.Resources) -> _native.Re
         elif option == "rows":
             settings.append((option, _values.limit(option, value)))
         elif option == "join":
-            settings += [(option, "")] * _values.flag(option, value)
+            settings.append((option, "true" if _values.flag(option, value) else "false"))
         elif option in ("tz", "file_tz"):
             settings.append((option, _values.zone(value)))
         elif option in ReadOptions.__annotations__:

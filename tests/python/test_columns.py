@@ -60,11 +60,26 @@ def test_a_word_among_numbers_is_never_passed_over(library):
 
 
 @each_library
-def test_measures_are_no_places(library):
-    frame = library.DataFrame({"step": [1, 2], "price": [3, 4], "tax": [9, 1]})
-    with pytest.raises(gamblor.InputError, match="`value`"):
+def test_columns_are_places_only_when_the_caller_says_so(library):
+    frame = library.DataFrame({"step": [1, 2], "price": [3, 4], "solar": [9, 1]})
+    with pytest.raises(gamblor.InputError, match=r'"price" and "solar".*`value=.*`complete`'):
         gamblor.plan(frame)
     assert [gamblor.plan(frame, **said).total for said in ({"value": "price"}, {"complete": True})] == [7, 13]
+
+
+@quietly
+@each_library
+def test_places_must_have_one_unit_and_be_no_summaries(library):
+    def total(names, **options):
+        frame = library.DataFrame({names[0]: [300, 100], names[1]: [0.2, 0.2]})
+        return gamblor.plan(frame, line=True, **options).total
+
+    assert total(["A [€/MWh]", "B [€/kWh]"]) == 500
+    with pytest.raises(gamblor.InputError, match="different units"):
+        total(["A [ct/kWh]", "B [€/kWh]"])
+    with pytest.raises(gamblor.InputError, match='`keep="Max"`'):
+        total(["Max", "B"])
+    assert [total(["Max", "B"], keep="Max"), total(["Max", "B"], exclude="Max")] == [400, 0.4]
 
 
 @quietly
@@ -72,8 +87,8 @@ def test_measures_are_no_places(library):
 def test_rows_and_columns_are_answered_where_they_stood(library):
     frame = library.DataFrame({"day": [3, 1, 2], "A": [9, 0, 0], "Total": [9, 2, 1], "B": [0, 2, 1]})
     expected = [[3, 0, np.nan, 9], [1, 2, np.nan, 0], [2, 1, np.nan, 0]]
-    np.testing.assert_array_equal(gamblor.regret(frame).to_numpy(), expected)
-    assert gamblor.plan(frame).to_frame()["place"].to_list() == ["B", "B", "A"]
+    np.testing.assert_array_equal(gamblor.regret(frame, complete=True).to_numpy(), expected)
+    assert gamblor.plan(frame, complete=True).to_frame()["place"].to_list() == ["B", "B", "A"]
 
 
 def test_an_index_labels_the_rows_as_they_stand():

@@ -31,12 +31,15 @@ def outcome(edges, rewards=REWARDS, **options):
     [
         LINE,
         iter(LINE),
-        [(0, 1, 2.0), (np.int8(1), "C")],
+        [(0, 1, 2.0), (np.int8(1), "C", 0)],
         np.array([[0, 1, 2], [1, 2, 0]]),
-        np.array([[0, 1, 2, 1], [1, 2, np.nan, np.nan]]),
+        np.array([[0, 1, 2, 1], [1, 2, 0, np.nan]]),
         np.array(LINE),
         pd.DataFrame(LINE, columns=["From", "To", "Cost"]).assign(line="red"),
-        pd.DataFrame({"source": [0, 1], "target": [1, 2], "cost": pd.array([2, None])}),
+        pd.DataFrame({"source": [0, 1], "target": [1, 2], "cost": pd.array([2, 0])}),
+        pd.DataFrame(LINE, columns=["source", "target", "weight"]),
+        pl.DataFrame(LINE, ["from_id", "to_id", "cost (EUR)"], orient="row"),
+        graph(attribute="weight"),
         pl.DataFrame(LINE, ["origin", "destination", "cost"], orient="row"),
         graph(),
         graph(nx.MultiGraph),
@@ -63,17 +66,41 @@ def test_matrices_without_costs_take_the_edge_cost():
     assert outcome(pd.DataFrame(adjoins * 1, [*"abc"], [*"abc"]), edge_cost=1) == (13, [0, 1, 2, 2])
 
 
-def test_weight_stands_in_for_cost_with_a_note():
-    with pytest.warns(gamblor.Note, match="weight"):
-        assert outcome(graph(attribute="weight"))[0] == 13
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [("a", "b", 2), ("b", "c")],
+        pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "cost": [2, np.nan]}),
+        nx.Graph([("a", "b", {"cost": 2}), ("b", "c", {"weight": 5})]),
+    ],
+)
+def test_a_blank_cost_among_others_must_be_filled(edges):
+    with pytest.raises(gamblor.InputError, match=r'from "b" to "c" has no cost.*`edge_cost'):
+        outcome(edges)
+    assert outcome(edges, edge_cost=1)[0] == 12
 
 
-def test_a_weight_that_is_passed_over_is_noted():
-    mixed = nx.Graph([("a", "b", {"weight": 2}), ("b", "c", {"cost": 0})])
-    columns = ["source", "target", "weight"]
-    for edges in pd.DataFrame(LINE, columns=columns), pl.DataFrame(LINE, columns, orient="row"), mixed:
-        with pytest.warns(gamblor.Note, match='"weight".* passed over'):
-            assert outcome(edges)[0] == 15
+@pytest.mark.parametrize(
+    "edges",
+    [
+        [*LINE, ("b", "a", 0)],
+        [*LINE, ("b", "a", 2, 2)],
+        pd.DataFrame([[0, 1, 0], [0, 0, 1], [1, 0, 0]], [*"abc"], [*"abc"]),
+    ],
+)
+def test_edges_that_differ_by_direction_must_be_directed(edges):
+    with pytest.raises(gamblor.InputError, match="`directed`"):
+        outcome(edges)
+    assert outcome(edges, directed=True, edge_cost=1)[0] == 13
+
+
+def test_an_edge_may_be_stated_both_ways():
+    assert outcome([*LINE, ("b", "a", 2.0)])[0] == 13
+
+
+def test_another_column_of_numbers_is_noted():
+    with pytest.warns(gamblor.Note, match='"toll" is passed over'):
+        assert outcome(pd.DataFrame(LINE, columns=["source", "target", "toll"]))[0] == 15
 
 
 @pytest.mark.parametrize(
@@ -107,7 +134,9 @@ def test_direction():
 
 def test_a_slow_edge_is_spent_in_transit():
     hourly = REWARDS.set_axis(pd.date_range("2024", periods=4, freq="h"))
-    for edges in [("a", "c", 1, 2)], [("a", "c", 1, "2h")], nx.Graph([("a", "c", {"cost": 1, "duration": 2})]):
+    in_minutes = pd.DataFrame([("a", "c", 1, 120)], columns=["source", "target", "cost", "duration (min)"])
+    in_a_graph = nx.Graph([("a", "c", {"cost": 1, "duration": 2})])
+    for edges in [("a", "c", 1, 2)], [("a", "c", 1, "2h")], in_a_graph, in_minutes:
         assert outcome(edges, hourly) == (13, [0, -1, 2, 2])
     frame = gamblor.plan(hourly, edges=[("a", "c", 1, 2)], start="a", end="c").to_frame()
     assert frame["place"].isna().tolist() == [False, True, False, False]

@@ -84,7 +84,7 @@ def test_no_legal_plan_and_notes_speak_python():
         gamblor.plan(REWARDS, line=True, start="A", pin={1: "D"})
     assert "--" not in str(caught.value)
     with pytest.warns(gamblor.Note, match="`edges`"):
-        gamblor.plan(REWARDS)
+        gamblor.plan(REWARDS, move_cost=1)
     with pytest.warns(gamblor.Note, match="`length`"):
         assert gamblor.plan([[-1]]).windows == []
 

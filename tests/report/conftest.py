@@ -55,7 +55,7 @@ def regions(report):
 
 @pytest.fixture(scope="session")
 def three_regions(report):
-    rules = "--only Lakes --only Capital --only Delta --minimize --quota 60h"
+    rules = "--only Lakes --only Capital --only Delta --complete --minimize --quota 60h"
     return report("plan", "examples/regions.csv", *rules.split())
 
 

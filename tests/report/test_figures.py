@@ -88,7 +88,7 @@ def test_it_says_how_the_plan_was_made(visit, report):
         "--grid 1x3",
         "--diagonals",
     ]
-    assert "no edges were given" in text(visit(report("plan", "examples/markets.csv")), "notes")
+    assert "no edges were given" in text(visit(report("plan", "examples/markets.csv", "--hops", 1)), "notes")
 
 
 def test_a_checked_plan_says_how_far_it_is_from_the_best(visit, report):
@@ -124,7 +124,7 @@ def test_the_smallest_tables_are_drawn(visit, report, tmp_path, cells, answer):
 
 def test_a_table_without_regret_is_drawn(visit, report, tmp_path):
     (tmp_path / "t.csv").write_text("step,A,B\n1,0,0\n")
-    page = visit(report("plan", tmp_path / "t.csv"))
+    page = visit(report("plan", tmp_path / "t.csv", "--complete"))
     page.click("#show-regret")
     page.hover("#map")
     assert "regret 0" in text(page, "readout")

@@ -7,7 +7,7 @@ from screen import colours, labels, point, rows, text, written
 @pytest.mark.parametrize(("reward", "label"), [("-213126.5", "-400000"), ("0.0000075", "0.000015")])
 def test_an_axis_has_whole_labels_beside_short_names(visit, report, tmp_path, reward, label):
     (tmp_path / "t.csv").write_text("step,A,B,C,D,E\n" + "".join(f"{step}{f',{reward}' * 5}\n" for step in (1, 2)))
-    page = visit(report("plan", tmp_path / "t.csv", "--length", 2))
+    page = visit(report("plan", tmp_path / "t.csv", "--complete", "--length", 2))
     assert label in written(page, "running")
     assert all(label["left"] >= 0 for label in labels(page, "running"))
 
@@ -20,7 +20,7 @@ def test_long_names_that_differ_are_told_apart(visit, report, tmp_path, pattern,
     (tmp_path / "t.csv").write_text(
         f"step,{','.join(names)}\n" + "".join(f"{n + 1},{row}\n" for n, row in enumerate(cells))
     )
-    page = visit(report("plan", tmp_path / "t.csv"), width=width)
+    page = visit(report("plan", tmp_path / "t.csv", "--complete"), width=width)
     assert len({row["Place"] for row in rows(page, "stays")}) == 5
     for canvas in ["map", "picture"]:
         assert len({label for label in written(page, canvas) if label.startswith("S")}) == 5

@@ -78,7 +78,7 @@ def test_the_switch_draws_regret(visit, puzzle):
 
 def test_a_closed_cell_is_striped_and_zero_is_plain(visit, report, tmp_path):
     (tmp_path / "t.csv").write_text("step,A,B\n1,5,0\n2,5,\n")
-    page = visit(report("plan", tmp_path / "t.csv"))
+    page = visit(report("plan", tmp_path / "t.csv", "--complete"))
     page.click("#show-rewards")
     assert len(colours(page, "map", 0.1, 0.55, 0.1, 0.15)) == 1
     assert len(colours(page, "map", 0.6, 0.55, 0.1, 0.15)) > 1

@@ -44,7 +44,7 @@ struct EdgeFlags {
     /// Join each place to the next in table order
     #[arg(long, group = "pattern")]
     line: bool,
-    /// Join every place to every other
+    /// Join every place to every other, which also says that the columns are places
     #[arg(long, group = "pattern")]
     complete: bool,
 }
@@ -58,7 +58,7 @@ struct Selection {
     /// Drop this place; repeatable; * is a wildcard
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
-    /// Keep a row or column that would be left out as a total or a code; repeatable
+    /// Keep a row or column that would be left out as a total or a code, or a place named like Max; repeatable
     #[arg(long, value_name = "NAME")]
     keep: Vec<String>,
     /// Keep the steps from this one on
@@ -87,7 +87,7 @@ struct Reading {
     /// The column of a long table that names the places
     #[arg(long, value_name = "COL")]
     place: Option<String>,
-    /// The column that holds the rewards, in a long table or one file a place
+    /// The column that holds the rewards; the other columns of numbers are passed over
     #[arg(long, value_name = "COL")]
     value: Option<String>,
     /// Which way round a wide table or a bare matrix is; none if rows and columns are both steps, such as days and hours

@@ -1,6 +1,8 @@
 //! Which places adjoin.
 
 use gamblor::{Edge, Place, Span, UnknownPlaces};
+use gamblor_read::EdgeColumns;
+use gamblor_table::edges::is_asymmetric;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 
@@ -51,6 +53,18 @@ impl Edges {
             durations.get(index).copied().flatten().into_iter().fold(edge, Edge::duration)
         });
         Ok(Self(gamblor::Edges::list(edges)))
+    }
+
+    /// Which of these headings are over the source, the target, the cost and the duration; and the durations' unit.
+    #[staticmethod]
+    fn find_columns(headings: Vec<String>) -> Option<([Option<usize>; 4], String)> {
+        let EdgeColumns { ends, cost, duration, duration_unit } = EdgeColumns::of(&headings)?;
+        Some(([Some(ends[0]), Some(ends[1]), cost, duration], duration_unit))
+    }
+
+    /// These edges, known to come from a matrix with a 1 at each of these rows and columns.
+    fn as_matrix(&self, entries: Vec<(usize, usize)>) -> Self {
+        Self(gamblor::Edges { is_asymmetric_matrix: is_asymmetric(&entries), ..self.0.clone() })
     }
 
     /// These edges, under the options that qualify them.

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use gamblor::Span;
-use gamblor::read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats};
-use pyo3::exceptions::PyKeyError;
+use gamblor::read::Options;
 use pyo3::prelude::*;
 
 use crate::edges::Edges;
-use crate::errors::{parse, released};
+use crate::errors::{exception, released};
 use crate::frame::{self, PyFrame, Read};
 use crate::resources::Resources;
 use crate::table::Table;
@@ -20,39 +18,11 @@ pub(crate) struct Reader(Options);
 impl Reader {
     /// Options with their values, spelt and repeated as on the command line.
     #[new]
-    fn new(options: Vec<(String, Bound<'_, PyAny>)>, resources: &Resources) -> PyResult<Self> {
+    fn new(options: Vec<(String, String)>, resources: &Resources) -> PyResult<Self> {
         let mut reader = Options::new().resources(resources.0.clone());
         for (option, value) in &options {
-            let text: &str = value.extract()?;
-            reader = match option.as_str() {
-                "time" => reader.time(text),
-                "place" => reader.place(text),
-                "value" => reader.value(text),
-                "sheet" => reader.sheet(text),
-                "only" => reader.only(text),
-                "exclude" => reader.exclude(text),
-                "keep" => reader.keep(text),
-                "from_" => reader.from(text),
-                "at" => reader.at(text),
-                "to" => reader.to(text),
-                "until" => reader.until(text),
-                "hours" => reader.hours(text),
-                "tz" => reader.tz(text),
-                "file_tz" => reader.file_tz(text),
-                "rows" => reader.rows(text),
-                "na" => reader.na(text),
-                "join" => reader.join(),
-                "labels" => reader.labels(parse::<LabelsAt>(option, value)?),
-                "encoding" => reader.encoding(text),
-                "every" => reader.every(parse::<Span>(option, value)?),
-                "places_in" => reader.places_in(parse::<PlacesIn>(option, value)?),
-                "missing" => reader.missing(parse::<Missing>(option, value)?),
-                "gaps" => reader.gaps(parse::<Gaps>(option, value)?),
-                "repeats" => reader.repeats(parse::<Repeats>(option, value)?),
-                "decimal" => reader.decimal(parse::<Decimal>(option, value)?),
-                "date_order" => reader.date_order(parse::<DateOrder>(option, value)?),
-                _ => return Err(PyKeyError::new_err(option.clone())),
-            };
+            // `from` is a keyword in Python, so it is spelt `from_`.
+            reader = reader.set(option.trim_end_matches('_'), value).map_err(exception)?;
         }
         Ok(Self(reader))
     }

@@ -58,12 +58,9 @@ impl About {
         self.rows == RowKind::Frame && !self.keys.is_empty()
     }
 
-    /// The decimal mark that the separator suggests for `1.250`, and whether it suggests that for `1,250` too.
-    pub(crate) fn decimal(&self) -> (Decimal, bool) {
-        match self.separator {
-            Some(b';') => (Decimal::Comma, true),
-            separator => (Decimal::Point, separator == Some(b',')),
-        }
+    /// The decimal mark that the separator suggests.
+    pub(crate) fn likely_decimal(&self) -> Decimal {
+        if self.separator == Some(b';') { Decimal::Comma } else { Decimal::Point }
     }
 
     /// Such as `line 7`.

@@ -1,13 +1,15 @@
 //! A file of edges: a list of `source,target`, or a square matrix.
 
+use gamblor_table::edges::is_asymmetric;
 use gamblor_table::names::fold;
-use gamblor_table::{Edge, Edges, Number, Span};
+use gamblor_table::{Edge, Edges, Number, PlaceName, Span};
+use indexmap::IndexSet;
 
 use crate::Options;
 use crate::about::{About, RowKind};
 use crate::cell::{CellValue, Kind, Row, Values};
 use crate::container::Container;
-use crate::layout::edges::{self as layout, EdgeForm, EdgeLayout, flag};
+use crate::layout::edges::{self as layout, EdgeColumns, EdgeForm, EdgeLayout, flag};
 use crate::wording::*;
 
 pub(super) fn read(container: &Container, options: &Options) -> Result<Edges> {
@@ -53,14 +55,16 @@ impl EdgeReader<'_> {
         };
         let edge = |source: &str, target: &str| Edge { line: Some(row.line), ..Edge::new(source, target) };
         match &self.layout.form {
-            &EdgeForm::List { ends, cost, duration } => {
+            &EdgeForm::List(EdgeColumns { ends, cost, duration, ref duration_unit }) => {
                 let [source, target] = fits(None).map(|()| ends.map(|column| row.cell(column)))?;
                 if source.is_empty() || target.is_empty() {
                     return Err(fault!("the edge of {} lacks one of its two places", quoted(first)));
                 }
                 fits(cost.max(duration))?;
                 let cost = cost.map_or(Ok(None), |column| self.number(row, column)).at("the cost")?;
-                let duration = duration.map_or(Ok(1.into()), |column| self.duration(row, column)).at("the duration")?;
+                let duration = duration
+                    .map_or(Ok(1.into()), |column| self.duration(row, column, duration_unit))
+                    .at("the duration")?;
                 self.edges.push(Edge { cost, duration, ..edge(source, target) });
             }
             EdgeForm::Matrix { names, places } => {
@@ -89,12 +93,10 @@ impl EdgeReader<'_> {
     }
 
     /// A number of steps, or a duration: `90m`, `1:30:00`, or a number under a heading such as `duration (min)`.
-    fn duration(&mut self, row: Row<'_>, column: usize) -> Result<Span> {
+    fn duration(&mut self, row: Row<'_>, column: usize, unit: &str) -> Result<Span> {
         match row.kind(column) {
             Kind::Empty | Kind::Missing => Ok(1.into()),
-            Kind::Number => {
-                format!("{}{}", self.number(row, column)?.unwrap_or(Number::ZERO), self.layout.unit(column)).parse()
-            }
+            Kind::Number => format!("{}{unit}", self.number(row, column)?.unwrap_or(Number::ZERO)).parse(),
             _ => row.cell(column).parse(),
         }
     }
@@ -104,11 +106,12 @@ impl EdgeReader<'_> {
         if let (count @ 1.., first) = self.remarks {
             notes.push(say!("passed over {count} of the rows of {name}, from {first} on"));
         }
+        let mut is_asymmetric_matrix = false;
         match &self.layout.form {
             _ if header.len() == 0 => {
                 notes.push(say!("{name} has no header, so its columns are taken for source and target"));
             }
-            &EdgeForm::List { ends, cost, duration } => {
+            &EdgeForm::List(EdgeColumns { ends, cost, duration, .. }) => {
                 let is_other = |column: &usize| !ends.contains(column) && ![cost, duration].contains(&Some(*column));
                 let others = (0..header.len()).filter(is_other).map(|column| header.cell(column));
                 let others: Vec<&str> = others.filter(|name| !name.is_empty()).collect();
@@ -117,6 +120,7 @@ impl EdgeReader<'_> {
             }
             EdgeForm::Matrix { places, .. } => {
                 let mut top: Vec<String> = places.iter().map(|&column| fold(header.cell(column))).collect();
+                is_asymmetric_matrix = is_asymmetric_in(&top, &self.edges) && is_asymmetric_in(&self.rows, &self.edges);
                 top.sort();
                 self.rows.sort();
                 if top != self.rows {
@@ -127,6 +131,23 @@ impl EdgeReader<'_> {
                 }
             }
         }
-        Ok(Edges { file: Some(name.clone()), notes, directed: self.about.directed, ..Edges::list(self.edges) })
+        Ok(Edges {
+            file: Some(name.clone()),
+            notes,
+            directed: self.about.directed,
+            is_asymmetric_matrix,
+            ..Edges::list(self.edges)
+        })
     }
+}
+
+/// Whether the matrix of these edges is neither symmetric nor triangular, with its places in the `order` of these names.
+fn is_asymmetric_in(order: &[String], edges: &[Edge]) -> bool {
+    let order: IndexSet<&String> = order.iter().collect();
+    let position = |end: &PlaceName| match end {
+        PlaceName::Name(name) => order.get_index_of(&fold(name)),
+        _ => None,
+    };
+    let entries = edges.iter().filter_map(|edge| position(&edge.source).zip(position(&edge.target)));
+    is_asymmetric(&Vec::from_iter(entries))
 }

@@ -142,26 +142,13 @@ impl Options {
         layout.options = &options;
         let mut records = Records::read(&rows, &layout, "", Some(&table))?;
         records.places = table.places.names().map(String::from).collect();
-        records.headings = table.headings.iter().cloned().collect();
+        records.headings = table.headings.clone();
+        records.are_named = table.may_be_quantities;
         records.notes.splice(0..0, table.notes.clone());
         let (arranged, steps) = options.arranged_rows(records, count)?;
         let table = Table { places: table.places, implied_edges: table.implied_edges, doubt: table.doubt, ..arranged };
         let places = Some((1..=table.places.count()).collect());
         Ok(Framed { table, places, left_out: vec![], label: vec![0], steps })
-    }
-
-    /// Gives each step of a table a time, and then treats it as a file with those labels: its steps are sorted, their
-    /// gaps are closed, repeats are refused or combined, and the options that choose steps and places are applied.
-    ///
-    /// `counts`, `unit` and `zone` are those of [`Labels::times`](gamblor_table::Labels::times), but the times may come
-    /// in any order. The cells are copied only if they have to be rearranged.
-    ///
-    /// # Errors
-    /// If there is not one time for each step, and those of [`table`](Self::table) that concern times.
-    pub fn timed(&self, table: &Table, counts: &[i64], unit: Duration, zone: Option<&str>) -> Result<Table> {
-        let ticks = counts.iter().map(|&count| since_epoch(count, unit)).collect::<Result<Vec<_>>>()?;
-        let (offsets, zone) = (zone.map(|_| vec![0; counts.len()]), zone.map(str::to_owned));
-        Ok(self.indexed(table, "", FrameColumn::Times { ticks, offsets, zone })?.table)
     }
 
     /// These options, for labels that may have a zone of their own to be shown in.

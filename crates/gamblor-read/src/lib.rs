@@ -30,6 +30,7 @@ mod tests;
 mod view;
 mod wording;
 
+use std::io;
 use std::path::Path;
 
 pub use choices::{DateOrder, Decimal, Gaps, LabelsAt, Missing, PlacesIn, Repeats};
@@ -37,6 +38,7 @@ use container::file::{self, InputFile};
 use container::{Container, Wanted, text};
 pub use frame::{Frame, FrameColumn, Framed};
 use gamblor_table::{Edges, Table};
+pub use layout::edges::EdgeColumns;
 pub use options::Options;
 use records::{COLUMN_BYTES, Records, Scale};
 use steps::Timeline;
@@ -95,20 +97,40 @@ impl Options {
     /// Those of [`table`](Self::table), and if the files' steps are labelled in different ways.
     pub fn tables(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Table> {
         let paths: Vec<_> = paths.into_iter().collect();
-        let are_places = paths.len() > 1 && !self.join && self.place.is_none();
+        let stem = |path: &Path| match path == Path::new("-") {
+            true => self.value.clone().unwrap_or("1".to_owned()),
+            false => file::stem(path),
+        };
+        let stems: Vec<String> = paths.iter().map(|path| stem(path.as_ref())).collect();
+        self.of_files(&stems, |at| InputFile::open(paths[at].as_ref()))
+    }
+
+    /// Reads rewards as [`tables`](Self::tables) does, from the contents of files, such as the replies of a service.
+    /// Each comes with its name, which stands for its path in messages and for its stem as a place.
+    ///
+    /// # Errors
+    /// Those of [`tables`](Self::tables).
+    pub fn tables_in_memory(&self, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Result<Table> {
+        let names: Vec<String> = files.iter().map(|(name, _)| name.as_ref().to_owned()).collect();
+        let open =
+            |at: usize| InputFile::spool(names[at].clone(), |file| Ok(io::copy(&mut files[at].1.as_ref(), file)?));
+        self.of_files(&names, open)
+    }
+
+    /// Reads a file for each of the `stems`, which `open` gives by its index.
+    fn of_files(&self, stems: &[String], open: impl Fn(usize) -> Result<InputFile>) -> Result<Table> {
+        let are_places = stems.len() > 1 && !self.join && self.place.is_none();
         let sheets =
             if self.sheet.is_empty() { vec![None] } else { self.sheet.iter().map(|name| Some(&**name)).collect() };
         let (mut files, mut names, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        for path in paths.iter().map(AsRef::as_ref) {
+        for at in 0..stems.len() {
             // Parts of one series are all the place that the first is.
-            let named = if self.join { paths[0].as_ref() } else { path };
-            let stem =
-                if named == Path::new("-") { self.value.clone().unwrap_or("1".to_owned()) } else { file::stem(named) };
-            let (file, mut parts) = (InputFile::open(path)?, Vec::new());
+            let stem = &stems[if self.join { 0 } else { at }];
+            let (file, mut parts) = (open(at)?, Vec::new());
             for &name in &sheets {
                 let (input, wanted) = self.unpacked(file.twin()?, name, false)?;
                 match self.unlabelled(&input)? {
-                    Some(table) if paths.len() * sheets.len() == 1 => return view::apply(table, self),
+                    Some(table) if stems.len() * sheets.len() == 1 => return view::apply(table, self),
                     Some(_) => {
                         return Err(input.refuse("an array or a puzzle holds all of its places, so give it alone"));
                     }
@@ -124,7 +146,7 @@ impl Options {
                 self.afford(columns * COLUMN_BYTES + container.about.held).at(&input.name)?;
                 let layout = layout::decide(&head, &container.about, self, are_places)?;
                 drop(head);
-                parts.push(Records::read(&container, &layout, &stem, None)?);
+                parts.push(Records::read(&container, &layout, stem, None)?);
                 names.extend(layout.names.into_iter().filter(|_| !self.keep.is_empty()));
             }
             if parts.is_empty() {

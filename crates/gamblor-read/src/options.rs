@@ -1,6 +1,8 @@
 //! How files are to be read.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use super::{DateOrder, Decimal, Gaps, LabelsAt, Missing, PlacesIn, Repeats};
 use crate::wording::*;
@@ -38,6 +40,23 @@ macro_rules! options {
                 self
             })*
 
+            /// The names of all options, as [`set`](Self::set) takes them.
+            pub const NAMES: &[&str] = &[$(stringify!($name),)* $(stringify!($list),)* "join"];
+
+            /// Gives an option by its name, with its value spelt as on the command line. Hyphens in the name may stand
+            /// for underscores, and the value of `join` is `true` or `false`.
+            ///
+            /// # Errors
+            /// If there is no such option, or it takes no such value.
+            pub fn set(self, name: &str, value: &str) -> Result<Self> {
+                Ok(match name.replace('-', "_").as_str() {
+                    $(stringify!($name) => self.$name(parsed::<$held>(value).in_option(&name.replace('_', "-"))?),)*
+                    $(stringify!($list) => self.$list(value),)*
+                    "join" => Self { join: parsed(value).in_option(name)?, ..self },
+                    _ => return Err(fault!("{} is no reading option", quoted(name))),
+                })
+            }
+
             /// The first of these options that is given, for a message.
             pub(crate) fn first_given(&self, names: &[&str]) -> Option<Message> {
                 let all = [$((stringify!($name), self.$name.is_some()),)* $((stringify!($list), !self.$list.is_empty())),*];
@@ -45,6 +64,10 @@ macro_rules! options {
             }
         }
     };
+}
+
+fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+    text.parse().map_err(|cause: T::Err| Error::input(cause.to_string()))
 }
 
 options! {
@@ -98,7 +121,8 @@ options! {
         only(name);
         /// Drops this place. `*` stands for any text. Call it again to drop more.
         exclude(name);
-        /// Keeps a row or column that would be left out as a total or a code. Call it again to keep more.
+        /// Keeps a row or column that would be left out as a total or a code, or a place with a name such as `Max`.
+        /// Call it again to keep more.
         keep(name);
         /// The sheet of a workbook, the file within a zip, or the key in JSON, that holds the rewards. Call it again
         /// for further parts of the same series.

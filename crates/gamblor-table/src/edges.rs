@@ -1,5 +1,6 @@
 //! Which places adjoin, as the user says it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::{Message, Number, Place, PlaceName, Span};
@@ -66,6 +67,8 @@ pub struct Edges {
     /// Places where staying is forbidden, as by a 0 on the diagonal of a puzzle's `adj`.
     #[doc(hidden)]
     pub no_stay: Vec<Place>,
+    /// Whether they came from a matrix that is neither symmetric nor triangular, and so was probably meant as one-way.
+    pub is_asymmetric_matrix: bool,
     /// The file that states them, for messages.
     #[doc(hidden)]
     pub file: Option<String>,
@@ -93,6 +96,7 @@ impl Edges {
     }
 
     /// The edges that came with the table (a puzzle's `adj`, an array's grid), or else every pair, with a note.
+    /// Named places are then refused unless a rule is about moving, as they may be different quantities.
     pub fn implied() -> Self {
         Self::default()
     }
@@ -134,4 +138,12 @@ impl Edges {
     pub fn unknown_places(self, unknown_places: UnknownPlaces) -> Self {
         Self { unknown_places, ..self }
     }
+}
+
+/// Whether a matrix with a 1 at each of these `(row, column)` is neither symmetric nor triangular.
+pub fn is_asymmetric(entries: &[(usize, usize)]) -> bool {
+    let has_upper = entries.iter().any(|(row, column)| row < column);
+    let has_lower = entries.iter().any(|(row, column)| row > column);
+    let all: HashSet<(usize, usize)> = entries.iter().copied().collect();
+    has_upper && has_lower && entries.iter().any(|&(row, column)| !all.contains(&(column, row)))
 }

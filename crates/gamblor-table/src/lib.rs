@@ -17,6 +17,7 @@ pub mod number;
 mod places;
 mod position;
 mod resources;
+pub mod shown_unit;
 mod span;
 pub mod table;
 

@@ -1,4 +1,4 @@
-//! Sentences that are written once and read in three shells.
+//! Sentences that are written once and read in several shells.
 
 use std::fmt::{self, Display};
 
@@ -14,6 +14,8 @@ pub enum Shell {
     CommandLine,
     /// `move_cost=20`, and steps from 0.
     Python,
+    /// `move-cost = 20`, as a site's file has it, and steps from 1.
+    SiteFile,
 }
 
 impl Shell {
@@ -22,6 +24,7 @@ impl Shell {
     pub fn option(self, name: &str) -> String {
         match self {
             Shell::CommandLine => format!("--{name}"),
+            Shell::SiteFile => format!("`{name}`"),
             Shell::Python if name == "from" => "`from_`".to_owned(),
             Shell::Python | Shell::Rust => format!("`{}`", name.replace('-', "_")),
         }
@@ -37,13 +40,14 @@ impl Shell {
             Shell::CommandLine => format!("--{name} {value}"),
             Shell::Python => format!("`{identifier}={literal}`"),
             Shell::Rust => format!("`{identifier}({literal})`"),
+            Shell::SiteFile => format!("`{name} = {literal}`"),
         }
     }
 
     /// The number by which this shell knows a step.
     #[doc(hidden)]
     pub fn step(self, step: Step) -> usize {
-        step.0.saturating_add(usize::from(self == Shell::CommandLine))
+        step.0.saturating_add(usize::from(matches!(self, Shell::CommandLine | Shell::SiteFile)))
     }
 }
 
@@ -51,12 +55,14 @@ impl Shell {
 ///
 /// It displays as [`Shell::Rust`] words it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Message(Box<[String; 3]>);
+pub struct Message(Box<[String; 4]>);
 
 impl Message {
     #[doc(hidden)]
     pub fn new(wording: impl Fn(Shell) -> String) -> Self {
-        Self(Box::new([Shell::Rust, Shell::CommandLine, Shell::Python].map(|shell| printable(&wording(shell)))))
+        Self(Box::new(
+            [Shell::Rust, Shell::CommandLine, Shell::Python, Shell::SiteFile].map(|shell| printable(&wording(shell))),
+        ))
     }
 
     /// The message as the given shell words it.
@@ -121,6 +127,7 @@ mod tests {
         let message = Message::new(|shell| format!("{} on {}", shell.setting("min-stay", 3), shell.step(Step(0))));
         assert_eq!(message.text(Shell::CommandLine), "--min-stay 3 on 1");
         assert_eq!(message.text(Shell::Python), "`min_stay=3` on 0");
+        assert_eq!(message.text(Shell::SiteFile), "`min-stay = 3` on 1");
         assert_eq!(message.to_string(), "`min_stay(3)` on 0");
     }
 

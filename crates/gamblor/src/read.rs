@@ -20,5 +20,3 @@
 pub(crate) use gamblor_read::text;
 #[doc(inline)]
 pub use gamblor_read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats, edges, puzzle, table};
-#[doc(hidden)]
-pub use gamblor_read::{Frame, FrameColumn, Framed};

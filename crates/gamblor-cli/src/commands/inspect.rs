@@ -1,6 +1,6 @@
 //! `gamblor inspect`.
 
-use gamblor::{Problem, Rules, Shell, write};
+use gamblor::{Problem, Shell, write};
 
 use crate::input::InputFlags;
 use crate::machine::Machine;
@@ -26,7 +26,7 @@ impl InspectCommand {
     pub(crate) fn run(self) -> Outcome {
         let resources = self.machine.resources();
         let (table, edges) = self.input.load(&resources)?;
-        let problem = Problem::new(&table, &edges, &Rules::new())?.with_resources(resources);
+        let problem = Problem::for_inspection(&table, &edges)?.with_resources(resources);
         terminal::print(|out| Ok(write::inspection(&problem, Shell::CommandLine, out)?))
     }
 }

@@ -140,12 +140,12 @@ fn awkward_names_stay_text_and_read_back() {
     let rows = "1,9,0,0,0,0\n2,0,9,0,0,0\n3,0,0,9,0,0\n4,0,0,0,9,0\n5,0,0,0,0,9\n";
     let folder = Folder::with(&[("t.csv", &format!("step,{names}\n{rows}"))]);
     for format in ["csv", "json"] {
-        let saved = stdout(&folder.run(&format!("plan t.csv --format {format} --regret r.csv")).success());
+        let saved = stdout(&folder.run(&format!("plan t.csv --complete --format {format} --regret r.csv")).success());
         folder.write("p", &saved);
-        assert_eq!(stdout(&folder.run(&format!("check t.csv --plan p --format {format}")).success()), saved);
+        assert_eq!(stdout(&folder.run(&format!("check t.csv --complete --plan p --format {format}")).success()), saved);
     }
     for output in ["--format csv", "--format json", "--format synopsis", "--table"] {
-        let printed = stdout(&folder.run(&format!("plan t.csv {output}")).success());
+        let printed = stdout(&folder.run(&format!("plan t.csv --complete {output}")).success());
         assert!(!printed.contains('\u{1b}') && (output != "--format csv" || !printed.contains(",=")), "{printed}");
     }
     assert!(folder.read("r.csv").starts_with("step,'=1+1,''=1+1,"));

@@ -30,7 +30,7 @@ fn an_unwritable_path_is_refused_before_any_work() {
 #[test]
 fn a_failed_plan_leaves_the_old_file() {
     let folder = Folder::with(&[("t.csv", &restless_table(3, 2)), ("r.csv", "old")]);
-    folder.run("plan t.csv --length 4 --regret r.csv --report r.html").code(1);
+    folder.run("plan t.csv --complete --length 4 --regret r.csv --report r.html").code(1);
     assert_eq!(folder.read("r.csv"), "old");
     assert_eq!(folder.names(), ["r.csv", "t.csv"]);
 }
@@ -60,7 +60,7 @@ mod unix {
     fn a_link_is_written_through() {
         let folder = Folder::with(&[("t.csv", &restless_table(3, 2)), ("real.csv", "old")]);
         std::os::unix::fs::symlink("real.csv", folder.path("link.csv")).unwrap();
-        folder.run("plan t.csv --regret link.csv").success();
+        folder.run("plan t.csv --complete --regret link.csv").success();
         assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with("step,P0,P1\n"));
     }
 
@@ -71,7 +71,7 @@ mod unix {
         let cases =
             [("--regret r.csv", "cannot write r.csv"), ("--format csv > out", "cannot write to standard output")];
         for (output, words) in cases {
-            let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" plan t.csv {output}");
+            let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" plan t.csv --complete {output}");
             let done = Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder.path("")).output().unwrap();
             assert_eq!(done.status.code(), Some(2));
             assert!(String::from_utf8_lossy(&done.stderr).contains(words), "{done:?}");

@@ -32,8 +32,11 @@ fn json_has_exact_decimals_and_real_times() {
 fn alternatives_are_in_the_json_when_asked_for_even_if_there_are_none() {
     let folder = Folder::with(&[("t.csv", TENTHS)]);
     let plan = |line| serde_json::from_str::<Value>(&stdout(&folder.run(line).success())).unwrap();
-    assert_eq!(plan("plan t.csv --format json --alternatives 5")["alternatives"].as_array().unwrap().len(), 2);
-    assert_eq!(plan("plan t.csv --format json --alternatives 5 --length all")["alternatives"], json!([]));
+    assert_eq!(
+        plan("plan t.csv --complete --format json --alternatives 5")["alternatives"].as_array().unwrap().len(),
+        2
+    );
+    assert_eq!(plan("plan t.csv --complete --format json --alternatives 5 --length all")["alternatives"], json!([]));
 }
 
 #[test]
@@ -49,9 +52,9 @@ fn text_is_about_a_screen_long_on_any_problem() {
 
 #[test]
 fn text_drops_a_unit_only_if_every_place_has_it() {
-    let folder = Folder::with(&[("all.csv", "step,A [€],B [€]\n1,2,1\n"), ("some.csv", "step,A [€],A [$]\n1,2,1\n")]);
-    assert!(!stdout(&folder.run("plan all.csv").success()).contains('€'));
-    assert!(stdout(&folder.run("plan all.csv --format csv").success()).contains("A [€]"));
+    let folder = Folder::with(&[("all.csv", "step,A [€],B [€]\n1,2,1\n"), ("some.csv", "step,A [€],B\n1,2,1\n")]);
+    assert!(!stdout(&folder.run("plan all.csv --complete").success()).contains('€'));
+    assert!(stdout(&folder.run("plan all.csv --complete --format csv").success()).contains("A [€]"));
     assert!(stdout(&folder.run("plan some.csv --complete").success()).contains("A [€]"));
 }
 
@@ -112,7 +115,7 @@ fn bad_usage_is_status_2_and_names_the_option() {
         ("--windows 2..2 --format synopsis", "synopsis"),
     ];
     for (options, words) in cases {
-        let done = folder.run(&format!("plan t.csv {options}")).code(2).stdout_eq("");
+        let done = folder.run(&format!("plan t.csv --complete {options}")).code(2).stdout_eq("");
         assert!(stderr(&done).contains(words), "{options}: {}", stderr(&done));
     }
 }

@@ -27,13 +27,13 @@ fn screen(mut command: Command, feed: impl FnOnce(&mut dyn Write)) -> String {
 fn colour_follows_the_terminal_and_no_color() {
     let folder = Folder::with(&[("t.csv", &restless_table(5, 3))]);
     let with_no_color = |value| {
-        let mut command = folder.process("plan t.csv");
+        let mut command = folder.process("plan t.csv --move-cost 0");
         command.env("NO_COLOR", value);
         screen(command, |_| {})
     };
     assert!(with_no_color("").contains("\x1b[1mBest total"));
     assert!(!with_no_color("1").contains("\x1b[1m") && with_no_color("1").contains("note: "));
-    assert!(!stdout(&folder.run("plan t.csv").success()).contains('\x1b'));
+    assert!(!stdout(&folder.run("plan t.csv --move-cost 0").success()).contains('\x1b'));
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub(crate) struct Values<'a> {
     /// The numbers that stand for no value.
     blanks: Vec<Number>,
     pub(crate) decimal: Guess,
+    /// The first cell such as `1.250`, whose point may mark decimals or thousands, and its line.
+    doubtful_point: Option<(String, u64)>,
     units: BTreeSet<String>,
 }
 
@@ -36,9 +38,15 @@ pub(crate) fn not_a_number(cell: &str) -> Message {
 
 impl<'a> Values<'a> {
     pub(crate) fn new(about: &About, options: &'a Options) -> Self {
-        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), about.decimal().0 as usize);
+        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), about.likely_decimal() as usize);
         let number = |text: &String| Amount::of(text.trim())?.readings().ok()?.into_iter().flatten().next();
-        Self { options, blanks: options.na.iter().filter_map(number).collect(), decimal, units: BTreeSet::new() }
+        Self {
+            options,
+            blanks: options.na.iter().filter_map(number).collect(),
+            decimal,
+            doubtful_point: None,
+            units: BTreeSet::new(),
+        }
     }
 
     /// The units and decimals of a cell that is plainly a number, and can teach nothing about the decimal mark.
@@ -108,6 +116,9 @@ impl<'a> Values<'a> {
         if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
             self.units.insert(amount.unit.to_owned());
         }
+        if self.doubtful_point.is_none() && cell.contains('.') && readings[0] != readings[1] {
+            self.doubtful_point = Some((cell.to_owned(), row.line));
+        }
         let mark = self.mark();
         self.decimal.choose(readings, cell, row.line).map(CellValue::Number).map_err(|proof| match proof {
             Some(proof) => fault!("{} is not a number with a decimal {mark}, as {proof} above is", quoted(cell)),
@@ -129,14 +140,20 @@ impl<'a> Values<'a> {
             notes.push(say!("numbers marked {} are taken as they stand", listing(&self.units, "and")));
         }
         let Some((cell, line)) = self.decimal.doubt() else { return Ok(notes) };
-        let (mark, settings) = (self.mark(), [Decimal::Comma, Decimal::Point].map(|mark| setting("decimal", mark)));
-        if about.decimal().1 && (mark == Decimal::Comma || cell.contains(',')) {
-            let other = &settings[self.decimal.choice()];
-            notes.push(say!("\"{cell}\" is read as in a file with a decimal {mark}; otherwise give {}", other));
-        } else if cell.contains(',') {
-            let [comma, point] = settings;
-            let error = fault!("in \"{cell}\" the comma may mark decimals or thousands; give {} or {}", comma, point);
-            return Err(error.at(about.at(*line)));
+        let [point, comma] = [Decimal::Point, Decimal::Comma].map(|mark| setting("decimal", mark));
+        let refusal = |mark: &str, cell: &str, line: u64| {
+            let error = fault!("in \"{cell}\" the {mark} may mark decimals or thousands; give {} or {}", comma, point);
+            Err(error.at(about.at(line)))
+        };
+        let note = |other: &Message| {
+            say!("\"{cell}\" is read as in a file with a decimal {}; otherwise give {}", self.mark().to_string(), other)
+        };
+        match (about.separator, &self.doubtful_point) {
+            (Some(b';'), Some((cell, line))) => return refusal("point", cell, *line),
+            (Some(b';'), None) => notes.push(note(&point)),
+            _ if !cell.contains(',') => {}
+            (Some(b','), _) => notes.push(note(&comma)),
+            _ => return refusal("comma", cell, *line),
         }
         Ok(notes)
     }

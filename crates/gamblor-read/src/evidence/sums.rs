@@ -27,10 +27,6 @@ impl Sample {
         Self(rows.map(|row| columns.iter().map(|&column| number(row, column)).collect()).collect())
     }
 
-    pub(crate) fn has_values(&self, place: usize) -> bool {
-        self.0.is_empty() || self.0.iter().any(|step| step[place].is_some())
-    }
-
     /// For each place, on how many steps it is the sum of two or more other `terms`; 0 if on any step it is not.
     pub(crate) fn sums(&self, terms: &[bool]) -> Vec<usize> {
         let mut agreements = vec![Some(0); terms.len()];

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Form, Head, Roles, measures, totals, words};
+use gamblor_table::shown_unit::ShownUnit;
+
+use super::{Form, Head, Roles, totals, words};
 use crate::cell::{Kind, RowBuf};
 use crate::evidence::Sample;
 use crate::wording::*;
@@ -11,7 +13,7 @@ use crate::{Options, selection};
 /// Which of some names stay, and what is to be said of that.
 pub(crate) struct PlaceChoice {
     pub(crate) stays: Vec<bool>,
-    /// Why they may be no places.
+    /// Why one that stays may be no place.
     pub(crate) doubt: Option<Message>,
     pub(crate) notes: Vec<Message>,
 }
@@ -47,7 +49,7 @@ impl PlaceChoice {
                 totals.push(name);
             } else if agreed > 1 {
                 sums.push(name);
-            } else if (places && words::is_summary(name)) || (hinted[at] && !are_all_hinted && !name.contains('+')) {
+            } else if hinted[at] && !are_all_hinted && !name.contains('+') {
                 summaries.push(name);
             }
         }
@@ -64,12 +66,22 @@ impl PlaceChoice {
             let kept = all_of(&kept).filter(|_| kept.len() < names.len());
             notes.extend(kept.map(|kept| say!("{what}{kept} {doubt}, and is kept; {}", cure)));
         }
-        // A total is a measure beside its one other part, and else is that of the places.
-        let is_measure = |at: usize| (stays[at] || names.len() == 2) && sample.has_values(at);
-        let measures: Vec<&str> = (0..names.len()).filter(|&at| is_measure(at)).map(|at| names[at]).collect();
-        let is_said = options.first_given(&["only", "exclude", "places-in", "place", "keep"]).is_some();
-        Ok(Self { doubt: (places && !is_said).then(|| measures::doubt(&measures)).flatten(), stays, notes })
+        let staying: Vec<&str> = (0..names.len()).filter(|&at| stays[at]).map(|at| names[at]).collect();
+        let doubt = if places { summary_among(&staying, options) } else { None };
+        Ok(Self { stays, doubt, notes })
     }
+}
+
+/// The refusal of a place that is named as a figure made from the others is, such as `Max` or `Average`.
+fn summary_among(places: &[&str], options: &Options) -> Option<Message> {
+    // In `North mean, South mean`, the word says what all of the places hold.
+    let shared = words::summary_word(places[0]);
+    if places.iter().all(|name| words::summary_word(name) == shared) {
+        return None;
+    }
+    let name = places.iter().find(|name| words::is_summary(name) && !options.keeps(name))?;
+    let cure = say!("give {} if it is, or {} if it is a place", setting("exclude", name), setting("keep", name));
+    Some(say!("{} may be made from the other places; {}", quoted(name), cure))
 }
 
 /// The places that head a table's columns.
@@ -82,7 +94,7 @@ pub(crate) struct Chosen {
     pub(crate) notes: Vec<Message>,
 }
 
-/// Passes over the empty columns beside a table's one measure, and lists all that are passed over for being empty.
+/// Passes over the empty columns that are plainly no places, and lists all that are passed over for being empty.
 pub(super) fn drop_empty(head: &Head, roles: &mut Roles) -> Vec<usize> {
     let is_empty = |&column: &usize| head.kinds[column] == Kind::Empty;
     let filled: Vec<usize> = roles.values.iter().copied().filter(|column| !is_empty(column)).take(2).collect();
@@ -91,12 +103,14 @@ pub(super) fn drop_empty(head: &Head, roles: &mut Roles) -> Vec<usize> {
         (is_empty(column) && head.names[*column].is_empty()) || (is_trailing(column) && head.options.value.is_none())
     };
     let mut unused: Vec<usize> = (0..head.names.len()).filter(is_unused).collect();
-    if let (Form::Wide, &[only]) = (roles.form, &filled[..]) {
-        let is_other = |column: usize| {
-            let name = &*head.names[column];
-            (head.says[column].period || measures::differ(&[&head.names[only], name])) && !head.options.keeps(name)
+    if roles.form == Form::Wide && filled.len() == 1 {
+        let unit = |column: usize| ShownUnit::of(&head.names[column]);
+        let has_other_unit =
+            |column| unit(column).zip(unit(filled[0])).is_some_and(|(a, b)| a.exponent_to(&b).is_none());
+        let is_no_place = |column: usize| {
+            (head.says[column].period || has_other_unit(column)) && !head.options.keeps(&head.names[column])
         };
-        unused.extend(roles.values.extract_if(.., |column| is_empty(column) && is_other(*column)));
+        unused.extend(roles.values.extract_if(.., |column| is_empty(column) && is_no_place(*column)));
     }
     unused
 }

@@ -21,12 +21,40 @@ const ENDS: [[&str; 2]; 9] = [
     ["node1", "node2"],
 ];
 
+/// Which columns of a list of edges hold what.
+pub struct EdgeColumns {
+    /// The source and the target.
+    pub ends: [usize; 2],
+    /// The column headed `cost`, or failing that, `weight`.
+    pub cost: Option<usize>,
+    /// The column headed `duration`.
+    pub duration: Option<usize>,
+    /// The unit that its heading shows, as `duration (min)` does. It is empty if the durations count steps.
+    pub duration_unit: String,
+}
+
+impl EdgeColumns {
+    /// The columns under these headings, if two of them are the ends of an edge.
+    pub fn of(headings: &[impl AsRef<str>]) -> Option<Self> {
+        let headings = headings.iter().take(1000).map(|heading| heading.as_ref().trim_start_matches('#'));
+        let headings: Vec<Vec<String>> = headings.map(words::pieces).collect();
+        // A heading that is the word comes before one that begins with it, as `cost (EUR)` and `from_id` do.
+        let column = |word: &str| {
+            let word = words::pieces(word);
+            let begins_so = || headings.iter().position(|heading| heading.starts_with(&word));
+            headings.iter().position(|heading| *heading == word).or_else(begins_so)
+        };
+        let ends = ENDS.iter().find_map(|[source, target]| Some([column(source)?, column(target)?]))?;
+        let duration = column("duration");
+        let is_unit = |word: &&String| *word != "in" && !word.starts_with("step");
+        let unit = duration.and_then(|column| headings[column][1..].iter().find(is_unit));
+        let cost = column("cost").or_else(|| column("weight"));
+        Some(Self { ends, cost, duration, duration_unit: unit.cloned().unwrap_or_default() })
+    }
+}
+
 pub(crate) enum EdgeForm {
-    List {
-        ends: [usize; 2],
-        cost: Option<usize>,
-        duration: Option<usize>,
-    },
+    List(EdgeColumns),
     /// The column of the rows' names, and the columns that are places.
     Matrix {
         names: usize,
@@ -47,44 +75,28 @@ impl EdgeLayout {
     pub(crate) fn is_remark(&self, row: Row<'_>, first: &str, last: Option<u64>) -> bool {
         let is_lone = row.filled().count() == 1;
         let is_unit = |cell| words::is_unit(cell) || Kind::of(cell) == Kind::Missing || cell == "steps";
-        let is_apart = is_lone && matches!(self.form, EdgeForm::List { .. }) && row.line > last.unwrap_or(0) + 1;
+        let is_apart = is_lone && matches!(self.form, EdgeForm::List(_)) && row.line > last.unwrap_or(0) + 1;
         (words::is_prose(first) && (is_lone || first.starts_with("# ")))
             || total(first) == Total::Plain
             || (last.is_none() && row.cell(0).is_empty() && row.filled().all(is_unit))
             || self.header.row().filled().eq(row.filled())
             || (is_apart && first.contains(' '))
     }
-
-    /// The unit of the numbers under a heading such as `duration (min)`; none for steps.
-    pub(crate) fn unit(&self, column: usize) -> String {
-        let heading = fold(self.header.row().cell(column));
-        let unit = heading.trim_start_matches("duration").trim_matches(|c: char| !c.is_alphabetic());
-        Some(unit.trim_start_matches("in ")).filter(|unit| !unit.starts_with("step")).unwrap_or_default().to_owned()
-    }
 }
 
-/// The column with this heading, or failing that, one whose heading begins so, as `cost (EUR)` and `from_id` do.
-fn column(header: Row<'_>, word: &str) -> Option<usize> {
-    let names: Vec<String> = header.cells().take(1000).map(|name| fold(name.trim_start_matches('#'))).collect();
-    let begins =
-        |name: &String| name.strip_prefix(word).is_some_and(|rest| rest.starts_with([' ', '_', '(', '[', '.']));
-    names.iter().position(|name| name == word).or_else(|| names.iter().position(begins))
-}
-
-fn ends(header: Row<'_>) -> Option<[usize; 2]> {
-    ENDS.iter().find_map(|[source, target]| Some([column(header, source)?, column(header, target)?]))
+fn columns(header: Row<'_>) -> Option<EdgeColumns> {
+    EdgeColumns::of(&Vec::from_iter(header.cells()))
 }
 
 pub(crate) fn is_header(row: Row<'_>) -> bool {
-    ends(row).is_some()
+    columns(row).is_some()
 }
 
 pub(crate) fn find(head: &[RowBuf]) -> Result<EdgeLayout> {
     let rows = || head.iter().map(RowBuf::row).enumerate().filter(|(_, row)| row.filled().count() > 1);
     for (at, header) in rows().take(50) {
-        if let Some(ends) = ends(header) {
-            let form = EdgeForm::List { ends, cost: column(header, "cost"), duration: column(header, "duration") };
-            return Ok(EdgeLayout { form, header: header.into(), body: at + 1 });
+        if let Some(columns) = columns(header) {
+            return Ok(EdgeLayout { form: EdgeForm::List(columns), header: header.into(), body: at + 1 });
         }
         // A matrix has the same names down its side as along its top.
         let below = || rows().skip_while(|&(other, _)| other <= at).map(|(_, row)| row);
@@ -104,7 +116,7 @@ pub(crate) fn find(head: &[RowBuf]) -> Result<EdgeLayout> {
             return Ok(EdgeLayout { form: EdgeForm::Matrix { names, places }, header: cornered, body: at + 1 });
         }
     }
-    let form = EdgeForm::List { ends: [0, 1], cost: None, duration: None };
+    let form = EdgeForm::List(EdgeColumns { ends: [0, 1], cost: None, duration: None, duration_unit: String::new() });
     match rows().next() {
         Some((body, _)) if rows().all(|(_, row)| row.len() == 2) => {
             Ok(EdgeLayout { form, header: RowBuf::default(), body })

@@ -25,7 +25,7 @@ const PLACES: &str = "place location site station town city zone region area cou
     ort stadt standort filiale land ville lieu pays gare ciudad lugar estación";
 const REMARKS: &str = "note notes comment comments remark remarks description status quality flag unit units currency \
     source einheit bemerkung kommentar";
-pub(super) const UNITS: &str = "eur usd gbp chf dkk sek nok pln czk euro euros dollars kr kw kwh mw mwh gw gwh w wh c f k \
+const UNITS: &str = "eur usd gbp chf dkk sek nok pln czk euro euros dollars kr kw kwh mw mwh gw gwh w wh c f k \
     mm cm m km kg t l s h hpa kt pcs units count persons people degc percent";
 
 /// What a heading may mean. Whether it does is for its column's values to show.
@@ -179,11 +179,17 @@ pub(super) fn offset(name: &str) -> Option<i64> {
     Some(Zone::named(&stated).map_or(0, |zone| zone.offset(0)))
 }
 
-/// `Average`, `Max`: a figure made from others, but not a total.
-pub(super) fn is_summary(name: &str) -> bool {
+/// The word by which a name says that its figures are made from others, as `Average` and `Max` do. A total is apart.
+pub(super) fn summary_word(name: &str) -> Option<String> {
+    if name.starts_with(['∅', 'Ø', '⌀']) && name.chars().nth(1).is_none_or(|c| c == ' ') {
+        return Some("average".to_owned());
+    }
     let words = words(name);
-    name.starts_with(['∅', 'Ø', '⌀']) && name.chars().nth(1).is_none_or(|c| c == ' ')
-        || [words.first(), words.last()].into_iter().flatten().any(|word| among(SUMMARIES, word))
+    [words.first(), words.last()].into_iter().flatten().find(|word| among(SUMMARIES, word)).cloned()
+}
+
+pub(super) fn is_summary(name: &str) -> bool {
+    summary_word(name).is_some()
 }
 
 /// No name, or the one that pandas or R gives a column that has none.

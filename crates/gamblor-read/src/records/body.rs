@@ -193,6 +193,7 @@ impl<'a> Body<'a> {
         } else {
             records.own()?;
         }
+        records.are_named = place.is_some() || (layout.header.is_some() && *form != Form::ByPlace);
         let names_columns = options.selects() && options.selected(&layout.names).is_ok();
         records.chosen = *form == Form::Wide || (matches!(form, Form::Crossed { .. }) && names_columns);
         records.headings = values.iter().filter(|_| *form == Form::Long).map(|&at| layout.names[at].clone()).collect();

@@ -62,11 +62,14 @@ pub(crate) struct Records {
     pub(crate) files_are_places: bool,
     /// The layout in words.
     pub(crate) form: Vec<String>,
-    /// The headings of the columns of rewards, where those are not the places' names.
-    pub(crate) headings: IndexSet<String>,
+    /// The headings of the columns of rewards, where those are not the places' names: one for all places, or one
+    /// for each.
+    pub(crate) headings: Vec<String>,
+    /// Whether the places have names, and not merely the numbers of their columns.
+    pub(crate) are_named: bool,
     /// What to do about records that share a cell, if a column tells them apart.
     pub(crate) advice: Option<Message>,
-    /// Why the places may be none.
+    /// Why one of the places may be none.
     pub(crate) doubt: Option<Message>,
     /// The bytes of memory that the places' names take.
     pub(crate) held: u64,

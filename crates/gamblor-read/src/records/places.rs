@@ -16,10 +16,16 @@ impl Records {
         if self.chosen {
             return Ok(());
         }
-        self.join_spellings();
+        if !self.files_are_places {
+            self.join_spellings();
+        }
         let choice = PlaceChoice::new(&self.places, &[], true, &self.sample(), options)?;
         self.notes.extend(choice.notes);
-        self.doubt = self.doubt.take().or(choice.doubt.filter(|_| !self.files_are_places));
+        self.doubt = self.doubt.take().or(choice.doubt);
+        if self.headings.len() > 1 {
+            let mut stays = choice.stays.iter();
+            self.headings.retain(|_| stays.next() == Some(&true));
+        }
         let left_out = self.keep_places(&choice.stays, |place| place);
         self.left_out.extend(left_out);
         Ok(())

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use gamblor_table::labels::Extent;
 use gamblor_table::names::fold;
+use gamblor_table::shown_unit::ShownUnit;
 use indexmap::IndexSet;
 
 use super::{Arrangement, Numbers, Records, Scale, instants, keys};
 use crate::Options;
-use crate::layout::doubt_of_measures;
 use crate::wording::*;
 
 impl Records {
@@ -23,16 +23,15 @@ impl Records {
         all.name_notes();
         parts.try_for_each(|part| all.merge(part, are_places, options))?;
         all.files_are_places = are_places;
+        all.are_named |= are_places;
         reaches.sort_unstable();
         if are_places && matches!(all.scale, Scale::Times { .. }) && reaches.is_sorted_by(|a, b| a.1 < b.0) {
             let cure = say!("if they are parts of one series, give {}", option("join"));
             all.notes.push(say!("the files' times never overlap, and each is taken for a place; {}", cure));
         }
         if all.headings.iter().any(|heading| fold(heading) != fold(&all.headings[0])) {
-            let names = listing(&all.headings, "and");
+            let names = listing(IndexSet::<&String>::from_iter(&all.headings), "and");
             all.notes.push(say!("the files' rewards have different headings, {names}, and are taken for one quantity"));
-            let doubt = doubt_of_measures(&Vec::from_iter(all.headings.iter().map(String::as_str)));
-            all.doubt = all.doubt.or(doubt.filter(|_| are_places && options.value.is_none() && !options.selects()));
         }
         Ok(all)
     }
@@ -51,6 +50,7 @@ impl Records {
             return Err(fault!("two files name the place \"{place}\"; rename one, or give {}", join).at(name));
         }
         other.name_notes();
+        self.merge_headings(&other, are_places).at(&name)?;
         self.share_scale(&mut other, are_places, options).at(&name)?;
         if !matches!((&self.shape, &other.shape), (Arrangement::Wide, Arrangement::Wide)) || self.places != other.places
         {
@@ -76,10 +76,31 @@ impl Records {
         self.keys.extend(other.keys);
         self.lines.extend(other.lines);
         self.notes.extend(other.notes);
-        self.headings.extend(other.headings);
+        self.are_named |= other.are_named;
         self.left_out.extend(other.left_out);
         (self.advice, self.doubt) = (self.advice.take().or(other.advice), self.doubt.take().or(other.doubt));
         self.chosen &= other.chosen;
+        Ok(())
+    }
+
+    /// Files that are places keep a heading each. Parts of one series have one heading, and so must have one unit.
+    fn merge_headings(&mut self, other: &Self, are_places: bool) -> Result<()> {
+        if are_places {
+            let heading = |records: &Self| records.headings.first().unwrap_or(&records.places[0]).clone();
+            if self.headings.is_empty() {
+                self.headings.push(heading(self));
+            }
+            self.headings.push(heading(other));
+        } else if let (Some(ours), Some(theirs)) = (self.headings.first(), other.headings.first())
+            && let (Some(our_unit), Some(their_unit)) = (ShownUnit::of(ours), ShownUnit::of(theirs))
+            && their_unit.exponent_to(&our_unit) != Some(0)
+        {
+            return Err(fault!(
+                "{} is not in the unit of {}, so they are not one series",
+                quoted(theirs),
+                quoted(ours)
+            ));
+        }
         Ok(())
     }
 

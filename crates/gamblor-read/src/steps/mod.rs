@@ -86,9 +86,11 @@ pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     let left_out: IndexSet<String> = records.left_out.into_iter().collect();
     table.places = Places::named(records.places)?.leaving_out(Places::named(left_out)?);
     let formats: IndexSet<&str> = records.files.iter().map(|(_, about)| &*about.format).collect();
-    let rewards = (!records.headings.is_empty()).then(|| format!("rewards from {}", listing(&records.headings, "and")));
+    let headings: IndexSet<&String> = records.headings.iter().collect();
+    let rewards = (!records.headings.is_empty()).then(|| format!("rewards from {}", listing(headings, "and")));
     table.form = [Vec::from_iter(formats).join(" and ")].into_iter().chain(records.form).chain(rewards).collect();
+    table.may_be_quantities = records.are_named && options.place.is_none();
     table.hours = options.hours.as_deref().map(bounds::hours).transpose()?;
     (table.labels, table.notes) = (timeline.labels, [records.notes, timeline.notes].concat());
-    Ok(Table { headings: records.headings.into_iter().collect(), doubt: records.doubt, ..table })
+    Ok(Table { headings: records.headings, doubt: records.doubt, ..table })
 }

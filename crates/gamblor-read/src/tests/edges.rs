@@ -26,6 +26,8 @@ fn a_list_is_read_by_its_headings() {
         ("from_id\tto_id\tduration (min)\n1\t2\t90\n", "1>2~90m"),
         ("source;target;cost\nA;B;1.250\nB;C;2.5\n", "A>B$1.25, B>C$2.5"),
         ("source,target,cost\n,,$\nA,B,1\n", "A>B$1"),
+        ("source,target,weight,durationHours\nA,B,7,1.5\n", "A>B$7~90m"),
+        ("source,target,weight,cost\nA,B,7,1\n", "A>B$1"),
         ("A,B\nB,NA\n", "A>B, B>NA"),
         ("source target cost\nA B 2\n", "A>B$2"),
         ("1 2\n2 3\n", "1>2, 2>3"),
@@ -54,6 +56,17 @@ fn a_matrix_has_the_same_names_on_both_sides() {
     assert_eq!(edges(",A,B,C\nB,0,0,1\nA,0,1,\nC,0,0,0\n").unwrap(), "B>C, A>B");
     assert_eq!(edges("A,B\nA,0,1\nB,0,0\n").unwrap(), "A>B");
     assert_eq!(edges("Title\nfrom/to;1;2\n1;0;1\n2;1;0\n").unwrap(), "1>2, 2>1");
+}
+
+#[test]
+fn a_matrix_is_marked_if_it_is_neither_symmetric_nor_triangular() {
+    let cases = [("0,1,0 0,0,1 1,0,0", true), ("0,1,1 0,0,1 0,0,0", false), ("0,1,0 1,0,1 0,1,0", false)];
+    for (rows, expected) in cases {
+        let rows = ["A", "B", "C"].iter().zip(rows.split(' ')).map(|(name, row)| format!("{name},{row}\n"));
+        let file = format!(",A,B,C\n{}", String::from_iter(rows));
+        let edges = saved(&[("f", file.as_bytes())], |paths| Options::new().edges(&paths[0])).unwrap();
+        assert_eq!(edges.is_asymmetric_matrix, expected, "{file}");
+    }
 }
 
 #[test]

@@ -196,7 +196,7 @@ fn the_decimal_mark_is_shown_by_the_file_or_else_asked_for() {
     check_plain(&[
         ("step,A\n1,1.250\n2,3\n", "A | 1: 1.25 | 2: 3"),
         ("step,A\n1,\"1,250\"\n2,3\n", "A | 1: 1250 | 2: 3"),
-        ("step;A\n1;1.250\n2;3\n", "A | 1: 1250 | 2: 3"),
+        ("step;A\n1;1.250\n2;3\n", "!line 2: in \"1.250\" the point may mark decimals or thousands; give --decimal"),
         ("step;A\n1;1.250\n2;3.5\n", "A | 1: 1.25 | 2: 3.5"),
         ("step\tA\n1\t1.250\n2\t3,5\n", "A | 1: 1250 | 2: 3.5"),
         ("step\tA\n1\t1,250\n2\t3\n", "!line 2: in \"1,250\" the comma may mark decimals or thousands; give --decimal"),

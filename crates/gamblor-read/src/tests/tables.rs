@@ -23,8 +23,8 @@ fn lines_and_empty_cells_may_be_named() {
 fn headings_over_nothing_are_passed_over() {
     check_notes(&[
         ("step,A,Currency,Zone|XX\n1,5,EUR\n2,6,EUR\n", "A | 1: 5 | 2: 6", "\"Currency\" and \"Zone|XX\""),
-        ("step,Price,Intraday period,Intraday price\n1,5,,\n", "Price | 1: 5", "\"Intraday price\""),
-        ("step,Price A,Price B\n1,5,\n", "Price A,Price B | 1: 5 x", "closed"),
+        ("step,Price,Intraday period,Intraday price\n1,5,,\n", "Price,Intraday price | 1: 5 x", "\"Intraday period\""),
+        ("step,A,B,C\n1,5,6,\n", "A,B,C | 1: 5 6 x", "closed"),
     ]);
 }
 
@@ -79,15 +79,37 @@ fn a_list_within_records_gives_a_row_for_each_item() {
 }
 
 #[test]
-fn different_measures_are_in_doubt_until_an_option_chooses() {
-    let in_doubt = |options: Options, file: &str| read(&options, file).unwrap().doubt.is_some();
-    for file in ["step,total,energy\n1,3,2\n", "step,price,tax\n1,1,2\n", "step,variable,v\n1,price,1\n1,tax,2\n"] {
-        assert!(in_doubt(Options::new(), file) && !in_doubt(Options::new().only("*"), file), "{file}");
+fn named_places_may_be_quantities_unless_their_column_is_named() {
+    let long = "step,variable,v\n1,price,1\n1,tax,2\n";
+    let cases = [
+        (Options::new(), "step,price,tax\n1,1,2\n", true),
+        (Options::new().only("*"), "step,North,South\n1,1,2\n", true),
+        (Options::new(), long, true),
+        (Options::new().place("variable"), long, false),
+        (Options::new(), "1,2\n3,4\n", false),
+    ];
+    for (options, file, expected) in cases {
+        assert_eq!(read(&options, file).unwrap().may_be_quantities, expected, "{file}");
     }
-    assert!(
-        !in_doubt(Options::new(), "step,forecast,actual\n1,1,\n")
-            && !in_doubt(Options::new(), "step,price A,price B,Total\n1,1,2,3\n")
-    );
+}
+
+#[test]
+fn a_summary_among_places_is_in_doubt_until_an_option_names_it() {
+    let in_doubt = |options: Options, file: &str| read(&options, file).unwrap().doubt.is_some();
+    for file in ["step,A,Max\n1,3,3\n", "step,site,v\n1,A,1\n1,Max,2\n"] {
+        assert!(in_doubt(Options::new(), file), "{file}");
+        assert!(!in_doubt(Options::new().keep("Max"), file), "{file}");
+        assert!(!in_doubt(Options::new().exclude("Max"), file), "{file}");
+    }
+    assert!(!in_doubt(Options::new(), "step,North mean,South mean\n1,1,2\n"));
+}
+
+#[test]
+fn files_in_memory_are_read_by_options_that_are_set_by_name() {
+    let options = Options::new().set("join", "true").unwrap().set("date-order", "dmy").unwrap().value("v");
+    let files = [("sensor.a", "date,v\n01/02/2024,1\n"), ("sensor.b", "date,v\n02/02/2024,2\n")];
+    assert_eq!(show(&options.tables_in_memory(&files).unwrap()), "sensor.a | 2024-02-01: 1 | 2024-02-02: 2");
+    assert!(Options::new().set("gaps", "open").unwrap_err().to_string().starts_with("`gaps`: \"open\" is not"));
 }
 
 #[test]

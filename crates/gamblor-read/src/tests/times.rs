@@ -222,7 +222,11 @@ fn a_series_whose_spacing_changes_is_refused_until_an_option_says_what_it_is() {
 #[test]
 fn a_table_in_memory_is_arranged_as_a_file_is() {
     let table = Table::from_rows([[1, 2], [3, 4], [5, 6]]).unwrap();
-    let timed = |days: &[i64]| Options::new().timed(&table, days, 24 * HOUR, None);
+    let timed = |days: &[i64]| {
+        let ticks = days.iter().map(|day| day * gamblor_table::labels::calendar::DAY).collect();
+        let index = crate::FrameColumn::Times { ticks, offsets: None, zone: None };
+        Options::new().indexed(&table, "", index).map(|framed| framed.table)
+    };
     assert_eq!(
         show(&timed(&[3, 0, 1]).unwrap()),
         "1,2 | 1970-01-01: 3 4 | 1970-01-02: 5 6 | 1970-01-03: x x | 1970-01-04: 1 2"

@@ -3,6 +3,7 @@
 mod cursor;
 mod padded;
 mod reader;
+mod scaled;
 mod source;
 
 use std::fmt;
@@ -43,8 +44,10 @@ pub struct Table {
     /// What kind of file it came from, and what was taken for what, a line each.
     #[doc(hidden)]
     pub form: Vec<String>,
-    /// Why the places may be none at all. It is an error unless edges are given, which say that they are.
-    #[doc(hidden)]
+    /// Whether the columns may be different quantities, such as a price and a temperature. Any that have names may
+    /// be, unless the user named the column that the names came from. Planning then needs to be told that they are places.
+    pub may_be_quantities: bool,
+    /// Why some place may have been made from the others, as an average is. It is an error to plan with it.
     pub doubt: Option<Message>,
     /// Where a file first holds −∞, and +∞. Such cells are closed, so that the others can stay exact.
     #[doc(hidden)]
@@ -54,7 +57,8 @@ pub struct Table {
     /// The ticks after midnight at which the reading option `hours` begins and ends, if it was given.
     #[doc(hidden)]
     pub hours: Option<(i64, i64)>,
-    /// The headings of the columns of rewards, where those are not the names of the places.
+    /// The headings of the columns of rewards, where those are not the names of the places: one for all places, or
+    /// one for each.
     #[doc(hidden)]
     pub headings: Vec<String>,
 }
@@ -125,6 +129,7 @@ impl Table {
             implied_edges: None,
             is_puzzle: false,
             form: vec![],
+            may_be_quantities: false,
             doubt: None,
             infinities: [None, None],
             notes: vec![],
@@ -133,7 +138,7 @@ impl Table {
         })
     }
 
-    /// Names the places.
+    /// Names the places. To plan a route between named places, say how they adjoin or give a rule about moving.
     ///
     /// # Errors
     /// If there is not one name for each place.
@@ -145,7 +150,7 @@ impl Table {
                 self.places.count()
             )));
         }
-        Ok(Self { places, ..self })
+        Ok(Self { may_be_quantities: places.is_named(), places, ..self })
     }
 
     /// Labels the steps.
@@ -228,6 +233,12 @@ impl Table {
     #[doc(hidden)]
     pub fn block_steps(&self) -> usize {
         BLOCK_CELLS.div_ceil(self.places.count())
+    }
+
+    /// This table with each place's rewards multiplied by 10 to the power that is given for it.
+    pub fn scaled(&self, exponents: &[i32]) -> Self {
+        let source = scaled::Scaled::new(self.source.clone(), exponents);
+        Self { format: source.format(), source: Arc::new(source), ..self.clone() }
     }
 
     /// This table with more places, closed on every step.

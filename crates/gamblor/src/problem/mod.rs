@@ -1,5 +1,6 @@
 //! A table, its edges and its rules, checked against each other once.
 
+mod ambiguities;
 mod conflicts;
 mod fares;
 mod network;
@@ -41,10 +42,40 @@ impl Problem {
     ///
     /// # Errors
     /// [`Input`](crate::ErrorKind::Input) if an edge or a rule names a place or step that the table lacks, has a
-    /// value out of range, or contradicts another.
+    /// value out of range, or contradicts another. Also if the request can be read in two ways, as when nothing shows
+    /// that named columns are places; the message names what settles it.
     pub fn new(table: &Table, edges: &Edges, rules: &Rules) -> Result<Self> {
-        let (mut table, mut notes) = (table.clone(), Vec::new());
-        let network = Network::new(edges, &mut table, &mut notes)?;
+        Self::resolve(table, edges, rules, |ambiguity, _| Err(Error::input(ambiguity)))
+    }
+
+    /// A problem with no rules, to be looked at. What [`new`](Self::new) would refuse as ambiguous is a note instead.
+    ///
+    /// # Errors
+    /// The other errors of [`new`](Self::new).
+    pub fn for_inspection(table: &Table, edges: &Edges) -> Result<Self> {
+        Self::resolve(table, edges, &Rules::new(), |ambiguity, notes| {
+            notes.push(ambiguity);
+            Ok(())
+        })
+    }
+
+    fn resolve(
+        table: &Table,
+        edges: &Edges,
+        rules: &Rules,
+        on_ambiguity: impl Fn(Message, &mut Vec<Message>) -> Result<()>,
+    ) -> Result<Self> {
+        let mut table = table.clone();
+        let mut notes = Vec::new();
+        let about_places = ambiguities::unconfirmed_places(&table, edges, rules);
+        let about_units = ambiguities::unify_units(&mut table, &mut notes);
+        for ambiguity in [about_places, about_units, table.doubt.clone()].into_iter().flatten() {
+            on_ambiguity(ambiguity, &mut notes)?;
+        }
+        let network = Network::new(edges, &mut table, rules.edge_cost, &mut notes)?;
+        for ambiguity in &network.ambiguities {
+            on_ambiguity(ambiguity.clone(), &mut notes)?;
+        }
         let terms = Terms::new(rules, &table)?;
         if let Some(location) = &table.infinities[usize::from(!terms.minimize)] {
             return Err(Error::input("the reward is infinite, and would always be chosen").at(location));

@@ -1,9 +1,10 @@
 //! Edges, checked against a table and settled into places and whole steps.
 
-use std::collections::HashMap;
+use indexmap::IndexMap;
 
 use super::settle::{at_least_one, cost, place};
 use crate::edges::Pattern;
+use crate::names::quoted;
 use crate::{Edge, Edges, Error, Message, Number, Place, PlaceName, Result, Table, UnknownPlaces};
 
 /// A one-way edge between two different places.
@@ -36,18 +37,25 @@ pub(crate) struct Network {
     pub(crate) links: Links,
     /// Sorted.
     pub(crate) no_stay: Vec<Place>,
+    /// What the listed edges leave open, each with the option that settles it.
+    pub(crate) ambiguities: Vec<Message>,
 }
 
 impl Network {
     /// Settles `edges`, adding to `table` any places that they pass by, and to `notes` whatever was assumed.
-    pub(crate) fn new(edges: &Edges, table: &mut Table, notes: &mut Vec<Message>) -> Result<Self> {
-        if let (Pattern::Implied, Some(doubt)) = (&edges.pattern, &table.doubt) {
-            return Err(Error::input(doubt.clone()));
-        }
+    /// `edge_cost` is the rule that gives a cost to the edges that state none.
+    pub(crate) fn new(
+        edges: &Edges,
+        table: &mut Table,
+        edge_cost: Option<Number>,
+        notes: &mut Vec<Message>,
+    ) -> Result<Self> {
+        let diagonals = edges.diagonals;
         let implied = table.implied_edges.clone().filter(|_| matches!(edges.pattern, Pattern::Implied));
-        let (diagonals, edges) = (edges.diagonals, implied.as_ref().unwrap_or(edges));
+        let edges = implied.as_ref().unwrap_or(edges);
         notes.extend(edges.notes.iter().cloned());
         let count = table.places.count();
+        let mut ambiguities = Vec::new();
         let links = match &edges.pattern {
             &Pattern::Grid { rows, columns } if rows.checked_mul(columns) == Some(count) => {
                 Links::Grid { rows, columns, diagonals }
@@ -57,28 +65,25 @@ impl Network {
                 return Err(Error::input(wrong).within(|shell| shell.option("grid")));
             }
             _ if diagonals => {
-                return Err(Error::worded(|s| {
-                    format!("{} needs a grid: give {}", s.option("diagonals"), s.option("grid"))
+                return Err(Error::worded(|shell| {
+                    format!("{} needs a grid: give {}", shell.option("diagonals"), shell.option("grid"))
                 }));
             }
             Pattern::Line => Links::Grid { rows: 1, columns: count, diagonals: false },
             Pattern::Complete => Links::Complete,
             Pattern::Implied => {
-                notes.extend((count > 1).then(|| {
-                    Message::new(|shell| {
-                        let [edges, grid, line] = ["edges", "grid", "line"].map(|option| shell.option(option));
-                        format!(
-                            "no edges were given, so every place adjoins every other; see {edges}, {grid} and {line}"
-                        )
-                    })
-                }));
+                notes.extend((count > 1).then(no_edges_were_given));
                 Links::Complete
             }
-            Pattern::Listed(listed) => Links::Listed(Resolver::new(edges, table).links(listed, notes)?),
+            Pattern::Listed(listed) => {
+                let stated = Resolver { edges, table, unknown: IndexMap::new() }.links(listed, notes)?;
+                ambiguities = ambiguities_of(&stated, edges, table, edge_cost);
+                Links::Listed(usable(stated, edges.directed))
+            }
         };
         let mut no_stay = edges.no_stay.clone();
         no_stay.sort();
-        Ok(Self { places: table.places.count(), links, no_stay })
+        Ok(Self { places: table.places.count(), links, no_stay, ambiguities })
     }
 
     pub(crate) fn may_stay(&self, place: Place) -> bool {
@@ -91,7 +96,8 @@ impl Network {
         match &self.links {
             Links::Complete => Box::new((0..self.places).filter(move |&target| target != source.0).map(link)),
             &Links::Grid { rows, columns, diagonals } => {
-                let (row, column) = (source.0 / columns, source.0 % columns);
+                let row = source.0 / columns;
+                let column = source.0 % columns;
                 let around = |at: usize, size: usize| at.saturating_sub(1)..size.min(at + 2);
                 let cells = around(row, rows).flat_map(move |r| around(column, columns).map(move |c| (r, c)));
                 let adjoins = move |&(r, c): &(usize, usize)| (r != row) != (c != column) || (diagonals && r != row);
@@ -113,43 +119,95 @@ impl Network {
     }
 }
 
+fn no_edges_were_given() -> Message {
+    Message::new(|shell| {
+        let [edges, grid, line] = ["edges", "grid", "line"].map(|option| shell.option(option));
+        format!("no edges were given, so every place adjoins every other; see {edges}, {grid} and {line}")
+    })
+}
+
+/// The stated links, each followed by its reverse unless they are `directed`, and then sorted by source.
+fn usable(stated: Vec<NetworkLink>, directed: bool) -> Vec<NetworkLink> {
+    let both_ways = |link: NetworkLink| [link, NetworkLink { source: link.target, target: link.source, ..link }];
+    let mut links = if directed { stated } else { stated.into_iter().flat_map(both_ways).collect() };
+    links.sort_by_cached_key(|link| link.source);
+    links
+}
+
+fn ambiguities_of(stated: &[NetworkLink], edges: &Edges, table: &Table, edge_cost: Option<Number>) -> Vec<Message> {
+    let file = edges.file.as_ref().map_or(String::new(), |file| format!("{file}: "));
+    let ends = |link: &NetworkLink| [link.source, link.target].map(|place| quoted(&table.places.name(place)));
+    let mut ambiguities = Vec::new();
+    let has_costs = stated.iter().any(|link| link.cost.is_some());
+    if let Some(blank) = stated.iter().find(|link| link.cost.is_none()).filter(|_| has_costs && edge_cost.is_none()) {
+        let [source, target] = ends(blank);
+        ambiguities.push(Message::new(|shell| {
+            let cure = format!("say what such edges cost, as with {}", shell.setting("edge-cost", 0));
+            format!("{file}the edge from {source} to {target} has no cost, but others have one; {cure}")
+        }));
+    }
+    if edges.directed {
+        return ambiguities;
+    }
+    let difference = if edges.is_asymmetric_matrix {
+        Some("the matrix of edges is neither symmetric nor triangular".to_owned())
+    } else {
+        differing_by_direction(stated, edge_cost.unwrap_or(Number::ZERO)).map(|link| {
+            let [source, target] = ends(link);
+            format!("the edges from {source} to {target} and back differ in cost or duration")
+        })
+    };
+    ambiguities.extend(difference.map(|difference| {
+        Message::new(|shell| format!("{file}{difference}; if the edges are one-way, give {}", shell.option("directed")))
+    }));
+    ambiguities
+}
+
+/// A link that has links in the opposite direction, none of which costs and takes what it does.
+fn differing_by_direction(stated: &[NetworkLink], edge_cost: Number) -> Option<&NetworkLink> {
+    let cost = |link: &NetworkLink| link.cost.unwrap_or(edge_cost);
+    let order = |one: &&NetworkLink, other: &&NetworkLink| {
+        cost(one).to_f64().total_cmp(&cost(other).to_f64()).then(one.duration.cmp(&other.duration))
+    };
+    let are_all_alike = stated.iter().all(|link| order(&link, &&stated[0]).is_eq());
+    if are_all_alike || stated.iter().all(|link| link.source < link.target) {
+        return None;
+    }
+    let pair = |link: &NetworkLink| (link.source.min(link.target), link.source.max(link.target));
+    let mut sorted: Vec<&NetworkLink> = stated.iter().collect();
+    sorted.sort_by(|one, other| pair(one).cmp(&pair(other)).then_with(|| order(one, other)));
+    let has_both_directions = |links: &&[&NetworkLink]| links.iter().any(|link| link.source != links[0].source);
+    let pairs = sorted.chunk_by(|one, other| pair(one) == pair(other)).filter(has_both_directions);
+    let mut alike = pairs.flat_map(|links| links.chunk_by(|one, other| order(one, other).is_eq()));
+    alike.find(|links| !has_both_directions(links)).map(|links| links[0])
+}
+
 /// Turns listed edges into links, dealing with the places that the table lacks.
 struct Resolver<'a> {
     edges: &'a Edges,
     table: &'a mut Table,
-    unknown: Vec<String>,
-    unknown_index: HashMap<String, usize>,
+    /// The names that the table lacks, each under its spelling in lower case.
+    unknown: IndexMap<String, String>,
 }
 
-impl<'a> Resolver<'a> {
-    fn new(edges: &'a Edges, table: &'a mut Table) -> Self {
-        Self { edges, table, unknown: Vec::new(), unknown_index: HashMap::new() }
-    }
-
+impl Resolver<'_> {
+    /// A link for each edge that is kept, in the direction in which it is stated.
     fn links(mut self, listed: &[Edge], notes: &mut Vec<Message>) -> Result<Vec<NetworkLink>> {
-        let mut links = Vec::with_capacity(listed.len() * if self.edges.directed { 1 } else { 2 });
+        let mut links = Vec::with_capacity(listed.len());
         for (index, edge) in listed.iter().enumerate() {
             let link = self.link(edge).map_err(|error| match (&self.edges.file, edge.line) {
                 (Some(file), Some(line)) => error.at(format!("{file}, line {line}")),
                 (Some(file), None) => error.at(file),
                 (None, _) => error.at(format!("edge {index}")),
             })?;
-            if let Some(link) = link.filter(|link| link.source != link.target) {
-                links.push(link);
-                links.extend((!self.edges.directed).then_some(NetworkLink {
-                    source: link.target,
-                    target: link.source,
-                    ..link
-                }));
-            }
+            links.extend(link.filter(|link| link.source != link.target));
         }
-        links.sort_by_cached_key(|link| link.source);
-        if let Some(first) = self.unknown.first() {
+        if let Some((_, first)) = self.unknown.first() {
             let more = self.unknown.len() - 1;
             let names = if more == 0 { format!("\"{first}\"") } else { format!("\"{first}\" and {more} more") };
             if self.edges.unknown_places == UnknownPlaces::Pass {
                 notes.push(format!("added places that only the edges name, closed on every step: {names}").into());
-                *self.table = self.table.with_closed_places(self.unknown)?;
+                *self.table = self.table.with_closed_places(self.unknown.into_values().collect())?;
             } else {
                 notes.push(format!("dropped the edges of places that have no rewards: {names}").into());
             }
@@ -174,15 +232,15 @@ impl<'a> Resolver<'a> {
             None if places.is_left_out(name) => Ok(None),
             None if self.edges.unknown_places == UnknownPlaces::Error => places.find(name).map(Some).map_err(|error| {
                 Error::worded(|shell| {
-                    let (said, option) = (error.message().text(shell), shell.option("unknown-places"));
-                    format!("{said} ({option} can drop such edges, or pass by such places)")
+                    let cure =
+                        format!("{} can drop such edges, or pass by such places", shell.option("unknown-places"));
+                    format!("{} ({cure})", error.message().text(shell))
                 })
             }),
             None => {
-                let index = *self.unknown_index.entry(name.trim().to_lowercase()).or_insert_with(|| {
-                    self.unknown.push(name.trim().to_owned());
-                    self.unknown.len() - 1
-                });
+                let entry = self.unknown.entry(name.trim().to_lowercase());
+                let index = entry.index();
+                entry.or_insert_with(|| name.trim().to_owned());
                 Ok((self.edges.unknown_places == UnknownPlaces::Pass).then_some(Place(places.count() + index)))
             }
         }

@@ -1,5 +1,6 @@
 //! The planner through the library's public calls: against brute force, and at the limits of its numbers and memory.
 
+mod ambiguities;
 mod best;
 mod brute_force;
 mod comparisons;

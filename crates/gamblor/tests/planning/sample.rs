@@ -176,6 +176,9 @@ impl Sample {
             Layout::Puzzle(_) => Edges::implied(),
             Layout::Listed { edges, directed } => {
                 let edges = Edges::list(edges.iter().map(|&(source, target, cost, duration)| {
+                    // Two-way edges between the same places may differ only if they are stated the same way round.
+                    let is_turned = !directed && source > target;
+                    let [source, target] = if is_turned { [target, source] } else { [source, target] };
                     let edge = Edge::new(Place(source), Place(target)).duration(duration);
                     cost.into_iter().map(number).fold(edge, Edge::cost)
                 }));

@@ -114,7 +114,7 @@ fn a_duration_gone_by_is_rounded_down_to_whole_steps_but_not_to_none() {
 fn a_contradiction_or_a_wrong_value_names_its_options() {
     let (timed, plain) = (series("€/kWh", &[1.0; 4], 0, 60, None), Table::from_rows([[1]; 4]).unwrap());
     let mixed = Table::from_rows([[1, 1]; 4]).unwrap().with_labels(timed.labels().clone()).unwrap();
-    let mixed = mixed.with_places(Places::named(["A [€/kWh]", "B [€/MWh]"]).unwrap()).unwrap();
+    let mixed = mixed.with_places(Places::named(["A [€/kWh]", "B"]).unwrap()).unwrap();
     let (any, energy) = (Rules::new, |text: &str| text.parse().unwrap());
     let cases = [
         (&timed, profile("1,2").length(2), "--profile cannot go with --length"),

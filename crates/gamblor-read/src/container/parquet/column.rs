@@ -9,6 +9,8 @@ use parquet::data_type::DataType;
 use parquet::errors::Result;
 use parquet::schema::types::ColumnDescriptor;
 
+use super::fields::Field;
+use super::period::Period;
 use crate::cell::{Need, RowBuf, Typed};
 use gamblor_table::labels::Zone;
 use gamblor_table::labels::calendar::{civil, since_epoch};
@@ -25,6 +27,7 @@ enum Meaning {
     TimeOfDay(Duration),
     /// An instant, shown in the zone, or else a time on the wall.
     Timestamp(Duration, Option<Zone>),
+    Period(Period),
 }
 
 pub(super) struct ColumnCells {
@@ -38,19 +41,14 @@ pub(super) struct ColumnCells {
 
 impl ColumnCells {
     /// INT96 does not say whether it holds instants. They are taken to be, unless it `is_local` and has no zone.
-    pub(super) fn new(
-        reader: ColumnReader,
-        description: &ColumnDescriptor,
-        zone: Option<Zone>,
-        is_local: bool,
-    ) -> Self {
+    pub(super) fn new(reader: ColumnReader, description: &ColumnDescriptor, field: &Field, is_local: bool) -> Self {
         let length = |unit: &TimeUnit| match unit {
             TimeUnit::MILLIS => Duration::from_millis(1),
             TimeUnit::MICROS => Duration::from_micros(1),
             TimeUnit::NANOS => Duration::from_nanos(1),
         };
-        let is_local = is_local && zone.is_none();
-        let zone = zone.unwrap_or(Zone::Stated(vec![(0, 0)]));
+        let is_local = is_local && field.zone.is_none();
+        let zone = field.zone.clone().unwrap_or(Zone::Stated(vec![(0, 0)]));
         // Nanoseconds and times on the wall have only a logical type, and old files only a converted one.
         let meaning = match (description.logical_type_ref(), description.converted_type()) {
             (Some(LogicalType::Timestamp(time)), _) => {
@@ -71,6 +69,7 @@ impl ColumnCells {
             (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Meaning::Unsigned,
             _ => Meaning::Plain,
         };
+        let meaning = field.period.map_or(meaning, Meaning::Period);
         Self { reader, meaning, defined: description.max_def_level(), cells: RowBuf::default() }
     }
 
@@ -117,6 +116,10 @@ impl Meaning {
             &Meaning::Decimal(scale @ 0..=9) => return cells.push_value(Typed::Exact(value, scale as u8), need),
             Meaning::Unsigned => return cells.push_spelt(value as u64, Typed::Spelt),
             Meaning::Decimal(scale) => return push_decimal(cells, value.into(), *scale),
+            Meaning::Period(period) => {
+                let start = period.start(value).unwrap_or(i64::MAX);
+                return Meaning::Timestamp(Duration::from_micros(1), None).integer(cells, start, need);
+            }
             Meaning::Date => Duration::from_secs(86_400),
             Meaning::TimeOfDay(unit) | Meaning::Timestamp(unit, _) => *unit,
         };

@@ -10,6 +10,8 @@ use polars_arrow_format::ipc::planus::ReadAsRoot;
 use polars_arrow_format::ipc::{MessageHeaderRef, MessageRef, TypeRef};
 use serde_json::Value;
 
+use super::period::Period;
+
 #[derive(Clone, Default)]
 pub(super) struct Field {
     pub(super) index: usize,
@@ -19,6 +21,7 @@ pub(super) struct Field {
     /// Whether it is a level of an index.
     pub(super) is_level: bool,
     pub(super) is_duration: bool,
+    pub(super) period: Option<Period>,
 }
 
 /// The fields, with the levels of any index first, and the names of the lists, which are none.
@@ -29,8 +32,11 @@ pub(super) fn of(metadata: &FileMetaData) -> (Vec<Field>, Vec<String>) {
     let listed = |key: &str| pandas[key].as_array().into_iter().flatten();
     for column in listed("columns") {
         let field = known.entry(column["field_name"].as_str().unwrap_or_default().to_owned()).or_default();
-        field.zone = column["metadata"]["timezone"].as_str().and_then(|zone| Zone::named(zone).ok());
-        field.is_duration |= column["numpy_type"].as_str().is_some_and(|name| name.starts_with("timedelta"));
+        let zone = column["metadata"]["timezone"].as_str().and_then(|zone| Zone::named(zone).ok());
+        let numpy_type = column["numpy_type"].as_str().unwrap_or_default();
+        field.zone = zone.or(field.zone.take());
+        field.is_duration |= numpy_type.starts_with("timedelta");
+        field.period = Period::of_type(numpy_type);
     }
     let (mut fields, mut lists) = (Vec::new(), Vec::new());
     for (index, column) in metadata.schema_descr().columns().iter().enumerate() {

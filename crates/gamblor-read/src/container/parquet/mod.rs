@@ -2,6 +2,7 @@
 
 mod column;
 mod fields;
+mod period;
 
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -95,10 +96,10 @@ impl Parquet<'_> {
         for group in 0..self.reader.num_row_groups() {
             let mut columns = guarded(self.input, || {
                 let group = self.reader.get_row_group(group)?;
-                let column = |Field { index, zone, .. }: &Field| {
-                    let (description, is_local) =
-                        (metadata.schema_descr().column(*index), self.options.file_tz.is_some());
-                    Ok(ColumnCells::new(group.get_column_reader(*index)?, &description, zone.clone(), is_local))
+                let column = |field: &Field| {
+                    let description = metadata.schema_descr().column(field.index);
+                    let is_local = self.options.file_tz.is_some();
+                    Ok(ColumnCells::new(group.get_column_reader(field.index)?, &description, field, is_local))
                 };
                 self.fields.iter().map(column).collect::<Result<Vec<_>, _>>()
             })?;

@@ -42,7 +42,7 @@ fn problem(rng: &mut ChaCha8Rng, priced: Priced) -> Option<Problem> {
     let (steps, places) = (rng.random_range(2..40), rng.random_range(1..5));
     let mut edge = |_| {
         let (from, to) = (Place(rng.random_range(0..places)), Place(rng.random_range(0..places)));
-        Edge::new(from, to).cost(rng.random_range(0..3)).duration(*[1, 1, 2, 3].choose(rng).unwrap())
+        Edge::new(from.min(to), from.max(to)).cost(rng.random_range(0..3)).duration(*[1, 1, 2, 3].choose(rng).unwrap())
     };
     let listed = Edges::list(Vec::from_iter((0..2 * places).map(&mut edge)));
     let edges = [Edges::line(), Edges::complete(), listed].choose(rng).unwrap().clone();
