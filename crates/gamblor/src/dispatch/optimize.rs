@@ -1,0 +1,87 @@
+//! From a request to its outcome: unroll the loads, solve, and word what went wrong.
+
+use super::blocked;
+use super::loads::Unrolled;
+use super::request::{Outcome, Request};
+use super::solver::battery;
+use super::solver::conflict::explain;
+use super::solver::effort::{Effort, Halt};
+use super::solver::graph::Graph;
+use super::solver::meter::Draw;
+use super::solver::model::Model;
+use super::solver::solution::{Baselines, Solution};
+use super::solver::solve::{Answer, solve};
+use super::solver::store::Store;
+use super::solver::strategy::Patience;
+use crate::{Error, ErrorKind, Result};
+
+impl Request<'_> {
+    /// The cheapest dispatch.
+    ///
+    /// # Errors
+    /// [`NoLegalPlan`](ErrorKind::NoLegalPlan), which names what blocks, and [`TooLarge`](ErrorKind::TooLarge).
+    pub(crate) fn optimize(&self) -> Result<Outcome> {
+        let (loads, answer) = self.search(self.model)?;
+        match answer {
+            Answer::Solved(solution, _) if self.exact && solution.bound < solution.total => {
+                Err(blocked::too_many(self))
+            }
+            Answer::Solved(mut solution, paths) => {
+                loads.charge(&paths, &mut solution);
+                Ok(Outcome { solution, plans: loads.plans(&paths)? })
+            }
+            Answer::Infeasible => {
+                let conflict = self.with_effort(|effort| explain(self.model, &loads.graphs, effort))?;
+                Err(blocked::infeasible(self, &conflict))
+            }
+            Answer::Undecided if self.exact => Err(blocked::too_many(self)),
+            Answer::Undecided => Err(blocked::undecided()),
+        }
+    }
+
+    /// The bills that `solution` is compared with. If the site has loads, this plans them again.
+    pub(crate) fn baselines(&self, solution: &Solution) -> Result<Baselines> {
+        if self.model.battery.is_none() {
+            return Ok(Baselines::default());
+        }
+        let (_, answer) = self.search(&Model { battery: None, ..self.model.clone() })?;
+        let no_battery = if let Answer::Solved(without, _) = answer { Some(without.bill) } else { None };
+
+        let load_power = |step: usize| solution.loads.iter().map(|powers| powers[step]).sum();
+        let powers = (0..self.model.steps.len()).map(load_power);
+        let draws: Vec<Draw> = powers.map(|power| Draw { mean: power, full: power }).collect();
+        let peak = draws.iter().fold(0.0, |peak, draw| draw.full.max(peak));
+        let following = battery::following_bill(self.model, &Store::new(self.model, peak), &draws);
+        Ok(Baselines { no_battery, following })
+    }
+
+    /// Solves a model with this request's loads. Loads that may fall short do so only if the site leaves no other way.
+    fn search(&self, model: &Model) -> Result<(Unrolled<'_>, Answer)> {
+        let loads = Unrolled::in_full(model, self.loads)?;
+        let answer = self.solve(model, &loads.graphs)?;
+        if matches!(answer, Answer::Solved(..)) || !loads.may_fall_short() {
+            return Ok((loads, answer));
+        }
+        let loads = Unrolled::as_full_as_possible(model, self.loads)?;
+        let answer = self.solve(model, &loads.graphs)?;
+        Ok((loads, answer))
+    }
+
+    fn solve(&self, model: &Model, graphs: &[Graph]) -> Result<Answer> {
+        let patience = if self.exact { Patience::ENDLESS } else { Patience::USUAL };
+        self.with_effort(|effort| solve(model, graphs, patience, effort))
+    }
+
+    /// Runs a search under this request's watcher and limit of memory.
+    fn with_effort<T>(&self, search: impl FnOnce(&Effort) -> Result<T, Halt>) -> Result<T> {
+        // How long a search takes is not known beforehand, so the progress only nears its end.
+        let may_go_on = |done: u64| self.resources.report(TASK, done, done + Patience::USUAL.to_prove).is_ok();
+        let may_use = |bytes: u64| self.resources.afford(bytes).is_ok();
+        search(&Effort::new(&may_go_on, &may_use)).map_err(|halt| match halt {
+            Halt::Cancelled => Error::new(ErrorKind::Cancelled, format!("stopped while {TASK}")),
+            Halt::Memory(bytes) => blocked::out_of_memory(self, bytes),
+        })
+    }
+}
+
+const TASK: &str = "dispatching";

@@ -1,0 +1,6 @@
+//! The solver against plain methods, on small seeded sites with many ties.
+
+mod functions;
+mod plain;
+mod sample;
+mod sites;
