@@ -1,12 +1,14 @@
 """Arrays of any type and layout as the binding's tables, with no copy where none is needed."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from . import _native, _values
+from ._changes import Fingerprints
 from ._errors import InputError, warn
 from ._values import Array
 
@@ -55,47 +57,82 @@ def stacked(parts: list[Array]) -> Array:
     return whole
 
 
+def in_place(array: Any) -> Array | None:
+    """The array itself, if the planner can read it where it lies."""
+    is_in_order = isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned
+    is_usable = is_in_order and array.dtype in _READ_IN_PLACE and np.ma.getmask(array) is np.ma.nomask
+    return np.asarray(array) if is_usable else None
+
+
 def table(array: Any, step_axes: int = 1) -> _native.Table:
     """The first `step_axes` axes, end to end, are the steps; the others, row by row, are the places."""
     shape = tuple(array.shape)
-    steps, places = math.prod(shape[:step_axes]), math.prod(shape[step_axes:])
+    steps = math.prod(shape[:step_axes])
+    places = math.prod(shape[step_axes:])
     if steps * places == 0:
         raise InputError(f"the rewards are empty: their shape is {shape}")
-    is_in_order = isinstance(array, np.ndarray) and array.flags.c_contiguous and array.flags.aligned
-    if is_in_order and array.dtype in _READ_IN_PLACE and np.ma.getmask(array) is np.ma.nomask:
-        return _native.Table.from_array(np.asarray(array).reshape(steps, places), steps)
-    size = block_size(array)
+    if (cells := in_place(array)) is not None:
+        return _native.Table.from_array(cells.reshape(steps, places), steps)
 
-    def block(number: int) -> Array:
-        first, end = number * size, min((number + 1) * size, shape[0])
-        piece = array[first:end]
+    blocks = _Blocks(array, places)
+    if blocks.need_exact_numbers():
+        return _native.Table.from_rows(blocks.exact_rows())
+    if steps * places <= BLOCK_CELLS:
+        return _native.Table.from_array(blocks.converted(0), steps, blocks.masked)
+    # Even one step may take seconds to convert, so none is until the work is known to fit in memory.
+    like = np.broadcast_to(blocks.cell_type(), (math.prod(blocks.first.shape[:step_axes]), places))
+    return _native.Table.from_array(like, steps, blocks.masked, blocks.converted)
+
+
+class _Blocks:
+    """Rewards that are fetched, and converted to one of the planner's types, a block of their first axis at a time."""
+
+    def __init__(self, array: Any, places: int) -> None:
+        self._array = array
+        self._shape = tuple(array.shape)
+        self._places = places
+        self._size = block_size(array)
+        self._fingerprints = Fingerprints()
+        self.first = self._fetch(0)
+        # The later blocks of a lazy array may have a mask, even if the first has none.
+        may_have_mask = np.ma.getmask(self.first) is not np.ma.nomask or not isinstance(array, np.ndarray)
+        self.masked = np.ma.isMaskedArray(self.first) and may_have_mask
+        self.cell_type = _cell_type(self.first.dtype, self.masked)
+
+    def _fetch(self, number: int) -> Array:
+        first = number * self._size
+        end = min(first + self._size, self._shape[0])
+        piece = self._array[first:end]
         cells: Array = np.asanyarray(piece.compute() if _values.is_a(piece, "dask.array", "Array") else piece)
-        if cells.shape != (end - first, *shape[1:]):
-            raise InputError(f"the rewards' shape is {shape}, but their slice {first}:{end} has shape {cells.shape}")
+        if cells.shape != (end - first, *self._shape[1:]):
+            raise InputError(
+                f"the rewards' shape is {self._shape}, but their slice {first}:{end} has shape {cells.shape}"
+            )
         return cells
 
-    first = block(0)
-    masked = np.ma.isMaskedArray(first) and (first.mask is not np.ma.nomask or not isinstance(array, np.ndarray))
-    cell_type = _cell_type(first.dtype, masked)
-    blocks = range(math.ceil(shape[0] / size))
-    may_overflow = first.dtype.kind in "iu" and first.itemsize == 8 and (masked or first.dtype.kind == "u")
-    if cell_type is object or (may_overflow and not all(_fits(block(number)) for number in blocks)):
-        rows = (row for number in blocks for row in block(number).reshape(-1, places).tolist())
-        return _native.Table.from_rows([[_exact(cell) for cell in row] for row in rows])
+    def _all(self) -> Iterator[Array]:
+        return map(self._fetch, range(math.ceil(self._shape[0] / self._size)))
 
-    def converted(cells: Array) -> Array:
-        if not np.can_cast(cells.dtype, first.dtype) or (np.ma.is_masked(cells) and not masked):
+    def need_exact_numbers(self) -> bool:
+        """Whether the cells are Python's objects, or integers that none of the planner's array types holds."""
+        dtype = self.first.dtype
+        may_overflow = dtype.kind in "iu" and dtype.itemsize == 8 and (self.masked or dtype.kind == "u")
+        return self.cell_type is object or (may_overflow and not all(map(_fits, self._all())))
+
+    def exact_rows(self) -> list[list[float | str]]:
+        rows = (row for block in self._all() for row in block.reshape(-1, self._places).tolist())
+        return [[_exact(cell) for cell in row] for row in rows]
+
+    def converted(self, number: int) -> Array:
+        cells = self._fetch(number) if number else self.first
+        if not np.can_cast(cells.dtype, self.first.dtype) or (np.ma.is_masked(cells) and not self.masked):
             raise InputError("every slice of the rewards must be of the same type as the first")
-        plain = np.array(cells, cell_type, order="C")
-        if masked:
-            plain[np.ma.getmaskarray(cells)] = np.nan if cell_type is np.float64 else np.iinfo(cell_type).min
-        return plain.reshape(-1, places)
-
-    if steps * places <= BLOCK_CELLS:
-        return _native.Table.from_array(converted(first), steps, masked)
-    # Even one step may take seconds to convert, so none is until the work is known to fit in memory.
-    like = np.broadcast_to(cell_type(), (math.prod(first.shape[:step_axes]), places))
-    return _native.Table.from_array(like, steps, masked, lambda number: converted(block(number) if number else first))
+        plain = np.array(cells, self.cell_type, order="C")
+        if self.masked:
+            closed = np.nan if self.cell_type is np.float64 else np.iinfo(self.cell_type).min
+            plain[np.ma.getmaskarray(cells)] = closed
+        self._fingerprints.require_unchanged(plain, number)
+        return plain.reshape(-1, self._places)
 
 
 def block_size(array: Any) -> int:

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import math
 import zlib
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
@@ -28,9 +27,9 @@ class Period(NamedTuple):
 class Plan:
     """A legal route, its windows and its total, as `plan` and `check` give it. `print` shows it as the command does.
 
-    It keeps its rewards, and reads them again for `periods`, `summary`, `to_frame`, `to_json`, `plot` and `report`, so
-    leave them unchanged until then. It pickles without them: an unpickled plan has no `plot`, `report`, `summary` or
-    `shortfall`.
+    It does not copy a large array of rewards, and reads it again for `print`, `periods`, `summary`, `shortfall`,
+    `to_frame`, `to_json`, `plot` and `report`. These raise `InputError` if the array has changed since. It pickles
+    without its rewards, so an unpickled plan has no `plot`, `report`, `summary` or `shortfall`.
 
     Attributes:
         total: an int if it was summed from integers, and else the nearest float.
@@ -61,6 +60,12 @@ class Plan:
             )
         return self._live
 
+    def _unchanged_parts(self, call: str) -> tuple[_native.Plan, _native.Table, Rewards]:
+        """The same, for a call that reads the rewards again."""
+        plan, table, rewards = self._parts(call)
+        rewards.require_unchanged()
+        return plan, table, rewards
+
     # What follows is made when first needed, and before pickling.
 
     @cached_property
@@ -71,10 +76,7 @@ class Plan:
     @cached_property
     def periods(self) -> list[Period]:
         """The periods of `per=`, or none without it. Their totals add up to the plan's."""
-        periods = [Period(*period) for period in self._parts("periods")[0].periods()]
-        if periods:
-            _ = self._amounts  # It raises if the rewards have changed.
-        return periods
+        return [Period(*period) for period in self._unchanged_parts("periods")[0].periods()]
 
     @cached_property
     def _names(self) -> dict[int, str] | None:
@@ -95,12 +97,7 @@ class Plan:
 
     @cached_property
     def _amounts(self) -> list[Array]:
-        reward, cost, running = self._parts("to_frame")[0].amounts()
-        earned, paid, size = (np.sum(amounts, dtype=float) for amounts in (reward, cost, abs(reward) + abs(cost)))
-        # Costs are taken off, or added when minimising.
-        if not any(math.isclose(earned + sign * paid, self.total, abs_tol=1e-9 * size) for sign in (-1, 1)):
-            raise InputError("the rewards have changed since this plan was made: plan on a copy of them")
-        return [reward, cost, running]
+        return self._unchanged_parts("to_frame")[0].amounts()
 
     @cached_property
     def _packed_json(self) -> bytes:
@@ -109,10 +106,6 @@ class Plan:
     def __getstate__(self) -> dict[str, Any]:
         kept = ("windows", "periods", "_names", "_places", "_labels", "_amounts", "_packed_json")
         return self.__dict__ | {name: getattr(self, name) for name in kept} | {"_live": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # A plan that version 0.1 pickled has no periods.
-        self.__dict__.update({"periods": []} | state)
 
     def __copy__(self) -> Self:
         """Unlike a pickle, a copy shares the rewards."""
@@ -149,20 +142,20 @@ class Plan:
         """
         if self._live is None:
             return zlib.decompress(self._packed_json).decode()
-        plan, _, rewards = self._live
+        plan, _, rewards = self._unchanged_parts("to_json")
         return (plan if rewards.is_named else plan.counting_from_one()).json()
 
     def summary(self) -> dict[str, Any]:
         """What `--format summary` prints, as a dictionary: `total`, `unit`, `energy`, `average`, `windows`, `periods`,
         `at_once` and `now`. As in `to_json`, steps count from 1. Finding `at_once` may take as long as `plan`.
         """
-        plan, _, rewards = self._parts("summary")
+        plan, _, rewards = self._unchanged_parts("summary")
         summary: dict[str, Any] = json.loads((plan if rewards.is_named else plan.counting_from_one()).summary())
         return summary
 
     def shortfall(self) -> int | float:
         """How much worse its total is than the best. It costs a little less than `plan`, and has the same errors."""
-        return self._parts("shortfall")[0].shortfall()
+        return self._unchanged_parts("shortfall")[0].shortfall()
 
     def plot(self, ax: Any = None, *, kind: Literal["calendar", "lines", "map"] | None = None) -> Any:
         """Draws the plan with matplotlib, on `ax` or a new figure, and gives the axes. A large table is sampled.
@@ -176,27 +169,30 @@ class Plan:
             ImportError: without matplotlib.
             InputError: if the plan cannot be drawn as that kind.
         """
-        plan, table, _ = self._parts("plot")
+        plan, table, _ = self._unchanged_parts("plot")
         from . import _plot
 
         return _plot.draw(plan, table, kind, ax)
 
-    def report(self, path: Path) -> None:
+    def report(self, path: Path, *, force: bool = False) -> None:
         """Writes the self-contained HTML report, whole or not at all. It takes several times as long as `plan`.
 
+        Args:
+            force: replace the file even if it is not one of gamblor's reports or plans.
+
         Raises:
-            InputError: if `path` is one of the files that were read.
+            InputError: if `path` is one of the files that were read, or is a file that only `force` may replace.
             OSError: if it cannot be written.
         """
-        plan, _, rewards = self._parts("report")
-        plan.report(path, rewards.files, rewards.settings)
+        plan, _, rewards = self._unchanged_parts("report")
+        plan.report(path, rewards.files, rewards.settings, force)
 
     def __repr__(self) -> str:
         windows = ", ".join([*map(str, self.windows[:4]), *["…"] * (len(self.windows) > 4)])
         return f"<gamblor.Plan total={self.total} windows=[{windows}] over {len(self.route):,} steps>"
 
     def __str__(self) -> str:
-        return self._live[0].text().rstrip() if self._live else repr(self)
+        return self._unchanged_parts("print")[0].text().rstrip() if self._live else repr(self)
 
     def _repr_html_(self) -> str:
         def label(step: int) -> str:

@@ -73,6 +73,7 @@ def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
     Time is in proportion to steps × edges, and memory to √steps × places, each times what the rules count up to.
     """
     with _problem(rewards, options) as (problem, settled):
+        settled.require_unchanged()  # The first call takes the fingerprint that the plan's later calls compare with.
         best = problem.plan()
     _errors.warn(best.notes)
     return Plan(best, problem.table, settled)
@@ -97,6 +98,7 @@ def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:
     It reads the rewards along the route once.
     """
     with _problem(rewards, options) as (problem, settled):
+        settled.require_unchanged()
         scored = _given.score(problem, plan, settled)
     return Plan(scored, problem.table, settled)
 

@@ -14,9 +14,11 @@ from ._errors import InputError
 from ._values import Array
 
 #: No figure has the pixels for more.
-MOST_STEPS, MOST_PLACES = 10_000, 500
+MOST_STEPS = 10_000
+MOST_PLACES = 500
 #: Up to this many places are lines unless a map is asked for, as in the report. matplotlib has ten colours.
-FEW_PLACES, MOST_LINES = 3, 10
+FEW_PLACES = 3
+MOST_LINES = 10
 
 BLUE, PALE_BLUE, GREY, VERMILION = "#1f68b0", "#dcebf8", "#c3c9d3", "#d55e00"
 
@@ -56,7 +58,8 @@ def _sample(plan: _native.Plan, steps: int) -> tuple[int, int, range]:
     windows = plan.windows()
     first, last = (windows[0][0], windows[-1][1]) if windows else (0, steps - 1)
     margin = max(last + 1 - first, 48)
-    first, last = max(first - margin, 0), min(last + margin, steps - 1)
+    first = max(first - margin, 0)
+    last = min(last + margin, steps - 1)
     drawn = range(steps) if steps <= MOST_STEPS else range(first, last + 1, math.ceil((last + 1 - first) / MOST_STEPS))
     return first, last, drawn
 
@@ -68,7 +71,8 @@ def _edges(drawn: range) -> Array:
 
 def _map(ax: Any, plan: _native.Plan, table: _native.Table, sketch: Sketch) -> None:
     steps, places = table.shape
-    (first, last, drawn), stride = _sample(plan, steps), math.ceil(places / MOST_PLACES)
+    (first, last, drawn) = _sample(plan, steps)
+    stride = math.ceil(places / MOST_PLACES)
     cells = np.array([table.row(step, stride) for step in drawn])
     seen = cells[(np.array(drawn) >= first) & (np.array(drawn) <= last)]
     extent = (drawn[0] - 0.5, drawn[-1] + drawn.step - 0.5, cells.shape[1] * stride - 0.5, -0.5)
@@ -102,7 +106,8 @@ def _lines(ax: Any, plan: _native.Plan, table: _native.Table, sketch: Sketch) ->
     ax.set(xlim=(first - 0.5, last + 0.5), ylabel=_value_name(sketch))
     seen = cells[(np.array(drawn) >= first) & (np.array(drawn) <= last)]
     if np.isfinite(seen).any():
-        low, high = np.nanmin(seen), np.nanmax(seen)
+        low = np.nanmin(seen)
+        high = np.nanmax(seen)
         margin = (high - low or abs(high) or 1) / 20
         ax.set_ylim(low - margin, high + margin)
     _name_steps(ax, table)
@@ -116,8 +121,10 @@ def _lines(ax: Any, plan: _native.Plan, table: _native.Table, sketch: Sketch) ->
 
 
 def _calendar(ax: Any, sketch: Sketch) -> None:
-    calendar, marking = sketch["calendar"], sketch["marking"]
-    rows, slots = calendar["rows"], len(calendar["slotNames"])
+    calendar = sketch["calendar"]
+    marking = sketch["marking"]
+    rows = calendar["rows"]
+    slots = len(calendar["slotNames"])
     cells = np.array([float(text or "nan") for text in calendar["rewards"].split(",")]).reshape(len(rows), slots)
     image = _heat(ax, cells, cells, "Oranges" if sketch["minimize"] else "Blues", (0, slots, len(rows) - 0.5, -0.5))
     image.set_alpha(0.7)

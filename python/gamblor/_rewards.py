@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _cells, _errors, _frames, _labels, _native, _read, _tabular, _values
+from ._changes import Fingerprints
 from ._errors import InputError
 from ._options import ReadOptions
 from ._values import Array
@@ -34,6 +35,14 @@ class Rewards:
     is_polars: bool = False
     files: list[str] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)
+    #: The caller's own array, if the table reads it in place.
+    lent: Array | None = None
+    _fingerprints: Fingerprints = field(default_factory=Fingerprints)
+
+    def require_unchanged(self) -> None:
+        """Raises if a lent array differs from what it was at the first call."""
+        if self.lent is not None:
+            self._fingerprints.require_unchanged(self.lent)
 
     @cached_property
     def has_whole_labels(self) -> bool:
@@ -112,15 +121,18 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
     if len(shape) not in (1, 2, 3):
         raise InputError(f"the rewards must be steps, steps × places or steps × rows × columns, but have shape {shape}")
     names = None if labelled.places is None else [_labels.name(place) for place in labelled.places]
-    table, grid = _cells.table(labelled.cells).with_places(names), shape[1:] if len(shape) == 3 else None
+    table = _cells.table(labelled.cells).with_places(names)
+    grid = shape[1:] if len(shape) == 3 else None
 
     def like(cells: Array) -> Any:
         return labelled.like(cells.reshape(shape))
 
     settled = Rewards(table, like, names is not None, labelled.places, labelled.steps, grid=grid)
+    settled.lent = _cells.in_place(labelled.cells)
     if not _has_index(labelled):
         return _numbered(settled)
-    steps, name = labelled.steps, _labels.spelt(labelled.steps.name)
+    steps = labelled.steps
+    name = _labels.spelt(labelled.steps.name)
     if not _frames.has_calendar(steps):
         settled.table, *_, rows = _read.reader(options, allowed).indexed(table, name, _labels.column(steps))
         _errors.warn(settled.table.notes)
@@ -163,11 +175,14 @@ def _numbered(rewards: Rewards) -> Rewards:
 
 def _arranged(rewards: Rewards, rows: Array | None, options: Mapping[str, Any]) -> Rewards:
     """Answers in the caller's own rows and labels, given the step that each row went to."""
-    own, like, count = rewards.steps, rewards.like, rewards.table.shape[0]
+    own = rewards.steps
+    like = rewards.like
+    count = rewards.table.shape[0]
     rewards.zone = _read.zone(options) or rewards.zone or (None if own is None else _labels.times(own)[2])
     if rows is None or (np.array_equal(rows, np.arange(count)) and not options.keys() & {"every", "tz", "file_tz"}):
         return rewards
-    rewards.rows, rewards.like = rows, lambda cells: like(np.where(rows[:, None] < 0, np.nan, cells[rows]))
+    rewards.rows = rows
+    rewards.like = lambda cells: like(np.where(rows[:, None] < 0, np.nan, cells[rows]))
     steps, firsts = np.unique(rows, return_index=True)
     keeps_own = own is not None and rewards.table.until is None and np.count_nonzero(steps >= 0) == count
     rewards.steps = own[firsts[steps >= 0]] if keeps_own else None

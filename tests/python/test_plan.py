@@ -180,12 +180,55 @@ def test_a_copy_keeps_its_rewards():
         assert (twin.shortfall(), twin.alternatives[0].shortfall()) == (0, plan.total - plan.alternatives[0].total)
 
 
-def test_rewards_that_changed_are_noticed():
-    cells = np.ones((3, 1))
-    plan = gamblor.plan(cells)
-    cells[:] = 2
+def swap_two_steps(cells):
+    cells[[0, 1]] = cells[[1, 0]]
+
+
+def change_a_cell_off_the_route(cells):
+    cells[-1, 1] = 99
+
+
+@pytest.mark.parametrize("change", [swap_two_steps, change_a_cell_off_the_route, lambda cells: cells.__imul__(-1)])
+@pytest.mark.parametrize("dtype", [np.float64, np.int32, np.float32])
+def test_after_the_rewards_change_a_plan_answers_the_same_or_raises(tmp_path, change, dtype):
+    def page(plan):
+        plan.report(tmp_path / "plan.html")
+        return (tmp_path / "plan.html").read_text()
+
+    def drawn(plan):
+        return plan.plot(matplotlib.figure.Figure().add_subplot(), kind="map").images[0].get_array().tolist()
+
+    cells = np.array([[5, 1], [7, 1], [3, 1], [4, 1]], dtype)
+    kept = gamblor.plan(cells.copy(), line=True, per=2, quota=2, alternatives=1)
+    plan = gamblor.plan(cells, line=True, per=2, quota=2, alternatives=1)
+    change(cells)
+    methods = [gamblor.Plan.summary, gamblor.Plan.to_json, gamblor.Plan.shortfall]
+    for answer in str, page, drawn, *methods, lambda plan: plan.periods, lambda plan: plan.to_frame().to_csv():
+        if dtype is np.float32:  # It was converted, and so copied.
+            assert answer(plan) == answer(kept)
+        else:
+            with pytest.raises(gamblor.InputError, match="changed"):
+                answer(plan)
+    assert (plan.total, plan.windows) == (kept.total, kept.windows)
+
+
+def test_a_change_to_rewards_that_are_read_in_blocks_is_noticed():
+    cells = np.ones((3, 2**20), np.float32)  # More than the binding keeps, so a block is fetched again.
+    plan = gamblor.plan(cells, line=True, max_moves=0)
+    cells[:, 0] = 2
     with pytest.raises(gamblor.InputError, match="changed"):
-        plan.to_frame()
+        plan.to_json()
+
+
+def test_a_report_replaces_only_a_report_unless_forced(tmp_path):
+    plan = gamblor.plan([[1], [2]])
+    (path := tmp_path / "index.html").write_text("<p>my home page")
+    with pytest.raises(gamblor.InputError, match="force=True"):
+        plan.report(path)
+    assert path.read_text() == "<p>my home page"
+    plan.report(path, force=True)
+    gamblor.plan([[1], [9]]).report(path)
+    assert "earns 10" in path.read_text()
 
 
 def test_a_plan_shows_itself_and_names_stay_text(tmp_path):

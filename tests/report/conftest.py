@@ -9,8 +9,10 @@ import os
 import shutil
 import subprocess
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
@@ -68,6 +70,19 @@ def shifts(report, tmp_path_factory):
     names = ",".join(["time", *(f"Stop {stop}" for stop in range(83))])
     np.savetxt(table, np.column_stack([hours.astype(str), riders]), "%s", ",", header=names, comments="")
     rules = "--line --windows 5 --length ..8h --rest 12h --alternatives 2"
+    return report("plan", table, *rules.split())
+
+
+@pytest.fixture(scope="session")
+def nights(report, tmp_path_factory):
+    """A year in which 04:00 on the wall is the cheapest hour of each night."""
+    start = datetime(2023, 12, 31, 23, tzinfo=UTC)
+    berlin = ZoneInfo("Europe/Berlin")
+    hours = [(start + timedelta(hours=hour)).astimezone(berlin) for hour in range(8784 - 6)]
+    table = tmp_path_factory.mktemp("nights") / "year.csv"
+    prices = "".join(f"{hour.isoformat()},{50 if hour.hour == 4 else 90}\n" for hour in hours)
+    table.write_text(f"time,price [€/MWh]\n{prices}")
+    rules = "--tz Europe/Berlin --minimize --hours 18:00..07:00 --per day --energy 7kWh --power 7kW"
     return report("plan", table, *rules.split())
 
 

@@ -65,3 +65,16 @@ def point(page, across, down, canvas="map"):
 def slide(page, column):
     page.fill("#slider", str(column))
     return text(page, "whereabouts")
+
+
+def is_on_screen(page, selector):
+    """Whether an element is shown, and all of it lies within the window."""
+    box = page.locator(selector).bounding_box()
+    window = page.viewport_size
+    return box is not None and all(
+        -1 <= box[start] <= window[size] - box[size] + 1 for start, size in [("x", "width"), ("y", "height")]
+    )
+
+
+def focused(page):
+    return page.evaluate("document.activeElement.id")

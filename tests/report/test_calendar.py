@@ -2,10 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from zoneinfo import ZoneInfo
 
 import pytest
-from screen import colours, labels, point, rows, text, written
+from screen import colours, is_on_screen, labels, point, rows, text, written
 
 INK, BLUE = (0x1B, 0x1F, 0x27), (0x1F, 0x68, 0xB0)
 
@@ -19,21 +18,21 @@ def charge(report, tmp_path):
 
 def test_the_answer_is_in_the_users_units(visit, charge):
     page = visit(charge, java_script_enabled=False)
-    assert text(page, "answer") == "The best plan costs 1.3 €: it runs from 2025-01-01 01:00 until 2025-01-01 03:00."
+    assert text(page, "answer") == "The best plan costs 1.30 €: it runs from 2025-01-01 01:00 until 2025-01-01 03:00."
     assert text(page, "gain") == (
-        "That is for 10 kWh at an average of 0.13 €/kWh. Running at once costs 2.4 €, so this plan saves 1.1 € (46%)."
+        "That is for 10 kWh at an average of 0.13 €/kWh. Running at once costs 2.40 €, so this plan saves 1.10 € (46%)."
     )
 
 
 def test_the_power_is_beneath_the_line(visit, charge):
     page = visit(charge)
-    assert {"power (kW)", "7"} <= set(written(page, "map"))
+    assert {"power (kW)", "0", "2", "4", "7"} <= set(written(page, "map"))
     high, low = (
-        [BLUE in colours(page, "map", left, top, 0.1, 0.02) for left in (0.1, 0.35, 0.6, 0.85)] for top in (0.8, 0.89)
+        [BLUE in colours(page, "map", left, top, 0.1, 0.02) for left in (0.1, 0.35, 0.6, 0.85)] for top in (0.75, 0.88)
     )
     assert (high, low) == ([0, 1, 0, 0], [0, 1, 1, 0])
     page.mouse.move(*point(page, 0.6, 0.5))
-    assert text(page, "readout").endswith("playing; total so far 1.3 €\npower 3 kW")
+    assert text(page, "readout").endswith("playing; total so far 1.30 €\npower 3 kW")
     assert page.inner_text("#options") == "--minimize --energy 10kWh --power 7kW"
 
 
@@ -59,22 +58,10 @@ def test_each_period_has_its_total_beside_playing_at_once(visit, report, tmp_pat
     assert "of alternative 1" in text(page, "calendar-meaning")
 
 
-@pytest.fixture(scope="module")
-def nights(report, tmp_path_factory):
-    """A year in which 04:00 on the wall is the cheapest hour of each night."""
-    start, berlin = datetime(2023, 12, 31, 23, tzinfo=UTC), ZoneInfo("Europe/Berlin")
-    hours = [(start + timedelta(hours=hour)).astimezone(berlin) for hour in range(8784 - 6)]
-    table = tmp_path_factory.mktemp("nights") / "year.csv"
-    prices = "".join(f"{hour.isoformat()},{50 if hour.hour == 4 else 90}\n" for hour in hours)
-    table.write_text(f"time,price [€/MWh]\n{prices}")
-    rules = "--tz Europe/Berlin --minimize --hours 18:00..07:00 --per day --energy 7kWh --power 7kW"
-    return report("plan", table, *rules.split())
-
-
 @pytest.mark.parametrize("width", [390, 1280])
 def test_a_year_of_nights_fits_a_screen_with_each_hour_under_its_like(visit, nights, width):
     page = visit(nights, width=width)
-    assert text(page, "answer") == "The best plan costs 128.1 €: it runs in 366 windows over 366 days."
+    assert text(page, "answer") == "The best plan costs 128.10 €: it runs in 366 windows over 366 days."
     box = page.locator("#calendar").bounding_box()
     assert box["height"] < 800
     assert [name for name in written(page, "calendar") if "-" in name] == [f"2024-{n:02}-01" for n in range(1, 13)]
@@ -91,9 +78,11 @@ def test_choosing_a_row_shows_its_figures_and_takes_the_chart_there(visit, night
     page = visit(nights)
     assert text(page, "range").endswith("to 2024-01-07 17:00+01:00"), "the chart opens on a week"
     (july,) = (label for label in labels(page, "calendar") if label["text"] == "2024-07-01")
-    page.click("#calendar", position={"x": 100, "y": july["y"]})
+    page.hover("#calendar", position={"x": 100, "y": july["y"]})
     lines = ["2024-07-01", "04:00–05:00", "total 0.35 €", "at once 0.63 €", "18:00: 90 €/MWh"]
     assert text(page, "calendar-readout").splitlines() == lines
+    page.click("#calendar", position={"x": 100, "y": july["y"]})
+    assert is_on_screen(page, "#chosen")
     assert text(page, "range") == "2024-07-01 13:00+02:00 to 2024-07-02 22:00+02:00"
     totals = [Decimal(row["Total (€)"]) for row in rows(page, "periods")]
     assert totals == [period["total"] for period in nights.plan["periods"]]
@@ -114,3 +103,19 @@ def test_weeks_and_months_have_their_days_across(visit, report, tmp_path, per, r
     at = {label["text"]: label for label in labels(page, "calendar")}
     page.hover("#calendar", position={"x": at[tick]["x"] + 3, "y": at[row]["y"]})
     assert text(page, "calendar-readout").splitlines()[-1] == reading
+
+
+def test_money_has_no_negative_zero_and_the_repeated_hour_shows_its_offset(visit, report, tmp_path):
+    start = datetime(2024, 10, 25, 22, tzinfo=UTC)
+    prices = "".join(f"{start + timedelta(hours=hour):%FT%RZ},{-1 if hour in (2, 27) else 90}\n" for hour in range(49))
+    (tmp_path / "t.csv").write_text(f"time,price [€/MWh]\n{prices}")
+    rules = "--tz Europe/Berlin --minimize --per day --energy 1kWh --power 1kW"
+    page = visit(report("plan", tmp_path / "t.csv", *rules.split()))
+    assert [(row["Runs"], row["Total (€)"]) for row in rows(page, "periods")] == [
+        ("02:00–03:00", "0.00"),
+        ("02:00+01:00–03:00", "0.00"),
+    ]
+    assert "-0.00 " not in page.inner_text("body")
+    assert "-0.00" not in written(page, "calendar")
+    page.click("#windows button >> nth=1")
+    assert {"02:00+02:00", "02:00+01:00", "03:00"} <= set(written(page, "map"))

@@ -81,7 +81,7 @@ def test_it_says_how_the_plan_was_made(visit, report):
     page = visit(
         report("plan", "examples/markets.csv", "--diagonals", "--grid", "1x3", "--pin", "2=Park", "--minimize")
     )
-    assert text(page, "files") == "examples/markets.csv"
+    assert text(page, "files") == "markets.csv"
     assert page.locator("#options code").all_inner_texts() == [
         "--minimize",
         "--pin 2=Park",

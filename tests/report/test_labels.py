@@ -1,5 +1,8 @@
 """What is written on and around the charts is whole, and says what it means."""
 
+from itertools import pairwise
+
+import numpy as np
 import pytest
 from screen import colours, labels, point, rows, text, written
 
@@ -100,3 +103,18 @@ def test_above_a_hundred_places_the_played_are_named_and_the_rows_zoom(visit, re
     for _ in range(37):
         page.keyboard.press("ArrowUp")
     assert named() == list(range(24))
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_crowded_graph_names_the_played_places_and_none_that_is_never_visited(visit, report, tmp_path, width):
+    """Six lines of twenty stations meet in one. The plan plays the crowded middle."""
+    lines = [["Central", *(f"Station {line}-{stop}" for stop in range(20))] for line in "ABCDEF"]
+    edges = "".join(f"{source},{target}\n" for line in lines for source, target in pairwise(line))
+    (tmp_path / "e.csv").write_text(f"source,target\n{edges}")
+    names = sorted({name for line in lines for name in line})
+    tour = [*lines[0][5::-1], *lines[3][1:6]]
+    cells = [[9 if name == played else -1 for name in names] for played in tour]
+    np.savetxt(tmp_path / "t.csv", cells, "%d", ",", header=",".join(names), comments="")
+
+    page = visit(report("plan", tmp_path / "t.csv", "--edges", tmp_path / "e.csv"), width=width)
+    assert set(written(page, "picture")) == set(tour)

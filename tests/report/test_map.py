@@ -2,7 +2,7 @@
 
 import re
 
-from screen import colours, drawing, point, rows, text
+from screen import colours, drawing, is_on_screen, point, rows, text
 
 FORTNIGHT = "2025-05-05 00:00 to 2025-05-18 23:00"
 
@@ -138,3 +138,32 @@ def test_the_page_scrolls_after_the_arrow_keys(visit, shifts):
         for part in ["#cursor", "#readout"]:
             box = page.locator(part).bounding_box()
             assert 0 <= round(box["y"]) <= 501 - box["height"]
+
+
+def test_the_box_of_figures_keeps_within_the_screen(visit, shifts):
+    page = visit(shifts, width=420)
+    page.set_viewport_size({"width": 420, "height": 400})
+    page.evaluate("scrollTo(0, document.getElementById('map').getBoundingClientRect().top + 300)")
+    for x, y in [(400, 395), (100, 395), (250, 200), (400, 130)]:
+        page.mouse.move(x, y)
+        assert is_on_screen(page, "#readout"), (x, y)
+
+
+def test_on_touch_the_box_of_figures_goes_after_a_drag_or_another_plan(visit, regions):
+    page = visit(regions, width=390, has_touch=True, is_mobile=True)
+    page.tap("#zoom-in")
+    page.tap("#map")
+    assert page.is_visible("#readout")
+
+    before = text(page, "range")
+    x, y = point(page, 0.7, 0.5)
+    touch = page.context.new_cdp_session(page)
+    for kind, shifts in [("touchStart", [0]), ("touchMove", [30]), ("touchMove", [60]), ("touchEnd", [])]:
+        fingers = [{"x": x - shift, "y": y} for shift in shifts]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    page.wait_for_selector("#readout", state="hidden")
+    assert text(page, "range") != before
+
+    page.tap("#map")
+    page.dispatch_event("text=Alternative 1", "click")  # As in Safari, where a tapped button does not take the focus.
+    assert text(page, "readout") == ""

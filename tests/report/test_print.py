@@ -108,3 +108,13 @@ def test_firefox_draws_each_chart_and_fits_a_phone(gecko, three_regions):
         drawings.add(gecko.evaluate("document.getElementById('map').toDataURL()"))
     assert len(drawings) == 4
     assert gecko.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_landscape_keeps_the_calendar_whole_on_the_first_sheet_and_takes_no_more_sheets(visit, nights):
+    page = visit(nights)
+    portrait, landscape = (PdfReader(io.BytesIO(page.pdf(landscape=turned))).pages for turned in (False, True))
+    first_sheet = lines(landscape[:1])
+    assert first_sheet[1].startswith("The best plan costs")
+    assert "this plan" in first_sheet[-1], "the calendar's legend"
+    assert len(landscape) <= len(portrait)
+    assert sum(line.count("04:00–05:00") for line in lines(landscape)) == len(nights.plan["windows"])

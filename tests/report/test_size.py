@@ -32,8 +32,22 @@ def test_a_short_window_survives_thinning(visit, report, tmp_path):
     np.save(tmp_path / "long.npy", rewards)
     page = visit(report("plan", tmp_path / "long.npy", "--start", 1))
     assert "7 steps at 1 place" in text(page, "thinned")
-    assert text(page, "whereabouts") == "On steps 30003 to 30009: at place 2, playing; total so far 7"
+    assert text(page, "whereabouts") == (
+        "On steps 30003 to 30009: at place 2 on step 30004, playing on 1 of these 7 steps; total after them 7"
+    )
     assert [row["From"] for row in rows(page, "stays") if row["Earned"] == "7"] == ["30004"]
+
+
+def test_a_thinned_column_has_the_mean_weight_of_its_steps(visit, report, tmp_path):
+    rewards = np.full((40_002, 1), -1, dtype=np.int32)
+    rewards[1] = 7
+    np.save(tmp_path / "long.npy", rewards)
+    page = visit(report("plan", tmp_path / "long.npy", "--profile", 3))
+    page.focus("#map")
+    assert text(page, "readout").splitlines()[-2:] == [
+        "playing on 1 of these 2 steps; total after them 21",
+        "mean weight 1.5",
+    ]
 
 
 def test_the_largest_page_can_be_mailed(visit, report, tmp_path):

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gamblor::Plan;
-use gamblor::write::{self, File, Origin};
+use gamblor::write::{self, File, Origin, Replace};
 
 use crate::{CommandFailure, Outcome, interrupt, terminal};
 
@@ -35,6 +35,10 @@ pub(crate) struct OutputFlags {
     /// Write how much worse the best total gets if the route is pinned to each cell, as .csv or .npy
     #[arg(long, value_name = "FILE")]
     regret: Option<PathBuf>,
+
+    /// Let --report and --regret replace any file but an input. Without it, only an earlier report or plan is replaced
+    #[arg(long)]
+    force: bool,
 }
 
 /// Output whose files are known to be writable, so that no long run ends in a typo.
@@ -49,25 +53,41 @@ impl OutputFlags {
         if self.table && self.format != PlanFormat::Text {
             return Err(CommandFailure::bad_input("--table adds to the text, so it cannot go with another --format"));
         }
+        let inputs = Vec::from_iter(inputs);
+        let report = self.report.as_deref().map(|path| REPORT.open(path, &inputs, self.force)).transpose()?;
+        let regret = self.regret.as_deref().map(|path| REGRET.open(path, &inputs, self.force)).transpose()?;
+        Ok(Ready { output: self, report, regret })
+    }
+}
+
+/// An option that names a file to write.
+pub(crate) struct FileOption {
+    name: &'static str,
+    endings: [&'static str; 2],
+    /// What it may replace without `--force`.
+    replace: Replace,
+}
+
+pub(crate) const REPORT: FileOption =
+    FileOption { name: "--report", endings: ["html", "htm"], replace: Replace::OwnOutput };
+const REGRET: FileOption = FileOption { name: "--regret", endings: ["csv", "npy"], replace: Replace::Nothing };
+
+impl FileOption {
+    pub(crate) fn open(&self, path: &Path, inputs: &[&Path], force: bool) -> Outcome<File> {
         // Standard input may be redirected from the very file that is to be written.
-        let inputs: Vec<_> =
-            inputs.into_iter().map(|path| if path == "-" { Path::new("/dev/stdin") } else { path }).collect();
-        let file = |option: &str, path: &Option<PathBuf>, endings: [&str; 2]| match path {
-            None => Ok(None),
-            Some(path) => {
-                let file = File::new(path, &inputs)?;
-                // A file that is no plain file, such as a pipe, is named by the system.
-                if endings.iter().any(|ending| ends_in(path, ending)) || (path.exists() && !path.is_file()) {
-                    return Ok(Some(file));
-                }
-                let ([usual, other], name) = (endings, path.display());
-                Err(CommandFailure::bad_input(format!(
-                    "{option} {name}: the file's name must end in .{usual} or .{other}"
-                )))
-            }
-        };
-        let report = file("--report", &self.report, ["html", "htm"])?;
-        Ok(Ready { output: self, report, regret: file("--regret", &self.regret, ["csv", "npy"])? })
+        let inputs = inputs.iter().map(|&input| if input == "-" { Path::new("/dev/stdin") } else { input });
+        // The system names such things as pipes, so any name will do for those.
+        let is_special = path.exists() && !path.is_file();
+        let has_right_ending = is_special || self.endings.iter().any(|ending| ends_in(path, ending));
+        // `--force` would not help a wrong ending, so it is not suggested for one.
+        let replace = if force || !has_right_ending { Replace::Anything } else { self.replace };
+        let file = File::replacing(path, inputs, replace)?;
+        if !has_right_ending {
+            let [usual, other] = self.endings;
+            let cause = format!("{} {}: the file's name must end in .{usual} or .{other}", self.name, path.display());
+            return Err(CommandFailure::bad_input(cause));
+        }
+        Ok(file)
     }
 }
 
@@ -106,7 +126,7 @@ impl Ready<'_> {
 }
 
 /// Ctrl-C waits until the temporary file is gone, which takes one block of work.
-fn save(file: Option<File>, contents: impl FnOnce(&mut dyn Write) -> gamblor::Result<()>) -> Outcome {
+pub(crate) fn save(file: Option<File>, contents: impl FnOnce(&mut dyn Write) -> gamblor::Result<()>) -> Outcome {
     let saved = file.map_or(Ok(()), |file| interrupt::deferred(|| file.write(contents)));
     terminal::hide_progress();
     Ok(saved?)

@@ -31,7 +31,8 @@ impl ProblemFlags {
 
     pub(crate) fn origin(&self) -> Origin {
         let names = self.paths().map(|path| if path == "-" { "standard input".into() } else { path.to_string_lossy() });
-        self.settings.0.iter().fold(names.fold(Origin::new(Shell::CommandLine), Origin::file), Origin::setting)
+        let origin = names.fold(Origin::new(Shell::CommandLine), Origin::file);
+        self.settings.0.iter().fold(origin, Origin::setting)
     }
 
     /// Reads the files and prints the notes on them. `finish` adds any rules of the command's own.

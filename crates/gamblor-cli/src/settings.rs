@@ -1,7 +1,9 @@
 //! The reading and edge options as they were typed, for the report to list.
 
+use std::path::Path;
+
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::{ArgMatches, Args, Command, FromArgMatches, ValueHint};
 
 use crate::input::InputFlags;
 
@@ -15,11 +17,17 @@ impl FromArgMatches for TypedSettings {
             let id = option.get_id().as_str();
             let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
             let Some(name) = option.get_long().filter(|_| is_given) else { continue };
-            settings.extend(matches.get_raw(id).into_iter().flatten().map(|value| match value.to_string_lossy() {
-                _ if !option.get_action().takes_values() => format!("--{name}"),
-                value if value.contains([' ', '*']) => format!("--{name} {value:?}"),
-                value => format!("--{name} {value}"),
-            }));
+            if !option.get_action().takes_values() {
+                settings.push(format!("--{name}"));
+                continue;
+            }
+            let is_path = option.get_value_hint() == ValueHint::AnyPath;
+            for value in matches.get_raw(id).into_iter().flatten() {
+                // A report holds no path.
+                let value = Path::new(value).file_name().filter(|_| is_path).unwrap_or(value).to_string_lossy();
+                let needs_quotes = value.contains([' ', '*']);
+                settings.push(if needs_quotes { format!("--{name} {value:?}") } else { format!("--{name} {value}") });
+            }
         }
         Ok(Self(settings))
     }

@@ -8,6 +8,7 @@ mod cells;
 mod decoder;
 mod edges;
 mod errors;
+mod fingerprint;
 mod frame;
 mod logarithms;
 mod plan;
@@ -26,9 +27,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch, decoder::Decoder, decoder::forced_align, edges::Edges, logarithms::has_quick_logarithms,
-        logarithms::log_by_step, plan::Plan, problem::Problem, read::Reader, resources::Resources, rules::Rules,
-        table::Table,
+        batch::Batch, decoder::Decoder, decoder::forced_align, edges::Edges, fingerprint::fingerprint,
+        logarithms::has_quick_logarithms, logarithms::log_by_step, plan::Plan, problem::Problem, read::Reader,
+        resources::Resources, rules::Rules, table::Table,
     };
 
     #[pymodule_export]

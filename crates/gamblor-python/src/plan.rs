@@ -1,8 +1,9 @@
 //! A route and its windows.
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use gamblor::write::{self, Origin, Style};
+use gamblor::write::{self, Origin, Replace, Style};
 use gamblor::{Places, Shell, Subtotal};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -96,11 +97,30 @@ impl Plan {
     }
 
     /// Writes the report, unless `path` is one of `inputs`.
-    fn report(&self, py: Python<'_>, path: PathBuf, inputs: Vec<PathBuf>, settings: Vec<String>) -> PyResult<()> {
-        let names = inputs.iter().map(|input| input.file_name().unwrap_or_default().to_string_lossy());
-        let origin = settings.iter().fold(names.fold(Origin::new(Shell::Python), Origin::file), Origin::setting);
-        released(py, || write::File::new(path, &inputs)?.write(|out| write::report(&self.0, &origin, out)))
+    fn report(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        inputs: Vec<PathBuf>,
+        settings: Vec<String>,
+        force: bool,
+    ) -> PyResult<()> {
+        save_report(py, &path, &inputs, &settings, force, |origin, out| write::report(&self.0, origin, out))
     }
+}
+
+pub(crate) fn save_report(
+    py: Python<'_>,
+    path: &Path,
+    inputs: &[PathBuf],
+    settings: &[String],
+    force: bool,
+    report: impl FnOnce(&Origin, &mut dyn Write) -> gamblor::Result<()> + Send,
+) -> PyResult<()> {
+    let origin = inputs.iter().map(|input| input.to_string_lossy()).fold(Origin::new(Shell::Python), Origin::file);
+    let origin = settings.iter().fold(origin, Origin::setting);
+    let replace = if force { Replace::Anything } else { Replace::OwnOutput };
+    released(py, || write::File::replacing(path, inputs, replace)?.write(|out| report(&origin, out)))
 }
 
 fn written(py: Python<'_>, write: impl FnOnce(&mut Vec<u8>) -> gamblor::Result<()> + Send) -> PyResult<String> {

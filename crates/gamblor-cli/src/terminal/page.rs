@@ -7,6 +7,7 @@ use std::io::{self, IsTerminal};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
+use super::streams::print;
 use crate::Outcome;
 
 const BOLD: Style = Style::new().bold();
@@ -18,11 +19,13 @@ pub(crate) fn page(markdown: &str) -> Outcome {
         ColorChoice::AlwaysAnsi => rendered(markdown),
         _ => anstream::adapter::strip_str(&rendered(markdown)).to_string(),
     };
-    super::print(|out| Ok(out.write_all(text.as_bytes())?))
+    print(|out| Ok(out.write_all(text.as_bytes())?))
 }
 
 fn rendered(markdown: &str) -> String {
-    let (mut text, mut fenced, mut spans) = (String::new(), false, Spans::default());
+    let mut text = String::new();
+    let mut fenced = false;
+    let mut spans = Spans::default();
     for line in markdown.lines() {
         let title = line.trim_start_matches('#');
         text += &match line.len() - title.len() {

@@ -1,6 +1,6 @@
 //! A file that the command writes appears whole or not at all, and never replaces an input.
 
-use crate::{Folder, restless_table, stderr};
+use crate::{Folder, gamblor, restless_table, stderr, stdout};
 
 #[test]
 fn an_output_may_not_name_an_input() {
@@ -8,10 +8,51 @@ fn an_output_may_not_name_an_input() {
     let folder = Folder::with(&[("t.csv", table), ("e.csv", edges), ("p.csv", plan)]);
     std::fs::hard_link(folder.path("t.csv"), folder.path("link.html")).unwrap();
     for output in ["--regret t.csv", "--regret ./e.csv", "--regret p.csv", "--report link.html"] {
-        let done = folder.run(&format!("check t.csv --edges e.csv --plan p.csv {output}")).code(2);
+        let done = folder.run(&format!("check t.csv --edges e.csv --plan p.csv --force {output}")).code(2);
         assert!(stderr(&done).contains("also an input"), "{output}");
     }
     assert_eq!(["t.csv", "e.csv", "p.csv"].map(|name| folder.read(name)), [table, edges, plan]);
+}
+
+#[test]
+fn only_a_report_or_a_plan_is_replaced_without_force() {
+    let table = "step,A\n1,1\n";
+    let folder = Folder::with(&[("north.csv", table), ("south.csv", table), ("index.html", "<!DOCTYPE html>mine")]);
+    for output in ["--regret north.csv", "--report index.html"] {
+        let done = folder.run(&format!("plan {output} south.csv")).code(2);
+        assert!(stderr(&done).contains("give --force to replace it"), "{}", stderr(&done));
+    }
+    assert_eq!([folder.read("north.csv"), folder.read("index.html")], [table, "<!DOCTYPE html>mine"]);
+
+    folder.run("plan south.csv --regret north.csv --report index.html --force").success();
+    assert_eq!(folder.read("north.csv"), "step,A\n1,0\n");
+    folder.run("plan south.csv --regret north.csv").code(2);
+    folder.run("plan south.csv --report index.html").success();
+    for format in ["json", "csv"] {
+        folder.write("saved.html", stdout(&folder.run(&format!("plan south.csv --format {format}"))));
+        folder.run("plan south.csv --report saved.html").success();
+    }
+}
+
+#[test]
+fn a_report_holds_no_path_and_no_text_that_was_passed_over() {
+    let folder = Folder::with(&[]);
+    std::fs::create_dir(folder.path("secret folder")).unwrap();
+    let table = "Account secret-1,,\nsecret-2,,\nstep,A,B\n1,1,2\n2,3,1\nPrinted for secret-3,,\n";
+    folder.write("secret folder/t.csv", table);
+    folder.write("secret folder/e.csv", "source,target,secret-4\nA,B,secret-5\n");
+    folder.write("secret folder/p.csv", "place,playing\nA,yes\nB,yes\n");
+    let path = |name| folder.path(&format!("secret folder/{name}"));
+    let command =
+        gamblor(["check"]).arg(path("t.csv")).arg("--edges").arg(path("e.csv")).arg("--plan").arg(path("p.csv"));
+    let done = command.arg("--report").arg(folder.path("r.html")).assert().success();
+    assert!(["secret-1", "secret-3", "secret-4"].iter().all(|text| stderr(&done).contains(text)), "{}", stderr(&done));
+
+    let page = folder.read("r.html");
+    assert!(!page.contains("secret") && !page.contains(folder.path("").to_str().unwrap()));
+    assert!(
+        page.contains(r#"["t.csv","e.csv","p.csv"]"#) && page.contains("--edges e.csv") && page.contains("passed over")
+    );
 }
 
 #[test]
@@ -30,7 +71,7 @@ fn an_unwritable_path_is_refused_before_any_work() {
 #[test]
 fn a_failed_plan_leaves_the_old_file() {
     let folder = Folder::with(&[("t.csv", &restless_table(3, 2)), ("r.csv", "old")]);
-    folder.run("plan t.csv --complete --length 4 --regret r.csv --report r.html").code(1);
+    folder.run("plan t.csv --complete --length 4 --force --regret r.csv --report r.html").code(1);
     assert_eq!(folder.read("r.csv"), "old");
     assert_eq!(folder.names(), ["r.csv", "t.csv"]);
 }
@@ -60,7 +101,7 @@ mod unix {
     fn a_link_is_written_through() {
         let folder = Folder::with(&[("t.csv", &restless_table(3, 2)), ("real.csv", "old")]);
         std::os::unix::fs::symlink("real.csv", folder.path("link.csv")).unwrap();
-        folder.run("plan t.csv --complete --regret link.csv").success();
+        folder.run("plan t.csv --complete --force --regret link.csv").success();
         assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with("step,P0,P1\n"));
     }
 
@@ -68,8 +109,10 @@ mod unix {
     #[test]
     fn a_full_disk_leaves_the_old_file() {
         let folder = Folder::with(&[("t.csv", &restless_table(2000, 9)), ("r.csv", "old")]);
-        let cases =
-            [("--regret r.csv", "cannot write r.csv"), ("--format csv > out", "cannot write to standard output")];
+        let cases = [
+            ("--force --regret r.csv", "cannot write r.csv"),
+            ("--format csv > out", "cannot write to standard output"),
+        ];
         for (output, words) in cases {
             let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" plan t.csv --complete {output}");
             let done = Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder.path("")).output().unwrap();
@@ -99,8 +142,8 @@ mod unix {
         let files = [("t.csv", &*restless_table(3000, 1)), ("e.csv", &format!("from,to\n{edges}")), ("r.csv", "old")];
         let folder = Folder::with(&files);
         for signal in [Signal::SIGINT, Signal::SIGKILL] {
-            let mut process =
-                folder.process("plan t.csv --edges e.csv --unknown-places pass --format synopsis --regret r.csv");
+            let mut process = folder
+                .process("plan t.csv --edges e.csv --unknown-places pass --format synopsis --force --regret r.csv");
             let mut child = process.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
             // The file is begun as soon as the plan is printed.
             BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();

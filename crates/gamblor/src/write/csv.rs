@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use super::for_each_entry;
+use super::entries::for_each_entry;
 use crate::message::steers_terminals;
 use crate::{Number, Plan, Result};
 
@@ -17,7 +17,8 @@ use crate::{Number, Plan, Result};
 /// # Errors
 /// Those of `out`, the table's source and the watcher.
 pub fn csv(plan: &Plan, out: impl Write) -> Result<()> {
-    let (table, mut sheet) = (&plan.problem().table, Sheet::new(out));
+    let table = &plan.problem().table;
+    let mut sheet = Sheet::new(out);
     for header in ["step", "time", "place", "playing", "window", "reward", "cost", "running"] {
         sheet.text(header)?;
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::table::Cursor;
-use crate::{Number, Place, Plan, Result, Step};
+use crate::{Number, Place, Plan, Result, Step, Table};
 
-/// Steps shown before the first window, where not all can be.
+/// If the table is too large to show whole, the excerpt begins this many steps before the first window.
 const RUN_UP: usize = 2;
 
 pub(super) struct Excerpt {
@@ -28,46 +28,65 @@ pub(super) struct ShownCell {
 impl Excerpt {
     /// The steps from just before the first window, for as long as the route keeps within `most_places`.
     pub(super) fn new(plan: &Plan, most_steps: usize, most_places: usize) -> Result<Self> {
-        let problem = plan.problem();
-        let (all_steps, all_places) = (problem.table.steps(), problem.table.places.count());
-        let first = match plan.windows().first() {
-            Some(window) if all_steps > most_steps || all_places > most_places => window.first.0.saturating_sub(RUN_UP),
-            _ => 0,
-        };
-        let (mut steps, mut places) = (first..first, BTreeSet::new());
-        while steps.end < all_steps && steps.len() < most_steps {
-            let place = plan.place_on(Step(steps.end));
-            if places.len() == most_places && place.is_some_and(|place| !places.contains(&place)) {
-                break;
-            }
-            places.extend(place);
-            steps.end += 1;
-        }
-        let neighbours = places.clone().into_iter().flat_map(|place| problem.network.links_from(place));
-        for place in neighbours.map(|link| link.target).chain((0..all_places).map(Place)) {
-            if places.len() == most_places {
-                break;
-            }
-            places.insert(place);
-        }
-
-        let (places, mut rows) = (Vec::from_iter(places), Vec::new());
-        let mut rewards = Cursor::new(&problem.table, &problem.resources);
-        problem.totals(steps.clone(), |step, totals| {
-            let window = plan.windows().get(plan.windows().partition_point(|window| window.last < step));
-            let playing = window.is_some_and(|window| window.first <= step);
-            let row = places.iter().map(|&place| {
-                let on_route = plan.place_on(step) == Some(place);
-                Ok(ShownCell {
-                    reward: rewards.reward(step, place)?,
-                    total: totals[place.0],
-                    on_route,
-                    played: on_route && playing,
-                })
-            });
-            rows.push(row.collect::<Result<_>>()?);
-            Ok(())
-        })?;
+        let (steps, visited) = follow_route(plan, most_steps, most_places);
+        let places = with_neighbours(plan, visited, most_places);
+        let rows = rows(plan, steps.clone(), &places)?;
         Ok(Self { steps, places, rows })
     }
+
+    pub(super) fn is_all_of(&self, table: &Table) -> bool {
+        self.steps.len() == table.steps() && self.places.len() == table.places.count()
+    }
+}
+
+/// The steps to show, and the places that the route visits on them.
+fn follow_route(plan: &Plan, most_steps: usize, most_places: usize) -> (Range<usize>, BTreeSet<Place>) {
+    let table = &plan.problem().table;
+    let is_too_large = table.steps() > most_steps || table.places.count() > most_places;
+    let first = match plan.windows().first() {
+        Some(window) if is_too_large => window.first.0.saturating_sub(RUN_UP),
+        _ => 0,
+    };
+    let mut steps = first..first;
+    let mut places = BTreeSet::new();
+    while steps.end < table.steps() && steps.len() < most_steps {
+        let place = plan.place_on(Step(steps.end));
+        if places.len() == most_places && place.is_some_and(|place| !places.contains(&place)) {
+            break;
+        }
+        places.extend(place);
+        steps.end += 1;
+    }
+    (steps, places)
+}
+
+/// Fills the room that is left with the neighbours of these places, and then with any others.
+fn with_neighbours(plan: &Plan, mut places: BTreeSet<Place>, most: usize) -> Vec<Place> {
+    let problem = plan.problem();
+    let links = places.clone().into_iter().flat_map(|place| problem.network.links_from(place));
+    for place in links.map(|link| link.target).chain((0..problem.table.places.count()).map(Place)) {
+        if places.len() == most {
+            break;
+        }
+        places.insert(place);
+    }
+    Vec::from_iter(places)
+}
+
+fn rows(plan: &Plan, steps: Range<usize>, places: &[Place]) -> Result<Vec<Vec<ShownCell>>> {
+    let problem = plan.problem();
+    let mut rewards = Cursor::new(&problem.table, &problem.resources);
+    let mut rows = Vec::new();
+    problem.totals(steps, |step, totals| {
+        let window = plan.windows().get(plan.windows().partition_point(|window| window.last < step));
+        let playing = window.is_some_and(|window| window.first <= step);
+        let row = places.iter().map(|&place| {
+            let on_route = plan.place_on(step) == Some(place);
+            let reward = rewards.reward(step, place)?;
+            Ok(ShownCell { reward, total: totals[place.0], on_route, played: on_route && playing })
+        });
+        rows.push(row.collect::<Result<_>>()?);
+        Ok(())
+    })?;
+    Ok(rows)
 }

@@ -68,7 +68,8 @@ pub fn inspection(problem: &Problem, shell: Shell, mut out: impl Write) -> Resul
 fn wrapped(table: &Table) -> Vec<String> {
     let mut lines = vec![String::new()];
     for (at, name) in table.places.names().enumerate() {
-        let (last, name) = (lines.len() - 1, quoted(&name));
+        let last = lines.len() - 1;
+        let name = quoted(&name);
         if lines[last].is_empty() || lines[last].chars().count() + name.chars().count() < 100 {
             let comma = if lines[last].is_empty() { "" } else { ", " };
             lines[last].extend([comma, &name]);
@@ -83,7 +84,8 @@ fn wrapped(table: &Table) -> Vec<String> {
 }
 
 fn steps(table: &Table) -> String {
-    let (labels, count) = (&table.labels, table.steps());
+    let labels = &table.labels;
+    let count = table.steps();
     let spacing = labels.as_times().map_or(String::new(), |times| match times.spacing() {
         Some(spacing) => format!(" of {spacing}"),
         None if count > 1 => ", unevenly spaced".to_owned(),

@@ -3,9 +3,12 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::Write;
 
-use super::{VERSION, for_each_entry};
+use super::entries::for_each_entry;
 use crate::message::steers_terminals;
 use crate::{Labels, Plan, Result, Step, Subtotal};
+
+/// The form of saved JSON plans. It goes up only when an older reader would misread a newer plan.
+pub(crate) const VERSION: u64 = 1;
 
 /// Writes the plan as one JSON object: `version`, `total`, `windows`, `route` with an entry a step, and `periods` and
 /// `alternatives` if the rules asked for any. Steps and windows count from 1, whichever shell saved it.

@@ -1,6 +1,6 @@
 //! A route as people read it: stays, cut where a window begins or ends, with what each part earned.
 
-use super::for_each_entry;
+use super::entries::for_each_entry;
 use crate::{Number, Place, Plan, Result, Step};
 
 /// A run of steps at one place, or in transit, that lies in one window or in none.

@@ -15,14 +15,18 @@
 //! # Ok::<(), gamblor::Error>(())
 //! ```
 
+mod clock;
+mod columns;
 pub(crate) mod csv;
+mod entries;
 mod excerpt;
 mod file;
 mod html;
 mod inspection;
 mod json;
 mod legs;
-mod prose;
+mod money;
+mod names;
 mod regret;
 mod style;
 mod summary;
@@ -31,29 +35,13 @@ mod text;
 mod wording;
 
 pub use csv::csv;
-pub use file::File;
+pub use file::{File, Replace};
 pub use html::{Origin, report, sketch};
 pub use inspection::inspection;
+pub(crate) use json::VERSION;
 pub use json::json;
 pub use regret::{regret_csv, regret_npy};
 pub use style::Style;
 pub use summary::summary;
 pub use synopsis::synopsis;
 pub use text::{table, text};
-
-use crate::{Entry, Plan, Result};
-
-/// The form of saved JSON plans. It goes up only when an older reader would misread a newer plan.
-pub(crate) const VERSION: u64 = 1;
-
-/// Gives each of a plan's entries to `each`, and tells the watcher how far that has come.
-fn for_each_entry(plan: &Plan, mut each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-    let problem = plan.problem();
-    let (steps, block) = (problem.table.steps(), problem.table.block_steps());
-    let mut entries = plan.entries();
-    for done in (0..steps).step_by(block) {
-        problem.resources.report("writing", done as u64, steps as u64)?;
-        entries.by_ref().take(block).try_for_each(|entry| each(entry?))?;
-    }
-    Ok(())
-}

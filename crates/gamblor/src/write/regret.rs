@@ -11,7 +11,8 @@ use crate::{Number, Place, Problem, Result, Step};
 /// # Errors
 /// Those of [`Problem::regret`] and of `out`.
 pub fn regret_csv(problem: &Problem, out: impl Write) -> Result<()> {
-    let (table, mut sheet) = (&problem.table, Sheet::new(out));
+    let table = &problem.table;
+    let mut sheet = Sheet::new(out);
     sheet.text(if table.labels.until(Step(0)).is_some() { "time" } else { "step" })?;
     (0..table.places.count()).try_for_each(|place| sheet.text(&table.places.name(Place(place))))?;
     sheet.end_row()?;

@@ -1,6 +1,9 @@
-//! Who text is for.
+//! The look of text for people.
 
 use crate::Shell;
+
+pub(super) const STRONG: anstyle::Style = anstyle::Style::new().bold();
+pub(super) const FAINT: anstyle::Style = anstyle::Style::new().dimmed();
 
 /// How text for people counts steps, and whether it uses colour.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::json::{OrNull, Quoted, write_periods, write_windows};
-use super::prose::figure;
+use super::money::figure;
 use crate::{Plan, Result, Step};
 
 /// Writes one small JSON object: `total`, `unit`, `energy`, `average`, `windows`, `periods`, `at_once` and `now`. Every
@@ -17,7 +17,8 @@ use crate::{Plan, Result, Step};
 pub fn summary(plan: &Plan, at_once: Option<&Plan>, mut out: impl Write) -> Result<()> {
     let table = &plan.problem().table;
     let [energy, average] = [plan.energy()?, plan.average()?].map(|number| OrNull(number.map(figure)));
-    let (total, unit) = (plan.total(), OrNull(plan.unit().map(Quoted)));
+    let total = plan.total();
+    let unit = OrNull(plan.unit().map(Quoted));
     write!(out, "{{\"total\": {total}, \"unit\": {unit}, \"energy\": {energy}, \"average\": {average},\n ")?;
     write_windows(plan, &mut out)?;
     write_periods(plan, Some(at_once.map(Plan::periods).transpose()?.unwrap_or_default()), &mut out)?;

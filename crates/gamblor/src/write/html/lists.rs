@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::words::{clipped, name};
+use super::names::{clipped, shown_name};
 use crate::message::counted;
+use crate::write::clock::Clock;
 use crate::write::legs::{ShownLeg, for_each_leg};
-use crate::write::prose::{Clock, figure};
+use crate::write::money::Money;
+use crate::write::wording::money;
 use crate::{Place, Plan, Result, Table};
 
 /// The first rows of a list of any length.
@@ -53,11 +55,13 @@ struct ListItem {
 impl Listings {
     pub(super) fn new(plan: &Plan, clock: Clock, most: usize) -> Result<Self> {
         let table = &plan.problem().table;
-        let (mut window_list, mut stay_list) = (List::new(most), List::new(most));
-        let (mut open, mut summed) = (None::<Tour>, Ok(()));
+        let mut window_list = List::new(most);
+        let mut stay_list = List::new(most);
+        let mut open = None::<Tour>;
+        let mut summed = Ok(());
         for_each_leg(plan, |leg| {
             if table.places.count() > 1 {
-                stay_list.push(|| ListItem::new(leg, Tour::new(leg).places(table), clock));
+                stay_list.push(|| ListItem::new(leg, Tour::new(leg).places(table), clock, money(plan)));
             }
             let Some(window) = leg.window else { return };
             match &mut open {
@@ -65,7 +69,7 @@ impl Listings {
                 _ => open = Some(Tour::new(leg)),
             }
             if let Some(tour) = open.take_if(|_| leg.last == plan.windows()[window].last) {
-                window_list.push(|| ListItem::new(tour.whole, tour.places(table), clock));
+                window_list.push(|| ListItem::new(tour.whole, tour.places(table), clock, money(plan)));
             }
         })?;
         summed.map(|()| Self { window_list, stay_list })
@@ -73,9 +77,14 @@ impl Listings {
 }
 
 impl ListItem {
-    fn new(ShownLeg { window, first, last, earned, cost, running, .. }: ShownLeg, place: String, clock: Clock) -> Self {
-        let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label, 40));
-        let [earned, cost, running] = [earned, cost, running].map(figure);
+    fn new(
+        ShownLeg { window, first, last, earned, cost, running, .. }: ShownLeg,
+        place: String,
+        clock: Clock,
+        money: Money,
+    ) -> Self {
+        let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label));
+        let [earned, cost, running] = [earned, cost, running].map(|total| money.unrounded(total));
         Self { place, window, first: first.0, last: last.0, start, end, earned, cost, running }
     }
 }
@@ -95,7 +104,8 @@ impl Tour {
     fn extend(&mut self, leg: ShownLeg) -> Result<()> {
         self.moves += usize::from(self.last_place.is_some() && leg.place.is_some());
         self.last_place = leg.place.or(self.last_place);
-        let (earned, cost) = (self.whole.earned.plus(leg.earned)?, self.whole.cost.plus(leg.cost)?);
+        let earned = self.whole.earned.plus(leg.earned)?;
+        let cost = self.whole.cost.plus(leg.cost)?;
         self.whole = ShownLeg { place: self.whole.place.or(leg.place), first: self.whole.first, earned, cost, ..leg };
         Ok(())
     }
@@ -103,9 +113,9 @@ impl Tour {
     fn places(&self, table: &Table) -> String {
         match self.whole.place.zip(self.last_place) {
             None => "(in transit)".to_owned(),
-            Some((place, _)) if self.moves == 0 => name(table, place),
+            Some((place, _)) if self.moves == 0 => shown_name(table, place),
             Some((from, to)) => {
-                format!("{} → {} ({})", name(table, from), name(table, to), counted(self.moves, "move"))
+                format!("{} → {} ({})", shown_name(table, from), shown_name(table, to), counted(self.moves, "move"))
             }
         }
     }

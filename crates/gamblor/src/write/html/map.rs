@@ -2,52 +2,45 @@
 
 use serde::Serialize;
 
+use super::mean::{Mean, rounded};
+use super::names::{reward_unit, shown_name};
 use super::thinning::Thinning;
-use super::words::{clipped, name, reward_unit};
 use crate::answers::affordable;
 use crate::table::Cursor;
-use crate::write::prose::{Clock, figure};
-use crate::{Number, Place, Problem, Result, Shell, Step};
+use crate::write::money::figure;
+use crate::{Number, Place, Problem, Result, Step};
 
+/// It has the timeline's columns, and a row for each run of `places_each` places.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Map {
-    #[serde(flatten)]
-    thinning: Thinning,
-    steps: usize,
     places: usize,
-    /// The number of the first step.
-    first_step: usize,
+    places_each: usize,
+    rows: usize,
     /// The first place of each row, and, where rows hold several, the last.
     names: Vec<String>,
     last_names: Vec<String>,
-    /// When each column begins, if the steps have labels.
-    labels: Option<Vec<String>>,
-    has_times: bool,
     unit: Option<String>,
-    /// Figures between commas, column by column, with none for a cell that is closed.
+    /// Figures between commas, column by column. That of a closed cell is empty.
     rewards: String,
-    /// The same, with none where no legal route passes. `None` if finding it needs too much memory, or if
-    /// there is one place, which every route is at.
+    /// The same, and empty where no legal route passes. It is `None` with one place, or if finding it needs too much
+    /// memory.
     regret: Option<String>,
 }
 
 impl Map {
-    pub(super) fn new(problem: &Problem, shell: Shell, clock: Clock, thinning: Thinning) -> Result<Self> {
-        let table = &problem.table;
-        let (steps, places) = (table.steps(), table.places.count());
-        let firsts = (0..places).step_by(thinning.places_each);
-        let lasts = firsts.clone().map(|first| places.min(first + thinning.places_each) - 1);
-        let labels = (0..steps).step_by(thinning.steps_each).map(|step| clipped(clock.start(Step(step)), 40));
+    pub(super) fn new(problem: &Problem, thinning: Thinning) -> Result<Self> {
+        let Thinning { places_each, rows, .. } = thinning;
+        let places = problem.table.places.count();
+        let name = |place| shown_name(&problem.table, Place(place));
+        let firsts = (0..places).step_by(places_each);
+        let lasts = firsts.clone().map(|first| places.min(first + places_each) - 1);
         Ok(Self {
-            thinning,
-            steps,
             places,
-            first_step: shell.step(Step(0)),
-            names: firsts.map(|place| name(table, Place(place))).collect(),
-            last_names: lasts.filter(|_| thinning.places_each > 1).map(|place| name(table, Place(place))).collect(),
-            labels: clock.has_labels().then(|| labels.collect()),
-            has_times: table.labels.as_times().is_some(),
+            places_each,
+            rows,
+            names: firsts.map(name).collect(),
+            last_names: if places_each > 1 { lasts.map(name).collect() } else { Vec::new() },
             unit: reward_unit(problem),
             rewards: rewards(problem, thinning)?,
             regret: affordable((places > 1).then(|| regret(problem, thinning)).transpose())?,
@@ -57,16 +50,18 @@ impl Map {
 
 /// A block's reward is the mean of its open cells.
 fn rewards(problem: &Problem, thinning: Thinning) -> Result<String> {
-    let (steps, places) = (problem.table.steps(), problem.table.places.count());
-    let (mut cursor, mut figures) = (Cursor::new(&problem.table, &problem.resources), Vec::new());
-    for first in (0..steps).step_by(thinning.steps_each) {
+    let steps = problem.table.steps();
+    let places = problem.table.places.count();
+    let mut cursor = Cursor::new(&problem.table, &problem.resources);
+    let mut figures = Vec::new();
+    for first_step in (0..steps).step_by(thinning.steps_each) {
         let mut means = vec![Mean::default(); thinning.rows];
-        for step in first..steps.min(first + thinning.steps_each) {
+        for step in first_step..steps.min(first_step + thinning.steps_each) {
             if step % problem.table.block_steps() == 0 {
                 problem.resources.report("drawing", step as u64, steps as u64)?;
             }
-            for (mean, first) in means.iter_mut().zip((0..).step_by(thinning.places_each)) {
-                for place in first..places.min(first + thinning.places_each) {
+            for (mean, first_place) in means.iter_mut().zip((0..).step_by(thinning.places_each)) {
+                for place in first_place..places.min(first_place + thinning.places_each) {
                     mean.add(cursor.reward(Step(step), Place(place))?);
                 }
             }
@@ -78,6 +73,7 @@ fn rewards(problem: &Problem, thinning: Thinning) -> Result<String> {
 
 /// A block's regret is the least of its cells', which is the regret of passing through it anywhere.
 fn regret(problem: &Problem, thinning: Thinning) -> Result<String> {
+    // Each regret is kept as a double too, which is quicker to compare.
     let mut least: Vec<Option<(f64, Number)>> = vec![None; thinning.columns * thinning.rows];
     problem.regret(|step, regrets| {
         let column = &mut least[step.0 / thinning.steps_each * thinning.rows..];
@@ -93,40 +89,4 @@ fn regret(problem: &Problem, thinning: Thinning) -> Result<String> {
     })?;
     let spelling = |(size, regret)| if thinning.is_whole() { figure(regret) } else { rounded(size) };
     Ok(least.into_iter().map(|least| least.map(spelling).unwrap_or_default()).collect::<Vec<_>>().join(","))
-}
-
-/// The mean of the open cells of a block.
-#[derive(Clone, Default)]
-pub(super) struct Mean {
-    sum: f64,
-    count: u64,
-    last: Option<Number>,
-}
-
-impl Mean {
-    pub(super) fn add(&mut self, reward: Option<Number>) {
-        if let Some(number) = reward {
-            (self.sum, self.count, self.last) = (self.sum + number.to_f64(), self.count + 1, reward);
-        }
-    }
-
-    /// The figure of a block of one cell, in full.
-    fn only(&self) -> String {
-        self.last.map(figure).unwrap_or_default()
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    pub(super) fn rounded(&self) -> String {
-        if self.is_empty() { String::new() } else { rounded(self.sum / self.count as f64) }
-    }
-}
-
-/// To five digits.
-fn rounded(value: f64) -> String {
-    let scientific = format!("{value:.4e}");
-    let plain = scientific.parse().map(|value| Number::float(value).to_string());
-    plain.ok().filter(|plain| plain.len() <= 10).unwrap_or(scientific)
 }

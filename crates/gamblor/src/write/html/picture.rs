@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::map::Mean;
+use super::mean::Mean;
 use super::thinning::Thinning;
-use crate::problem::Links;
+use crate::problem::{Links, Network};
 use crate::table::Cursor;
-use crate::write::prose::Clock;
+use crate::write::clock::Clock;
 use crate::{Place, Problem, Result, Step};
 
 /// The largest graph that is drawn as dots and lines.
@@ -41,7 +41,8 @@ pub(super) enum Picture {
 pub(super) struct Animation {
     steps_apart: usize,
     /// A tile is this many places high and wide.
-    tile: (usize, usize),
+    tile_rows: usize,
+    tile_columns: usize,
     /// Each frame's step, and the mean of each tile, row by row between commas.
     rewards: Vec<(String, String)>,
 }
@@ -51,38 +52,44 @@ impl Picture {
         let network = &problem.network;
         Ok(match network.links {
             Links::Grid { rows, columns, .. } if rows.max(columns) > MOST_DOTS_A_SIDE => {
-                let frames =
-                    (thinning.places_each > 1).then(|| Animation::new(problem, clock, rows, columns)).transpose()?;
-                Some(Self::Grid { rows, columns, frames })
+                let frames = (thinning.places_each > 1).then(|| Animation::new(problem, clock, rows, columns));
+                Some(Self::Grid { rows, columns, frames: frames.transpose()? })
             }
             _ if !(2..=MOST_PLACES).contains(&network.places) => None,
             Links::Complete => Some(Self::Complete),
-            _ => {
-                let links = (0..network.places).flat_map(|place| network.links_from(Place(place)));
-                let pairs: BTreeSet<_> = links.map(|link| (link.source.0, link.target.0)).collect();
-                let edges = pairs.iter().map(|&(source, target)| (source, target, pairs.contains(&(target, source))));
-                let edges: Vec<_> = edges.filter(|&(source, target, both)| !both || source < target).collect();
-                (edges.len() <= MOST_EDGES).then_some(Self::Graph { edges })
-            }
+            _ => Some(edges(network)).filter(|edges| edges.len() <= MOST_EDGES).map(|edges| Self::Graph { edges }),
         })
     }
 }
 
+/// Each pair of places that an edge joins, once.
+fn edges(network: &Network) -> Vec<(usize, usize, bool)> {
+    let links = (0..network.places).flat_map(|place| network.links_from(Place(place)));
+    let pairs: BTreeSet<_> = links.map(|link| (link.source.0, link.target.0)).collect();
+    let edges = pairs.iter().map(|&(source, target)| (source, target, pairs.contains(&(target, source))));
+    edges.filter(|&(source, target, both_ways)| !both_ways || source < target).collect()
+}
+
 impl Animation {
     fn new(problem: &Problem, clock: Clock, rows: usize, columns: usize) -> Result<Self> {
-        let (steps, mut cursor) = (problem.table.steps(), Cursor::new(&problem.table, &problem.resources));
-        let (steps_apart, tile) =
-            (steps.div_ceil(FRAMES), (rows.div_ceil(MOST_TILES_A_SIDE), columns.div_ceil(MOST_TILES_A_SIDE)));
-        let across = columns.div_ceil(tile.1);
+        let steps = problem.table.steps();
+        let steps_apart = steps.div_ceil(FRAMES);
+        let tile_rows = rows.div_ceil(MOST_TILES_A_SIDE);
+        let tile_columns = columns.div_ceil(MOST_TILES_A_SIDE);
+        let tiles_across = columns.div_ceil(tile_columns);
+        let mut cursor = Cursor::new(&problem.table, &problem.resources);
         let mut rewards = Vec::new();
         for step in (0..steps).step_by(steps_apart).map(Step) {
             problem.resources.report("drawing", step.0 as u64, steps as u64)?;
-            let mut means = vec![Mean::default(); rows.div_ceil(tile.0) * across];
-            for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-                means[row / tile.0 * across + column / tile.1].add(cursor.reward(step, Place(row * columns + column))?);
+            let mut means = vec![Mean::default(); rows.div_ceil(tile_rows) * tiles_across];
+            for row in 0..rows {
+                for column in 0..columns {
+                    let tile = row / tile_rows * tiles_across + column / tile_columns;
+                    means[tile].add(cursor.reward(step, Place(row * columns + column))?);
+                }
             }
             rewards.push((clock.start(step), means.iter().map(Mean::rounded).collect::<Vec<_>>().join(",")));
         }
-        Ok(Self { steps_apart, tile, rewards })
+        Ok(Self { steps_apart, tile_rows, tile_columns, rewards })
     }
 }

@@ -4,13 +4,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::calendar::{CalendarView, Marking};
+use super::calendar::Calendar;
+use super::names::reward_unit;
+use super::periods::{Marking, calendar_of, mark};
 use super::power::Gauge;
-use super::words::reward_unit;
 use crate::answers::affordable;
-use crate::write::for_each_entry;
-use crate::write::prose::Clock;
-use crate::write::wording::amount;
+use crate::write::clock::Clock;
+use crate::write::entries::for_each_entry;
+use crate::write::wording::money;
 use crate::{Plan, Result, Shell};
 
 #[derive(Serialize)]
@@ -22,7 +23,7 @@ struct Sketch<'a> {
     gauge: Option<Gauge>,
     /// The steps on which the gauge's reading changes, and what it then reads.
     readings: Vec<(usize, f64)>,
-    calendar: Option<CalendarView>,
+    calendar: Option<Calendar>,
     marking: Option<Marking>,
 }
 
@@ -30,23 +31,32 @@ struct Sketch<'a> {
 #[doc(hidden)]
 pub fn sketch(plan: &Plan, with_calendar: bool, out: impl Write) -> Result<()> {
     let problem = plan.problem();
-    let (clock, gauge) = (Clock::new(&problem.table, Shell::Python), Gauge::new(problem));
-    let has_calendar = with_calendar && plan.periods()?.len() > 1;
-    let at_once = if has_calendar { affordable(plan.at_once())? } else { None };
-    let calendar = if has_calendar { CalendarView::new(plan, at_once.as_ref(), clock)? } else { None };
-    let marking = calendar.as_ref().map(|calendar| calendar.mark(plan, at_once.as_ref(), clock)).transpose()?;
-    let mut readings: Vec<(usize, f64)> = Vec::new();
-    if let Some(gauge) = gauge {
-        for_each_entry(plan, |entry| {
-            let reading = gauge.read(&entry).to_f64();
-            if readings.last().is_none_or(|last| last.1 != reading) {
-                readings.push((entry.step.0, reading));
-            }
-            Ok(())
-        })?;
-    }
-    let (minimize, total, unit) = (problem.terms.minimize, amount(plan, plan.total()), plan.unit());
-    let sketch =
-        Sketch { minimize, total, unit, reward_unit: reward_unit(problem), gauge, readings, calendar, marking };
+    let clock = Clock::new(&problem.table.labels, Shell::Python);
+    let gauge = Gauge::new(problem);
+    let calendar = if with_calendar { calendar_of(plan, clock)? } else { None };
+    let at_once = if calendar.is_some() { affordable(plan.at_once())? } else { None };
+    let marking = calendar.as_ref().map(|calendar| mark(calendar, plan, at_once.as_ref(), clock, 0));
+    let sketch = Sketch {
+        minimize: problem.terms.minimize,
+        total: money(plan).amount(plan.total()),
+        unit: plan.unit(),
+        reward_unit: reward_unit(problem),
+        gauge,
+        readings: gauge.map(|gauge| readings(plan, gauge)).transpose()?.unwrap_or_default(),
+        marking: marking.transpose()?,
+        calendar,
+    };
     Ok(serde_json::to_writer(out, &sketch).map_err(io::Error::from)?)
+}
+
+fn readings(plan: &Plan, gauge: Gauge) -> Result<Vec<(usize, f64)>> {
+    let mut readings: Vec<(usize, f64)> = Vec::new();
+    for_each_entry(plan, |entry| {
+        let reading = gauge.read(&entry).to_f64();
+        if readings.last().is_none_or(|&(_, last)| last != reading) {
+            readings.push((entry.step.0, reading));
+        }
+        Ok(())
+    })?;
+    Ok(readings)
 }

@@ -1,4 +1,4 @@
-//! Putting the page's files, its heading and its figures into one document.
+//! Putting a page's files, its heading and its figures into one document.
 
 use std::io::{self, Write};
 
@@ -7,44 +7,38 @@ use serde::Serialize;
 use super::answer::Answer;
 use crate::Result;
 
-const MARKUP: &str = include_str!("page/page.html");
-const STYLES: &[&str] = &[
-    include_str!("page/colours.css"),
-    include_str!("page/page.css"),
-    include_str!("page/legend.css"),
-    include_str!("page/lists.css"),
-    include_str!("page/phone.css"),
-    include_str!("page/print.css"),
-];
+/// The text of these files of one folder of `page/`, joined.
+macro_rules! joined {
+    ($folder:literal: $($name:literal),*) => {
+        concat!($(include_str!(concat!("page/", $folder, "/", $name))),*)
+    };
+}
 
-/// JavaScript modules, each after those that it imports. They are joined into one, so their top-level names differ.
-const SCRIPTS: &[&str] = &[
-    include_str!("page/figures.js"),
-    include_str!("page/view.js"),
-    include_str!("page/colours.js"),
-    include_str!("page/canvas.js"),
-    include_str!("page/names.js"),
-    include_str!("page/axis.js"),
-    include_str!("page/scale.js"),
-    include_str!("page/route.js"),
-    include_str!("page/map.js"),
-    include_str!("page/lines.js"),
-    include_str!("page/chart.js"),
-    include_str!("page/running.js"),
-    include_str!("page/readout.js"),
-    include_str!("page/toolbar.js"),
-    include_str!("page/controls.js"),
-    include_str!("page/layout.js"),
-    include_str!("page/trail.js"),
-    include_str!("page/grid.js"),
-    include_str!("page/labels.js"),
-    include_str!("page/graph.js"),
-    include_str!("page/slider.js"),
-    include_str!("page/tables.js"),
-    include_str!("page/lists.js"),
-    include_str!("page/calendar.js"),
-    include_str!("page/periods.js"),
-];
+const MARKUP: &str = include_str!("page/shared/page.html");
+const STYLES: &str =
+    joined!("shared": "colours.css", "page.css", "legend.css", "lists.css", "stacked.css", "print.css");
+
+/// JavaScript modules, each after those that it imports. A page's are joined into one, so their top-level names differ.
+const SHARED_SCRIPTS: &str = joined!("shared":
+    "dom.js", "numbers.js", "figures.js", "view.js", "theme.js", "canvas.js", "paper.js", "names.js", "ticks.js",
+    "axis.js", "scale.js", "stairs.js", "readout.js", "controls.js", "choice.js", "toolbar.js", "tables.js",
+    "calendar.js", "calendar-controls.js", "provenance.js"
+);
+
+/// What one kind of report adds to the shared page.
+pub(super) struct Page {
+    sections: &'static str,
+    scripts: &'static str,
+}
+
+pub(super) const PLAN_PAGE: Page = Page {
+    sections: include_str!("page/plan/sections.html"),
+    scripts: joined!("plan":
+        "plans.js", "colours.js", "gutter.js", "route.js", "map.js", "lines.js", "chart.js", "running.js",
+        "cells.js", "layout.js", "trail.js", "grid.js", "labels.js", "graph.js", "slider.js", "lists.js",
+        "buttons.js", "periods.js"
+    ),
+};
 
 /// The part of the page that can be read without its script, as in a mail preview.
 pub(super) struct Heading {
@@ -55,7 +49,7 @@ pub(super) struct Heading {
 }
 
 /// Fills each `<!--@slot-->` of the markup in one pass, so that what fills one is never taken for another.
-pub(super) fn write(heading: &Heading, figures: &impl Serialize, mut out: impl Write) -> Result<()> {
+pub(super) fn write(page: &Page, heading: &Heading, figures: &impl Serialize, out: &mut dyn Write) -> Result<()> {
     let mut parts = MARKUP.split("<!--@");
     out.write_all(parts.next().unwrap_or_default().as_bytes())?;
     for (slot, rest) in parts.filter_map(|part| part.split_once("-->")) {
@@ -65,8 +59,12 @@ pub(super) fn write(heading: &Heading, figures: &impl Serialize, mut out: impl W
             "gain" => escaped(&heading.answer.gain),
             "hints" => escaped(&heading.hints.join("\n")),
             "version" => env!("CARGO_PKG_VERSION").to_owned(),
-            "style" => format!("<style>\n{}</style>", STYLES.concat()),
-            "script" => format!("<script type=\"module\">\n{}</script>", script()),
+            "sections" => page.sections.to_owned(),
+            "style" => format!("<style>\n{STYLES}</style>"),
+            "script" => {
+                let script = without_imports(SHARED_SCRIPTS) + &without_imports(page.scripts);
+                format!("<script type=\"module\">\n{script}</script>")
+            }
             "figures" => {
                 // With no `<` in it, nothing can end the element or open a comment.
                 let json = serde_json::to_string(figures).map_err(io::Error::from)?.replace('<', "\\u003c");
@@ -79,8 +77,11 @@ pub(super) fn write(heading: &Heading, figures: &impl Serialize, mut out: impl W
     Ok(())
 }
 
-fn script() -> String {
-    SCRIPTS.iter().flat_map(|module| module.split_inclusive('\n')).filter(|line| !line.starts_with("import ")).collect()
+/// Takes out each `import` statement, from the start of its line to its semicolon.
+fn without_imports(modules: &str) -> String {
+    let mut parts = modules.split("\nimport ");
+    let first = parts.next().unwrap_or_default();
+    parts.fold(first.to_owned(), |script, part| script + part.split_once(';').map_or("", |(_, rest)| rest))
 }
 
 /// Text for an element. No slot is in an attribute.

@@ -1,7 +1,5 @@
 //! How many steps and places share a cell of the page's map.
 
-use serde::Serialize;
-
 use crate::Problem;
 use crate::problem::Links;
 
@@ -16,8 +14,7 @@ const COLUMNS: usize = 8_000;
 const ROWS: usize = 256;
 
 /// The map has a column for each run of `steps_each` steps, and a row for each run of `places_each` places.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Thinning {
     pub(super) steps_each: usize,
     pub(super) places_each: usize,

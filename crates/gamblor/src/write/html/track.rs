@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::answer::Answer;
-use super::calendar::Marking;
 use super::lists::Listings;
+use super::mean::rounded;
+use super::names::shown_name;
+use super::periods::Marking;
 use super::power::Gauge;
 use super::thinning::Thinning;
-use super::words::name;
-use crate::write::for_each_entry;
-use crate::write::prose::{Clock, difference, figure};
-use crate::{Entry, Plan, Result};
-
-/// The rows of each list: of the plan, and of each alternative.
-const MOST_ROWS: usize = 2_000;
-const MOST_ALTERNATIVE_ROWS: usize = 200;
+use crate::write::clock::Clock;
+use crate::write::entries::for_each_entry;
+use crate::write::money::{Money, figure};
+use crate::write::wording::{difference, money};
+use crate::{Entry, Place, Plan, Result};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,23 +23,38 @@ pub(super) struct Track {
     #[serde(flatten)]
     answer: Answer,
     total: String,
-    /// How its total stands to the reported plan's, and when it plays, in words.
+    /// How its total compares with the reported plan's, in words.
     difference: String,
     when: String,
     moves: usize,
-    marks: Vec<TrackPoint>,
-    /// The names of the places in `marks`, where the map's rows don't give them.
+    marks: Vec<Mark>,
+    /// The names of the places in `marks`, if the map's rows do not give them.
     names: BTreeMap<usize, String>,
     #[serde(flatten)]
     lists: Listings,
     marking: Option<Marking>,
 }
 
-/// From this column on: the place, the window, the total at the column's end, and the gauge's reading.
-///
-/// A column of several steps shows the first that is played at a place, so that no window falls between two columns.
+/// A column, and what the plan does from there until the next mark.
 #[derive(Serialize)]
-struct TrackPoint(usize, Option<usize>, Option<usize>, String, Option<String>);
+struct Mark(usize, Activity);
+
+/// The place, the window, the total at the column's end, and the gauge's reading. There are many, so it is a tuple.
+#[derive(PartialEq, Serialize)]
+struct Activity(
+    Option<usize>,
+    Option<usize>,
+    String,
+    Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")] Option<Detail>,
+);
+
+#[derive(PartialEq, Serialize)]
+#[serde(untagged)]
+enum Detail {
+    /// In a column of several steps: which one the place and the window are of, and how many are played.
+    Block { shown: usize, played: usize },
+}
 
 impl Track {
     pub(super) fn new(
@@ -50,45 +64,80 @@ impl Track {
         marking: Option<Marking>,
         clock: Clock,
         thinning: Thinning,
+        most_rows: usize,
     ) -> Result<Self> {
         let table = &plan.problem().table;
-        let most = if std::ptr::eq(plan, reported) { MOST_ROWS } else { MOST_ALTERNATIVE_ROWS };
-        let marks = marks(plan, thinning)?;
-        let places = marks.iter().filter_map(|mark| mark.1).filter(|_| thinning.places_each > 1);
+        let marks = marks(plan, thinning.steps_each)?;
+        let places = marks.iter().filter_map(|Mark(_, Activity(place, ..))| *place);
+        let unnamed = places.filter(|_| thinning.places_each > 1);
         Ok(Self {
             answer,
-            total: figure(plan.total()),
+            total: money(plan).unrounded(plan.total()),
             difference: difference(reported, plan.total())?,
             when: clock.windows(plan.windows()),
             moves: plan.stays().len() - 1,
-            names: places.map(|place| (place, name(table, crate::Place(place)))).collect(),
+            names: unnamed.map(|place| (place, shown_name(table, Place(place)))).collect(),
             marks,
-            lists: Listings::new(plan, clock, most)?,
+            lists: Listings::new(plan, clock, most_rows)?,
             marking,
         })
     }
 }
 
-fn marks(plan: &Plan, thinning: Thinning) -> Result<Vec<TrackPoint>> {
-    let (mut marks, mut shown) = (Vec::<TrackPoint>::new(), None::<Entry>);
+fn marks(plan: &Plan, steps_each: usize) -> Result<Vec<Mark>> {
     let gauge = Gauge::new(plan.problem());
-    let rank = |entry: &Entry| (entry.place.is_some() && entry.window.is_some(), entry.place.is_some());
+    let mut marks: Vec<Mark> = Vec::new();
+    let mut open: Option<Column> = None;
     for_each_entry(plan, |entry| {
-        let best = shown.filter(|shown| rank(shown) >= rank(&entry)).unwrap_or(entry);
-        let passed = entry.step.0 + 1;
-        shown = Some(best);
-        if passed.is_multiple_of(thinning.steps_each) || passed == plan.problem().table.steps() {
-            let place = best.place.map(|place| place.0);
-            let reading = gauge.map(|gauge| figure(gauge.read(&best)));
-            let mark =
-                TrackPoint(entry.step.0 / thinning.steps_each, place, best.window, figure(entry.running), reading);
-            if marks.last().is_none_or(|last| (last.1, last.2, &last.3, &last.4) != (mark.1, mark.2, &mark.3, &mark.4))
-            {
-                marks.push(mark);
+        open.get_or_insert_with(|| Column::new(entry)).add(entry, gauge);
+        let steps_done = entry.step.0 + 1;
+        let is_last = steps_done.is_multiple_of(steps_each) || steps_done == plan.problem().table.steps();
+        if let Some(column) = open.take_if(|_| is_last) {
+            let activity = column.activity(steps_each, gauge, money(plan));
+            if marks.last().is_none_or(|Mark(_, last)| *last != activity) {
+                marks.push(Mark(entry.step.0 / steps_each, activity));
             }
-            shown = None;
         }
         Ok(())
     })?;
     Ok(marks)
+}
+
+/// The steps of one column, as far as they have been read.
+struct Column {
+    /// The first step that is played at a place, if there is one, so that no window falls between two columns.
+    shown: Entry,
+    last: Entry,
+    steps: usize,
+    played: usize,
+    sum_of_readings: f64,
+}
+
+impl Column {
+    fn new(first: Entry) -> Self {
+        Self { shown: first, last: first, steps: 0, played: 0, sum_of_readings: 0.0 }
+    }
+
+    fn add(&mut self, entry: Entry, gauge: Option<Gauge>) {
+        let rank = |entry: &Entry| (entry.place.is_some() && entry.window.is_some(), entry.place.is_some());
+        if rank(&entry) > rank(&self.shown) {
+            self.shown = entry;
+        }
+        self.last = entry;
+        self.steps += 1;
+        self.played += usize::from(entry.window.is_some());
+        self.sum_of_readings += gauge.map_or(0.0, |gauge| gauge.read(&entry).to_f64());
+    }
+
+    fn activity(&self, steps_each: usize, gauge: Option<Gauge>, money: Money) -> Activity {
+        let place = self.shown.place.map(|place| place.0);
+        let running = money.unrounded(self.last.running);
+        if steps_each == 1 {
+            let reading = gauge.map(|gauge| figure(gauge.read(&self.shown)));
+            return Activity(place, self.shown.window, running, reading, None);
+        }
+        let mean_reading = gauge.map(|_| rounded(self.sum_of_readings / self.steps as f64));
+        let detail = Detail::Block { shown: self.shown.step.0 % steps_each, played: self.played };
+        Activity(place, self.shown.window, running, mean_reading, Some(detail))
+    }
 }

@@ -1,59 +1,8 @@
-//! The report's title and names, and the rules as they were stated.
+//! The rules as they were stated, for the report to list.
 
-use std::path::Path;
-
-use super::Origin;
-use crate::message::{counted, printable};
-use crate::write::prose::{shared_unit, short_name};
-use crate::{Per, Place, PlaceName, Problem, Shell, StepName, Table};
-
-/// Cuts text that is longer than any screen would show, so that the page's size has a bound.
-pub(super) fn clipped(text: String, most: usize) -> String {
-    text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end])).unwrap_or(text)
-}
-
-/// A name that is too long for the page's size loses its middle, and takes its place's number so that it stays distinct.
-pub(super) fn name(table: &Table, place: Place) -> String {
-    let most = if table.places.count() <= 1_000 { 200 } else { 80 };
-    let letters: Vec<char> = short_name(table, place).chars().collect();
-    if letters.len() <= most {
-        return String::from_iter(letters);
-    }
-    let [head, tail] = [&letters[..most / 2], &letters[letters.len() - most / 3..]].map(String::from_iter);
-    format!("{head}…{tail} #{}", place.0 + 1)
-}
-
-pub(super) fn title(origin: &Origin, problem: &Problem) -> String {
-    let table = &problem.table;
-    let steps = counted(table.steps(), "step");
-    let size = match table.places.count() {
-        1 if table.places.is_named() => format!("{steps} of {}", name(table, Place(0))),
-        places => {
-            format!("{steps}, {}{}", counted(places, "place"), printable(&shared_unit(table).unwrap_or_default()))
-        }
-    };
-    match origin.files.first().and_then(|file| Path::new(file).file_name()) {
-        Some(file) => format!("{}: {size}", printable(&file.to_string_lossy())),
-        None => format!("A plan: {size}"),
-    }
-}
-
-/// What the table's numbers are in, such as `€/MWh`, if its headings say.
-pub(super) fn reward_unit(problem: &Problem) -> Option<String> {
-    let metered =
-        problem.terms.meter.as_ref().and_then(|meter| Some(format!("{}/{}", meter.currency.as_ref()?, meter.per)));
-    let unit = metered.or_else(|| Some(shared_unit(&problem.table)?.trim_matches([' ', '[', ']']).to_owned()));
-    unit.map(|unit| clipped(printable(&unit), 40))
-}
-
-pub(super) fn period_noun(problem: &Problem) -> &'static str {
-    match problem.rules.per {
-        Some(Per::Day(_)) => "day",
-        Some(Per::Week(_)) => "week",
-        Some(Per::Month(_)) => "month",
-        _ => "period",
-    }
-}
+use super::names::name;
+use crate::message::printable;
+use crate::{PlaceName, Problem, Shell, StepName};
 
 pub(super) fn rules(problem: &Problem, shell: Shell) -> Vec<String> {
     let rules = &problem.rules;

@@ -1,57 +1,75 @@
 //! A row for each period.
 
 use std::io::Write;
+use std::ops::Range;
 
-use super::columns::{Align, TextColumns};
-use super::{FAINT, STRONG, amount_header};
 use crate::message::counted;
-use crate::write::Style;
-use crate::write::prose::{Clock, figure};
-use crate::write::wording::when_in;
-use crate::{Plan, Result, Shell};
+use crate::write::clock::Clock;
+use crate::write::columns::{Align, TextColumns};
+use crate::write::style::{FAINT, STRONG, Style};
+use crate::write::wording::{is_load, money, when_in};
+use crate::{Plan, Result, Shell, Subtotal};
 
-/// A month of days is shown whole, unless a route follows.
-const MOST_ROWS: [usize; 2] = [31, 12];
-/// Of a longer list, this many rows are shown from each end.
-const END_ROWS: [usize; 2] = [7, 4];
+/// A row lists as many of its windows as fit in this many letters.
+const WIDEST_TIMES: usize = 72;
+const MOST_WINDOWS: usize = 5;
 
 pub(super) fn write(
     plan: &Plan,
     at_once: Option<&Plan>,
     clock: Clock,
     style: Style,
-    out: &mut impl Write,
+    out: &mut dyn Write,
 ) -> Result<()> {
-    let (periods, rivals) = (plan.periods()?, at_once.map(Plan::periods).transpose()?.unwrap_or_default());
-    let has_route = usize::from(plan.problem().network.places > 1);
-    let ends = END_ROWS[has_route];
-    let left_out = if periods.len() > MOST_ROWS[has_route] { ends..periods.len() - ends } else { 0..0 };
+    let periods = plan.periods()?;
+    let left_out = left_out(periods.len(), plan.problem().network.places > 1);
     let shown = Vec::from_iter((0..left_out.start).chain(left_out.end..periods.len()));
+    let lines = columns(plan, at_once, clock, &shown)?.lines();
 
-    let mut columns = TextColumns::new([
-        ("from".to_owned(), if clock.has_labels() { Align::Left } else { Align::Right }),
-        (if plan.problem().terms.meter.is_some() { "runs" } else { "plays" }.to_owned(), Align::Left),
-        (amount_header(plan, "total"), Align::Decimal),
-        (amount_header(plan, "at once"), Align::Decimal),
-    ]);
-    for &index in &shown {
-        let period = &periods[index];
-        let rival = rivals.get(index).map(|rival| figure(rival.total)).unwrap_or_default();
-        columns.row([clock.start(period.first), when_in(plan, period, clock), figure(period.total), rival]);
-    }
     let passed_over = match periods.iter().filter(|period| !period.is_planned).count() {
         0 => String::new(),
         count => format!(" ({count} passed over)"),
     };
-    let (all, windows) = (counted(periods.len(), "period"), counted(plan.windows().len(), "window"));
-    let lines = columns.lines();
-    writeln!(out, "\n{all}{passed_over}, with {windows}\n{}", style.paint(STRONG, &lines[0]))?;
+    let windows = counted(plan.windows().len(), "window");
+    writeln!(out, "\n{}{passed_over}, with {windows}", counted(periods.len(), "period"))?;
+    writeln!(out, "{}", style.paint(STRONG, &lines[0]))?;
     for (line, &index) in lines[1..].iter().zip(&shown) {
         if index == left_out.end && !left_out.is_empty() {
-            let all = if style.shell == Shell::CommandLine { "; --format summary has them all" } else { "" };
-            writeln!(out, "  … {} more{all}", left_out.len())?;
+            let hint = if style.shell == Shell::CommandLine { "; --format summary has them all" } else { "" };
+            writeln!(out, "  … {} more{hint}", left_out.len())?;
         }
         writeln!(out, "{}", if periods[index].is_planned { line.clone() } else { style.paint(FAINT, line) })?;
     }
     Ok(())
+}
+
+/// The middle of a long list. A month of days is shown whole, unless the route needs room too.
+fn left_out(periods: usize, has_route: bool) -> Range<usize> {
+    let most_rows = if has_route { 12 } else { 31 };
+    let rows_at_each_end = if has_route { 4 } else { 7 };
+    if periods > most_rows { rows_at_each_end..periods - rows_at_each_end } else { 0..0 }
+}
+
+fn columns(plan: &Plan, at_once: Option<&Plan>, clock: Clock, shown: &[usize]) -> Result<TextColumns> {
+    let money = money(plan);
+    let periods = plan.periods()?;
+    let baselines = at_once.map(Plan::periods).transpose()?.unwrap_or_default();
+    let mut columns = TextColumns::new([
+        ("from".to_owned(), if clock.has_labels() { Align::Left } else { Align::Right }),
+        (if is_load(plan) { "runs" } else { "plays" }.to_owned(), Align::Left),
+        (money.heading("total"), Align::Decimal),
+        (money.heading("at once"), Align::Decimal),
+    ]);
+    for &index in shown {
+        let period = &periods[index];
+        let baseline = baselines.get(index).map(|baseline| money.figure(baseline.total)).unwrap_or_default();
+        columns.row([clock.start(period.first), times(plan, period, clock), money.figure(period.total), baseline]);
+    }
+    Ok(columns)
+}
+
+fn times(plan: &Plan, period: &Subtotal, clock: Clock) -> String {
+    let mut longest_first = (2..=MOST_WINDOWS).rev().map(|most| when_in(plan, period, clock, most));
+    let fitting = longest_first.find(|times| times.chars().count() + 2 <= WIDEST_TIMES);
+    fitting.unwrap_or_else(|| when_in(plan, period, clock, 1))
 }

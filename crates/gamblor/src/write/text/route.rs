@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::io::Write;
 
-use super::columns::{Align, TextColumns};
-use super::{FAINT, STRONG};
 use crate::message::counted;
-use crate::write::Style;
+use crate::write::clock::Clock;
+use crate::write::columns::{Align, TextColumns};
 use crate::write::legs::{ShownLeg, for_each_leg};
-use crate::write::prose::{Clock, figure, short_name};
+use crate::write::names::short_name;
+use crate::write::style::{FAINT, STRONG, Style};
+use crate::write::wording::money;
 use crate::{Number, Plan, Result, Shell};
 
 /// A list no longer than this is shown whole.
@@ -47,8 +48,9 @@ impl Ends {
     }
 }
 
-pub(super) fn write(plan: &Plan, clock: Clock, style: Style, out: &mut impl Write) -> Result<()> {
-    let (mut all, mut played) = (Ends::default(), Ends::default());
+pub(super) fn write(plan: &Plan, clock: Clock, style: Style, out: &mut dyn Write) -> Result<()> {
+    let mut all = Ends::default();
+    let mut played = Ends::default();
     for_each_leg(plan, |leg| {
         all.push(leg);
         if leg.window.is_some() && leg.place.is_some() {
@@ -96,9 +98,9 @@ fn columns(plan: &Plan, clock: Clock, legs: &[ShownLeg]) -> TextColumns {
             leg.place.map_or("(in transit)".to_owned(), |place| short_name(&problem.table, place)),
             clock.start(leg.first),
             clock.end(leg.last),
-            if leg.window.is_some() { figure(leg.earned) } else { "-".to_owned() },
-            if has_cost { figure(leg.cost) } else { String::new() },
-            if has_cost || leg.window.is_some() { figure(leg.running) } else { String::new() },
+            if leg.window.is_some() { money(plan).figure(leg.earned) } else { "-".to_owned() },
+            if has_cost { money(plan).figure(leg.cost) } else { String::new() },
+            if has_cost || leg.window.is_some() { money(plan).figure(leg.running) } else { String::new() },
         ]);
     }
     columns

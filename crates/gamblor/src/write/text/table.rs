@@ -2,12 +2,13 @@
 
 use std::io::Write;
 
-use super::STRONG;
-use super::columns::{Align, TextColumns, even_decimals};
-use crate::write::Style;
+use crate::write::clock::Clock;
+use crate::write::columns::{Align, TextColumns, even_decimals};
 use crate::write::excerpt::{Excerpt, ShownCell};
-use crate::write::prose::{Clock, figure, short_name};
-use crate::{Number, Plan, Result, Step, Window};
+use crate::write::money::figure;
+use crate::write::names::short_name;
+use crate::write::style::{STRONG, Style};
+use crate::{Number, Plan, Result, Step, Table};
 
 const MOST_STEPS: usize = 40;
 /// The puzzle's nine places fit a wide terminal. Of more than that, fewer are shown, to leave room for their names.
@@ -24,42 +25,56 @@ const SOME_PLACES: usize = 6;
 /// Those of [`Problem::plan`](crate::Problem::plan) and of `out`.
 pub fn table(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
     let table = &plan.problem().table;
-    let (clock, all_places) = (Clock::new(table, style.shell), table.places.count());
-    let excerpt = Excerpt::new(plan, MOST_STEPS, if all_places > MOST_PLACES { SOME_PLACES } else { MOST_PLACES })?;
+    let clock = Clock::new(&table.labels, style.shell);
+    let most_places = if table.places.count() > MOST_PLACES { SOME_PLACES } else { MOST_PLACES };
+    let excerpt = Excerpt::new(plan, MOST_STEPS, most_places)?;
 
+    explain(&excerpt, table, clock, &mut out)?;
+    let lines = columns(&excerpt, table, clock).lines();
+    writeln!(out, "\n{}", style.paint(STRONG, &lines[0]))?;
+    for line in &lines[1..] {
+        writeln!(out, "{}", with_played_cell_in_bold(line, style))?;
+    }
+    Ok(())
+}
+
+fn explain(excerpt: &Excerpt, table: &Table, clock: Clock, out: &mut impl Write) -> Result<()> {
     writeln!(
         out,
         "Each cell: its reward, then the best total so far among plans that are playing there (- for none)."
     )?;
     writeln!(out, "The route is marked [so] where it plays, and (so) where it does not.")?;
-    if excerpt.steps.len() < table.steps() || excerpt.places.len() < all_places {
-        let steps = clock.numbers(Window { first: Step(excerpt.steps.start), last: Step(excerpt.steps.end - 1) });
-        let places = excerpt.places.len();
+    if !excerpt.is_all_of(table) {
         writeln!(
             out,
-            "This is the part around the route: {steps} of {}, at {places} of {all_places} places.",
-            table.steps()
+            "This is the part around the route: {} of {}, at {} of {} places.",
+            clock.numbers(Step(excerpt.steps.start), Step(excerpt.steps.end - 1)),
+            table.steps(),
+            excerpt.places.len(),
+            table.places.count(),
         )?;
     }
+    Ok(())
+}
 
+fn columns(excerpt: &Excerpt, table: &Table, clock: Clock) -> TextColumns {
     let names = excerpt.places.iter().map(|&place| (short_name(table, place) + " ", Align::Right));
     let mut columns = TextColumns::new([("step".to_owned(), Align::Right)].into_iter().chain(names));
     let cells: Vec<_> =
         (0..excerpt.places.len()).map(|index| column(excerpt.rows.iter().map(|row| &row[index]))).collect();
-    for (index, step) in excerpt.steps.enumerate() {
+    for (index, step) in excerpt.steps.clone().enumerate() {
         columns.row([clock.start(Step(step))].into_iter().chain(cells.iter().map(|column| column[index].clone())));
     }
-    let lines = columns.lines();
-    writeln!(out, "\n{}", style.paint(STRONG, &lines[0]))?;
-    for line in &lines[1..] {
-        match line.rfind('[').zip(line.rfind(']')).filter(|(open, close)| open < close) {
-            Some((open, close)) => {
-                writeln!(out, "{}{}{}", &line[..open], style.paint(STRONG, &line[open..=close]), &line[close + 1..])?;
-            }
-            None => writeln!(out, "{line}")?,
+    columns
+}
+
+fn with_played_cell_in_bold(line: &str, style: Style) -> String {
+    match line.rfind('[').zip(line.rfind(']')) {
+        Some((open, close)) if open < close => {
+            format!("{}{}{}", &line[..open], style.paint(STRONG, &line[open..=close]), &line[close + 1..])
         }
+        _ => line.to_owned(),
     }
-    Ok(())
 }
 
 /// One place's cells, all of one width.
