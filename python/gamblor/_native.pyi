@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self, TypeAlias, final
 
 import numpy as np
@@ -95,6 +96,10 @@ class Reader:
 @final
 class Rules:
     def __new__(cls, options: Sequence[tuple[str, object]]) -> Self: ...
+    @staticmethod
+    def options() -> list[tuple[str, str, list[str], bool, str]]: ...
+    @property
+    def paths(self) -> list[Path]: ...
 
 @final
 class Problem:

@@ -1,19 +1,19 @@
-"""The options that the planning calls and the decoders take, and the rules that they make."""
+"""The keywords that the calls take, and the rules that they make."""
 
 import datetime
+import os
+import re
+import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
-from decimal import Decimal
-from functools import partial
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 
 from . import _native, _values
 from ._errors import InputError
+from ._rule_keywords import RuleKeywords
+from ._values import Span
 
-Amount: TypeAlias = float | Decimal | str
-Span: TypeAlias = int | str | datetime.timedelta | np.timedelta64
-Limit: TypeAlias = Span | tuple[Span | None, Span | None]
 #: Checks the value of an option that means a place, and gives its position or its name.
 FindPlace: TypeAlias = Callable[[str, Any], int | str]
 
@@ -54,7 +54,7 @@ class ReadOptions(TimeOptions, total=False):
     at: str | datetime.date | np.datetime64 | None
     to: str | datetime.date | np.datetime64 | None
     until: str | datetime.date | np.datetime64 | None
-    hours: str | None
+    hours: str | Iterable[str] | None
     missing: Literal["closed", "zero"] | None
     repeats: Literal["sum", "mean", "min", "max", "count"] | None
     every: str | datetime.timedelta | np.timedelta64 | None
@@ -63,7 +63,7 @@ class ReadOptions(TimeOptions, total=False):
     date_order: Literal["dmy", "mdy"] | None
 
 
-class BatchOptions(DecoderOptions, TimeOptions, total=False):
+class BatchOptions(RuleKeywords, ResourceOptions, TimeOptions, total=False):
     edges: Any
     grid: tuple[int, int] | None
     line: bool
@@ -71,77 +71,24 @@ class BatchOptions(DecoderOptions, TimeOptions, total=False):
     diagonals: bool
     directed: bool | None
     unknown_places: Literal["error", "drop", "pass"] | None
-    start: Any
-    length: Limit | None
-    quota: Limit | None
-    windows: Limit | None
-    rest: Limit | None
-    profile: str | Iterable[Amount] | None
-    prefer: Literal["early", "late"] | None
-    per: Span | None
-    short: Literal["error", "skip"] | None
-    power: str | None
-    energy: str | None
-    unit: Literal["Wh", "kWh", "MWh"] | None
-    running: Span | None
-    rested: Span | None
-    window_cost: Amount | None
-    step_cost: Amount | None
-    move_cost: Amount | None
-    edge_cost: Amount | None
-    hops: int | None
-    minimize: bool
 
 
 class PlanOptions(BatchOptions, ReadOptions, total=False):
-    alternatives: int | None
+    pass
 
 
-def _per(option: str, value: Any) -> str:
-    """A timedelta of one day is the calendar's day, as `"1d"` is."""
-    span = _values.span(option, value)
-    return "day" if span == "86400s" and not isinstance(value, str) else span
+class RuleOption(NamedTuple):
+    """A row of the library's table of planning options."""
+
+    keyword: str
+    kind: str
+    #: The words that it takes, or an example of its value.
+    words: list[str]
+    repeats: bool
+    help: str
 
 
-def _rest(option: str, value: Any) -> str:
-    """Unlike other limits, its least of 0 differs from none."""
-    limit = _values.limit(option, value)
-    return f"0{limit}" if isinstance(value, tuple | list) and value[0] == 0 else limit
-
-
-def _profile(option: str, value: Any) -> str:
-    if isinstance(value, Mapping | Set):
-        raise _values.wrong(option, value, "weights or powers in their order")
-    return ",".join(str(_values.number(option, weight)) for weight in several(value))
-
-
-def _measure(example: str, option: str, value: Any) -> str:
-    if not isinstance(value, str):
-        raise _values.wrong(option, value, f'a string with its unit, such as "{example}"')
-    return value
-
-
-def _word(words: tuple[str, str], option: str, value: Any) -> str:
-    if not isinstance(value, str) or value not in words:
-        raise _values.wrong(option, value, '"{}" or "{}"'.format(*words))
-    return value
-
-
-_RULES: dict[str, Callable[[str, Any], object]] = {
-    **dict.fromkeys(["length", "quota", "windows"], _values.limit),
-    **dict.fromkeys(["min_stay", "running", "rested"], _values.span),
-    **dict.fromkeys(["step_cost", "window_cost", "move_cost", "edge_cost"], _values.number),
-    **dict.fromkeys(["hops", "max_moves", "alternatives"], _values.count),
-    "minimize": _values.flag,
-    "per": _per,
-    "rest": _rest,
-    "profile": _profile,
-    "prefer": partial(_word, ("early", "late")),
-    "short": partial(_word, ("error", "skip")),
-    "power": partial(_measure, "7kW"),
-    "energy": partial(_measure, "30kWh"),
-    "unit": partial(_measure, "kWh"),
-}
+RULE_OPTIONS = {row[0]: RuleOption(*row) for row in _native.Rules.options()}
 
 
 def stated(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
@@ -178,11 +125,119 @@ def pins(options: Mapping[str, Any]) -> Iterator[tuple[int | str, Any]]:
 
 
 def rules(options: Mapping[str, Any], find: FindPlace) -> _native.Rules:
-    settings = [(option, _RULES[option](option, value)) for option, value in options.items() if option in _RULES]
-    for option in sorted(options.keys() & {"start", "end"}):
-        if not (places := several(options[option])):
-            raise InputError(f"`{option}` names no place")
-        settings += [(option, find(option, place)) for place in places]
-    if "pin" in options:
-        settings += [("pin", (step, find("pin", place))) for step, place in pins(options)]
+    settings: list[tuple[str, object]] = []
+    for keyword, value in options.items():
+        option = RULE_OPTIONS.get(keyword)
+        if option is None:
+            continue
+        if option.kind == "Pin":
+            settings += [(keyword, (step, find(keyword, place))) for step, place in pins(options)]
+        elif option.kind == "Place":
+            if not (places := several(value)):
+                raise InputError(f"`{keyword}` names no place")
+            settings += [(keyword, find(keyword, place)) for place in places]
+        else:
+            settings += [(keyword, _spelt(option, each)) for each in _values_of(option, value)]
     return _native.Rules(settings)
+
+
+def _values_of(option: RuleOption, value: Any) -> list[Any]:
+    """Each value of an option. Two times in a tuple are one interval, not two values."""
+    is_pair = option.kind == "Interval" and isinstance(value, tuple) and ".." not in str(value[:1])
+    return several(value) if option.repeats and not is_pair else [value]
+
+
+def _spelt(option: RuleOption, value: Any) -> str | _native.Table:
+    """One value as the command line spells it. The library checks the rest."""
+    keyword = option.keyword
+    match option.kind:
+        case "Flag":
+            return str(_values.flag(keyword, value)).lower()
+        case "Count":
+            return str(_values.count(keyword, value))
+        case "Number":
+            return str(_values.number(keyword, value))
+        case "Span":
+            return _values.span(keyword, value)
+        case "Limit":
+            return _limit(keyword, value)
+        case "Period":
+            return _period(keyword, value)
+        case "Profile":
+            return _profile(keyword, value)
+        case "Energy":
+            return _energy(keyword, value)
+        case "Interval":
+            return _interval(keyword, value)
+        case "Series":
+            return _series(keyword, value)
+        case "Word":
+            return _text(keyword, value, " or ".join(f'"{word}"' for word in option.words))
+        case _:
+            return _text(keyword, value, f'a string with its unit, such as "{option.words[0]}"')
+
+
+def _text(keyword: str, value: Any, wanted: str) -> str:
+    if not isinstance(value, str):
+        raise _values.wrong(keyword, value, wanted)
+    return value
+
+
+def _limit(keyword: str, value: Any) -> str:
+    """For a rest, unlike other limits, a least of 0 differs from none."""
+    limit = _values.limit(keyword, value)
+    return f"0{limit}" if keyword == "rest" and isinstance(value, tuple | list) and value[0] == 0 else limit
+
+
+def _period(keyword: str, value: Any) -> str:
+    """A timedelta of one day is the calendar's day, as `"1d"` is."""
+    span = _values.span(keyword, value)
+    return "day" if span == "86400s" and not isinstance(value, str) else span
+
+
+def _profile(keyword: str, value: Any) -> str:
+    if isinstance(value, Mapping | Set):
+        raise _values.wrong(keyword, value, "weights or powers in their order")
+
+    def part(each: Any) -> str:
+        if isinstance(each, tuple | list) and len(each) == 2:
+            return f"{each[0]}:{_values.span(keyword, each[1])}"
+        return str(_values.number(keyword, each))
+
+    return ",".join(map(part, several(value)))
+
+
+def _energy(keyword: str, value: Any) -> str:
+    wanted = 'a string with its unit, such as "30kWh", or a pair (least, most)'
+    if isinstance(value, tuple | list) and len(value) == 2:
+        return "..".join("" if end is None or end == 0 else _text(keyword, end, wanted) for end in value)
+    return _text(keyword, value, wanted)
+
+
+def _interval(keyword: str, value: Any) -> str:
+    if isinstance(value, tuple | list) and len(value) == 2:
+        return "..".join(map(_values.label, value))
+    return _text(keyword, value, 'a string such as "06:30..07:00", or a pair of times')
+
+
+def _series(keyword: str, value: Any) -> str | _native.Table:
+    if isinstance(value, _native.Table):
+        return value
+    if _values.is_path(value):
+        return os.fspath(value)
+    if _values.is_number(value):
+        return str(_values.number(keyword, value))
+    raise _values.wrong(keyword, value, 'a string such as "0.17/kWh", a path, or a pandas Series')
+
+
+def describe_rules(function: Callable[..., object]) -> None:
+    """Puts a line on each planning option where a function's docstring says `{rules}`."""
+    lines = []
+    for option in RULE_OPTIONS.values():
+        text = re.sub(r"--([a-z-]+)", lambda flag: f"`{flag[1].replace('-', '_')}`", option.help)
+        words = f" One of {', '.join(map(repr, option.words))}." if option.kind == "Word" else ""
+        lines += textwrap.wrap(f"{option.keyword}: {text}.{words}", 110, subsequent_indent="    ")
+    if function.__doc__:
+        function.__doc__ = re.sub(
+            r"( *)\{rules\}", lambda mark: textwrap.indent("\n".join(lines), mark[1]), function.__doc__
+        )

@@ -45,26 +45,12 @@ def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
         edges: tuples `(source, target[, cost[, duration]])`, a frame, a networkx graph, a SciPy sparse matrix of
             costs, or a path. Or instead `grid=(rows, columns)`, `line=True` or `complete=True`.
         directed, diagonals, unknown_places: one-way edges; eight neighbours on a grid; "error", "drop" or "pass".
-        start, end: a place, or a list of those allowed.
-        pin: `{step: place}`, where a step is a number, a label or a time.
-        length, quota: steps in each window, and in all together: `72`, `"72h"`, a timedelta, `(4, 12)` or `"all"`.
-        windows: at most so many, `(least, most)` or `"any"`. The default is 1, or any with `quota`.
-        rest: the fewest steps between windows, or `(fewest, most)`; the most also holds at both ends.
-        min_stay: the fewest steps at a place after a move.
-        per: count `quota`, `energy`, `windows` and `max_moves` anew each `"day"`, `"week"`, `"month"`,
-            `"day@07:00"`, or number of steps. `short="skip"` passes over periods with too few open steps.
-        profile: in place of `length`, a weight for each step of a window, or a power: `["2kW", "500W"]`.
-        power, energy, unit: such as `"7kW"`, `"30kWh"` and `"MWh"`: what the load draws; what it needs, in place of
-            `quota`; and what the rewards are per, if their names don't say.
-        running, rested: how long a window has been open, or over, before step 0.
-        prefer: `"early"` or `"late"`, among equally good plans.
-        window_cost: charged once for each window.
-        step_cost, move_cost, edge_cost: for each step of a window, each move, and each edge that states no cost.
-        hops, max_moves: the most edges in one move, and the most moves.
-        minimize: the table holds costs.
-        alternatives: how many further plans to find, each playing none of the steps of those before it.
+        {rules}
         threads, memory, progress: by default every core, the memory at hand, and no bar. None changes the result.
         tz, from_, …: for a path, the options of `read`.
+
+    A rule takes a string as the command line spells it. A duration may also be a timedelta; a range is a pair
+    `(least, most)`; a repeatable rule takes a list; `pin` takes `{step: place}`; and a series may be a pandas Series.
 
     Raises:
         InputError: for a wrong shape, type or value, an unknown place, or rules that need more memory than there is.
@@ -77,6 +63,9 @@ def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
         best = problem.plan()
     _errors.warn(best.notes)
     return Plan(best, problem.table, settled)
+
+
+_options.describe_rules(plan)
 
 
 def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:

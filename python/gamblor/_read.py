@@ -107,7 +107,7 @@ def zone(options: Mapping[str, Any]) -> str | None:
 def reader(options: Mapping[str, Any], allowed: _native.Resources) -> _native.Reader:
     settings = []
     for option, value in options.items():
-        if option in ("only", "exclude", "keep", "sheet", "na"):
+        if option in ("only", "exclude", "keep", "sheet", "na", "hours"):
             settings += [(option, str(name)) for name in _options.several(value)]
         elif option == "every":
             settings.append((option, _values.span(option, value)))

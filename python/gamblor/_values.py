@@ -14,6 +14,11 @@ from ._errors import InputError
 
 Array: TypeAlias = NDArray[Any]
 Path: TypeAlias = str | os.PathLike[str]
+Amount: TypeAlias = float | Decimal | str
+Span: TypeAlias = int | str | datetime.timedelta | np.timedelta64
+Limit: TypeAlias = Span | tuple[Span | None, Span | None]
+Time: TypeAlias = str | datetime.date | datetime.time | np.datetime64
+Interval: TypeAlias = str | tuple[Time, Time]
 
 #: More steps, moves or plans than any problem has, and few enough for the binding's integers.
 LARGEST_COUNT = 2**62
@@ -103,8 +108,8 @@ def limit(option: str, value: Any) -> str:
     if len(value) != 2:
         raise wrong(option, value, "one value, or a pair (least, most)")
     # A least of 0 is no minimum, which the command line says by leaving it out.
-    least, most = None if value[0] == 0 else value[0], value[1]
-    return "..".join("" if end is None else span(option, end) for end in (least, most))
+    least = None if value[0] == 0 else value[0]
+    return "..".join("" if end is None else span(option, end) for end in (least, value[1]))
 
 
 def is_time(value: Any) -> bool:

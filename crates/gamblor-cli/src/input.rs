@@ -73,9 +73,9 @@ struct Selection {
     /// Keep the steps that have ended by this deadline
     #[arg(long, value_name = "TIME")]
     until: Option<String>,
-    /// Close the steps outside these hours of the day, such as 18:00..07:00
-    #[arg(long, value_name = "FROM..UNTIL")]
-    hours: Option<String>,
+    /// Close the steps outside these hours, such as 18:00..07:00 or "Mon-Fri 22:00..06:00"; repeatable
+    #[arg(long, value_name = "[DAYS ]FROM..UNTIL")]
+    hours: Vec<String>,
 }
 
 #[derive(Args, Debug)]

@@ -1,6 +1,6 @@
 //! Everything that states a problem: the files, the rules and the resources.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gamblor::write::Origin;
 use gamblor::{Problem, Rules, Shell};
@@ -26,7 +26,7 @@ pub(crate) struct ProblemFlags {
 impl ProblemFlags {
     /// Every file that is read.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.input.paths()
+        self.input.paths().chain(self.rules.paths().iter().map(PathBuf::as_path))
     }
 
     pub(crate) fn origin(&self) -> Origin {
@@ -40,7 +40,7 @@ impl ProblemFlags {
         let resources = self.machine.resources();
         let (table, edges) = self.input.load(&resources)?;
         terminal::notes(table.notes());
-        let problem = Problem::new(&table, &edges, &finish(self.rules.rules(&table)?))?;
+        let problem = Problem::new(&table, &edges, &finish(self.rules.rules(&table)))?;
         terminal::notes(problem.notes());
         Ok(problem.with_resources(resources))
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gamblor_table::Table;
+use gamblor_table::labels::Zone;
 use gamblor_table::labels::calendar::since_epoch;
 
 use crate::about::{About, RowKind};
@@ -155,7 +156,9 @@ impl Options {
     fn showing(&self, labels: Option<&FrameColumn>) -> Self {
         match labels {
             Some(FrameColumn::Times { zone, .. }) if self.tz.is_none() && self.file_tz.is_none() => {
-                Self { tz: zone.clone(), ..self.clone() }
+                // Labels in UTC say nothing of the user's own clock.
+                let is_local = |name: &String| !Zone::named(name).is_ok_and(|zone| zone.is_utc());
+                Self { tz: zone.clone().filter(is_local), ..self.clone() }
             }
             _ => self.clone(),
         }
@@ -168,6 +171,9 @@ impl Options {
         for (record, &line) in records.lines.iter().enumerate().filter(|(_, line)| **line > 0) {
             rows[line as usize - 1] = timeline.step(record);
         }
-        Ok((steps::table(records, timeline, self)?, rows))
+        let table = steps::table(records, timeline, self)?;
+        // The step in which the deadline falls has been dropped.
+        let rows = rows.into_iter().map(|step| step.filter(|&step| (step as usize) < table.steps())).collect();
+        Ok((table, rows))
     }
 }

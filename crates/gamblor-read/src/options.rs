@@ -94,8 +94,6 @@ options! {
         to(time: impl Into<String>) as String;
         /// Keeps the steps that have ended by this time.
         until(time: impl Into<String>) as String;
-        /// Closes the steps that do not lie within these hours of the day, such as `18:00..07:00`.
-        hours(hours: impl Into<String>) as String;
         /// What an empty or absent cell is. By default it is closed, with a note.
         missing(missing: Missing) as Missing;
         /// What becomes of times absent from a regular series. By default they are closed steps, with a note.
@@ -117,6 +115,9 @@ options! {
     }
 
     repeated {
+        /// Closes the steps that do not lie within these hours, such as `18:00..07:00` or `Mon-Fri 22:00..06:00`. The
+        /// days are those on which the span begins. Call it again to open further spans.
+        hours(span);
         /// Keeps this place, and drops all that no other call keeps. `*` stands for any text.
         only(name);
         /// Drops this place. `*` stands for any text. Call it again to drop more.
@@ -160,6 +161,17 @@ impl Options {
         let lines = rows.split_once("..").and_then(|(first, last)| Some(end(first, 1)?..=end(last, u64::MAX)?));
         let wrong = || fault!("\"{rows}\" is not a range of lines from 1, such as 2..8, 5.. or ..100");
         lines.filter(|lines| *lines.start() > 0 && !lines.is_empty()).map(Some).ok_or_else(wrong).in_option("rows")
+    }
+
+    /// The options that are given of those that could be of use for any file, whatever it holds.
+    pub(crate) fn shared(&self) -> Vec<(&'static str, String)> {
+        let options = [
+            ("encoding", self.encoding.clone()),
+            ("decimal", self.decimal.map(|decimal| decimal.to_string())),
+            ("date-order", self.date_order.map(|order| order.to_string())),
+            ("every", self.every.map(|every| every.to_string())),
+        ];
+        options.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 
     /// The zones that `tz` and `file_tz` name.

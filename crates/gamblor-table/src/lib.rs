@@ -8,6 +8,7 @@
 pub mod choices;
 pub mod edges;
 mod error;
+mod horizon;
 pub mod labels;
 mod limit;
 mod memory;
@@ -20,9 +21,11 @@ mod resources;
 pub mod shown_unit;
 mod span;
 pub mod table;
+pub mod units;
 
 pub use edges::{Edge, Edges, UnknownPlaces};
 pub use error::{Error, ErrorKind, Result};
+pub use horizon::Horizon;
 pub use labels::Labels;
 pub use limit::Limit;
 pub use message::{Message, Shell};

@@ -11,7 +11,6 @@ use crate::{Error, Result, Span};
 /// Made from `72`, `4..=12`, `4..`, `..=12`, `..`, a [`Span`] or a [`Duration`](std::time::Duration), or parsed from the command line's
 /// `72h`, `4..12`, `4..`, `..12`, `any` or `all`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Limit {
     /// Exactly this; for `Rules::windows`, at most this.
     Single(Span),
@@ -19,18 +18,6 @@ pub enum Limit {
     Between(Option<Span>, Option<Span>),
     /// Every step of the table.
     All,
-}
-
-impl Limit {
-    /// The least and the most, each where it is given, or `None` for all steps. Other crates cannot match every variant.
-    #[doc(hidden)]
-    pub fn ends(self) -> Option<(Option<Span>, Option<Span>)> {
-        match self {
-            Limit::Single(span) => Some((Some(span), Some(span))),
-            Limit::Between(least, most) => Some((least, most)),
-            Limit::All => None,
-        }
-    }
 }
 
 impl FromStr for Limit {

@@ -15,7 +15,6 @@ const LONGEST: Duration = Duration::from_hours(24 * 3_652_425);
 ///
 /// Made from a `usize` or a [`Duration`], or parsed from `72`, `90m`, `72h` or `7d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Span {
     /// This many steps.
     Steps(usize),
@@ -24,7 +23,10 @@ pub enum Span {
 }
 
 impl Span {
-    #[doc(hidden)]
+    /// How many steps it is.
+    ///
+    /// # Errors
+    /// If it is a duration that is no whole number of these steps.
     pub fn steps(self, labels: &Labels) -> Result<usize> {
         match self {
             Span::Steps(steps) => Ok(steps),

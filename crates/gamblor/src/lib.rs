@@ -42,7 +42,10 @@ pub use gamblor_table::{
 use gamblor_table::{edges, message, names};
 pub use plan::{Entry, Plan, Stay, Subtotal};
 pub use problem::Problem;
-pub use rules::{Energy, Limit, Per, Power, Profile, Rules, Span, Unit};
+pub use rules::{
+    CarbonPrice, Energy, EnergyRange, Fee, Interval, Limit, OptionGroup, Per, Percent, Power, Prefer, Price, Profile,
+    RuleOption, Rules, Series, Short, Span, Unit, ValueKind,
+};
 pub use table::Table;
 
 /// Compiles the Rust example of the project's README.

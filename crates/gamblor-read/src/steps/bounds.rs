@@ -1,15 +1,27 @@
 //! The options that choose steps by their times.
 
+use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, civil};
+use gamblor_table::labels::{Hours, TypedTime, Zone};
+use gamblor_table::{Horizon, Span};
+
 use crate::wording::*;
 use crate::{DateOrder, Options};
-use gamblor_table::Span;
-use gamblor_table::labels::calendar::{DAY, HOUR, midnight};
-use gamblor_table::labels::{Extent, Spelt, Times, Zone};
+
+/// What is known of a series' labels when the options are read.
+pub(super) struct LabelFacts {
+    /// Whether the ticks are instants. Dates are wall ticks, even where the user has named a zone.
+    pub(super) are_instants: bool,
+    pub(super) order: Option<DateOrder>,
+    /// When the first step begins.
+    pub(super) first: i64,
+    pub(super) is_dateless: bool,
+}
 
 /// `from`, `at`, `to` and `until`, as ticks of a series.
 #[derive(Clone, Copy)]
 pub(super) struct TimeBounds {
     pub(super) from: Option<i64>,
+    /// Rounded down to the minute.
     pub(super) at: Option<i64>,
     /// The last tick at which a step may begin.
     pub(super) to: Option<i64>,
@@ -19,40 +31,22 @@ pub(super) struct TimeBounds {
 }
 
 impl TimeBounds {
-    /// A time of day with no date is the first such after `at` or `from`, or after the series' `first` tick.
-    pub(super) fn new(
-        options: &Options,
-        zone: Option<&Zone>,
-        order: Option<DateOrder>,
-        first: i64,
-        dateless: bool,
-    ) -> Result<Self> {
-        let wall = |tick: i64| zone.map_or(tick, |zone| zone.wall(tick));
-        let tick = |option: &str, text: &Option<String>, start: i64| -> Result<Option<i64>> {
-            let Some(text) = text else { return Ok(None) };
-            let text = if option == "at" && is_now(text) { &now(zone.is_some(), dateless) } else { text };
-            let (spelt, mut time) = Spelt::of_option(text, order).in_option(option)?;
-            if spelt.extent == Extent::Clock {
-                time += midnight(wall(start));
-                // 04:00 in a series that begins at 05:00 means its beginning, unless a later time is being sought.
-                let grace = if ["from", "at"].contains(&option) { 12 * HOUR } else { 0 };
-                time += if time + grace < wall(start) { DAY } else { 0 };
-            }
-            if option == "to" {
-                time = spelt.extent.length().map_or(time, |length| length.after(time, 1) - 1);
-            }
-            Ok(Some(match (zone, spelt.offset_in(zone, time)) {
-                (None, _) => time,
-                (Some(_), Some(offset)) => time - offset,
-                // Of the hour that clocks repeat, both are within; the hour that they skip lies between its neighbours.
-                (Some(zone), None) => zone.instants(time)[usize::from(option == "to")],
-            }))
-        };
-        let from = tick("from", &options.from, first)?;
-        let at = tick("at", &options.at, from.unwrap_or(first))?;
+    /// A time of day with no date is the first such after `at` or `from`, or after the series' first tick.
+    pub(super) fn new(options: &Options, labels: &LabelFacts, horizon: &Horizon) -> Result<Self> {
+        let zone = horizon.zone.as_ref();
+        let of_dates = zone.filter(|_| !labels.are_instants);
+        let first = of_dates.map_or(labels.first, |zone| zone.instants(labels.first)[0]);
+        let typed = |option, text: &Option<String>| text.as_deref().map(|text| typed(option, text, labels, horizon));
+        let from = typed("from", &options.from).transpose()?.map(|from| start_tick(from, first, zone));
+        let at = typed("at", &options.at).transpose()?.map(|at| start_tick(at, from.unwrap_or(first), zone));
+        let at = at.map(|at| at - at.rem_euclid(MINUTE));
+
         let start = at.max(from).unwrap_or(first);
-        let (to, until) = (tick("to", &options.to, start)?, tick("until", &options.until, start)?);
-        Ok(Self { from, at, to, before: to.map_or(i64::MAX, |to| to + 1).min(until.unwrap_or(i64::MAX)), until })
+        let to = typed("to", &options.to).transpose()?.map(|to| to.not_before(start, zone).last_tick(zone));
+        let until = typed("until", &options.until).transpose()?;
+        let until = until.map(|until| until.not_before(start, zone).first_tick(zone));
+        let before = to.map_or(i64::MAX, |to| to + 1).min(until.unwrap_or(i64::MAX));
+        Ok(Self { from, at, to, before, until }.on_wall(of_dates))
     }
 
     /// The same as a zone's clocks show them, for a series that is kept by those.
@@ -66,6 +60,38 @@ impl TimeBounds {
     pub(super) fn contain(&self, tick: i64) -> bool {
         self.from.is_none_or(|from| from <= tick) && tick < self.before
     }
+
+    /// The earlier of `until` and the tick after `to`, if either is given.
+    pub(super) fn deadline(&self) -> Option<i64> {
+        Some(self.before).filter(|&before| before < i64::MAX)
+    }
+}
+
+/// Reads an option's time, and refuses it if it and the labels may be on different clocks.
+fn typed(name: &str, text: &str, labels: &LabelFacts, horizon: &Horizon) -> Result<TypedTime> {
+    let text = if name == "at" && is_now(text) { &now(horizon.zone.is_some(), labels.is_dateless) } else { text };
+    let time = TypedTime::parse(text, labels.order).in_option(name)?;
+    if time.needs_zone() {
+        horizon.require_zone(name)?;
+    }
+    if time.is_utc() && horizon.zone.is_none() && !labels.is_dateless {
+        let cure = say!("give theirs, as in {} or {}", setting("tz", "Europe/Berlin"), setting("tz", "UTC"));
+        return Err(fault!("{} is in UTC, but the labels have no zone; {}", option(name), cure));
+    }
+    Ok(time)
+}
+
+/// The tick of `from` or `at`. In a series that begins at 05:00, 04:00 means an hour before it, not the next morning.
+fn start_tick(time: TypedTime, first: i64, zone: Option<&Zone>) -> i64 {
+    let next = time.not_before(first, zone);
+    let previous = next.day_before().first_tick(zone);
+    let is_earlier_today = zone.map_or(previous, |zone| zone.wall(previous)).div_euclid(DAY)
+        == zone.map_or(first, |zone| zone.wall(first)).div_euclid(DAY);
+    if time.is_dateless() && is_earlier_today && first - previous <= 12 * HOUR {
+        previous
+    } else {
+        next.first_tick(zone)
+    }
 }
 
 pub(super) fn is_now(time: &str) -> bool {
@@ -73,11 +99,13 @@ pub(super) fn is_now(time: &str) -> bool {
 }
 
 /// The present, as an instant for a series that has a zone, and else as this machine's clock shows it.
-fn now(has_zone: bool, dateless: bool) -> String {
-    match (has_zone, dateless) {
-        (true, _) => jiff::Timestamp::now().to_string(),
-        (false, false) => jiff::Zoned::now().datetime().to_string(),
-        (false, true) => jiff::Zoned::now().time().to_string(),
+fn now(has_zone: bool, is_dateless: bool) -> String {
+    let instant = jiff::Timestamp::now();
+    let wall = civil(Zone::system().wall(instant.as_microsecond()));
+    match (has_zone, is_dateless) {
+        (true, _) => instant.to_string(),
+        (false, false) => wall.to_string(),
+        (false, true) => wall.time().to_string(),
     }
 }
 
@@ -90,30 +118,12 @@ pub(super) fn every(options: &Options) -> Result<Option<i64>> {
     options.every.map(length).transpose().in_option("every")
 }
 
-/// When some hours of the day, given as `18:00..07:00`, begin and end, in ticks since midnight.
-pub(super) fn hours(hours: &str) -> Result<(i64, i64)> {
-    let time = |text: &str| match text.trim().parse::<i64>() {
-        Ok(hour @ 0..=24) => Some(hour * HOUR),
-        _ => Spelt::parse(text).filter(|spelt| spelt.extent == Extent::Clock)?.wall(None),
-    };
-    let ends = hours.split_once("..").or(hours.split_once('-')).and_then(|(from, until)| time(from).zip(time(until)));
-    ends.ok_or_else(|| fault!("\"{hours}\" is not a span of hours such as 18:00..07:00"))
-}
-
-/// For each step, whether it falls outside some hours of the day.
-pub(super) fn off_hours(hours: &str, times: &Times) -> Result<Vec<bool>> {
-    let (from, until) = self::hours(hours)?;
-    let open = (until - from - 1).rem_euclid(DAY) + 1;
-    // The last moment is looked up on the wall too, as the clocks may change within a step.
-    let into = |tick: i64| (times.wall(tick) - from).rem_euclid(DAY);
-    let is_within = |step: usize| {
-        let (begin, last) = (times.begin(step), times.begin(step).max(times.end(step) - 1));
-        open == DAY || (into(begin) <= into(last) && into(last) < open && last - begin < open + HOUR)
-    };
-    let off: Vec<bool> = (0..times.count()).map(|step| !is_within(step)).collect();
-    if !off.contains(&false) {
-        let length = times.spacing().map_or(String::new(), |spacing| format!(", as each lasts {spacing}"));
-        return Err(fault!("no step lies within {hours}{length}"));
+/// The part of the horizon that is known before the steps are: the zone and the hours.
+pub(super) fn horizon(options: &Options, zone: Option<&Zone>) -> Result<Horizon> {
+    let hours = options.hours.iter().map(|span| span.parse()).collect::<Result<Vec<Hours>>>().in_option("hours")?;
+    let horizon = Horizon { hours, tz: options.tz.clone(), zone: zone.cloned(), ..Horizon::default() };
+    if !horizon.hours.is_empty() {
+        horizon.require_zone("hours")?;
     }
-    Ok(off)
+    Ok(horizon)
 }

@@ -14,7 +14,7 @@ pub(super) use sequence::numbered_range;
 use crate::records::{Records, Scale, distinct};
 use crate::wording::*;
 use crate::{Missing, Options};
-use gamblor_table::{Labels, Places, Table};
+use gamblor_table::{Horizon, Labels, Places, Table};
 use indexmap::IndexSet;
 
 /// The step of a record that is in none.
@@ -26,12 +26,16 @@ pub(super) struct Timeline {
     labels: Labels,
     /// For each step, whether it is outside the hours that may be played. Empty if none is.
     off_hours: Vec<bool>,
+    horizon: Horizon,
+    /// Whether the deadline or the hours begin or end within some step.
+    has_partial_steps: bool,
     notes: Vec<Message>,
 }
 
 impl Timeline {
     fn new(steps: Vec<u32>, labels: Labels, notes: impl IntoIterator<Item = Message>) -> Self {
-        Self { steps, labels, off_hours: Vec::new(), notes: notes.into_iter().collect() }
+        let notes = notes.into_iter().collect();
+        Self { steps, labels, off_hours: Vec::new(), horizon: Horizon::default(), has_partial_steps: false, notes }
     }
 
     pub(super) fn of(records: &mut Records, options: &Options) -> Result<Self> {
@@ -90,7 +94,9 @@ pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     let rewards = (!records.headings.is_empty()).then(|| format!("rewards from {}", listing(headings, "and")));
     table.form = [Vec::from_iter(formats).join(" and ")].into_iter().chain(records.form).chain(rewards).collect();
     table.may_be_quantities = records.are_named && options.place.is_none();
-    table.hours = options.hours.as_deref().map(bounds::hours).transpose()?;
+    table.horizon = timeline.horizon;
+    table.shared_options = options.shared();
     (table.labels, table.notes) = (timeline.labels, [records.notes, timeline.notes].concat());
-    Ok(Table { headings: records.headings, doubt: records.doubt, ..table })
+    let table = Table { headings: records.headings, doubt: records.doubt, ..table };
+    Ok(if timeline.has_partial_steps { table.cut_to_horizon() } else { table })
 }

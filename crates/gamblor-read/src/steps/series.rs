@@ -1,8 +1,9 @@
 //! Steps that are times: spread, gathered, cut to a range, sorted, and with their gaps closed.
 
-use gamblor_table::labels::{Extent, Spacing, Times, Zone};
+use gamblor_table::Horizon;
+use gamblor_table::labels::{Coverage, Extent, Hours, Spacing, Times, Zone};
 
-use super::bounds::{self, TimeBounds};
+use super::bounds::{self, LabelFacts, TimeBounds};
 use super::grid::StepGrid;
 use super::sequence::{beyond_the_end, none_within};
 use super::{Timeline, gaps, ranked, renumber, spread, turn};
@@ -19,7 +20,11 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
         turn::pass_midnight(records);
     }
     let first = records.keys.iter().copied().min().unwrap_or(0);
-    let mut bounds = TimeBounds::new(options, zone.as_ref(), order, first, dateless)?;
+    let [named, _] = options.zones()?;
+    let horizon = bounds::horizon(options, zone.as_ref().or(named.as_ref().filter(|_| !dateless)))?;
+    let facts = LabelFacts { are_instants: zone.is_some(), order, first, is_dateless: dateless };
+    let mut bounds = TimeBounds::new(options, &facts, &horizon)?;
+    let is_start_chosen = bounds.from.max(bounds.at).is_some_and(|start| start >= first);
     refuse_skipped(records, &bounds, options)?;
     let every = bounds::every(options)?;
     let grid =
@@ -49,10 +54,13 @@ pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timel
         return Err(none_within(options, &whole.count().checked_sub(1).map_or("there are none".to_owned(), reach)));
     }
     series.close_gaps(records, options)?;
-    bounds.at.inspect(|&at| series.begin_at(at, zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now)));
-    let off_hours = options.hours.as_ref().map(|hours| bounds::off_hours(hours, &series.times));
-    let off_hours = off_hours.transpose().in_option("hours")?.unwrap_or_default();
-    Ok(Timeline { steps: series.steps, labels: series.times.into(), off_hours, notes: series.notes })
+    bounds.at.inspect(|&at| {
+        series.begin_at(at, horizon.zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now))
+    });
+    let deadline_beyond = bounds.deadline().filter(|&deadline| reaches_end && deadline > series.times.extent().end);
+    let is_end_chosen = bounds.deadline().is_some() && deadline_beyond.is_none();
+    let TimeBounds { at, until, .. } = bounds;
+    Ok(series.timeline(Horizon { at, until, is_start_chosen, is_end_chosen, deadline_beyond, ..horizon }))
 }
 
 /// A row for the hour that clocks skip is passed over only if it is empty.
@@ -87,19 +95,27 @@ impl TimedSteps {
         self.times = times;
     }
 
-    /// Drops the steps that end too late. False if none is left, or all that are have ended.
+    /// The steps that lie partly within the horizon are kept open here, as finer steps could use those parts.
+    fn timeline(self, horizon: Horizon) -> Timeline {
+        let coverage = if horizon.hours.is_empty() { Vec::new() } else { Hours::coverage(&horizon.hours, &self.times) };
+        let ends_late = horizon.until.is_some_and(|until| self.times.extent().end > until);
+        Timeline {
+            has_partial_steps: ends_late || coverage.contains(&Coverage::Part),
+            off_hours: coverage.iter().map(|&covered| covered == Coverage::Nothing).collect(),
+            horizon,
+            ..Timeline::new(self.steps, self.times.into(), self.notes)
+        }
+    }
+
+    /// Notes a bound that lies beyond the steps. False if there are none, or no time is left in them.
     fn end_by(&mut self, bounds: &TimeBounds, reaches_end: bool) -> bool {
         let Some(last) = self.times.count().checked_sub(1) else { return false };
-        let (begin, end) = (self.times.begin(last), self.times.end(last));
+        let begin = self.times.begin(last);
+        let end = self.times.end(last);
         let beyond = [("until", bounds.until > Some(end)), ("to", bounds.to >= Some(end.max(begin + 1)))];
         let beyond = beyond.iter().filter(|(_, is_beyond)| *is_beyond && reaches_end);
         self.notes.extend(beyond.map(|(option, _)| beyond_the_end(option, &self.times.spell(end))));
-        let ends_in_time = |&step: &usize| bounds.until.is_none_or(|until| self.times.end(step) <= until);
-        let Some(last) = (0..=last).rfind(ends_in_time) else { return false };
-        if last + 1 < self.times.count() {
-            self.renumber(self.times.part(0..last + 1), Some);
-        }
-        Some(self.times.end(last)) > bounds.at
+        Some(bounds.until.map_or(end, |until| until.min(end))) > bounds.at
     }
 
     fn close_gaps(&mut self, records: &Records, options: &Options) -> Result<()> {

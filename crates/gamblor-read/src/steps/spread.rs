@@ -1,6 +1,6 @@
 //! A value holds over its interval, so its record is copied to each further step that lies within that.
 
-use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
+use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, greatest_divisor};
 use gamblor_table::labels::{Spacing, Times, Zone};
 
 use super::bounds::TimeBounds;
@@ -99,8 +99,4 @@ fn finer_step(records: &Records, ends: &[(u32, i64, bool)], all: &Times, grid: &
     let gaps = (1..all.count()).map(|step| all.begin(step) - all.begin(step - 1));
     let step = lengths.filter(|&length| length > apart || is_few || are_short).chain(gaps).fold(0, greatest_divisor);
     (step != apart && (step >= 5 * MINUTE || (all.count() == 1 && step > 0))).then_some(step)
-}
-
-fn greatest_divisor(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { greatest_divisor(b, a % b) }
 }

@@ -4,6 +4,7 @@ mod arrays;
 mod columns;
 mod containers;
 mod edges;
+mod horizon;
 mod intervals;
 mod labels;
 mod layouts;

@@ -144,7 +144,6 @@ fn steps_are_chosen_by_their_times() {
     gives(Options::new().to("2023"), "2023-12-31|2024-01-01", "A | 2023-12-31: 1");
     gives(Options::new().from("2025-01-01"), MORNING, "!they run from 2024-05-06T05:00 to 2024-05-06T08:00");
     gives(Options::new().from("noon"), MORNING, "!--from: \"noon\" is not a date or a time");
-    gives(Options::new().hours("9..17"), "2024-05-06|2024-05-07", "!no step lies within 9..17, as each lasts 1d");
     gives(Options::new().hours("9..17"), "1|2", "!--hours needs steps that are times");
     let one = read(&Options::new().from("2024-05-06 08:00"), series(MORNING)).unwrap();
     assert_eq!(one.labels().until(Step(0)).unwrap(), "2024-05-06T09:00");
@@ -178,10 +177,10 @@ fn a_bound_beyond_the_end_is_noted() {
 fn a_table_remembers_its_hours_and_headings() {
     let file = "time,zone,price [€/MWh]\n2024-05-06 05:00,A,1\n2024-05-06 06:00,A,2\n";
     let table = read(&Options::new().hours("05:00..24:00"), file).unwrap();
-    assert_eq!(table.hours, Some((5 * 3_600_000_000, 24 * 3_600_000_000)));
+    assert_eq!(table.horizon.hours, ["05:00..24:00".parse().unwrap()]);
     assert_eq!(table.headings(), ["price [€/MWh]"]);
     let table = read(&Options::new(), series(MORNING)).unwrap();
-    assert_eq!((table.hours, table.headings()), (None, vec!["A".to_owned()]));
+    assert_eq!((table.horizon.hours.len(), table.headings()), (0, vec!["A".to_owned()]));
 }
 
 #[test]

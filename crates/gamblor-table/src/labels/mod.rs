@@ -1,17 +1,21 @@
 //! What a table's steps are called, and when they are.
 
 pub mod calendar;
+mod hours;
 mod spacing;
 mod spelling;
 mod times;
+mod typed;
 mod zone;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use hours::{Coverage, Hours, merged};
 pub use spacing::Spacing;
 pub use spelling::{Extent, Spelt, Tag, is_calendar_word};
 pub use times::Times;
+pub use typed::TypedTime;
 pub use zone::Zone;
 
 use crate::names::fold;

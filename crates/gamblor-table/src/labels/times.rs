@@ -118,6 +118,16 @@ impl Times {
         }
     }
 
+    /// From when the first step begins until the last ends.
+    pub fn extent(&self) -> Range<i64> {
+        self.begin(0)..self.end(self.count() - 1)
+    }
+
+    /// How the file spells its dates.
+    pub fn date_order(&self) -> Option<DateOrder> {
+        self.order
+    }
+
     pub fn wall(&self, tick: i64) -> i64 {
         self.zone.as_ref().map_or(tick, |zone| zone.wall(tick))
     }
@@ -171,7 +181,7 @@ impl Times {
     }
 
     /// The first step that begins at or after a tick.
-    fn first_from(&self, tick: i64) -> usize {
+    pub fn first_from(&self, tick: i64) -> usize {
         if let Ticks::Regular { first, spacing: Spacing::Fixed(length), count } = self.ticks {
             return (tick.saturating_sub(first).max(0) as u64).div_ceil(length as u64).min(count as u64) as usize;
         }

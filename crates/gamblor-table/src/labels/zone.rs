@@ -58,6 +58,19 @@ impl Zone {
         Self::Named(current.unwrap_or(zone))
     }
 
+    /// Its name in the database of zones, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Named(zone) = self { zone.iana_name() } else { None }
+    }
+
+    /// Whether its clocks always show UTC.
+    pub fn is_utc(&self) -> bool {
+        match self {
+            Self::Named(_) => self.offset(0) == 0 && self.next_change(0) == i64::MAX,
+            Self::Stated(changes) => changes.iter().all(|&(_, offset)| offset == 0),
+        }
+    }
+
     pub fn offset(&self, instant: i64) -> i64 {
         match self {
             Self::Named(zone) => {

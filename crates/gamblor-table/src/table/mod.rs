@@ -3,8 +3,10 @@
 mod cursor;
 mod padded;
 mod reader;
+mod resampled;
 mod scaled;
 mod source;
+mod timing;
 
 use std::fmt;
 use std::ops::Range;
@@ -16,7 +18,7 @@ pub use source::Stored;
 pub use source::{CellType, Cells, Format, Source};
 
 use crate::number::MOST_DECIMALS;
-use crate::{Edges, Error, ErrorKind, Labels, Message, Number, Place, Places, Result, Step};
+use crate::{Edges, Error, ErrorKind, Horizon, Labels, Message, Number, Place, Places, Result, Step};
 
 /// The most steps, and the most places, that a table may have.
 pub const LONGEST_SIDE: usize = 2_000_000_000;
@@ -54,9 +56,12 @@ pub struct Table {
     pub infinities: [Option<String>; 2],
     #[doc(hidden)]
     pub notes: Vec<Message>,
-    /// The ticks after midnight at which the reading option `hours` begins and ends, if it was given.
-    #[doc(hidden)]
-    pub hours: Option<(i64, i64)>,
+    /// The time that the user has asked to plan.
+    pub horizon: Horizon,
+    /// The cells before the steps that lie only partly within the horizon were closed or dropped, if any were.
+    pub uncut: Option<Arc<Table>>,
+    /// The reading options, by name, that may also settle a doubt about the file of a series that goes with this table.
+    pub shared_options: Vec<(&'static str, String)>,
     /// The headings of the columns of rewards, where those are not the names of the places: one for all places, or
     /// one for each.
     #[doc(hidden)]
@@ -133,7 +138,9 @@ impl Table {
             doubt: None,
             infinities: [None, None],
             notes: vec![],
-            hours: None,
+            horizon: Horizon::default(),
+            uncut: None,
+            shared_options: vec![],
             headings: vec![],
         })
     }
@@ -161,7 +168,7 @@ impl Table {
         if labels.count() != self.steps() {
             return Err(Error::input(format!("{} labels were given for {} steps", labels.count(), self.steps())));
         }
-        Ok(Self { labels, ..self })
+        Ok(Self { labels, uncut: None, ..self })
     }
 
     /// How many steps there are.
@@ -238,19 +245,22 @@ impl Table {
     /// This table with each place's rewards multiplied by 10 to the power that is given for it.
     pub fn scaled(&self, exponents: &[i32]) -> Self {
         let source = scaled::Scaled::new(self.source.clone(), exponents);
-        Self { format: source.format(), source: Arc::new(source), ..self.clone() }
+        let uncut = self.uncut.as_ref().map(|uncut| Arc::new(uncut.scaled(exponents)));
+        Self { format: source.format(), source: Arc::new(source), uncut, ..self.clone() }
     }
 
     /// This table with more places, closed on every step.
     #[doc(hidden)]
     pub fn with_closed_places(&self, names: Vec<String>) -> Result<Self> {
         let source = padded::Padded { table: self.clone(), extra: names.len() };
+        let uncut = self.uncut.as_ref().map(|uncut| uncut.with_closed_places(names.clone())).transpose()?;
         let places = self.places.extended(names)?;
         Ok(Self {
             format: source.format(),
             source: Arc::new(source),
             places,
             headings: self.headings(),
+            uncut: uncut.map(Arc::new),
             ..self.clone()
         })
     }

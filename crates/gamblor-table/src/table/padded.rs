@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CellType, Cells, Format, Source, Table};
+use super::{Cells, Format, Source, Table};
 use crate::Result;
 
 pub(super) struct Padded {
@@ -19,15 +19,8 @@ impl Padded {
 }
 
 impl Source for Padded {
-    /// A type whose least value may be a reward is widened, to make room for the mark of a closed cell.
     fn format(&self) -> Format {
-        let format = self.table.format;
-        let cell_type = match format.cell_type {
-            CellType::I32 if !format.marks_closed => CellType::I64,
-            CellType::I64 if !format.marks_closed => CellType::I128,
-            same => same,
-        };
-        Format { cell_type, ..format }.least_is_closed()
+        self.table.format.with_room_to_close()
     }
 
     fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {

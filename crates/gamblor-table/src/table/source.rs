@@ -90,6 +90,16 @@ impl Format {
     pub fn least_is_closed(self) -> Self {
         Self { marks_closed: true, ..self }
     }
+
+    /// A format that holds these cells and closed ones. A type whose least value may be a reward is widened.
+    pub(super) fn with_room_to_close(self) -> Self {
+        let cell_type = match self.cell_type {
+            CellType::I32 if !self.marks_closed => CellType::I64,
+            CellType::I64 if !self.marks_closed => CellType::I128,
+            same => same,
+        };
+        Self { cell_type, ..self }.least_is_closed()
+    }
 }
 
 impl Cells<'_> {

@@ -144,7 +144,7 @@ fn reason(problem: &Problem, terms: &Terms, blocking: &[Stated]) -> Message {
             _ => format!("{rules} cannot hold together in {all_steps}, though any {} of them can", blocking.len() - 1),
         };
         let Some(period) = period else { return format!("no plan is legal: {why}") };
-        let way_out = match problem.rules.skips_short {
+        let way_out = match problem.rules.short == Some(crate::Short::Skip) {
             true => format!("{} passes over only the periods with too few open steps", shell.setting("short", "skip")),
             false => format!("{} passes over a period with too few open steps", shell.setting("short", "skip")),
         };

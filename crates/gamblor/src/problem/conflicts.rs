@@ -1,6 +1,6 @@
 //! Options that cannot go together, whatever the table.
 
-use crate::{Error, Limit, Profile, Result, Rules};
+use crate::{Error, Limit, Profile, Result, Rules, Short};
 
 pub(super) fn refuse(rules: &Rules) -> Result<()> {
     let (profile, energy, power) = (rules.profile.is_some(), rules.energy.is_some(), rules.power.is_some());
@@ -23,7 +23,7 @@ pub(super) fn refuse(rules: &Rules) -> Result<()> {
     let needs = [
         (energy && !power, "energy", "power", "to know how many steps it takes"),
         (rules.unit.is_some() && !power && !has_powers, "unit", "power", "to multiply the table's numbers by"),
-        (rules.skips_short && rules.per.is_none(), "short", "per", "to have periods to pass over"),
+        (rules.short == Some(Short::Skip) && rules.per.is_none(), "short", "per", "to have periods to pass over"),
     ];
     match needs.into_iter().find(|need| need.0) {
         Some((_, one, other, why)) => {

@@ -76,6 +76,8 @@ impl Problem {
         for ambiguity in &network.ambiguities {
             on_ambiguity(ambiguity.clone(), &mut notes)?;
         }
+        table.require_open_step()?;
+        rules.require_zones(&table)?;
         let terms = Terms::new(rules, &table)?;
         if let Some(location) = &table.infinities[usize::from(!terms.minimize)] {
             return Err(Error::input("the reward is infinite, and would always be chosen").at(location));

@@ -56,9 +56,8 @@ fn loses_steps(per: Per, table: &Table) -> [bool; 2] {
     let began = boundaries.take_while(|&boundary| boundary <= start).last().unwrap_or(start);
     let step = (times.end(0) - times.begin(0)).max(1);
     let meets_hours = |from: i64, until: i64| {
-        let (opens, closes) = table.hours.unwrap_or((0, DAY));
-        let (into, open) = ((from - opens).rem_euclid(DAY), (closes - opens - 1).rem_euclid(DAY) + 1);
-        from < until && (open == DAY || into + step <= open || from + DAY - into < until)
+        let tick = |wall: i64| times.zone().map_or(wall, |zone| zone.instants(wall)[0]);
+        table.has_open_hours(tick(from)..tick(until))
     };
     let first_lost = start - (start - began) / step * step;
     [meets_hours(first_lost, start), meets_hours(end, next(times.wall(times.begin(last))))]

@@ -64,7 +64,7 @@ pub(crate) fn next_boundary(per: Per, table: &Table) -> impl Fn(i64) -> i64 {
         Per::Every(_) => None,
     };
     let time = stated.map(|time| (time.as_micros() % DAY as u128) as i64);
-    let time = time.or(table.hours.map(|(from, _)| from % DAY)).unwrap_or(0);
+    let time = time.or(table.horizon.hours.first().map(|hours| hours.begins())).unwrap_or(0);
     move |wall| {
         let today = midnight(wall - time);
         time + match per {

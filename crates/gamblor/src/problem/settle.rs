@@ -69,9 +69,30 @@ pub(super) fn step(name: &StepName, table: &Table) -> Result<Step> {
     }
 }
 
+/// The least and the most, each where it is given, or `None` for all steps.
+fn ends(limit: Limit) -> Option<(Option<Span>, Option<Span>)> {
+    match limit {
+        Limit::Single(span) => Some((Some(span), Some(span))),
+        Limit::Between(least, most) => Some((least, most)),
+        Limit::All => None,
+    }
+}
+
+/// The shortest and the longest rest, each where it is stated. A single number is the shortest.
+pub(super) fn rests(limit: Option<Limit>) -> Result<(Option<Span>, Option<Span>)> {
+    match limit {
+        None => Ok((None, None)),
+        Some(Limit::Single(shortest)) => Ok((Some(shortest), None)),
+        Some(Limit::Between(shortest, longest)) => Ok((shortest, longest)),
+        Some(Limit::All) => {
+            Err(Error::worded(|shell| format!("{} is no rest; try 2, 2h..6h or ..6", shell.setting("rest", "all"))))
+        }
+    }
+}
+
 pub(super) fn bounds(limit: Limit, table: &Table) -> Result<Bounds> {
     let steps = |span: Span| at_least_one(span.steps(&table.labels)?);
-    let Some((least, most)) = limit.ends() else { return ordered(table.steps(), table.steps()) };
+    let Some((least, most)) = ends(limit) else { return ordered(table.steps(), table.steps()) };
     ordered(least.map_or(Ok(0), steps)?, most.map_or(Ok(usize::MAX), steps)?)
 }
 
@@ -97,7 +118,7 @@ pub(super) fn elapsed(span: Span, table: &Table) -> Result<usize> {
 pub(super) fn window_bounds(limit: Limit) -> Result<Bounds> {
     let not_a_count = || Error::input(format!("\"{limit}\" is no number of windows; try 3, 2..5 or any"));
     let count = |span| if let Span::Steps(count) = span { Ok(count) } else { Err(not_a_count()) };
-    let (least, most) = limit.ends().ok_or_else(not_a_count)?;
+    let (least, most) = ends(limit).ok_or_else(not_a_count)?;
     let least = least.filter(|_| !matches!(limit, Limit::Single(_)));
     ordered(least.map_or(Ok(0), count)?, most.map_or(Ok(usize::MAX), count)?)
 }

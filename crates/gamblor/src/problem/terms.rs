@@ -7,11 +7,11 @@ use super::conflicts;
 use super::open::OpenSteps;
 use super::periods::{Cut, Period, replanned};
 use super::settle::{
-    Bounds, at_least_one, bounds, cost, elapsed, finite, naming, ordered, place, places, quota_bounds, settle, sorted,
-    step, window_bounds,
+    Bounds, at_least_one, bounds, cost, elapsed, finite, naming, ordered, place, places, quota_bounds, rests, settle,
+    sorted, step, window_bounds,
 };
 use super::weights::{EnergyMeter, SettledLoad, Weights};
-use crate::{Number, Place, Resources, Result, Rules, Span, Step, Table};
+use crate::{Number, Place, Prefer, Resources, Result, Rules, Short, Span, Step, Table};
 
 /// What came before the first step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,9 +73,10 @@ impl Terms {
         let length = settle("length", rules.length, of_profile, |limit| bounds(limit, table))?;
         let of_energy = load.quota.map_or(Bounds::ANY, Bounds::exactly);
         let quota = settle("quota", rules.quota, of_energy, |limit| quota_bounds(limit, table))?;
-        let rest = naming("rest", rules.rest.map(steps).transpose())?;
+        let (shortest_rest, longest_rest) = rests(rules.rest)?;
+        let rest = naming("rest", shortest_rest.map(steps).transpose())?;
         let longest_rest =
-            settle("rest", rules.longest_rest, usize::MAX, |span| Ok(ordered(rest.unwrap_or(0), steps(span)?)?.most))?;
+            settle("rest", longest_rest, usize::MAX, |span| Ok(ordered(rest.unwrap_or(0), steps(span)?)?.most))?;
         let rested = settle("rested", rules.rested, 0, |span| at_least_one(elapsed(span, table)?))?;
         let before = match settle("running", rules.running, 0, |span| elapsed(span, table))? {
             0 if rested == 0 => Before::Nothing,
@@ -88,7 +89,9 @@ impl Terms {
             end: if rules.end.is_empty() { None } else { naming("end", places(&rules.end, table))? },
             pins: sorted(naming("pin", pins.collect())?),
             periods: cut.periods,
-            least_open: rules.per.map(|_| if rules.skips_short { quota.least.max(length.least).max(1) } else { 1 }),
+            least_open: rules
+                .per
+                .map(|_| if rules.short == Some(Short::Skip) { quota.least.max(length.least).max(1) } else { 1 }),
             length,
             quota,
             windows: settle("windows", rules.windows, default_windows, window_bounds)?,
@@ -97,7 +100,7 @@ impl Terms {
             before,
             weights: load.weights,
             meter: load.meter,
-            prefers_late: rules.prefers_late,
+            prefers_late: rules.prefer == Some(Prefer::Late),
             window_cost: settle("window-cost", rules.window_cost, Number::ZERO, cost)?,
             step_cost: settle("step-cost", rules.step_cost, Number::ZERO, finite)?,
             move_cost: settle("move-cost", rules.move_cost, Number::ZERO, cost)?,

@@ -1,6 +1,7 @@
 //! From profiles, powers and energies to how many times a played cell counts.
 
 use gamblor_table::labels::Spacing;
+use gamblor_table::units::Rate;
 
 use super::settle::naming;
 use crate::{Error, Number, Profile, Result, Rules, Table, Unit};
@@ -49,7 +50,7 @@ impl SettledLoad {
         let meter = EnergyMeter::new(rules, table, option)?;
         // Dividing last keeps 3 kW for a third of an hour exact.
         let weight = |joules: Number| joules.over(meter.per.watt_hours().times(3600.into()));
-        let (weights, quota) = match (shape, rules.energy) {
+        let (weights, quota) = match (shape, rules.energy.and_then(|range| range.most())) {
             (Some(shape), _) => {
                 (Weights::ByPosition(shape.iter().map(|share| weight(share.times(joules_a_step))).collect()), None)
             }
@@ -68,10 +69,11 @@ impl SettledLoad {
 impl EnergyMeter {
     fn new(rules: &Rules, table: &Table, option: &str) -> Result<Self> {
         let headings = table.headings();
-        let shown: Vec<_> = headings.iter().map(|heading| Unit::of_heading(heading)).collect();
-        let first = shown.first().copied().flatten();
-        let odd = shown.iter().position(|each| each.map(|(_, per)| per) != first.map(|(_, per)| per));
-        let per = rules.unit.or(first.filter(|_| odd.is_none()).map(|(_, per)| per)).ok_or_else(|| {
+        let shown: Vec<_> = headings.iter().map(|heading| Rate::of_heading(heading)).collect();
+        let first = shown.first().cloned().flatten();
+        let odd =
+            shown.iter().position(|each| each.as_ref().map(|rate| rate.per) != first.as_ref().map(|rate| rate.per));
+        let per = rules.unit.or(first.as_ref().filter(|_| odd.is_none()).map(|rate| rate.per)).ok_or_else(|| {
             let why = match odd {
                 Some(odd) => format!("the headings \"{}\" and \"{}\" differ on it", headings[0], headings[odd]),
                 None => "no heading shows it".to_owned(),
@@ -81,8 +83,7 @@ impl EnergyMeter {
                 format!("{option} needs to know what the table's numbers are per, and {why}; give {unit}, MWh or Wh")
             })
         })?;
-        let is_agreed = |what: &&str| !what.is_empty() && shown.iter().all(|each| each.unzip().0 == Some(what));
-        Ok(Self { per, currency: first.unzip().0.filter(is_agreed).map(str::to_owned) })
+        Ok(Self { per, currency: first.and_then(|rate| rate.what).map(|what| what.to_string()) })
     }
 }
 
@@ -91,6 +92,7 @@ fn numbers(profile: &Profile) -> Result<Vec<Number>> {
     match profile {
         _ if profile.steps() == 0 => Err(Error::input("it must have at least one weight")),
         Profile::Weights(weights) => weights.iter().map(|&each| not_negative(Number::ONE.times(each), each)).collect(),
+        Profile::Timed(_) => Err(Error::input("it takes no durations")),
         Profile::Powers(powers) => powers.iter().map(|power| not_negative(power.watts(), power)).collect(),
     }
 }

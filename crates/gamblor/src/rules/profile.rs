@@ -2,27 +2,32 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
-use super::Power;
-use crate::{Error, Number, Result};
+use super::units::Power;
+use crate::{Error, Number, Result, Span};
 
-/// A weight, or else a power, for each step of a window.
+/// What a load draws as a window goes on, or a plain weight for each of the window's steps.
 ///
-/// Made from an array or a vector of numbers, or parsed from `3,1,0.5` or `2kW,500W`.
+/// Made from an array or a vector of weights, or parsed from `3,1,0.5`, `2kW,500W` or `2kW:20m,200W:1h`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Profile {
     /// How many times each step counts its reward.
     Weights(Vec<Number>),
-    /// What each step draws.
+    /// What each step draws. The steps must be hours.
     Powers(Vec<Power>),
+    /// Each power, and how long it is drawn.
+    Timed(Vec<(Power, Duration)>),
 }
 
 impl Profile {
+    /// How many weights or powers it lists.
     pub(crate) fn steps(&self) -> usize {
         match self {
             Self::Weights(weights) => weights.len(),
             Self::Powers(powers) => powers.len(),
+            Self::Timed(phases) => phases.len(),
         }
     }
 }
@@ -43,16 +48,32 @@ impl FromStr for Profile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if !text.split(',').any(|item| item.trim_end().ends_with(char::is_alphabetic)) {
-            return text.split(',').map(str::parse).collect::<Result<_>>().map(Self::Weights);
+        let items = text.split(',');
+        if text.contains(':') {
+            items.map(phase).collect::<Result<_>>().map(Self::Timed)
+        } else if items.clone().any(|item| item.trim_end().ends_with(char::is_alphabetic)) {
+            items.map(power).collect::<Result<_>>().map(Self::Powers)
+        } else {
+            items.map(str::parse).collect::<Result<_>>().map(Self::Weights)
         }
-        let power = |item: &str| match item.parse::<Number>() {
-            // Nothing is the same in every unit.
-            Ok(number) if number == Number::ZERO => Ok(Power::kilowatts(0)),
-            Ok(number) => Err(Error::input(format!("{number} has no unit; give all powers, or all plain weights"))),
-            Err(_) => item.parse(),
-        };
-        text.split(',').map(power).collect::<Result<_>>().map(Self::Powers)
+    }
+}
+
+fn power(item: &str) -> Result<Power> {
+    match item.parse::<Number>() {
+        // Nothing is the same in every unit.
+        Ok(number) if number == Number::ZERO => Ok(Power::kilowatts(0)),
+        Ok(number) => Err(Error::input(format!("{number} has no unit; give all powers, or all plain weights"))),
+        Err(_) => item.parse(),
+    }
+}
+
+fn phase(item: &str) -> Result<(Power, Duration)> {
+    let wrong = || Error::input(format!("\"{}\" is not a power with its duration, such as 2kW:20m", item.trim()));
+    let (drawn, duration) = item.split_once(':').ok_or_else(wrong)?;
+    match duration.parse() {
+        Ok(Span::Time(duration)) if !duration.is_zero() => Ok((power(drawn)?, duration)),
+        _ => Err(wrong()),
     }
 }
 
@@ -61,6 +82,9 @@ impl fmt::Display for Profile {
         let items: Vec<String> = match self {
             Self::Weights(weights) => weights.iter().map(Number::to_string).collect(),
             Self::Powers(powers) => powers.iter().map(Power::to_string).collect(),
+            Self::Timed(phases) => {
+                phases.iter().map(|&(power, time)| format!("{power}:{}", Span::Time(time))).collect()
+            }
         };
         f.write_str(&items.join(","))
     }
@@ -71,10 +95,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_profile_is_all_weights_or_all_powers() {
+    fn a_profile_is_all_weights_or_all_powers_or_all_timed() {
         assert_eq!("3, 1,0.5".parse::<Profile>().unwrap(), [3.0, 1.0, 0.5].into());
         assert_eq!("2kW, 0 ,500 W".parse::<Profile>().unwrap().to_string(), "2kW,0kW,500W");
-        for text in ["", "1,,2", "2kW,1", "2kWh", "a,b"] {
+        assert_eq!("2kW:20m, 0:1.5h".parse::<Profile>().unwrap().to_string(), "2kW:20m,0kW:90m");
+        for text in ["", "1,,2", "2kW,1", "2kWh", "a,b", "2kW:20m,1kW", "2kW:3", "2:20m", "2kW:0m"] {
             assert!(text.parse::<Profile>().is_err(), "{text}");
         }
     }

@@ -1,7 +1,10 @@
-//! Power and energy. Nothing past the problem's terms knows a unit: there they are plain weights.
+//! Power, energy and percentages, as options state them.
 
 use std::fmt;
+use std::ops::{RangeFrom, RangeInclusive, RangeToInclusive};
 use std::str::FromStr;
+
+use gamblor_table::units::Unit;
 
 use crate::{Error, Number, Result};
 
@@ -11,25 +14,6 @@ pub struct Power {
     pub(crate) amount: Number,
     /// What one of the amount draws in an hour.
     pub(crate) unit: Unit,
-}
-
-/// What a job needs. Made from kilowatt hours, or parsed from `500Wh`, `30kWh` or `1.5MWh`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Energy {
-    pub(crate) amount: Number,
-    pub(crate) unit: Unit,
-}
-
-/// The energy that a table's numbers are per. Parsed from `Wh`, `kWh` or `MWh`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Unit {
-    /// `Wh`.
-    WattHour,
-    /// `kWh`.
-    KilowattHour,
-    /// `MWh`.
-    MegawattHour,
 }
 
 impl Power {
@@ -43,6 +27,29 @@ impl Power {
     }
 }
 
+impl FromStr for Power {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let wrong = || Error::input(format!("\"{}\" is not a power in W, kW or MW, such as 7.4kW", text.trim()));
+        let (amount, unit) = measure(text, Unit::of_power).ok_or_else(wrong)?;
+        Ok(Self { amount, unit })
+    }
+}
+
+impl fmt::Display for Power {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}W", self.amount, self.unit.prefix())
+    }
+}
+
+/// An amount of energy. Made from kilowatt hours, or parsed from `500Wh`, `30kWh` or `1.5MWh`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Energy {
+    pub(crate) amount: Number,
+    pub(crate) unit: Unit,
+}
+
 impl Energy {
     /// This many kWh.
     pub fn kilowatt_hours(amount: impl Into<Number>) -> Self {
@@ -54,73 +61,13 @@ impl Energy {
     }
 }
 
-impl Unit {
-    const ALL: [Self; 3] = [Self::WattHour, Self::KilowattHour, Self::MegawattHour];
-
-    pub(crate) fn watt_hours(self) -> Number {
-        1000i32.pow(self as u32).into()
-    }
-
-    fn prefix(self) -> &'static str {
-        ["", "k", "M"][self as usize]
-    }
-
-    /// The unit whose prefix comes before `base`, in either case, except that `mW` can only be a thousandth.
-    fn spelt(text: &str, base: &str) -> Option<Self> {
-        let is_it = |unit: &Self| text.eq_ignore_ascii_case(&format!("{}{base}", unit.prefix()));
-        Self::ALL.into_iter().find(is_it).filter(|_| !text.starts_with("mW"))
-    }
-
-    /// What a heading such as `Belgium [€/MWh]` says that its numbers are, and are per.
-    pub(crate) fn of_heading(heading: &str) -> Option<(&str, Self)> {
-        let slashes = ["/", " per ", "_per_"].into_iter().flat_map(|slash| heading.match_indices(slash));
-        slashes.into_iter().find_map(|(at, slash)| {
-            let per = heading[at + slash.len()..].trim_start().split(|c: char| !c.is_alphanumeric()).next()?;
-            let before = heading[..at].trim_end();
-            let what = match before.rfind(['[', '(']).filter(|&open| !before[open..].contains([']', ')'])) {
-                Some(open) => before[open + 1..].rsplit(", ").next(),
-                None => before.rsplit([' ', '_', ',']).next(),
-            };
-            Some((what?.trim(), Self::spelt(per, "Wh")?))
-        })
-    }
-}
-
-fn measure(text: &str, base: &str, what: &str, example: &str) -> Result<(Number, Unit)> {
-    let text = text.trim();
-    let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
-    amount.parse().ok().zip(Unit::spelt(unit, base)).ok_or_else(|| {
-        Error::input(format!("\"{text}\" is not {what} in {base}, k{base} or M{base}, such as {example}"))
-    })
-}
-
-impl FromStr for Power {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        measure(text, "W", "a power", "7.4kW").map(|(amount, unit)| Self { amount, unit })
-    }
-}
-
 impl FromStr for Energy {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        measure(text, "Wh", "an energy", "30kWh").map(|(amount, unit)| Self { amount, unit })
-    }
-}
-
-impl FromStr for Unit {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::spelt(text.trim(), "Wh").ok_or_else(|| Error::input(format!("\"{text}\" is not Wh, kWh or MWh")))
-    }
-}
-
-impl fmt::Display for Power {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}W", self.amount, self.unit.prefix())
+        let wrong = || Error::input(format!("\"{}\" is not an energy in Wh, kWh or MWh, such as 30kWh", text.trim()));
+        let (amount, unit) = measure(text, Unit::of_energy).ok_or_else(wrong)?;
+        Ok(Self { amount, unit })
     }
 }
 
@@ -130,9 +77,112 @@ impl fmt::Display for Energy {
     }
 }
 
-impl fmt::Display for Unit {
+/// Reads a number and the unit that follows it.
+fn measure(text: &str, read_unit: fn(&str) -> Option<Unit>) -> Option<(Number, Unit)> {
+    let text = text.trim();
+    let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    amount.parse().ok().zip(read_unit(unit))
+}
+
+/// What a job needs: one energy, or any from a least to a most.
+///
+/// Made from an [`Energy`] or a range of them, or parsed from `30kWh`, `10kWh..30kWh`, `10kWh..` or `..30kWh`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EnergyRange {
+    least: Option<Energy>,
+    most: Option<Energy>,
+}
+
+impl EnergyRange {
+    /// The least, if one is stated.
+    pub fn least(self) -> Option<Energy> {
+        self.least
+    }
+
+    /// The most, if one is stated.
+    pub fn most(self) -> Option<Energy> {
+        self.most
+    }
+}
+
+impl From<Energy> for EnergyRange {
+    fn from(energy: Energy) -> Self {
+        (energy..=energy).into()
+    }
+}
+
+impl From<RangeInclusive<Energy>> for EnergyRange {
+    fn from(range: RangeInclusive<Energy>) -> Self {
+        Self { least: Some(*range.start()), most: Some(*range.end()) }
+    }
+}
+
+impl From<RangeFrom<Energy>> for EnergyRange {
+    fn from(range: RangeFrom<Energy>) -> Self {
+        Self { least: Some(range.start), most: None }
+    }
+}
+
+impl From<RangeToInclusive<Energy>> for EnergyRange {
+    fn from(range: RangeToInclusive<Energy>) -> Self {
+        Self { least: None, most: Some(range.end) }
+    }
+}
+
+impl FromStr for EnergyRange {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((least, most)) = text.split_once("..") else { return text.parse::<Energy>().map(Self::from) };
+        let end = |text: &str| match text.trim() {
+            "" => Ok(None),
+            // Nothing is the same in every unit.
+            "0" => Ok(Some(Energy::kilowatt_hours(0))),
+            text => text.parse().map(Some),
+        };
+        Ok(Self { least: end(least)?, most: end(most.strip_prefix('=').unwrap_or(most))? })
+    }
+}
+
+impl fmt::Display for EnergyRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}Wh", self.prefix())
+        let end = |energy: Option<Energy>| energy.map(|energy| energy.to_string()).unwrap_or_default();
+        match self.least {
+            Some(only) if self.least == self.most => only.fmt(f),
+            _ => write!(f, "{}..{}", end(self.least), end(self.most)),
+        }
+    }
+}
+
+/// A percentage. Made from a number of percent, or parsed from `19%`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Percent(Number);
+
+impl Percent {
+    /// This many percent.
+    pub fn new(percent: impl Into<Number>) -> Self {
+        Self(percent.into())
+    }
+
+    /// The share of the whole: 0.19 for 19%.
+    pub fn share(self) -> Number {
+        self.0.over(100.into())
+    }
+}
+
+impl FromStr for Percent {
+    type Err = Error;
+
+    /// The sign is required, since `0.9` could mean 90% or 0.9%.
+    fn from_str(text: &str) -> Result<Self> {
+        let percent = text.trim().strip_suffix('%').and_then(|number| number.parse().ok());
+        percent.map(Self).ok_or_else(|| Error::input(format!("\"{text}\" is not a percentage such as 19% or 92.5%")))
+    }
+}
+
+impl fmt::Display for Percent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", self.0)
     }
 }
 
@@ -152,19 +202,17 @@ mod tests {
     }
 
     #[test]
-    fn a_heading_says_what_its_numbers_are_per() {
-        let (kilo, mega) = (Unit::KilowattHour, Unit::MegawattHour);
-        for (heading, expected) in [
-            ("Deutschland/Luxemburg [€/MWh] Berechnete Auflösungen", Some(("€", mega))),
-            ("Price (EUR/kWh)", Some(("EUR", kilo))),
-            ("Price (net) ct / kWh", Some(("ct", kilo))),
-            ("Intensity (g CO2/kWh)", Some(("g CO2", kilo))),
-            ("gCO2/kWh", Some(("gCO2", kilo))),
-            ("price_eur_per_mwh", Some(("eur", mega))),
-            ("Load [MWh]", None),
-            ("Capacity [€/MW]", None),
-        ] {
-            assert_eq!(Unit::of_heading(heading), expected, "{heading}");
+    fn a_range_of_energy_may_leave_out_either_end() {
+        for text in ["30kWh", "500Wh..2kWh", "2kWh..", "..8kWh"] {
+            assert_eq!(text.parse::<EnergyRange>().unwrap().to_string(), text);
         }
+        assert_eq!("0..8kWh".parse::<EnergyRange>().unwrap().least(), Some(Energy::kilowatt_hours(0)));
+        assert!("2..8kWh".parse::<EnergyRange>().is_err());
+    }
+
+    #[test]
+    fn a_percentage_needs_its_sign() {
+        assert_eq!("8.1 %".parse::<Percent>().unwrap().share().as_exact(), Some((81, 3)));
+        assert!("0.19".parse::<Percent>().is_err());
     }
 }

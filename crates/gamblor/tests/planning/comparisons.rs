@@ -75,7 +75,7 @@ fn playing_at_once_waits_through_closed_steps_and_finishes_a_running_window() {
         (&[5.0, 7.0, 1.0, 1.0], rules().profile([9, 2, 1]).running(1).window_cost(50), &[(0, 1)], 17),
         (&[5.0, 7.0, 1.0], rules().length(2..).running(4), &[], 0),
         (&[4.0, 3.0, 1.0, gap, 8.0, 2.0], rules().per(3).length(1).window_cost(1), &[(0, 0), (4, 4)], 14),
-        (&[1.0, 2.0, 3.0, 9.0, 8.0, 7.0], rules().quota(3).longest_rest(2), &[(0, 2)], 6),
+        (&[1.0, 2.0, 3.0, 9.0, 8.0, 7.0], rules().quota(3).rest(..=2), &[(0, 2)], 6),
     ];
     for (costs, rules, windows, total) in cases {
         let table = Table::from_cells(costs.to_vec(), 1).unwrap();

@@ -166,7 +166,7 @@ fn rules_that_outgrow_the_memory_are_refused_with_their_factors() {
     assert!(refusal(Edges::line(), Rules::new().quota(5_000).windows(1)).contains("by --quota (×5000);"));
     assert!(refusal(Edges::line(), Rules::new().max_moves(5_000)).contains("by --max-moves (×5001);"));
     let one_place = Table::from_cells(vec![1i32; 9_000], 1).unwrap();
-    let resting = Problem::new(&one_place, &Edges::line(), &Rules::new().longest_rest(8_000)).unwrap();
+    let resting = Problem::new(&one_place, &Edges::line(), &Rules::new().rest(..=8_000)).unwrap();
     let error = resting.with_resources(Resources::new().memory(64 << 20)).plan().unwrap_err();
     assert!(said(&error).contains("by --rest (×8000);"), "{error}");
     assert!(refusal(Edges::grid(100, 100), Rules::new().hops(500)).contains("--hops 500"));

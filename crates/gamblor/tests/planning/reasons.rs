@@ -157,7 +157,7 @@ fn a_running_window_a_quota_of_0_and_a_period_that_is_passed_over_are_named() {
         (Rules::new().length(3).running(1).quota(0), "--length 3, --quota 0 and --running 1 cannot hold together"),
         (Rules::new().windows(0).running(1), "--windows 0 and --running 1 cannot hold together"),
         (
-            Rules::new().per(Per::Every(4.into())).quota(3).skip_short().longest_rest(1),
+            Rules::new().per(Per::Every(4.into())).quota(3).short(gamblor::Short::Skip).rest(..=1),
             "periods that are passed over force",
         ),
         (
@@ -172,7 +172,7 @@ fn a_running_window_a_quota_of_0_and_a_period_that_is_passed_over_are_named() {
 
 #[test]
 fn the_default_of_one_window_is_named_where_a_longest_rest_needs_more() {
-    let (table, rules) = (Table::from_rows([[1]; 8]).unwrap(), Rules::new().length(..=2).longest_rest(1));
+    let (table, rules) = (Table::from_rows([[1]; 8]).unwrap(), Rules::new().length(..=2).rest(..=1));
     let said = reason(&Problem::new(&table, &Edges::line(), &rules).unwrap());
     assert!(said.contains("--length ..2, the default --windows 1 and --rest ..1 cannot hold together"), "{said}");
 }

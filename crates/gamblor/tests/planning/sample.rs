@@ -203,7 +203,7 @@ impl Sample {
             self.length.filter(|_| self.schedule.profile.is_none()).map(limit).into_iter().fold(rules, Rules::length);
         rules = self.quota.filter(|_| self.schedule.energy.is_none()).map(limit).into_iter().fold(rules, Rules::quota);
         rules = self.windows.map(limit).into_iter().fold(rules, Rules::windows);
-        rules = self.rest.into_iter().fold(rules, Rules::rest);
+        rules = rules.rest(limit((self.rest, self.schedule.longest_rest)));
         rules = self.max_moves.into_iter().fold(rules, Rules::max_moves);
         self.schedule.rules(if self.minimize { rules.minimize() } else { rules })
     }

@@ -41,11 +41,10 @@ impl Schedule {
         rules =
             self.kilowatts.iter().fold(rules, |rules, &kw| rules.power(Power::kilowatts(kw)).unit(Unit::KilowattHour));
         rules = self.energy.map(halves).map(Energy::kilowatt_hours).into_iter().fold(rules, Rules::energy);
-        rules = self.longest_rest.into_iter().fold(rules, Rules::longest_rest);
         rules = self.running.into_iter().fold(rules, Rules::running);
         rules = self.rested.into_iter().fold(rules, Rules::rested);
-        rules = if self.skips_short { rules.skip_short() } else { rules };
-        if self.prefers_late { rules.prefer_late() } else { rules }
+        rules = if self.skips_short { rules.short(gamblor::Short::Skip) } else { rules };
+        if self.prefers_late { rules.prefer(gamblor::Prefer::Late) } else { rules }
     }
 }
 

@@ -81,11 +81,10 @@ impl Rule for Rest {
 }
 
 pub(super) const SUSPECT: Suspect = Suspect {
-    spelling: |problem, shell| match (problem.rules.rest, problem.rules.longest_rest) {
-        (shortest, Some(longest)) => Some(
-            shell.setting("rest", format!("{}..{longest}", shortest.map(|span| span.to_string()).unwrap_or_default())),
-        ),
-        (shortest, None) => shortest.filter(|_| problem.terms.rest > Some(0)).map(|span| shell.setting("rest", span)),
+    spelling: |problem, shell| {
+        let binds =
+            problem.terms.rest > Some(0) || matches!(problem.rules.rest, Some(crate::Limit::Between(_, Some(_))));
+        problem.rules.rest.filter(|_| binds).map(|limit| shell.setting("rest", limit))
     },
     lift: |terms| (terms.rest, terms.longest_rest) = (terms.rest.filter(|&rest| rest == 0), usize::MAX),
     withdraw: None,
