@@ -67,7 +67,7 @@ def test_a_chosen_window_is_in_sight_marked_and_in_focus(visit, shifts):
     page = visit(shifts)
     page.set_viewport_size({"width": 1200, "height": 600})
     for index, window in enumerate(shifts.plan["windows"]):
-        page.click(f"#windows button >> nth={index}")
+        page.press(f"#windows button >> nth={index}", "Enter")
         assert is_on_screen(page, "#chosen")
         assert focused(page) == "map"
         assert text(page, "chosen-caption").startswith(f"Window {index + 1}: {window['from'].replace('T', ' ')} until")

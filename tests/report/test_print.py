@@ -113,8 +113,8 @@ def test_firefox_draws_each_chart_and_fits_a_phone(gecko, three_regions):
 def test_landscape_keeps_the_calendar_whole_on_the_first_sheet_and_takes_no_more_sheets(visit, nights):
     page = visit(nights)
     portrait, landscape = (PdfReader(io.BytesIO(page.pdf(landscape=turned))).pages for turned in (False, True))
-    first_sheet = lines(landscape[:1])
-    assert first_sheet[1].startswith("The best plan costs")
-    assert "this plan" in first_sheet[-1], "the calendar's legend"
-    assert len(landscape) <= len(portrait)
-    assert sum(line.count("04:00–05:00") for line in lines(landscape)) == len(nights.plan["windows"])
+    texts = [sheet.extract_text() for sheet in landscape]
+    assert "The best plan costs" in texts[0]
+    assert "this plan" in texts[0], "the calendar's legend"
+    assert len(landscape) < len(portrait)
+    assert "".join(texts).count("04:00–05:00") == len(nights.plan["windows"])

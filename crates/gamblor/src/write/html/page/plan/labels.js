@@ -12,8 +12,8 @@ import { map } from "./plans.js";
 const HALF_LINE = 7;
 
 /** How far from its dot a name may stand, at the end of a line. A played place's name may go further than others. */
-const LEADER_LENGTHS = [16];
-const PLAYED_LEADER_LENGTHS = [16, 30, 46, 64, 86, 112, 140];
+const SHORT_LEADERS = [16];
+const LONG_LEADERS = [16, 30, 46, 64, 86, 112, 140];
 
 const clash = (a, b) =>
   Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
@@ -54,7 +54,7 @@ function leaderSpots(dot, spot, radius) {
 }
 
 /** Finds room for names one at a time, each clear of the dots and of the names before it. */
-function nameFinder(canvas, dots, radius) {
+function roomFinder(canvas, dots, radius) {
   const dotSpots = dots.map(([x, y]) => ({ x, y, halfWidth: radius, halfHeight: radius }));
   const names = [];
   const leaders = [];
@@ -73,7 +73,7 @@ function nameFinder(canvas, dots, radius) {
       .filter(isFree)
       .map((spot) => ({ ...spot, leader: leaderSpots(dot, spot, radius) }))
       .filter((spot) => !crosses(spot, names));
-    return far.find((spot) => !crosses(spot, otherDots)) ?? (leaderLengths.length > 1 ? far[0] : undefined);
+    return far.find((spot) => !crosses(spot, otherDots)) ?? (leaderLengths === LONG_LEADERS ? far[0] : undefined);
   }
 
   return (dot, halfWidth, leaderLengths) => {
@@ -96,6 +96,37 @@ function drawName(pen, { text, spot, dot, isPlayed }) {
   pen.fillText(text, spot.x, spot.y);
 }
 
+/** A function that finds room for a place's name, clear of those that it was asked for before. */
+function namer(pen, height, dots, radius, played) {
+  pen.font = font(12, 650);
+  const texts = shortened(pen, map.names, Math.min(160, pen.width / 3));
+  const findRoom = roomFinder({ width: pen.width, height }, dots, radius);
+  return (place, leaderLengths) => {
+    const isPlayed = played.includes(place);
+    pen.font = font(12, isPlayed ? 650 : 400);
+    const spot = findRoom(dots[place], pen.measureText(texts[place]).width / 2 + 2, leaderLengths);
+    return { place, text: texts[place], spot, dot: dots[place], isPlayed };
+  };
+}
+
+/** The order that was last found, and the plan and width that it is for. The slider draws many times with the same. */
+let lastOrder = {};
+
+/** An early name can shut in a later one's dot. So a few orders are tried, for the most names and the shortest lines. */
+function bestOrder(pen, height, dots, radius, played) {
+  if (lastOrder.plan === view.plan && lastOrder.width === pen.width) return lastOrder.places;
+  const sweeps = [0, 1].flatMap((axis) =>
+    [1, -1].map((sign) => [...played].sort((a, b) => sign * (dots[a][axis] - dots[b][axis]))),
+  );
+  const costs = sweeps.map((places) => {
+    const nameOf = namer(pen, height, dots, radius, played);
+    const spots = places.map((place) => nameOf(place, LONG_LEADERS).spot);
+    return spots.reduce((cost, spot) => cost + (spot ? (spot.leader?.length ?? 0) : 1000), 0);
+  });
+  lastOrder = { plan: view.plan, width: pen.width, places: sweeps[costs.indexOf(Math.min(...costs))] };
+  return lastOrder.places;
+}
+
 /**
  * Names the places that the plan plays, in bold, and then the traveller's. The rest of the route is named only if all
  * of those had room, and the places that it never visits only if every place has. It gives the played places that had
@@ -103,27 +134,19 @@ function drawName(pen, { text, spot, dot, isPlayed }) {
  */
 export function nameDots(pen, height, dots, radius) {
   const runs = view.plan.runs.filter((run) => run.place !== null);
-  const played = new Set(runs.filter((run) => run.window !== null).map((run) => run.place));
+  const played = [...new Set(runs.filter((run) => run.window !== null).map((run) => run.place))];
   const here = view.plan.columns[view.column].place;
-  const important = new Set([...played, here].filter((place) => place !== null));
+  const first = new Set([...bestOrder(pen, height, dots, radius, played), here].filter((place) => place !== null));
   const visited = new Set(runs.map((run) => run.place));
+  const passed = [...visited].filter((place) => !first.has(place));
+  const unvisited = [...dots.keys()].filter((place) => !visited.has(place));
 
-  pen.font = font(12, 650);
-  const texts = shortened(pen, map.names, Math.min(160, pen.width / 3));
-  const findRoom = nameFinder({ width: pen.width, height }, dots, radius);
-  const nameOf = (place) => {
-    const isPlayed = played.has(place);
-    pen.font = font(12, isPlayed ? 650 : 400);
-    const halfWidth = pen.measureText(texts[place]).width / 2 + 2;
-    const spot = findRoom(dots[place], halfWidth, important.has(place) ? PLAYED_LEADER_LENGTHS : LEADER_LENGTHS);
-    return { place, text: texts[place], spot, dot: dots[place], isPlayed };
-  };
+  const nameOf = namer(pen, height, dots, radius, played);
   const allHaveRoom = (names) => names.every((name) => name.spot);
-
-  const names = [...important].map(nameOf);
-  if (allHaveRoom(names)) names.push(...[...visited].filter((place) => !important.has(place)).map(nameOf));
-  const unvisited = allHaveRoom(names) ? [...dots.keys()].filter((place) => !visited.has(place)).map(nameOf) : [];
-  if (allHaveRoom(unvisited)) names.push(...unvisited);
+  const names = [...first].map((place) => nameOf(place, LONG_LEADERS));
+  if (allHaveRoom(names)) names.push(...passed.map((place) => nameOf(place, SHORT_LEADERS)));
+  const others = allHaveRoom(names) ? unvisited.map((place) => nameOf(place, SHORT_LEADERS)) : [];
+  if (allHaveRoom(others)) names.push(...others);
 
   for (const name of names.filter((name) => name.spot)) drawName(pen, name);
   return names.filter((name) => name.isPlayed && !name.spot).map((name) => name.place);

@@ -25,6 +25,8 @@ export function choose(chosen, node) {
   const [from, to] = columnsOf(chosen);
   const { column, row } = cells.firstCell(Math.floor(from), Math.ceil(to));
   goTo(column, row);
+  // The box of figures tells the keyboard's user where they are. For others it would only cover their choice.
+  if (!surface.matches(":focus-visible")) change({ cell: null });
 }
 
 function showChosen() {
