@@ -29,6 +29,7 @@ pub mod read;
 mod rules;
 mod stop;
 pub mod table;
+mod tariff;
 pub mod viterbi;
 pub mod write;
 

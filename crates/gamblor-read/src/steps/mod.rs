@@ -11,6 +11,8 @@ mod turn;
 
 pub(super) use sequence::numbered_range;
 
+use std::collections::BTreeSet;
+
 use crate::records::{Records, Scale, distinct};
 use crate::wording::*;
 use crate::{Missing, Options};
@@ -79,6 +81,16 @@ fn ranked(keys: &[i64], kept: impl Fn(usize) -> bool) -> (Vec<i64>, Vec<u32>) {
     (distinct, ranks)
 }
 
+/// The steps of the last records, which are copies of others.
+fn continued_steps(steps: &[u32], copies: usize) -> Vec<u32> {
+    let (originals, copies) = steps.split_at(steps.len() - copies);
+    let mut continued = BTreeSet::from_iter(copies.iter().copied());
+    for step in originals.iter().chain([&DROPPED]) {
+        continued.remove(step);
+    }
+    continued.into_iter().collect()
+}
+
 pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Options) -> Result<Table> {
     let stands = timeline.is_plain() && records.copies.is_empty() && options.repeats.is_none();
     let is_whole = |(table, rows): &mut (Table, Vec<u32>)| table.steps() == rows.len();
@@ -94,6 +106,9 @@ pub(super) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     let rewards = (!records.headings.is_empty()).then(|| format!("rewards from {}", listing(headings, "and")));
     table.form = [Vec::from_iter(formats).join(" and ")].into_iter().chain(records.form).chain(rewards).collect();
     table.may_be_quantities = records.are_named && options.place.is_none();
+    if table.places.count() == 1 {
+        table.continued_steps = continued_steps(&timeline.steps, records.copies.len());
+    }
     table.horizon = timeline.horizon;
     table.shared_options = options.shared();
     (table.labels, table.notes) = (timeline.labels, [records.notes, timeline.notes].concat());

@@ -60,6 +60,8 @@ pub struct Table {
     pub horizon: Horizon,
     /// The cells before the steps that lie only partly within the horizon were closed or dropped, if any were.
     pub uncut: Option<Arc<Table>>,
+    /// In a table of one place, the steps that repeat a value because its interval is longer than a step. Sorted.
+    pub continued_steps: Vec<u32>,
     /// The reading options, by name, that may also settle a doubt about the file of a series that goes with this table.
     pub shared_options: Vec<(&'static str, String)>,
     /// The headings of the columns of rewards, where those are not the names of the places: one for all places, or
@@ -140,6 +142,7 @@ impl Table {
             notes: vec![],
             horizon: Horizon::default(),
             uncut: None,
+            continued_steps: vec![],
             shared_options: vec![],
             headings: vec![],
         })

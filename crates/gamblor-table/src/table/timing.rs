@@ -151,7 +151,14 @@ impl Table {
     /// This table with other steps, each of which shows a row of `cells`.
     fn showing(&self, cells: &Self, rows: Vec<Option<u32>>, times: Times) -> Self {
         let source = Resampled::new(cells.clone(), rows);
-        Self { format: source.format(), source: Arc::new(source), labels: times.into(), uncut: None, ..self.clone() }
+        Self {
+            format: source.format(),
+            source: Arc::new(source),
+            labels: times.into(),
+            uncut: None,
+            continued_steps: Vec::new(),
+            ..self.clone()
+        }
     }
 }
 

@@ -22,6 +22,7 @@ pub use options::{OptionGroup, RuleOption, Rules};
 pub use per::Per;
 pub use price::{CarbonPrice, Price};
 pub use profile::Profile;
+pub(crate) use series::SeriesValues;
 pub use series::{Fee, Series};
 pub use units::{Energy, EnergyRange, Percent, Power};
 pub(crate) use value::Naming;

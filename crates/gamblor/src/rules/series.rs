@@ -32,7 +32,7 @@ pub(crate) enum SeriesValues {
         text: String,
         folder: PathBuf,
     },
-    Table(Table),
+    Table(Box<Table>),
 }
 
 impl PartialEq for SeriesValues {
@@ -94,7 +94,7 @@ fn is_file(path: &Path) -> bool {
 
 impl From<Table> for Series {
     fn from(table: Table) -> Self {
-        Self { values: SeriesValues::Table(table), unit: None }
+        Self { values: SeriesValues::Table(Box::new(table)), unit: None }
     }
 }
 

@@ -1,0 +1,280 @@
+//! A series once its file has been read, and its values on the steps of a table.
+
+use std::path::Path;
+
+use gamblor_table::labels::calendar::MINUTE;
+use gamblor_table::labels::{Spacing, Times};
+use gamblor_table::names::{listing, quoted, without_unit};
+use gamblor_table::units::{Rate, Unit};
+
+use super::clock::{Clock, times_of};
+use super::pieces::{Aligned, Pieces, Target};
+use super::power::{self, Flow};
+use super::unit::{Converter, finite, to_grams};
+use crate::read::Options;
+use crate::rules::SeriesValues;
+use crate::{Error, Message, Number, Place, Result, Series, Shell, Table};
+
+/// A series whose file, if it has one, has been read.
+pub(crate) struct Loaded {
+    /// The option and its value. Every error and note begins with them.
+    name: Message,
+    values: Values,
+    /// The unit, if it is stated apart from any heading.
+    unit: Option<String>,
+    /// What was guessed or left out.
+    pub(crate) notes: Vec<Message>,
+}
+
+enum Values {
+    Constant(Number),
+    Timed(Box<Table>),
+}
+
+impl Series {
+    /// Its values as a table, or `None` for a constant. A file is read with these options.
+    pub(crate) fn table(&self, options: &Options) -> Result<Option<Table>> {
+        match &self.values {
+            SeriesValues::Constant(_) => Ok(None),
+            SeriesValues::Table(table) => Ok(Some(Table::clone(table))),
+            SeriesValues::File { .. } => {
+                let neither = || Error::input("it is neither a file nor an amount with its unit, such as 0.17/kWh");
+                let (path, column) = self.file_and_column().ok_or_else(neither)?;
+                read_column(&path, column, options).map(Some)
+            }
+        }
+    }
+
+    /// Reads it as the value of an option, where the user's zone is `tz`.
+    pub(crate) fn load(&self, option: &str, tz: Option<&str>) -> Result<Loaded> {
+        self.load_with(option, &tz.into_iter().fold(Options::new(), Options::tz))
+    }
+
+    /// Reads it to go with a table. If its file is refused, the table's options on spelling may settle the doubt.
+    pub(crate) fn load_beside(&self, option: &str, table: &Table) -> Result<Loaded> {
+        let plain = table.horizon.tz.iter().fold(Options::new(), Options::tz);
+        self.load_with(option, &plain).or_else(|refusal| {
+            if table.shared_options.is_empty() {
+                return Err(refusal);
+            }
+            let shared = table.shared_options.iter().try_fold(plain, |options, (name, value)| options.set(name, value));
+            self.load_with(option, &shared?)
+        })
+    }
+
+    fn load_with(&self, option: &str, options: &Options) -> Result<Loaded> {
+        let name = Message::new(|shell| shell.setting(option, self));
+        let named = |error: Error| error.within(|shell| name.text(shell).to_owned());
+        let table = self.table(options).map_err(named)?;
+        let of_note = |note: &Message| Message::new(|shell| format!("{}: {}", name.text(shell), note.text(shell)));
+        let notes = table.iter().flat_map(|table| &table.notes).map(of_note).collect();
+        let values = match (table, &self.values) {
+            (_, &SeriesValues::Constant(amount)) => Values::Constant(finite(amount).map_err(named)?),
+            (table, _) => Values::Timed(Box::new(table.expect("only a constant has no table"))),
+        };
+        Ok(Loaded { name, values, unit: self.unit.clone(), notes })
+    }
+}
+
+/// A column's name is a heading, or else a place in a long table.
+fn read_column(path: &Path, column: Option<&str>, options: &Options) -> Result<Table> {
+    let Some(column) = column else { return options.table(path) };
+    let by_heading = options.clone().value(column).table(path);
+    by_heading.or_else(|refusal| options.clone().only(column).table(path).map_err(|_| refusal))
+}
+
+impl Loaded {
+    /// The longest spacing that divides the table's steps and on which the series does not change within a step.
+    /// `None` unless those steps are evenly spaced times.
+    pub(crate) fn spacing(&self, table: &Table) -> Result<Option<i64>> {
+        let unchanged = table.spacing_at([]);
+        let Values::Timed(series) = &self.values else { return Ok(unchanged) };
+        let target = self.named(target(table.uncut.as_deref().unwrap_or(table), series))?;
+        let times = times_of(series, "its steps")?;
+        let intervals = (0..times.count()).map(|step| times.begin(step)..times.end(step)).collect();
+        let needed = table.spacing_at(Pieces { intervals, values: Vec::new(), width: 1 }.edges(&target));
+        // A log of changes has times at any second. Each step then takes the mean.
+        let is_usable = |&spacing: &i64| spacing % MINUTE == 0 || times.spacing() == Some(Spacing::Fixed(spacing));
+        Ok(needed.filter(is_usable).or(unchanged))
+    }
+
+    /// A price for each step of a table of one place, in the unit `rate`.
+    pub(crate) fn prices(&self, table: &Table, rate: &Rate) -> Result<Vec<Number>> {
+        let aligned = self.amounts(table, &mut Converter::new(rate.clone()), &vec![true; table.steps()])?;
+        Ok((0..table.steps()).map(|step| aligned.row(step)[0]).collect())
+    }
+
+    /// The mean power in kW on each step of a table of one place. It notes if the series is a meter's register.
+    pub(crate) fn kilowatts(&mut self, table: &Table) -> Result<Vec<Number>> {
+        let (aligned, is_register) = self.named(self.powers(table))?;
+        if is_register {
+            self.notes.push(Message::new(|shell| {
+                let name = self.name.text(shell);
+                format!("{name}: it never falls in a day, so it is taken for a meter's register, and its differences are used")
+            }));
+        }
+        Ok((0..table.steps()).map(|step| aligned.row(step)[0]).collect())
+    }
+
+    /// Prices in the table's unit on the steps that they apply to, and 0 on the others.
+    pub(super) fn amounts(&self, table: &Table, converter: &mut Converter, applies: &[bool]) -> Result<Aligned> {
+        self.named(self.aligned(table, applies, |heading| {
+            let rate = self.rate(heading)?.ok_or_else(|| self.lacks_unit(heading, "a price", "€/kWh"))?;
+            converter.factor(&rate)
+        }))
+    }
+
+    /// Grams for each kWh, which is also what numbers with no unit are.
+    pub(super) fn intensities(&self, table: &Table) -> Result<Aligned> {
+        self.named(self.aligned(table, &vec![true; table.steps()], |heading| match self.rate(heading)? {
+            Some(rate) => to_grams(&rate),
+            None if self.unit.is_some() => Err(self.lacks_unit(heading, "an intensity", "g/kWh")),
+            None => Ok(Number::ONE),
+        }))
+    }
+
+    /// `factor` gives what the numbers under a heading are multiplied by.
+    fn aligned(
+        &self,
+        table: &Table,
+        applies: &[bool],
+        mut factor: impl FnMut(&str) -> Result<Number>,
+    ) -> Result<Aligned> {
+        let series = match &self.values {
+            // Nothing is the same in every unit.
+            &Values::Constant(zero) if zero == Number::ZERO => return Ok(Aligned::constant(zero, applies)),
+            Values::Constant(amount) => return Ok(Aligned::constant(amount.times(factor("")?), applies)),
+            Values::Timed(series) => series,
+        };
+        let target = target(table, series)?;
+        let scaled = |column: usize| Ok((column, factor(&heading(series, column))?));
+        let columns = columns(series, table)?.into_iter().map(scaled).collect::<Result<Vec<_>>>()?;
+        pieces(series, &columns)?.align(&target, applies)
+    }
+
+    /// The powers in kW, and whether they come from a meter's register.
+    fn powers(&self, table: &Table) -> Result<(Aligned, bool)> {
+        let everywhere = vec![true; table.steps()];
+        let Values::Timed(series) = &self.values else {
+            let in_kilowatts = |heading: &str| match self.flow(heading)? {
+                Flow::Energy(_) => Err(Error::input("a constant must be a power, such as 300W")),
+                power => Ok(power.in_thousands()),
+            };
+            return Ok((self.aligned(table, &everywhere, in_kilowatts)?, false));
+        };
+        let target = target(table, series)?;
+        let column = columns(series, table)?[0];
+        let flow = self.flow(&heading(series, column))?;
+        let mut pieces = pieces(series, &[(column, flow.in_thousands())])?;
+        let is_energy = matches!(flow, Flow::Energy(_));
+        let is_register = is_energy && power::is_register(&pieces, times_of(series, "its steps")?);
+        if is_register {
+            pieces = power::differences(&pieces)?;
+        }
+        if is_energy {
+            pieces = power::mean_powers(pieces, series);
+        }
+        Ok((pieces.align(&target, &everywhere)?, is_register))
+    }
+
+    /// The unit of a price or an intensity: the one that is stated, or else the one that a heading shows.
+    fn rate(&self, heading: &str) -> Result<Option<Rate>> {
+        let shown = Rate::of_heading(heading);
+        let Some(unit) = &self.unit else { return Ok(shown) };
+        // A file's unit may be stated as `--unit` states the table's. A constant in kWh is an energy.
+        let bare = Unit::of_energy(unit).filter(|_| matches!(self.values, Values::Timed(_)));
+        let stated = Rate::of_heading(unit).or(bare.map(|per| Rate { what: None, per }));
+        let Some((stated, shown)) = stated.clone().zip(shown) else { return Ok(stated) };
+        if stated.per != shown.per || stated.what.as_ref().zip(shown.what.as_ref()).is_some_and(|(a, b)| a != b) {
+            return Err(contradiction(unit, heading));
+        }
+        Ok(Some(Rate { what: stated.what.or(shown.what), per: stated.per }))
+    }
+
+    /// The unit of a power or an energy: the one that is stated, or else the one that a heading shows.
+    fn flow(&self, heading: &str) -> Result<Flow> {
+        let shown = Flow::of_heading(heading);
+        let flow = self.unit.as_deref().map_or(shown, Flow::of_heading);
+        match (&self.unit, flow, shown) {
+            (Some(unit), Some(stated), Some(shown)) if stated != shown => Err(contradiction(unit, heading)),
+            _ => flow.ok_or_else(|| self.lacks_unit(heading, "a power or an energy", "kW")),
+        }
+    }
+
+    /// The error for a series whose unit is not that of `what` it should be.
+    fn lacks_unit(&self, heading: &str, what: &str, example: &str) -> Error {
+        let heading = quoted(heading);
+        Error::worded(|shell| match (&self.unit, &self.values, shell) {
+            (Some(unit), ..) => format!("{unit} is not the unit of {what}, such as {example}"),
+            (None, Values::Constant(amount), _) => format!("it needs its unit, as in {amount}{example}"),
+            (None, _, Shell::Python) => format!(
+                "{heading} shows no unit of {what}; put one such as [{example}] after the file's name, or in the series' name"
+            ),
+            (None, ..) => {
+                format!("{heading} shows no unit of {what}; put one such as [{example}] after the file's name")
+            }
+        })
+    }
+
+    /// Begins any error with the option and its value.
+    pub(super) fn named<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.within(|shell| self.name.text(shell).to_owned()))
+    }
+}
+
+fn contradiction(unit: &str, heading: &str) -> Error {
+    Error::input(format!("the unit {unit} contradicts the heading {}", quoted(heading)))
+}
+
+fn target<'a>(table: &'a Table, series: &'a Table) -> Result<Target<'a>> {
+    let clock = Clock::between(table, series)?;
+    Ok(Target { times: times_of(table, "the table's steps")?, at: table.horizon.at, clock })
+}
+
+fn heading(series: &Table, column: usize) -> String {
+    match &series.headings[..] {
+        [] => series.places.name(Place(column)).into_owned(),
+        [shared] => shared.clone(),
+        each => each[column].clone(),
+    }
+}
+
+/// The columns of a series that a table uses: its only one, or the one that is named like each of several places.
+fn columns(series: &Table, table: &Table) -> Result<Vec<usize>> {
+    if series.places.count() == 1 {
+        return Ok(vec![0]);
+    }
+    let several = format!("it has the columns {}", listing(series.places.names(), "and"));
+    if table.places.count() == 1 {
+        return Err(Error::input(format!("{several}; name one, as in FILE:COLUMN")));
+    }
+    let column = |place: &str| match series.places.lookup(without_unit(place).trim())? {
+        Some(column) => Ok(column.0),
+        None => Err(Error::input(format!(
+            "{several}, but none for the place {}; to use one for all places, name it as in FILE:COLUMN",
+            quoted(place)
+        ))),
+    };
+    table.places.names().map(|place| column(&place)).collect()
+}
+
+/// Some columns of a series, each multiplied by its factor. A step on which any is closed has no piece.
+fn pieces(series: &Table, columns: &[(usize, Number)]) -> Result<Pieces> {
+    let times: &Times = times_of(series, "its steps")?;
+    let cells = series.read(0..series.steps())?;
+    let mut pieces = Pieces { intervals: Vec::new(), values: Vec::new(), width: columns.len() };
+    for step in 0..series.steps() {
+        let interval = times.begin(step)..times.end(step);
+        let continues = series.continued_steps.binary_search(&(step as u32)).is_ok();
+        if let Some(last) = pieces.intervals.last_mut().filter(|last| continues && last.end == interval.start) {
+            last.end = interval.end;
+            continue;
+        }
+        let cell = |column: usize| cells.reward(step * series.places.count() + column, series.format);
+        if columns.iter().all(|&(column, _)| cell(column).is_some()) {
+            pieces.intervals.push(interval);
+            pieces.values.extend(columns.iter().filter_map(|&(column, factor)| Some(cell(column)?.times(factor))));
+        }
+    }
+    Ok(pieces)
+}

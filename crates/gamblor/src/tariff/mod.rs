@@ -1,0 +1,24 @@
+//! The price that is paid, and the series that it is made from.
+//!
+//! ```text
+//! paid   = (price + fees) × (1 + tax)
+//! choice = paid + carbon price × intensity − worth × efficiency, closed where paid is above the most
+//! ```
+//!
+//! Both are new tables, made before the planner sees them, so the planner knows nothing of fees or carbon. A series is
+//! read (`loaded.rs`), converted to the table's unit (`unit.rs`, `power.rs`) and aligned with the table's steps
+//! (`pieces.rs`). `adjusted.rs` then adds it to the cells as they are read, exactly wherever all are decimals.
+
+mod adjusted;
+mod clock;
+mod loaded;
+mod pieces;
+mod power;
+mod prices;
+#[cfg(test)]
+mod tests;
+mod unit;
+
+pub(crate) use loaded::Loaded;
+pub(crate) use prices::{Prices, Tariff};
+pub(crate) use unit::table_unit;

@@ -1,0 +1,126 @@
+//! A series as values that each hold over an interval, and its alignment with the steps of a table.
+
+use std::ops::Range;
+
+use super::clock::Clock;
+use crate::{Error, Number, Result};
+use gamblor_table::labels::Times;
+
+/// Values that each hold over an interval of ticks.
+pub(super) struct Pieces {
+    /// Sorted and apart. Time that none of them covers has no value.
+    pub(super) intervals: Vec<Range<i64>>,
+    /// `width` of them for each interval.
+    pub(super) values: Vec<Number>,
+    /// 1, or the number of places.
+    pub(super) width: usize,
+}
+
+/// A number for each step of a table: one for all places, or one for each.
+pub(super) struct Aligned {
+    /// Rows of `width` numbers. The first row is zeros.
+    pub(super) values: Vec<Number>,
+    pub(super) width: usize,
+    /// For each step, its row. Steps with one value share a row, so that it is converted only once.
+    pub(super) rows: Vec<usize>,
+}
+
+impl Aligned {
+    /// This value on each step that it applies to, and 0 on the others.
+    pub(super) fn constant(value: Number, applies: &[bool]) -> Self {
+        Self {
+            values: vec![Number::ZERO, value],
+            width: 1,
+            rows: applies.iter().map(|&applies| applies.into()).collect(),
+        }
+    }
+
+    pub(super) fn row(&self, step: usize) -> &[Number] {
+        &self.values[self.rows[step] * self.width..][..self.width]
+    }
+
+    pub(super) fn times(&self, factor: Number) -> Self {
+        let values = self.values.iter().map(|value| value.times(factor)).collect();
+        Self { values, width: self.width, rows: self.rows.clone() }
+    }
+}
+
+/// The steps of a table, as a series is aligned with them.
+pub(super) struct Target<'a> {
+    pub(super) times: &'a Times,
+    /// The present. What is before it needs no value.
+    pub(super) at: Option<i64>,
+    pub(super) clock: Clock<'a>,
+}
+
+impl Pieces {
+    /// The ticks of the table at which a value begins or ends.
+    pub(super) fn edges(&self, target: &Target) -> Vec<i64> {
+        let extent = target.times.extent();
+        let mut edges = Vec::new();
+        let mut tick = extent.start;
+        while tick < extent.end {
+            let own = target.clock.convert(tick);
+            let Some(interval) = self.intervals.get(self.first_ending_after(own)) else { break };
+            tick += if own < interval.start { interval.start } else { interval.end } - own;
+            edges.push(tick);
+        }
+        edges
+    }
+
+    /// The value on each step that it applies to, and 0 on the others. A step within which it changes has its mean.
+    pub(super) fn align(&self, target: &Target, applies: &[bool]) -> Result<Aligned> {
+        let mut values = vec![Number::ZERO; self.width];
+        let mut rows = vec![0; applies.len()];
+        let mut latest_piece = None;
+        for step in (0..applies.len()).filter(|&step| applies[step]) {
+            let start = target.times.begin(step).max(target.at.unwrap_or(i64::MIN));
+            let end = target.times.end(step).max(start + 1);
+            let piece = self.piece_at(start, target)?;
+            if !self.intervals[piece].contains(&target.clock.convert(end - 1)) {
+                values.extend(self.mean(start..end, target)?);
+                latest_piece = None;
+            } else if latest_piece.replace(piece) != Some(piece) {
+                values.extend(self.row(piece));
+            }
+            rows[step] = values.len() / self.width - 1;
+        }
+        Ok(Aligned { values, width: self.width, rows })
+    }
+
+    /// The mean over some ticks of the table, in which each value weighs as long as it holds.
+    fn mean(&self, ticks: Range<i64>, target: &Target) -> Result<Vec<Number>> {
+        let mut sums = vec![Number::ZERO; self.width];
+        let mut tick = ticks.start;
+        while tick < ticks.end {
+            let piece = self.piece_at(tick, target)?;
+            let length = (self.intervals[piece].end - target.clock.convert(tick)).min(ticks.end - tick);
+            for (sum, value) in sums.iter_mut().zip(self.row(piece)) {
+                *sum = sum.plus(value.times(length.into()))?;
+            }
+            tick += length;
+        }
+        Ok(sums.into_iter().map(|sum| sum.over((ticks.end - ticks.start).into())).collect())
+    }
+
+    fn row(&self, piece: usize) -> &[Number] {
+        &self.values[piece * self.width..][..self.width]
+    }
+
+    /// The piece that holds at a tick of the table.
+    fn piece_at(&self, tick: i64, target: &Target) -> Result<usize> {
+        let own = target.clock.convert(tick);
+        let piece = self.first_ending_after(own);
+        let why = match self.intervals.get(piece) {
+            Some(interval) if interval.start <= own => return Ok(piece),
+            Some(_) if piece == 0 => "it begins too late",
+            Some(_) => "it has a gap",
+            None => "it ends too early",
+        };
+        Err(Error::input(format!("{why}, and has no value at {}", target.times.spell(tick))))
+    }
+
+    fn first_ending_after(&self, tick: i64) -> usize {
+        self.intervals.partition_point(|interval| interval.end <= tick)
+    }
+}

@@ -1,0 +1,213 @@
+//! Series and tariffs, from their files to the numbers on each step.
+
+use std::fs;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use tempfile::TempDir;
+
+use super::adjusted::adjusted;
+use super::pieces::Aligned;
+use super::prices::{Prices, Tariff};
+use crate::read::Options;
+use crate::{Number, Result, Rules, Series, Shell, Step, Table};
+
+const PRICES: &str = "time,price [€/MWh]\n2024-11-12 01:00,300\n2024-11-12 02:00,100\n";
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+fn read(options: &Options, text: &str) -> Table {
+    options.tables_in_memory(&[("prices", text)]).unwrap()
+}
+
+/// The prices of a table under options such as `tax=19%`, where the file `s.csv` holds a series.
+fn prices(table: &Table, series: &str, options: &[&str]) -> Result<Prices, String> {
+    let folder = folder(&[("s.csv", series)]);
+    let priced = || {
+        let mut rules = Rules::new().minimize();
+        for (name, value) in options.iter().filter_map(|option| option.split_once('=')) {
+            rules = rules.set_in(folder.path(), name, value)?;
+        }
+        let tariff = Tariff::read(&rules, table)?;
+        tariff.prices(&tariff.spacing(table)?.map_or(Ok(table.clone()), |spacing| table.finer(spacing))?)
+    };
+    priced().map_err(|error: crate::Error| error.message().text(Shell::CommandLine).to_owned())
+}
+
+/// Every cell, step by step, with `x` for a closed one.
+fn cells(table: &Table) -> String {
+    let all = (0..table.steps()).flat_map(|step| table.rewards(Step(step)).unwrap());
+    Vec::from_iter(all.map(|cell| cell.map_or("x".to_owned(), |number| number.to_string()))).join(" ")
+}
+
+fn paid(file: &str, series: &str, options: &[&str]) -> Result<String, String> {
+    prices(&read(&Options::new(), file), series, options).map(|prices| cells(&prices.paid))
+}
+
+#[test]
+fn fees_are_added_before_tax_and_exactly() {
+    let options = ["fee=17ct/kWh", "fee=-0.001/kWh@Tue 02:00..06:00", "fee=1/kWh@Sat-Sun 0..24", "tax=8.1%"];
+    assert_eq!(paid(PRICES, "", &options).unwrap(), "508.07 290.789");
+    let in_cents = "time,ct/kWh\n2024-11-12 01:00,0.123456789\n2024-11-12 02:00,\n";
+    assert_eq!(paid(in_cents, "", &["fee=0.1€/kWh", "tax=7.7%"]).unwrap(), "10.902962961753 x");
+}
+
+#[test]
+fn the_steps_are_the_finest_of_all() {
+    let halves = "time,fee [ct/kWh]\n2024-11-12 01:00,1\n2024-11-12 01:30,2\n2024-11-12 02:00,3\n2024-11-12 02:30,4\n";
+    assert_eq!(paid(PRICES, halves, &["fee=s.csv"]).unwrap(), "310 320 130 140");
+    let offset = "time,fee\n2024-11-12 00:30,1\n2024-11-12 01:30,2\n2024-11-12 02:30,3\n";
+    assert_eq!(paid(PRICES, offset, &["fee=s.csv:fee[€/MWh]"]).unwrap(), "301 302 102 103");
+    let daily = "date,fee [€/MWh]\n2024-11-11,1\n2024-11-12,2\n";
+    assert_eq!(paid(PRICES, daily, &["fee=s.csv"]).unwrap(), "302 102");
+    assert_eq!(paid(PRICES, "", &["fee=1/MWh@01:30..02:00"]).unwrap(), "300 301 100 100");
+}
+
+#[test]
+fn a_series_is_aligned_by_the_clock_that_it_has() {
+    let table = read(&Options::new().tz("Europe/Berlin"), PRICES);
+    let paid = |series| cells(&prices(&table, series, &["fee=s.csv"]).unwrap().paid);
+    assert_eq!(paid("time,€/MWh\n2024-11-12 00:00Z,1\n2024-11-12 01:00Z,2\n2024-11-12 02:00Z,3\n"), "301 102");
+    assert_eq!(paid("time,€/MWh\n2024-11-12 00:00,1\n2024-11-12 01:00,2\n2024-11-12 02:00,3\n"), "302 103");
+    assert_eq!(paid("time,€/MWh\n00:00,1\n01:00,2\n02:00,3\n"), "302 103");
+}
+
+#[test]
+fn each_place_may_have_its_own_carbon() {
+    let table = read(&Options::new(), "time,A [€/kWh],B [€/kWh]\n2024-11-12 01:00,0.1,0.2\n2024-11-12 02:00,0.3,0.4\n");
+    let carbon = "time,C [kg/MWh],B [kg/kWh],A\n2024-11-12 01:00,1,0.05,400\n2024-11-12 02:00,1,0.06,500\n";
+    let options = ["carbon=s.csv", "carbon-price=100/t", "worth=0.2/kWh", "efficiency=50%", "max-price=30ct/kWh"];
+    let prices = prices(&table, carbon, &options).unwrap();
+    assert_eq!(cells(&prices.paid), "0.1 0.2 0.3 0.4");
+    assert_eq!(cells(&prices.carbon.unwrap()), "400 50 500 60");
+    assert_eq!(cells(&prices.choice.unwrap()), "0.04 0.105 0.25 x");
+}
+
+#[test]
+fn the_ceiling_is_on_the_price_after_fees_and_tax() {
+    let options = ["fee=0.1/kWh", "tax=25%", "max-price=0.25/kWh", "unit=kWh"];
+    for table in [Table::from_rows([[0.1], [0.1001]]), Table::from_cells(vec![0.1, 0.1001], 1)] {
+        let prices = prices(&table.unwrap(), "", &options).unwrap();
+        assert_eq!(cells(&prices.choice.unwrap()), "0.25 x");
+        assert!(!prices.choice_differs);
+    }
+}
+
+#[test]
+fn a_refusal_names_the_series_and_the_cause() {
+    let series = |heading: &str| format!("time,{heading}\n2024-11-12 01:00,1\n2024-11-12 02:00,2\n");
+    let in_pence = series("p/kWh");
+    let plain = series("price_per_kwh");
+    let in_utc = "time,€/kWh\n2024-11-12 01:00Z,1\n2024-11-12 02:00Z,2\n";
+    let early = "time,€/kWh\n2024-11-12 00:00,1\n2024-11-12 01:00,2\n";
+    let two = "time,a [€/kWh],b [€/kWh]\n2024-11-12 01:00,1,1\n2024-11-12 02:00,2,2\n";
+    let cases: &[(&str, &str, &[&str], &str)] = &[
+        (PRICES, "", &["fee=0.17"], "--fee 0.17: it needs its unit, as in 0.17€/kWh"),
+        (PRICES, "", &["fee=7kWh"], "--fee 7kWh: kWh is not the unit of a price"),
+        (PRICES, "", &["fee=0,17/kWh"], "--fee 0,17/kWh: it is neither a file nor an amount"),
+        (PRICES, &series("grid"), &["fee=s.csv"], "--fee s.csv: \"grid\" shows no unit of a price"),
+        (PRICES, &series("€/kWh"), &["fee=s.csv[ct/kWh]"], "the unit ct/kWh contradicts the heading"),
+        (PRICES, &series("NOK/kWh"), &["fee=s.csv"], "--fee s.csv: it is in NOK, but the table is in €"),
+        (PRICES, early, &["fee=s.csv"], "--fee s.csv: it ends too early, and has no value at 2024-11-12T02:00"),
+        (PRICES, in_utc, &["fee=s.csv"], "its labels are in UTC, and the table's have no zone"),
+        (PRICES, two, &["fee=s.csv"], "name one, as in FILE:COLUMN"),
+        (PRICES, two, &["carbon=s.csv:a"], "--carbon s.csv:a: it is in €, which is no mass"),
+        (PRICES, "", &["fee=1/kWh@01:30..02:00", "quota=1"], "give --quota as a time"),
+        (PRICES, "", &["fee=1/kWh", "unit=kWh"], "--unit kWh contradicts the heading \"price [€/MWh]\""),
+        (PRICES, "", &["tax=-100%"], "it must be above -100%"),
+        (PRICES, "", &["carbon-price=100/t"], "--carbon-price needs --carbon"),
+        (&in_pence, "", &["worth=0.2/kWh"], "the table is in p, so say which is meant: p/kWh or GBP/kWh"),
+        (&in_pence, "", &["carbon=300", "carbon-price=100/t"], "p/t or GBP/t"),
+        (&series("price [ct]"), "", &["fee=0.2/kWh", "unit=kWh"], "the table is in ct"),
+        (&plain, "", &["max-price=30ct/kWh"], "no heading shows whether the table is"),
+        (&plain, "", &["fee=1€/kWh", "fee=1$/kWh"], "it is in $, but another amount is in €"),
+        (&series("price"), "", &["fee=1/kWh"], "--fee needs to know what the table's numbers are per"),
+    ];
+    for (file, series, options, expected) in cases {
+        let said = paid(file, series, options).unwrap_err();
+        assert!(said.contains(expected), "{options:?}: {said}");
+    }
+}
+
+#[test]
+fn an_option_that_a_refusal_names_reaches_the_series() {
+    let ambiguous = "time,€/MWh\n12/11/2024 01:00,1\n12/11/2024 02:00,2\n";
+    assert!(paid(PRICES, ambiguous, &["fee=s.csv"]).unwrap_err().contains("--date-order"));
+    let table = read(&Options::new().set("date-order", "dmy").unwrap(), PRICES);
+    assert_eq!(cells(&prices(&table, ambiguous, &["fee=s.csv"]).unwrap().paid), "301 102");
+}
+
+/// The mean kW on the two hours of `PRICES`, and how many notes there are on a register.
+fn kilowatts(series: &str) -> Result<(Vec<f64>, usize)> {
+    let mut loaded = Series::from(read(&Options::new(), series)).load("demand", None)?;
+    let powers = loaded.kilowatts(&read(&Options::new(), PRICES))?;
+    let on_register = loaded.notes.iter().filter(|note| note.to_string().contains("register")).count();
+    Ok((powers.into_iter().map(Number::to_f64).collect(), on_register))
+}
+
+/// Two days of hours under a heading.
+fn hourly(heading: &str, value: impl Fn(i32) -> i32) -> String {
+    let rows = (0..48).map(|hour| format!("2024-11-{} {:02}:00,{}\n", 11 + hour / 24, hour % 24, value(hour)));
+    format!("time,{heading}\n{}", String::from_iter(rows))
+}
+
+#[test]
+fn powers_and_energies_become_mean_kilowatts() {
+    let halves = "\n2024-11-12 01:00,100\n2024-11-12 01:30,300\n2024-11-12 02:00,0\n2024-11-12 02:30,500\n";
+    assert_eq!(kilowatts(&format!("time,demand [W]{halves}")).unwrap(), (vec![0.2, 0.25], 0));
+    assert_eq!(kilowatts(&format!("time,demand_wh{halves}")).unwrap(), (vec![0.4, 0.5], 0));
+    let mixed = "start,end,kWh\n2024-11-12 01:00,2024-11-12 02:00,3\n\
+                 2024-11-12 02:00,2024-11-12 02:30,1\n2024-11-12 02:30,2024-11-12 03:00,4\n";
+    assert_eq!(kilowatts(mixed).unwrap(), (vec![3.0, 5.0], 0));
+    for heading in ["demand", "sun [W/m2]", "price [€/kWh]"] {
+        assert!(kilowatts(&format!("time,{heading}{halves}")).unwrap_err().to_string().contains("shows no unit"));
+    }
+}
+
+#[test]
+fn a_register_gives_its_differences() {
+    assert_eq!(kilowatts(&hourly("kWh", |hour| 9000 + hour * hour)).unwrap(), (vec![51.0, 53.0], 1));
+    assert_eq!(kilowatts(&hourly("kWh", |hour| hour % 24 * 2)).unwrap(), (vec![2.0, 2.0], 1));
+    assert_eq!(kilowatts(&hourly("kW", |hour| hour)).unwrap(), (vec![25.0, 26.0], 0));
+    assert_eq!(kilowatts(&hourly("kWh", |_| 2)).unwrap(), (vec![2.0, 2.0], 0));
+    assert_eq!(kilowatts(&hourly("kWh", |hour| if hour % 24 < 2 { 0 } else { 7 })).unwrap(), (vec![0.0, 7.0], 0));
+}
+
+#[test]
+fn every_type_of_cell_is_adjusted_as_plain_numbers_are() {
+    let mut rng = ChaCha8Rng::seed_from_u64(26);
+    for round in 0..300 {
+        let steps = rng.random_range(1..5);
+        let places = rng.random_range(1..4);
+        let largest = if round % 5 == 0 { i32::MAX } else { 9 };
+        let whole = Vec::from_iter((0..steps * places).map(|_| rng.random_range(-largest..=largest)));
+        let table = match round % 3 {
+            0 => Table::from_cells(whole, places),
+            1 => Table::from_cells(Vec::from_iter(whole.into_iter().map(i64::from)), places),
+            _ => {
+                Table::from_rows(whole.chunks(places).map(|row| row.iter().map(|&cell| Number::exact(cell.into(), 2))))
+            }
+        };
+        let table = table.unwrap();
+        let mut number = |least: i128| Number::exact(rng.random_range(least..99), rng.random_range(0..8));
+        let terms = [1, places].map(|width| Aligned {
+            values: (0..steps * width).map(|_| number(-99)).collect(),
+            width,
+            rows: (0..steps).collect(),
+        });
+        let factor = number(1);
+        let ceiling = Some(number(-99)).filter(|_| round % 2 == 0);
+        let found = adjusted(&table, &terms, factor, ceiling);
+        for step in 0..steps {
+            let expected = table.rewards(Step(step)).unwrap().into_iter().enumerate().map(|(place, cell)| {
+                let cell = cell.filter(|&cell| ceiling.is_none_or(|ceiling| cell <= ceiling))?;
+                Some(cell.checked_add(terms[0].row(step)[0])?.checked_add(terms[1].row(step)[place])?.times(factor))
+            });
+            assert_eq!(found.rewards(Step(step)).unwrap(), Vec::from_iter(expected), "round {round}");
+        }
+    }
+}
