@@ -26,7 +26,7 @@ impl Chooser {
     }
 
     /// The best choice from `level`. Of equally good ones, that whose energy at the meter's side is nearest to
-    /// `wanted`, and then the smaller. `None` if no choice is legal.
+    /// `wanted`, then the smaller, and then the lower. `None` if no choice is legal.
     pub fn choose(&mut self, level: f64, cost: &[Segment], to_go: &[Segment], wanted: f64) -> Option<Choice> {
         self.candidates.clear();
         let wanted_change = self.store.stored(wanted);
@@ -35,13 +35,14 @@ impl Chooser {
         }
         let least = self.candidates.iter().fold(f64::INFINITY, |least, choice| lesser(least, choice.value));
         let good_enough = least + self.store.tolerance.around(least);
+        let best = self.candidates.iter().copied().filter(|choice| choice.value <= good_enough);
+        best.reduce(|best, choice| if self.is_preferred(&choice, &best, wanted) { choice } else { best })
+    }
+
+    fn is_preferred(&self, choice: &Choice, other: &Choice, wanted: f64) -> bool {
         let distance = |choice: &Choice| (self.store.drawn(choice.change) - wanted).abs();
-        self.candidates.iter().copied().filter(|choice| choice.value <= good_enough).reduce(|best, choice| {
-            let gain = distance(&best) - distance(&choice);
-            let is_as_near = gain.abs() <= self.store.tolerance.energy;
-            let is_better = if is_as_near { choice.change.abs() < best.change.abs() } else { gain > 0.0 };
-            if is_better { choice } else { best }
-        })
+        let gains = [distance(other) - distance(choice), other.change.abs() - choice.change.abs()];
+        gains.into_iter().find(|gain| gain.abs() > self.store.tolerance.energy).is_some_and(|gain| gain > 0.0)
     }
 
     /// Adds the best choice for each segment of the cost to go that `piece` of the step's cost can reach.

@@ -16,7 +16,7 @@ pub struct Conflict {
     /// No legal dispatch gets to the end of this step.
     pub step: usize,
     pub limit: Limit,
-    /// The loads that take part. Without any one of them, the step would not be blocked.
+    /// The loads that take part. Unless the export limit does too, the step would be open without any one of them.
     pub loads: Vec<usize>,
 }
 
@@ -41,11 +41,10 @@ pub fn explain(model: &Model, graphs: &[Graph], effort: &Effort) -> Result<Confl
         }
     }
     let blocked = trial.shortest_blocked()?;
-    trial.model.grid.import_limit = f64::INFINITY;
-    let limit = if trial.is_blocked(blocked)? { Limit::Export } else { Limit::Import };
-    if limit == Limit::Import {
-        trial.model.grid.import_limit = model.grid.import_limit;
-    }
+    // Solar can always be curtailed, so only a negative demand can break the export limit.
+    trial.model.grid.export_limit = f64::INFINITY;
+    let is_export = model.steps[blocked - 1].demand < 0.0 && !trial.is_blocked(blocked)?;
+    let limit = if is_export { Limit::Export } else { Limit::Import };
     trial.drop_bystanders(blocked)?;
     Ok(Conflict { step: blocked - 1, limit, loads: trial.loads })
 }
@@ -122,6 +121,7 @@ impl Trial<'_> {
             _ => None,
         };
         self.set_ending(battery.final_level, 0.0);
+        self.model.grid.export_limit = f64::INFINITY;
         self.drop_bystanders(steps)?;
         Ok(Conflict { step: steps - 1, limit: Limit::FinalLevel(highest), loads: self.loads })
     }

@@ -71,9 +71,14 @@ impl Graph {
         self.layers.iter().zip(path).map(|(layer, &arc)| layer.arcs[arc].cost).sum()
     }
 
+    /// The different draws of each step in turn.
+    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
+        self.layers.iter().flat_map(|layer| &layer.draws)
+    }
+
     /// The most power that it ever draws.
     pub fn peak(&self) -> f64 {
-        self.layers.iter().flat_map(|layer| &layer.draws).fold(0.0, |peak, draw| draw.full.abs().max(peak))
+        self.draws().fold(0.0, |peak, draw| draw.full.abs().max(peak))
     }
 
     /// Adds what a path draws on each step to `draws`.

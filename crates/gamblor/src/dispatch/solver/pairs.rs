@@ -1,6 +1,6 @@
 //! Planning a few loads at a time, each time with the battery, while the other loads stay as they are.
 
-use super::ascent::Ascent;
+use super::ascent::{Ascent, Climb};
 use super::effort::{Effort, Halt};
 use super::graph::Path;
 use super::guide::Guide;
@@ -8,9 +8,8 @@ use super::joint::{Beam, search};
 use super::relaxation::Relaxation;
 use super::scene::{Scene, Schedule};
 
-/// The iterations, the first stride and the width with which a pair is planned.
+/// The iterations and the width with which a pair is planned.
 const ITERATIONS: u32 = 15;
-const STRIDE: f64 = 0.5;
 const WIDTH: usize = 24;
 
 /// A first schedule: each load in turn, the most powerful first, around those before it.
@@ -59,7 +58,7 @@ pub fn improve(
         let part_relaxation = Relaxation::new(&part, effort)?;
         let mut ascent = Ascent::new(&part, &part_relaxation, relaxation.for_part(multipliers, pair, &part_relaxation));
         let cutoff = scene.worth_seeking(schedule.cost) - fixed_cost(scene, schedule, pair);
-        ascent.climb(ITERATIONS, STRIDE, cutoff, effort)?;
+        ascent.climb(Climb { iterations: ITERATIONS, enough: cutoff, deadline }, effort)?;
         let guide = Some(Guide::new(&part, &part_relaxation, &ascent.multipliers, effort)?);
         if let Some(better) = search(&part, Beam { guide, width: WIDTH, cutoff, deadline }, effort)?.best {
             adopt(scene, schedule, pair, better);

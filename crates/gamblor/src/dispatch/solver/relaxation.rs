@@ -18,7 +18,8 @@ use super::scene::Scene;
 const COMBINATIONS: usize = if cfg!(test) { 4 } else { 256 };
 const ALL_COMBINATIONS: usize = 1 << 19;
 
-/// Money for each draw of each load on each step, and then for a kW of each step's pool.
+/// Money for each of the first load's [draws](Graph::draws), then for those of each other load, and then for a kW of
+/// each step's pool.
 pub type Multipliers = Vec<f64>;
 
 pub struct Relaxation<'a> {
@@ -46,7 +47,7 @@ impl<'a> Relaxation<'a> {
         let most_combinations = (ALL_COMBINATIONS / scene.steps()).clamp(1, COMBINATIONS);
         let mut meter = Meter::new(scene.model.grid, &scene.store);
         let mut mixes = Vec::new();
-        let mut bytes = 0;
+        let mut bytes: usize = scene.loads.iter().flat_map(|load| &load.layers).map(bytes_to_go).sum();
         for step in 0..scene.steps() {
             mixes.push(Mixes::new(scene, step, most_combinations, &mut meter));
             bytes += size_of_val(&mixes[step].corners[..]);
@@ -244,6 +245,10 @@ impl<'a> Relaxation<'a> {
     fn layer(&self, load: usize, step: usize) -> &Layer {
         &self.scene.loads[load].layers[step]
     }
+}
+
+fn bytes_to_go(layer: &Layer) -> usize {
+    layer.states * size_of::<f64>()
 }
 
 /// The relaxed cost of every step, at one set of multipliers.

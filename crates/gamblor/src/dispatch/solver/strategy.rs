@@ -1,6 +1,6 @@
 //! Scheduling the loads: which searches are made, in which order, and when they stop.
 
-use super::ascent::Ascent;
+use super::ascent::{Ascent, Climb};
 use super::effort::{Effort, Halt};
 use super::guide::Guide;
 use super::joint::{Beam, can_search, search};
@@ -14,7 +14,7 @@ const FEW_ARCS: f64 = if cfg!(test) { 4.0 } else { 100.0 };
 const SEARCHABLE_ARCS: f64 = if cfg!(test) { 1e3 } else { 4e6 };
 
 /// The iterations of the first climb, and the widths of the first two beams. Each later round has more of both.
-const FIRST_ITERATIONS: u32 = 50;
+const FIRST_ITERATIONS: u32 = 40;
 const FIRST_WIDTHS: [usize; 2] = if cfg!(test) { [1, 2] } else { [16, 256] };
 
 /// How much work a search may take. The first round is made in any case, as it gives the first schedule.
@@ -28,7 +28,7 @@ pub struct Patience {
 
 impl Patience {
     /// About half a second, and five seconds.
-    pub const USUAL: Self = Self { to_prove: 100_000_000, to_find: 1_000_000_000 };
+    pub const USUAL: Self = Self { to_prove: 80_000_000, to_find: 1_000_000_000 };
     pub const ENDLESS: Self = Self { to_prove: u64::MAX, to_find: u64::MAX };
 }
 
@@ -44,7 +44,9 @@ pub enum Verdict {
 
 pub fn schedule(scene: &Scene, mut patience: Patience, effort: &Effort) -> Result<Verdict, Halt> {
     let joint_arcs: f64 = scene.joint_arcs().sum();
-    if scene.loads.len() <= 1 || joint_arcs <= FEW_ARCS * scene.steps() as f64 {
+    // A bound takes dozens of passes over each load's own arcs, so it saves little where there is only one load.
+    let few_arcs = if scene.loads.len() == 1 { 10.0 * FEW_ARCS } else { FEW_ARCS };
+    if joint_arcs <= few_arcs * scene.steps() as f64 {
         let best = search(scene, Beam::exhaustive(), effort)?.best;
         return Ok(best.map_or(Verdict::Infeasible, |schedule| Verdict::Scheduled { schedule, gap: 0.0 }));
     }
@@ -93,7 +95,7 @@ struct Rounds<'a> {
 
 impl Rounds<'_> {
     fn run(&mut self) -> Result<(), Halt> {
-        self.climb(FIRST_ITERATIONS, 1.0)?;
+        self.climb(FIRST_ITERATIONS, u64::MAX)?;
         self.search(FIRST_WIDTHS[0], u64::MAX)?;
         let mut width = FIRST_WIDTHS[1];
         self.search(width, self.deadline())?;
@@ -105,7 +107,7 @@ impl Rounds<'_> {
                 break;
             }
             if round <= 3 {
-                self.climb(FIRST_ITERATIONS << round, 0.5)?;
+                self.climb(FIRST_ITERATIONS << round, self.deadline())?;
             }
             if round == 1 {
                 self.improve_pairs()?;
@@ -131,8 +133,8 @@ impl Rounds<'_> {
         self.began.saturating_add(if self.best.is_some() { self.patience.to_prove } else { self.patience.to_find })
     }
 
-    fn climb(&mut self, iterations: u32, stride: f64) -> Result<(), Halt> {
-        self.ascent.climb(iterations, stride, self.cutoff, self.effort)?;
+    fn climb(&mut self, iterations: u32, deadline: u64) -> Result<(), Halt> {
+        self.ascent.climb(Climb { iterations, enough: self.cutoff, deadline }, self.effort)?;
         self.bound = self.bound.max(self.ascent.bound);
         Ok(())
     }

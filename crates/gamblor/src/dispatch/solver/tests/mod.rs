@@ -2,5 +2,6 @@
 
 mod functions;
 mod plain;
+mod rounding;
 mod sample;
 mod sites;

@@ -24,7 +24,7 @@ impl<'a> Plain<'a> {
 
     /// The least total, or infinity.
     pub fn total(&mut self) -> f64 {
-        self.to_go(0, &vec![0; self.graphs.len()])[units(self.battery.initial)]
+        self.remaining(0, &vec![0; self.graphs.len()])[units(self.battery.initial)]
     }
 
     /// The battery's power on each step of the best plan that keeps nearest to the house. There must be no loads.
@@ -32,8 +32,8 @@ impl<'a> Plain<'a> {
         let mut level = units(self.battery.initial);
         let mut powers = Vec::new();
         for (step, conditions) in self.model.steps.iter().enumerate() {
-            let least = self.to_go(step, &[])[level];
-            let after = self.to_go(step + 1, &[]);
+            let least = self.remaining(step, &[])[level];
+            let after = self.remaining(step + 1, &[]);
             let surplus = conditions.solar - conditions.demand;
             let best = (0..after.len())
                 .filter(|&next| self.step_cost(step, Draw::default(), level, next) + after[next] < least + SLACK)
@@ -48,7 +48,7 @@ impl<'a> Plain<'a> {
     }
 
     /// The least cost from each level before a step, with the loads in these states.
-    fn to_go(&mut self, step: usize, states: &[usize]) -> Vec<f64> {
+    fn remaining(&mut self, step: usize, states: &[usize]) -> Vec<f64> {
         let levels = 0..=units(self.battery.capacity);
         if step == self.model.steps.len() {
             return levels.map(|level| self.final_cost(level as f64 * UNIT)).collect();
@@ -58,7 +58,7 @@ impl<'a> Plain<'a> {
         }
         let mut least = vec![f64::INFINITY; levels.clone().count()];
         for (next_states, draw, cost) in self.moves(step, states) {
-            let after = self.to_go(step + 1, &next_states);
+            let after = self.remaining(step + 1, &next_states);
             for level in levels.clone() {
                 for next in levels.clone().filter(|&next| after[next].is_finite()) {
                     least[level] = least[level].min(cost + self.step_cost(step, draw, level, next) + after[next]);
