@@ -22,6 +22,7 @@ from . import (
     scale,
     schedules,
     sparse,
+    tariff,
 )
 from .page import Results
 
@@ -56,6 +57,7 @@ RACES: dict[str, Callable[[], race.Race]] = {
     "nights": schedules.nights,
     "nights-rested": schedules.rested_nights,
     "heat-pump": schedules.heat_pump,
+    "billed-nights": tariff.billed_nights,
 }
 
 

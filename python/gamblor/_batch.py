@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from . import _cells, _edges, _errors, _frames, _native, _options, _rewards, _values
+from . import _cells, _edges, _errors, _frames, _native, _options, _rewards, _series, _values
 from ._errors import InputError
 from ._options import BatchOptions, TimeOptions
 from ._resources import resources
@@ -92,7 +92,8 @@ def _batch(
         raise InputError('`gaps="hold"` is not for many problems: fill the rewards forward first')
     if settled.rows is not None and steps != cells.shape[1]:
         cells = _SpacedOut(cells, settled.rows, steps)
-    edges, rules = _edges.settle(options, settled, allowed), _options.rules(options, settled.find)
+    edges = _edges.settle(options, settled, allowed)
+    rules = _options.rules(_series.with_tables(options, allowed), settled.find)
     batch = _native.Batch(_cells.table(cells, step_axes=2), settled.table, edges, rules, allowed)
     _errors.warn(batch.notes)
     return batch, steps

@@ -144,7 +144,7 @@ def rules(options: Mapping[str, Any], find: FindPlace) -> _native.Rules:
 def _values_of(option: RuleOption, value: Any) -> list[Any]:
     """Each value of an option. Two times in a tuple are one interval, not two values."""
     is_pair = option.kind == "Interval" and isinstance(value, tuple) and ".." not in str(value[:1])
-    return several(value) if option.repeats and not is_pair else [value]
+    return list(value) if option.repeats and isinstance(value, list | tuple) and not is_pair else [value]
 
 
 def _spelt(option: RuleOption, value: Any) -> str | _native.Table:

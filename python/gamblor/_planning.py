@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from . import _edges, _errors, _given, _native, _options, _rewards, _values
+from . import _edges, _errors, _given, _native, _options, _rewards, _series, _values
 from ._options import PlanOptions
 from ._plan import Plan
 from ._resources import resources
@@ -22,7 +22,9 @@ def _problem(given: Any, options: Mapping[str, Any]) -> Iterator[tuple[_native.P
         edges = _edges.settle(stated, rewards, allowed)
         if _values.is_path(file := stated.get("edges")):
             rewards.files = [*rewards.files, os.path.abspath(file)]
-        problem = _native.Problem(rewards.table, edges, _options.rules(stated, rewards.find), allowed)
+        rules = _options.rules(_series.with_tables(stated, allowed), rewards.find)
+        rewards.files = [*rewards.files, *map(os.path.abspath, rules.paths)]
+        problem = _native.Problem(rewards.table, edges, rules, allowed)
         _errors.warn(problem.notes)
         yield problem, rewards
 
