@@ -33,13 +33,16 @@ def coin_change(text: str, answer: str) -> bool:
     _, target, *coins = numbers(text)
     largest = max(coins)
     extra = max(0, target // largest - largest)
-    goal, count, reached = target - extra * largest, extra, 1
+    goal = target - extra * largest
+    count = extra
+    reached = 1
     while reached and not reached >> goal & 1:
         # The bits of `reached` are the amounts that exactly this many coins can make.
         after = 0
         for coin in coins:
             after |= reached << coin
-        reached, count = after & ((2 << goal) - 1), count + 1
+        reached = after & ((2 << goal) - 1)
+        count += 1
     return answer == str(count if reached else -1)
 
 
@@ -48,9 +51,13 @@ def copying_books(text: str, answer: str) -> bool:
     _, _, scribes, *pages = numbers(text)
     runs = [numbers(run) for run in answer.split("/")]
     cap = max(map(sum, runs))
-    needed, room = 0, 0
+    needed = 0
+    room = 0
     for book in pages:
-        needed, room = (needed, room - book) if book <= room else (needed + 1, cap - 1 - book)
+        if book > room:
+            needed += 1
+            room = cap - 1
+        room -= book
     singles = next((at for at, run in enumerate(runs) if len(run) > 1), len(runs))
     leftmost = all(left[-1] + sum(right) > cap for left, right in pairwise(runs[singles:]))
     whole = [book for run in runs for book in run] == pages and len(runs) == scribes and all(runs)
@@ -59,17 +66,23 @@ def copying_books(text: str, answer: str) -> bool:
 
 def fibonacci(text: str, answer: str) -> bool:
     """The nearest whole number to phi^n / sqrt(5), as (a + b sqrt(5)) / 2 raised in integers."""
-    a, b = 2, 0
+    a = 2
+    b = 0
     for digit in f"{int(text):b}":
-        a, b = (a * a + 5 * b * b) // 2, a * b
+        squared_a = (a * a + 5 * b * b) // 2
+        b = a * b
+        a = squared_a
         if digit == "1":
-            a, b = (a + 5 * b) // 2, (a + b) // 2
+            next_a = (a + 5 * b) // 2
+            b = (a + b) // 2
+            a = next_a
     return int(answer) == b
 
 
 def gamblor(text: str, answer: str) -> bool:
     rows, matrix = text.split("adj =")
-    wins, adj = [json.loads(row.split("=")[1]) for row in rows.splitlines()], json.loads(matrix)
+    wins = [json.loads(row.split("=")[1]) for row in rows.splitlines()]
+    adj = json.loads(matrix)
     sources = [[source for source in range(len(adj)) if adj[source][place]] for place in range(len(adj))]
     row = [wins[0][0]] + [-math.inf] * (len(wins) - 1)
     best = max(0, row[0])
@@ -102,7 +115,9 @@ def hex_board(text: str, answer: str) -> bool:
 def kingdom_rush(text: str, answer: str) -> bool:
     _, count, *needs = numbers(text)
     locked = sorted(zip(needs[::2], needs[1::2], range(count), strict=True), reverse=True)
-    ratings, stars, plays = [0] * count, 0, 0
+    ratings = [0] * count
+    stars = 0
+    plays = 0
     unlocked: list[tuple[int, int]] = []
     for needed, level in sorted(zip(needs[1::2], range(count), strict=True)):
         while stars < needed:
@@ -112,29 +127,41 @@ def kingdom_rush(text: str, answer: str) -> bool:
             if not unlocked:
                 return answer == "Too Bad"
             if not ratings[other := heapq.heappop(unlocked)[1]]:
-                ratings[other], stars, plays = 1, stars + 1, plays + 1
-        ratings[level], stars, plays = 2, stars + 2 - ratings[level], plays + 1
+                ratings[other] = 1
+                stars += 1
+                plays += 1
+        stars += 2 - ratings[level]
+        ratings[level] = 2
+        plays += 1
     return answer == str(plays)
 
 
 def osmos(text: str, answer: str) -> bool:
     _, size, count, *motes = numbers(text)
-    best, added = count, 0
+    best = count
+    added = 0
     for absorbed, mote in enumerate(sorted(motes) if size > 1 else [], 1):
         while size <= mote:
-            size, added = 2 * size - 1, added + 1
-        size, best = size + mote, min(best, added + count - absorbed)
+            size = 2 * size - 1
+            added += 1
+        size += mote
+        best = min(best, added + count - absorbed)
     return answer == str(best)
 
 
 def parentheses_order(text: str, answer: str) -> bool:
     """Ranks the string again."""
     _, pairs, wanted = numbers(text)
-    rank, opens, closes = 1, pairs, pairs
+    rank = 1
+    opens = pairs
+    closes = pairs
     for symbol in answer:
         if symbol == ")" and opens:
             rank += math.comb(opens + closes - 1, closes) - math.comb(opens + closes - 1, closes + 1)
-        opens, closes = (opens - 1, closes) if symbol == "(" else (opens, closes - 1)
+        if symbol == "(":
+            opens -= 1
+        else:
+            closes -= 1
         if not 0 <= opens <= closes:
             return False
     return (rank, closes) == (wanted, 0)
@@ -142,7 +169,8 @@ def parentheses_order(text: str, answer: str) -> bool:
 
 def password_attacker(text: str, answer: str) -> bool:
     _, symbols, length = numbers(text)
-    total, choices = 0, 1
+    total = 0
+    choices = 1
     for used in range(1, symbols + 1):
         choices = choices * (symbols - used + 1) * pow(used, -1, MODULUS) % MODULUS
         total = choices * pow(used, length % (MODULUS - 1), MODULUS) - total
@@ -189,7 +217,8 @@ def main() -> None:
     print("| problem | input | time | peak memory |\n|---|---|--:|--:|", flush=True)
     # A child's peak memory counts that of its parent, so the checks run elsewhere and this process stays small.
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as checker:
-        source, output = Path(folder, "input"), Path(folder, "output")
+        source = Path(folder, "input")
+        output = Path(folder, "output")
         for problem, (description, _) in PROBLEMS.items():
             run([binary, "generate", problem, "--size", "huge", "--seed", str(args.seed)], source)
             solve = [binary, "solve", problem, str(source), *(["--exact"] if problem == "fibonacci" else [])]

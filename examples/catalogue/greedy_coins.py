@@ -6,5 +6,6 @@ numbers = [int(token) for token in sys.stdin.read().split()]
 target, coins = (numbers[0], [1, 5, 10, 25]) if len(numbers) == 1 else (numbers[1], numbers[2:])
 count = 0
 for coin in sorted(coins, reverse=True):
-    count, target = count + target // coin, target % coin
+    count = count + target // coin
+    target = target % coin
 print(count if target == 0 else -1)

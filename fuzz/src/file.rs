@@ -18,7 +18,8 @@ pub fn table(mut bytes: &[u8]) {
     while let Some(line) = bytes.split_inclusive(|&byte| byte == b'\n').next().filter(|line| line.starts_with(b"--")) {
         let flag = str::from_utf8(&line[2..]).ok().and_then(|line| line.trim_end().split_once('='));
         let Some(more) = flag.and_then(|(name, value)| with_option(options, name, value)) else { return };
-        (options, bytes) = (more, &bytes[line.len()..]);
+        options = more;
+        bytes = &bytes[line.len()..];
     }
     if let Ok(table) = rewards(bytes, &options) {
         survives_saving(&table, &Edges::implied(), &Rules::new());

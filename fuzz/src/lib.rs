@@ -3,6 +3,7 @@
 //! An error is a fine answer to bad input. A panic, a hang or a huge allocation is not, and libFuzzer reports those.
 
 mod file;
+mod package;
 mod packed;
 mod planning;
 mod rules;
@@ -11,6 +12,7 @@ mod values;
 use gamblor::{Edges, GivenPlan, Problem, Rules, read};
 
 pub use file::table;
+pub use package::package;
 pub use packed::{parquet, xlsx, zip};
 pub use rules::rule;
 pub use values::{number, time};

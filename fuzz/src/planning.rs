@@ -38,7 +38,8 @@ pub(crate) fn survives_saving(table: &Table, edges: &Edges, rules: &Rules) {
 }
 
 pub(crate) fn reads_back(plan: &Plan) {
-    let (mut json, mut csv) = (Vec::new(), Vec::new());
+    let mut json = Vec::new();
+    let mut csv = Vec::new();
     write::json(plan, &mut json).unwrap();
     write::csv(plan, &mut csv).unwrap();
     for saved in [json, csv] {

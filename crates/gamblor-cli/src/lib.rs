@@ -16,7 +16,7 @@ mod terminal;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use commands::Command;
 use failure::{CommandFailure, Outcome};
@@ -45,7 +45,7 @@ struct Gamblor {
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     interrupt::restore();
     match Gamblor::try_parse_from(arguments.into_iter().map(Into::<OsString>::into)) {
-        Ok(Gamblor { command }) => command.run().map_or_else(terminal::announce, |()| 0),
+        Ok(Gamblor { command }) => command.run(Gamblor::command).map_or_else(terminal::announce, |()| 0),
         Err(usage) => match usage.print() {
             Ok(()) if usage.use_stderr() => failure::BAD_INPUT,
             Ok(()) => 0,

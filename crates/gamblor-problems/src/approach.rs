@@ -66,14 +66,14 @@ impl Work {
     #[inline]
     pub(crate) fn call(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
         self.tick();
-        self.meet(key, name);
+        self.visit(key, name);
     }
 
-    /// The same, where the work is counted in something other than calls.
+    /// Tallies a subproblem as [`call`](Self::call) does, where the work is counted in something other than calls.
     #[inline]
-    pub(crate) fn meet(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
+    pub(crate) fn visit(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
         if let Some(workings) = &mut self.workings {
-            workings.meet(key, name);
+            workings.visit(key, name);
         }
     }
 
@@ -83,6 +83,8 @@ impl Work {
     }
 
     pub(crate) fn draw(&mut self, grid: &NumberedTable) {
-        self.workings.iter_mut().for_each(|workings| workings.draw(grid));
+        if let Some(workings) = &mut self.workings {
+            workings.draw(grid);
+        }
     }
 }

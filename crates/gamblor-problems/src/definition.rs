@@ -26,12 +26,12 @@ pub(crate) struct ProblemFacts {
     pub(crate) layout: CaseFormat,
     /// The hint that takes a slow solution past the small, the large and the huge inputs.
     pub(crate) speed_hints: [usize; 3],
-    pub(crate) quiz: Key,
+    pub(crate) quiz: QuizKey,
 }
 
 /// The right answers to one problem's quiz.
 #[derive(Debug)]
-pub(crate) struct Key {
+pub(crate) struct QuizKey {
     /// The families that lead to an approach that is fast enough.
     pub(crate) families: &'static [Family],
     /// The inputs that the approach must be fast enough for.
@@ -67,6 +67,12 @@ pub(crate) struct Mistake<Case> {
     pub(crate) answer: fn(&Case) -> Option<String>,
 }
 
+/// What a witness says about one known mistake. The judge shows it only to a program that has made that mistake.
+pub(crate) struct Aside {
+    pub(crate) text: String,
+    pub(crate) for_hint: &'static str,
+}
+
 /// A problem, implemented by its `Case`. `Display` writes a case as [`read`](Self::read) reads it.
 pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
     /// `Display` writes it as the judge expects it.
@@ -82,7 +88,12 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
     /// Lines that let a person check the answer.
     fn witness(&self, answer: &Self::Answer) -> String;
 
-    /// Whether the witness says anything about this approach's answer. It does, unless it is another one's steps.
+    /// More lines for the witness, about one known mistake.
+    fn aside(&self) -> Option<Aside> {
+        None
+    }
+
+    /// Whether to show the witness under this approach's answer. A witness may be the steps of one approach only.
     fn is_witness_for(_approach: &str) -> bool {
         true
     }
@@ -94,7 +105,7 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
 
     fn corners() -> Vec<Corner<Self>>;
 
-    /// Valid cases that are strictly simpler than this one, boldest first.
+    /// Valid cases that are strictly simpler than this one, the largest changes first.
     fn smaller(&self) -> impl Iterator<Item = Self>;
 
     /// The same case, asking for the whole number in place of a remainder.
@@ -113,27 +124,31 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
         None
     }
 
-    /// Where the case has a pitfall that programs fall into in many ways: the same case without it, and the hint for a
-    /// program that passes that one and fails this.
+    /// A pitfall, such as an overflow, can make programs fail in too many ways to list as mistakes. If this case has
+    /// one, this gives the same case without it, and the hint for a program that passes that case and fails this one.
     fn without_pitfall(&self) -> Option<(Self, &'static str)> {
         None
     }
 
     /// The hint for an output that misreads what the statement asks to be printed.
-    fn misread(&self, _given: &str) -> Option<&'static str> {
+    fn misreading(&self, _given: &str) -> Option<&'static str> {
         None
     }
 
-    /// The part of an answer that tells one mistake from another.
-    fn gist(answer: &str) -> &str {
+    /// The part of an answer that is compared when the judge looks for a known mistake.
+    fn key_part(answer: &str) -> &str {
         answer
     }
 }
 
-/// Fills in the parts of a [`Definition`] that the folder's `inputs` and `mistakes` modules supply.
+/// Fills in the parts of a [`Definition`] that the folder's `case`, `inputs` and `mistakes` modules supply.
 macro_rules! from_this_folder {
     () => {
         const MISTAKES: &'static [$crate::definition::Mistake<Self>] = mistakes::ALL;
+
+        fn read(input: &mut $crate::reader::CaseReader) -> Result<Self, $crate::Error> {
+            case::read(input)
+        }
 
         fn random(size: $crate::Size, random: &mut $crate::random::Random) -> Self {
             inputs::random(size, random)

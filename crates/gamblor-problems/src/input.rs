@@ -110,7 +110,8 @@ impl Input {
         if let Some(refusal) = self.refusal(approach) {
             return Err(refusal);
         }
-        let (mut work, start) = (Work::default(), Instant::now());
+        let mut work = Work::default();
+        let start = Instant::now();
         let (answers, witnesses) = self.cases.iter().map(|case| case.solve(approach, explain, &mut work)).unzip();
         Ok(Solution { input: self.clone(), label, answers, witnesses, work, time: start.elapsed() })
     }
@@ -118,7 +119,8 @@ impl Input {
     /// Why the approach at this position could not finish, if it could not.
     pub(crate) fn refusal(&self, approach: usize) -> Option<Error> {
         let needs = self.cases.iter().map(|case| case.estimate(approach)).fold(Estimate::default(), Estimate::then);
-        let (approach, fastest) = (self.problem.approaches().nth(approach)?, Some(self.problem.fastest()));
+        let approach = self.problem.approaches().nth(approach)?;
+        let fastest = Some(self.problem.fastest());
         Some(Error::Refused { approach, estimate: needs.excess()?, fastest })
     }
 
@@ -165,21 +167,22 @@ impl Solution {
         let mut output = String::new();
         for (index, (answer, witness)) in self.answers.iter().zip(&self.witnesses).enumerate() {
             output.extend([&self.input.prefix(index), answer, "\n"]);
-            output.extend(
-                witness
-                    .iter()
-                    .flat_map(|witness| witness.lines())
-                    .flat_map(|line| [if line.is_empty() { "" } else { "  " }, line, "\n"]),
-            );
+            for line in witness.iter().flat_map(|witness| witness.lines()) {
+                let indent = if line.is_empty() { "" } else { "  " };
+                output.extend([indent, line, "\n"]);
+            }
         }
         output
     }
 
     /// Whether another solution of the same input has the same answers, or equally good ones where several are right.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let mut answers = self.input.cases.iter().zip(&self.answers).zip(&other.answers);
-        self.answers.len() == other.answers.len()
-            && answers.all(|((case, ours), theirs)| case.rescored(ours, theirs).map_or(ours == theirs, |r| r.is_ok()))
+        let agrees = |index: usize| {
+            let ours = &self.answers[index];
+            let theirs = &other.answers[index];
+            self.input.cases[index].rescored(ours, theirs).map_or(ours == theirs, |outcome| outcome.is_ok())
+        };
+        self.answers.len() == other.answers.len() && (0..self.answers.len()).all(agrees)
     }
 
     /// How the approach's time grows, such as `O(N log N)`.

@@ -50,7 +50,4 @@ pub use problem::Problem;
 pub use problems::*;
 pub use quiz::{Choice, Question};
 pub use size::Size;
-pub use technique::Technique;
-
-/// The guide to choosing an approach, in Markdown: ten questions to ask, and the nine families that they point to.
-pub const GUIDE: &str = include_str!("guide.md");
+pub use technique::{GUIDE, Technique};

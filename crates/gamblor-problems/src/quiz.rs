@@ -1,6 +1,6 @@
 //! Two questions on a problem's statement: which family fits, and which approach.
 
-use crate::definition::Key;
+use crate::definition::QuizKey;
 use crate::technique::section;
 use crate::{Problem, Technique};
 
@@ -31,11 +31,11 @@ pub struct Choice {
 impl Problem {
     /// The questions to ask of someone who has read only its [`statement`](Self::statement).
     pub fn quiz(&self) -> Vec<Question> {
-        let Key { families, size, ideas, too_slow } = self.about.quiz;
+        let QuizKey { families, size, ideas, too_slow } = self.about.quiz;
         let family = |family: Technique| Choice {
             name: family.family(),
             idea: "",
-            fits: families.iter().any(|fit| fit.at_large() == family),
+            fits: families.iter().any(|fit| fit.as_a_whole() == family),
         };
         let approach = |(at, name)| Choice { name, idea: ideas[at], fits: at >= too_slow };
         let mut approaches: Vec<Choice> = self.approaches().enumerate().map(approach).collect();

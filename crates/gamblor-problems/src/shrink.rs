@@ -1,4 +1,4 @@
-//! Smaller numbers and lists, boldest first, from which each problem builds its smaller cases.
+//! Smaller numbers and lists, from which each problem builds its smaller cases. The largest changes come first.
 //!
 //! The judge runs a program on each one, so a long list offers only a few dozen.
 
@@ -6,8 +6,9 @@ use std::iter::successors;
 
 const MOST_PIECES: usize = 16;
 
-/// The least numbers that 32 bits and a double can't hold. Above them failures are scattered, so halving only crawls.
-pub(crate) const UNFIT: [u64; 2] = [1 << 32, (1 << 53) + 1];
+/// The least numbers that 32 bits and a double can't hold. Above them, a program may fail on one number and pass
+/// on the next, so halving does not find the smallest.
+pub(crate) const BEYOND_A_TYPE: [u64; 2] = [1 << 32, (1 << 53) + 1];
 
 /// Numbers from `least` up to just below `value`, closing in on it by halves.
 pub(crate) fn numbers(value: u64, least: u64) -> impl Iterator<Item = u64> {

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::{Error, GUIDE};
+use crate::Error;
+
+/// The guide to choosing an approach, in Markdown: ten questions to ask, and the nine families that they point to.
+pub const GUIDE: &str = include_str!("guide.md");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Family {
@@ -17,23 +20,60 @@ pub(crate) enum Family {
     Randomness,
 }
 
-/// A family's name, the other names that it goes by, and the techniques within it.
-type FamilyNames = (&'static str, &'static [&'static str], &'static [&'static str]);
+struct FamilyNames {
+    family: Family,
+    title: &'static str,
+    /// The other names that it goes by.
+    aliases: &'static [&'static str],
+    techniques: &'static [&'static str],
+}
 
 /// In the order of [`Family`].
-const FAMILIES: [(Family, FamilyNames); 9] = [
-    (Family::CompleteSearch, ("complete search", &["search", "brute force"], &["binary search"])),
-    (Family::Greedy, ("greedy", &[], &[])),
-    (Family::DynamicProgramming, ("dynamic programming", &["dp", "memoisation", "memoization"], &[])),
-    (
-        Family::DataStructures,
-        ("data structures", &[], &["stacks", "queues", "heaps", "maps", "suffix trees", "bitmasks"]),
-    ),
-    (Family::Graphs, ("graphs", &[], &["traversal", "connectivity", "shortest paths"])),
-    (Family::Geometry, ("computational geometry", &["geometry"], &["convex hull", "area"])),
-    (Family::Combinatorics, ("combinatorics", &["counting"], &["fibonacci", "binomial", "catalan", "stirling"])),
-    (Family::NumberTheory, ("number theory", &[], &["primes", "residues"])),
-    (Family::Randomness, ("randomness", &["random"], &[])),
+const FAMILIES: [FamilyNames; 9] = [
+    FamilyNames {
+        family: Family::CompleteSearch,
+        title: "complete search",
+        aliases: &["search", "brute force"],
+        techniques: &["binary search"],
+    },
+    FamilyNames { family: Family::Greedy, title: "greedy", aliases: &[], techniques: &[] },
+    FamilyNames {
+        family: Family::DynamicProgramming,
+        title: "dynamic programming",
+        aliases: &["dp", "memoisation", "memoization"],
+        techniques: &[],
+    },
+    FamilyNames {
+        family: Family::DataStructures,
+        title: "data structures",
+        aliases: &[],
+        techniques: &["stacks", "queues", "heaps", "maps", "suffix trees", "bitmasks"],
+    },
+    FamilyNames {
+        family: Family::Graphs,
+        title: "graphs",
+        aliases: &[],
+        techniques: &["traversal", "connectivity", "shortest paths"],
+    },
+    FamilyNames {
+        family: Family::Geometry,
+        title: "computational geometry",
+        aliases: &["geometry"],
+        techniques: &["convex hull", "area"],
+    },
+    FamilyNames {
+        family: Family::Combinatorics,
+        title: "combinatorics",
+        aliases: &["counting"],
+        techniques: &["fibonacci", "binomial", "catalan", "stirling"],
+    },
+    FamilyNames {
+        family: Family::NumberTheory,
+        title: "number theory",
+        aliases: &[],
+        techniques: &["primes", "residues"],
+    },
+    FamilyNames { family: Family::Randomness, title: "randomness", aliases: &["random"], techniques: &[] },
 ];
 
 /// A family of approaches, such as `graphs`, or a technique within one, such as `shortest paths`.
@@ -44,7 +84,7 @@ pub struct Technique {
 }
 
 impl Family {
-    pub(crate) const fn at_large(self) -> Technique {
+    pub(crate) const fn as_a_whole(self) -> Technique {
         Technique { family: self, within: None }
     }
 
@@ -60,21 +100,21 @@ impl Technique {
     /// [`Error::Unknown`], with the nearest name.
     pub fn named(name: &str) -> Result<Self, Error> {
         let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").trim_end_matches('s').to_owned();
-        let same = |other: &&&str| plain(other) == plain(name);
-        for (family, (title, aliases, techniques)) in FAMILIES {
-            if same(&&title) || aliases.iter().any(|alias| same(&alias)) {
-                return Ok(family.at_large());
+        let is_same = |other: &str| plain(other) == plain(name);
+        for FamilyNames { family, title, aliases, techniques } in FAMILIES {
+            if is_same(title) || aliases.iter().any(|alias| is_same(alias)) {
+                return Ok(family.as_a_whole());
             }
-            if let Some(technique) = techniques.iter().find(same) {
+            if let Some(technique) = techniques.iter().find(|technique| is_same(technique)) {
                 return Ok(family.with(technique));
             }
         }
-        Err(Error::unknown("technique", name, &FAMILIES.map(|(_, (title, ..))| title)))
+        Err(Error::unknown("technique", name, &FAMILIES.map(|names| names.title)))
     }
 
     /// The nine families, in the order of the guide.
     pub fn families() -> impl Iterator<Item = Self> {
-        FAMILIES.into_iter().map(|(family, _)| family.at_large())
+        FAMILIES.into_iter().map(|names| names.family.as_a_whole())
     }
 
     /// Its family's part of the [guide](GUIDE), in Markdown.
@@ -84,7 +124,7 @@ impl Technique {
 
     /// The name of its family, which is a heading of the [guide](GUIDE).
     pub fn family(self) -> &'static str {
-        FAMILIES[self.family as usize].1.0
+        FAMILIES[self.family as usize].title
     }
 
     /// Whether `other` is this technique, or lies within this family.

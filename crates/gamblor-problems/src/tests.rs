@@ -142,7 +142,8 @@ fn mangled_input_never_panics() {
     const SCRAPS: [&str; 14] =
         ["", " ", "\n", "0", "1", "-", "é", "\0", "[", "]", ".", "R", "18446744073709551615", "1000000000000000000"];
     let mut random = Random::new(1);
-    let (mut solved, mut refused) = (0, 0);
+    let mut solved = 0;
+    let mut refused = 0;
     for problem in Problem::all() {
         for _ in 0..600 {
             let mut bytes = example(problem).0.as_bytes().to_vec();
@@ -167,7 +168,7 @@ fn the_quiz_calls_too_slow_just_the_approaches_that_refuse() {
     for problem in Problem::all() {
         let key = &problem.about.quiz;
         assert_eq!(key.ideas.len(), problem.approaches().count(), "{}", problem.name());
-        assert!(key.families.iter().all(|family| family.at_large().problems().any(|it| it.name() == problem.name())));
+        assert!(key.families.iter().all(|family| family.as_a_whole().problems().any(|it| it.name() == problem.name())));
         for question in problem.quiz() {
             let fitting = question.choices.iter().filter(|choice| choice.fits).count();
             assert!(0 < fitting && fitting < question.choices.len() && question.explanation.starts_with("## "));

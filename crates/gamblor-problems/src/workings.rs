@@ -68,7 +68,7 @@ impl Workings {
         self.text += &grid.drawn();
     }
 
-    pub(crate) fn meet(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
+    pub(crate) fn visit(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
         self.calls += 1;
         if !self.closed && self.calls <= MOST_CALLS {
             self.tally.entry(key).or_insert_with(|| (name(), 0)).1 += 1;
@@ -77,7 +77,8 @@ impl Workings {
 
     /// Writes out the tally. Later calls, such as those that recover a witness, are left out of it.
     pub(crate) fn close_tally(&mut self) {
-        let (calls, count) = (self.calls, self.tally.len());
+        let calls = self.calls;
+        let count = self.tally.len();
         if std::mem::replace(&mut self.closed, true) || calls == 0 {
             return;
         }

@@ -5,7 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 given, output, answer = (Path(name).read_text().split() for name in sys.argv[1:4])
-numbers, pile = given[1:], output[1:]
+numbers = given[1:]
+pile = output[1:]
 # With a message, `sys.exit` prints it and ends with status 1.
 if output[:1] != answer:
     sys.exit(f"the least difference is {answer[0]}")

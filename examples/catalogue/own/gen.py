@@ -3,7 +3,8 @@
 import random
 import sys
 
-seed, size = int(sys.argv[1]), int(sys.argv[2])
+seed = int(sys.argv[1])
+size = int(sys.argv[2])
 random.seed(seed)
 print(size)
 print(*(random.randint(1, 20) for _ in range(size)))

@@ -1,8 +1,6 @@
 //! `gamblor completions`.
 
-use clap::CommandFactory;
-
-use crate::{Gamblor, Outcome, terminal};
+use crate::{Outcome, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,10 +17,10 @@ pub(crate) struct CompletionsCommand {
 }
 
 impl CompletionsCommand {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self, mut definition: clap::Command) -> Outcome {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Gamblor::command(), "gamblor", &mut script);
+        clap_complete::generate(self.shell, &mut definition, "gamblor", &mut script);
         terminal::print(|out| Ok(out.write_all(&script)?))
     }
 }

@@ -28,30 +28,34 @@ pub(crate) struct ExplainCommand {
 
 impl ExplainCommand {
     pub(crate) fn run(self) -> Outcome {
+        if self.topic.is_empty() {
+            return terminal::page(GUIDE);
+        }
         let name = self.topic.join(" ");
-        let (text, next) = match (Problem::named(&name), Technique::named(&name), self.hint) {
-            _ if self.topic.is_empty() => (GUIDE, None),
-            (Ok(problem), _, None) => (problem.page(), None),
-            (Ok(problem), _, Some(hints)) => (problem.statement(hints), Some(next_step(problem, hints))),
-            (_, Ok(technique), None) => (technique.page(), None),
-            (_, Ok(technique), Some(_)) => {
-                return Err(CommandFailure::bad_input(format!(
-                    "only a problem has hints, and {technique} is in the guide"
-                )));
+        match (Problem::named(&name), Technique::named(&name)) {
+            (Ok(problem), _) => self.explain(problem),
+            (_, Ok(technique)) if self.hint.is_none() => terminal::page(technique.page()),
+            (_, Ok(technique)) => {
+                Err(CommandFailure::bad_input(format!("only a problem has hints, and {technique} is in the guide")))
             }
-            (Err(problem), Err(Error::Unknown { advice, .. }), _) => {
-                return Err(CommandFailure::bad_input(format!("{problem}. Nor is it a family of the guide; {advice}")));
+            (Err(problem), Err(Error::Unknown { advice, .. })) => {
+                Err(CommandFailure::bad_input(format!("{problem}. Nor is it a family of the guide; {advice}")))
             }
-            (Err(error), ..) => return Err(error.into()),
-        };
-        terminal::page(text)?;
-        terminal::notes(&next.map(Into::into));
+            (Err(error), _) => Err(error.into()),
+        }
+    }
+
+    fn explain(&self, problem: &Problem) -> Outcome {
+        let Some(hints) = self.hint else { return terminal::page(problem.page()) };
+        terminal::page(problem.statement(hints))?;
+        terminal::notes([&next_step(problem, hints).into()]);
         Ok(())
     }
 }
 
 fn next_step(problem: &Problem, hints: usize) -> String {
-    let (name, count) = (problem.name(), problem.hint_count());
+    let name = problem.name();
+    let count = problem.hint_count();
     if hints < count {
         format!("test your program with `gamblor judge {name} -- COMMAND`, or go on to --hint {} of {count}", hints + 1)
     } else {

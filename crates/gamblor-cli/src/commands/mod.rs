@@ -19,12 +19,15 @@ macro_rules! commands {
         #[derive(clap::Subcommand)]
         pub(crate) enum Command {
             $($command(Box<$arguments>),)*
+            Completions(completions::CompletionsCommand),
         }
 
         impl Command {
-            pub(crate) fn run(self) -> Outcome {
+            /// `definition` makes the whole command line's definition, from which the completions are written.
+            pub(crate) fn run(self, definition: fn() -> clap::Command) -> Outcome {
                 match self {
                     $(Self::$command(command) => command.run(),)*
+                    Self::Completions(command) => command.run(definition()),
                 }
             }
         }
@@ -42,5 +45,4 @@ commands! {
     Explain(explain::ExplainCommand),
     Generate(generate::GenerateCommand),
     Judge(judge::JudgeCommand),
-    Completions(completions::CompletionsCommand),
 }

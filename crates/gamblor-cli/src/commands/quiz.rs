@@ -1,6 +1,7 @@
 //! `gamblor quiz`.
 
 use std::io::{self, BufRead, IsTerminal};
+use std::ops::ControlFlow;
 
 use gamblor_problems::{Choice, Problem, Question, Technique};
 
@@ -33,29 +34,44 @@ enum Reply<'a> {
 impl QuizCommand {
     pub(crate) fn run(self) -> Outcome {
         let problems = if self.problems.is_empty() { Problem::all().collect() } else { self.problems };
-        let (mut right, mut asked) = (0, 0);
-        'problems: for problem in problems {
-            terminal::page(problem.statement(0))?;
-            let questions = problem.quiz();
-            for question in &questions {
-                let chosen = match ask(question)? {
-                    Reply::Chose(choice) => Some(choice),
-                    Reply::Pass => None,
-                    Reply::Quit => break 'problems,
-                };
-                (right, asked) = (right + usize::from(chosen.is_some_and(|choice| choice.fits)), asked + 1);
-                say(&format!("{}\n", outcome(question, chosen)))?;
-            }
-            // One question's explanation would give the next away.
-            questions.iter().try_for_each(|question| terminal::page(&format!("\n{}", question.explanation)))?;
-            say(&format!("\nNow write it, and run `gamblor judge {} -- COMMAND`.\n", problem.name()))?;
-            if io::stdin().is_terminal() && !matches!(reply("Enter to go on, or q: ")?.as_deref(), Some("")) {
+        let mut score = Score::default();
+        for problem in problems {
+            if ask_about(problem, &mut score)?.is_break() {
                 break;
             }
             say("\n")?;
         }
-        say(&format!("Score: {right} of {asked}.\n"))
+        say(&format!("Score: {} of {}.\n", score.right, score.asked))
     }
+}
+
+#[derive(Default)]
+struct Score {
+    right: usize,
+    asked: usize,
+}
+
+/// Asks one problem's questions, and then explains the answers. Breaks if the learner quits.
+fn ask_about(problem: &Problem, score: &mut Score) -> Outcome<ControlFlow<()>> {
+    terminal::page(problem.statement(0))?;
+    let questions = problem.quiz();
+    for question in &questions {
+        let chosen = match ask(question)? {
+            Reply::Chose(choice) => Some(choice),
+            Reply::Pass => None,
+            Reply::Quit => return Ok(ControlFlow::Break(())),
+        };
+        score.asked += 1;
+        score.right += usize::from(chosen.is_some_and(|choice| choice.fits));
+        say(&format!("{}\n", outcome(question, chosen)))?;
+    }
+    // These come last, since one question's explanation would give the next answer away.
+    for question in &questions {
+        terminal::page(&format!("\n{}", question.explanation))?;
+    }
+    say(&format!("\nNow write it, and run `gamblor judge {} -- COMMAND`.\n", problem.name()))?;
+    let goes_on = !io::stdin().is_terminal() || reply("Enter to go on, or q: ")?.as_deref() == Some("");
+    Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
 }
 
 fn say(text: &str) -> Outcome {

@@ -95,3 +95,11 @@ fn the_quiz_asks_before_it_explains_and_keeps_the_score() {
     assert!(quiz("2\n1\nq\n").ends_with("Score: 2 of 2.\n"));
     assert!(stdout(&gamblor(["problems"]).assert().success()).lines().next().unwrap().contains("`gamblor quiz` first"));
 }
+
+#[test]
+fn the_puzzles_page_gives_the_command_for_its_other_answer() {
+    let page = stdout(&gamblor(["explain", "gamblor"]).assert().success());
+    let command = page.lines().find_map(|line| line.strip_prefix("    gamblor plan puzzle.txt ")).unwrap();
+    let arguments = ["plan", "examples/gamblor.txt", "--format", "synopsis"].into_iter().chain(command.split(' '));
+    assert!(stdout(&gamblor(arguments).assert().success()).starts_with("winnings = 1759,"));
+}

@@ -41,7 +41,7 @@ fn each_way_to_end_has_its_verdict() {
     for (script, limit, verdict, reason) in [
         ("read n; printf ' %s \\r\\n\\n' $((2 * n))", "", "accepted", ""),
         ("printf 1; printf 0 > /dev/stdout", "", "accepted", ""),
-        ("echo 11", "", "wrong answer", "`10` was due, but it printed `11`"),
+        ("echo 11", "", "wrong answer", "expected `10`, got `11`"),
         ("echo 10; echo oops >&2; exit 3", "", "run-time error", "status 3"),
         ("kill -SEGV $$", "", "run-time error", "SIGSEGV"),
         ("while :; do :; done", "--time-limit 0.2", "time limit", "more than 0.2 s"),
@@ -86,7 +86,7 @@ fn the_stack_is_as_large_as_the_memory_limit() {
 fn children_are_stopped_whether_the_program_ends_or_is_stopped() {
     for (ending, limit, verdict) in [("echo 10", "10", "accepted"), ("wait", "1", "time limit")] {
         let folder = with_script(&format!("sleep 600 & echo $! > child; {ending}"));
-        assert_eq!(report(&folder, &format!("--data . --time-limit {limit} -- sh program"))["verdict"], verdict);
+        assert_eq!(report(&folder, &format!("--data . --here --time-limit {limit} -- sh program"))["verdict"], verdict);
         eventually("the child runs on", || !is_running(&folder, "child"));
     }
 }
@@ -96,7 +96,7 @@ fn children_are_stopped_whether_the_program_ends_or_is_stopped() {
 fn a_child_that_starts_a_session_of_its_own_is_stopped_too() {
     let folder =
         with_script("setsid sh -c 'echo $$ > child; exec sleep 600' & until [ -s child ]; do :; done; echo 10");
-    assert_eq!(report(&folder, "--data . -- sh program")["verdict"], "accepted");
+    assert_eq!(report(&folder, "--data . --here -- sh program")["verdict"], "accepted");
     assert!(!is_running(&folder, "child"));
 }
 
@@ -110,7 +110,7 @@ for name in 'INT', 'QUIT', 'HUP', 'CHLD':
 os.execv(sys.argv[1], sys.argv[1:])"
     );
     let mut python = Command::new("python3");
-    python.args(["-c", &start, BINARY, "judge", "--data", ".", "--time-limit", limit, "--", "sh", "program"]);
+    python.args(["-c", &start, BINARY, "judge", "--data", ".", "--here", "--time-limit", limit, "--", "sh", "program"]);
     let judge = python.current_dir(folder.path("")).stdout(Stdio::null()).spawn().unwrap();
     eventually("the program never started", || folder.path("child").exists());
     judge
@@ -216,4 +216,59 @@ fn another_best_plan_than_the_files_is_accepted() {
     let arguments =
         ["judge", "gamblor", "--size", "small", "--rounds", "2", "--data", ".", "--", BINARY, "solve", "gamblor"];
     gamblor(arguments).current_dir(folder.path("")).assert().success();
+}
+
+#[test]
+fn each_run_has_an_empty_folder_of_its_own() {
+    let folder = with_script("[ -z \"$(ls -A)\" ] && echo 10; echo spoilt > five.ans");
+    folder.write("six.in", "6\n");
+    folder.write("six.ans", "10\n");
+    assert_eq!(report(&folder, "--data . -- sh program")["passed"], 2);
+    assert_eq!(folder.read("five.ans"), "10\n");
+}
+
+#[test]
+fn code_in_the_current_folder_is_found_from_the_scratch_folder() {
+    let folder = with_script("IFS=:; cat $1");
+    folder.write("one", "1");
+    folder.write("zero", "0");
+    folder.write("answer.py", "print(10)");
+    for command in ["sh program one:zero", "python3 -B -m answer"] {
+        assert_eq!(report(&folder, &format!("--data . -- {command}"))["verdict"], "accepted", "{command}");
+    }
+}
+
+/// The hints for a script that fails.
+fn hints(folder: &Folder, arguments: &str) -> String {
+    report(folder, arguments)["failure"]["hints"].to_string()
+}
+
+#[test]
+fn a_program_that_uses_files_is_told_where_it_runs() {
+    let writes = with_script("echo 10 > output.txt");
+    assert!(hints(&writes, "--data . -- sh program").contains("wrote the file `output.txt`"));
+    let reads = with_script("cat five.ans");
+    assert!(hints(&reads, "--data . -- sh program").contains("add --here"));
+    assert_eq!(report(&reads, "--data . --here -- sh program")["verdict"], "accepted");
+}
+
+#[test]
+fn a_float_in_python_is_blamed_only_if_an_integer_would_pass() {
+    for (source, hint) in [
+        ("n = int(input())\nprint(int(n * n % (1e9+7)))", "`10**9` for `1e9` on line 2"),
+        ("n = int(input())\nhalf = 1 / 2\nprint(int(2 * n * n / 2) % (10**9+7))", "with `//` for `/` on line 3. "),
+        ("print(float(input()) * 0)", "A float stands where an integer should"),
+        ("print(int(1e9 / 3))", "[]"),
+    ] {
+        let folder = Folder::with(&[("1.in", "999999999"), ("1.ans", "64"), ("a.py", source)]);
+        let hints = hints(&folder, "--data . -- a.py");
+        assert!(hints.contains(hint), "{source}: {hints}");
+    }
+}
+
+#[test]
+fn a_recursion_that_runs_out_of_memory_is_told_to_become_a_loop() {
+    let folder = with_script("");
+    folder.write("a.py", "import sys\nsys.setrecursionlimit(10**9)\ndef f(n): return n and f(n - 1) + 1\nf(10**8)");
+    assert!(hints(&folder, "--data . --memory-limit 40M -- a.py").contains("each call holds memory until it returns"));
 }

@@ -8,6 +8,8 @@ mod judge;
 mod manual;
 #[cfg(unix)]
 mod own_problem;
+#[cfg(unix)]
+mod packages;
 mod plan;
 mod saved;
 mod schedules;
@@ -45,6 +47,7 @@ impl Folder {
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 

@@ -22,7 +22,8 @@ fn with_scripts(others: &[(&str, &str)]) -> Folder {
 fn the_generator_is_given_each_seed_and_sizes_that_grow_from_one() {
     let folder = with_scripts(&[]);
     let text = stdout(&folder.run(&format!("judge {OWN} --rounds 5 --seed 7 --max-size 9 -- ./double")).success());
-    assert_eq!(folder.read("asked"), "7 1\n8 3\n9 5\n10 7\n11 9\n");
+    // The first two calls check that it prints more than one input.
+    assert_eq!(folder.read("asked"), "7 1\n8 1\n7 1\n8 3\n9 5\n10 7\n11 9\n");
     assert!(text.contains("5 inputs, up to \"generated, seed 11, size 9\"") && text.contains("5 of 5"), "{text}");
 }
 
@@ -31,7 +32,8 @@ fn a_failure_is_shrunk_to_the_least_size_and_saved() {
     let folder = with_scripts(&[("wrong", "read n; echo $((2 * n + (n > 39)))")]);
     let failure = &report(&folder, &format!("{OWN} --rounds 2 -- ./wrong"))["failure"];
     assert_eq!(failure["test"], "generated, seed 1, size 100");
-    let (input, made_by) = (failure["input"].as_str().unwrap(), failure["made_by"].as_str().unwrap());
+    let input = failure["input"].as_str().unwrap();
+    let made_by = failure["made_by"].as_str().unwrap();
     assert!(input.starts_with('4') && input.len() == 3 && made_by.ends_with(" 4"), "{failure}");
     assert_eq!(folder.read("gamblor-failures/generated-1.in"), input);
     assert_eq!(report(&folder, "--data gamblor-failures -- ./double")["passed"], 1);
@@ -61,11 +63,23 @@ fn a_tool_that_fails_is_named_and_is_no_verdict() {
 }
 
 #[test]
+fn a_generator_that_repeats_itself_is_refused_or_noted() {
+    let folder = with_scripts(&[("constant", "echo 2"), ("square", "read n; echo $((n * n))"), ("sized", "echo $2")]);
+    for rounds in [1, 10] {
+        let line = format!("judge --generator ./constant --reference ./double --rounds {rounds} -- ./square");
+        let done = folder.run(&line).code(2);
+        assert!(stderr(&done).contains("printed the same input") && stdout(&done).is_empty(), "{}", stderr(&done));
+    }
+    let report = report(&folder, "--generator ./sized --reference ./double --rounds 9 --max-size 2 -- ./double");
+    assert_eq!(report["notes"][0], "only 2 of the generator's 9 inputs were different");
+}
+
+#[test]
 fn a_reference_that_is_outgrown_holds_the_sizes_back() {
     let folder = with_scripts(&[("brute", "read n; [ $n -lt 900 ] || sleep 600; echo $((2 * n))")]);
     let report = report(&folder, "--generator ./gen --reference ./brute --rounds 2 -- ./double");
     assert_eq!(report["passed"], 2);
-    assert_eq!(report["notes"][0], "the reference was too slow at size 100, so the sizes then kept to 50");
+    assert_eq!(report["notes"][0], "the reference was too slow at size 100, so later sizes were at most 50");
 }
 
 #[test]
@@ -106,6 +120,7 @@ fn answers_are_found_in_each_layout_and_a_missing_one_is_made_or_skipped() {
         ("input/input00.txt", "output/output00.txt"),
         ("main-in-2.IN", "main-in-2.ans"),
         ("input.3", "output.3"),
+        ("tests/01", "tests/01.a"),
     ];
     for (number, (input, answer)) in (1..).zip(layouts) {
         for (name, value) in [(input, number), (answer, 2 * number)] {
@@ -116,22 +131,22 @@ fn answers_are_found_in_each_layout_and_a_missing_one_is_made_or_skipped() {
     folder.write("lonely.in", "0\n");
     folder.write("input.py", "");
     let skipping = report(&folder, "--data . -- ./double");
-    assert_eq!([&skipping["passed"], &skipping["total"]], [7, 7]);
+    assert_eq!([&skipping["passed"], &skipping["total"]], [8, 8]);
     assert_eq!(skipping["notes"].to_string(), r#"["skipped ./lonely.in: it has no answer file"]"#);
     assert_eq!(report(&folder, "--data in -- ./double")["passed"], 3);
-    assert_eq!(report(&folder, "--data . --reference ./double -- ./double")["passed"], 8);
+    assert_eq!(report(&folder, "--data . --reference ./double -- ./double")["passed"], 9);
     let ours = report(&folder, "fibonacci --size small --rounds 0 --keep-going --data lonely.in -- echo 0");
     assert_eq!(ours["tests"].as_array().unwrap().last().unwrap()["verdict"], "accepted");
 }
 
 #[test]
-fn a_source_file_is_interpreted_or_compiled() {
-    let java = "package a; class Helper {}\npublic class Main {\npublic static void main(String[] a) { System.out.print(a[0]); } }";
+fn a_source_file_is_interpreted_or_compiled_with_online_judge_defined() {
+    let java = "package a; class Helper {}\npublic class Main {\npublic static void main(String[] a) { if (Boolean.getBoolean(\"ONLINE_JUDGE\")) System.out.print(a[0]); } }";
     let sources = [
-        ("python3", "a b.py", "import sys; print(sys.argv[1])"),
-        ("cc", "a.c", "#include <stdio.h>\nint main(int n, char **a) { puts(a[1]); }"),
-        ("c++", "a.cpp", "#include <cstdio>\nint main(int, char **a) { std::puts(a[1]); }"),
-        ("rustc", "a.b.rs", "fn main() { print!(\"{}\", std::env::args().nth(1).unwrap()) }"),
+        ("python3", "a b.py", "import os, sys; os.environ['ONLINE_JUDGE']; print(sys.argv[1])"),
+        ("cc", "a.c", "#include <stdio.h>\nint main(int n, char **a) { puts(a[ONLINE_JUDGE]); }"),
+        ("c++", "a.cpp", "#include <cstdio>\nint main(int, char **a) { std::puts(a[ONLINE_JUDGE]); }"),
+        ("rustc", "a.b.rs", "#[cfg(ONLINE_JUDGE)] fn main() { print!(\"{}\", std::env::args().nth(1).unwrap()) }"),
         ("javac", "a.java", java),
     ];
     for (tool, name, source) in sources {

@@ -4,68 +4,142 @@ use crate::Solution;
 use crate::error::quoted;
 use crate::reader::joined;
 
-/// How many words into a line a difference can be without its position being worth giving.
+/// A difference within this many words of the start of a line is easy to find, so its position is not given.
 const EASY_TO_FIND: usize = 8;
 
 /// Long words are shown from this many characters before they differ.
 const LEAD_IN: usize = 15;
 
+#[derive(Debug)]
 pub(super) struct Mismatch {
-    /// The line of the right output on which they part. In the catalogue's formats, that is the index of the case.
+    /// The line of the right output on which they first differ. In the catalogue, that is the index of the case.
     pub(super) line: usize,
     pub(super) reason: String,
 }
 
-/// Whether two words are numbers within a tolerance: of each other, or as a share of the one that was due.
-fn is_close(due: &str, found: &str, tolerance: f64) -> Option<bool> {
-    let [wanted, given] = [due.parse::<f64>().ok()?, found.parse().ok()?];
-    let (error, rounding) = match (due.parse::<i128>(), found.parse::<i128>()) {
-        (Ok(due), Ok(found)) => (due.abs_diff(found) as f64, 0.0),
-        // An error of exactly the tolerance, in decimal, must not fail for how a double rounds it.
-        _ => ((wanted - given).abs(), 4.0 * f64::EPSILON),
-    };
-    Some(error.is_finite() && error <= (tolerance + rounding) * wanted.abs().max(1.0))
+/// How an output is compared with the right answer. By default the tokens must be equal.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Comparison {
+    pub(super) ignores_case: bool,
+    /// Whether the white space between the tokens must be equal too.
+    pub(super) heeds_spaces: bool,
+    /// A number is right if it is within either tolerance.
+    pub(super) absolute_tolerance: Option<f64>,
+    pub(super) relative_tolerance: Option<f64>,
+    /// Where a package's validator does the comparing: the arguments to give it.
+    pub(super) validator_arguments: Vec<String>,
 }
 
-pub(super) fn tokens(expected: &str, output: &str, tolerance: Option<f64>) -> Result<(), Mismatch> {
-    let mut given = output.split_whitespace();
-    let several = expected.trim_end().contains('\n');
-    for (line, text) in expected.lines().enumerate() {
-        for (word, token) in text.split_whitespace().enumerate() {
-            let found = given.next();
-            if found != Some(token)
-                && found.zip(tolerance).and_then(|(found, by)| is_close(token, found, by)) != Some(true)
-            {
-                let place = match (several, word >= EASY_TO_FIND) {
-                    (false, false) => String::new(),
-                    (false, true) => format!("at word {} of the answer, ", word + 1),
-                    (true, false) => format!("on line {} of the answer, ", line + 1),
-                    (true, true) => format!("at word {} of line {} of the answer, ", word + 1, line + 1),
-                };
-                let alike = token.chars().zip(found.unwrap_or_default().chars()).take_while(|(a, b)| a == b).count();
-                let shown = |word: &str| match alike.checked_sub(2 * LEAD_IN) {
-                    Some(beyond) => {
-                        quoted(&String::from_iter(['…'].into_iter().chain(word.chars().skip(beyond + LEAD_IN))))
-                    }
-                    None => quoted(word),
-                };
-                let found = found.map_or("the output ended".to_owned(), |found| format!("it printed {}", shown(found)));
-                return Err(Mismatch { line, reason: format!("{place}{} was due, but {found}", shown(token)) });
+impl Comparison {
+    pub(super) fn within(tolerance: Option<f64>) -> Self {
+        Self { absolute_tolerance: tolerance, relative_tolerance: tolerance, ..Self::default() }
+    }
+
+    pub(super) fn has_tolerance(&self) -> bool {
+        self.absolute_tolerance.is_some() || self.relative_tolerance.is_some()
+    }
+
+    pub(super) fn compare(&self, expected: &str, output: &str) -> Result<(), Mismatch> {
+        self.compare_tokens(expected, output)?;
+        if self.heeds_spaces { compare_spaces(expected, output) } else { Ok(()) }
+    }
+
+    fn compare_tokens(&self, expected: &str, output: &str) -> Result<(), Mismatch> {
+        let mut printed = output.split_whitespace();
+        for (line, text) in expected.lines().enumerate() {
+            for (word, wanted) in text.split_whitespace().enumerate() {
+                let got = printed.next();
+                if !got.is_some_and(|got| self.matches(wanted, got)) {
+                    let reason = position(expected, line, word) + &difference(wanted, got);
+                    return Err(Mismatch { line, reason });
+                }
             }
         }
+        let Some(extra) = printed.next() else { return Ok(()) };
+        let line = expected.lines().count().saturating_sub(1);
+        Err(Mismatch { line, reason: format!("expected the end of the output, got {}", quoted(extra)) })
     }
-    let Some(extra) = given.next() else { return Ok(()) };
-    let line = expected.lines().count().saturating_sub(1);
-    Err(Mismatch { line, reason: format!("it printed {} after the end of the answer", quoted(extra)) })
+
+    fn matches(&self, wanted: &str, got: &str) -> bool {
+        wanted == got
+            || (self.ignores_case && wanted.eq_ignore_ascii_case(got))
+            || (self.has_tolerance() && self.is_close(wanted, got))
+    }
+
+    /// Whether both words are numbers, and within a tolerance of each other.
+    fn is_close(&self, wanted: &str, got: &str) -> bool {
+        let Ok(wanted_number) = wanted.parse::<f64>() else { return false };
+        let Ok(got_number) = got.parse::<f64>() else { return false };
+        let magnitude = wanted_number.abs();
+        let allowed = self.absolute_tolerance.unwrap_or(0.0).max(self.relative_tolerance.unwrap_or(0.0) * magnitude);
+        if let Ok(wanted) = wanted.parse::<i128>()
+            && let Ok(got) = got.parse::<i128>()
+        {
+            return wanted.abs_diff(got) as f64 <= allowed;
+        }
+        // An error of exactly the tolerance, in decimal, must not fail because of how a double rounds it.
+        let rounding = 4.0 * f64::EPSILON * (magnitude + allowed);
+        let error = (wanted_number - got_number).abs();
+        error.is_finite() && error <= allowed + rounding
+    }
 }
 
-pub(super) fn answers(right: &Solution, output: &str) -> Result<(), Mismatch> {
-    if let ([case], [answer]) = (&right.input.cases[..], &right.answers[..])
-        && let Some(outcome) = case.rescored(answer, output)
+/// Where in the answer a word is, as the start of a sentence. It is empty if the word is easy to find.
+fn position(expected: &str, line: usize, word: usize) -> String {
+    let has_several_lines = expected.trim_end().contains('\n');
+    match (has_several_lines, word >= EASY_TO_FIND) {
+        (false, false) => String::new(),
+        (false, true) => format!("at word {} of the answer, ", word + 1),
+        (true, false) => format!("on line {} of the answer, ", line + 1),
+        (true, true) => format!("at word {} of line {} of the answer, ", word + 1, line + 1),
+    }
+}
+
+fn difference(wanted: &str, got: Option<&str>) -> String {
+    let Some(got) = got else { return format!("expected {}, but the output ended", quoted(wanted)) };
+    let common = wanted.chars().zip(got.chars()).take_while(|(a, b)| a == b).count();
+    let shown = |word: &str| {
+        if common < 2 * LEAD_IN {
+            return quoted(word);
+        }
+        quoted(&format!("…{}", String::from_iter(word.chars().skip(common - LEAD_IN))))
+    };
+    format!("expected {}, got {}", shown(wanted), shown(got))
+}
+
+/// Compares the white space of two texts that have equally many tokens. Windows' line endings count as Unix's.
+fn compare_spaces(expected: &str, output: &str) -> Result<(), Mismatch> {
+    let mut line = 0;
+    for (wanted, got) in gaps(expected).zip(gaps(output)) {
+        if wanted != got {
+            let reason =
+                format!("on line {} of the answer, expected the white space {wanted:?}, got {got:?}", line + 1);
+            return Err(Mismatch { line, reason });
+        }
+        line += wanted.matches('\n').count();
+    }
+    Ok(())
+}
+
+/// The white space before each token, and after the last.
+fn gaps(text: &str) -> impl Iterator<Item = String> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let (gap, from_token) = text.split_at(text.len() - text.trim_start().len());
+        rest = (!from_token.is_empty()).then(|| from_token.trim_start_matches(|c: char| !c.is_whitespace()));
+        Some(gap.replace("\r\n", "\n"))
+    })
+}
+
+/// Compares an output with the catalogue's solution, as its problem says.
+pub(super) fn with_solution(solution: &Solution, output: &str) -> Result<(), Mismatch> {
+    if let [case] = &solution.input.cases[..]
+        && let Some(outcome) = case.rescored(&solution.answers[0], output)
     {
         return outcome.map_err(|reason| Mismatch { line: 0, reason });
     }
-    tokens(&right.output(), output, None)
+    Comparison::default().compare(&solution.output(), output)
 }
 
 /// The words of a text, with one space between them.

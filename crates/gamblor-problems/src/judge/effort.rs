@@ -7,7 +7,7 @@ use crate::definition::CaseFormat;
 
 const USUAL_TIME: Duration = Duration::from_secs(3);
 const USUAL_MOST: u64 = 2000;
-/// The sizes that get the most rounds: bugs that show at all mostly show by here.
+/// Most rounds ask for a size up to this, since most bugs already show on such an input.
 const SMALL_SIZES: f64 = 10.0;
 
 /// Rounds go on until their time is spent, but within these bounds on their number.
@@ -22,9 +22,10 @@ impl Effort {
     pub(super) const ONCE: Self = Self { least: 1, most: 1, time: Duration::MAX };
 
     pub(super) fn of(judge: &Judge) -> Self {
-        let many_cases = judge.problem.is_some_and(|problem| problem.about.layout != CaseFormat::Single);
+        let has_many_cases = judge.problem.is_some_and(|problem| problem.about.layout != CaseFormat::Single);
+        let usual_least = if has_many_cases { 10 } else { 20 };
         match (judge.rounds, judge.spend) {
-            (None, None) => Self { least: if many_cases { 10 } else { 20 }, most: USUAL_MOST, time: USUAL_TIME },
+            (None, None) => Self { least: usual_least, most: USUAL_MOST, time: USUAL_TIME },
             (Some(rounds), None) => Self { least: rounds, most: rounds, time: Duration::MAX },
             (rounds, Some(time)) => Self { least: rounds.unwrap_or(2).min(2), most: rounds.unwrap_or(u64::MAX), time },
         }
@@ -46,7 +47,7 @@ impl Effort {
     }
 }
 
-/// How long to wait for a reference. It is often a brute force, so outgrowing it is no fault of its own.
+/// How long to wait for a reference. It is often a brute force, so it may be slow on a large input without any fault.
 #[derive(Debug, Default)]
 pub(super) struct Pace {
     quickest: Option<Duration>,

@@ -42,6 +42,7 @@ fn failure(failure: &Failure) -> Value {
         "reason": failure.reason,
         "input": cut(&failure.input),
         "shrunk": failure.shrunk,
+        "shrinking_stopped_early": failure.shrinking_stopped_early,
         "made_by": failure.made_by,
         "expected": cut(&failure.expected),
         "output": cut(&failure.output),

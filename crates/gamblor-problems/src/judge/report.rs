@@ -67,6 +67,8 @@ pub struct Failure {
     pub input: String,
     /// Whether the input is smaller than the test's own.
     pub shrunk: bool,
+    /// Whether the search for a smaller input ran out of time, so that a smaller one may fail too.
+    pub shrinking_stopped_early: bool,
     /// The command that prints the input, where the caller's generator made it.
     pub made_by: Option<String>,
     /// A right output for it.

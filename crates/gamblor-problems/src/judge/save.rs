@@ -3,28 +3,37 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use super::attempt::Test;
+use super::settings::Judge;
+use crate::{Error, Problem};
 
-/// Writes `PROBLEM-N.in` and `PROBLEM-N.ans` for the first N that is free, unless the same input is there already.
-pub(super) fn save(folder: &Path, problem: &str, input: &str, answer: &str) -> Result<PathBuf, Error> {
+/// Where the input was saved, or why it could not be. `None` if the judge has no folder to save in.
+pub(super) fn save(judge: &Judge, test: &Test) -> Option<Result<PathBuf, String>> {
+    let name = judge.problem.map_or("generated", Problem::name);
+    Some(save_in(judge.save_in.as_ref()?, name, test).map_err(|error| error.to_string()))
+}
+
+/// Writes `NAME-N.in` and `NAME-N.ans` for the first N that is free, unless the same input is there already.
+fn save_in(folder: &Path, name: &str, test: &Test) -> Result<PathBuf, Error> {
     fs::create_dir_all(folder).map_err(Error::cannot(format!("make the folder {}", folder.display())))?;
     let mut number = 0;
     loop {
         number += 1;
-        let [input_path, answer_path] = ["in", "ans"].map(|end| folder.join(format!("{problem}-{number}.{end}")));
-        if fs::read(&input_path).is_ok_and(|old| old == input.as_bytes()) && answer_path.exists() {
-            return Ok(input_path);
+        let input = folder.join(format!("{name}-{number}.in"));
+        let answer = input.with_extension("ans");
+        if fs::read(&input).is_ok_and(|old| old == test.input) && answer.exists() {
+            return Ok(input);
         }
-        if !input_path.exists() && !answer_path.exists() {
+        if !input.exists() && !answer.exists() {
             // The answer goes first, since an input without one would spoil the folder as a set of tests.
-            write(&answer_path, answer)?;
-            return write(&input_path, input).map(|()| input_path);
+            write(&answer, test.expected.as_bytes())?;
+            write(&input, &test.input)?;
+            return Ok(input);
         }
     }
 }
 
-fn write(path: &Path, text: &str) -> Result<(), Error> {
+fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let file = gamblor::write::File::new(path, None::<&Path>);
-    file.and_then(|file| file.write(|out| Ok(out.write_all(text.as_bytes())?)))
-        .map_err(|e| Error::System(e.to_string()))
+    file.and_then(|file| file.write(|out| Ok(out.write_all(bytes)?))).map_err(|error| Error::System(error.to_string()))
 }

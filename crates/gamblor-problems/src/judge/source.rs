@@ -1,15 +1,19 @@
-//! Turns a command whose first word is a source file into one that runs: by its interpreter, or compiled once.
+//! Turns source files into a command that runs: by their interpreter, or compiled once.
+//!
+//! Each is built as contest sites build it, with `ONLINE_JUDGE` defined. Many people's templates read a local file when
+//! it is not.
 
 use std::collections::HashMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::process::{CommandRunner, RunLimits, SPARE_OUTPUT, Termination, Wait, decoded};
+use super::process::{self, CommandRunner, RunLimits, SPARE_OUTPUT, Termination, Wait, decoded};
 use super::text;
 use crate::Error;
 
@@ -22,74 +26,128 @@ macro_rules! words {
     ($($word:expr),*) => { vec![$(OsString::from($word)),*] };
 }
 
-/// The commands that have been made. Their files last as long as this does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Language {
+    C,
+    Cpp,
+    Java,
+    Python,
+    Rust,
+}
+
+impl Language {
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "c" => Some(Self::C),
+            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
+            "java" => Some(Self::Java),
+            "py" => Some(Self::Python),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
+/// The commands that have been built. Their files last as long as this does.
 pub(super) struct Sources<'a> {
     runner: &'a CommandRunner,
-    compiled: HashMap<PathBuf, (Vec<OsString>, TempDir)>,
+    built: HashMap<PathBuf, Vec<OsString>>,
+    folders: Vec<TempDir>,
     python: Option<String>,
 }
 
 impl<'a> Sources<'a> {
     pub(super) fn new(runner: &'a CommandRunner) -> Self {
-        Self { runner, compiled: HashMap::new(), python: None }
+        Self { runner, built: HashMap::new(), folders: Vec::new(), python: None }
     }
 
-    /// `role` says what the command is, should it not compile.
+    /// Builds a command's first word, if that is a source file. `role` is what messages call the command.
     pub(super) fn runnable(&mut self, role: &str, words: &[OsString], wait: Wait) -> Result<Vec<OsString>, Error> {
         let (first, arguments) = words.split_first().ok_or_else(|| Error::Invalid(format!("{role} is empty")))?;
         // With its folder, a name is neither taken for an option nor looked for on the PATH.
         let path = Path::new(".").join(first).components().collect::<PathBuf>();
-        let ending = path.extension().filter(|_| path.is_file()).and_then(OsStr::to_str).map(str::to_lowercase);
-        let start = match ending.as_deref() {
-            Some("py") if names_its_interpreter(&path) => words![path],
-            Some("py") => words![self.python(role, wait)?, path],
-            Some(ending @ ("c" | "cpp" | "cc" | "cxx" | "rs" | "java")) => {
-                if !self.compiled.contains_key(&path) {
-                    let compiled = self.compile(&format!("{role} `{}`", first.display()), &path, ending, wait)?;
-                    self.compiled.insert(path.clone(), compiled);
-                }
-                self.compiled[&path].0.clone()
-            }
-            _ => words![first],
-        };
-        Ok([&start, arguments].concat())
+        if !path.is_file() || Language::of(&path).is_none() {
+            return Ok(words.to_vec());
+        }
+        if !self.built.contains_key(&path) {
+            let command = self.build(&format!("{role} `{}`", first.display()), std::slice::from_ref(&path), wait)?;
+            self.built.insert(path.clone(), command);
+        }
+        Ok([&self.built[&path], arguments].concat())
     }
 
-    /// The interpreter itself. A version manager's shim, which its name often leads to, takes ten times as long to start.
-    fn python(&mut self, role: &str, wait: Wait) -> Result<&str, Error> {
+    /// The command that runs a program. Only C and C++ may have several files.
+    pub(super) fn build(&mut self, name: &str, files: &[PathBuf], wait: Wait) -> Result<Vec<OsString>, Error> {
+        let main = &files[0];
+        match Language::of(main) {
+            Some(Language::Python) if names_its_interpreter(main) => Ok(words![main]),
+            // Without -B, a module that it imports would leave a __pycache__ among the user's files.
+            Some(Language::Python) => Ok(words![self.python(name, wait)?, "-B", main]),
+            Some(Language::Java) => self.build_java(name, main, wait),
+            _ => self.build_executable(name, files, wait),
+        }
+    }
+
+    /// A new folder that lasts as long as this does.
+    pub(super) fn temporary_folder(&mut self) -> Result<PathBuf, Error> {
+        let folder = tempfile::tempdir().map_err(Error::cannot("make a temporary folder"))?;
+        let path = folder.path().to_owned();
+        self.folders.push(folder);
+        Ok(path)
+    }
+
+    /// Runs a script in its own folder.
+    pub(super) fn run_build_script(&self, name: &str, script: &Path, wait: Wait) -> Result<(), Error> {
+        let mut command = process::command(&words!["sh", script]);
+        command.current_dir(script.parent().unwrap_or(script));
+        self.compile(name, command, wait)
+    }
+
+    /// The interpreter's own path. Its name often leads to a version manager's shim, which starts ten times more slowly.
+    fn python(&mut self, name: &str, wait: Wait) -> Result<&str, Error> {
         if self.python.is_none() {
-            let asking = words![PYTHON, "-X", "utf8", "-c", "import sys; print(sys.executable, end='')"];
-            let run = self.runner.run(&format!("the interpreter for {role}"), &asking, b"", COMPILING, wait)?;
+            let ask =
+                process::command(&words![PYTHON, "-X", "utf8", "-c", "import sys; print(sys.executable, end='')"]);
+            let run = self.runner.run(&format!("the interpreter for {name}"), ask, b"", COMPILING, wait)?;
             self.python = Some(run.stdout).filter(|path| Path::new(path).is_file());
         }
         Ok(self.python.as_deref().unwrap_or(PYTHON))
     }
 
-    fn compile(&self, name: &str, path: &Path, ending: &str, wait: Wait) -> Result<(Vec<OsString>, TempDir), Error> {
-        let folder = tempfile::tempdir().map_err(Error::cannot("make a temporary folder"))?;
-        let made = folder.path().join("program").with_extension(std::env::consts::EXE_EXTENSION);
-        let compiler = match ending {
-            "c" => words!["cc", "-O2", "-o", &made, path, "-lm"],
-            "rs" => words!["rustc", "-O", "--edition=2021", "--crate-name=program", "-o", &made, path],
-            "java" => {
-                let file = named_for_its_class(path, folder.path()).map_err(Error::cannot(format!("read {name}")))?;
-                let beside = path.parent().unwrap_or(path);
-                words!["javac", "-encoding", "UTF-8", "-sourcepath", beside, "-d", folder.path(), file]
-            }
-            _ => words!["c++", "-O2", "-std=gnu++20", "-o", &made, path],
+    fn build_executable(&mut self, name: &str, files: &[PathBuf], wait: Wait) -> Result<Vec<OsString>, Error> {
+        let is_all_in = |language| files.iter().all(|file| Language::of(file) == Some(language));
+        let compiler = if is_all_in(Language::Rust) {
+            words!["rustc", "-O", "--edition=2021", "--crate-name=program", "--cfg=ONLINE_JUDGE"]
+        } else if is_all_in(Language::C) {
+            words!["cc", "-O2", "-DONLINE_JUDGE"]
+        } else {
+            words!["c++", "-O2", "-std=gnu++20", "-DONLINE_JUDGE"]
         };
-        let run = self.runner.run(&format!("the compiler for {name}"), &compiler, b"", COMPILING, wait)?;
-        if run.end != Termination::Status(0) {
-            let limit = if matches!(run.end, Termination::Status(_)) { None } else { Some(run.end.reason(COMPILING)) };
-            let summary = format!("{name} does not compile{}", limit.map(|why| format!(": {why}")).unwrap_or_default());
-            let details = text::blocks(&[("the compiler says", &(run.stdout + &run.stderr))]);
-            return Err(Error::Failed { summary, details });
-        }
-        if ending != "java" {
-            return Ok((words![made], folder));
-        }
-        let class = main_class(folder.path(), path).ok_or_else(|| Error::Invalid(format!("{name} has no `main`")))?;
-        Ok((words!["java", "-Xss256m", "-cp", folder.path(), class], folder))
+        let executable = self.temporary_folder()?.join("program").with_extension(std::env::consts::EXE_EXTENSION);
+        let mut command = process::command(&compiler);
+        command.arg("-o").arg(&executable).args(files).args(is_all_in(Language::C).then_some("-lm"));
+        self.compile(name, command, wait)?;
+        Ok(words![executable])
+    }
+
+    fn build_java(&mut self, name: &str, source: &Path, wait: Wait) -> Result<Vec<OsString>, Error> {
+        let folder = self.temporary_folder()?;
+        let file = named_for_its_class(source, &folder).map_err(Error::cannot(format!("read {name}")))?;
+        let beside = source.parent().unwrap_or(source);
+        let compiler = words!["javac", "-encoding", "UTF-8", "-sourcepath", beside, "-d", &folder, file];
+        self.compile(name, process::command(&compiler), wait)?;
+        let class = main_class(&folder, source).ok_or_else(|| Error::Invalid(format!("{name} has no `main`")))?;
+        Ok(words!["java", "-Xss256m", "-DONLINE_JUDGE=true", "-cp", folder, class])
+    }
+
+    fn compile(&self, name: &str, compiler: Command, wait: Wait) -> Result<(), Error> {
+        let run = self.runner.run(&format!("the compiler for {name}"), compiler, b"", COMPILING, wait)?;
+        let summary = match run.end {
+            Termination::Status(0) => return Ok(()),
+            Termination::Status(_) => format!("{name} does not compile"),
+            stopped => format!("{name} does not compile: {}", stopped.reason(COMPILING)),
+        };
+        Err(Error::Failed { summary, details: text::blocks(&[("the compiler says", &(run.stdout + &run.stderr))]) })
     }
 }
 

@@ -31,7 +31,7 @@ impl Display for Failure {
         let Trial { verdict, name, .. } = &self.test;
         let shrunk = if self.shrunk { "an input shrunk from " } else { "" };
         writeln!(f, "{verdict} on {shrunk}\"{}\": {}", printable(name), printable(&self.reason))?;
-        // Screens about an input that was merely too large would only bury the advice.
+        // An input that was only too large is not shown, since it would push the hint off the screen.
         let merely_slow = *verdict == Verdict::TimeLimit && !self.shrunk;
         if !merely_slow || self.input.len() <= 400 {
             block(f, "input", &self.input)?;
@@ -40,16 +40,23 @@ impl Display for Failure {
             block(f, "its output", &self.output)?;
         }
         block(f, ERRORS, tail(&self.stderr))?;
-        if !self.hints.is_empty() || self.made_by.is_some() || self.saved.is_some() {
-            writeln!(f)?;
+        let lines = self.closing_lines();
+        if lines.is_empty() { Ok(()) } else { writeln!(f, "\n{}", lines.join("\n")) }
+    }
+}
+
+impl Failure {
+    fn closing_lines(&self) -> Vec<String> {
+        let mut lines: Vec<String> = self.hints.iter().map(|hint| format!("hint: {hint}")).collect();
+        if self.shrinking_stopped_early {
+            lines.push("note: shrinking ran out of time, so a smaller input may fail too".to_owned());
         }
-        self.hints.iter().try_for_each(|hint| writeln!(f, "hint: {hint}"))?;
-        self.made_by.iter().try_for_each(|command| writeln!(f, "made by: {}", printable(command)))?;
-        match &self.saved {
-            Some(Ok(path)) => writeln!(f, "saved: {}", printable(&path.display().to_string())),
-            Some(Err(cause)) => writeln!(f, "not saved: {}", printable(cause)),
-            None => Ok(()),
-        }
+        lines.extend(self.made_by.iter().map(|command| format!("made by: {}", printable(command))));
+        lines.extend(self.saved.iter().map(|saved| match saved {
+            Ok(path) => format!("saved: {}", printable(&path.display().to_string())),
+            Err(cause) => format!("not saved: {}", printable(cause)),
+        }));
+        lines
     }
 }
 
@@ -69,10 +76,10 @@ fn block(f: &mut Formatter<'_>, title: &str, text: &str) -> fmt::Result {
     }
     writeln!(f, "\n{title}:")?;
     let mut lines = text.trim_end().lines();
-    lines
-        .by_ref()
-        .take(MOST_LINES)
-        .try_for_each(|line| writeln!(f, "{}", format!("    {}", printable(&folded(line))).trim_end()))?;
+    for line in lines.by_ref().take(MOST_LINES) {
+        let indented = format!("    {}", printable(&folded(line)));
+        writeln!(f, "{}", indented.trim_end())?;
+    }
     match lines.count() {
         0 => Ok(()),
         more => writeln!(f, "    … and {more} more"),

@@ -3,7 +3,8 @@
 //! | file | holds |
 //! |---|---|
 //! | `README.md` | the page that `gamblor explain` prints |
-//! | `mod.rs` | the case, the answer, their text, and the witness |
+//! | `mod.rs` | the facts about it, and the witness |
+//! | `case.rs` | the case and the answer, and how each is read and written |
 //! | `approaches.rs` | the ways to solve it, slowest first |
 //! | `inputs.rs` | random cases, corner cases, and how a case shrinks |
 //! | `mistakes.rs` | plausible wrong solutions, each with a hint |

@@ -17,13 +17,14 @@ struct Series {
 
 impl Commentary {
     pub(super) fn tried(&mut self, trial: &Trial) {
-        let passes_unseen = trial.seed.is_some() && trial.verdict == Verdict::Accepted;
+        let joins_a_series = trial.seed.is_some() && trial.verdict == Verdict::Accepted;
         match &mut self.series {
-            Some(Series { first, last, count }) if passes_unseen && first.size == trial.size => {
-                (first.time, *count) = (first.time.max(trial.time), *count + 1);
+            Some(Series { first, last, count }) if joins_a_series && first.size == trial.size => {
+                first.time = first.time.max(trial.time);
+                *count += 1;
                 last.clone_from(&trial.name);
             }
-            _ if passes_unseen => {
+            _ if joins_a_series => {
                 self.end_series();
                 self.series = Some(Series { first: trial.clone(), last: String::new(), count: 1 });
             }

@@ -24,12 +24,13 @@ Examples:
   gamblor judge hex --size huge --time-limit 2 -- ./hex
   gamblor judge --data tests --keep-going --format json -- java Main
 
-Any command may be a source file (.py, .c, .cpp, .java, .rs), which is interpreted, or compiled once.
+Any command may be a source file (.py, .c, .cpp, .java, .rs), which is interpreted, or compiled once with
+ONLINE_JUDGE defined.
 Each is run directly, with no shell, and with all your rights: this is not a sandbox.";
 
 const OWN: &str = "Your own problem";
 
-/// Test a program on a problem, and show the smallest input that breaks it
+/// Test a program on a problem, and show a small input that breaks it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct JudgeCommand {
@@ -40,6 +41,10 @@ pub(crate) struct JudgeCommand {
     /// The program or its source file, and its arguments. It reads standard input and writes standard output
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
+
+    /// Run the program and the reference in the current folder, and not in an empty scratch folder
+    #[arg(long)]
+    here: bool,
 
     /// Try the problem's inputs up to this size
     #[arg(long, default_value = "large", value_parser = catalogue::size(), help_heading = "Tests")]
@@ -57,7 +62,7 @@ pub(crate) struct JudgeCommand {
     #[arg(long = "for", value_name = "TIME", value_parser = time, help_heading = "Tests")]
     spend: Option<Duration>,
 
-    /// Also try the tests in this folder: 1.in with 1.ans or 1.out, in1.txt with ans1.txt, or in/ with out/
+    /// Also try the tests in this folder, such as 1.in with 1.ans, or those of a Kattis or Polygon package
     #[arg(long, value_name = "DIR", help_heading = "Tests")]
     data: Option<PathBuf>,
 
@@ -85,13 +90,13 @@ pub(crate) struct JudgeCommand {
     #[arg(long, value_name = "E", allow_negative_numbers = true, help_heading = OWN)]
     tolerance: Option<f64>,
 
-    /// Seconds by the clock for each input
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = time, help_heading = "Limits")]
-    time_limit: Duration,
+    /// Seconds by the clock for each input [default: the package's, or 10]
+    #[arg(long, value_name = "SECONDS", value_parser = time, help_heading = "Limits")]
+    time_limit: Option<Duration>,
 
-    /// Memory for the program and its children, the stack included, such as 256M
-    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = memory, help_heading = "Limits")]
-    memory_limit: u64,
+    /// Memory for the program and its children, the stack included, such as 256M [default: the package's, or 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = memory, help_heading = "Limits")]
+    memory_limit: Option<u64>,
 
     /// Text for people, or JSON for scripts
     #[arg(long, value_enum, default_value_t = ReportFormat::Text, help_heading = "Output")]
@@ -110,7 +115,8 @@ enum ReportFormat {
 
 impl JudgeCommand {
     pub(crate) fn run(self) -> Outcome {
-        let (judge, mut commentary) = (self.judge(), Commentary::default());
+        let judge = self.judge();
+        let mut commentary = Commentary::default();
         let report = interrupt::deferred_with_termination(|| judge.run(|event| self.watch(event, &mut commentary)));
         commentary.end_series();
         if let Err(Error::Failed { details, .. }) = &report
@@ -130,18 +136,40 @@ impl JudgeCommand {
             .seed(self.seed)
             .max_size(self.max_size)
             .keep_going(self.keep_going)
-            .time_limit(self.time_limit)
-            .memory_limit(self.memory_limit)
+            .here(self.here)
             .save_in(&self.save)
             .adopt_orphans(true);
-        judge = self.problem.into_iter().fold(judge, judge::Judge::problem);
-        judge = self.rounds.into_iter().fold(judge, judge::Judge::rounds);
-        judge = self.spend.into_iter().fold(judge, judge::Judge::spend);
-        judge = self.data.iter().fold(judge, judge::Judge::data);
-        judge = self.generator.iter().fold(judge, |judge, Words(words)| judge.generator(words));
-        judge = self.reference.iter().fold(judge, |judge, Words(words)| judge.reference(words));
-        judge = self.checker.iter().fold(judge, |judge, Words(words)| judge.checker(words));
-        self.tolerance.into_iter().fold(judge, judge::Judge::tolerance)
+        if let Some(problem) = self.problem {
+            judge = judge.problem(problem);
+        }
+        if let Some(rounds) = self.rounds {
+            judge = judge.rounds(rounds);
+        }
+        if let Some(spend) = self.spend {
+            judge = judge.spend(spend);
+        }
+        if let Some(data) = &self.data {
+            judge = judge.data(data);
+        }
+        if let Some(Words(generator)) = &self.generator {
+            judge = judge.generator(generator);
+        }
+        if let Some(Words(reference)) = &self.reference {
+            judge = judge.reference(reference);
+        }
+        if let Some(Words(checker)) = &self.checker {
+            judge = judge.checker(checker);
+        }
+        if let Some(tolerance) = self.tolerance {
+            judge = judge.tolerance(tolerance);
+        }
+        if let Some(time_limit) = self.time_limit {
+            judge = judge.time_limit(time_limit);
+        }
+        if let Some(memory_limit) = self.memory_limit {
+            judge = judge.memory_limit(memory_limit);
+        }
+        judge
     }
 
     fn watch(&self, event: Event, commentary: &mut Commentary) -> ControlFlow<()> {

@@ -2,16 +2,14 @@
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::system;
-
 pub(super) struct ProcessFamily {
     /// While this process adopts orphans: the children that it already had, which are none of the program's.
-    strangers: Option<Vec<Pid>>,
+    earlier_children: Option<Vec<Pid>>,
 }
 
 impl ProcessFamily {
     pub(super) fn new(adopt_orphans: bool) -> Self {
-        Self { strangers: (adopt_orphans && system::adopt_orphans(true)).then(|| children(&processes(), own_pid())) }
+        Self { earlier_children: (adopt_orphans && set_adopting(true)).then(|| children(&processes(), own_pid())) }
     }
 
     /// The bytes that the program and its descendants hold now.
@@ -33,17 +31,19 @@ impl ProcessFamily {
 
     #[cfg(unix)]
     pub(super) fn adopts(&self) -> bool {
-        self.strangers.is_some()
+        self.earlier_children.is_some()
     }
 
     fn among(&self, all: &System, program: Option<u32>) -> Vec<Pid> {
-        let mut members: Vec<Pid> = match &self.strangers {
-            Some(strangers) => children(all, own_pid()).into_iter().filter(|pid| !strangers.contains(pid)).collect(),
+        let mut members: Vec<Pid> = match &self.earlier_children {
+            Some(earlier_children) => {
+                children(all, own_pid()).into_iter().filter(|pid| !earlier_children.contains(pid)).collect()
+            }
             None => program.map(Pid::from_u32).into_iter().collect(),
         };
         let mut visited = 0;
         while let Some(&parent) = members.get(visited) {
-            // Windows reuses the ids of dead parents, so the links can form a ring.
+            // Windows reuses the ids of dead parents, so the links can form a cycle.
             let new: Vec<Pid> = children(all, parent).into_iter().filter(|pid| !members.contains(pid)).collect();
             members.extend(new);
             visited += 1;
@@ -54,8 +54,8 @@ impl ProcessFamily {
 
 impl Drop for ProcessFamily {
     fn drop(&mut self) {
-        if self.strangers.is_some() {
-            system::adopt_orphans(false);
+        if self.earlier_children.is_some() {
+            set_adopting(false);
         }
     }
 }
@@ -80,4 +80,15 @@ fn children(all: &System, parent: Pid) -> Vec<Pid> {
 
 fn own_pid() -> Pid {
     Pid::from_u32(std::process::id())
+}
+
+/// Makes orphaned descendants become children of this process, or stops doing so. Says whether the system can.
+#[cfg(target_os = "linux")]
+fn set_adopting(adopt: bool) -> bool {
+    rustix::process::set_child_subreaper(adopt.then(rustix::process::getpid)).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn set_adopting(_: bool) -> bool {
+    false
 }

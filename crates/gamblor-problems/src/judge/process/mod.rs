@@ -5,11 +5,13 @@
 
 mod family;
 mod outputs;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod system;
+mod run;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Seek, Write};
 use std::ops::ControlFlow;
 use std::process::Command;
@@ -19,8 +21,13 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use family::ProcessFamily;
 use outputs::{CapturedOutput, Keep};
+pub(super) use run::{Run, RunLimits, SPARE_OUTPUT, Termination, shown_bytes};
+#[cfg(unix)]
+use unix::Child;
+#[cfg(windows)]
+use windows::Child;
 
-use super::Verdict;
+use super::report::Verdict;
 use crate::Error;
 
 const LONGEST_NAP: Duration = Duration::from_millis(5);
@@ -30,60 +37,9 @@ const LONGEST_TURN: Duration = Duration::from_millis(100);
 const MEMORY_PERIOD: Duration = Duration::from_millis(40);
 /// Bytes kept of the end of standard error, and of the start of the output of a program that was stopped.
 const EXCERPT: usize = 4096;
-/// What a program may write beyond the length of the right answer, to each of its two outputs.
-pub(super) const SPARE_OUTPUT: u64 = 64 << 20;
 
 /// Is called while a program runs, and may ask to stop it.
 pub(super) type Wait<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct RunLimits {
-    pub(super) time: Duration,
-    pub(super) memory: u64,
-    pub(super) output: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Termination {
-    Status(i32),
-    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no signals"))]
-    Signal(i32),
-    /// It went over this limit.
-    Stopped(Verdict),
-}
-
-impl Termination {
-    /// What happened, in a sentence about "it".
-    pub(super) fn reason(self, limits: RunLimits) -> String {
-        match self {
-            Self::Status(status) => format!("it ended with status {status}"),
-            Self::Signal(signal) => format!("it was ended by {}", system::signal_name(signal)),
-            Self::Stopped(Verdict::TimeLimit) => format!("it ran for more than {} s", limits.time.as_secs_f64()),
-            Self::Stopped(Verdict::MemoryLimit) => {
-                let size = bytesize::ByteSize(limits.memory).display();
-                let size = if limits.memory.is_multiple_of(1 << 20) { size.iec() } else { size.si() };
-                format!("it held more than {size}, the stack included")
-            }
-            Self::Stopped(_) => format!("it wrote over {} MiB more than was due", SPARE_OUTPUT >> 20),
-        }
-    }
-}
-
-/// What the system says of a program that has ended.
-struct Usage {
-    end: Termination,
-    peak_memory: Option<u64>,
-    processor_time: Duration,
-}
-
-#[derive(Debug)]
-pub(super) struct Run {
-    pub(super) end: Termination,
-    pub(super) time: Duration,
-    pub(super) memory: Option<u64>,
-    pub(super) stdout: String,
-    pub(super) stderr: String,
-}
 
 /// Runs commands one at a time, and leaves nothing of each running.
 pub(super) struct CommandRunner {
@@ -100,51 +56,91 @@ impl CommandRunner {
         Self { family: ProcessFamily::new(adopt_orphans), most_stack }
     }
 
-    /// `words` are a program and its arguments. `role` says what it is, should it not start.
+    /// `role` is what messages call the command.
     pub(super) fn run(
         &self,
         role: &str,
-        words: &[OsString],
+        mut command: Command,
         input: &[u8],
         limits: RunLimits,
         wait: Wait,
     ) -> Result<Run, Error> {
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]);
+        let program = command.get_program().to_owned();
         let [stdout, stderr] = connect(&mut command, input, limits).map_err(Error::cannot("use a temporary file"))?;
-        let mut child = system::Child::spawn(command, limits.memory.min(self.most_stack))
-            .map_err(|cause| not_started(role, &words[0], cause))?;
-        let over = |time: Duration, memory: Option<u64>| match () {
-            () if memory > Some(limits.memory) => Some(Verdict::MemoryLimit),
-            () if stdout.length().max(stderr.length()) > limits.output => Some(Verdict::OutputLimit),
-            () => (time > limits.time).then_some(Verdict::TimeLimit),
-        };
-        let (start, mut time, mut measured, mut memory) = (Instant::now(), Duration::ZERO, Duration::ZERO, None);
-        let (mut turn, mut stopped) = (start, false);
-        while !stopped && !child.has_ended() && over(time, memory).is_none() {
-            std::thread::sleep((time / 8).clamp(LONGEST_NAP / 20, LONGEST_NAP));
-            if time > measured + MEMORY_PERIOD {
-                (memory, measured) = (memory.max(self.family.memory(child.id())), time);
-            }
-            stopped = wait().is_break();
-            let began = std::mem::replace(&mut turn, Instant::now());
-            time += (turn - began).min(LONGEST_TURN);
-        }
+        let stack = limits.memory.min(self.most_stack);
+        let mut child = Child::spawn(command, stack).map_err(|cause| not_started(role, &program, cause))?;
+        let mut meter = Meter { limits, stdout, stderr, time: Duration::ZERO, memory: None };
+        let start = Instant::now();
+        let watched = self.watch(&mut child, &mut meter, wait);
+        let elapsed = start.elapsed();
         let usage = child.finish(&self.family).map_err(Error::cannot("wait for the program"))?;
-        if stopped || wait().is_break() {
+        if watched.is_break() || wait().is_break() {
             return Err(Error::Stopped);
         }
-        stdout.finish();
-        stderr.finish();
         // The program may have worked on while we were suspended, and that time is its own.
-        let (time, memory) = (time.max(usage.processor_time.min(turn - start)), memory.max(usage.peak_memory));
-        let end = over(time, memory).map_or(usage.end, Termination::Stopped);
-        let mut stdout = stdout.into_bytes();
+        meter.time = meter.time.max(usage.processor_time.min(elapsed));
+        meter.memory = meter.memory.max(usage.peak_memory);
+        Ok(meter.into_run(usage.end))
+    }
+
+    /// Waits until the program ends or passes a limit. Breaks if the caller asks to stop.
+    fn watch(&self, child: &mut Child, meter: &mut Meter, wait: Wait) -> ControlFlow<()> {
+        let mut memory_measured_at = Duration::ZERO;
+        let mut turn_began = Instant::now();
+        while !child.has_ended() && meter.limit_passed().is_none() {
+            std::thread::sleep((meter.time / 8).clamp(LONGEST_NAP / 20, LONGEST_NAP));
+            if meter.time > memory_measured_at + MEMORY_PERIOD {
+                meter.memory = meter.memory.max(self.family.memory(child.id()));
+                memory_measured_at = meter.time;
+            }
+            wait()?;
+            let now = Instant::now();
+            meter.time += (now - turn_began).min(LONGEST_TURN);
+            turn_began = now;
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// What a running program has used and written so far.
+struct Meter {
+    limits: RunLimits,
+    stdout: CapturedOutput,
+    stderr: CapturedOutput,
+    time: Duration,
+    memory: Option<u64>,
+}
+
+impl Meter {
+    fn limit_passed(&self) -> Option<Verdict> {
+        if self.memory > Some(self.limits.memory) {
+            Some(Verdict::MemoryLimit)
+        } else if self.stdout.length().max(self.stderr.length()) > self.limits.output {
+            Some(Verdict::OutputLimit)
+        } else {
+            (self.time > self.limits.time).then_some(Verdict::TimeLimit)
+        }
+    }
+
+    fn into_run(self, end: Termination) -> Run {
+        self.stdout.finish();
+        self.stderr.finish();
+        let end = self.limit_passed().map_or(end, Termination::Stopped);
+        let mut stdout = self.stdout.into_bytes();
         if matches!(end, Termination::Stopped(_)) {
             stdout.truncate(EXCERPT);
         }
-        Ok(Run { end, time, memory, stdout: decoded(&stdout), stderr: decoded(&stderr.into_bytes()) })
+        let stdout = decoded(&stdout);
+        let stderr = decoded(&self.stderr.into_bytes());
+        Run { end, time: self.time, memory: self.memory, stdout, stderr, file_written: None }
     }
+}
+
+/// A program and its arguments. Interpreted programs look for `ONLINE_JUDGE` in their environment.
+pub(super) fn command(words: &[OsString]) -> Command {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).env("ONLINE_JUDGE", "true");
+    command
 }
 
 /// Gives the command its input and its two outputs. The input has no name, so it vanishes however the judge ends.
@@ -158,7 +154,7 @@ fn connect(command: &mut Command, input: &[u8], limits: RunLimits) -> io::Result
     Ok([stdout, stderr])
 }
 
-fn not_started(role: &str, program: &OsString, cause: io::Error) -> Error {
+fn not_started(role: &str, program: &OsStr, cause: io::Error) -> Error {
     let name = program.to_string_lossy();
     let advice = match cause.kind() {
         _ if std::path::Path::new(program).is_file() => {

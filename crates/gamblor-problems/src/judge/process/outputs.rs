@@ -33,7 +33,8 @@ pub(super) struct CapturedOutput {
 impl CapturedOutput {
     /// The output, and the end of it to give to the program.
     pub(super) fn open(keep: Keep) -> io::Result<(Self, PipeWriter)> {
-        let ((reader, writer), (alive, drained)) = (io::pipe()?, mpsc::channel());
+        let (reader, writer) = io::pipe()?;
+        let (alive, drained) = mpsc::channel();
         let received = Arc::default();
         let shared = Arc::clone(&received);
         std::thread::Builder::new().spawn(move || {

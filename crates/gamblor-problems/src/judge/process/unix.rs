@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::family::ProcessFamily;
-use super::{Termination, Usage};
+use super::run::{Termination, Usage};
 
 /// Bounds the sweep for orphans, against one that can't be killed.
 const MOST_SWEEPS: usize = 200;
@@ -68,8 +68,10 @@ impl Child {
     }
 
     fn reap(&self) -> io::Result<Usage> {
+        let mut status = 0;
         // SAFETY: `rusage` is a struct of integers, so all zeros is a value of it.
-        let (mut status, mut theirs, mut ours) = unsafe { (0, std::mem::zeroed(), std::mem::zeroed()) };
+        let mut theirs: libc::rusage = unsafe { std::mem::zeroed() };
+        let mut ours = theirs;
         // SAFETY: both pointers are to live values of the types that `wait4` writes.
         while unsafe { libc::wait4(self.0.as_raw_nonzero().get(), &mut status, 0, &mut theirs) } < 0 {
             let error = io::Error::last_os_error();
@@ -95,32 +97,4 @@ fn pids(ids: &[u32]) -> impl Iterator<Item = Pid> {
 
 fn kill(ids: &[u32]) {
     pids(ids).for_each(|pid| _ = process::kill_process(pid, Signal::KILL));
-}
-
-/// Makes orphaned descendants become children of this process, or stops doing so. Says whether the system can.
-#[cfg(target_os = "linux")]
-pub(super) fn adopt_orphans(adopt: bool) -> bool {
-    process::set_child_subreaper(adopt.then(process::getpid)).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn adopt_orphans(_: bool) -> bool {
-    false
-}
-
-pub(super) fn signal_name(signal: i32) -> String {
-    let meaning = match signal {
-        libc::SIGSEGV => "SIGSEGV: a bad index or pointer, or a full stack",
-        libc::SIGBUS => "SIGBUS: a bad index or pointer",
-        libc::SIGABRT => "SIGABRT: a failed assertion or an uncaught exception",
-        libc::SIGFPE => "SIGFPE: an integer divided by zero",
-        libc::SIGILL => "SIGILL: an illegal instruction, as after a missing return",
-        libc::SIGTRAP => "SIGTRAP: a trap, as after a missing return",
-        libc::SIGKILL => "SIGKILL: perhaps the machine ran out of memory",
-        libc::SIGTERM => "SIGTERM",
-        libc::SIGINT => "SIGINT",
-        libc::SIGPIPE => "SIGPIPE",
-        _ => return format!("signal {signal}"),
-    };
-    format!("signal {signal} ({meaning})")
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
 use super::family::ProcessFamily;
-use super::{Termination, Usage};
+use super::run::{Termination, Usage};
 
 pub(super) struct Child(Box<dyn ChildWrapper>);
 
@@ -31,12 +31,4 @@ impl Child {
         let end = Termination::Status(self.0.inner_mut().wait()?.code().unwrap_or(-1));
         Ok(Usage { end, peak_memory: None, processor_time: Duration::ZERO })
     }
-}
-
-pub(super) fn adopt_orphans(_: bool) -> bool {
-    false
-}
-
-pub(super) fn signal_name(signal: i32) -> String {
-    format!("signal {signal}")
 }

@@ -1,4 +1,4 @@
-use super::{judged, right};
+use super::{judged, mistaken, right};
 use crate::{Input, Problem, Size};
 
 fn hints(name: &str, function: impl FnMut(&Input) -> Option<String>) -> String {
@@ -51,7 +51,7 @@ fn a_path_that_stops_early_or_counts_from_zero_is_told_so() {
 }
 
 #[test]
-fn a_pitfall_is_named_only_to_a_program_that_passes_the_twin() {
+fn a_pitfall_is_named_only_to_a_program_that_passes_the_case_without_it() {
     let unless = |fails: fn(&str) -> bool| {
         move |input: &Input| Some(if fails(&input.to_string()) { "x".into() } else { right(input) })
     };
@@ -75,4 +75,25 @@ fn overflow_is_blamed_only_where_the_number_shows_it() {
     assert!(spoilt(|answer| -answer).contains("far below 0"));
     let sentinel = |input: &Input| Some(right(input).replace("-1", "9223372036854775807"));
     assert!(hints("coin-change", sentinel).contains("limit of a type"));
+}
+
+#[test]
+fn greed_is_mentioned_only_to_a_greedy_program() {
+    let problem = Problem::named("coin-change").unwrap();
+    for (mistake, hint) in (problem.mistakes)().into_iter().enumerate().take(3) {
+        let report = judged(problem, Size::Small, 0, |input| mistaken(input, mistake)).to_string();
+        assert_eq!(report.contains("greedy"), hint.starts_with("Taking the largest coin"), "{report}");
+    }
+}
+
+#[test]
+fn sums_of_pages_that_overflow_are_named_however_the_program_then_fails() {
+    for (limit, outcome) in [(1 << 31, Some("1 / 2")), (1 << 30, Some("")), (1 << 30, None)] {
+        let hint = hints("copying-books", |input| {
+            let sum_of = |case: String| case.split_whitespace().skip(2).flat_map(str::parse::<u64>).sum::<u64>();
+            let overflows = input.cases.iter().any(|case| sum_of(case.to_string()) >= limit);
+            if overflows { outcome.map(|output| format!("{output} /")) } else { Some(right(input)) }
+        });
+        assert!(hint.contains("does not fit in 32 bits"), "{outcome:?}: {hint}");
+    }
 }

@@ -6,10 +6,13 @@ mod hints;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::commands::{Judged, Tools};
+use super::command::Judged;
 use super::process::{Run, RunLimits, Termination, Wait};
 use super::session::Session;
-use super::{Event, Judge, Report, Trial, Verdict, suite};
+use super::tester::Tester;
+use super::tools::Tools;
+use super::watcher::Watcher;
+use super::{Event, Judge, Report, Trial, Verdict, shrinking, suite};
 use crate::definition::CaseFormat;
 use crate::{Error, Input, Problem, Size, Solution};
 
@@ -20,15 +23,26 @@ impl<F: FnMut(&Input) -> Option<String>> Judged for Function<F> {
     fn run(&mut self, input: &[u8], _: RunLimits, _: Wait) -> Result<Run, Error> {
         let output = self.1(&self.0.read(input).expect("every input that the judge makes is valid"));
         let end = if output.is_some() { Termination::Status(0) } else { Termination::Stopped(Verdict::TimeLimit) };
-        Ok(Run { end, time: Duration::ZERO, memory: None, stdout: output.unwrap_or_default(), stderr: String::new() })
+        Ok(Run {
+            end,
+            time: Duration::ZERO,
+            memory: None,
+            stdout: output.unwrap_or_default(),
+            stderr: String::new(),
+            file_written: None,
+        })
     }
 }
 
 fn judged(problem: &'static Problem, size: Size, seed: u64, function: impl FnMut(&Input) -> Option<String>) -> Report {
-    let judge = Judge::new("", [""; 0]).problem(problem).size(size).seed(seed).rounds(5);
+    judged_by(&Judge::new("", [""; 0]).problem(problem).size(size).seed(seed).rounds(5), function)
+}
+
+fn judged_by(judge: &Judge, function: impl FnMut(&Input) -> Option<String>) -> Report {
     let watch = &mut |_: Event| ControlFlow::Continue(());
-    let stages = suite::stages(&judge).unwrap();
-    Session::new(&judge, &mut Function(problem, function), Tools::default(), watch).go_through(&stages).unwrap()
+    let program = &mut Function(judge.problem.unwrap(), function);
+    let tester = Tester::new(judge, program, Tools::default(), Watcher::new(watch));
+    Session::new(tester).go_through(&suite::stages(judge, Vec::new()).unwrap()).unwrap()
 }
 
 fn mistaken(input: &Input, mistake: usize) -> Option<String> {
@@ -37,7 +51,7 @@ fn mistaken(input: &Input, mistake: usize) -> Option<String> {
 }
 
 fn catches(right: &Solution, mistake: usize) -> bool {
-    mistaken(&right.input, mistake).is_none_or(|output| super::compare::answers(right, &output).is_err())
+    mistaken(&right.input, mistake).is_none_or(|output| super::compare::with_solution(right, &output).is_err())
 }
 
 fn right(input: &Input) -> String {
@@ -91,19 +105,20 @@ fn a_failure_that_only_a_generated_input_shows_is_shrunk_too() {
     for problem in Problem::all() {
         for (mistake, hint) in (problem.mistakes)().into_iter().enumerate().take(2) {
             let judge = Judge::new("", [""; 0]).problem(problem);
-            let (program, watch) =
-                (&mut Function(problem, |input: &Input| mistaken(input, mistake)), &mut |_: Event| {
-                    ControlFlow::Continue(())
-                });
-            let mut session = Session::new(&judge, program, Tools::default(), watch);
+            let program = &mut Function(problem, |input: &Input| mistaken(input, mistake));
+            let watch = &mut |_: Event| ControlFlow::Continue(());
+            let mut tester = Tester::new(&judge, program, Tools::default(), Watcher::new(watch));
             let attempts =
-                (0..200).map(|seed| session.attempt(&problem.generate(Size::Small, seed), Duration::MAX).unwrap());
+                (0..200).map(|seed| tester.attempt_input(&problem.generate(Size::Small, seed), Duration::MAX).unwrap());
             let Some(failed) = attempts.into_iter().find(|attempt| attempt.verdict() == Verdict::WrongAnswer) else {
                 continue;
             };
-            let (size, verdict, time) = (Some(Size::Small), Verdict::WrongAnswer, Duration::ZERO);
+            let size = Some(Size::Small);
+            let verdict = Verdict::WrongAnswer;
+            let time = Duration::ZERO;
             let test = Trial { name: String::new(), size, seed: None, verdict, time, memory: None };
-            let input = session.minimise(&test, &failed, Duration::MAX).unwrap().unwrap_or(failed).input;
+            let shrunk = shrinking::shrink(&mut tester, &test, &failed, Duration::MAX).unwrap();
+            let input = shrunk.smallest.unwrap_or(failed).test.input_text();
             assert!(input.lines().count() <= 7 && input.len() <= 120, "{}: {hint}\n{input}", problem.name());
         }
     }
@@ -135,20 +150,40 @@ fn a_long_line_of_one_word_is_shown_folded_with_the_place_that_differs() {
 
 #[test]
 fn generated_inputs_alone_catch_most_mistakes_and_tricky_ones_catch_more() {
-    let (mut plain, mut either, mut all) = (0, 0, 0);
+    let mut plain = 0;
+    let mut either = 0;
+    let mut all = 0;
     for problem in Problem::all() {
         let inputs = |make: fn(&'static Problem, Size, u64) -> Input| {
             let count = if problem.about.layout == CaseFormat::Single { 20 } else { 1 };
             let inputs = (0..count).map(|seed| make(problem, Size::Small, seed));
             inputs.map(|input| input.solve(problem.fastest()).unwrap()).collect::<Vec<_>>()
         };
-        let (generated, tricky) = (inputs(Problem::generate), inputs(Problem::tricky));
+        let generated = inputs(Problem::generate);
+        let tricky = inputs(Problem::tricky);
         for mistake in 0..(problem.mistakes)().len() {
             let catches = |right: &Solution| catches(right, mistake);
             let caught = generated.iter().any(catches);
-            (plain, all) = (plain + usize::from(caught), all + 1);
+            plain += usize::from(caught);
+            all += 1;
             either += usize::from(caught || tricky.iter().any(catches));
         }
     }
     assert!(either > plain && 2 * either > all, "{plain}, then {either}, of {all}");
+}
+
+#[test]
+fn a_failure_at_scattered_numbers_is_shrunk_to_the_first_and_running_out_of_time_is_said() {
+    let scattered = |input: &Input| {
+        let n: u64 = input.to_string().trim().parse().ok()?;
+        Some(if n == 88 || (n > 1 << 31 && n.is_multiple_of(4)) { "1".to_owned() } else { right(input) })
+    };
+    let mut judge = Judge::new("", [""; 0]).problem(Problem::named("fibonacci").unwrap()).rounds(2);
+    let report = judged_by(&judge, scattered);
+    assert_eq!(report.failure().unwrap().input, "88\n");
+    assert!(!report.to_string().contains("ran out of time"), "{report}");
+    judge.shrinking_time = Duration::ZERO;
+    let report = judged_by(&judge, scattered);
+    assert!(report.to_string().contains("shrinking ran out of time"), "{report}");
+    assert!(report.to_json().contains("\"shrinking_stopped_early\": true"));
 }

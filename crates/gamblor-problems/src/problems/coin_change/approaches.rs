@@ -1,27 +1,31 @@
 //! Some coin is the last, so fewest(amount) = 1 + the least fewest(amount − coin). Three approaches evaluate that. The
-//! fourth gets away from the size of the target.
+//! time of the fourth does not depend on the target.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Answer, Case, Purse};
+use super::case::Purse;
+use super::{Answer, Case};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
 use crate::workings::{NumberedTable, Workings};
 
-/// The count for an amount that can't be made. Adding to it saturates, so it stays so.
+/// The count for an amount that can't be made. A saturating addition leaves it unchanged.
 const NEVER: u32 = u32::MAX;
 
 /// Follows a function that gives the fewest coins for an amount down from the target, to find the coins themselves.
 fn trace(case: &Case, mut fewest: impl FnMut(u64) -> u32) -> Answer {
-    let (coins, mut purse) = (case.usable(), Purse::new());
-    let (mut amount, mut count) = (case.target, fewest(case.target));
+    let coins = case.usable();
+    let mut purse = Purse::new();
+    let mut amount = case.target;
+    let mut count = fewest(case.target);
     while let Some(&coin) =
         coins.iter().find(|&&coin| coin <= amount && count != NEVER && fewest(amount - coin) < count)
     {
         *purse.entry(coin).or_default() += 1;
-        (amount, count) = (amount - coin, count - 1);
+        amount -= coin;
+        count -= 1;
     }
     Answer { coins: (amount == 0).then_some(purse) }
 }
@@ -35,23 +39,12 @@ fn draw(work: &mut Work, title: &str, fewest: impl ExactSizeIterator<Item = Opti
     }
 }
 
-/// The recurrence as it stands.
+/// The recurrence, called just as it is written.
 pub const RECURSION: Approach<Case, Answer> = Approach {
     name: "recursion",
     cost: "O(coins^target)",
     unit: "calls",
-    estimate: |case| {
-        let coins = case.usable();
-        let depth = coins.last().map_or(0, |smallest| case.target / smallest) as f64;
-        // The calls grow as e^(rate × target), at the rate for which the coins' e^(−rate × coin) add up to 1.
-        let too_slow = |rate: f64| coins.iter().map(|&coin| (-rate * coin as f64).exp()).sum::<f64>() > 1.0;
-        let rate = (0..80).fold(32.0, |rate, halving| {
-            let lower = rate - 16.0 / f64::from(halving).exp2();
-            if too_slow(lower) { rate } else { lower }
-        });
-        let calls = if coins.len() > 1 { 4.0 * (rate * case.target as f64).exp() } else { depth * depth };
-        Estimate::steps(calls * coins.len() as f64).depth(depth)
-    },
+    estimate: recursion_estimate,
     run: |case, work| {
         let coins = case.usable();
         trace(case, |amount| {
@@ -61,6 +54,27 @@ pub const RECURSION: Approach<Case, Answer> = Approach {
         })
     },
 };
+
+fn recursion_estimate(case: &Case) -> Estimate {
+    let coins = case.usable();
+    let depth = coins.last().map_or(0, |smallest| case.target / smallest) as f64;
+    let calls = if coins.len() > 1 { 4.0 * (growth_rate(&coins) * case.target as f64).exp() } else { depth * depth };
+    Estimate::steps(calls * coins.len() as f64).depth(depth)
+}
+
+/// The calls grow as e^(rate × target), at the rate for which the coins' e^(−rate × coin) add up to 1. This finds it by
+/// bisection, from above.
+fn growth_rate(coins: &[u64]) -> f64 {
+    let is_too_low = |rate: f64| coins.iter().map(|&coin| (-rate * coin as f64).exp()).sum::<f64>() > 1.0;
+    let mut rate = 32.0;
+    for halving in 0..80 {
+        let lower = rate - 16.0 / f64::from(halving).exp2();
+        if !is_too_low(lower) {
+            rate = lower;
+        }
+    }
+    rate
+}
 
 fn recursion(coins: &[u64], amount: u64, work: &mut Work) -> u32 {
     work.call((amount, 0), || format!("fewest({amount})"));
@@ -139,7 +153,7 @@ pub const RESIDUES: Approach<Case, Answer> = Approach {
         [] => Estimate::default(),
         [largest, ..] if case.target / largest < largest => table_estimate(case),
         [largest, ref rest @ ..] => {
-            Estimate::steps(largest as f64 * (30.0 + 4.0 * rest.len() as f64)).bytes(64.0 * largest as f64)
+            Estimate::steps(largest as f64 * (30.0 + 4.0 * rest.len() as f64)).bytes(72.0 * largest as f64)
         }
     },
     run: |case, work| match case.usable()[..] {
@@ -153,33 +167,47 @@ pub const RESIDUES: Approach<Case, Answer> = Approach {
 /// target + the sum of (largest − coin), so each smaller coin is an edge of that length, and Dijkstra's algorithm finds
 /// the best. Its path has fewer than `largest` edges, so its coins add up to less than largest².
 fn residues(largest: u64, smaller: &[u64], target: u64, work: &mut Work) -> Option<Purse> {
-    let mut shortest = vec![(u64::MAX, 0); largest as usize];
-    shortest[0].0 = 0;
-    let mut frontier = BinaryHeap::from([(Reverse(0), 0)]);
-    while let Some((Reverse(length), residue)) = frontier.pop() {
-        if length > shortest[residue as usize].0 {
-            continue;
-        }
-        work.add(smaller.len());
-        for &coin in smaller {
-            let (next, length) = ((residue + coin) % largest, length + largest - coin);
-            if length < shortest[next as usize].0 {
-                shortest[next as usize] = (length, coin);
-                frontier.push((Reverse(length), next));
-            }
-        }
-    }
-    if work.draws(shortest.len()) {
-        let lengths = shortest.iter().map(|&(length, _)| (length < u64::MAX).then_some(length));
+    let paths = shortest_paths(largest, smaller, work);
+    if work.draws(paths.len()) {
+        let lengths = paths.iter().map(|path| path.map(|path| path.length));
         let title = format!("the least sum of ({largest} - coin) over smaller coins that reach each remainder:");
         work.draw(&NumberedTable::new(title, "remainder", 0..largest).row("length", lengths));
     }
-    let (mut purse, mut amount) = (Purse::new(), target);
+    let mut purse = Purse::new();
+    let mut amount = target;
     while !amount.is_multiple_of(largest) {
-        let (_, coin) = Some(shortest[(amount % largest) as usize]).filter(|&(length, _)| length < u64::MAX)?;
+        let coin = paths[(amount % largest) as usize]?.last_coin;
         *purse.entry(coin).or_default() += 1;
         amount -= coin;
     }
     purse.insert(largest, amount / largest);
     Some(purse)
+}
+
+#[derive(Clone, Copy)]
+struct Path {
+    length: u64,
+    last_coin: u64,
+}
+
+/// Dijkstra's algorithm: the shortest path from 0 to each remainder that has one.
+fn shortest_paths(largest: u64, smaller: &[u64], work: &mut Work) -> Vec<Option<Path>> {
+    let mut paths = vec![None; largest as usize];
+    paths[0] = Some(Path { length: 0, last_coin: 0 });
+    let mut frontier = BinaryHeap::from([(Reverse(0), 0)]);
+    while let Some((Reverse(length), residue)) = frontier.pop() {
+        if paths[residue as usize].is_some_and(|best| best.length < length) {
+            continue;
+        }
+        work.add(smaller.len());
+        for &coin in smaller {
+            let next = (residue + coin) % largest;
+            let length = length + largest - coin;
+            if paths[next as usize].is_none_or(|best| length < best.length) {
+                paths[next as usize] = Some(Path { length, last_coin: coin });
+                frontier.push((Reverse(length), next));
+            }
+        }
+    }
+    paths
 }

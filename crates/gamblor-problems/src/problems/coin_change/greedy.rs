@@ -5,7 +5,8 @@
 //! coin, so greedy makes it best by taking that coin. So some best answer holds the largest coin, as greedy's does.
 
 use super::approaches::table;
-use super::{Answer, BOTTOM_UP, Case, Purse};
+use super::case::Purse;
+use super::{Answer, BOTTOM_UP, Case};
 use crate::approach::Work;
 
 /// Bounds on the table, which are enough for 100 coins of up to 10⁶.

@@ -25,8 +25,8 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
 
 /// A few coins of much the same size, and a target that is made of the smaller ones.
 pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
-    let (largest, most) =
-        if size == Size::Small { (random.number(4..=12), 30) } else { (12 + random.magnitude(400), 100_000) };
+    let largest = if size == Size::Small { random.number(4..=12) } else { 12 + random.magnitude(400) };
+    let most = if size == Size::Small { 30 } else { 100_000 };
     let count = random.number(1..=size.pick(3, 7, 7));
     let mut coins = random.numbers(count, largest / 3..=largest - 1);
     let mut target = 0;

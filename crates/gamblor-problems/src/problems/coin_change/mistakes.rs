@@ -2,14 +2,13 @@ use super::greedy::greedy;
 use super::{Answer, Case, RESIDUES};
 use crate::definition::Mistake;
 
+pub(super) const GREEDY: &str =
+    "Taking the largest coin that fits works for everyday coins, but not for all. Try each coin as the last.";
 const WRAPS: &str = "INT_MAX + 1 wraps round to a negative number, which then wins every minimum. Test for \"can't be made\" \
                      before you add.";
 
 pub(super) const ALL: &[Mistake<Case>] = &[
-    Mistake {
-        hint: "Taking the largest coin that fits works for everyday coins, but not for all. Try each coin as the last.",
-        answer: |case| Some(greedy(&case.usable(), case.target).to_string()),
-    },
+    Mistake { hint: GREEDY, answer: |case| Some(greedy(&case.usable(), case.target).to_string()) },
     Mistake { hint: "Each coin may be used any number of times.", answer: each_coin_once },
     Mistake {
         hint: "A target of 0 takes no coins, so its answer is 0. Only a target that can't be made gives -1.",
@@ -89,7 +88,8 @@ fn by_amount(case: &Case, stops_at_a_large_coin: bool, add: fn(i32, i32) -> i32)
 
 /// Takes the largest coin that leaves an amount that can be made, as a search that backs out of dead ends does.
 fn first_found(case: &Case) -> Option<String> {
-    let (coins, mut taken) = (case.usable(), vec![Some(0)]);
+    let coins = case.usable();
+    let mut taken = vec![Some(0)];
     for amount in 1..=(case.target <= 1_000_000).then_some(case.target)? {
         taken.push(coins.iter().find_map(|&coin| Some(taken[amount.checked_sub(coin)? as usize]? + 1)));
     }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::Error;
 use crate::random::Random;
 
 fn random_case(random: &mut Random, largest: u64, target: u64) -> Case {

@@ -21,7 +21,7 @@ pub const SEARCH: Approach<Case, Answer> = Approach {
 
 /// The least cap for the books from `start` on, given the largest sum before them, and the earliest cuts that meet it.
 fn search(case: &Case, start: usize, runs: usize, largest: u64, work: &mut Work) -> (u64, Vec<usize>) {
-    work.meet((runs as u64, start as u64), || format!("k = {runs}, from book {}", start + 1));
+    work.visit((runs as u64, start as u64), || format!("k = {runs}, from book {}", start + 1));
     let with = |run: &[u64]| largest.max(run.iter().sum());
     if runs == 1 {
         work.tick();
@@ -45,8 +45,11 @@ pub const TABLE: Approach<Case, Answer> = Approach {
 
 fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
     let mut before = vec![0];
-    pages.iter().for_each(|book| before.push(before[before.len() - 1] + book));
-    // cap[end] is the least cap for the first `end` books in the runs so far. Going down lets one row serve.
+    for book in pages {
+        before.push(before[before.len() - 1] + book);
+    }
+    // cap[end] is the least cap for the first `end` books in the runs so far. It is filled from the right, so one row is
+    // enough.
     let mut cap = before.clone();
     let mut grid = work.draws(pages.len() * runs).then(|| {
         let title = "the least cap for the first books in k runs, where the answer can depend on it:";
@@ -62,7 +65,9 @@ fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
         let cells = (1..=pages.len()).map(|end| ends.contains(&end).then(|| cap[end]));
         grid = grid.map(|grid| grid.row(format!("k = {run}"), cells));
     }
-    grid.inspect(|grid| work.draw(grid));
+    if let Some(grid) = grid {
+        work.draw(&grid);
+    }
     cap[pages.len()]
 }
 
@@ -97,7 +102,8 @@ pub(super) fn fill(pages: &[u64], cap: u64) -> impl Iterator<Item = usize> {
 
 /// Fills runs from the right, which leaves the least for the first, but keeps a book for each run that is still to come.
 pub(super) fn lay_out(case: &Case, cap: u64) -> Answer {
-    let (mut cuts, mut sum) = (Vec::new(), 0);
+    let mut cuts = Vec::new();
+    let mut sum = 0;
     for (book, pages) in case.pages.iter().enumerate().rev() {
         let runs_to_come = case.runs - 1 - cuts.len();
         if sum > 0 && runs_to_come > 0 && (sum + pages > cap || book < runs_to_come) {

@@ -3,6 +3,8 @@ use super::{BINARY_SEARCH, Case};
 use crate::approach::Work;
 use crate::definition::Mistake;
 
+pub(super) const OVERFLOW: &str = "The pages can add up to 5×10^9, which does not fit in 32 bits. Use 64 bits for every sum, and for the bounds of a search.";
+
 pub(super) const ALL: &[Mistake<Case>] = &[
     Mistake {
         hint: "Of the best splits, give the one with the lightest first run. Filling from the left does the opposite.",
@@ -26,7 +28,7 @@ pub(super) const ALL: &[Mistake<Case>] = &[
         answer: |case| Some(lay_out(case, case.pages.iter().sum::<u64>().div_ceil(case.runs as u64)).to_string()),
     },
     Mistake {
-        hint: "The pages can add up to 5×10^9, which does not fit in 32 bits.",
+        hint: OVERFLOW,
         answer: |case| {
             let total = (case.pages.iter().sum::<u64>() as i32).max(0) as u64;
             Some(lay_out(case, cap_between(case, case.thickest(), total)).to_string())
@@ -35,7 +37,8 @@ pub(super) const ALL: &[Mistake<Case>] = &[
     Mistake {
         hint: "Where fewer runs would do, the spare cuts go as far left as they can, to keep the first runs light.",
         answer: |case| {
-            let (books, cap) = (case.pages.len(), cap_between(case, case.thickest(), case.pages.iter().sum()));
+            let books = case.pages.len();
+            let cap = cap_between(case, case.thickest(), case.pages.iter().sum());
             let backwards: Vec<u64> = case.pages.iter().rev().copied().collect();
             let mut cuts: Vec<usize> = fill(&backwards, cap).map(|cut| books - cut).collect();
             let spare: Vec<usize> = (1..books).rev().filter(|cut| !cuts.contains(cut)).collect();

@@ -4,7 +4,8 @@ use crate::random::Random;
 fn tiny_cases() -> impl Iterator<Item = Case> {
     let mut random = Random::new(1);
     (0..2000).map(move |_| {
-        let (books, thickest) = (random.number(1..=8), random.magnitude(12));
+        let books = random.number(1..=8);
+        let thickest = random.magnitude(12);
         Case::new(random.numbers(books, 1..=thickest), random.number(1..=books) as usize).unwrap()
     })
 }

@@ -10,7 +10,7 @@ use crate::arithmetic::{Count, Residue};
 use crate::estimate::Estimate;
 use crate::workings::NumberedTable;
 
-/// The definition as it stands.
+/// The definition, called just as it is written.
 pub const RECURSION: Approach<Case, Answer> = Approach {
     name: "recursion",
     cost: "O(1.618^n)",
@@ -42,7 +42,8 @@ pub const MEMOISED: Approach<Case, Answer> = Approach {
 /// The calls would nest n deep, so those that are waiting are kept in a vector in place of the stack.
 fn memoised<T: Count>(n: usize, work: &mut Work) -> T {
     let mut memo: Vec<Option<T>> = vec![None; n + 2];
-    (memo[0], memo[1]) = (Some(T::from(0)), Some(T::from(1)));
+    memo[0] = Some(T::from(0));
+    memo[1] = Some(T::from(1));
     let mut waiting = vec![n];
     while let Some(k) = waiting.pop_if(|k| *k >= 2) {
         work.tick();
@@ -70,12 +71,17 @@ pub const BOTTOM_UP: Approach<Case, Answer> = Approach {
 };
 
 fn bottom_up<T: Count>(n: u64, work: &mut Work) -> T {
-    let (mut this, mut next) = (T::from(0), T::from(1));
+    let mut this = T::from(0);
+    let mut next = T::from(1);
     let mut shown = work.draws(n as usize + 1).then(|| vec![this.clone().whole()]);
     for _ in 0..n {
         work.tick();
-        (this, next) = (next.clone(), this + next);
-        shown.iter_mut().for_each(|shown| shown.push(this.clone().whole()));
+        let after = this + next.clone();
+        this = next;
+        next = after;
+        if let Some(shown) = &mut shown {
+            shown.push(this.clone().whole());
+        }
     }
     if let Some(shown) = shown {
         work.draw(
@@ -103,12 +109,19 @@ pub const DOUBLING: Approach<Case, Answer> = Approach {
 
 /// Shows `watch` each k on the way, with F(k) and F(k+1).
 pub(super) fn doubling<T: Count>(n: u64, work: &mut Work, mut watch: impl FnMut(u64, &T, &T)) -> T {
-    let (mut this, mut next) = (T::from(0), T::from(1));
+    let mut this = T::from(0);
+    let mut next = T::from(1);
     for k in (0..u64::BITS).rev().map(|digit| n >> digit).filter(|&k| k > 0) {
         work.tick();
         let even = this.clone() * (next.clone() + next.clone() - this.clone());
         let odd = this.power(2) + next.power(2);
-        (this, next) = if k % 2 == 0 { (even, odd) } else { (odd.clone(), even + odd) };
+        if k % 2 == 0 {
+            this = even;
+            next = odd;
+        } else {
+            this = odd.clone();
+            next = even + odd;
+        }
         watch(k, &this, &next);
     }
     this

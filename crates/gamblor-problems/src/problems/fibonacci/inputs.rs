@@ -30,11 +30,13 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
     ]
 }
 
+/// A wrong remainder shows at some n and not at the next, so halving alone would stop at a huge n.
 pub(super) fn smaller(case: &Case) -> impl Iterator<Item = Case> {
     let n = case.n;
-    // A remainder goes wrong here and there, not from some n on, so the smallest few are tried one by one.
-    (0..n.min(8))
-        .chain([50, 100, 1000].into_iter().chain(shrink::UNFIT).filter(move |&low| low < n))
-        .chain(shrink::numbers(n, 8))
-        .map(Case::new)
+    let landmarks = (0..8).chain([50, 100, 1000]).chain(shrink::BEYOND_A_TYPE);
+    // Doubling passes through these on its way to n, so a fault of doubling first shows at one of them.
+    let leading_digits = (1..u64::BITS).rev().map(move |dropped| n >> dropped);
+    let one_by_one = 8..=200;
+    let guesses = landmarks.chain(leading_digits).chain(one_by_one).filter(move |&guess| guess < n);
+    guesses.chain(shrink::numbers(n, 8)).map(Case::new)
 }

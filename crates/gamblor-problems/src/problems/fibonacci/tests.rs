@@ -1,4 +1,5 @@
 use super::*;
+use crate::Whole;
 use crate::arithmetic::MODULUS;
 
 #[test]

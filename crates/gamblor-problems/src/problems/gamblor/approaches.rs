@@ -19,46 +19,61 @@ pub const SEARCH: Approach<Case, Answer> = Approach {
     unit: "cells",
     estimate: |case| Estimate::steps(3.0 * partial_routes(case)).depth(case.steps() as f64),
     run: |case, work| {
-        let mut found = BestRoute { total: -1, route: Vec::new(), played: 0..0 };
-        search(case, &mut vec![0], (0, 0), (0, 0..0), &mut found, work);
-        scored(case, &found.route, found.played)
+        let mut search = Search { case, route: vec![0], best_route: Vec::new(), best: Window::losing(), work };
+        search.go_on(&Window::default(), &Window::default());
+        scored(case, &search.best_route, search.best.steps)
     },
 };
 
-struct BestRoute {
+/// Steps that are played, and what they win. The default is not to play.
+#[derive(Clone, Default)]
+struct Window {
     total: i128,
-    route: Vec<usize>,
-    played: Range<usize>,
+    steps: Range<usize>,
 }
 
-/// `open` is the total and the first step of the window that could go on. `best` is the best window on the route yet.
-fn search(
-    case: &Case,
-    route: &mut Vec<usize>,
-    open: (i128, usize),
-    best: (i128, Range<usize>),
-    found: &mut BestRoute,
-    work: &mut Work,
-) {
-    let (step, place) = (route.len() - 1, route[route.len() - 1]);
-    work.call((step as u64, place as u64), || format!("day {}, place {}", step + 1, place + 1));
-    let (carried, first) = if open.0 > 0 { open } else { (0, step) };
-    let total = carried + case.rewards[step][place];
-    let best = if total > best.0 { (total, first..step + 1) } else { best };
-    if route.len() < case.steps() {
-        for &next in &case.next[place] {
-            route.push(next);
-            search(case, route, (total, first), best.clone(), found, work);
-            route.pop();
-        }
-    } else if best.0 > found.total {
-        *found = BestRoute { total: best.0, route: route.clone(), played: best.1 };
+impl Window {
+    /// Worse than not playing, so that the first whole route replaces it.
+    fn losing() -> Self {
+        Self { total: -1, steps: 0..0 }
     }
 }
 
-/// The calls that the search would make, counted by the very kind of table that makes it needless.
+struct Search<'a> {
+    case: &'a Case,
+    /// The route that is being walked.
+    route: Vec<usize>,
+    best_route: Vec<usize>,
+    best: Window,
+    work: &'a mut Work,
+}
+
+impl Search<'_> {
+    /// Before the route's last step, `open` is the best window that could go on, and `best_here` is the best of all.
+    fn go_on(&mut self, open: &Window, best_here: &Window) {
+        let step = self.route.len() - 1;
+        let place = self.route[step];
+        self.work.call((step as u64, place as u64), || format!("day {}, place {}", step + 1, place + 1));
+        let first = if open.total > 0 { open.steps.start } else { step };
+        let open = Window { total: open.total.max(0) + self.case.rewards[step][place], steps: first..step + 1 };
+        let best_here = if open.total > best_here.total { &open } else { best_here };
+        if self.route.len() < self.case.steps() {
+            for &next in &self.case.next[place] {
+                self.route.push(next);
+                self.go_on(&open, best_here);
+                self.route.pop();
+            }
+        } else if best_here.total > self.best.total {
+            self.best = best_here.clone();
+            self.best_route.clone_from(&self.route);
+        }
+    }
+}
+
+/// The calls that the search would make, counted by dynamic programming.
 fn partial_routes(case: &Case) -> f64 {
-    let (mut from, mut steps) = (vec![1.0_f64; case.places()], 1);
+    let mut from = vec![1.0_f64; case.places()];
+    let mut steps = 1;
     while steps < case.steps() && from[0].is_finite() {
         from = case.next.iter().map(|next| 1.0 + next.iter().map(|&place| from[place]).sum::<f64>()).collect();
         steps += 1;
@@ -67,7 +82,8 @@ fn partial_routes(case: &Case) -> f64 {
 }
 
 fn table_estimate(case: &Case) -> Estimate {
-    let (steps, edges) = (case.steps() as f64, case.next.iter().map(Vec::len).sum::<usize>() as f64);
+    let steps = case.steps() as f64;
+    let edges = case.next.iter().map(Vec::len).sum::<usize>() as f64;
     Estimate::steps(steps * edges).bytes(steps * 32.0 * (case.places() + 1) as f64)
 }
 
@@ -88,7 +104,8 @@ pub const PULL: Approach<Case, Answer> = Approach {
 };
 
 pub(super) fn pull(case: &Case, work: &mut Work) -> Endings {
-    let (mut best, previous) = (first_cell(case), case.previous());
+    let mut best = first_cell(case);
+    let previous = case.previous();
     work.add(case.places());
     for step in 1..case.steps() {
         for place in 0..case.places() {
@@ -118,7 +135,8 @@ pub const PUSH: Approach<Case, Answer> = Approach {
     unit: "cells",
     estimate: table_estimate,
     run: |case, work| {
-        let (best, cells) = (push(case, work), case.steps() * case.places());
+        let best = push(case, work);
+        let cells = case.steps() * case.places();
         let untouched = best.iter().flatten().filter(|cell| cell.is_none()).count();
         work.remark = Some(format!("never touches {untouched} of the {cells} cells"));
         recover(case, &best, 0..case.steps())
@@ -126,7 +144,8 @@ pub const PUSH: Approach<Case, Answer> = Approach {
 };
 
 pub(super) fn push(case: &Case, work: &mut Work) -> Endings {
-    let (mut best, mut reached) = (first_cell(case), vec![0]);
+    let mut best = first_cell(case);
+    let mut reached = vec![0];
     for step in 1..case.steps() {
         for place in std::mem::take(&mut reached) {
             work.tick();

@@ -1,5 +1,5 @@
 use super::Case;
-use crate::definition::{Corner, Definition};
+use crate::definition::Corner;
 use crate::random::Random;
 use crate::{Size, shrink};
 
@@ -15,7 +15,8 @@ fn grid(columns: usize) -> impl Fn(usize, usize) -> bool {
 }
 
 pub(super) fn random(size: Size, random: &mut Random) -> Case {
-    let (side, steps) = size.pick((2, random.up_to(8)), (3, 30), (20, 5000));
+    let side = size.pick(2, 3, 20);
+    let steps = size.pick(random.up_to(8), 30, 5000);
     // With even odds the best plan plays every day, so most puzzles lean towards losses, and have some dreadful days.
     let most = if size == Size::Huge { 99 } else { random.number(5..=99) };
     let ceilings: Vec<u64> = (0..steps).map(|_| if random.one_in(6) { 40 } else { 99 + most }).collect();
@@ -26,8 +27,10 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
 
 /// Small numbers, which force ties, on roads of any shape, and a few prizes whose ways in look the worst.
 pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
-    let (places, steps) = if size == Size::Small { (random.number(2..=4), random.number(2..=8)) } else { (9, 30) };
-    let (count, odds) = (places as usize, random.number(2..=places));
+    let places = if size == Size::Small { random.number(2..=4) } else { 9 };
+    let steps = if size == Size::Small { random.number(2..=8) } else { 30 };
+    let count = places as usize;
+    let odds = random.number(2..=places);
     let shape = random.index(3);
     let mut road = |at: usize| match (shape, at / count, at % count) {
         (0, from, to) => grid(count.isqrt())(from, to),
@@ -39,7 +42,8 @@ pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
     let mut row = |_| random.numbers(steps, 0..=ceiling).into_iter().map(|number| number as i64 - 3).collect();
     let mut wins: Vec<Vec<i64>> = (0..count).map(&mut row).collect();
     for _ in 0..random.magnitude(3) {
-        let (place, step) = (random.index(count), random.number(1..=steps - 1) as usize);
+        let place = random.index(count);
+        let step = random.number(1..=steps - 1) as usize;
         for from in (0..count).filter(|&from| from == place || roads[from * count + place]) {
             wins[from][step - 1] = -(random.number(4..=30) as i64);
         }
@@ -50,14 +54,15 @@ pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
 
 /// The figures are the third block of the page, after the example's input and output.
 pub(super) fn original() -> Case {
-    let block = Case::ABOUT.page.split("```text\n").nth(3).and_then(|rest| rest.split("```").next());
+    let block = include_str!("README.md").split("```text\n").nth(3).and_then(|rest| rest.split("```").next());
     block.and_then(|block| block.parse().ok()).expect("the page holds the original puzzle")
 }
 
 pub(super) fn corners() -> Vec<Corner<Case>> {
     let line = || grid(usize::MAX);
     let mut far_prize = [[-99; 30]; 9];
-    (far_prize[8][3], far_prize[8][4]) = (99, 50);
+    far_prize[8][3] = 99;
+    far_prize[8][4] = 50;
     let mut last_prize = [-1, -1, -1, -1, -1, -2, -1, -2, -2].map(|loss| [loss; 30]);
     last_prize[8][29] = 99;
     let mut prize_at_home = [-2, -1, -1, -1, -1, -1, -1, -1, -1].map(|loss| [loss; 30]);
@@ -79,25 +84,36 @@ pub(super) fn corners() -> Vec<Corner<Case>> {
     ]
 }
 
+/// Fewer days, then fewer places, then one reward nearer to 0.
 pub(super) fn smaller(original: &Case) -> impl Iterator<Item = Case> {
-    let part = move |steps: &[usize], places: &[usize], change: &dyn Fn(usize, usize, i64) -> i64| {
-        let reward =
-            |step: usize, place: usize| change(step, place, original.rewards[step][place].clamp(-999, 999) as i64);
-        let wins: Vec<Vec<i64>> = places.iter().map(|&p| steps.iter().map(|&s| reward(s, p)).collect()).collect();
-        case(&wins, |from, to| original.next[places[from]].contains(&places[to]))
-    };
-    let all = |count: usize| (0..count).collect::<Vec<_>>();
-    let (steps, places) = (original.steps(), original.places());
-    let sublists = |count| shrink::sublists(&all(count)).collect::<Vec<_>>().into_iter();
-    let shorter = sublists(steps).map(move |steps| part(&steps, &all(places), &|_, _, reward| reward));
-    let fewer = sublists(places).map(move |places| part(&all(steps), &places, &|_, _, reward| reward));
-    let cells = (0..steps * places).filter(move |_| steps * places <= 24).map(move |at| (at / places, at % places));
-    let plainer = cells.flat_map(move |cell| {
-        let size = original.rewards[cell.0][cell.1].unsigned_abs().min(999) as u64;
-        shrink::numbers(size, 0).map(move |size| {
-            let change = |s, p, reward: i64| if (s, p) == cell { reward.signum() * size as i64 } else { reward };
-            part(&all(steps), &all(places), &change)
-        })
-    });
+    let steps = original.steps();
+    let places = original.places();
+    let all = |count: usize| Vec::from_iter(0..count);
+    let sublists = |count| Vec::from_iter(shrink::sublists(&all(count))).into_iter();
+    let shorter = sublists(steps).map(move |steps| part(original, &steps, &all(places)));
+    let fewer = sublists(places).map(move |places| part(original, &all(steps), &places));
+    let cells = if steps * places <= 24 { steps * places } else { 0 };
+    let plainer = (0..cells).flat_map(move |cell| with_smaller_reward(original, cell / places, cell % places));
     shorter.chain(fewer).chain(plainer)
+}
+
+/// A reward as a number of up to three digits.
+fn short_reward(original: &Case, step: usize, place: usize) -> i64 {
+    original.rewards[step][place].clamp(-999, 999) as i64
+}
+
+/// The puzzle on only these steps and places.
+fn part(original: &Case, steps: &[usize], places: &[usize]) -> Case {
+    let row = |&place: &usize| Vec::from_iter(steps.iter().map(|&step| short_reward(original, step, place)));
+    case(&Vec::from_iter(places.iter().map(row)), |from, to| original.next[places[from]].contains(&places[to]))
+}
+
+fn with_smaller_reward(original: &Case, step: usize, place: usize) -> impl Iterator<Item = Case> {
+    let row = |place| Vec::from_iter((0..original.steps()).map(|step| short_reward(original, step, place)));
+    let mut wins = Vec::from_iter((0..original.places()).map(row));
+    let reward = wins[place][step];
+    shrink::numbers(reward.unsigned_abs(), 0).map(move |size| {
+        wins[place][step] = reward.signum() * size as i64;
+        case(&wins, |from, to| original.next[from].contains(&to))
+    })
 }

@@ -72,7 +72,8 @@ fn against_the_roads(case: &Case) -> Option<String> {
 }
 
 fn never_waits(case: &Case) -> Answer {
-    let (mut best, previous) = (first_cell(case), case.previous());
+    let mut best = first_cell(case);
+    let previous = case.previous();
     for step in 1..case.steps() {
         let carried = |from: &Vec<usize>| from.iter().filter_map(|&from| best[step - 1][from]).max();
         best[step] =
@@ -87,7 +88,8 @@ pub(super) fn moving_before_the_first_day(case: &Case) -> Option<String> {
 
 /// A beam search: the right recurrence, but each day it forgets all but its best cells.
 fn best_few<const KEPT: usize>(case: &Case) -> Option<String> {
-    let (mut best, previous) = (first_cell(case), case.previous());
+    let mut best = first_cell(case);
+    let previous = case.previous();
     for step in 1..case.steps() {
         let total = |place: usize| {
             let carried = previous[place].iter().filter_map(|&from| best[step - 1][from]).max()?;

@@ -37,7 +37,8 @@ pub(super) fn recover(case: &Case, best: &Endings, last_steps: Range<usize>) -> 
 /// A cell's total less its reward is what the cell before it held, or 0 where the window begins.
 fn walk_back(case: &Case, best: &Endings, last: usize, place: usize) -> (Vec<usize>, Range<usize>) {
     let previous = case.previous();
-    let (mut route, mut first) = (vec![place; last + 1], last);
+    let mut route = vec![place; last + 1];
+    let mut first = last;
     for step in (1..=last).rev() {
         let here = route[step];
         let carried = best[step][here].map(|total| total - case.rewards[step][here]);

@@ -38,7 +38,8 @@ impl Case {
     /// The total of the plan that a synopsis line states, if the plan is legal and the line's winnings are true.
     pub(super) fn score(&self, line: &str) -> Result<Number, String> {
         let form = "the output is not of the form `winnings = 7, n = 0, m = 2, k = 1, path = [1,2,2]`";
-        let (Synopsis { winnings, days: [n, m, k], path }, days) = (Synopsis::read(line).ok_or(form)?, self.steps());
+        let Synopsis { winnings, days: [n, m, k], path } = Synopsis::read(line).ok_or(form)?;
+        let days = self.steps();
         if n.saturating_add(m).saturating_add(k) != days {
             return Err(format!("n + m + k must be {days}, the number of days"));
         }

@@ -1,5 +1,6 @@
 use super::synopsis::Synopsis;
 use super::*;
+use crate::Error;
 use crate::approach::Work;
 use crate::random::Random;
 
@@ -7,7 +8,8 @@ use crate::random::Random;
 fn tiny_cases() -> impl Iterator<Item = Case> {
     let mut random = Random::new(1);
     (0..1000).filter_map(move |_| {
-        let (places, steps) = (random.number(1..=4), random.number(1..=5));
+        let places = random.number(1..=4);
+        let steps = random.number(1..=5);
         let row = |random: &mut Random| random.numbers(steps, 0..=6).into_iter().map(|n| n as i64 - 3).collect();
         let wins: Vec<_> = (0..places).map(|_| row(&mut random)).collect();
         let adj: Vec<_> = (0..places).map(|_| (0..places).map(|_| random.one_in(2)).collect()).collect();
@@ -37,7 +39,8 @@ fn every_approach_prints_a_legal_plan_that_wins_as_much_as_the_search() {
 #[test]
 fn pulling_and_pushing_fill_the_same_table() {
     for case in tiny_cases() {
-        let (mut pulled, mut pushed) = (Work::default(), Work::default());
+        let mut pulled = Work::default();
+        let mut pushed = Work::default();
         let table = approaches::pull(&case, &mut pulled);
         assert_eq!(approaches::push(&case, &mut pushed), table, "{case}");
         let unreachable = table.iter().flatten().filter(|cell| cell.is_none()).count();
@@ -78,9 +81,20 @@ fn any_best_plan_is_right_and_no_other() {
 fn the_page_gives_the_original_puzzle_and_both_of_its_answers() {
     let case = inputs::original();
     assert_eq!(case.to_string().lines().filter(|line| line.starts_with("wins")).count(), 9);
-    assert_eq!(Case::gist(&PULL.answer(&case).to_string()), "1745");
-    assert_eq!(Case::gist(&mistakes::moving_before_the_first_day(&case).unwrap()), "1759");
+    assert_eq!(Case::key_part(&PULL.answer(&case).to_string()), "1745");
+    assert_eq!(Case::key_part(&mistakes::moving_before_the_first_day(&case).unwrap()), "1759");
     assert!(["1745", "1759"].iter().all(|total| Case::ABOUT.page.contains(total)));
+}
+
+#[test]
+fn the_note_on_a_missing_adj_names_the_roads_that_are_used() {
+    let notes = |places: usize| {
+        let text: String = (1..=places).map(|place| format!("wins{place} = [1, 2]\n")).collect();
+        text.parse::<Case>().unwrap().assumptions().join("; ")
+    };
+    assert!(notes(9).contains("3×3 grid") && !notes(9).contains("every other"), "{}", notes(9));
+    assert_eq!(notes(4), "there is no `adj`, so every place adjoins every other");
+    assert!(inputs::original().assumptions().is_empty());
 }
 
 #[test]

@@ -18,11 +18,10 @@ fn decide(case: &Case, work: &mut Work, last_stone: fn(Stones, &mut Work) -> Opt
         if case.count(player) < case.count(player.other()) {
             return Answer::WinnerHasFewer(player);
         }
-        return last_stone(stones, work).map_or(Answer::JoinedTwice(player), |last| Answer::Wins {
-            player,
-            chain,
-            last,
-        });
+        return match last_stone(stones, work) {
+            Some(last) => Answer::Wins { player, chain, last },
+            None => Answer::JoinedTwice(player),
+        };
     }
     Answer::NobodyWins
 }
@@ -68,9 +67,11 @@ pub const CUT_VERTICES: Approach<Case, Answer> = Approach {
 /// touches. A stone cuts off a child's subtree if that touches nothing earlier than the stone itself, and it is the
 /// one we want if the goal is in that subtree. The path is kept in a vector, as it can be millions of stones long.
 fn cut_vertex(stones: Stones, work: &mut Work) -> Option<Cell> {
-    let (mut order, mut low) = (vec![0_u32; stones.present.len()], vec![0_u32; stones.present.len()]);
+    let mut order = vec![0_u32; stones.present.len()];
+    let mut low = vec![0_u32; stones.present.len()];
     let mut reached = 1;
-    (order[stones.start], low[stones.start]) = (reached, reached);
+    order[stones.start] = reached;
+    low[stones.start] = reached;
     let mut path = vec![(stones.start, 0)];
     while let Some((node, tried)) = path.pop() {
         if let Some(&next) = stones.around(node).get(tried) {
@@ -80,7 +81,8 @@ fn cut_vertex(stones: Stones, work: &mut Work) -> Option<Cell> {
             } else if stones.present[next] {
                 work.tick();
                 reached += 1;
-                (order[next], low[next]) = (reached, reached);
+                order[next] = reached;
+                low[next] = reached;
                 path.push((next, 0));
             }
         } else if let Some(&(parent, _)) = path.last() {

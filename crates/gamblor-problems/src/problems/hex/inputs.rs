@@ -15,7 +15,8 @@ pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
     let mut empty: Vec<usize> = (0..side * side).filter(|&at| board.cells[at] == b'.').collect();
     random.shuffle(&mut empty);
     for pair in empty.chunks_exact(2).take(random.magnitude((side * side) as u64) as usize) {
-        (board.cells[pair[0]], board.cells[pair[1]]) = (b'R', b'B');
+        board.cells[pair[0]] = b'R';
+        board.cells[pair[1]] = b'B';
     }
     board
 }

@@ -63,7 +63,8 @@ pub(super) const ALL: &[Mistake<Case>] = &[
 
 /// Goes a line at a time from the player's first side, and spreads along each line but never back.
 fn joins_in_one_sweep(&Case { side, ref cells }: &Case, player: Player) -> bool {
-    let (down, across) = if player == Player::Red { (side, 1) } else { (1, side) };
+    let down = if player == Player::Red { side } else { 1 };
+    let across = if player == Player::Red { 1 } else { side };
     let mut reached = vec![true; side + 1];
     for line in 0..side {
         let owned: Vec<bool> = (0..side).map(|at| cells[line * down + at * across] == player.stone()).collect();

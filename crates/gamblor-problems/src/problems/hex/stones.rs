@@ -20,12 +20,15 @@ pub(super) struct Stones {
 
 impl Stones {
     pub(super) fn of(case: &Case, player: Player) -> Self {
-        let (side, width) = (case.side, case.side + 2);
-        let (start, goal) = (width + 1, (side + 2) * width + 1);
+        let side = case.side;
+        let width = case.side + 2;
+        let start = width + 1;
+        let goal = (side + 2) * width + 1;
         let mut present = vec![false; (side + 4) * width];
         present[start..][..side].fill(true);
         present[goal..][..side].fill(true);
-        let (down, across) = if player == Player::Red { (width, 1) } else { (1, width) };
+        let down = if player == Player::Red { width } else { 1 };
+        let across = if player == Player::Red { 1 } else { width };
         for (row, cells) in case.cells.chunks(side).enumerate() {
             for (column, &cell) in cells.iter().enumerate() {
                 present[start + width + row * down + column * across] = cell == player.stone();
@@ -41,7 +44,8 @@ impl Stones {
 
     /// Where a node is on the board, unless it is one of the extra stones.
     pub(super) fn cell(&self, node: usize) -> Option<Cell> {
-        let (down, across) = ((node / self.width).checked_sub(2)?, node % self.width - 1);
+        let down = (node / self.width).checked_sub(2)?;
+        let across = node % self.width - 1;
         (down < self.side).then_some(if self.player == Player::Red { (down, across) } else { (across, down) })
     }
 

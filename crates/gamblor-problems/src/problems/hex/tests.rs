@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::random::Random;
+use crate::reader::CaseReader;
 
 fn touch((r, c): Cell, (s, d): Cell) -> bool {
     r.abs_diff(s) + c.abs_diff(d) == 1 || (r.abs_diff(s) == 1 && r + c == s + d)
@@ -35,7 +36,8 @@ fn verify(case: &Case, answer: &Answer) {
 #[test]
 fn a_board_is_possible_exactly_when_some_game_reaches_it() {
     let empty = Case::new(&["..."; 3]).unwrap();
-    let (mut seen, mut pending) = (HashSet::new(), Player::BOTH.map(|player| (empty.clone(), player)).to_vec());
+    let mut seen = HashSet::new();
+    let mut pending = Player::BOTH.map(|player| (empty.clone(), player)).to_vec();
     while let Some((board, mover)) = pending.pop() {
         if seen.insert((board.cells.clone(), mover.stone())) && !joins(&board, mover.other()) {
             for at in (0..9).filter(|&at| board.cells[at] == b'.') {

@@ -2,15 +2,16 @@
 
 use std::collections::{BinaryHeap, HashMap};
 
+use super::case::Level;
 use super::game::Game;
-use super::{Answer, Case, Level, Play};
+use super::{Answer, Case, Play};
 use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
 use crate::reader::joined;
 use crate::workings::NumberedTable;
 
-/// Tries every order of play, but for those that put off a two-star finish, which can't help.
+/// Tries every order of play. It skips those that put off a two-star finish, since waiting can't help.
 pub const SEARCH: Approach<Case, Answer> = Approach {
     name: "search",
     cost: "O(N!)",
@@ -58,6 +59,11 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
     {
         game.play(level.into(), rating);
     }
+    draw(case, &memo, work);
+    game.answer()
+}
+
+fn draw(case: &Case, memo: &[Option<Fewest>], work: &mut Work) {
     let met = || memo.iter().enumerate().filter_map(|(state, best)| Some((state, (*best)?)));
     if work.workings.is_some() && work.draws(met().count()) {
         let digit = |state: usize, place: u32| state / 3_usize.pow(place) % 3;
@@ -70,7 +76,6 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
         );
         work.draw(&grid.row("plays", met().map(|(_, best)| Some(best?.0))));
     }
-    game.answer()
 }
 
 /// The fewest plays that win from here and the level to play first, or `None` for a lost game.

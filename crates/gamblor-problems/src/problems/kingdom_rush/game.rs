@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Answer, Case, Level, Play};
+use super::case::Level;
+use super::{Answer, Case, Play};
 
 /// Each level's rating so far, and how it got there.
 pub(super) struct Game<'a> {
@@ -30,11 +31,13 @@ impl<'a> Game<'a> {
 
     /// Plays a level if that gains anything, looks at the game, and takes the play back.
     pub(super) fn after<T>(&mut self, level: usize, look: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let before = (self.ratings[level], self.stars);
+        let rating_before = self.ratings[level];
+        let stars_before = self.stars;
         self.play(level, self.offer(level)?);
         let seen = look(self);
         self.plays.pop();
-        (self.ratings[level], self.stars) = before;
+        self.ratings[level] = rating_before;
+        self.stars = stars_before;
         seen
     }
 

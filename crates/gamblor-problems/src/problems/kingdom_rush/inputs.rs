@@ -1,4 +1,5 @@
-use super::{Case, Level};
+use super::Case;
+use super::case::Level;
 use crate::definition::Corner;
 use crate::random::Random;
 use crate::{Size, shrink};

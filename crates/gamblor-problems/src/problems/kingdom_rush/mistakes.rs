@@ -1,7 +1,8 @@
 use std::cmp::Reverse;
 
 use super::approaches::scan;
-use super::{Case, HEAP, Level};
+use super::case::Level;
+use super::{Case, HEAP};
 use crate::approach::Work;
 use crate::definition::Mistake;
 
@@ -36,13 +37,17 @@ pub(super) const ALL: &[Mistake<Case>] = &[
 ];
 
 fn replays_earn_two(Case { levels }: &Case) -> String {
-    let (mut ratings, mut stars, mut plays) = (vec![0; levels.len()], 0, 0);
+    let mut ratings = vec![0; levels.len()];
+    let mut stars = 0;
+    let mut plays = 0;
     while let Some((rating, _, level)) = (0..levels.len())
         .map(|level| (levels[level].rating(stars), levels[level].b, level))
         .filter(|&(rating, _, level)| rating > ratings[level])
         .max()
     {
-        (ratings[level], stars, plays) = (rating, stars + u64::from(rating), plays + 1);
+        ratings[level] = rating;
+        stars += u64::from(rating);
+        plays += 1;
     }
     if ratings.iter().all(|&rating| rating == 2) { plays.to_string() } else { "Too Bad".to_owned() }
 }

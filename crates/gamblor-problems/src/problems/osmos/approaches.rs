@@ -6,7 +6,7 @@ use crate::Approach;
 use crate::approach::Work;
 use crate::estimate::Estimate;
 
-/// Tries both fates for every mote: removed, or absorbed after any additions that it needs.
+/// Tries both choices for every mote: remove it, or absorb it after any additions that it needs.
 pub const SEARCH: Approach<Case, Answer> = Approach {
     name: "search",
     cost: "O(2^N)",
@@ -37,15 +37,18 @@ pub const GREEDY: Approach<Case, Answer> = Approach {
 
 fn greedy(case: &Case, work: &mut Work) -> Answer {
     let motes = case.sorted();
-    let (mut size, mut operations) = (case.yours, Vec::new());
-    let (mut additions, mut removals) = (0, motes.len());
+    let mut size = case.yours;
+    let mut operations = Vec::new();
+    let mut additions = 0;
+    let mut removals = motes.len();
     for (index, &mote) in motes.iter().enumerate() {
         work.tick();
         let Some(grown) = absorb(size, mote, &mut operations) else { break };
         size = grown;
         let left = motes.len() - 1 - index;
         if operations.len() + left < additions + removals {
-            (additions, removals) = (operations.len(), left);
+            additions = operations.len();
+            removals = left;
         }
     }
     operations.truncate(additions);

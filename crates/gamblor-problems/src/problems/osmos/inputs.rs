@@ -17,7 +17,8 @@ pub(super) fn random(size: Size, random: &mut Random) -> Case {
 pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
     let (largest, count) =
         if size == Size::Small { (100, random.number(1..=10)) } else { (1_000_000, random.number(5..=30)) };
-    let (yours, mut motes) = (1 + random.magnitude(8), Vec::new());
+    let yours = 1 + random.magnitude(8);
+    let mut motes = Vec::new();
     let mut grown = yours;
     while motes.len() < count as usize {
         grown = (1..random.magnitude(4)).fold(grown, |grown, _| 2 * grown - 1);

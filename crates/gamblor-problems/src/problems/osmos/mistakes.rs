@@ -43,10 +43,12 @@ fn unless_one(case: &Case, answer: String) -> String {
 /// Absorbs a mote that is smaller by `margin`, and adds motes that are smaller by `less`. Both should be 1.
 fn best_stop(mut size: u64, motes: &[u64], margin: u64, less: u64) -> String {
     let too_large = |size: u64, mote: u64| size < mote + margin;
-    let (mut added, mut best) = (0, motes.len());
+    let mut added = 0;
+    let mut best = motes.len();
     for (index, &mote) in motes.iter().enumerate() {
         while size > less && too_large(size, mote) {
-            (size, added) = (2 * size - less, added + 1);
+            size = 2 * size - less;
+            added += 1;
         }
         if too_large(size, mote) {
             break;
@@ -59,11 +61,15 @@ fn best_stop(mut size: u64, motes: &[u64], margin: u64, less: u64) -> String {
 
 /// Absorbs each mote that needs at most `patience` additions, and removes the others.
 fn mote_by_mote(case: &Case, patience: usize) -> String {
-    let (mut size, mut operations) = (case.yours, 0);
+    let mut size = case.yours;
+    let mut operations = 0;
     for mote in case.sorted() {
         let mut added = Vec::new();
         match absorb(size, mote, &mut added) {
-            Some(grown) if added.len() <= patience => (size, operations) = (grown, operations + added.len()),
+            Some(grown) if added.len() <= patience => {
+                size = grown;
+                operations += added.len();
+            }
             _ => operations += 1,
         }
     }
@@ -72,11 +78,15 @@ fn mote_by_mote(case: &Case, patience: usize) -> String {
 
 /// Grows past each mote, until that one alone would cost as much as removing all that are left.
 fn while_it_looks_cheaper(case: &Case) -> String {
-    let (mut size, mut operations) = (case.yours, 0);
+    let mut size = case.yours;
+    let mut operations = 0;
     for (mote, left) in case.sorted().into_iter().zip((1..=case.motes.len()).rev()) {
         let mut added = Vec::new();
         match absorb(size, mote, &mut added) {
-            Some(grown) if added.len() < left => (size, operations) = (grown, operations + added.len()),
+            Some(grown) if added.len() < left => {
+                size = grown;
+                operations += added.len();
+            }
             _ => return (operations + left).to_string(),
         }
     }

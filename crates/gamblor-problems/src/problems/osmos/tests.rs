@@ -21,7 +21,8 @@ fn clears(case: &Case, operations: &[Operation]) -> bool {
 fn every_approach_clears_the_motes_in_as_few_operations_as_the_search() {
     let mut random = Random::new(1);
     for _ in 0..2000 {
-        let (count, largest) = (random.number(1..=6), random.magnitude(40));
+        let count = random.number(1..=6);
+        let largest = random.magnitude(40);
         let case = Case::new(random.number(1..=5), random.numbers(count, 1..=largest)).unwrap();
         let fewest = SEARCH.answer(&case).operations.len();
         for approach in Case::APPROACHES {

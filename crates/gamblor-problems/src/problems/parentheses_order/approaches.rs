@@ -20,14 +20,15 @@ pub const ENUMERATION: Approach<Case, Answer> = Approach {
         Estimate::steps(2.0 * pairs * catalan.min(case.rank.to_f64().value())).depth(2.0 * pairs)
     },
     run: |case, work| {
-        let (mut string, mut left) = (String::new(), u64::try_from(&case.rank).unwrap_or(u64::MAX));
+        let mut string = String::new();
+        let mut left = u64::try_from(&case.rank).unwrap_or(u64::MAX);
         Answer { string: enumerate(&mut string, case.pairs, case.pairs, &mut left, work).then_some(string) }
     },
 };
 
 /// Counts down `left` for each completion of `string`. If it reaches 0, `string` is left as that completion.
 fn enumerate(string: &mut String, opens: usize, closes: usize, left: &mut u64, work: &mut Work) -> bool {
-    work.meet((closes as u64, opens as u64), || format!("{opens} ( and {closes} ) left"));
+    work.visit((closes as u64, opens as u64), || format!("{opens} ( and {closes} ) left"));
     if closes == 0 {
         work.tick();
         *left -= 1;
@@ -36,7 +37,9 @@ fn enumerate(string: &mut String, opens: usize, closes: usize, left: &mut u64, w
     let mut extend = |symbol, opens, closes| {
         string.push(symbol);
         let found = enumerate(string, opens, closes, left, work);
-        string.truncate(string.len() - usize::from(!found));
+        if !found {
+            string.pop();
+        }
         found
     };
     (opens > 0 && extend('(', opens - 1, closes)) || (closes > opens && extend(')', opens, closes - 1))
@@ -44,7 +47,9 @@ fn enumerate(string: &mut String, opens: usize, closes: usize, left: &mut u64, w
 
 /// Writes `(` while the wanted string is among those that go on with it. Otherwise skips them all, and writes `)`.
 pub(super) fn unrank(case: &Case, mut completions: impl FnMut(usize, usize) -> UBig) -> Answer {
-    let (mut opens, mut closes, mut rank) = (case.pairs, case.pairs, case.rank.clone());
+    let mut opens = case.pairs;
+    let mut closes = case.pairs;
+    let mut rank = case.rank.clone();
     if rank > completions(opens, closes) {
         return Answer { string: None };
     }
@@ -56,7 +61,8 @@ pub(super) fn unrank(case: &Case, mut completions: impl FnMut(usize, usize) -> U
             opens -= 1;
         } else {
             string.push(')');
-            (closes, rank) = (closes - 1, rank - with_open);
+            closes -= 1;
+            rank -= with_open;
         }
     }
     Answer { string: Some(string + &")".repeat(closes)) }
@@ -68,7 +74,8 @@ pub const TABLE: Approach<Case, Answer> = Approach {
     cost: "O(n^2)",
     unit: "counts",
     estimate: |case| {
-        let (cells, words) = ((case.pairs as f64).powi(2) / 2.0, 4.0 + case.pairs as f64 / 48.0);
+        let cells = (case.pairs as f64).powi(2) / 2.0;
+        let words = 4.0 + case.pairs as f64 / 48.0;
         Estimate::steps(cells * words).bytes(cells * words * 8.0)
     },
     run: table,
@@ -114,11 +121,13 @@ pub const FORMULA: Approach<Case, Answer> = Approach {
 /// Of the C(opens + closes, opens) ways to arrange what is left, a share of (closes − opens + 1) / (closes + 1) is
 /// balanced. Each binomial is reached from the last, which is quick because unranking asks for near neighbours.
 pub(super) fn by_formula() -> impl FnMut(usize, usize) -> UBig {
-    let (mut o, mut c, mut arrangements) = (0, 0, UBig::ONE);
+    let mut last_opens = 0;
+    let mut last_closes = 0;
+    let mut arrangements = UBig::ONE;
     move |opens, closes| {
-        while (o, c) != (opens, closes) {
-            let left = o + c;
-            let (now, wanted) = if o != opens { (&mut o, opens) } else { (&mut c, closes) };
+        while (last_opens, last_closes) != (opens, closes) {
+            let left = last_opens + last_closes;
+            let (now, wanted) = if last_opens != opens { (&mut last_opens, opens) } else { (&mut last_closes, closes) };
             if *now < wanted {
                 *now += 1;
                 arrangements = &arrangements * (left + 1) / *now;

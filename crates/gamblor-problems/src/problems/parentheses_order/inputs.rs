@@ -57,6 +57,6 @@ pub(super) fn smaller(Case { pairs, rank }: &Case) -> impl Iterator<Item = Case>
         [Some(case(fewer, rank.clone())), from_the_end().map(|rank| case(fewer, rank))].into_iter().flatten()
     });
     let word = u64::try_from(rank).unwrap_or(u64::MAX);
-    let ranks = shrink::UNFIT.into_iter().filter(move |&low| low < word).chain(shrink::numbers(word, 1));
+    let ranks = shrink::BEYOND_A_TYPE.into_iter().filter(move |&low| low < word).chain(shrink::numbers(word, 1));
     fewer_pairs.chain(ranks.map(move |rank| case(pairs, rank)))
 }

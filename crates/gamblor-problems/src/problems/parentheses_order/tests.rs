@@ -1,4 +1,5 @@
 use super::*;
+use crate::Whole;
 use crate::random::Random;
 
 /// Every balanced string, found by sifting all strings.

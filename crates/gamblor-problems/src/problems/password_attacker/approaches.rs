@@ -88,7 +88,8 @@ pub const MEMOISED: Approach<Case, Answer> = Approach {
 
 /// The calls would nest N deep, so those that are waiting are kept in a vector in place of the stack.
 fn memoised<T: Count>(case: &Case, work: &mut Work) -> T {
-    let (symbols, spare) = (case.symbols as usize, (case.length - case.symbols) as usize);
+    let symbols = case.symbols as usize;
+    let spare = (case.length - case.symbols) as usize;
     let at = |repeats: usize, used: usize| repeats * (symbols + 1) + used - 1;
     let mut memo: Vec<Option<T>> = vec![None; at(spare + 1, 1)];
     let mut waiting = vec![(spare, 1)];
@@ -125,7 +126,9 @@ pub const INCLUSION_EXCLUSION: Approach<Case, Answer> = Approach {
 };
 
 fn inclusion_exclusion<T: Count>(&Case { symbols, length, .. }: &Case, work: &mut Work) -> T {
-    let (mut added, mut taken, mut choices) = (T::from(0), T::from(0), T::from(1));
+    let mut added = T::from(0);
+    let mut taken = T::from(0);
+    let mut choices = T::from(1);
     for missing in 0..symbols {
         work.tick();
         let term = choices.clone() * T::from(symbols - missing).power(length);

@@ -71,7 +71,8 @@ fn modulo<const MODULUS: i64>(case: &Case) -> Option<String> {
 
 /// The first terms of inclusion and exclusion, with the remainder that C gives.
 fn alternating(&Case { symbols, length, .. }: &Case, terms: u64) -> Option<i64> {
-    let (mut sum, mut choices) = (0, Residue::from(1));
+    let mut sum = 0;
+    let mut choices = Residue::from(1);
     for missing in 0..symbols.min(terms) {
         let term = i64::try_from((choices * Residue::from(symbols - missing).power(length)).whole().0).ok()?;
         sum = (sum + if missing % 2 == 0 { term } else { -term }) % P;

@@ -1,71 +1,19 @@
 //! Password Attacker: how many strings of length N use each of M symbols?
 
 mod approaches;
+mod case;
 mod inputs;
 mod mistakes;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-
 pub use approaches::{ENUMERATION, INCLUSION_EXCLUSION, MEMOISED, RECURSION};
+pub use case::{Answer, Case};
 
 use crate::arithmetic::MODULUS;
-use crate::definition::{CaseFormat, Definition, Key, ProblemFacts, from_this_folder};
-use crate::reader::{CaseReader, InputField};
+use crate::definition::{CaseFormat, Definition, ProblemFacts, QuizKey, from_this_folder};
 use crate::technique::Family;
-use crate::{Approach, Error, Size, Whole};
-
-/// Below the modulus, so that M! has an inverse.
-const SYMBOLS: InputField = InputField::new("M, the number of symbols,", 1, 1_000_000_000);
-const EXACT_LENGTH: InputField = InputField::new("for an exact answer, N", 1, 10_000);
-
-fn length_for(symbols: u64) -> InputField {
-    InputField::new("N, the length,", symbols, u64::MAX)
-}
-
-/// The number of symbols and the length of the password.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Case {
-    symbols: u64,
-    length: u64,
-    exact: bool,
-}
-
-impl Case {
-    /// Asks for the count mod 10⁹+7.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] unless 1 ≤ symbols ≤ length, and symbols ≤ 10⁹.
-    pub fn new(symbols: u64, length: u64) -> Result<Self, Error> {
-        Ok(Self { symbols: SYMBOLS.check(symbols)?, length: length_for(symbols).check(length)?, exact: false })
-    }
-
-    /// Asks for the whole count.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] unless 1 ≤ symbols ≤ length ≤ 10,000.
-    pub fn exact(symbols: u64, length: u64) -> Result<Self, Error> {
-        Ok(Self { exact: true, ..Self::new(symbols, EXACT_LENGTH.check(length)?)? })
-    }
-
-    /// The machine words in the largest number that is worked with.
-    fn words(&self) -> f64 {
-        if self.exact { 1.0 + self.length as f64 * (self.symbols as f64).log2() / 64.0 } else { 1.0 }
-    }
-}
-
-/// The count and its two factors, all mod 10⁹+7 unless the case is exact. It displays as the count.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Answer {
-    /// The number of passwords.
-    pub passwords: Whole,
-    /// M!, the orders in which the symbols can first appear.
-    pub orders: Whole,
-    /// The Stirling number S(N, M): the passwords whose symbols first appear in one given order.
-    pub stirling: Whole,
-}
+use crate::{Approach, Error, Size};
 
 inventory::submit!(crate::Problem::of::<Case>());
 
@@ -76,15 +24,15 @@ impl Definition for Case {
         name: "password-attacker",
         page: include_str!("README.md"),
         techniques: &[
-            Family::CompleteSearch.at_large(),
-            Family::DynamicProgramming.at_large(),
+            Family::CompleteSearch.as_a_whole(),
+            Family::DynamicProgramming.as_a_whole(),
             Family::Combinatorics.with("stirling"),
             Family::Combinatorics.with("binomial"),
             Family::NumberTheory.with("residues"),
         ],
         layout: CaseFormat::Numbered,
         speed_hints: [1, 2, 4],
-        quiz: Key {
+        quiz: QuizKey {
             families: &[Family::Combinatorics, Family::DynamicProgramming],
             size: Size::Large,
             ideas: &[
@@ -100,11 +48,6 @@ impl Definition for Case {
 
     from_this_folder!();
 
-    fn read(input: &mut CaseReader) -> Result<Self, Error> {
-        let symbols = input.number(SYMBOLS)?;
-        Self::new(symbols, input.number(length_for(symbols))?)
-    }
-
     fn exactly(&self) -> Result<Self, Error> {
         Self::exact(self.symbols, self.length)
     }
@@ -113,17 +56,5 @@ impl Definition for Case {
         let Self { symbols, length, exact } = *self;
         let form = if exact { String::new() } else { format!(" (mod {MODULUS})") };
         format!("{symbols}! × S({length}, {symbols}) = {orders} × {stirling}{form}")
-    }
-}
-
-impl fmt::Display for Case {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.symbols, self.length)
-    }
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.passwords.fmt(f)
     }
 }

@@ -1,6 +1,7 @@
 use dashu_int::UBig;
 
 use super::*;
+use crate::Whole;
 
 #[test]
 fn every_approach_agrees_with_the_enumeration() {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use gamblor::{Edges, Number, Place, Problem, Rules, Shell, Step, Table};
 
 use crate::Error;
-use crate::reader::joined;
+use crate::reader::{CaseReader, joined};
 
 /// With no `adj` every pair of places adjoins, and the textbook approaches list the pairs.
 const MOST_PLACES: usize = 5000;
@@ -52,7 +52,8 @@ impl Case {
 
     /// A sum of rewards, written with the puzzle's decimals.
     pub(super) fn unscaled(&self, total: i128) -> String {
-        let (decimals, sign) = (usize::from(self.decimals), if total < 0 { "-" } else { "" });
+        let decimals = usize::from(self.decimals);
+        let sign = if total < 0 { "-" } else { "" };
         let digits = format!("{:01$}", total.unsigned_abs(), decimals + 1);
         let (whole, fraction) = digits.split_at(digits.len() - decimals);
         format!("{sign}{whole}{}{fraction}", if decimals > 0 { "." } else { "" })
@@ -71,6 +72,10 @@ impl Case {
         }
         previous
     }
+}
+
+pub(super) fn read(input: &mut CaseReader) -> Result<Case, Error> {
+    input.rest().parse()
 }
 
 impl FromStr for Case {
