@@ -19,7 +19,8 @@ mod rules;
 mod table;
 mod values;
 
-#[pyo3::pymodule]
+// Nothing tests the module under free-threaded Python, so it asks such an interpreter to turn the lock on.
+#[pyo3::pymodule(gil_used = true)]
 mod _native {
     use std::ffi::OsString;
 
