@@ -7,7 +7,7 @@ use super::solver::battery;
 use super::solver::conflict::explain;
 use super::solver::effort::{Effort, Halt};
 use super::solver::graph::Graph;
-use super::solver::meter::Draw;
+use super::solver::meter::{Draw, bill};
 use super::solver::model::Model;
 use super::solver::solution::{Baselines, Solution};
 use super::solver::solve::{Answer, solve};
@@ -21,7 +21,7 @@ impl Request<'_> {
     /// # Errors
     /// [`NoLegalPlan`](ErrorKind::NoLegalPlan), which names what blocks, and [`TooLarge`](ErrorKind::TooLarge).
     pub(crate) fn optimize(&self) -> Result<Outcome> {
-        let (loads, answer) = self.search(self.model)?;
+        let (loads, answer) = self.search()?;
         match answer {
             Answer::Solved(solution, _) if self.exact && solution.bound < solution.total => {
                 Err(blocked::too_many(self))
@@ -44,19 +44,27 @@ impl Request<'_> {
         if self.model.battery.is_none() {
             return Ok(Baselines::default());
         }
-        let (_, answer) = self.search(&Model { battery: None, ..self.model.clone() })?;
-        let no_battery = if let Answer::Solved(without, _) = answer { Some(without.bill) } else { None };
+        // The loads get their full amounts, as a bill for less energy would be no fair comparison.
+        let model = Model { battery: None, ..self.model.clone() };
+        let answer = Request { exact: false, ..*self }.solve(&model, &Unrolled::in_full(&model, self.loads)?.graphs)?;
+        let mut baselines = Baselines::default();
+        if let Answer::Solved(without, _) = answer {
+            let steps = self.model.steps.iter().zip(&without.steps);
+            baselines.no_battery_by_step = steps.map(|(step, flows)| bill(step, flows.grid)).collect();
+            baselines.no_battery = Some(without.bill);
+        }
 
         let load_power = |step: usize| solution.loads.iter().map(|powers| powers[step]).sum();
         let powers = (0..self.model.steps.len()).map(load_power);
         let draws: Vec<Draw> = powers.map(|power| Draw { mean: power, full: power }).collect();
         let peak = draws.iter().fold(0.0, |peak, draw| draw.full.max(peak));
-        let following = battery::following_bill(self.model, &Store::new(self.model, peak), &draws);
-        Ok(Baselines { no_battery, following })
+        baselines.following = battery::following_bill(self.model, &Store::new(self.model, peak), &draws);
+        Ok(baselines)
     }
 
-    /// Solves a model with this request's loads. Loads that may fall short do so only if the site leaves no other way.
-    fn search(&self, model: &Model) -> Result<(Unrolled<'_>, Answer)> {
+    /// Loads that may fall short do so only if the site leaves no other way.
+    fn search(&self) -> Result<(Unrolled<'_>, Answer)> {
+        let model = self.model;
         let loads = Unrolled::in_full(model, self.loads)?;
         let answer = self.solve(model, &loads.graphs)?;
         if matches!(answer, Answer::Solved(..)) || !loads.may_fall_short() {

@@ -60,10 +60,12 @@ impl Mode {
 }
 
 /// The bills that a dispatch is compared with. Each is `None` if the site has no battery, or would break a limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Baselines {
     /// The bill with no battery, and the loads planned again for that.
     pub no_battery: Option<f64>,
     /// The bill with a battery that only follows the house, and the loads as they are in the dispatch.
     pub following: Option<f64>,
+    /// Each step's part of `no_battery`, or nothing if that is `None`.
+    pub(crate) no_battery_by_step: Vec<f64>,
 }

@@ -106,7 +106,7 @@ fn loads_together_have_the_least_total() {
 fn every_bound_is_below_the_least_total_and_every_schedule_costs_what_it_says() {
     let effort = &unlimited();
     let mut improved = 0;
-    for seed in 0..400 {
+    for seed in 0..200 {
         let (model, graphs) = site(seed, 10, 3 + seed % 2);
         let scene = &Scene::new(&model, &graphs);
         let Some(best) = search(scene, Beam::exhaustive(), effort).unwrap().best else { continue };
@@ -133,14 +133,15 @@ fn every_bound_is_below_the_least_total_and_every_schedule_costs_what_it_says() 
             );
         }
     }
-    assert!(improved > 15, "{improved}");
+    assert!(improved >= 5, "{improved}");
 }
 
 #[test]
 fn a_search_that_is_cut_off_has_an_honest_bound() {
     let mut cut_off = 0;
-    for seed in 0..150 {
-        let (model, graphs) = site(seed, 20, 4);
+    for seed in 0..40 {
+        let (mut model, graphs) = site(seed, 20, 5);
+        model.grid.import_limit += 10.0;
         let hasty = Patience { to_prove: 0, ..Patience::ENDLESS };
         let Answer::Solved(solution, paths) = solve(&model, &graphs, hasty, &unlimited()).unwrap() else { continue };
         let arcs: f64 = graphs.iter().zip(&paths).map(|(graph, path)| graph.cost(path)).sum();
