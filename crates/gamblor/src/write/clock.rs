@@ -112,7 +112,7 @@ impl<'a> Clock<'a> {
 }
 
 /// `02:30`, or `02:30+01:00` if the clocks go back that night and so show this time twice.
-fn time_of_day(times: &Times, tick: i64) -> String {
+pub(super) fn time_of_day(times: &Times, tick: i64) -> String {
     let wall = times.wall(tick);
     let is_repeated = times.zone().map(|zone| zone.instants(wall)).is_some_and(|[first, second]| first < second);
     match times.spell(tick).split_once('T') {

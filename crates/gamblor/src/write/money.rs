@@ -1,14 +1,13 @@
 //! Numbers and amounts of money as people read them. JSON and CSV keep every digit instead.
 
+use gamblor_table::units::Currency;
+
 use crate::Number;
 use crate::message::printable;
 
-/// Currencies that are written with no decimals, and those that are written with three. All others have two.
-const WHOLE_CURRENCIES: &[&str] = &["¥", "円", "₩", "₫", "clp", "isk", "jpy", "krw", "pyg", "ugx", "vnd", "xaf", "xof"];
-const THOUSANDTH_CURRENCIES: &[&str] = &["bhd", "iqd", "jod", "kwd", "lyd", "omr", "tnd"];
-
-/// A total that is not money is in one of these, as in `gCO2`.
-const MASSES: &[&str] = &["mg", "g", "kg", "t", "lb", "lbs", "gram", "grams", "ton", "tons", "tonne", "tonnes"];
+/// The currencies that ISO 4217 gives no decimals, and those that it gives three. All others have two.
+const WHOLE_CURRENCIES: &str = "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF";
+const THOUSANDTH_CURRENCIES: &str = "BHD IQD JOD KWD LYD OMR TND";
 
 /// An exact number in full, and an `f64` to ten digits, which hides the rounding of its sums.
 pub(super) fn figure(number: Number) -> String {
@@ -84,13 +83,11 @@ impl<'a> Money<'a> {
 }
 
 fn usual_decimals(unit: &str) -> Option<u8> {
-    let unit = unit.to_lowercase();
-    match unit.trim() {
-        mass if mass.contains("co2") || mass.contains("co₂") || MASSES.contains(&mass) => None,
-        currency if WHOLE_CURRENCIES.contains(&currency) => Some(0),
-        currency if THOUSANDTH_CURRENCIES.contains(&currency) => Some(3),
-        _ => Some(2),
-    }
+    Some(match Currency::named(unit)?.code() {
+        code if WHOLE_CURRENCIES.contains(code) => 0,
+        code if THOUSANDTH_CURRENCIES.contains(code) => 3,
+        _ => 2,
+    })
 }
 
 /// An `f64` to nine decimals, so that a sum that should be 0.125 is rounded as 0.125 is.

@@ -10,7 +10,8 @@ watch(["surroundings"], () => {
   const style = getComputedStyle(document.documentElement);
   const scales = ["good", "bad", "regret"].flatMap((name) => [name, `${name}-half`]);
   const lines = [1, 2, 3].map((line) => `line-${line}`);
-  for (const name of ["paper", "ink", "quiet", "rule", "wash", "played", "baseline", ...scales, ...lines]) {
+  const flows = ["solar", "demand", "loads"];
+  for (const name of ["paper", "ink", "quiet", "rule", "wash", "played", "baseline", ...scales, ...lines, ...flows]) {
     theme[name] = style.getPropertyValue(`--${name}`).trim();
   }
 });
