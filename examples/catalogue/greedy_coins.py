@@ -3,9 +3,10 @@
 import sys
 
 numbers = [int(token) for token in sys.stdin.read().split()]
-target, coins = (numbers[0], [1, 5, 10, 25]) if len(numbers) == 1 else (numbers[1], numbers[2:])
+target = numbers[0] if len(numbers) == 1 else numbers[1]
+coins = numbers[2:] or [1, 5, 10, 25]
 count = 0
 for coin in sorted(coins, reverse=True):
-    count = count + target // coin
-    target = target % coin
+    count += target // coin
+    target %= coin
 print(count if target == 0 else -1)

@@ -11,7 +11,7 @@ def fewest_operations(size: int, motes: list[int]) -> int:
     for absorbed, mote in enumerate(sorted(motes), 1):
         while size <= mote:
             size = 2 * size - 1
-            added = added + 1
+            added += 1
         size += mote
         best = min(best, added + len(motes) - absorbed)
     return best

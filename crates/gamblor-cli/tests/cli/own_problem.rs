@@ -130,6 +130,7 @@ fn answers_are_found_in_each_layout_and_a_missing_one_is_made_or_skipped() {
     }
     folder.write("lonely.in", "0\n");
     folder.write("input.py", "");
+    folder.write("problem.yaml", "title: not a Kattis package");
     let skipping = report(&folder, "--data . -- ./double");
     assert_eq!([&skipping["passed"], &skipping["total"]], [8, 8]);
     assert_eq!(skipping["notes"].to_string(), r#"["skipped ./lonely.in: it has no answer file"]"#);

@@ -98,7 +98,7 @@ impl<'a> Sources<'a> {
 
     /// Runs a script in its own folder.
     pub(super) fn run_build_script(&self, name: &str, script: &Path, wait: Wait) -> Result<(), Error> {
-        let mut command = process::command(&words!["sh", script]);
+        let mut command = process::command(&["sh".into(), script.into()]);
         command.current_dir(script.parent().unwrap_or(script));
         self.compile(name, command, wait)
     }
@@ -106,8 +106,8 @@ impl<'a> Sources<'a> {
     /// The interpreter's own path. Its name often leads to a version manager's shim, which starts ten times more slowly.
     fn python(&mut self, name: &str, wait: Wait) -> Result<&str, Error> {
         if self.python.is_none() {
-            let ask =
-                process::command(&words![PYTHON, "-X", "utf8", "-c", "import sys; print(sys.executable, end='')"]);
+            let script = "import sys; print(sys.executable, end='')";
+            let ask = process::command(&[PYTHON, "-X", "utf8", "-c", script].map(OsString::from));
             let run = self.runner.run(&format!("the interpreter for {name}"), ask, b"", COMPILING, wait)?;
             self.python = Some(run.stdout).filter(|path| Path::new(path).is_file());
         }

@@ -16,7 +16,7 @@ use crate::error::quoted;
 use crate::judge::checker::Protocol;
 use crate::judge::compare::Comparison;
 
-pub(super) const DESCRIPTION: &str = "problem.yaml";
+const DESCRIPTION: &str = "problem.yaml";
 
 /// The kinds of problem in which a program does more than read an input once and print an answer.
 const OTHER_KINDS: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
@@ -24,6 +24,11 @@ const OTHER_KINDS: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
 const TEST_FOLDERS: [&str; 2] = ["data/sample", "data/secret"];
 /// The names, new and old, of the file with the settings of a folder of tests.
 const GROUP_SETTINGS: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
+/// Other formats have a `problem.yaml` too, but keep their tests elsewhere.
+pub(super) fn is_package(folder: &Path) -> bool {
+    folder.join(DESCRIPTION).is_file() && folder.join("data").is_dir()
+}
 
 /// Reads the package at `root`, and takes the tests that lie in its folder `part`.
 pub(super) fn read(root: &Path, part: &Path) -> Result<TestData, Error> {

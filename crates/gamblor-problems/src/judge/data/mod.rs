@@ -40,19 +40,20 @@ fn read_folder(folder: &Path) -> Result<TestData, Error> {
     for (levels, ancestor) in absolute.ancestors().enumerate() {
         let part = absolute.strip_prefix(ancestor).unwrap_or(&absolute);
         let root = above(folder, levels, ancestor);
-        if root.join(kattis::DESCRIPTION).is_file() && (levels == 0 || part.starts_with("data")) {
+        if kattis::is_package(&root) && (levels == 0 || part.starts_with("data")) {
             return kattis::read(&root, part);
         }
-        if root.join(polygon::DESCRIPTION).is_file()
+        if polygon::is_package(&root)
             && (levels == 0 || part.iter().next().is_some_and(|first| first.to_string_lossy().ends_with("tests")))
         {
             return polygon::read(&root, part);
         }
     }
     let files = contents::files_below(folder)?;
-    let descriptions = [kattis::DESCRIPTION, polygon::DESCRIPTION];
-    if let Some(description) = files.iter().find(|file| descriptions.iter().any(|name| file.file_name() == *name)) {
-        let package = description.path().parent().unwrap_or(folder).display();
+    let descriptions = files.iter().filter(|file| file.path().file_stem().is_some_and(|stem| stem == "problem"));
+    let mut folders = descriptions.filter_map(|file| file.path().parent());
+    if let Some(package) = folders.find(|folder| kattis::is_package(folder) || polygon::is_package(folder)) {
+        let package = package.display();
         return Err(contents::refusal(folder, format!("it holds the package {package}; give one package's folder")));
     }
     Ok(TestData { tests: plain::tests(folder, &files)?, ..TestData::default() })

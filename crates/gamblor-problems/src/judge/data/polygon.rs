@@ -13,7 +13,11 @@ use crate::judge::checker::Protocol;
 use crate::judge::compare::Comparison;
 use crate::judge::scratch::NamedFiles;
 
-pub(super) const DESCRIPTION: &str = "problem.xml";
+const DESCRIPTION: &str = "problem.xml";
+
+pub(super) fn is_package(folder: &Path) -> bool {
+    folder.join(DESCRIPTION).is_file()
+}
 
 /// Reads the package at `root`, and takes the tests that lie in its folder `part`.
 pub(super) fn read(root: &Path, part: &Path) -> Result<TestData, Error> {

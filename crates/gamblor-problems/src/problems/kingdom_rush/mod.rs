@@ -55,7 +55,8 @@ impl Definition for Case {
         let mut lines = String::new();
         for &Play { level, rating } in plays {
             let Level { a, b } = self.levels[level];
-            let (prize, needs) = if rating == 1 { ("one star", a) } else { ("two stars", b) };
+            let prize = if rating == 1 { "one star" } else { "two stars" };
+            let needs = if rating == 1 { a } else { b };
             let held = stars;
             stars += u64::from(rating - ratings[level]);
             ratings[level] = rating;

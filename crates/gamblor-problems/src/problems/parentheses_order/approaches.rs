@@ -127,7 +127,9 @@ pub(super) fn by_formula() -> impl FnMut(usize, usize) -> UBig {
     move |opens, closes| {
         while (last_opens, last_closes) != (opens, closes) {
             let left = last_opens + last_closes;
-            let (now, wanted) = if last_opens != opens { (&mut last_opens, opens) } else { (&mut last_closes, closes) };
+            let moves_opens = last_opens != opens;
+            let wanted = if moves_opens { opens } else { closes };
+            let now = if moves_opens { &mut last_opens } else { &mut last_closes };
             if *now < wanted {
                 *now += 1;
                 arrangements = &arrangements * (left + 1) / *now;
