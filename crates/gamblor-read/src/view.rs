@@ -6,7 +6,7 @@ use super::{Missing, Options, selection, steps};
 use crate::wording::*;
 use gamblor_table::edges::Pattern;
 use gamblor_table::table::{Cells, Format, Source};
-use gamblor_table::{Edge, Edges, Labels, Place, Places, Table};
+use gamblor_table::{Edge, Edges, Labels, Place, PlaceName, Places, Table};
 
 /// Some steps and places of a table, taken a block at a time.
 struct Selected {
@@ -50,7 +50,8 @@ fn among(edges: &Edges, places: &[usize]) -> Edges {
             across.chain(places.iter().map(|&place| (place, place + columns))).collect()
         }
         Pattern::Listed(listed) => {
-            listed.iter().filter_map(|edge| Some((edge.source.index().ok()?.0, edge.target.index().ok()?.0))).collect()
+            let index = |name: &PlaceName| if let PlaceName::Index(place) = name { Some(place.0) } else { None };
+            listed.iter().filter_map(|edge| index(&edge.source).zip(index(&edge.target))).collect()
         }
         _ => return edges.clone(),
     };

@@ -26,7 +26,6 @@ impl Window {
 
 /// A place as an option or an edge gives it. Made from a string or a [`Place`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum PlaceName {
     /// By its name, matched as [`Places::find`](crate::Places::find) does.
     Name(String),
@@ -36,35 +35,11 @@ pub enum PlaceName {
 
 /// A step as an option gives it. Made from a string or a [`Step`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum StepName {
     /// By its label or time, matched as [`Labels::find`](crate::Labels::find) does.
     Label(String),
     /// By its row.
     Index(Step),
-}
-
-// Other crates cannot match every variant, so they ask these, which a new variant would fail to compile.
-impl PlaceName {
-    /// The place, or else the name to look up.
-    #[doc(hidden)]
-    pub fn index(&self) -> Result<Place, &str> {
-        match self {
-            Self::Index(place) => Ok(*place),
-            Self::Name(name) => Err(name),
-        }
-    }
-}
-
-impl StepName {
-    /// The step, or else the label to look up.
-    #[doc(hidden)]
-    pub fn index(&self) -> Result<Step, &str> {
-        match self {
-            Self::Index(step) => Ok(*step),
-            Self::Label(label) => Err(label),
-        }
-    }
 }
 
 impl From<Place> for PlaceName {

@@ -1,12 +1,13 @@
 //! Many independent problems with the same edges and rules.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use gamblor_kernel::Stop;
+use gamblor_kernel::{Leg, Stop};
 
-use crate::planner::{Compiled, PlanningQuestion, Sum, Task, best, is_priced, may_stop_late};
-use crate::problem::Terms;
+use crate::planner::{Compiled, Query, Sum, Task, best_path, best_plan_of, is_relaxed, may_stop_late, run};
+use crate::problem::{ResolvedRules, Stepping};
+use crate::table::{Cells, Format, Source};
 use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
 
 /// Many problems of one size, with the same edges and rules. Small ones are planned side by side in vector lanes.
@@ -41,12 +42,13 @@ pub struct Plans {
 }
 
 impl Batch {
-    /// `stacked` holds the problems one after another, each with the steps of `labels`.
+    /// `stacked` holds the problems one after another, each with the steps of `labels`. Those steps are never made finer.
     ///
     /// # Errors
     /// Those of [`Problem::new`]; or if the table's steps do not make whole problems, or the rules ask for alternatives.
     pub fn new(stacked: &Table, labels: Labels, edges: &Edges, rules: &Rules) -> Result<Self> {
-        let (all, each) = (stacked.steps(), labels.count());
+        let all = stacked.steps();
+        let each = labels.count();
         if !all.is_multiple_of(each) {
             return Err(Error::input(format!("{all} steps do not make whole problems of {each} steps")));
         }
@@ -55,7 +57,8 @@ impl Batch {
                 format!("{} is for one problem at a time", shell.option("alternatives"))
             }));
         }
-        Ok(Self { first: Problem::new(&Table { labels, ..stacked.clone() }, edges, rules)?, count: all / each })
+        let first = Problem::with_stepping(&Table { labels, ..stacked.clone() }, edges, rules, Stepping::Fixed)?;
+        Ok(Self { first, count: all / each })
     }
 
     /// Sets the threads, memory and watcher.
@@ -64,9 +67,9 @@ impl Batch {
         Self { first: self.first.with_resources(resources), ..self }
     }
 
-    /// What was assumed about the edges, and which periods are cut short.
+    /// What was assumed about the edges.
     pub fn notes(&self) -> &[Message] {
-        self.first.notes_on_any_rewards()
+        &self.first.notes()[..self.first.stated.general_notes]
     }
 
     /// For each problem, the plan that [`Problem::plan`] would give, in no more time.
@@ -74,44 +77,66 @@ impl Batch {
     /// # Errors
     /// Those of [`Problem::plan`], except that a problem with no legal plan does not stop the rest.
     pub fn plan(&self) -> Result<Plans> {
-        let Problem { table, terms, resources, .. } = &self.first;
-        let mut plans = Plans { totals: Vec::new(), route: Vec::new(), playing: Vec::new() };
+        let mut plans = Plans::illegal(0, 0);
+        if self.differ_in_more_than_periods() {
+            for index in 0..self.count {
+                plans.append(self.plan_apart(index)?);
+            }
+            return Ok(plans);
+        }
         // Problems that pass over the same periods share a model.
-        let (mut first, mut shared) = (0, Cow::Borrowed(&**terms));
-        for index in 1..if terms.least_open.is_some() { self.count } else { 0 } {
-            let own = terms.for_problem(table, resources, index)?;
-            if own.periods != shared.periods {
+        let Problem { table, resolved, resources, stated, .. } = &self.first;
+        let mut shared = ResolvedRules::clone(resolved);
+        let mut first = 0;
+        for index in (1..self.count).take_while(|_| stated.periods.is_stated) {
+            let periods = stated.periods.choose(resolved, table, resources, index)?;
+            if periods != shared.periods {
                 plans.append(self.plan_alike(&shared, first..index)?);
-                (first, shared) = (index, own);
+                shared.periods = periods;
+                first = index;
             }
         }
         plans.append(self.plan_alike(&shared, first..self.count)?);
         Ok(plans)
     }
 
-    fn plan_alike(&self, terms: &Terms, problems: Range<usize>) -> Result<Plans> {
-        let (first, count, steps) = (problems.start, problems.len(), self.first.table.steps());
-        let question = PlanningQuestion { terms, problems, ..PlanningQuestion::new(&self.first) };
-        let none =
-            || Plans { totals: vec![None; count], route: vec![-1; count * steps], playing: vec![false; count * steps] };
-        let is_one_by_one = terms.prefers_late || is_priced(&question);
-        let mut plans = if is_one_by_one { none() } else { question.ask(PlanEach(count))?.unwrap_or_else(none) };
-        if is_one_by_one || may_stop_late(&question) {
-            let each = plans.totals.iter_mut().zip(plans.route.chunks_mut(steps).zip(plans.playing.chunks_mut(steps)));
-            for (index, (total, (route, playing))) in (first..).zip(each) {
-                // Only one that moves on or after its last played step can be wrong about a tie.
-                let moves_on = |stop: usize| route[stop.saturating_sub(1)..].iter().any(|&place| place != route[stop]);
-                if !is_one_by_one && !playing.iter().rposition(|&plays| plays).is_some_and(moves_on) {
-                    continue;
+    /// Whether each problem needs a table or demands of its own.
+    fn differ_in_more_than_periods(&self) -> bool {
+        let rules = &self.first.rules;
+        let changes_prices = !rules.fees.is_empty() || rules.tax.is_some();
+        let changes_choice = rules.worth.is_some() || rules.max_price.is_some() || rules.carbon_price.is_some();
+        changes_prices || changes_choice || self.first.resolved.fills
+    }
+
+    /// Plans one problem as if there were no others.
+    fn plan_apart(&self, index: usize) -> Result<Plans> {
+        let Problem { stated, rules, resources, .. } = &self.first;
+        let steps = stated.table.steps();
+        let source = Arc::new(LaterRows { source: stated.table.source.clone(), skipped: index * steps });
+        let problem =
+            Problem::with_stepping(&Table { source, ..stated.table.clone() }, &stated.edges, rules, Stepping::Fixed)?;
+        let mut plans = Plans::illegal(1, steps);
+        if let Some(plan) = best_plan_of(&problem.with_resources(resources.clone()))? {
+            let windows = plan.windows().iter().map(|window| window.first.0..=window.last.0);
+            plans.set(0, plan.total(), plan.stays().map(|stay| stay.leg()), windows);
+        }
+        Ok(plans)
+    }
+
+    fn plan_alike(&self, rules: &ResolvedRules, problems: Range<usize>) -> Result<Plans> {
+        let steps = self.first.table.steps();
+        let mut query = Query::new(&self.first).with_rules(rules);
+        query.problems = problems.clone();
+        let is_one_by_one = rules.prefers_late || is_relaxed(&query);
+        let side_by_side = if is_one_by_one { None } else { run(&query, PlanEach(problems.len()))? };
+        let mut plans = side_by_side.unwrap_or_else(|| Plans::illegal(problems.len(), steps));
+        let may_have_missed_a_tie = may_stop_late(&query);
+        for (position, index) in problems.enumerate() {
+            if is_one_by_one || (may_have_missed_a_tie && plans.moves_on_after_playing(position)) {
+                query.problems = index..index + 1;
+                if let Some(best) = best_path(&query)? {
+                    plans.set(position, best.total, best.legs, best.windows);
                 }
-                let Some(best) = best(&PlanningQuestion { problems: index..index + 1, ..question.clone() })? else {
-                    continue;
-                };
-                *total = Some(best.total);
-                route.fill(-1);
-                playing.fill(false);
-                best.legs.iter().for_each(|leg| route[leg.first as usize..=leg.last as usize].fill(leg.place as i32));
-                best.runs.into_iter().for_each(|run| playing[run].fill(true));
             }
         }
         Ok(plans)
@@ -119,13 +144,68 @@ impl Batch {
 }
 
 impl Plans {
+    fn illegal(count: usize, steps: usize) -> Self {
+        Self { totals: vec![None; count], route: vec![-1; count * steps], playing: vec![false; count * steps] }
+    }
+
+    /// Where one problem's steps are.
+    fn steps_of(&self, problem: usize) -> Range<usize> {
+        let steps = self.route.len() / self.totals.len();
+        problem * steps..(problem + 1) * steps
+    }
+
+    fn set(
+        &mut self,
+        problem: usize,
+        total: Number,
+        legs: impl IntoIterator<Item = Leg>,
+        windows: impl IntoIterator<Item = RangeInclusive<usize>>,
+    ) {
+        let steps = self.steps_of(problem);
+        self.totals[problem] = Some(total);
+        let route = &mut self.route[steps.clone()];
+        route.fill(-1);
+        for leg in legs {
+            route[leg.first as usize..=leg.last as usize].fill(leg.place as i32);
+        }
+        let playing = &mut self.playing[steps];
+        playing.fill(false);
+        for window in windows {
+            playing[window].fill(true);
+        }
+    }
+
+    /// Whether a problem's route moves on or after its last played step. Only such a plan can be wrong about a tie.
+    fn moves_on_after_playing(&self, problem: usize) -> bool {
+        let route = &self.route[self.steps_of(problem)];
+        let last_played = self.playing[self.steps_of(problem)].iter().rposition(|&plays| plays);
+        last_played.is_some_and(|stop| route[stop.saturating_sub(1)..].iter().any(|&place| place != route[stop]))
+    }
+
     fn append(&mut self, mut more: Self) {
         if self.totals.is_empty() {
-            return *self = more;
+            *self = more;
+            return;
         }
         self.totals.append(&mut more.totals);
         self.route.append(&mut more.route);
         self.playing.append(&mut more.playing);
+    }
+}
+
+/// A source without its first rows.
+struct LaterRows {
+    source: Arc<dyn Source>,
+    skipped: usize,
+}
+
+impl Source for LaterRows {
+    fn format(&self) -> Format {
+        self.source.format()
+    }
+
+    fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
+        self.source.read(self.skipped + steps.start..self.skipped + steps.end)
     }
 }
 

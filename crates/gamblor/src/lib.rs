@@ -41,7 +41,7 @@ pub use gamblor_table::{
     Shell, Step, StepName, UnknownPlaces, Window,
 };
 use gamblor_table::{edges, message, names};
-pub use plan::{Entry, Plan, Stay, Subtotal};
+pub use plan::{Entry, Now, Plan, Stay, Subtotal};
 pub use problem::Problem;
 pub use rules::{
     CarbonPrice, Energy, EnergyRange, Fee, Interval, Limit, OptionGroup, Per, Percent, Power, Prefer, Price, Profile,

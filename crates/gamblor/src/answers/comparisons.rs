@@ -1,12 +1,12 @@
 //! The other plans that a plan is measured against. They are sought here, so that no writer plans.
 
-use super::both::both;
+use crate::planner::{self, best_objective, total_beginning_at_once, total_without_moving};
 use crate::{ErrorKind, Message, Number, Plan, Problem, Result, Step};
 
 /// Each is `None` where no such plan is legal, where it says nothing, or where it needs too much memory.
 #[derive(Default)]
 pub(crate) struct Comparisons {
-    /// For a plan that is not known to be the best: the best total, or why that is out of reach.
+    /// For a plan that is not known to be the best: the best plan's total, or why that is out of reach.
     pub(crate) best: Option<Result<Number, Message>>,
     /// The best total among plans that never move, if there is more than one place.
     pub(crate) without_moving: Option<Number>,
@@ -21,47 +21,46 @@ impl Comparisons {
     pub(crate) fn of(plan: &Plan) -> Result<Self> {
         let problem = plan.problem();
         if !plan.is_best {
-            let best = match problem.best_total() {
+            let best = match total_of_best(problem) {
                 Err(error) if error.kind() == ErrorKind::TooLarge => Some(Err(error.message().clone())),
                 best => best?.map(Ok),
             };
             return Ok(Self { best, ..Self::default() });
         }
-        let begins_at_once = plan.windows().first().is_some_and(|window| window.first == Step(0));
-        let is_open_ended = !problem.terms.must_play() && problem.rules.per.is_none();
-        // For each rival: whether it says anything, and whether this plan is one.
-        let cases = [(problem.network.places > 1, plan.stays().len() == 1), (is_open_ended, begins_at_once)];
-        let searches = [Problem::best_total_without_moving, Problem::best_total_beginning_at_once];
-        let rival = |index: usize| match cases[index] {
-            (true, true) => Ok(Some(plan.total())),
-            (true, false) => affordable(searches[index](problem)),
-            (false, _) => Ok(None),
-        };
-        let (without_moving, beginning_at_once) = if cases == [(true, false); 2] {
-            let [first, second] = both(problem, searches)?;
-            (affordable(first)?, affordable(second)?)
-        } else {
-            (rival(0)?, rival(1)?)
-        };
-        Ok(Self { best: None, without_moving, at_once: affordable(plan.at_once())?, beginning_at_once })
+        let mut comparisons = Self { at_once: affordable(plan.at_once())?, ..Self::default() };
+        // Where more than money is weighed, a rival's total does not show which plan is better.
+        if problem.weighs_more_than_money {
+            return Ok(comparisons);
+        }
+        if problem.network.places > 1 {
+            comparisons.without_moving = rival_total(plan, plan.stays().len() == 1, total_without_moving)?;
+        }
+        if !problem.resolved.must_play() && problem.rules.per.is_none() {
+            let begins_at_once = plan.windows().first().is_some_and(|window| window.first == Step(0));
+            comparisons.beginning_at_once = rival_total(plan, begins_at_once, total_beginning_at_once)?;
+        }
+        Ok(comparisons)
     }
+}
+
+fn total_of_best(problem: &Problem) -> Result<Option<Number>> {
+    if problem.weighs_more_than_money {
+        planner::plan(problem).map(|best| Some(best.total()))
+    } else {
+        best_objective(problem)
+    }
+}
+
+/// The best total among some plans. It takes no search if the best plan `is_one_of_them`.
+fn rival_total(
+    best: &Plan,
+    is_one_of_them: bool,
+    search: fn(&Problem) -> Result<Option<Number>>,
+) -> Result<Option<Number>> {
+    if is_one_of_them { Ok(Some(best.total())) } else { affordable(search(best.problem())) }
 }
 
 /// A comparison is not worth failing for: one that needs too much memory is left out.
 pub(crate) fn affordable<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     result.or_else(|error| if error.kind() == ErrorKind::TooLarge { Ok(None) } else { Err(error) })
-}
-
-impl Plan {
-    /// How much worse its total is than the best that its problem allows: 0 or more.
-    ///
-    /// Where sums are in `f64`, a difference below a billionth of the larger total, or within the rounding of the sums,
-    /// is 0. It costs a little less than [`Problem::plan`].
-    ///
-    /// # Errors
-    /// Those of [`Problem::plan`].
-    pub fn shortfall(&self) -> Result<Number> {
-        let best = if self.is_best { None } else { self.problem().best_total()? };
-        self.lag(best.unwrap_or(self.total()))
-    }
 }

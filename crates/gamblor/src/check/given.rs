@@ -20,6 +20,12 @@ pub struct GivenPlan {
     /// The route, as runs of steps: where, or `None` in transit, and for how many steps.
     pub(super) runs: Vec<(Option<PlaceName>, usize)>,
     pub(super) windows: Vec<Window>,
+    /// The steps that are played for less than the whole, in order, with their shares.
+    pub(super) shares: Vec<(Step, f64)>,
+    /// Whether every played step states its share. If not, a remainder may be left for the checker to place.
+    pub(super) has_every_share: bool,
+    /// Whether gamblor saved it with no shares, as it did before it counted parts of steps.
+    pub(super) predates_shares: bool,
     /// How many steps say whether they are played, if the windows were given that way.
     pub(super) flags: Option<usize>,
     /// The file that states it, for messages.
@@ -50,7 +56,8 @@ impl GivenPlan {
         route: impl IntoIterator<Item = Option<P>>,
         playing: impl IntoIterator<Item = bool>,
     ) -> Self {
-        let (mut plan, mut flags) = (Self::new(route, []), 0);
+        let mut plan = Self::new(route, []);
+        let mut flags = 0;
         for played in playing {
             if played {
                 plan.play(Step(flags), true);
@@ -60,18 +67,39 @@ impl GivenPlan {
         Self { flags: Some(flags), ..plan }
     }
 
+    /// Says for how much of each step it plays. Shares of steps outside its windows mean nothing.
+    ///
+    /// Without shares, each period's last played step is cut short if the period would otherwise play too much.
+    ///
+    /// # Errors
+    /// If a share is not from 0 to 1.
+    pub fn with_shares(mut self, shares: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let shares = (0..).map(Step).zip(shares);
+        self.shares = shares.filter(|&(_, share)| share != 1.0 && share != 0.0).collect();
+        if let Some((step, share)) = self.shares.iter().find(|(_, share)| !(0.0..1.0).contains(share)) {
+            return Err(Error::worded(|shell| {
+                format!("step {} has the share {share}, which is not from 0 to 1", shell.step(*step))
+            }));
+        }
+        Ok(Self { has_every_share: true, ..self })
+    }
+
     /// Takes the numbers that name a saved plan's places for their positions among this many, counted as its steps are.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If a number is no such position.
     pub fn by_position(mut self, places: usize) -> Result<Self> {
         let first = usize::from(!self.from_zero);
         for (place, _) in &mut self.runs {
             let Some(PlaceName::Name(name)) = place else { continue };
             let Ok(number) = name.trim().trim_end_matches(".0").parse::<usize>() else { continue };
-            let wrong =
-                || format!("the plan has no place \"{name}\": its places count from {first} to {}", first + places - 1);
-            *place = Some(
-                Place(number.checked_sub(first).filter(|&at| at < places).ok_or_else(|| Error::input(wrong()))?).into(),
-            );
+            let Some(position) = number.checked_sub(first).filter(|&position| position < places) else {
+                let last = first + places - 1;
+                return Err(Error::input(format!(
+                    "the plan has no place \"{name}\": its places count from {first} to {last}"
+                )));
+            };
+            *place = Some(Place(position).into());
         }
         self.notes.extend((self.from_zero || !self.is_numbered).then(|| {
             format!("the saved plan has no \"step\" that counts from 1; its places are taken to count from {first}")

@@ -1,124 +1,97 @@
-//! The rules of windows: how many in each period, how long, and how many steps are played.
+//! The rules of windows: how many each period has, how long they are, and where they may be cut short.
 
-use std::borrow::Cow;
-
+use super::given::GivenPlan;
 use super::route::place_on;
-use super::{FirstBreach, GivenPlan};
+use super::verdict::Verdict;
 use crate::message::counted;
-use crate::problem::{Before, Period, Terms};
-use crate::{Problem, Stay, Step, Window};
+use crate::plan::CutStep;
+use crate::problem::{Cutting, InLength, Period, ResolvedRules};
+use crate::{Stay, Step, Window};
 
 /// The given windows. A plan that says only which steps it plays has a new window wherever a period begins.
-pub(super) fn of<'a>(given: &'a GivenPlan, terms: &Terms) -> Cow<'a, [Window]> {
-    if given.flags.is_none() || terms.periods.len() == 1 {
-        return Cow::Borrowed(&given.windows);
+pub(super) fn of(given: &GivenPlan, rules: &ResolvedRules) -> Vec<Window> {
+    if given.flags.is_none() || rules.periods.len() == 1 {
+        return given.windows.clone();
     }
     let parts = |&Window { first, last }: &Window| {
-        let periods = terms.periods[period_of(terms, first)..].iter().take_while(move |it| it.steps.start <= last.0);
+        let periods = rules.periods[rules.period_of(first.0)..].iter().take_while(move |it| it.steps.start <= last.0);
         periods.map(move |it| Window { first: first.max(Step(it.steps.start)), last: last.min(Step(it.steps.end - 1)) })
     };
     given.windows.iter().flat_map(parts).collect()
 }
 
-/// The index of the period that holds a step.
-pub(super) fn period_of(terms: &Terms, step: Step) -> usize {
-    terms.periods.partition_point(|period| period.steps.end <= step.0)
-}
-
-/// How many steps a window had been open for before the first step.
-pub(super) fn past(terms: &Terms, window: Window) -> usize {
-    match terms.before {
-        Before::Running(steps) if window.first == Step(0) => steps,
-        _ => 0,
-    }
+/// The whole steps that a window had had before step 0, if it carries a running one on.
+pub(super) fn past(rules: &ResolvedRules, window: Window) -> Option<usize> {
+    rules.running().filter(|_| window.first == Step(0))
 }
 
 /// The windows up to the first that runs off the table or into another. `windows` are sorted, and may be anything else.
-pub(super) fn sound<'a>(verdict: &mut FirstBreach, windows: &'a [Window]) -> &'a [Window] {
+pub(super) fn sound(verdict: &mut Verdict, mut windows: Vec<Window>) -> Vec<Window> {
     let steps = verdict.problem.table.steps();
-    for (index, &Window { first, last }) in windows.iter().enumerate() {
-        if last < first || last.0 >= steps {
-            verdict.broken(first, |shell| {
-                let [first, last, start, end] = [first, last, Step(0), Step(steps - 1)].map(|step| shell.step(step));
-                format!("a window runs from step {first} to {last}, but steps run from {start} to {end}")
-            });
-            return &windows[..index];
+    let is_outside = |window: Window| window.last < window.first || window.last.0 >= steps;
+    let overlaps = |index: usize| index > 0 && windows[index].first <= windows[index - 1].last;
+    let Some(index) = (0..windows.len()).find(|&index| is_outside(windows[index]) || overlaps(index)) else {
+        return windows;
+    };
+    let window = windows[index];
+    verdict.broken(window.first, |shell| {
+        if !is_outside(window) {
+            return "two windows share this step".to_owned();
         }
-        if index > 0 && first <= windows[index - 1].last {
-            verdict.broken(first, |_| "two windows share this step".to_owned());
-            return &windows[..index];
-        }
-    }
+        let [first, last, start, end] =
+            [window.first, window.last, Step(0), Step(steps - 1)].map(|step| shell.step(step));
+        format!("a window runs from step {first} to {last}, but steps run from {start} to {end}")
+    });
+    windows.truncate(index);
     windows
 }
 
-pub(super) fn judge(verdict: &mut FirstBreach, stays: &[Stay], mut windows: &[Window]) {
-    let terms = &verdict.problem.terms;
-    let mut ended = 0;
-    if let Before::Running(steps) = terms.before
-        && windows.first().is_none_or(|window| window.first > Step(0))
-    {
-        judge_length(verdict, Window { first: Step(0), last: Step(0) }, steps, "the running window");
-        ended = 1;
+pub(super) fn judge(verdict: &mut Verdict, stays: &[Stay], windows: &[Window], cuts: &[CutStep]) {
+    let rules = &verdict.problem.resolved;
+    let ended = rules.running().filter(|_| windows.first().is_none_or(|window| window.first > Step(0)));
+    if let Some(steps) = ended {
+        judge_least_length(verdict, Step(0), steps, "the running window");
     }
-    for period in terms.periods.iter() {
+    let mut later = windows;
+    for period in rules.periods.iter() {
         let own;
-        (own, windows) = windows.split_at(windows.partition_point(|window| window.first.0 < period.steps.end));
-        if period.is_planned {
-            judge_number(verdict, period, own, ended);
-            own.iter().for_each(|&window| judge_extent(verdict, stays, period, window));
-            judge_quota(verdict, stays, period, own);
+        (own, later) = later.split_at(later.partition_point(|window| window.first.0 < period.steps.end));
+        if period.is_planned() {
+            judge_number(verdict, period, own, usize::from(ended.is_some() && period.steps.start == 0));
+            for &window in own {
+                judge_ends(verdict, stays, period, window);
+                judge_length(verdict, window, cuts);
+            }
         } else if let Some(window) = own.first() {
             verdict.broken(window.first, |_| "it plays in a period that is passed over".to_owned());
         }
-        ended = 0;
     }
+    judge_on(verdict, stays, windows, cuts);
 }
 
 /// `ended` counts a running window that did not go on.
-fn judge_number(verdict: &mut FirstBreach, period: &Period, windows: &[Window], ended: usize) {
-    let (terms, count) = (&verdict.problem.terms, ended + windows.len());
-    let (most, within) = (terms.windows.most, verdict.within());
+fn judge_number(verdict: &mut Verdict, period: &Period, windows: &[Window], ended: usize) {
+    let rules = &verdict.problem.resolved;
+    let count = ended + windows.len();
+    let most = rules.windows.most;
+    let within = verdict.within();
     if count > most {
         verdict.broken(most.checked_sub(ended).map_or(Step(0), |index| windows[index].first), |shell| {
             format!("it begins window {}{within}, but {} allows {most}", most + 1, shell.option("windows"))
         });
     }
-    if count < terms.fewest_windows() {
-        let (has, option, least) = match terms.windows.least {
-            0 => ("no window".to_owned(), verdict.length_option(), "one".to_owned()),
-            least => (counted(count, "window"), "windows", least.to_string()),
-        };
-        verdict.unmet(period, |shell| format!("it has {has}{within}, but {} demands {least}", shell.option(option)));
-    }
-}
-
-fn judge_quota(verdict: &mut FirstBreach, stays: &[Stay], period: &Period, windows: &[Window]) {
-    let Problem { terms, rules, .. } = verdict.problem;
-    let (option, within) = (if rules.energy.is_some() { "energy" } else { "quota" }, verdict.within());
-    let mut played = 0;
-    for &Window { first, last } in windows {
-        let later = &stays[stays.partition_point(|stay| stay.last < first)..];
-        for stay in later.iter().take_while(|stay| stay.first <= last) {
-            let (from, to, most) = (stay.first.max(first).0, stay.last.min(last).0, terms.quota.most);
-            if let Some(spare) = most.checked_sub(played).filter(|&spare| spare <= to - from) {
-                verdict.broken(Step(from + spare), |shell| {
-                    let played = counted(most + 1, "step");
-                    format!("it has played {played}{within}, but {} allows {most}", shell.option(option))
-                });
+    if count < rules.fewest_windows() {
+        let length = verdict.length_option();
+        verdict.unmet(period, |shell| match rules.windows.least {
+            0 => format!("it has no window{within}, but {} demands one", shell.option(length)),
+            least => {
+                format!("it has {}{within}, but {} demands {least}", counted(count, "window"), shell.option("windows"))
             }
-            played += to - from + 1;
-        }
-    }
-    if played < terms.quota.least {
-        let (plays, least) = (counted(played, "step"), terms.quota.least);
-        verdict
-            .unmet(period, |shell| format!("it plays {plays}{within}, but {} demands {least}", shell.option(option)));
+        });
     }
 }
 
-/// Where one window begins and ends, and how long it is.
-fn judge_extent(verdict: &mut FirstBreach, stays: &[Stay], period: &Period, window: Window) {
+fn judge_ends(verdict: &mut Verdict, stays: &[Stay], period: &Period, window: Window) {
     for (step, verb) in [(window.first, "begins"), (window.last, "ends")] {
         if place_on(stays, step).is_none() {
             verdict.broken(step, |_| format!("a window {verb} in transit"));
@@ -129,23 +102,55 @@ fn judge_extent(verdict: &mut FirstBreach, stays: &[Stay], period: &Period, wind
             format!("a window goes on into the next period of {}", shell.option("per"))
         });
     }
-    match past(&verdict.problem.terms, window) {
-        0 => judge_length(verdict, window, window.length(), "a window"),
-        past => judge_length(verdict, window, past + window.length(), "the running window"),
+}
+
+fn judge_length(verdict: &mut Verdict, window: Window, cuts: &[CutStep]) {
+    let rules = &verdict.problem.resolved;
+    let past = past(rules, window);
+    let later = &cuts[cuts.partition_point(|cut| cut.step < window.first)..];
+    let cut = later.first().map(|cut| cut.step).filter(|&step| step <= window.last);
+    let is_at_an_end = |step: Step| step == window.last || (step == window.first && past.is_none());
+    if let Some(step) = cut.filter(|&step| rules.cutting == Cutting::AtWindowEnds && !is_at_an_end(step)) {
+        verdict.broken(step, |_| "it cuts this step short, which leaves a gap within a window".to_owned());
+    }
+
+    let start = (window.first == Step(0) && cut != Some(Step(0))).then(|| rules.start_in_length());
+    let short_steps = [start, cut.map(|_| rules.cut_in_length)];
+    let count = |kind: InLength| short_steps.iter().filter(|&&each| each == Some(kind)).count();
+    let length = past.unwrap_or(0) + window.length() - count(InLength::Neither);
+    let which = if past.is_some() { "the running window" } else { "a window" };
+    let most = rules.length.most;
+    if length > most {
+        let option = verdict.length_option();
+        verdict.broken(Step(window.last.0 + 1 - (length - most)), |shell| {
+            format!("{which} lasts {}, but {} allows {most}", counted(length, "step"), shell.option(option))
+        });
+    }
+    judge_least_length(verdict, window.last, length - count(InLength::Greatest), which);
+}
+
+fn judge_least_length(verdict: &mut Verdict, last: Step, whole_steps: usize, which: &str) {
+    let rules = &verdict.problem.resolved;
+    let least = rules.length.least;
+    if whole_steps < least {
+        let has_short_steps = rules.short_start.is_some() || verdict.problem.rules.energy.is_some();
+        let steps = counted(whole_steps, if has_short_steps { "whole step" } else { "step" });
+        let option = verdict.length_option();
+        verdict
+            .broken(last, |shell| format!("{which} ends after {steps}, but {} demands {least}", shell.option(option)));
     }
 }
 
-/// `length` includes any steps before the first.
-fn judge_length(verdict: &mut FirstBreach, window: Window, length: usize, which: &str) {
-    let (bounds, option, steps) = (verdict.problem.terms.length, verdict.length_option(), || counted(length, "step"));
-    if length > bounds.most {
-        verdict.broken(Step(window.last.0 + 1 - (length - bounds.most)), |shell| {
-            format!("{which} lasts {}, but {} allows {}", steps(), shell.option(option), bounds.most)
-        });
-    }
-    if length < bounds.least {
-        verdict.broken(window.last, |shell| {
-            format!("{which} ends after {}, but {} demands {}", steps(), shell.option(option), bounds.least)
+/// The steps of `--on` are played in full, at a place.
+fn judge_on(verdict: &mut Verdict, stays: &[Stay], windows: &[Window], cuts: &[CutStep]) {
+    let is_played = |step: Step| {
+        let window = windows.get(windows.partition_point(|window| window.last < step));
+        window.is_some_and(|window| window.first <= step) && place_on(stays, step).is_some()
+    };
+    let mut steps = verdict.problem.resolved.on.iter().cloned().flatten().map(Step);
+    if let Some(step) = steps.find(|&step| !is_played(step) || CutStep::find(cuts, step).is_some()) {
+        verdict.broken(step, |shell| {
+            format!("it does not play all of this step, but {} demands that", shell.option("on"))
         });
     }
 }

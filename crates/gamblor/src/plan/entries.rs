@@ -1,8 +1,8 @@
 //! A plan step by step, with what each step earns and costs.
 
-use super::{Plan, Stay};
-use crate::problem::{Before, Fares, Weights};
-use crate::table::Cursor;
+use super::cut_step::CutStep;
+use super::definition::Plan;
+use super::scores::{Score, Scores};
 use crate::{Number, Place, Result, Step};
 
 /// One step of a plan.
@@ -15,7 +15,13 @@ pub struct Entry {
     pub place: Option<Place>,
     /// The index in [`Plan::windows`] of the window that plays this step, if one does.
     pub window: Option<usize>,
-    /// What the step earned, after its weight and power: 0 when not playing, and in transit.
+    /// For how much of the step it plays: 0 outside a window, and below 1 on a short step.
+    pub share: Number,
+    /// With a power, what the load draws while it is on.
+    pub kilowatts: Option<Number>,
+    /// With a power, what the load draws in this step.
+    pub kilowatt_hours: Option<Number>,
+    /// What the step earned, after its weight, power and share: 0 when not playing, and in transit.
     pub reward: Number,
     /// Its step cost, plus the costs of the window that begins on it and of the move that ends on it.
     pub cost: Number,
@@ -25,86 +31,63 @@ pub struct Entry {
     pub(crate) weight: Number,
 }
 
-pub(super) struct Entries<'a> {
-    plan: &'a Plan,
-    rewards: Cursor<'a>,
-    fares: Fares<'a>,
-    step: Step,
-    /// The first stay, and the first window, that have not ended before `step`.
-    stay: usize,
-    window: usize,
-    /// The period of the last step, and how many of its steps were played at a place.
-    period: usize,
-    played: usize,
-    running: Number,
-}
-
-impl<'a> Entries<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
-        let problem = &plan.problem;
-        let rewards = Cursor::new(&problem.table, &problem.resources);
-        let fares = Fares::new(problem);
-        Self { plan, rewards, fares, step: Step(0), stay: 0, window: 0, period: 0, played: 0, running: Number::ZERO }
+impl Plan {
+    /// One entry for each step, made as they are asked for by reading the table once more.
+    ///
+    /// # Errors
+    /// An item is an error if the table's source fails.
+    pub fn entries(&self) -> impl Iterator<Item = Result<Entry>> + '_ {
+        self.entries_from(Step(0))
     }
 
-    fn entry(&mut self, step: Step) -> Result<Entry> {
-        let Plan { problem, legs, windows, total, .. } = self.plan;
-        self.stay += usize::from(Stay::of(&legs[self.stay]).last < step);
-        self.window += usize::from(windows.get(self.window).is_some_and(|window| window.last < step));
-        let stay = Stay::of(&legs[self.stay]);
-        let place = (stay.first <= step).then_some(stay.place);
-        let window = windows.get(self.window).is_some_and(|window| window.first <= step).then_some(self.window);
-
-        let terms = &problem.terms;
-        if step.0 == terms.periods[self.period].steps.end {
-            (self.period, self.played) = (self.period + 1, 0);
-        }
-
-        let (mut reward, mut weight, mut cost) = (Number::ZERO, Number::ZERO, Number::ZERO);
-        if let Some(window) = window {
-            let position = match (terms.before, windows[window].first) {
-                (Before::Running(past), Step(0)) => past + step.0,
-                (_, first) => step.0 - first.0,
-            };
-            cost = if position == 0 { terms.step_cost.plus(terms.window_cost)? } else { terms.step_cost };
-            if let Some(place) = place {
-                self.played += 1;
-                weight = match terms.weights {
-                    Weights::Even(weight) => weight,
-                    Weights::ByPosition(ref weights) => weights[position],
-                    Weights::LastDiffers { usual, last } => {
-                        if self.played < terms.quota.most {
-                            usual
-                        } else {
-                            last
-                        }
-                    }
-                };
-                reward = self.rewards.reward(step, place)?.unwrap_or(Number::ZERO).times(weight);
-            }
-        }
-        let fare = match self.stay.checked_sub(1).map(|before| Stay::of(&legs[before])) {
-            Some(left) if stay.first == step => self.fares.of(left.place, stay.place, step.0 - left.last.0)?,
-            _ => Number::ZERO,
-        };
-        let charge = if terms.minimize { Number::plus } else { Number::minus };
-        self.running = charge(self.running, fare)?.plus(charge(reward, cost)?)?;
-        if step.0 + 1 == problem.table.steps() && total.as_exact().is_none() {
-            // In f64, a sum made in another order may differ from the total in its last digit.
-            self.running = *total;
-        }
-        Ok(Entry { step, place, window, reward, cost: cost.plus(fare)?, running: self.running, weight })
-    }
-}
-
-impl Iterator for Entries<'_> {
-    type Item = Result<Entry>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let step = self.step;
-        (step.0 < self.plan.problem.table.steps()).then(|| {
-            self.step.0 += 1;
-            self.entry(step)
+    /// The entries from this step on, with `running` counted from there. Finding the step takes logarithmic time.
+    pub(crate) fn entries_from(&self, first: Step) -> impl Iterator<Item = Result<Entry>> + '_ {
+        let kilowatts = self.kilowatts_by_position();
+        let last = Step(self.problem.table.steps() - 1);
+        let mut sum = Number::ZERO;
+        Scores::new(self, first).map(move |score| {
+            let score = score?;
+            sum = Scores::add(self, sum, &score)?;
+            // In `f64`, a sum made in another order may differ from the total in its last digit.
+            let is_rounded_total = first == Step(0) && score.step == last && self.total.as_exact().is_none();
+            let running = if is_rounded_total { self.total } else { self.problem.resolved.weights.reduced(sum) };
+            self.entry(&score, running, &kilowatts)
         })
+    }
+
+    /// The power at each position of a window. The last holds for all later positions.
+    fn kilowatts_by_position(&self) -> Vec<Number> {
+        let rules = &self.problem.resolved;
+        let Some(meter) = &rules.meter else { return Vec::new() };
+        let enlarged_hours = rules.weights.enlarged(meter.seconds);
+        let kilowatts = |&weight: &Number| meter.kilowatt_hours(weight).times(3600.into()).over(enlarged_hours);
+        rules.weights.whole_steps().iter().map(kilowatts).collect()
+    }
+
+    #[inline]
+    fn entry(&self, score: &Score, running: Number, kilowatts: &[Number]) -> Result<Entry> {
+        let rules = &self.problem.resolved;
+        let draws = score.window.is_some() && score.place.is_some();
+        let power = kilowatts.get(score.position).or(kilowatts.last());
+        Ok(Entry {
+            step: score.step,
+            place: score.place,
+            window: score.window,
+            share: if score.window.is_some() { self.share_of(score.step) } else { Number::ZERO },
+            kilowatts: power.map(|&power| if draws { power } else { Number::ZERO }),
+            kilowatt_hours: rules.meter.as_ref().map(|meter| rules.weights.reduced(meter.kilowatt_hours(score.weight))),
+            reward: rules.weights.reduced(score.reward),
+            cost: score.charges.plus(score.move_cost)?,
+            running,
+            weight: rules.weights.reduced(score.weight),
+        })
+    }
+
+    /// For how much of a played step the load is on.
+    pub(crate) fn share_of(&self, step: Step) -> Number {
+        let rules = &self.problem.resolved;
+        let cut = CutStep::find(&self.cuts, step).map(|cut| cut.weight.over(rules.weights.whole));
+        let short_start = rules.short_start.filter(|_| step == Step(0)).map(|start| start.share);
+        cut.or(short_start).unwrap_or(Number::ONE)
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::settle::{at_least_one, cost, place};
+use super::values::{at_least_one, cost, place};
 use crate::edges::Pattern;
 use crate::names::quoted;
 use crate::{Edge, Edges, Error, Message, Number, Place, PlaceName, Result, Table, UnknownPlaces};
@@ -12,7 +12,7 @@ use crate::{Edge, Edges, Error, Message, Number, Place, PlaceName, Result, Table
 pub(crate) struct NetworkLink {
     pub(crate) source: Place,
     pub(crate) target: Place,
-    /// `None` where the edge states no cost, and so costs `Terms::edge_cost`.
+    /// `None` where the edge states no cost, and so costs `ResolvedRules::edge_cost`.
     pub(crate) cost: Option<Number>,
     pub(crate) duration: usize,
 }

@@ -1,19 +1,57 @@
-//! What may surprise about a problem's periods.
+//! What may surprise about a problem's steps and periods.
 
-use std::iter::successors;
+use gamblor_table::labels::Times;
 
-use gamblor_table::labels::calendar::DAY;
+use super::period::Period;
+use super::periods::PeriodChoice;
+use super::resolved::ResolvedRules;
+use crate::{Message, Shell, Step, Table};
 
-use super::periods::next_boundary;
-use super::{Period, Terms};
-use crate::{Message, Per, Rules, Shell, Step, Table};
+pub(super) fn on_finer_steps(stated: &Table, finer: &Table) -> Option<Message> {
+    let spacing = |table: &Table| table.labels.as_times().and_then(Times::spacing);
+    let old = spacing(stated)?;
+    let new = spacing(finer).filter(|&new| new != old)?;
+    Some(format!("each step of {old} is planned as steps of {new}, to fit the times in the options").into())
+}
 
-pub(super) fn passed_over(terms: &Terms, table: &Table) -> Option<Message> {
-    let mut passed_over = terms.periods.iter().filter(|period| !period.is_planned);
-    let (first, count) = (passed_over.next()?, 1 + passed_over.count());
-    let open = match terms.least_open {
-        Some(least @ 2..) => format!("fewer than {least} open steps"),
-        _ => "no open step".to_owned(),
+pub(super) fn on_periods(choice: &PeriodChoice, rules: &ResolvedRules, table: &Table) -> Vec<Message> {
+    let last = rules.periods.len() - 1;
+    let mut notes = Vec::new();
+    if choice.is_first_cut_off {
+        notes.extend(on_cut_off(0, choice, rules, table));
+    }
+    if choice.is_last_cut_off && !(last == 0 && choice.is_first_cut_off) {
+        notes.extend(on_cut_off(last, choice, rules, table));
+    }
+    notes.extend(on_too_few_open_steps(choice, rules, table));
+    notes
+}
+
+/// For a period that the table covers only in part.
+fn on_cut_off(index: usize, choice: &PeriodChoice, rules: &ResolvedRules, table: &Table) -> Option<Message> {
+    let period = &rules.periods[index];
+    let is_passed_over = !period.is_planned() && choice.is_cut_off(index, rules);
+    let (verb, option) = if index == 0 && choice.is_first_cut_off { ("begins", "from") } else { ("ends", "until") };
+    (is_passed_over || rules.must_play_in(period)).then(|| {
+        Message::new(|shell| {
+            let cause = format!("the table {verb} within the period from {}", beginning(period, table, shell));
+            if is_passed_over {
+                format!("{cause}, so it is passed over; to plan that part of it, give {}", shell.option(option))
+            } else {
+                format!("{cause}, and that part of it must meet the minimums")
+            }
+        })
+    })
+}
+
+fn on_too_few_open_steps(choice: &PeriodChoice, rules: &ResolvedRules, table: &Table) -> Option<Message> {
+    let periods = rules.periods.iter().enumerate();
+    let mut passed_over = periods.filter(|&(index, period)| !period.is_planned() && !choice.is_cut_off(index, rules));
+    let (_, first) = passed_over.next()?;
+    let count = 1 + passed_over.count();
+    let open = match choice.open_steps_needed(1, false, rules) {
+        1 => "no open step".to_owned(),
+        least => format!("fewer than {least} open steps"),
     };
     Some(Message::new(|shell| match (count, beginning(first, table, shell)) {
         (1, first) => format!("the period from {first} has {open}, and is passed over"),
@@ -21,48 +59,7 @@ pub(super) fn passed_over(terms: &Terms, table: &Table) -> Option<Message> {
     }))
 }
 
-/// For each end of the table that takes open steps from a period that must still meet the minimums.
-pub(super) fn cut_short(rules: &Rules, terms: &Terms, table: &Table) -> impl Iterator<Item = Message> {
-    let [at_start, at_end] = rules.per.filter(|_| terms.must_play()).map_or([false; 2], |per| loses_steps(per, table));
-    let (first, last) = (terms.periods.first(), terms.periods.last());
-    let note = |period: &Period, how: &str| {
-        Message::new(|shell| {
-            let from = beginning(period, table, shell);
-            format!("the table {how}, so what is left of it, from {from}, must meet the minimums")
-        })
-    };
-    let ends = match terms.periods.len() {
-        1 if at_start && at_end => [(first, "begins and ends within its one period"), (None, "")],
-        _ => [
-            (first.filter(|_| at_start), "begins within its first period"),
-            (last.filter(|_| at_end), "ends within its last period"),
-        ],
-    };
-    ends.map(|(period, how)| Some(note(period.filter(|period| period.is_planned)?, how))).into_iter().flatten()
-}
-
-/// Whether a longer table would give the first period, and the last, more steps within the hours.
-fn loses_steps(per: Per, table: &Table) -> [bool; 2] {
-    let times = match (per, table.labels.as_times()) {
-        (Per::Every(span), _) => {
-            return [false, span.steps(&table.labels).is_ok_and(|steps| !table.steps().is_multiple_of(steps))];
-        }
-        (_, None) => return [false; 2],
-        (_, Some(times)) => times,
-    };
-    let (next, last) = (next_boundary(per, table), table.steps() - 1);
-    let (start, end) = (times.wall(times.begin(0)), times.wall(times.end(last)));
-    let boundaries = successors(Some(next(start - 32 * DAY)), |&boundary| Some(next(boundary)));
-    let began = boundaries.take_while(|&boundary| boundary <= start).last().unwrap_or(start);
-    let step = (times.end(0) - times.begin(0)).max(1);
-    let meets_hours = |from: i64, until: i64| {
-        let tick = |wall: i64| times.zone().map_or(wall, |zone| zone.instants(wall)[0]);
-        table.has_open_hours(tick(from)..tick(until))
-    };
-    let first_lost = start - (start - began) / step * step;
-    [meets_hours(first_lost, start), meets_hours(end, next(times.wall(times.begin(last))))]
-}
-
+/// When a period begins: its time, or else its first step.
 pub(crate) fn beginning(period: &Period, table: &Table, shell: Shell) -> String {
     let step = Step(period.steps.start);
     let time = table.labels.label(step).filter(|_| table.labels.as_times().is_some());

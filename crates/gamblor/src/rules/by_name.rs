@@ -6,7 +6,7 @@ use gamblor_table::names::Names;
 
 use super::options::{RuleOption, Rules};
 use super::value::{Naming, ValueKind};
-use crate::{Error, Result};
+use crate::{Error, Result, Shell};
 
 impl Rules {
     /// Sets an option as the command line spells it, as in `set("energy", "10kWh..30kWh")`. A flag takes `true` or
@@ -35,6 +35,14 @@ impl Rules {
         });
         settings.collect()
     }
+
+    /// One option that names no place, as a shell spells it, or `None` if it is not set.
+    pub(crate) fn spelling(&self, option: &str, shell: Shell) -> Option<String> {
+        let naming = Naming { shell, place: &|place| place.0.to_string() };
+        let values = (find(option).ok()?.spell)(self, &naming);
+        let settings = Vec::from_iter(values.into_iter().map(|value| shell.setting(option, value)));
+        (!settings.is_empty()).then(|| settings.join(" "))
+    }
 }
 
 /// The option of this name, which may have underscores for its dashes.
@@ -50,7 +58,7 @@ fn find(name: &str) -> Result<&'static RuleOption> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Place, Shell};
+    use crate::Place;
 
     fn example(option: &RuleOption) -> &'static str {
         match option.kind {

@@ -125,7 +125,10 @@ impl Value for PlaceName {
     }
 
     fn spell(&self, naming: &Naming) -> String {
-        self.index().map_or_else(str::to_owned, naming.place)
+        match self {
+            PlaceName::Name(name) => name.clone(),
+            PlaceName::Index(place) => (naming.place)(*place),
+        }
     }
 }
 
@@ -140,7 +143,10 @@ impl Value for (StepName, PlaceName) {
 
     fn spell(&self, naming: &Naming) -> String {
         let (step, place) = self;
-        let step = step.index().map_or_else(str::to_owned, |step| naming.shell.step(step).to_string());
+        let step = match step {
+            StepName::Label(label) => label.clone(),
+            StepName::Index(step) => naming.shell.step(*step).to_string(),
+        };
         format!("{step}={}", place.spell(naming))
     }
 }

@@ -11,7 +11,7 @@ use super::rows::{Alike, MatrixStack, Scores};
 use super::stays::Limits;
 use super::{Decoder, Sequences};
 use crate::message::{counted, listed};
-use crate::problem::Terms;
+use crate::problem::ResolvedRules as Terms;
 use crate::stop::carried;
 use crate::table::Reader;
 use crate::{Error, ErrorKind, Message, Place, Places, Result, Rules, Shell, Step, Table};
@@ -77,7 +77,7 @@ impl<'a> DecodingJob<'a> {
         let places = self.decoder.emission.as_ref().map(|_| Places::numbered(self.decoder.states(), 1));
         let of_states = places.map(|places| Table { places, ..table.clone() });
         let Terms { start, end, pins, min_stay, max_moves, .. } =
-            Terms::new(rules, of_states.as_ref().unwrap_or(table))?;
+            crate::problem::resolve(rules, of_states.as_ref().unwrap_or(table), crate::problem::Stepping::Fixed)?.0;
         if let Some((&(step, _), steps)) =
             pins.last().zip(self.sequences.padded).filter(|(pin, steps)| pin.0.0 >= *steps)
         {

@@ -8,7 +8,7 @@ use super::entries::for_each_entry;
 use crate::message::steers_terminals;
 use crate::{Number, Plan, Result};
 
-/// Writes a row for each step: `step,time,place,playing,window,reward,cost,running`. Steps and windows count from 1,
+/// Writes a row for each step: `step,time,place,playing,window,reward,cost,running,share`. Steps and windows count from 1,
 /// and `place` is empty in transit. Alternatives are left out.
 ///
 /// A name that a spreadsheet would take for a formula is written with an apostrophe before it, and control characters
@@ -19,7 +19,7 @@ use crate::{Number, Plan, Result};
 pub fn csv(plan: &Plan, out: impl Write) -> Result<()> {
     let table = &plan.problem().table;
     let mut sheet = Sheet::new(out);
-    for header in ["step", "time", "place", "playing", "window", "reward", "cost", "running"] {
+    for header in ["step", "time", "place", "playing", "window", "reward", "cost", "running", "share"] {
         sheet.text(header)?;
     }
     sheet.end_row()?;
@@ -29,7 +29,7 @@ pub fn csv(plan: &Plan, out: impl Write) -> Result<()> {
         sheet.text(&entry.place.map(|place| table.places.name(place)).unwrap_or_default())?;
         sheet.value(Some(entry.window.is_some()))?;
         sheet.value(entry.window.map(|index| index + 1))?;
-        for number in [entry.reward, entry.cost, entry.running] {
+        for number in [entry.reward, entry.cost, entry.running, entry.share] {
             sheet.value(Some(number))?;
         }
         sheet.end_row()

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::entries::for_each_entry;
 use crate::message::steers_terminals;
-use crate::{Labels, Plan, Result, Step, Subtotal};
+use crate::{Plan, Result, Step, Subtotal};
 
 /// The form of saved JSON plans. It goes up only when an older reader would misread a newer plan.
 pub(crate) const VERSION: u64 = 1;
@@ -41,10 +41,10 @@ fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
     }
     write!(out, "\"route\": [")?;
     for_each_entry(plan, |entry| {
-        Ok(write!(
+        write!(
             out,
             "{}\n  {{\"step\": {}, \"time\": {}, \"place\": {}, \"playing\": {}, \"window\": {}, \
-             \"reward\": {}, \"cost\": {}, \"running\": {}}}",
+             \"reward\": {}, \"cost\": {}, \"running\": {}, \"share\": {}",
             comma(entry.step.0),
             entry.step.0 + 1,
             OrNull(table.labels.label(entry.step).map(Quoted)),
@@ -54,7 +54,12 @@ fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
             entry.reward,
             entry.cost,
             entry.running,
-        )?)
+            entry.share,
+        )?;
+        if let Some((kilowatts, kilowatt_hours)) = entry.kilowatts.zip(entry.kilowatt_hours) {
+            write!(out, ", \"kw\": {kilowatts}, \"kwh\": {kilowatt_hours}")?;
+        }
+        Ok(write!(out, "}}")?)
     })?;
     Ok(write!(out, "]")?)
 }
@@ -62,7 +67,7 @@ fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
 pub(super) fn write_windows(plan: &Plan, out: &mut impl Write) -> Result<()> {
     write!(out, "\"windows\": [")?;
     for (index, window) in plan.windows().iter().enumerate() {
-        write!(out, "{}\n  {{{}}}", comma(index), When(&plan.problem().table.labels, window.first, window.last))?;
+        write!(out, "{}\n  {{{}}}", comma(index), When(window.first, window.last, plan.switching_times(index)))?;
     }
     Ok(write!(out, "],\n ")?)
 }
@@ -71,8 +76,12 @@ pub(super) fn write_windows(plan: &Plan, out: &mut impl Write) -> Result<()> {
 pub(super) fn write_periods(plan: &Plan, at_once: Option<&[Subtotal]>, out: &mut impl Write) -> Result<()> {
     write!(out, "\"periods\": [")?;
     for (index, period) in plan.periods()?.iter().enumerate() {
-        let steps = When(&plan.problem().table.labels, period.first, period.last);
+        let labels = &plan.problem().table.labels;
+        let steps = When(period.first, period.last, labels.label(period.first).zip(labels.until(period.last)));
         write!(out, "{}\n  {{{steps}, \"planned\": {}, \"total\": {}", comma(index), period.is_planned, period.total)?;
+        if let Some(short) = period.short {
+            write!(out, ", \"short\": {short}")?;
+        }
         if let Some(at_once) = at_once {
             write!(out, ", \"at_once\": {}", OrNull(at_once.get(index).map(|rival| rival.total)))?;
         }
@@ -81,14 +90,14 @@ pub(super) fn write_periods(plan: &Plan, at_once: Option<&[Subtotal]>, out: &mut
     Ok(write!(out, "],\n ")?)
 }
 
-/// The members that say when a run of steps is, given its first and its last.
-struct When<'a>(&'a Labels, Step, Step);
+/// The members that say when a run of steps is, given its first, its last, and its times if it has any.
+struct When(Step, Step, Option<(String, String)>);
 
-impl Display for When<'_> {
+impl Display for When {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(labels, first, last) = *self;
+        let Self(first, last, times) = self;
         write!(f, "\"first\": {}, \"last\": {}", first.0 + 1, last.0 + 1)?;
-        match labels.label(first).zip(labels.until(last)) {
+        match times {
             Some((from, until)) => write!(f, ", \"from\": {}, \"until\": {}", Quoted(from), Quoted(until)),
             None => Ok(()),
         }

@@ -23,22 +23,12 @@ pub fn summary(plan: &Plan, at_once: Option<&Plan>, mut out: impl Write) -> Resu
     write_windows(plan, &mut out)?;
     write_periods(plan, Some(at_once.map(Plan::periods).transpose()?.unwrap_or_default()), &mut out)?;
 
-    let (playing, change) = now(plan);
+    let now = plan.now();
+    let playing = now.is_playing;
     let place = OrNull(plan.place_on(Step(0)).map(|place| Quoted(table.places.name(place))));
-    let until =
-        OrNull(change.map(|step| match table.labels.label(step).or_else(|| table.labels.until(Step(step.0 - 1))) {
-            Some(time) if table.labels.as_times().is_some() => Quoted(time).to_string(),
-            _ => (step.0 + 1).to_string(),
-        }));
+    let step_number = now.next_step.map(|step| (step.0 + 1).to_string());
+    let until = OrNull(now.until.map(|time| Quoted(time).to_string()).or(step_number));
+    write!(out, "\"short\": {}, \"incomplete\": {},\n ", OrNull(plan.short()?), plan.problem().is_incomplete())?;
     write!(out, "\"at_once\": {},\n ", OrNull(at_once.map(Plan::total)))?;
     Ok(writeln!(out, "\"now\": {{\"playing\": {playing}, \"place\": {place}, \"until\": {until}}}}}")?)
-}
-
-/// Whether the first step is played, and the first step on which that or the place differs. Play stops with the table.
-fn now(plan: &Plan) -> (bool, Option<Step>) {
-    let played =
-        plan.windows().iter().fold(0, |end, window| if window.first.0 == end { window.last.0 + 1 } else { end });
-    let switch = if played > 0 { Some(Step(played)) } else { plan.windows().first().map(|window| window.first) };
-    let departure = plan.stays().next().filter(|_| plan.stays().len() > 1).map(|stay| Step(stay.last.0 + 1));
-    (played > 0, switch.into_iter().chain(departure).min())
 }

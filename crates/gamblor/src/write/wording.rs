@@ -74,7 +74,7 @@ pub(super) fn gives(plan: &Plan, who: &str, total: Number) -> Result<String> {
 
 fn saving(plan: &Plan, at_once: Number) -> Result<String> {
     let money = money(plan);
-    let minimize = plan.problem().terms.minimize;
+    let minimize = plan.problem().resolved.minimize;
     let who = if is_load(plan) { "Running at once" } else { "Playing at once" };
     let rival = format!("{who} {} {}", if minimize { "costs" } else { "gives" }, money.amount(at_once));
     let gain = Number::ZERO.minus(plan.lag(at_once)?)?;
@@ -100,5 +100,5 @@ pub(super) fn share_of(baseline: f64, total: f64) -> String {
 
 /// Whether the plan has a power. Its user then switches a load, which *runs* rather than *plays*.
 pub(super) fn is_load(plan: &Plan) -> bool {
-    plan.problem().terms.meter.is_some()
+    plan.problem().resolved.meter.is_some()
 }

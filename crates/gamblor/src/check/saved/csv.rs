@@ -1,6 +1,7 @@
 //! A saved plan as CSV.
 
-use super::{GivenPlan, Rows, SavedRow};
+use super::rows::{Rows, SavedRow};
+use crate::check::given::GivenPlan;
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<GivenPlan> {
@@ -18,7 +19,9 @@ pub(super) fn parse(text: &str) -> Result<GivenPlan> {
     let Some((header, records)) = [b',', b';', b'\t'].into_iter().find_map(header_by) else {
         return Err(Error::input("it is no saved plan: it is not JSON, and has no column called `place`"));
     };
-    let [step, place, playing, window] = ["step", "place", "playing", "window"].map(|name| column(&header, name));
+    let [step, place, playing, window, share] =
+        ["step", "place", "playing", "window", "share"].map(|name| column(&header, name));
+    let has_running = column(&header, "running").is_some();
 
     let mut rows = Rows::default();
     for record in records {
@@ -31,7 +34,14 @@ pub(super) fn parse(text: &str) -> Result<GivenPlan> {
             Err(format!("the row has {} cells, but the header has {}", record.len(), header.len()))
         } else {
             let place = cell(place).unwrap_or_default();
-            rows.push(SavedRow { step: cell(step), place, playing: cell(playing), window: cell(window) })
+            rows.push(SavedRow {
+                step: cell(step),
+                place,
+                playing: cell(playing),
+                window: cell(window),
+                share: cell(share),
+                has_running,
+            })
         };
         pushed.map_err(|cause| Error::input(cause).at(format_args!("line {}", line(text, &record))))?;
     }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{GivenPlan, Rows, SavedRow};
+use super::rows::{Rows, SavedRow};
+use crate::check::given::GivenPlan;
 use crate::write::VERSION;
 use crate::{Error, Result};
 
@@ -30,6 +31,9 @@ struct SavedStep {
     playing: Option<Scalar>,
     #[serde(default, deserialize_with = "present")]
     window: Option<Scalar>,
+    #[serde(default, deserialize_with = "present")]
+    share: Option<Scalar>,
+    running: Option<de::IgnoredAny>,
 }
 
 /// A value as the cell of a CSV would hold it.
@@ -85,9 +89,11 @@ impl<'de> Visitor<'de> for Rows {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut steps: A) -> Result<Self, A::Error> {
-        while let Some(SavedStep { step, place, playing, window }) = steps.next_element()? {
-            let [step, playing, window] = [&step, &playing, &window].map(|cell| cell.as_ref().map(|cell| &*cell.0));
-            self.push(SavedRow { step, place: &place.0, playing, window }).map_err(de::Error::custom)?;
+        while let Some(SavedStep { step, place, playing, window, share, running }) = steps.next_element()? {
+            let [step, playing, window, share] =
+                [&step, &playing, &window, &share].map(|cell| cell.as_ref().map(|cell| &*cell.0));
+            let row = SavedRow { step, place: &place.0, playing, window, share, has_running: running.is_some() };
+            self.push(row).map_err(de::Error::custom)?;
         }
         Ok(self)
     }

@@ -8,13 +8,17 @@ pub(super) struct Counter {
     pub(super) least: usize,
     /// The highest value that it takes.
     pub(super) cap: usize,
-    /// Whether counting past `cap` breaks a rule. Otherwise `cap` stands for every higher count too.
+    /// Whether counting past `cap` breaks the rule. If not, `cap` stands for every higher count too.
     is_limit: bool,
 }
 
 impl Counter {
-    /// For a count that could never pass `ceiling` anyway.
+    /// `ceiling` is a count that no path could pass anyway. A maximum at or above it needs no counting.
     pub(super) fn new(bounds: Bounds, ceiling: usize) -> Self {
+        if bounds.least > ceiling {
+            // The minimum is out of reach, so nothing is lost by stopping at the ceiling.
+            return Self { least: bounds.least, cap: ceiling.min(bounds.most), is_limit: true };
+        }
         let is_limit = bounds.most < ceiling;
         Self { least: bounds.least, cap: if is_limit { bounds.most } else { bounds.least }, is_limit }
     }
@@ -24,6 +28,7 @@ impl Counter {
         Self { cap: if self.is_limit { self.cap } else { self.cap.max(1) }, ..self }
     }
 
+    /// The highest legal count, or `usize::MAX` if no count is too high.
     pub(super) fn limit(self) -> usize {
         if self.is_limit { self.cap } else { usize::MAX }
     }

@@ -1,66 +1,120 @@
-//! `--length` and `--profile`: the steps so far of the present window, transit included, or 0 outside one.
+//! `--length` and `--profile`: the steps so far of the present window, transit included.
 
+use super::constraint::Constraint;
 use super::counter::Counter;
-use super::{Act, Ending, PathEvent, PeriodRoom, Rule, Suspect};
+use super::event::{Action, Ending, Event};
+use super::room::Room;
+use super::rule::{Rule, require};
+use super::state::{Portion, State};
 use crate::message::counted;
-use crate::problem::Bounds;
+use crate::problem::{Bounds, InLength, ResolvedRules};
+use crate::{Problem, Shell};
 
 pub(super) struct Length {
     counter: Counter,
+    /// The steps that a running window has had.
     past: usize,
-    is_whole: bool,
+    start_in_length: InLength,
+    cut_in_length: InLength,
+    /// Whether one window covers every step. It then needs no counting: it may only never close.
+    covers_all: bool,
 }
 
 impl Length {
-    pub(super) fn new(room: &PeriodRoom) -> Self {
+    pub(super) fn new(rules: &ResolvedRules, room: &Room) -> Self {
+        let past = rules.running().unwrap_or(0);
         let longest = if room.has_transit { room.steps } else { room.steps.min(room.quota.most) };
-        let bounds = if room.is_whole { Bounds::ANY } else { room.length };
-        let counter = Counter::new(bounds, longest.saturating_add(room.past)).at_least_to_one();
-        Self { counter, past: room.past, is_whole: room.is_whole }
+        let bounds = if room.covers_all { Bounds::ANY } else { room.length };
+        Self {
+            counter: Counter::new(bounds, longest.saturating_add(past)).at_least_to_one(),
+            past,
+            start_in_length: rules.start_in_length(),
+            cut_in_length: rules.cut_in_length,
+            covers_all: room.covers_all,
+        }
     }
 
     pub(super) fn limit(&self) -> usize {
         self.counter.limit()
     }
 
-    fn may_end(&self, length: usize) -> bool {
-        length == 0 || length >= self.counter.least
+    fn may_end(&self, state: &State) -> bool {
+        !state.is_playing || state.length >= self.counter.least
+    }
+
+    fn in_length(&self, portion: Portion) -> InLength {
+        let stated = match portion {
+            Portion::Whole => InLength::Both,
+            Portion::ShortStart => self.start_in_length,
+            Portion::Cut { .. } => self.cut_in_length,
+        };
+        // With no least length, the two counts need not be kept apart.
+        if stated == InLength::Greatest && self.counter.least == 0 { InLength::Both } else { stated }
+    }
+
+    /// Adds the steps in transit, and then the step that is reached.
+    fn extend(&self, state: &mut State, transit: usize, portion: Portion) -> Option<()> {
+        let in_length = self.in_length(portion);
+        state.length = self.counter.add(state.length, transit + usize::from(in_length == InLength::Both))?;
+        if in_length == InLength::Greatest && self.limit() < usize::MAX {
+            state.short_steps += 1;
+        }
+        require(state.length + state.short_steps <= self.limit())
     }
 }
 
 impl Rule for Length {
-    fn first(&self) -> Option<usize> {
-        self.counter.add(0, self.past)
+    fn start(&self, state: &mut State) -> Option<()> {
+        state.length = self.counter.add(0, self.past)?;
+        Some(())
     }
 
-    fn next(&self, length: usize, event: PathEvent) -> Option<usize> {
-        match event.act {
-            Act::Continue => self.counter.add(length, event.duration),
-            Act::Open if self.may_end(length) && !(self.is_whole && event.was_inside) => self.counter.add(0, 1),
-            Act::Wait if self.may_end(length) && !self.is_whole => Some(0),
-            Act::Open | Act::Wait => None,
+    fn apply(&self, before: &State, event: Event, after: &mut State) -> Option<()> {
+        if event.action == Action::Continue {
+            return self.extend(after, event.advance.duration - 1, event.portion);
         }
+        require(self.may_end(before))?;
+        require(!self.covers_all || (event.advance.begins() && event.plays()))?;
+        after.length = 0;
+        after.short_steps = 0;
+        if event.plays() { self.extend(after, 0, event.portion) } else { Some(()) }
     }
 
-    fn is_met(&self, length: usize, _: Ending) -> bool {
-        self.may_end(length)
+    fn is_met(&self, state: &State, _: Ending) -> bool {
+        self.may_end(state)
     }
 
-    fn factor(&self) -> (&'static str, usize) {
-        ("length", self.counter.cap)
+    fn count(&self, state: &State) -> usize {
+        state.length
+    }
+
+    fn width(&self) -> usize {
+        self.counter.cap
+    }
+
+    fn option(&self) -> &'static str {
+        "length"
     }
 }
 
-pub(super) const SUSPECT: Suspect = Suspect {
-    spelling: |problem, shell| {
-        let of_profile = problem.rules.profile.as_ref().map(|profile| shell.setting("profile", profile));
-        problem.rules.length.map(|limit| shell.setting("length", limit)).or(of_profile)
-    },
-    lift: |terms| terms.length = Bounds::ANY,
-    withdraw: None,
+pub(super) const CONSTRAINT: Constraint = Constraint {
     is_minimum: true,
-    alone: Some(|terms, steps| match counted(terms.length.least, "step") {
-        least if terms.length.least > steps => format!("needs {least}, but there are only {steps}"),
-        least => format!("needs a window of {least}, but on every route a closed cell cuts it short"),
-    }),
+    alone: Some(why_it_blocks),
+    ..Constraint::new(spelling, |rules| rules.length = Bounds::ANY)
 };
+
+fn spelling(problem: &Problem, shell: Shell) -> Option<String> {
+    problem.rules.spelling("length", shell).or_else(|| problem.rules.spelling("profile", shell))
+}
+
+fn why_it_blocks(rules: &ResolvedRules, steps: usize) -> String {
+    let least = counted(rules.length.least, "step");
+    let loses_start = rules.start_in_length() != InLength::Both && steps == rules.steps();
+    if rules.length.least > steps {
+        format!("needs {least}, but there are only {steps}")
+    } else if loses_start && rules.length.least == steps {
+        format!("needs {least}, but there are only {} after the step in progress", steps - 1)
+    } else {
+        format!("needs a window of {least}, but on every route a closed cell cuts it short")
+    }
+}

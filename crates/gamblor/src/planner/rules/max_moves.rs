@@ -1,37 +1,45 @@
 //! `--max-moves`: how many moves have ended in the period.
 
+use super::constraint::Constraint;
 use super::counter::Counter;
-use super::{PathEvent, PeriodRoom, Rule, Suspect};
-use crate::problem::{Bounds, Terms};
+use super::event::Event;
+use super::room::Room;
+use super::rule::Rule;
+use super::state::State;
+use crate::problem::{Bounds, ResolvedRules};
 
 pub(super) struct MaxMoves(Counter);
 
 impl MaxMoves {
-    pub(super) fn new(terms: &Terms, room: &PeriodRoom) -> Self {
+    pub(super) fn new(rules: &ResolvedRules, room: &Room) -> Self {
         // No move ends on step 0.
-        let ceiling = (room.steps - usize::from(room.periods == 1)).div_ceil(terms.min_stay);
-        Self(Counter::new(Bounds { least: 0, most: terms.max_moves }, ceiling))
+        let ceiling = (room.steps - usize::from(room.periods == 1)).div_ceil(rules.min_stay);
+        Self(Counter::new(Bounds { least: 0, most: rules.max_moves }, ceiling))
     }
 }
 
 impl Rule for MaxMoves {
-    fn next(&self, moves: usize, event: PathEvent) -> Option<usize> {
-        self.0.add(moves, event.moves.into())
+    fn apply(&self, before: &State, event: Event, after: &mut State) -> Option<()> {
+        after.moves = self.0.add(before.moves, event.advance.moves().into())?;
+        Some(())
     }
 
-    fn is_for_each_period(&self) -> bool {
-        true
+    fn begin_period(&self, state: &mut State) {
+        state.moves = 0;
     }
 
-    fn factor(&self) -> (&'static str, usize) {
-        ("max-moves", self.0.cap + 1)
+    fn count(&self, state: &State) -> usize {
+        state.moves
+    }
+
+    fn width(&self) -> usize {
+        self.0.cap + 1
+    }
+
+    fn option(&self) -> &'static str {
+        "max-moves"
     }
 }
 
-pub(super) const SUSPECT: Suspect = Suspect {
-    spelling: |problem, shell| problem.rules.max_moves.map(|moves| shell.setting("max-moves", moves)),
-    lift: |terms| terms.max_moves = usize::MAX,
-    withdraw: None,
-    is_minimum: false,
-    alone: None,
-};
+pub(super) const CONSTRAINT: Constraint =
+    Constraint::new(|problem, shell| problem.rules.spelling("max-moves", shell), |rules| rules.max_moves = usize::MAX);

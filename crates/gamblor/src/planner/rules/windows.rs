@@ -1,20 +1,26 @@
 //! `--windows`: how many windows the period has had, a running one included.
 
+use super::constraint::Constraint;
 use super::counter::Counter;
-use super::{Act, Ending, PathEvent, PeriodRoom, Rule, Suspect};
+use super::event::{Action, Ending, Event};
+use super::room::Room;
+use super::rule::Rule;
+use super::state::State;
 use crate::message::counted;
-use crate::problem::{Bounds, Terms};
+use crate::problem::{Bounds, Demand, ResolvedRules};
+use crate::{Problem, Shell};
 
 pub(super) struct Windows {
     counter: Counter,
+    /// 1 if a running window is one of the first period's, and else 0.
     running: usize,
 }
 
 impl Windows {
-    pub(super) fn new(terms: &Terms, room: &PeriodRoom) -> Self {
-        // A limit of one window is kept even if it cannot bind, as it spares counting the rest after that window.
+    pub(super) fn new(rules: &ResolvedRules, room: &Room) -> Self {
+        // A limit of one window is kept even if it cannot bind, because the rest after that window then needs no count.
         let most = if room.most_windows <= 1 { room.windows.most.min(1) } else { room.windows.most };
-        let running = usize::from(room.past > 0 && terms.periods[0].is_planned);
+        let running = usize::from(rules.running().is_some() && rules.periods[0].is_planned());
         let ceiling = room.most_windows.min(room.quota.most.saturating_add(running)).max(2);
         Self { counter: Counter::new(Bounds { most, ..room.windows }, ceiling).at_least_to_one(), running }
     }
@@ -25,38 +31,49 @@ impl Windows {
 }
 
 impl Rule for Windows {
-    fn first(&self) -> Option<usize> {
-        self.counter.add(0, self.running)
+    fn start(&self, state: &mut State) -> Option<()> {
+        state.windows = self.counter.add(0, self.running)?;
+        Some(())
     }
 
-    fn next(&self, windows: usize, event: PathEvent) -> Option<usize> {
-        self.counter.add(windows, usize::from(event.act == Act::Open))
+    fn apply(&self, before: &State, event: Event, after: &mut State) -> Option<()> {
+        after.windows = self.counter.add(before.windows, usize::from(event.action == Action::Open))?;
+        Some(())
     }
 
-    fn is_met(&self, windows: usize, ending: Ending) -> bool {
-        !ending.is_planned || windows >= self.counter.least
+    fn is_met(&self, state: &State, ending: Ending) -> bool {
+        ending.demand == Demand::Nothing || state.windows >= self.counter.least
     }
 
-    fn is_for_each_period(&self) -> bool {
-        true
+    fn begin_period(&self, state: &mut State) {
+        state.windows = 0;
     }
 
-    fn factor(&self) -> (&'static str, usize) {
-        ("windows", self.counter.cap)
+    fn count(&self, state: &State) -> usize {
+        state.windows
+    }
+
+    fn width(&self) -> usize {
+        self.counter.cap
+    }
+
+    fn option(&self) -> &'static str {
+        "windows"
     }
 }
 
-pub(super) const SUSPECT: Suspect = Suspect {
-    spelling: |problem, shell| match problem.rules.windows {
-        Some(limit) => Some(shell.setting("windows", limit)),
-        // The default of one window can block only what a schedule demands.
-        None => (problem.terms.windows.most == 1 && problem.terms.longest_rest < usize::MAX)
-            .then(|| format!("the default {}", shell.setting("windows", 1))),
-    },
-    lift: |terms| terms.windows = Bounds::ANY,
-    withdraw: None,
+pub(super) const CONSTRAINT: Constraint = Constraint {
     is_minimum: true,
     alone: Some(|_, steps| {
         format!("needs more windows than the open cells of {} leave room for", counted(steps, "step"))
     }),
+    ..Constraint::new(spelling, |rules| rules.windows = Bounds::ANY)
 };
+
+/// A limit of one window that nobody stated is named too, where other rules may call for a second.
+fn spelling(problem: &Problem, shell: Shell) -> Option<String> {
+    let rules = &problem.resolved;
+    let may_need_more = rules.longest_rest < usize::MAX || !rules.on.is_empty() || problem.rules.energy.is_some();
+    let default = || format!("the default {}", shell.setting("windows", 1));
+    problem.rules.spelling("windows", shell).or_else(|| (rules.windows.most == 1 && may_need_more).then(default))
+}

@@ -34,7 +34,7 @@ impl Answer {
     }
 
     fn new(who: &str, plan: &Plan, comparisons: Vec<String>, clock: Clock) -> Result<Self> {
-        let verb = if plan.problem().terms.minimize { "costs" } else { "earns" };
+        let verb = if plan.problem().resolved.minimize { "costs" } else { "earns" };
         let total = money(plan).amount(plan.total());
         let answer = format!("{who} {verb} {total}: it {}{}.{}", plays(plan, clock)?, goes(plan), passed_over(plan)?);
         let energy = energy(plan)?.map(|energy| format!("That is for {energy}."));

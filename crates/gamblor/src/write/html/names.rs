@@ -42,7 +42,7 @@ pub(super) fn table_size(table: &Table) -> String {
 /// What the table's numbers are in, such as `€/MWh`, if its headings say.
 pub(super) fn reward_unit(problem: &Problem) -> Option<String> {
     let metered =
-        problem.terms.meter.as_ref().and_then(|meter| Some(format!("{}/{}", meter.currency.as_ref()?, meter.per)));
+        problem.resolved.meter.as_ref().and_then(|meter| Some(format!("{}/{}", meter.currency.as_ref()?, meter.per)));
     let unit = metered.or_else(|| Some(shared_unit(&problem.table)?.trim_matches([' ', '[', ']']).to_owned()));
     unit.map(|unit| clipped(printable(&unit)))
 }

@@ -65,7 +65,7 @@ fn best_reward(problem: &Problem, cursor: &mut Cursor, step: Step) -> Result<Opt
     let mut best = None;
     for place in 0..table.places.count() {
         let Some(reward) = cursor.reward(step, Place(place))? else { continue };
-        if best.is_none_or(|best| if problem.terms.minimize { reward < best } else { reward > best }) {
+        if best.is_none_or(|best| if problem.resolved.minimize { reward < best } else { reward > best }) {
             best = Some(reward);
         }
     }

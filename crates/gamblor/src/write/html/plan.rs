@@ -99,7 +99,7 @@ impl Figures {
             decimals: money(plan).decimals(),
             calendar,
             provenance: origin.provenance(words::rules(problem, origin.shell), notes),
-            minimize: problem.terms.minimize,
+            minimize: problem.resolved.minimize,
             power: Gauge::new(problem),
             baseline: Baseline::new(plan, comparisons),
             plans,

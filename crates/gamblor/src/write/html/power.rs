@@ -3,7 +3,6 @@
 use gamblor_table::labels::calendar::HOUR;
 use serde::Serialize;
 
-use crate::problem::Weights;
 use crate::{Entry, Number, Problem};
 
 #[derive(Clone, Copy, Serialize)]
@@ -18,13 +17,13 @@ pub(super) struct Gauge {
 impl Gauge {
     /// `None` if every played step counts once.
     pub(super) fn new(problem: &Problem) -> Option<Self> {
-        match (&problem.terms.meter, problem.table.labels.as_times(), &problem.terms.weights) {
+        match (&problem.resolved.meter, problem.table.labels.as_times(), &problem.rules.profile) {
             (Some(meter), Some(times), _) => {
                 let steps_an_hour = HOUR as f64 / (times.end(0) - times.begin(0)) as f64;
                 let scale = Number::float(meter.per.watt_hours().to_f64() / 1000.0 * steps_an_hour);
                 Some(Self { name: "power", unit: Some("kW"), scale })
             }
-            (.., Weights::ByPosition(_)) => Some(Self { name: "weight", unit: None, scale: Number::ONE }),
+            (.., Some(_)) => Some(Self { name: "weight", unit: None, scale: Number::ONE }),
             _ => None,
         }
     }

@@ -37,7 +37,7 @@ pub fn sketch(plan: &Plan, with_calendar: bool, out: impl Write) -> Result<()> {
     let at_once = if calendar.is_some() { affordable(plan.at_once())? } else { None };
     let marking = calendar.as_ref().map(|calendar| mark(calendar, plan, at_once.as_ref(), clock, 0));
     let sketch = Sketch {
-        minimize: problem.terms.minimize,
+        minimize: problem.resolved.minimize,
         total: money(plan).amount(plan.total()),
         unit: plan.unit(),
         reward_unit: reward_unit(problem),

@@ -62,7 +62,7 @@ fn write(plan: &Plan, style: Style, mut out: &mut dyn Write) -> Result<()> {
 }
 
 fn total(plan: &Plan, style: Style, out: &mut dyn Write) -> Result<()> {
-    let title = match (plan.is_best, plan.problem().terms.minimize) {
+    let title = match (plan.is_best, plan.problem().resolved.minimize) {
         (true, true) => "Lowest total",
         (true, false) => "Best total",
         (false, _) => "The plan is legal. Total",

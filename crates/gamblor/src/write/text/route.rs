@@ -81,7 +81,7 @@ pub(super) fn write(plan: &Plan, clock: Clock, style: Style, out: &mut dyn Write
 fn columns(plan: &Plan, clock: Clock, legs: &[ShownLeg]) -> TextColumns {
     let problem = plan.problem();
     let time = if clock.has_labels() { Align::Left } else { Align::Right };
-    let [earned, cost] = if problem.terms.minimize { ["paid", "extra"] } else { ["earned", "cost"] };
+    let [earned, cost] = if problem.resolved.minimize { ["paid", "extra"] } else { ["earned", "cost"] };
     let mut columns = TextColumns::new([
         ("window", Align::Right),
         ("place", Align::Left),

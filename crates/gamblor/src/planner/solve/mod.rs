@@ -1,0 +1,17 @@
+//! Running a compiled query, and turning what the kernel finds into a plan.
+
+mod cells;
+mod cutting;
+mod fill;
+mod joining;
+mod path;
+mod plan;
+
+pub(super) use cells::{RowVisitor, regret, totals};
+pub(super) use fill::{demanding_nothing, filled};
+pub(super) use joining::part_at_gaps;
+pub(super) use path::best_total;
+#[cfg(test)]
+pub(super) use path::first_best;
+pub(crate) use path::{best_path, is_relaxed, may_stop_late};
+pub(super) use plan::best_plan;

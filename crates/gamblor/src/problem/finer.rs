@@ -1,0 +1,59 @@
+//! How fine the steps must be for a load's durations, deadline and spans to be whole numbers of them.
+
+use std::time::Duration;
+
+use gamblor_table::labels::calendar::{MINUTE, greatest_divisor};
+
+use crate::edges::Pattern;
+use crate::{Edges, Limit, Per, Profile, Result, Rules, Span, Table};
+
+/// What a problem may do with its table's steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stepping {
+    /// Make them finer where the rules or a series need that.
+    Finest,
+    /// Keep them as they are.
+    Fixed,
+    /// Count time as the plans that were saved without shares did. Step 0 is whole, a step that is cut short counts
+    /// toward a least length, and a day that the table cuts short is planned.
+    BeforeShares,
+}
+
+/// The spacing in ticks at which the table is to be planned, or `None` if nothing asks for one. `series` is the spacing
+/// that a tariff's series need.
+pub(crate) fn needed_spacing(rules: &Rules, edges: &Edges, table: &Table, series: Option<i64>) -> Result<Option<i64>> {
+    let has_power = rules.power.is_some() || matches!(rules.profile, Some(Profile::Timed(_)));
+    if !has_power || rules.bare_steps().is_some() || has_bare_durations(edges) {
+        return Ok(series);
+    }
+    let Some(of_horizon) = table.whole_spacing() else { return Ok(series) };
+    let on_ticks = rules.on_ticks(table)?.into_iter().flat_map(|run| [run.start, run.end]);
+    let of_on = table.spacing_at(on_ticks);
+    // A duration that is no whole number of minutes is left to be refused.
+    let ticks = durations(rules).filter_map(|duration| i64::try_from(duration.as_micros()).ok());
+    let of_durations = ticks.filter(|ticks| ticks % MINUTE == 0);
+    let own = of_durations.chain(of_on).fold(of_horizon, greatest_divisor);
+    let own = if own % MINUTE == 0 { own } else { of_horizon };
+    Ok(Some(series.map_or(own, |series| greatest_divisor(series, own))))
+}
+
+/// Whether an edge states its duration in steps, which would then mean another time.
+fn has_bare_durations(edges: &Edges) -> bool {
+    let Pattern::Listed(listed) = &edges.pattern else { return false };
+    listed.iter().any(|edge| matches!(edge.duration, Span::Steps(2..)))
+}
+
+/// Each duration that the rules must turn into a whole number of steps.
+fn durations(rules: &Rules) -> impl Iterator<Item = Duration> {
+    let ends = |limit: Limit| match limit {
+        Limit::Single(span) => [Some(span), None],
+        Limit::Between(least, most) => [least, most],
+        Limit::All => [None; 2],
+    };
+    let limits = [rules.length, rules.quota, rules.rest].into_iter().flatten().flat_map(ends);
+    let period = if let Some(Per::Every(span)) = rules.per { Some(span) } else { None };
+    let spans = limits.chain([rules.min_stay, period]).flatten();
+    let phases = if let Some(Profile::Timed(phases)) = &rules.profile { &phases[..] } else { &[] };
+    let of_spans = spans.filter_map(|span| if let Span::Time(duration) = span { Some(duration) } else { None });
+    of_spans.chain(phases.iter().map(|&(_, duration)| duration))
+}
