@@ -140,7 +140,8 @@ fn awkward_names_stay_text_and_read_back() {
     let rows = "1,9,0,0,0,0\n2,0,9,0,0,0\n3,0,0,9,0,0\n4,0,0,0,9,0\n5,0,0,0,0,9\n";
     let folder = Folder::with(&[("t.csv", &format!("step,{names}\n{rows}"))]);
     for format in ["csv", "json"] {
-        let saved = stdout(&folder.run(&format!("plan t.csv --complete --format {format} --regret r.csv --force")).success());
+        let saved =
+            stdout(&folder.run(&format!("plan t.csv --complete --format {format} --regret r.csv --force")).success());
         folder.write("p", &saved);
         assert_eq!(stdout(&folder.run(&format!("check t.csv --complete --plan p --format {format}")).success()), saved);
     }

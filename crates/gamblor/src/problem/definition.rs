@@ -85,7 +85,8 @@ impl Problem {
         table.require_open_step()?;
         let network = Network::new(edges, &mut table, rules.edge_cost, &mut notes)?;
         ambiguity.handle(network.ambiguities.iter().cloned(), &mut notes)?;
-        let Prices { paid, carbon, choice, choice_differs, .. } = tariff.prices(&table)?;
+        let Prices { paid, carbon, choice, choice_differs, notes: on_series } = tariff.prices(&table)?;
+        notes.extend(on_series);
 
         let (resolved, periods) = resolve(rules, &paid, stepping)?;
         conflicts::refuse_with(rules, &resolved, &paid, &network)?;

@@ -106,7 +106,7 @@ impl Sample {
                 earned -= if past == 0 { self.schedule.window_cost } else { 0 };
                 for (position, step) in (past..).zip(first..=last) {
                     let reward = route[step].map_or(Some(0), |place| self.rewards[step][place])?;
-                    let reward = self.weighed(reward, position, played);
+                    let reward = self.weighed(reward, position);
                     earned += if self.minimize { -reward } else { reward } - self.step_cost;
                     played += usize::from(route[step].is_some());
                 }

@@ -46,6 +46,7 @@ fn ties_hold_under_a_loose_quota_when_the_route_must_go_on() {
         sample.rewards.iter_mut().flatten().flatten().for_each(|reward| *reward = rng.random_range(-1..=1));
         (sample.quota, sample.windows, sample.step_cost) = (Some((None, Some(rng.random_range(2..5)))), None, 0);
         (sample.end, sample.alternatives) = (vec![rng.random_range(0..sample.places())], 2);
+        let sample = sample.unambiguous();
         let Some(best) = sample.best(|_| true) else { continue };
         let plan = sample.problem().plan().unwrap();
         assert_is_best(&sample, &plan, best, |_| true);

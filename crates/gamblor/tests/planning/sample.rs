@@ -137,6 +137,20 @@ impl Sample {
             layout,
             schedule: Schedule::default(),
         }
+        .unambiguous()
+    }
+
+    /// Whether it is refused, since steps in transit would meet its least length at no cost.
+    pub fn lets_travel_pass_for_work(&self, least_amount: usize) -> bool {
+        let Layout::Listed { edges, .. } = &self.layout else { return false };
+        let has_least_length = self.length.is_some_and(|length| length.0.is_some());
+        self.minimize && has_least_length && least_amount == 0 && edges.iter().any(|edge| edge.3 > 1)
+    }
+
+    /// The same sample, but maximising if minimising would be refused.
+    pub fn unambiguous(self) -> Self {
+        let least_quota = self.quota.and_then(|quota| quota.0).unwrap_or(0);
+        Self { minimize: self.minimize && !self.lets_travel_pass_for_work(least_quota), ..self }
     }
 
     pub fn steps(&self) -> usize {
@@ -151,7 +165,7 @@ impl Sample {
         self.cells().with_labels(self.schedule.labels(self.steps())).unwrap()
     }
 
-    fn cells(&self) -> Table {
+    pub fn cells(&self) -> Table {
         let cell = |cell: &Option<i64>| cell.map_or(f64::NAN, |quarters| quarters as f64 / 4.0);
         if let Layout::Puzzle(adj) = &self.layout {
             let wins = |place: usize| {
@@ -201,11 +215,12 @@ impl Sample {
         rules = self.pins.iter().fold(rules, |rules, &(step, place)| rules.pin(Step(step), Place(place)));
         rules =
             self.length.filter(|_| self.schedule.profile.is_none()).map(limit).into_iter().fold(rules, Rules::length);
-        rules = self.quota.filter(|_| self.schedule.energy.is_none()).map(limit).into_iter().fold(rules, Rules::quota);
+        rules = self.quota.map(limit).into_iter().fold(rules, Rules::quota);
         rules = self.windows.map(limit).into_iter().fold(rules, Rules::windows);
-        rules = rules.rest(limit((self.rest, self.schedule.longest_rest)));
+        let rest = Some((self.rest, self.schedule.longest_rest)).filter(|&rest| rest != (None, None));
+        rules = rest.map(limit).into_iter().fold(rules, Rules::rest);
         rules = self.max_moves.into_iter().fold(rules, Rules::max_moves);
-        self.schedule.rules(if self.minimize { rules.minimize() } else { rules })
+        self.schedule.rules(if self.minimize { rules.minimize() } else { rules.maximize() })
     }
 
     pub fn problem(&self) -> Problem {
