@@ -1,36 +1,143 @@
 //! The loads as the solver's graphs, and its paths as plans again.
 
-use super::request::Load;
-use super::solver::graph::{Graph, Path};
-use super::solver::model::Model;
+use std::ops::Range;
+
+use super::request::{Load, Request};
+use super::solver::graph::{Arc, Graph, Layer, Path};
+use super::solver::meter::Draw;
+use super::solver::model::{Conditions, Model};
 use super::solver::solution::Solution;
-use crate::{Error, Plan, Result};
+use crate::planner::{Filling, LoadArc, LoadGraph};
+use crate::{Error, ErrorKind, Plan, Result};
+
+/// Amounts are told apart down to this share of what the smallest load draws in a step, whatever they cost.
+const FILL_RESOLUTION: f64 = 0.1;
 
 /// Every load's automaton, unrolled over the site's steps.
-pub(super) struct Unrolled<'a> {
-    loads: &'a [Load<'a>],
+pub(super) struct Unrolled {
+    automata: Vec<PlacedAutomaton>,
     pub(super) graphs: Vec<Graph>,
 }
 
-impl<'a> Unrolled<'a> {
-    pub(super) fn in_full(_: &Model, loads: &'a [Load<'a>]) -> Result<Self> {
-        if !loads.is_empty() {
-            return Err(Error::input("the planner cannot unroll a load yet"));
+/// One load's automaton, and the steps of the site that it covers.
+struct PlacedAutomaton {
+    unrolled: LoadGraph,
+    steps: Range<usize>,
+}
+
+impl Unrolled {
+    /// Each load must get what it would get if it were alone.
+    pub(super) fn in_full(request: &Request) -> Result<Self> {
+        let automata = unroll(request, Filling::AsAlone)?;
+        Ok(Self::new(request.model, automata, 0.0))
+    }
+
+    /// The loads with `short = "fill"` may get any amount. Each kWh earns a bonus that outweighs all costs.
+    pub(super) fn as_full_as_possible(request: &Request) -> Result<Self> {
+        let automata = unroll(request, Filling::AnyAmount)?;
+        let bonus = fill_bonus(request.model, &automata);
+        Ok(Self::new(request.model, automata, bonus))
+    }
+
+    fn new(model: &Model, automata: Vec<PlacedAutomaton>, fill_bonus: f64) -> Self {
+        let graphs = automata.iter().map(|automaton| automaton.graph(model, fill_bonus)).collect();
+        Self { automata, graphs }
+    }
+
+    /// Adds the window costs and step costs of these paths to a solution. A worth, carbon and the bonus are no money.
+    pub(super) fn charge(&self, paths: &[Path], solution: &mut Solution) {
+        let mut sum = 0.0;
+        for (automaton, path) in self.automata.iter().zip(paths) {
+            for step in automaton.steps.clone() {
+                let charge = automaton.arcs(step)[path[step]].charge;
+                solution.steps[step].cost += charge;
+                sum += charge;
+            }
         }
-        Ok(Self { loads, graphs: Vec::new() })
+        solution.total += sum;
+        solution.bound += sum;
     }
 
-    pub(super) fn as_full_as_possible(model: &Model, loads: &'a [Load<'a>]) -> Result<Self> {
-        Self::in_full(model, loads)
+    pub(super) fn plans(&self, paths: &[Path]) -> Result<Vec<Plan>> {
+        let plan =
+            |(automaton, path): (&PlacedAutomaton, &Path)| automaton.unrolled.plan(&path[automaton.steps.clone()]);
+        self.automata.iter().zip(paths).map(plan).collect()
+    }
+}
+
+/// The automata, if there is memory for their graphs.
+fn unroll(request: &Request, filling: Filling) -> Result<Vec<PlacedAutomaton>> {
+    let mut automata = Vec::new();
+    let mut bytes = 0;
+    for load in request.loads {
+        let blame = |error: Error| error.at(format_args!("load \"{}\"", load.name));
+        let automaton = PlacedAutomaton::new(load, filling).map_err(blame)?;
+        let arcs: usize = automaton.steps.clone().map(|step| automaton.arcs(step).len()).sum();
+        bytes += arcs * size_of::<Arc>() + request.model.steps.len() * size_of::<Layer>();
+        if request.resources.afford(bytes as u64).is_err() {
+            let text =
+                "its rules need more memory than is at hand. Count them over shorter periods, or plan fewer steps";
+            return Err(blame(Error::new(ErrorKind::TooLarge, text)));
+        }
+        automata.push(automaton);
+    }
+    Ok(automata)
+}
+
+impl PlacedAutomaton {
+    fn new(load: &Load, filling: Filling) -> Result<Self> {
+        let steps = load.first_step..load.first_step + load.problem.table().steps();
+        Ok(Self { unrolled: LoadGraph::new(load.problem, filling)?, steps })
     }
 
-    pub(super) fn may_fall_short(&self) -> bool {
-        !self.loads.is_empty()
+    /// The arcs on a step of the site. There are none outside its own steps.
+    fn arcs(&self, step: usize) -> &[LoadArc] {
+        if self.steps.contains(&step) { self.unrolled.arcs(step - self.steps.start) } else { &[] }
     }
 
-    pub(super) fn charge(&self, _: &[Path], _: &mut Solution) {}
-
-    pub(super) fn plans(&self, _: &[Path]) -> Result<Vec<Plan>> {
-        Ok(Vec::new())
+    /// What an arc weighs in the choice, apart from its energy at the meter.
+    fn cost(&self, step: usize, conditions: &Conditions, arc: &LoadArc) -> f64 {
+        arc.charge + self.unrolled.surcharge(step - self.steps.start) * arc.mean_kw * conditions.hours
     }
+
+    fn graph(&self, model: &Model, fill_bonus: f64) -> Graph {
+        let mut layers: Vec<Layer> = Vec::with_capacity(model.steps.len());
+        for (step, conditions) in model.steps.iter().enumerate() {
+            let mut layer = Layer::with_capacity(self.arcs(step).len());
+            for arc in self.arcs(step) {
+                let draw = Draw { mean: arc.mean_kw, full: arc.full_kw };
+                layer.add(arc.from, arc.to, draw, self.cost(step, conditions, arc) - fill_bonus * arc.filled_kwh);
+            }
+            if !self.steps.contains(&step) {
+                for from in 0..layers.last().map_or(1, |before| before.states) {
+                    layer.add(from as u32, 0, Draw::default(), 0.0);
+                }
+            }
+            layers.push(layer);
+        }
+        Graph { layers }
+    }
+}
+
+/// A bonus for each kWh, so high that no saving makes up for a smaller amount.
+fn fill_bonus(model: &Model, automata: &[PlacedAutomaton]) -> f64 {
+    let battery_power = model.battery.map_or(0.0, |battery| battery.charge_power + battery.discharge_power);
+    let battery_price =
+        model.battery.map_or(0.0, |battery| battery.wear + battery.final_value.abs() / battery.discharge_efficiency);
+    // No two dispatches differ in cost by more than this.
+    let mut cost_range = 0.0;
+    let mut smallest_step = f64::INFINITY;
+    for (step, conditions) in model.steps.iter().enumerate() {
+        let mut free_power = battery_power + conditions.solar.abs();
+        for automaton in automata {
+            let arcs = automaton.arcs(step);
+            free_power += arcs.iter().map(|arc| arc.full_kw).fold(0.0, f64::max);
+            cost_range += arcs.iter().map(|arc| automaton.cost(step, conditions, arc).abs()).fold(0.0, f64::max);
+            let filling = arcs.iter().filter(|arc| arc.filled_kwh > 0.0 && arc.full_kw > 0.0);
+            smallest_step = filling.map(|arc| arc.full_kw * conditions.hours).fold(smallest_step, f64::min);
+        }
+        let price = conditions.buy.abs().max(conditions.sell.abs());
+        cost_range += conditions.hours * (free_power * price + battery_power * battery_price);
+    }
+    if cost_range > 0.0 && smallest_step.is_finite() { cost_range / (FILL_RESOLUTION * smallest_step) } else { 1.0 }
 }

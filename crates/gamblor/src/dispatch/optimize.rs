@@ -46,7 +46,7 @@ impl Request<'_> {
         }
         // The loads get their full amounts, as a bill for less energy would be no fair comparison.
         let model = Model { battery: None, ..self.model.clone() };
-        let answer = Request { exact: false, ..*self }.solve(&model, &Unrolled::in_full(&model, self.loads)?.graphs)?;
+        let answer = Request { exact: false, ..*self }.solve(&model, &Unrolled::in_full(self)?.graphs)?;
         let mut baselines = Baselines::default();
         if let Answer::Solved(without, _) = answer {
             let steps = self.model.steps.iter().zip(&without.steps);
@@ -63,14 +63,15 @@ impl Request<'_> {
     }
 
     /// Loads that may fall short do so only if the site leaves no other way.
-    fn search(&self) -> Result<(Unrolled<'_>, Answer)> {
+    fn search(&self) -> Result<(Unrolled, Answer)> {
         let model = self.model;
-        let loads = Unrolled::in_full(model, self.loads)?;
+        let loads = Unrolled::in_full(self)?;
         let answer = self.solve(model, &loads.graphs)?;
-        if matches!(answer, Answer::Solved(..)) || !loads.may_fall_short() {
+        let may_fall_short = self.loads.iter().any(|load| load.problem.resolved.fills);
+        if matches!(answer, Answer::Solved(..)) || !may_fall_short {
             return Ok((loads, answer));
         }
-        let loads = Unrolled::as_full_as_possible(model, self.loads)?;
+        let loads = Unrolled::as_full_as_possible(self)?;
         let answer = self.solve(model, &loads.graphs)?;
         Ok((loads, answer))
     }

@@ -31,6 +31,10 @@ pub struct Layer {
 }
 
 impl Layer {
+    pub fn with_capacity(arcs: usize) -> Self {
+        Self { arcs: Vec::with_capacity(arcs), ..Self::default() }
+    }
+
     /// Adds an arc. The arcs must come in their order, and every state before the step must have one.
     pub fn add(&mut self, from: u32, to: u32, draw: Draw, cost: f64) {
         if from as usize == self.first_arcs.len() {
