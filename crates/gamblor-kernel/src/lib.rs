@@ -1,8 +1,8 @@
 //! Max-plus steps over rows of numbers: the vector engine inside `gamblor`. It promises no stable API.
 //!
-//! A [`Model`] is a small automaton whose every state, a *state*, holds one number for each place. All the *cells* of one
-//! step are a *frame*. A [`Timetable`] gives each step a [`Stage`], which says what arcs it has. On each step, a
-//! cell becomes the best of its ways in, plus what its state earns there:
+//! A [`Model`] is a small automaton. Each of its states holds one number, a *cell*, for each place. All the cells of one
+//! step are a *frame*. A [`Timetable`] gives each step a [`Stage`], which says what arcs it has. On each step, a cell
+//! becomes the best that its arcs bring, plus what its state earns there. This is the Viterbi recurrence:
 //!
 //! ```text
 //! cell[step][state][place] = max(cell[step − duration][from][source] + weight + offset) + (reward × scale + bonus)
@@ -11,9 +11,13 @@
 //! The sums are made in that order on every path, so doubles round alike everywhere. Ties go by one order of preference,
 //! so they cannot depend on the instruction set, on threads or on memory.
 //!
-//! A `small` frame runs as straight lists of loads, and keeps a pointer in each cell. A large one has a `layout` that uses
-//! the structure of its graphs, and keeps totals only, with a checkpoint every so many steps. Its route is recovered
-//! backwards, a segment at a time, by recomputing the cells that can reach its known end.
+//! | folder | holds |
+//! |---|---|
+//! | `model` | the automaton, its graphs and its timetable |
+//! | `viterbi` | best paths and best totals |
+//! | `semiring` | sums over all paths, and what else only decoders ask |
+//! | `simd` | numbers, vectors, and the choice of an instruction set |
+//! | `parallel` | threads |
 //!
 //! The kernel knows no names, times, rules or files. It panics if a graph, a model or a timetable is ill formed.
 
@@ -24,6 +28,7 @@ mod parallel;
 mod semiring;
 mod settings;
 mod simd;
+mod sorting;
 mod source;
 mod stop;
 mod viterbi;

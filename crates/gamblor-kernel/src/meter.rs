@@ -9,7 +9,7 @@ use crate::stop::Stop;
 /// The vector operations between two polls of the source.
 const WORK_PER_POLL: u64 = 1 << 20;
 
-/// Counts the steps of one or more passes, and tells the source now and then.
+/// Counts the steps of one or more passes, and polls the source about once a millisecond.
 pub(crate) struct Meter {
     done: Cell<u64>,
     total: u64,

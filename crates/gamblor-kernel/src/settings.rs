@@ -22,7 +22,7 @@ pub enum Lanes {
 pub struct Witness {
     /// Segments that were computed again from a checkpoint.
     pub replays: AtomicUsize,
-    /// Parts of the work that were done by a thread other than the caller's, which leaves them to it.
+    /// Parts of steps that a worker computed. While there is a witness, the calling thread takes over no such part.
     pub parts_helped: AtomicUsize,
 }
 
@@ -46,9 +46,9 @@ pub struct Forced<'a> {
     pub shape: Option<usize>,
     /// The steps between checkpoints.
     pub segment: Option<usize>,
-    /// Uses threads, cones, fronts and settling however small the work.
+    /// Uses threads, cones, frontiers and settling however small the work.
     pub as_if_large: bool,
-    /// Who is told what was done.
+    /// Where to count what was done.
     pub witness: Option<&'a Witness>,
 }
 

@@ -11,8 +11,9 @@ pub trait RewardRows<T: Value>: Sync {
     /// The rewards of these steps, step by step. Any range may be asked for, repeatedly and in any order.
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop>;
 
-    /// For a source that has to work each reward out. It may write one step's to `row`, which it finds as it last left it,
-    /// and say that it did. If `vectors` of places are given, only their rewards need be this step's.
+    /// A source that has to compute each reward may write one step's rewards to `row`, and return `true`.
+    ///
+    /// `row` is as the last call left it. If `vectors` of places are given, only their rewards need to be written.
     fn write_row(&self, _step: usize, _vectors: Option<&[u32]>, _row: &mut Vec<T>) -> Result<bool, Stop> {
         Ok(false)
     }
@@ -20,8 +21,8 @@ pub trait RewardRows<T: Value>: Sync {
     /// How many steps to ask for at a time.
     fn block_steps(&self) -> usize;
 
-    /// The largest magnitude that is safe, if the source lends its rewards unseen. The kernel checks each reward
-    /// against it, on a large frame while adding it, which spares a pass over memory.
+    /// The largest safe magnitude of a reward, if the source has not checked its rewards itself. On a large frame the
+    /// kernel checks each reward while it adds it, which saves a pass over memory.
     fn limit(&self) -> Option<T> {
         None
     }

@@ -1,8 +1,8 @@
-//! What is to be solved: states, and the lists of arcs between them that a step may have.
+//! The automaton: its states, and the lists of arcs that a step may have.
 
 use std::sync::Arc;
 
-use crate::model::Graph;
+use super::graph::Graph;
 use crate::simd::Value;
 
 /// What a state earns on a step: `scale` times the cell's reward, plus `bonus`. A closed cell stays closed.
@@ -25,7 +25,7 @@ impl<T: Value> Rate<T> {
     }
 }
 
-/// How a transition gets to a place.
+/// How an arc gets to a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ArcKind {
     /// It begins there. Step 0 has only these, and no other step has any.
@@ -36,10 +36,10 @@ pub enum ArcKind {
     Move(usize),
 }
 
-/// What a path reports of a transition that it takes. It has no bearing on any total.
+/// What a path reports of an arc that it takes. No total depends on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ArcLabel {
-    /// The step that it reaches, and those in transit, carry a window on.
+    /// The step that it reaches, and any steps in transit, continue a window.
     Continues,
     /// The step that it reaches is the first of a window.
     Opens,
@@ -47,7 +47,7 @@ pub enum ArcLabel {
     Outside,
 }
 
-/// A way from one state to another, or to the same.
+/// An arc of the automaton, from one state to another or to the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StateArc<T> {
     /// The state that it leaves, which means nothing for [`ArcKind::Begin`].
@@ -62,16 +62,16 @@ pub struct StateArc<T> {
     pub label: ArcLabel,
 }
 
-/// Which of several equally good ways into a cell, or ways to finish, is taken.
+/// Which of several equally good arcs into a cell, or equally good finishes, is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ties {
-    /// The earliest finish; the transition or last state that is listed first; and then the lowest place.
+    /// The earliest finish; the arc or final state that is listed first; and then the lowest place.
     FirstListed,
     /// The same, but for the latest finish outside the idle states.
     LatestFinish,
     /// The earliest finish, the lowest place, and then what is listed first.
     LowestPlace,
-    /// The same, but of the ways into a cell, the one from the highest place.
+    /// The same, but of the arcs into a cell, the one from the highest place.
     HighestSource,
 }
 
@@ -81,7 +81,7 @@ impl Ties {
         matches!(self, Self::LowestPlace | Self::HighestSource)
     }
 
-    /// Of two ways into a cell that tie, the one whose source has the lower rank is taken.
+    /// Of two arcs into a cell that tie, the one whose source has the lower rank is taken.
     #[inline]
     pub(crate) fn rank(self, source: usize) -> usize {
         match self {
@@ -117,27 +117,39 @@ pub struct Model<T> {
 }
 
 impl<T: Value> Model<T> {
-    /// Panics unless the model is what its fields promise, as unchecked loads and threads depend on that.
+    /// Panics unless the model is what its fields promise. Unchecked loads and threads depend on that.
     pub(crate) fn assert_well_formed(&self) {
         assert!((1..1 << 31).contains(&self.places), "a model has from 1 to 2³¹ − 1 places");
-        assert!(self.graphs.iter().all(|graph| graph.places == self.places), "each graph joins the model's places");
-        let weights = [&self.stay, &self.begin, &self.end];
-        assert!(weights.into_iter().flatten().all(|row| row.len() == self.places), "each place has one weight");
-        assert!(self.states[..self.idle_states].iter().all(Option::is_none), "an idle state earns nothing");
+        for graph in &*self.graphs {
+            assert!(graph.places == self.places, "each graph joins the model's places");
+        }
+        for weights in [&self.stay, &self.begin, &self.end] {
+            assert!(weights.as_ref().is_none_or(|row| row.len() == self.places), "each place has one weight");
+        }
+        for rate in &self.states[..self.idle_states] {
+            assert!(rate.is_none(), "an idle state earns nothing");
+        }
         for list in &self.arcs {
-            assert!(list.is_sorted_by_key(|each| each.to), "arcs are sorted by the state that they enter");
-            assert!(
-                list.iter().all(|each| (each.kind == ArcKind::Begin) == (list[0].kind == ArcKind::Begin)),
-                "a list begins or goes on"
-            );
-            for each in list {
-                let sources = if each.to < self.idle_states { self.idle_states } else { self.states.len() };
-                assert!(each.to < self.states.len() && (each.kind == ArcKind::Begin || each.from < sources));
-                assert!(!matches!(each.kind, ArcKind::Move(graph) if graph >= self.graphs.len()));
+            self.assert_arcs_well_formed(list);
+        }
+    }
+
+    fn assert_arcs_well_formed(&self, list: &[StateArc<T>]) {
+        let mut last_entered = 0;
+        for arc in list {
+            assert!(last_entered <= arc.to, "arcs are sorted by the state that they enter");
+            last_entered = arc.to;
+            let begins = arc.kind == ArcKind::Begin;
+            assert!(begins == (list[0].kind == ArcKind::Begin), "all the arcs of a list begin, or none does");
+            let sources = if arc.to < self.idle_states { self.idle_states } else { self.states.len() };
+            assert!(arc.to < self.states.len() && (begins || arc.from < sources), "an arc joins two of the states");
+            if let ArcKind::Move(graph) = arc.kind {
+                assert!(graph < self.graphs.len(), "a move names one of the graphs");
             }
         }
     }
 
+    /// How many steps an arc of this kind takes.
     #[inline]
     pub(crate) fn duration(&self, kind: ArcKind) -> usize {
         match kind {
@@ -149,7 +161,11 @@ impl<T: Value> Model<T> {
 
     /// How many earlier steps a step may read.
     pub(crate) fn depth(&self) -> usize {
-        self.graphs.iter().map(|graph| graph.duration).max().unwrap_or(1)
+        let mut depth = 1;
+        for graph in &*self.graphs {
+            depth = depth.max(graph.duration);
+        }
+        depth
     }
 
     #[inline]
@@ -167,19 +183,32 @@ impl<T: Value> Model<T> {
     }
 
     /// The arcs of one list that enter a state.
-    #[inline]
     pub(crate) fn arcs_into(&self, list: usize, state: usize) -> &[StateArc<T>] {
-        let rest = &self.arcs[list][self.arcs[list].partition_point(|each| each.to < state)..];
-        &rest[..rest.iter().take_while(|each| each.to == state).count()]
+        let rest = &self.arcs[list][self.count_arcs_below(list, state)..];
+        let mut count = 0;
+        while count < rest.len() && rest[count].to == state {
+            count += 1;
+        }
+        &rest[..count]
     }
 
     /// The arcs of one list that enter idle states.
-    pub(crate) fn idle_ways(&self, list: usize) -> &[StateArc<T>] {
-        &self.arcs[list][..self.arcs[list].partition_point(|each| each.to < self.idle_states)]
+    pub(crate) fn idle_arcs(&self, list: usize) -> &[StateArc<T>] {
+        &self.arcs[list][..self.count_arcs_below(list, self.idle_states)]
     }
 
-    /// Whether some state earns other than its rewards as they stand.
+    /// How many arcs of one list enter states below this one.
+    fn count_arcs_below(&self, list: usize, state: usize) -> usize {
+        self.arcs[list].partition_point(|arc| arc.to < state)
+    }
+
+    /// Whether the arcs of this list begin paths, or `None` if it has no arcs.
+    pub(crate) fn list_begins(&self, list: usize) -> Option<bool> {
+        Some(self.arcs[list].first()?.kind == ArcKind::Begin)
+    }
+
+    /// Whether some state has a rate other than [`Rate::PLAIN`].
     pub(crate) fn is_scaled(&self) -> bool {
-        self.states.iter().flatten().any(|&rate| rate != Rate::PLAIN)
+        self.states.iter().any(|rate| rate.is_some_and(|rate| rate != Rate::PLAIN))
     }
 }

@@ -16,7 +16,7 @@ pub struct Graph<T> {
 pub(crate) enum GraphEdges<T> {
     None,
     Grid(Grid<T>),
-    Listed(Lists<T>),
+    Listed(EdgeLists<T>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,16 +27,20 @@ pub(crate) struct Grid<T> {
     pub(crate) weight: T,
 }
 
+/// A source, a target and a weight.
+type Edge<T> = (u32, u32, T);
+
 /// For each place, the edges that arrive there, in order of source.
 #[derive(Clone, Debug)]
-pub(crate) struct Lists<T> {
+pub(crate) struct EdgeLists<T> {
     starts: Vec<usize>,
+    /// Sources and weights.
     edges: Vec<(u32, T)>,
     /// No move of the graph is better, by an edge or by the floor.
     pub(crate) best_weight: T,
 }
 
-impl<T> Lists<T> {
+impl<T> EdgeLists<T> {
     #[inline]
     pub(crate) fn arriving(&self, target: usize) -> &[(u32, T)] {
         &self.edges[self.starts[target]..self.starts[target + 1]]
@@ -48,6 +52,61 @@ impl<T> Lists<T> {
 
     pub(crate) fn edge_count(&self) -> usize {
         self.edges.len()
+    }
+}
+
+impl<T: Value> EdgeLists<T> {
+    /// Groups edges by target, with a counting sort. The edges into each target keep their order.
+    fn new(places: usize, edges: &[Edge<T>]) -> Self {
+        let mut starts = vec![0; places + 1];
+        let mut best_weight = T::NONE;
+        for &(_, target, weight) in edges {
+            starts[target as usize] += 1;
+            best_weight = max(best_weight, weight);
+        }
+        for place in 0..places {
+            starts[place + 1] += starts[place];
+        }
+        let mut by_target = vec![(0, T::ZERO); edges.len()];
+        for &(source, target, weight) in edges.iter().rev() {
+            starts[target as usize] -= 1;
+            by_target[starts[target as usize]] = (source, weight);
+        }
+        Self { starts, edges: by_target, best_weight }
+    }
+
+    /// The edges with source and target exchanged, in order of their new source.
+    fn flipped(&self) -> Vec<Edge<T>> {
+        let mut flipped = Vec::with_capacity(self.edges.len());
+        for target in 0..self.places() {
+            for &(source, weight) in self.arriving(target) {
+                flipped.push((target as u32, source, weight));
+            }
+        }
+        flipped
+    }
+}
+
+impl<T: Value> Grid<T> {
+    /// Calls `edge` with each neighbour of `target`, in order.
+    #[inline(always)]
+    fn edges_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
+        // Division is faster in 32 bits.
+        let row = (target as u32 / self.columns as u32) as usize;
+        let column = (target as u32 % self.columns as u32) as usize;
+        for source_row in row.saturating_sub(1)..self.rows.min(row + 2) {
+            let middle = source_row * self.columns + column;
+            let has_sides = self.diagonals || source_row == row;
+            if has_sides && column > 0 {
+                edge(middle - 1, self.weight);
+            }
+            if source_row != row {
+                edge(middle, self.weight);
+            }
+            if has_sides && column + 1 < self.columns {
+                edge(middle + 1, self.weight);
+            }
+        }
     }
 }
 
@@ -74,57 +133,59 @@ impl<T: Value> Graph<T> {
     /// If an edge names a place that is not below `places`, or the duration is not from 1 to 2³¹ − 1.
     pub fn listed(places: usize, duration: usize, mut edges: Vec<(u32, u32, T)>) -> Self {
         assert!((1..1 << 31).contains(&duration), "a move takes from 1 to 2³¹ − 1 steps");
-        assert!(edges.iter().all(|edge| (edge.0.max(edge.1) as usize) < places), "an edge joins two of the places");
-        edges.retain(|&(source, target, weight)| source != target && weight.is_reachable());
-        if !edges.is_sorted_by_key(|&(source, target, _)| (source, target)) {
-            edges.sort_unstable_by_key(|&(source, target, _)| (source, target));
+        for &(source, target, _) in &edges {
+            assert!((source.max(target) as usize) < places, "an edge joins two of the places");
         }
-        edges.dedup_by(|next, kept| {
-            let parallel = (next.0, next.1) == (kept.0, kept.1);
-            kept.2 = if parallel { max(kept.2, next.2) } else { kept.2 };
-            parallel
-        });
-        let joins_all = edges.len() as u64 == places as u64 * (places as u64).saturating_sub(1);
-        let floor = if joins_all { common_floor(edges.iter().map(|edge| edge.2)) } else { None };
-        edges.retain(|edge| Some(edge.2) != floor);
-        Self::sorted(places, duration, &edges, floor)
+        if !edges.is_sorted_by_key(|&(source, target, _)| (source, target)) {
+            // A radix sort: the first round groups by target, and the second by source. The two flips cancel.
+            for _ in 0..2 {
+                let lists = EdgeLists::new(places, &std::mem::take(&mut edges));
+                edges = lists.flipped();
+            }
+        }
+        keep_distinct_moves(&mut edges);
+
+        let mut floor = None;
+        if edges.len() as u64 == places as u64 * (places as u64).saturating_sub(1) {
+            let mut least = LeastWeight::new();
+            for &(_, _, weight) in &edges {
+                least.see(weight);
+            }
+            floor = least.if_common();
+            edges.retain(|&(_, _, weight)| Some(weight) != floor);
+        }
+        Self::from_sorted(places, duration, &edges, floor)
     }
 
-    /// The moves of one step in `weights[source * places + target]`. The diagonal is passed over.
+    /// The moves of one step in `weights[source * places + target]`. The diagonal is ignored.
     ///
     /// # Panics
     /// If there are no places, or not one weight for each pair.
     pub fn matrix(places: usize, weights: &[T]) -> Self {
         assert!(places > 0 && places.checked_mul(places) == Some(weights.len()), "a matrix is square");
+        let mut least = LeastWeight::new();
         // Between one entry of the diagonal and the next lie `places` others.
-        let off_diagonal = weights[1..].chunks(places + 1).flat_map(|run| &run[..places]);
-        let floor = common_floor(off_diagonal.copied());
-        let least = floor.unwrap_or(T::NONE);
+        for run in weights[1..].chunks(places + 1) {
+            for &weight in &run[..places] {
+                least.see(weight);
+            }
+        }
+        let floor = least.if_common().unwrap_or(T::NONE);
         let mut edges = Vec::new();
         for (source, row) in weights.chunks(places).enumerate() {
-            let above = row.iter().enumerate().filter(|&(target, &weight)| weight > least && target != source);
-            edges.extend(above.map(|(target, &weight)| (source as u32, target as u32, weight)));
+            for (target, &weight) in row.iter().enumerate() {
+                if weight > floor && target != source {
+                    edges.push((source as u32, target as u32, weight));
+                }
+            }
         }
-        Self::sorted(places, 1, &edges, floor.filter(|floor| floor.is_reachable()))
+        Self::from_sorted(places, 1, &edges, floor.is_reachable().then_some(floor))
     }
 
     /// From distinct edges in order of source.
-    fn sorted(places: usize, duration: usize, edges: &[(u32, u32, T)], floor: Option<T>) -> Self {
-        if edges.is_empty() {
-            return Self { places, duration, edges: GraphEdges::None, floor };
-        }
-        let mut starts = vec![0; places + 1];
-        let mut best_weight = T::NONE;
-        for &(_, target, weight) in edges {
-            (starts[target as usize], best_weight) = (starts[target as usize] + 1, max(best_weight, weight));
-        }
-        (1..=places).for_each(|place| starts[place] += starts[place - 1]);
-        let mut by_target = vec![(0, T::ZERO); edges.len()];
-        for &(source, target, weight) in edges.iter().rev() {
-            starts[target as usize] -= 1;
-            by_target[starts[target as usize]] = (source, weight);
-        }
-        Self { places, duration, edges: GraphEdges::Listed(Lists { starts, edges: by_target, best_weight }), floor }
+    fn from_sorted(places: usize, duration: usize, edges: &[Edge<T>], floor: Option<T>) -> Self {
+        let edges = if edges.is_empty() { GraphEdges::None } else { GraphEdges::Listed(EdgeLists::new(places, edges)) };
+        Self { places, duration, edges, floor }
     }
 
     /// The steps that each move takes.
@@ -132,11 +193,14 @@ impl<T: Value> Graph<T> {
         self.duration
     }
 
-    /// The same moves, each the other way.
+    /// The same moves, each in the other direction.
     pub fn reversed(&self) -> Self {
-        let GraphEdges::Listed(lists) = &self.edges else { return self.clone() };
-        let flipped = |target: usize| lists.arriving(target).iter().map(move |&(source, w)| (target as u32, source, w));
-        Self::sorted(self.places, self.duration, &(0..self.places).flat_map(flipped).collect::<Vec<_>>(), self.floor)
+        let edges = match &self.edges {
+            GraphEdges::None => GraphEdges::None,
+            GraphEdges::Grid(grid) => GraphEdges::Grid(*grid),
+            GraphEdges::Listed(lists) => GraphEdges::Listed(EdgeLists::new(self.places, &lists.flipped())),
+        };
+        Self { edges, ..*self }
     }
 
     /// Calls `edge` with the source and weight of each edge into `target`, in order of source. The floor is left out.
@@ -149,34 +213,25 @@ impl<T: Value> Graph<T> {
                     edge(source as usize, weight);
                 }
             }
-            &GraphEdges::Grid(Grid { rows, columns, diagonals, weight }) => {
-                let (row, column) =
-                    ((target as u32 / columns as u32) as usize, (target as u32 % columns as u32) as usize);
-                let sources =
-                    [(row > 0, target.wrapping_sub(columns)), (true, target), (row + 1 < rows, target + columns)];
-                for (_, middle) in sources.into_iter().filter(|row| row.0) {
-                    let has_sides = diagonals || middle == target;
-                    if has_sides && column > 0 {
-                        edge(middle - 1, weight);
-                    }
-                    if middle != target {
-                        edge(middle, weight);
-                    }
-                    if has_sides && column + 1 < columns {
-                        edge(middle + 1, weight);
-                    }
-                }
-            }
+            GraphEdges::Grid(grid) => grid.edges_into(target, edge),
         }
     }
 
-    /// Like [`edges_into`](Self::edges_into), with the floor.
+    /// Calls `edge` with the source and weight of each move into `target`, in order of source.
     pub fn moves_into(&self, target: usize, mut edge: impl FnMut(usize, T)) {
         let Some(floor) = self.floor else { return self.edges_into(target, edge) };
-        let mut listed =
-            if let GraphEdges::Listed(lists) = &self.edges { lists.arriving(target) } else { &[] }.iter().peekable();
-        for source in (0..self.places).filter(|&source| source != target) {
-            edge(source, listed.next_if(|listed| listed.0 as usize == source).map_or(floor, |listed| listed.1));
+        let mut listed = if let GraphEdges::Listed(lists) = &self.edges { lists.arriving(target) } else { &[] };
+        for source in 0..self.places {
+            let mut weight = floor;
+            if let [(next_source, next_weight), rest @ ..] = listed
+                && *next_source as usize == source
+            {
+                weight = *next_weight;
+                listed = rest;
+            }
+            if source != target {
+                edge(source, weight);
+            }
         }
     }
 
@@ -184,14 +239,14 @@ impl<T: Value> Graph<T> {
     pub(crate) fn only_weight(&self) -> Option<T> {
         match (&self.edges, self.floor) {
             (GraphEdges::Grid(grid), None) => Some(grid.weight),
-            (GraphEdges::Listed(Lists { edges, .. }), None) => {
-                edges.first().map(|edge| edge.1).filter(|&weight| edges.iter().all(|edge| edge.1 == weight))
+            (GraphEdges::Listed(lists), None) => {
+                lists.edges.iter().all(|&(_, weight)| weight == lists.best_weight).then_some(lists.best_weight)
             }
             _ => None,
         }
     }
 
-    /// How many edges there are beside the floor, or for a grid, slightly more.
+    /// How many edges there are beside the floor, or for a grid slightly more.
     pub(crate) fn edge_count(&self) -> usize {
         match &self.edges {
             GraphEdges::None => 0,
@@ -201,15 +256,50 @@ impl<T: Value> Graph<T> {
     }
 }
 
-/// The least weight, if at least a quarter of the weights are that.
-fn common_floor<T: Value>(weights: impl Iterator<Item = T>) -> Option<T> {
-    let (mut least, mut equal, mut all) = (T::TOP, 0u64, 0u64);
-    for weight in weights {
-        if weight < least {
-            (least, equal) = (weight, 0);
+/// Drops loops and forbidden edges from a sorted list, and keeps the best of each set of parallel edges.
+fn keep_distinct_moves<T: Value>(edges: &mut Vec<Edge<T>>) {
+    let mut kept = 0;
+    for index in 0..edges.len() {
+        let (source, target, weight) = edges[index];
+        if source == target || !weight.is_reachable() {
+            continue;
         }
-        equal += u64::from(weight == least);
-        all += 1;
+        match edges[..kept].last_mut() {
+            Some((last_source, last_target, best)) if *last_source == source && *last_target == target => {
+                *best = max(*best, weight);
+            }
+            _ => {
+                edges[kept] = edges[index];
+                kept += 1;
+            }
+        }
     }
-    (equal > 0 && 4 * equal >= all).then_some(least)
+    edges.truncate(kept);
+}
+
+/// The least of the weights seen so far, and how often it occurred.
+struct LeastWeight<T> {
+    weight: T,
+    occurrences: u64,
+    seen: u64,
+}
+
+impl<T: Value> LeastWeight<T> {
+    fn new() -> Self {
+        Self { weight: T::TOP, occurrences: 0, seen: 0 }
+    }
+
+    fn see(&mut self, weight: T) {
+        if weight < self.weight {
+            self.weight = weight;
+            self.occurrences = 0;
+        }
+        self.occurrences += u64::from(weight == self.weight);
+        self.seen += 1;
+    }
+
+    /// The least weight, if at least a quarter of the weights equal it.
+    fn if_common(&self) -> Option<T> {
+        (self.occurrences > 0 && 4 * self.occurrences >= self.seen).then_some(self.weight)
+    }
 }

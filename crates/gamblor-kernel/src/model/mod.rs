@@ -7,6 +7,6 @@ mod timetable;
 
 pub use automaton::{ArcKind, ArcLabel, Model, Rate, StateArc, Ties};
 pub use graph::Graph;
-pub(crate) use graph::{GraphEdges, Grid, Lists};
+pub(crate) use graph::{EdgeLists, GraphEdges, Grid};
 pub(crate) use reverse::reversed;
 pub use timetable::{Stage, Timetable};

@@ -2,57 +2,114 @@
 
 use std::collections::HashMap;
 
-use crate::model::{ArcKind, ArcLabel, Graph, Model, Stage, StateArc, Timetable};
+use super::automaton::{ArcKind, ArcLabel, Model, StateArc};
+use super::timetable::{Stage, Timetable};
 use crate::simd::Value;
+use crate::sorting::sorted_indices;
 
-/// Paths begin where the given ones finish on the last step, and never finish.
+/// Where one list of reversed arcs comes from. For each duration, it names the original list of the step that lies so
+/// much later, or `None` if that is past the last step.
+type ListOrigins = Vec<Option<usize>>;
+
+/// The reversed model and timetable. Its paths begin where the given ones finish on the last step, and never finish.
 pub(crate) fn reversed<T: Value>(model: &Model<T>, timetable: &Timetable) -> (Model<T>, Timetable) {
-    let (last, mut mirrored) = (timetable.steps() - 1, Timetable::default());
-    let finish = timetable.stage_on(last);
-    let begin =
-        |&to: &usize| StateArc { from: to, to, kind: ArcKind::Begin, offset: T::ZERO, label: ArcLabel::Outside };
-    let mut lists = vec![finish.final_states.iter().map(begin).collect::<Vec<_>>()];
-    let first = mirrored.add(Stage { gate: finish.final_places.clone(), ..Stage::default() });
-    mirrored.push(first, 1);
-
-    // What leaves a step is what arrives one duration later, so each duration looks ahead to a stage of its own.
-    let mut durations: Vec<usize> = model.graphs.iter().map(Graph::duration).chain([1]).collect();
-    durations.sort_unstable();
-    durations.dedup();
-    let (mut list_of, mut stage_of) = (HashMap::new(), HashMap::new());
-    let (mut end, mut nears) = (last, vec![0; durations.len() + 1]);
-    while end > 0 {
-        let (steps, here) = timetable.run_on(end - 1, &mut nears[0]);
-        let (mut start, mut later_lists) = (steps.start, Vec::new());
-        for (&duration, near) in durations.iter().zip(&mut nears[1..]) {
-            let later = (end - 1 + duration <= last).then(|| timetable.run_on(end - 1 + duration, near));
-            start = start.max(later.as_ref().map_or(last + 1, |run| run.0.start).saturating_sub(duration));
-            later_lists.push(later.map(|run| timetable.stages()[run.1].arcs));
+    let mut graphs = Vec::new();
+    let mut durations = vec![1];
+    for graph in &*model.graphs {
+        graphs.push(graph.reversed());
+        if let Err(index) = durations.binary_search(&graph.duration) {
+            durations.insert(index, graph.duration);
         }
-        let arcs = *list_of.entry(later_lists).or_insert_with_key(|later_lists| {
-            let leaving = durations.iter().zip(later_lists).flat_map(|(&duration, list)| {
-                let arriving = list.iter().flat_map(|&list| &model.arcs[list]);
-                arriving.filter(move |each| model.duration(each.kind) == duration)
-            });
-            lists.push(leaving.map(|each| StateArc { from: each.to, to: each.from, ..*each }).collect());
-            lists.len() - 1
-        });
-        let stage = Stage { arcs, gate: timetable.stages()[here].gate.clone(), ..Stage::default() };
-        let stage = *stage_of.entry(stage).or_insert_with_key(|stage| mirrored.add(stage.clone()));
-        mirrored.push(stage, end - start);
-        end = start;
+    }
+    let (reversed_timetable, all_origins) = reverse_timetable(timetable, &durations);
+
+    let mut beginnings = Vec::new();
+    for &state in &*timetable.stage_on(timetable.steps() - 1).final_states {
+        let kind = ArcKind::Begin;
+        beginnings.push(StateArc { from: state, to: state, kind, offset: T::ZERO, label: ArcLabel::Outside });
+    }
+    let mut arcs = vec![sorted_by_target(&beginnings)];
+    for origins in &all_origins {
+        arcs.push(sorted_by_target(&reverse_arcs(model, &durations, origins)));
     }
 
-    lists.iter_mut().for_each(|list| list.sort_by_key(|each| each.to));
-    let model = Model {
-        graphs: model.graphs.iter().map(Graph::reversed).collect(),
+    let reversed_model = Model {
+        graphs: graphs.into(),
         stay: model.stay.clone(),
         begin: model.end.clone(),
         end: model.begin.clone(),
         states: model.states.clone(),
         idle_states: 0,
-        arcs: lists,
+        arcs,
         ..*model
     };
-    (model, mirrored)
+    (reversed_model, reversed_timetable)
+}
+
+/// The reversed timetable, and the origins of its lists of arcs from list 1 on. List 0 begins the paths.
+///
+/// An arc that leaves a step arrives one duration later, so each duration looks ahead to a stage of its own.
+fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, Vec<ListOrigins>) {
+    let last = timetable.steps() - 1;
+    let mut reversed = Timetable::default();
+    let first = reversed.add(Stage { gate: timetable.stage_on(last).final_places.clone(), ..Stage::default() });
+    reversed.push(first, 1);
+
+    let mut all_origins = Vec::new();
+    let mut list_of = HashMap::new();
+    let mut stage_of = HashMap::new();
+    let mut hint = 0;
+    let mut later_hints = vec![0; durations.len()];
+    let mut end = last;
+    while end > 0 {
+        // The steps from `start` up to `end` have the same stage, and the same stage after each duration.
+        let (steps, stage) = timetable.run_on(end - 1, &mut hint);
+        let mut start = steps.start;
+        let mut origins = ListOrigins::new();
+        for (&duration, later_hint) in durations.iter().zip(&mut later_hints) {
+            if end - 1 + duration <= last {
+                let (later_steps, later_stage) = timetable.run_on(end - 1 + duration, later_hint);
+                start = start.max(later_steps.start.saturating_sub(duration));
+                origins.push(Some(timetable.stages()[later_stage].arcs));
+            } else {
+                start = start.max((last + 1).saturating_sub(duration));
+                origins.push(None);
+            }
+        }
+        let arcs = *list_of.entry(origins).or_insert_with_key(|origins| {
+            all_origins.push(origins.clone());
+            all_origins.len()
+        });
+        let stage = Stage { arcs, gate: timetable.stages()[stage].gate.clone(), ..Stage::default() };
+        let stage = *stage_of.entry(stage).or_insert_with_key(|stage| reversed.add(stage.clone()));
+        reversed.push(stage, end - start);
+        end = start;
+    }
+    (reversed, all_origins)
+}
+
+/// The arcs of each duration in the list that `origins` names for it, each in the other direction.
+fn reverse_arcs<T: Value>(model: &Model<T>, durations: &[usize], origins: &ListOrigins) -> Vec<StateArc<T>> {
+    let mut arcs = Vec::new();
+    for (&duration, &origin) in durations.iter().zip(origins) {
+        let Some(list) = origin else { continue };
+        for arc in &model.arcs[list] {
+            if model.duration(arc.kind) == duration {
+                arcs.push(StateArc { from: arc.to, to: arc.from, ..*arc });
+            }
+        }
+    }
+    arcs
+}
+
+fn sorted_by_target<T: Value>(arcs: &[StateArc<T>]) -> Vec<StateArc<T>> {
+    let mut targets = Vec::with_capacity(arcs.len());
+    for arc in arcs {
+        targets.push(arc.to as u64);
+    }
+    let mut sorted = Vec::with_capacity(arcs.len());
+    for index in sorted_indices(&targets) {
+        sorted.push(arcs[index]);
+    }
+    sorted
 }

@@ -3,52 +3,68 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::model::{ArcKind, Model};
+use super::automaton::Model;
 use crate::simd::Value;
 
 /// What may happen on a step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stage {
-    /// Which of [`Model::arcs`] lead to this step. One that would leave before step 0 is passed over.
+    /// Which list of [`Model::arcs`] leads to this step. An arc that would leave before step 0 is ignored.
     pub arcs: usize,
-    /// The only places at which they may arrive, sorted; or `None` for all.
+    /// The only places at which those arcs may arrive, sorted; or `None` for all.
     pub gate: Option<Arc<[usize]>>,
-    /// The states in which a path may finish on this step, from most to least preferred. One that finishes early is
+    /// The states in which a path may finish on this step, from most to least preferred. A path that finishes early is
     /// reported as staying where it is.
     pub final_states: Arc<[usize]>,
-    /// The places at which it may, sorted; or `None` for all.
+    /// The places at which a path may finish, sorted; or `None` for all.
     pub final_places: Option<Arc<[usize]>>,
 }
 
+/// Whether a sorted list holds a place. `None` holds every place.
+fn includes(places: &Option<Arc<[usize]>>, place: usize) -> bool {
+    places.as_ref().is_none_or(|places| places.binary_search(&place).is_ok())
+}
+
 impl Stage {
+    /// Whether the gate lets a path arrive at this place.
     pub(crate) fn admits(&self, place: usize) -> bool {
-        self.gate.as_ref().is_none_or(|gate| gate.binary_search(&place).is_ok())
+        includes(&self.gate, place)
     }
 
     pub(crate) fn may_finish_at(&self, place: usize) -> bool {
-        self.finishes() && self.final_places.as_ref().is_none_or(|places| places.binary_search(&place).is_ok())
+        !self.final_states.is_empty() && includes(&self.final_places, place)
     }
 
-    pub(crate) fn finishes(&self) -> bool {
-        !self.final_states.is_empty() && self.final_places.as_ref().is_none_or(|places| !places.is_empty())
+    /// Whether both stages let paths finish in the same idle states, at the same places.
+    fn has_same_idle_finishes(&self, other: &Self, idle_states: usize) -> bool {
+        let is_idle = |state: &&usize| **state < idle_states;
+        let ours = self.final_states.iter().filter(is_idle);
+        let theirs = other.final_states.iter().filter(is_idle);
+        ours.clone().eq(theirs) && (ours.count() == 0 || self.final_places == other.final_places)
     }
+}
+
+/// Consecutive steps that have one stage.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    /// The step after the last.
+    end: u32,
+    stage: u32,
 }
 
 /// Which stage each run of steps has.
 #[derive(Clone, Debug, Default)]
 pub struct Timetable {
     stages: Vec<Stage>,
-    /// The step after each run, and its stage.
-    runs: Vec<(u32, u32)>,
+    runs: Vec<Run>,
 }
 
 impl Timetable {
     /// Adds a stage, and returns the number by which [`push`](Self::push) knows it.
     pub fn add(&mut self, mut stage: Stage) -> usize {
         if let Some(gate) = &stage.gate {
-            let wanted =
-                |place: &usize| stage.final_places.as_ref().is_none_or(|last| last.binary_search(place).is_ok());
-            stage.final_places = Some(gate.iter().copied().filter(wanted).collect());
+            let final_places = gate.iter().copied().filter(|&place| includes(&stage.final_places, place)).collect();
+            stage.final_places = Some(final_places);
         }
         self.stages.push(stage);
         self.stages.len() - 1
@@ -62,9 +78,10 @@ impl Timetable {
     pub fn push(&mut self, stage: usize, steps: usize) {
         let end = self.steps().saturating_add(steps);
         assert!(stage < self.stages.len() && end < 1 << 31);
+        let run = Run { end: end as u32, stage: stage as u32 };
         match self.runs.last_mut() {
-            Some(last) if last.1 == stage as u32 => last.0 = end as u32,
-            _ if steps > 0 => self.runs.push((end as u32, stage as u32)),
+            Some(last) if last.stage == run.stage => *last = run,
+            _ if steps > 0 => self.runs.push(run),
             _ => {}
         }
     }
@@ -72,12 +89,12 @@ impl Timetable {
     /// How many steps there are.
     #[inline]
     pub fn steps(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.0 as usize)
+        self.runs.last().map_or(0, |run| run.end as usize)
     }
 
     /// Each run's steps, and the number of its stage.
     pub fn runs(&self) -> impl DoubleEndedIterator<Item = (Range<usize>, usize)> + Clone + '_ {
-        (0..self.runs.len()).map(|run| self.run(run))
+        (0..self.runs.len()).map(|index| (self.steps_of(index), self.runs[index].stage as usize))
     }
 
     /// The stages, by number.
@@ -86,59 +103,81 @@ impl Timetable {
     }
 
     #[inline]
-    fn run(&self, run: usize) -> (Range<usize>, usize) {
-        let first = run.checked_sub(1).map_or(0, |before| self.runs[before].0);
-        (first as usize..self.runs[run].0 as usize, self.runs[run].1 as usize)
+    fn steps_of(&self, run: usize) -> Range<usize> {
+        let start = run.checked_sub(1).map_or(0, |before| self.runs[before].end);
+        start as usize..self.runs[run].end as usize
     }
 
-    /// The run that holds a step. `near` is a run to search from, and is left at that one.
+    /// The steps and the stage of the run that holds `step`.
+    ///
+    /// `hint` is set to the index of that run. The search is skipped if `hint` names that run or the one before it.
     #[inline]
-    pub(crate) fn run_on(&self, step: usize, near: &mut usize) -> (Range<usize>, usize) {
-        *near += usize::from(self.runs[*near].0 as usize <= step);
-        if !self.run(*near).0.contains(&step) {
-            *near = self.runs.partition_point(|run| run.0 as usize <= step);
+    pub(crate) fn run_on(&self, step: usize, hint: &mut usize) -> (Range<usize>, usize) {
+        *hint += usize::from(self.runs[*hint].end as usize <= step);
+        if !self.steps_of(*hint).contains(&step) {
+            *hint = self.search(step);
         }
-        self.run(*near)
+        (self.steps_of(*hint), self.runs[*hint].stage as usize)
+    }
+
+    /// The index of the run that holds `step`.
+    #[inline(never)]
+    fn search(&self, step: usize) -> usize {
+        self.runs.partition_point(|run| run.end as usize <= step)
     }
 
     /// The stage of one step.
     pub fn stage_on(&self, step: usize) -> &Stage {
-        &self.stages[self.run_on(step, &mut 0).1]
+        &self.stages[self.runs[self.search(step)].stage as usize]
     }
 
     /// Panics unless it names only what the model has, and paths begin on step 0 alone.
     pub(crate) fn assert_fits<T: Value>(&self, model: &Model<T>) {
-        assert!(self.steps() > 0, "a timetable has a step");
+        let mut begins = Vec::with_capacity(self.stages.len());
         for stage in &self.stages {
-            let places = [&stage.gate, &stage.final_places];
-            let are_places = |places: &Arc<[usize]>| places.is_sorted() && places.last() < Some(&model.places);
-            assert!(places.into_iter().flatten().all(are_places), "a stage names places in order");
-            assert!(stage.final_states.iter().all(|&state| state < model.states.len()));
+            begins.push(model.list_begins(stage.arcs));
         }
-        let begins = |stage: &Stage| model.arcs[stage.arcs].first().map(|each| each.kind == ArcKind::Begin);
-        let begins: Vec<_> = self.stages.iter().map(begins).collect();
-        let is_right = |(steps, stage): (Range<usize>, usize)| match begins[stage] {
-            Some(true) => steps.end == 1,
-            Some(false) => steps.start > 0,
-            None => true,
-        };
-        assert!(self.runs().all(is_right), "paths begin on step 0, and on no other");
+        self.assert_fits_sizes(model.places, model.states.len());
+        self.assert_begins_on_step_0(&begins);
     }
 
-    /// The first step from which the idle states are entered, and finished in, in the same ways on every step. A gate or
-    /// a finish on the last step does not count, as nothing follows it.
-    pub(crate) fn calm_from<T: Value>(&self, model: &Model<T>) -> usize {
-        let (last, mut later) = (self.steps() - 1, None::<&Stage>);
-        let idle_ways = model.idle_ways(self.stage_on(last).arcs);
-        let finish_alike = |a: &Stage, b: &Stage| {
-            let [ours, theirs] =
-                [a, b].map(|stage| stage.final_states.iter().filter(|&&state| state < model.idle_states));
-            ours.clone().eq(theirs) && (ours.count() == 0 || a.final_places == b.final_places)
-        };
+    fn assert_fits_sizes(&self, places: usize, states: usize) {
+        assert!(self.steps() > 0, "a timetable has a step");
+        for stage in &self.stages {
+            for named in [&stage.gate, &stage.final_places].into_iter().flatten() {
+                assert!(named.is_sorted() && named.last() < Some(&places), "a stage names places in order");
+            }
+            assert!(stage.final_states.iter().all(|&state| state < states), "a final state is one of the states");
+        }
+    }
+
+    /// `begins` says for each stage whether its arcs begin paths, if it has any arcs.
+    fn assert_begins_on_step_0(&self, begins: &[Option<bool>]) {
+        for (steps, stage) in self.runs() {
+            match begins[stage] {
+                Some(true) => assert!(steps.end == 1, "paths begin only on step 0"),
+                Some(false) => assert!(steps.start > 0, "step 0 only begins paths"),
+                None => {}
+            }
+        }
+    }
+
+    /// The first step from which every step has the same arcs into idle states, the same finishes in them, and no gate.
+    /// From there on, idle totals that have stopped changing never change again.
+    ///
+    /// A gate or a finish on the last step does not count, as nothing follows it.
+    pub(crate) fn idle_uniform_from<T: Value>(&self, model: &Model<T>) -> usize {
+        let last_arcs = model.idle_arcs(self.stage_on(self.steps() - 1).arcs);
+        self.uniform_from(model.idle_states, &|list| model.idle_arcs(list) == last_arcs)
+    }
+
+    fn uniform_from(&self, idle_states: usize, has_last_idle_arcs: &dyn Fn(usize) -> bool) -> usize {
+        let last = self.steps() - 1;
+        let mut later = None;
         for (steps, stage) in self.runs().rev().filter(|(steps, _)| steps.start < last) {
             let stage = &self.stages[stage];
-            let is_alike = model.idle_ways(stage.arcs) == idle_ways && finish_alike(stage, later.unwrap_or(stage));
-            if !is_alike || stage.gate.is_some() {
+            let finishes_alike = later.is_none_or(|later| stage.has_same_idle_finishes(later, idle_states));
+            if !has_last_idle_arcs(stage.arcs) || !finishes_alike || stage.gate.is_some() {
                 return steps.end;
             }
             later = Some(stage);

@@ -1,13 +1,20 @@
-//! What [`threads`](crate::threads) is built on, in the form that loom can stand in for.
+//! What the pool is built on. The loom test replaces this file with loom's versions of the same names.
 
 pub(crate) use std::hint::spin_loop;
 pub(crate) use std::sync::Arc;
 pub(crate) use std::sync::atomic::{AtomicBool, AtomicU8};
 pub(crate) use std::thread;
+use std::time::Duration;
 
-/// Spins before a waiting thread gives its core up: some tens of microseconds.
-pub(crate) const PATIENCE: u32 = 4_000;
+/// How many times a waiting thread spins before it gives up its core. That is some tens of microseconds.
+pub(crate) const SPINS: u32 = 4_000;
 
+/// Gives up the core for a short time.
+pub(crate) fn sleep_briefly() {
+    thread::sleep(Duration::from_micros(100));
+}
+
+/// The standard cell, with the interface of loom's.
 pub(crate) struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
 
 impl<T> UnsafeCell<T> {

@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 /// Evaluates an expression with `$simd` bound to the token of `$level`, compiled for that instruction set.
 ///
-/// It is `fearless_simd::dispatch!` with fewer copies of the kernel, which halves the time to build it: there is one
-/// for all processors without AVX2, and 128-bit integers, which gain nothing from vectors, have that one alone.
+/// It makes fewer copies of the code than `fearless_simd::dispatch!`, to shorten the build. One copy, the fallback,
+/// serves all x86 processors without AVX2. 128-bit integers gain nothing from vectors, so they have only that copy.
 macro_rules! with_vectors {
     ($value:ty, $level:expr, $simd:pat => $work:expr) => {
         'done: {
@@ -35,6 +35,11 @@ macro_rules! with_vectors {
 }
 pub(crate) use with_vectors;
 
+/// Whether `S` is the fallback for old x86 processors. It gets the general form of each loop, and no specialised forms.
+pub(crate) const fn is_fallback<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && size_of::<S::f32s>() == 16
+}
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
 pub struct Backend {
@@ -61,7 +66,8 @@ impl Backend {
     pub fn chosen() -> Self {
         static CHOSEN: OnceLock<Backend> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
-            let (all, wanted) = (Self::all(), std::env::var("GAMBLOR_VECTORS").unwrap_or_default());
+            let all = Self::all();
+            let wanted = std::env::var("GAMBLOR_VECTORS").unwrap_or_default();
             *all.iter().find(|backend| backend.name.eq_ignore_ascii_case(&wanted)).unwrap_or(&all[0])
         })
     }

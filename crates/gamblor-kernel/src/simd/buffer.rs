@@ -6,10 +6,10 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use crate::simd::SharedCells;
+use super::vector::SharedCells;
 use crate::stop::Stop;
 
-const LINE: usize = 64;
+const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A run of values aligned for vectors. A large one asks for huge pages, and costs nothing until it is touched:
@@ -38,9 +38,10 @@ impl<T: Pod> Buffer<T> {
         Ok(Self { storage: Storage::Mapped(map), len })
     }
 
+    #[inline(never)]
     pub(crate) fn filled(len: usize, value: T) -> Self {
-        let values = vec![value; len + LINE / size_of::<T>()];
-        let skip = values.as_ptr().align_offset(LINE).min(LINE / size_of::<T>());
+        let values = vec![value; len + CACHE_LINE / size_of::<T>()];
+        let skip = values.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE / size_of::<T>());
         Self { storage: Storage::Heap { values, skip }, len }
     }
 

@@ -5,10 +5,13 @@
 
 use fearless_simd::Simd;
 
-use crate::simd::{Value, Vector, prefetch};
+use super::prefetch::prefetch;
+use super::value::Value;
+use super::vector::Vector;
 
+/// For some vectors, the index in a row of each lane.
 pub(crate) struct Gathers {
-    /// Each half is below `row_len`.
+    /// Two indices to a word. Each is below `row_len`.
     pairs: Vec<u64>,
     row_len: usize,
 }
@@ -21,7 +24,7 @@ impl Gathers {
         Self { pairs, row_len }
     }
 
-    /// Asks for the indices of a vector, which need not exist.
+    /// Prefetches the indices of a vector, which need not exist.
     #[inline(always)]
     pub(crate) fn prefetch<T: Value>(&self, vector: usize) {
         prefetch(self.pairs.as_ptr().wrapping_add(vector * T::LANES / 2));
@@ -37,7 +40,8 @@ impl Gathers {
         row: &[C],
         read: impl Fn(&C) -> T,
     ) -> T::Vector<S> {
-        let (pairs, row) = (&self.pairs[vector * T::LANES / 2..][..T::LANES / 2], &row[..self.row_len]);
+        let pairs = &self.pairs[vector * T::LANES / 2..][..T::LANES / 2];
+        let row = &row[..self.row_len];
         Vector::from_fn(
             simd,
             #[inline(always)]

@@ -3,14 +3,17 @@
 mod backend;
 mod buffer;
 mod gather;
+mod prefetch;
 mod row_view;
+mod scalar_lanes;
 mod value;
 mod vector;
 
 pub use backend::Backend;
-pub(crate) use backend::with_vectors;
+pub(crate) use backend::{is_fallback, with_vectors};
 pub(crate) use buffer::Buffer;
 pub(crate) use gather::Gathers;
-pub(crate) use row_view::{Output, Strip};
+pub(crate) use prefetch::prefetch;
+pub(crate) use row_view::{RowView, RowViewMut};
 pub use value::{Value, max, min};
-pub(crate) use vector::{SharedCells, Vector, pick, prefetch};
+pub(crate) use vector::{SharedCells, Vector};

@@ -1,7 +1,7 @@
-//! Rows seen as whole vectors, checked once.
+//! Rows seen as whole vectors, whose bounds are checked once.
 //!
 //! A sweep reads up to a dozen rows for each vector that it writes, and checking every one of those loads against its
-//! own slice takes as long as the arithmetic. The strips of a sweep all have the same count, so the compiler keeps one
+//! own slice takes as long as the arithmetic. The views of a sweep all have the same count, so the compiler keeps one
 //! comparison for them all.
 
 use std::marker::PhantomData;
@@ -9,17 +9,18 @@ use std::ptr::NonNull;
 
 use fearless_simd::Simd;
 
-use crate::simd::{SharedCells, Value, Vector};
+use super::value::Value;
+use super::vector::{SharedCells, Vector};
 
 /// `count` vectors that may be read. They need not be aligned.
 #[derive(Clone, Copy)]
-pub(crate) struct Strip<'a, T> {
+pub(crate) struct RowView<'a, T> {
     first: NonNull<T>,
     count: usize,
     borrow: PhantomData<&'a SharedCells<T>>,
 }
 
-impl<'a, T: Value> Strip<'a, T> {
+impl<'a, T: Value> RowView<'a, T> {
     /// The vectors from `cells[offset]` on.
     #[inline(always)]
     pub(crate) fn new(cells: &'a SharedCells<T>, offset: usize, count: usize) -> Self {
@@ -34,7 +35,7 @@ impl<'a, T: Value> Strip<'a, T> {
         Self { first: NonNull::from(values).cast(), count, borrow: PhantomData }
     }
 
-    /// Where a vector would lie, whether or not it is in the strip.
+    /// Where a vector would lie, whether or not it is in the view.
     #[inline(always)]
     pub(crate) fn address(self, vector: usize) -> *const T {
         self.first.as_ptr().wrapping_add(vector * T::LANES)
@@ -53,12 +54,12 @@ impl<'a, T: Value> Strip<'a, T> {
 
 /// `count` vectors that may be written.
 #[derive(Clone, Copy)]
-pub(crate) struct Output<'a, T>(Strip<'a, T>);
+pub(crate) struct RowViewMut<'a, T>(RowView<'a, T>);
 
-impl<'a, T: Value> Output<'a, T> {
+impl<'a, T: Value> RowViewMut<'a, T> {
     #[inline(always)]
     pub(crate) fn new(cells: &'a SharedCells<T>, offset: usize, count: usize) -> Self {
-        Self(Strip::new(cells, offset, count))
+        Self(RowView::new(cells, offset, count))
     }
 
     #[inline(always)]
@@ -70,7 +71,7 @@ impl<'a, T: Value> Output<'a, T> {
     #[allow(unsafe_code)]
     pub(crate) fn set<S: Simd>(self, vector: usize, totals: impl Vector<S, T>) {
         assert!(vector < self.0.count);
-        // SAFETY: the vector is in bounds as for `get`; this strip was made from cells, which may be written through a
+        // SAFETY: the vector is in bounds as for `get`; this view was made from cells, which may be written through a
         // shared reference; and `totals` is a local, so the two cannot overlap.
         unsafe {
             self.0.first.as_ptr().add(vector * T::LANES).copy_from_nonoverlapping(totals.lanes().as_ptr(), T::LANES)

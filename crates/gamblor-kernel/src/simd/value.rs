@@ -1,16 +1,18 @@
 //! The numbers that the kernel sums.
 //!
-//! Doubles have −∞ for "unreachable". Integers use a quarter of their least value, and every cell that could sink is raised
-//! back to that after each step, so an unreachable cell, a forbidden weight and a closed reward can be added without wrapping.
-//! An unreachable cell may drift upwards as rewards are added to it, but the caller keeps every path's sum of
-//! magnitudes within [`Value::BOUND`], so it never comes near the reachable ones.
+//! Doubles have −∞ for "unreachable". Integers have a quarter of their least value. So an unreachable cell, a forbidden
+//! weight and a closed reward can be added without wrapping, and after each step a cell that fell lower is raised again.
+//!
+//! An unreachable integer cell may also drift upwards, as rewards are added to it. The caller keeps the sum of the
+//! magnitudes along every path within [`Value::BOUND`], so such a cell never comes near the reachable ones.
 
 use std::fmt::Debug;
 
 use bytemuck::Pod;
 use fearless_simd::{Simd, f64x2, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8};
 
-use super::vector::{Scalars, Vector};
+use super::scalar_lanes::ScalarLanes;
+use super::vector::Vector;
 
 /// A type that the kernel can sum in.
 pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
@@ -32,14 +34,14 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
     /// That vector.
     type Vector<S: Simd>: Vector<S, Self>;
 
-    /// How many make the shorter vector that serves a frame of so few cells.
-    const FEW_LANES: usize = if Self::LANES > 8 { 8 } else { 4 };
+    /// How many make a short vector, which serves a frame that has no more cells than that.
+    const SHORT_LANES: usize = if Self::LANES > 8 { 8 } else { 4 };
 
     /// That vector.
-    type FewLanes<S: Simd>: Vector<S, Self>;
+    type ShortVector<S: Simd>: Vector<S, Self>;
 
-    /// Half of that again, whose lanes change places in a single cycle.
-    type Fewest<S: Simd>: Vector<S, Self>;
+    /// Half of a short vector. It is 16 bytes, so its lanes can be permuted in a single cycle.
+    type HalfShortVector<S: Simd>: Vector<S, Self>;
 
     /// The sum. Integers wrap, as vectors do, so that a reward which is about to be refused cannot panic first.
     fn plus(self, other: Self) -> Self;
@@ -59,11 +61,8 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
     /// The inverse of [`from_count`](Self::from_count).
     fn to_count(self) -> usize;
 
-    /// The value whose bits are these, and zeros above them. It is fit only to be blended.
+    /// The value whose lowest bits are this byte, and whose other bits are zero. It is for blends, not for arithmetic.
     fn from_byte(byte: u8) -> Self;
-
-    /// The inverse of [`from_byte`](Self::from_byte).
-    fn to_byte(self) -> u8;
 }
 
 /// The greater of two values, or `first` if they are equal. Unlike [`f64::max`] it is one instruction, as it ignores NaN.
@@ -79,7 +78,7 @@ pub fn min<T: Value>(first: T, second: T) -> T {
 }
 
 macro_rules! integers {
-    ($($integer:ty: $vector:ty, $few:ty, $fewest:ty);*) => {$(
+    ($($integer:ty: $vector:ty, $short:ty, $half:ty);*) => {$(
         impl Value for $integer {
             const NONE: Self = Self::MIN / 4;
             const ZERO: Self = 0;
@@ -89,8 +88,8 @@ macro_rules! integers {
             const TOP: Self = Self::MAX;
 
             type Vector<S: Simd> = $vector;
-            type FewLanes<S: Simd> = $few;
-            type Fewest<S: Simd> = $fewest;
+            type ShortVector<S: Simd> = $short;
+            type HalfShortVector<S: Simd> = $half;
 
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -126,15 +125,10 @@ macro_rules! integers {
             fn from_byte(byte: u8) -> Self {
                 byte.into()
             }
-
-            #[inline(always)]
-            fn to_byte(self) -> u8 {
-                self as u8
-            }
         }
     )*};
 }
-integers!(i32: i32x16<S>, i32x8<S>, i32x4<S>; i64: i64x8<S>, i64x4<S>, i64x2<S>; i128: Scalars, Scalars, Scalars);
+integers!(i32: i32x16<S>, i32x8<S>, i32x4<S>; i64: i64x8<S>, i64x4<S>, i64x2<S>; i128: ScalarLanes, ScalarLanes, ScalarLanes);
 
 impl Value for f64 {
     const NONE: Self = Self::NEG_INFINITY;
@@ -145,8 +139,8 @@ impl Value for f64 {
     const TOP: Self = Self::INFINITY;
 
     type Vector<S: Simd> = f64x8<S>;
-    type FewLanes<S: Simd> = f64x4<S>;
-    type Fewest<S: Simd> = f64x2<S>;
+    type ShortVector<S: Simd> = f64x4<S>;
+    type HalfShortVector<S: Simd> = f64x2<S>;
 
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -181,10 +175,5 @@ impl Value for f64 {
     #[inline(always)]
     fn from_byte(byte: u8) -> Self {
         Self::from_bits(byte.into())
-    }
-
-    #[inline(always)]
-    fn to_byte(self) -> u8 {
-        self.to_bits() as u8
     }
 }

@@ -1,24 +1,26 @@
 //! Many problems of one model and timetable: shared among threads, and if they are small, a vector of them at a time.
 
 use std::borrow::Cow;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
+use super::compile::LaneUse;
+use super::search::Search;
+use super::small::{CheckpointedPass, LaneBatch, Programs};
+use super::traceback::{StepwisePaths, trace_by_recomputing};
 use crate::meter::Meter;
-use crate::settings::Settings;
+use crate::parallel::share_tasks;
 use crate::simd::Value;
 use crate::source::RewardRows;
 use crate::stop::Stop;
-use crate::viterbi::large::recover;
-use crate::viterbi::search::Search;
-use crate::viterbi::small::{Programs, Replay, SideBySide};
-use crate::viterbi::traceback::path::Steps;
 
-/// A thread takes problems about this many rewards at a time.
+/// A thread takes problems with about this many rewards at a time.
 const CHUNK_CELLS: usize = 1 << 15;
+
+/// A thread is worth starting for this many chunks.
+const CHUNKS_PER_THREAD: usize = 4;
 
 /// The best paths of many problems, one problem after another.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,136 +35,174 @@ pub struct BatchPaths<T> {
 
 /// The part of [`BatchPaths`] for some consecutive problems.
 struct Chunk<'a, T> {
-    first: usize,
+    first_problem: usize,
     totals: &'a mut [T],
-    trail: Steps<'a>,
+    paths: StepwisePaths<'a>,
 }
 
 impl<T> Chunk<'_, T> {
-    /// The same problems, `size` at a time.
-    fn split(&mut self, size: usize) -> impl Iterator<Item = Chunk<'_, T>> {
-        let (first, Steps { steps, places, in_window }) = (self.first, &mut self.trail);
-        let (steps, trails) = (*steps, places.chunks_mut(size * *steps).zip(in_window.chunks_mut(size * *steps)));
-        let parts = (first..).step_by(size).zip(self.totals.chunks_mut(size)).zip(trails);
-        parts.map(move |((first, totals), (places, in_window))| Chunk {
-            first,
-            totals,
-            trail: Steps { steps, places, in_window },
-        })
+    /// Takes up to this many problems off the front, if any are left.
+    fn split_off(&mut self, problems: usize) -> Option<Self> {
+        let count = problems.min(self.totals.len());
+        if count == 0 {
+            return None;
+        }
+        let first_problem = self.first_problem;
+        self.first_problem += count;
+        Some(Self { first_problem, totals: self.totals.split_off_mut(..count)?, paths: self.paths.split_off(count)? })
     }
 }
 
-/// One thread's way of solving.
-enum Solver<'a, T: Value> {
-    SideBySide(SideBySide<'a, T>),
-    Small(Replay<'a, T>),
+/// How the problems of a batch are solved.
+enum Method<T> {
+    /// A vector of small problems at a time.
+    InLanes(Programs<T>),
+    /// One small frame at a time.
+    Small(Programs<T>),
+    /// One large frame at a time.
     Large,
 }
 
-pub(crate) fn best_paths<T: Value>(search: Search<T>, problems: usize) -> Result<BatchPaths<T>, Stop> {
-    let (steps, settings, side_by_side) = (search.steps(), search.settings, SideBySide::programs(&search, problems));
-    let in_turn = if side_by_side.is_none() { Programs::new(&search, false) } else { None };
-    let size = CHUNK_CELLS.div_ceil(steps * search.model().places);
-    let size = if side_by_side.is_some() { size.next_multiple_of(T::LANES) } else { size };
-    // Large frames are taken one at a time, and each shares out its own steps.
-    let threads = if size > 1 || in_turn.is_some() {
-        settings.threads_for((problems / size / 4).max(problems * usize::from(size == 1)))
-    } else {
-        1
-    };
-    let settings = if threads > 1 { Settings { threads: 1.try_into().ok(), ..settings } } else { settings };
+impl<T: Value> Method<T> {
+    fn choose(search: &Search<T>, problems: usize) -> Self {
+        if let Some(programs) = LaneBatch::programs(search, problems) {
+            return Self::InLanes(programs);
+        }
+        Programs::new(search, LaneUse::Cells).map_or(Self::Large, Self::Small)
+    }
 
-    let (mut totals, mut places, mut in_window) =
-        (vec![T::NONE; problems], vec![0; problems * steps], vec![false; problems * steps]);
-    let mut all =
-        Chunk { first: 0, totals: &mut totals, trail: Steps { steps, places: &mut places, in_window: &mut in_window } };
-    let queue = Mutex::new(Some(all.split(size)));
-    let work = |is_caller: bool| {
-        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let source = &Within { source: search.source, problem: 0.into(), steps, problems, is_caller };
-        let (search, meter) = (Search { source, settings, ..search }, Meter::new(steps));
-        let solver = match (&side_by_side, &in_turn) {
-            (Some(programs), _) => SideBySide::new(search, programs.clone(), problems).map(Solver::SideBySide),
-            (_, Some(programs)) => Replay::for_paths(search, programs.clone(), &meter, problems).map(Solver::Small),
-            _ => Ok(Solver::Large),
-        };
-        let outcome = solver.and_then(|mut solver| {
-            std::iter::from_fn(|| queue().as_mut()?.next()).try_for_each(|chunk| solver.solve(search, source, chunk))
-        });
-        outcome.inspect_err(|_| *queue() = None)
-    };
-    thread::scope(|scope| {
-        let helpers: Vec<_> =
-            (1..threads).map_while(|_| thread::Builder::new().spawn_scoped(scope, || work(false)).ok()).collect();
-        let outcome = work(true);
-        helpers
-            .into_iter()
-            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .fold(outcome, Result::and)
+    /// How many problems a thread takes at a time.
+    fn chunk_size(&self, search: &Search<T>) -> usize {
+        let size = CHUNK_CELLS.div_ceil(search.steps() * search.model().places);
+        if matches!(self, Self::InLanes(_)) { size.next_multiple_of(T::LANES) } else { size }
+    }
+
+    fn threads(&self, search: &Search<T>, problems: usize) -> usize {
+        match (self, self.chunk_size(search)) {
+            // Each of these problems shares its own steps among threads instead.
+            (Self::Large, 1) => 1,
+            (_, 1) => search.settings.threads_for(problems),
+            (_, size) => search.settings.threads_for(problems / size / CHUNKS_PER_THREAD),
+        }
+    }
+}
+
+pub(super) fn best_paths<T: Value>(mut search: Search<T>, problems: usize) -> Result<BatchPaths<T>, Stop> {
+    let steps = search.steps();
+    let method = Method::choose(&search, problems);
+    let chunk_size = method.chunk_size(&search);
+    let threads = method.threads(&search, problems);
+    if threads > 1 {
+        search.settings.threads = Some(NonZeroUsize::MIN);
+    }
+
+    let mut totals = vec![T::NONE; problems];
+    let mut places = vec![0; problems * steps];
+    let mut in_window = vec![false; problems * steps];
+    let paths = StepwisePaths { steps, places: &mut places, in_window: &mut in_window };
+    let mut unsolved = Chunk { first_problem: 0, totals: &mut totals, paths };
+    share_tasks(threads, std::iter::from_fn(|| unsolved.split_off(chunk_size)), |worker, chunks| {
+        let source = ProblemRewards { batch: search.source, problem: 0.into(), steps, problems, polls: worker == 0 };
+        let worker = Worker { search: Search { source: &source, ..search }, source: &source };
+        match &method {
+            Method::InLanes(programs) => worker.solve_in_lanes(programs, chunks),
+            Method::Small(programs) => worker.solve_in_turn(Some(programs), chunks),
+            Method::Large => worker.solve_in_turn(None, chunks),
+        }
     })?;
-    drop(queue);
     Ok(BatchPaths { totals, places, in_window })
 }
 
-impl<T: Value> Solver<'_, T> {
-    fn solve(&mut self, search: Search<T>, source: &Within<T>, mut chunk: Chunk<T>) -> Result<(), Stop> {
-        source.problem.store(chunk.first, Relaxed);
-        source.poll(0, 1)?;
-        if let Self::SideBySide(solver) = self {
-            let rewards = source.rows(0..chunk.totals.len() * search.steps())?;
-            let vectors = rewards.chunks(T::LANES * search.steps() * search.model().places);
-            return vectors
-                .zip(chunk.split(T::LANES))
-                .try_for_each(|(rewards, part)| solver.solve(rewards, part.totals, part.trail));
+type Chunks<'a, 'b, T> = &'a mut dyn Iterator<Item = Chunk<'b, T>>;
+
+/// One thread's view of the batch.
+struct Worker<'a, T: Value> {
+    /// Its source is `source`.
+    search: Search<'a, T>,
+    source: &'a ProblemRewards<'a, T>,
+}
+
+impl<T: Value> Worker<'_, T> {
+    fn start_chunk(&self, chunk: &Chunk<T>) -> Result<(), Stop> {
+        self.source.problem.store(chunk.first_problem, Relaxed);
+        self.source.poll(0, 1)
+    }
+
+    fn solve_in_lanes(&self, programs: &Programs<T>, chunks: Chunks<T>) -> Result<(), Stop> {
+        let mut batch = LaneBatch::new(self.search, programs.clone(), self.source.problems)?;
+        let steps = self.search.steps();
+        for mut chunk in chunks {
+            self.start_chunk(&chunk)?;
+            let rewards = self.source.rows(0..chunk.totals.len() * steps)?;
+            for rewards in rewards.chunks(T::LANES * steps * self.search.model().places) {
+                let Some(part) = chunk.split_off(T::LANES) else { break };
+                batch.solve(rewards, part.totals, part.paths)?;
+            }
         }
-        for Chunk { first, totals, mut trail } in chunk.split(1) {
-            source.problem.store(first, Relaxed);
-            let total = match self {
-                Self::Small(replay) => replay.begin_again().best_path(&mut trail)?,
-                _ => recover::best_path(search, &mut trail)?,
-            };
-            match total {
-                Some(total) => totals[0] = total,
-                None => trail.leave_out(),
+        Ok(())
+    }
+
+    /// Solves one problem at a time, as a small frame if there are programs.
+    fn solve_in_turn(&self, programs: Option<&Programs<T>>, chunks: Chunks<T>) -> Result<(), Stop> {
+        let meter = Meter::new(self.search.steps());
+        let mut small_pass = match programs {
+            Some(programs) => {
+                Some(CheckpointedPass::for_paths(self.search, programs.clone(), &meter, self.source.problems)?)
+            }
+            None => None,
+        };
+        for mut chunk in chunks {
+            self.start_chunk(&chunk)?;
+            while let Some(Chunk { first_problem, totals, mut paths }) = chunk.split_off(1) {
+                self.source.problem.store(first_problem, Relaxed);
+                let total = match &mut small_pass {
+                    Some(pass) => pass.restart().best_path(&mut paths)?,
+                    None => trace_by_recomputing(self.search, &mut paths)?,
+                };
+                match total {
+                    Some(total) => totals[0] = total,
+                    None => paths.write_no_path(),
+                }
             }
         }
         Ok(())
     }
 }
 
-/// The rewards from one problem on.
-struct Within<'a, T> {
-    source: &'a dyn RewardRows<T>,
+/// The rewards of a batch, from the first step of one problem on.
+struct ProblemRewards<'a, T> {
+    batch: &'a dyn RewardRows<T>,
     problem: AtomicUsize,
+    /// How many steps each problem has.
     steps: usize,
     problems: usize,
     /// Only the calling thread polls.
-    is_caller: bool,
+    polls: bool,
 }
 
-impl<T: Value> RewardRows<T> for Within<'_, T> {
+impl<T: Value> RewardRows<T> for ProblemRewards<'_, T> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
         let first = self.problem.load(Relaxed) * self.steps;
-        self.source.rows(first + steps.start..first + steps.end)
+        self.batch.rows(first + steps.start..first + steps.end)
     }
 
     fn write_row(&self, step: usize, vectors: Option<&[u32]>, row: &mut Vec<T>) -> Result<bool, Stop> {
-        self.source.write_row(self.problem.load(Relaxed) * self.steps + step, vectors, row)
+        self.batch.write_row(self.problem.load(Relaxed) * self.steps + step, vectors, row)
     }
 
     fn block_steps(&self) -> usize {
-        self.source.block_steps()
+        self.batch.block_steps()
     }
 
     fn limit(&self) -> Option<T> {
-        self.source.limit()
+        self.batch.limit()
     }
 
     fn poll(&self, done: u64, total: u64) -> Result<(), Stop> {
         match self.problems {
-            _ if !self.is_caller => Ok(()),
-            1 => self.source.poll(done, total),
-            problems => self.source.poll(self.problem.load(Relaxed) as u64, problems as u64),
+            _ if !self.polls => Ok(()),
+            1 => self.batch.poll(done, total),
+            problems => self.batch.poll(self.problem.load(Relaxed) as u64, problems as u64),
         }
     }
 }

@@ -1,40 +1,39 @@
-//! Fetching rewards from their source, a block at a time.
+//! Fetching one problem's rewards from their source, a block of steps at a time.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::search::Search;
 use crate::simd::Value;
 use crate::stop::Stop;
-use crate::viterbi::search::Search;
 
-/// Refuses rewards beyond the source's limit.
-fn check_limit<T: Value>(search: &Search<T>, rewards: &[T]) -> Result<(), Stop> {
-    let Some(limit) = search.source.limit() else { return Ok(()) };
-    let fit = search.settings.backend.run(
-        #[inline(always)]
-        || rewards.iter().fold(true, |all, &reward| all & (limit.negated() <= reward) & (reward <= limit)),
-    );
-    if fit { Ok(()) } else { Err(Stop::TooNarrow) }
+/// The order in which a pass reads the rows of rewards.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Forward,
+    /// Step 0 of the pass is the last step of the problem.
+    Backward,
 }
 
-/// Hands out one problem's rewards, a step or a few at a time.
-pub(crate) struct Feed<'a, T: Value> {
+/// Hands out rewards, a step or a few steps at a time.
+pub(crate) struct RewardFeed<'a, T: Value> {
     search: Search<'a, T>,
-    /// Whether step 0 means the problem's last.
-    backwards: bool,
-    /// Whether it checks the source's limit, rather than leave that to its user.
-    checks: bool,
+    direction: Direction,
+    /// Whether it checks the source's limit. If not, that is left to its user.
+    checks_limit: bool,
+    /// The rows that `block` holds.
     held: Range<usize>,
     block: Cow<'a, [T]>,
-    written: Vec<T>,
+    /// Rewards that the source has written, or that have been copied to be padded.
+    copy: Vec<T>,
 }
 
-impl<'a, T: Value> Feed<'a, T> {
-    pub(crate) fn new(search: &Search<'a, T>, backwards: bool, checks: bool) -> Self {
-        Self { search: *search, backwards, checks, held: 0..0, block: Cow::Borrowed(&[]), written: Vec::new() }
+impl<'a, T: Value> RewardFeed<'a, T> {
+    pub(crate) fn new(search: &Search<'a, T>, direction: Direction, checks_limit: bool) -> Self {
+        Self { search: *search, direction, checks_limit, held: 0..0, block: Cow::Borrowed(&[]), copy: Vec::new() }
     }
 
-    /// For when the source has turned to another problem.
+    /// Drops what it holds, for when the source has turned to another problem.
     pub(crate) fn forget(&mut self) {
         self.held = 0..0;
     }
@@ -42,54 +41,77 @@ impl<'a, T: Value> Feed<'a, T> {
     /// The rewards of `step`, and any that follow them in memory. It reads ahead, but not as far as step `until`.
     #[inline]
     pub(crate) fn row(&mut self, step: usize, until: usize) -> Result<&[T], Stop> {
-        let row = if self.backwards { self.search.steps() - 1 - step } else { step };
+        let row = match self.direction {
+            Direction::Forward => step,
+            Direction::Backward => self.search.steps() - 1 - step,
+        };
         if !self.held.contains(&row) {
-            self.fetch(row, self.search.source.block_steps().min(until - step))?;
+            self.fetch(row, until - step)?;
         }
         Ok(&self.block[(row - self.held.start) * self.search.model().places..])
     }
 
-    /// The same, where only these vectors of places are wanted, if any are given.
+    /// Like [`row`](Self::row). If `vectors` of places are given, the other places' rewards may be stale.
     #[inline]
-    pub(crate) fn part(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<&[T], Stop> {
-        let is_fresh = !self.backwards && !self.checks && !self.held.contains(&step);
-        if is_fresh && self.search.source.write_row(step, vectors, &mut self.written)? {
-            return Ok(&self.written);
+    pub(crate) fn partial_row(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<&[T], Stop> {
+        let may_be_written = self.direction == Direction::Forward && !self.checks_limit && !self.held.contains(&step);
+        if may_be_written && self.search.source.write_row(step, vectors, &mut self.copy)? {
+            return Ok(&self.copy);
         }
         self.row(step, until)
     }
 
-    fn fetch(&mut self, row: usize, ahead: usize) -> Result<(), Stop> {
-        let rows = if self.backwards { row + 1 - ahead..row + 1 } else { row..row + ahead };
-        // Freeing the old block first lets the allocator hand the same warm memory back.
-        (self.held, self.block) = (0..0, Cow::default());
+    /// Fetches a block of at most `most_rows` rows, which begins with `row` in the feed's direction.
+    #[inline(never)]
+    fn fetch(&mut self, row: usize, most_rows: usize) -> Result<(), Stop> {
+        let count = self.search.source.block_steps().min(most_rows);
+        let rows = match self.direction {
+            Direction::Forward => row..row + count,
+            Direction::Backward => row + 1 - count..row + 1,
+        };
+        // Freeing the old block first lets the allocator hand the same cached memory back.
+        self.held = 0..0;
+        self.block = Cow::default();
         self.block = self.search.source.rows(rows.clone())?;
-        if self.checks {
-            check_limit(&self.search, &self.block)?;
+        if self.checks_limit {
+            self.check_limit()?;
         }
         self.held = rows;
         Ok(())
     }
 
-    /// The rewards of some steps, in order, between two vectors that mean nothing. Mostly they are lent where they lie.
-    pub(crate) fn padded(&mut self, mut steps: Range<usize>) -> Result<&[T], Stop> {
-        let (places, backwards) = (self.search.model().places, self.backwards);
-        let (len, mut at) = (steps.len() * places + 2 * T::LANES, T::LANES);
-        let first = (steps.start.saturating_sub(self.held.start) * places).checked_sub(T::LANES);
-        if let Some(first) =
-            first.filter(|first| !backwards && !self.held.is_empty() && first + len <= self.block.len())
-        {
-            return Ok(&self.block[first..][..len]);
+    /// Refuses a block that has a reward beyond the source's limit.
+    fn check_limit(&self) -> Result<(), Stop> {
+        let Some(limit) = self.search.source.limit() else { return Ok(()) };
+        let rewards = &self.block[..];
+        let all_fit = self.search.settings.backend.run(
+            #[inline(always)]
+            move || rewards.iter().fold(true, |all, &reward| all & (limit.negated() <= reward) & (reward <= limit)),
+        );
+        if all_fit { Ok(()) } else { Err(Stop::TooNarrow) }
+    }
+
+    /// The rewards of some steps, in order, with one vector of arbitrary padding before them and one after.
+    /// They are copied only if the block does not hold them so.
+    pub(crate) fn padded_rows(&mut self, mut steps: Range<usize>) -> Result<&[T], Stop> {
+        let places = self.search.model().places;
+        let len = steps.len() * places + 2 * T::LANES;
+        let offset = steps.start.saturating_sub(self.held.start) * places;
+        let is_forward = self.direction == Direction::Forward;
+        if is_forward && !self.held.is_empty() && offset >= T::LANES && offset - T::LANES + len <= self.block.len() {
+            return Ok(&self.block[offset - T::LANES..][..len]);
         }
-        let mut rows = std::mem::take(&mut self.written);
-        rows.resize(len, T::ZERO);
+        let mut copy = std::mem::take(&mut self.copy);
+        copy.resize(len, T::ZERO);
+        let mut end = T::LANES;
         while !steps.is_empty() {
             let held = self.row(steps.start, self.search.steps())?;
-            let count = if backwards { 1 } else { steps.len().min(held.len() / places) };
-            rows[at..][..count * places].copy_from_slice(&held[..count * places]);
-            (steps.start, at) = (steps.start + count, at + count * places);
+            let rows = if is_forward { steps.len().min(held.len() / places) } else { 1 };
+            copy[end..][..rows * places].copy_from_slice(&held[..rows * places]);
+            steps.start += rows;
+            end += rows * places;
         }
-        self.written = rows;
-        Ok(&self.written)
+        self.copy = copy;
+        Ok(&self.copy)
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{batch, single, totals};
+use super::batch::{self, BatchPaths};
+use super::path::Path;
+use super::search::Search;
+use super::single;
+use super::totals::{self, BackwardVisitor, Visitor};
 use crate::meter::Meter;
 use crate::simd::Value;
 use crate::stop::Stop;
-use crate::viterbi::batch::BatchPaths;
-use crate::viterbi::search::Search;
-use crate::viterbi::totals::{BackwardVisitor, Visitor};
-use crate::viterbi::traceback::path::Path;
 
 /// The kernel's entry points, for each type that it sums in.
 ///
@@ -30,7 +30,7 @@ pub trait Kernel: Value {
     /// Visits every step, first to last, with what can follow each cell. Only finishes on the last step count.
     fn totals_backward(search: Search<Self>, visit: BackwardVisitor<Self>) -> Result<(), Stop>;
 
-    /// The same, with the best total among whole paths through each place.
+    /// Visits every step with the best total among the whole paths through each place.
     fn totals_through(search: Search<Self>, visit: Visitor<Self>) -> Result<(), Stop>;
 }
 
@@ -54,12 +54,12 @@ macro_rules! kernels {
 
             #[inline(never)]
             fn totals_forward(search: Search<Self>, steps: Range<usize>, visit: Visitor<Self>) -> Result<(), Stop> {
-                totals::so_far(search.checked(), steps, visit)
+                totals::forward(search.checked(), steps, visit)
             }
 
             #[inline(never)]
             fn totals_backward(search: Search<Self>, visit: BackwardVisitor<Self>) -> Result<(), Stop> {
-                totals::onward(search.checked(), &Meter::new(2 * search.steps()), visit)
+                totals::backward(search.checked(), &Meter::new(2 * search.steps()), visit)
             }
 
             #[inline(never)]

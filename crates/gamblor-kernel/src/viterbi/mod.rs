@@ -1,21 +1,29 @@
 //! Best paths and best totals, by the Viterbi recurrence.
+//!
+//! A [`small`] frame runs the lists of loads that [`compile`] makes, and keeps a pointer in each cell. A [`large`] frame
+//! has a [`layout`], whose [`shapes`] use the structure of its graphs. It keeps totals only, so its [`traceback`] computes
+//! steps again.
 
 mod batch;
+mod compile;
 mod feed;
+mod frame_source;
 mod kernel;
 mod large;
-mod layouts;
+mod layout;
+mod path;
 mod search;
 mod shapes;
 mod single;
 mod small;
+mod state_row;
 mod totals;
 mod traceback;
 
 pub use batch::BatchPaths;
 pub use kernel::Kernel;
-pub use large::schedule::least_memory;
-pub use layouts::StateRow;
+pub use large::least_memory;
+pub use path::{Arrival, Leg, Legs, Path};
 pub use search::{Prepared, Search};
+pub use state_row::StateRow;
 pub use totals::{Backward, BackwardVisitor, Visitor};
-pub use traceback::path::{Arrival, Leg, Legs, Path};

@@ -1,20 +1,20 @@
-//! A model, with whatever has been worked out from it so far.
+//! A model with the layouts that have been made for it, and the inputs of one search.
 
 use std::fmt;
 use std::sync::OnceLock;
 
+use super::compile::{Compiler, LaneUse};
+use super::layout::{Layout, choose_layout};
 use crate::model::{Model, Timetable};
 use crate::settings::Settings;
 use crate::simd::Value;
 use crate::source::RewardRows;
-use crate::viterbi::layouts::Layout;
-use crate::viterbi::small::Compiler;
 
 /// A checked model. Its layouts are made when they are first needed, and then serve every table and every thread.
 pub struct Prepared<T: Value> {
     model: Model<T>,
     layout: OnceLock<Layout<T>>,
-    /// For one problem at a time, and for a vector of them side by side.
+    /// One for each [`LaneUse`].
     compilers: [OnceLock<Option<Compiler<T>>>; 2],
 }
 
@@ -31,13 +31,9 @@ impl<T: Value> Prepared<T> {
         &self.model
     }
 
-    pub(crate) fn layout(&self, settings: Settings) -> &Layout<T> {
-        self.layout.get_or_init(|| Layout::choose(&self.model, settings))
-    }
-
     /// `None` if a frame is far from small.
-    pub(crate) fn compiler(&self, side_by_side: bool) -> Option<&Compiler<T>> {
-        self.compilers[usize::from(side_by_side)].get_or_init(|| Compiler::new(&self.model, side_by_side)).as_ref()
+    pub(crate) fn compiler(&self, lane_use: LaneUse) -> Option<&Compiler<T>> {
+        self.compilers[lane_use as usize].get_or_init(|| Compiler::new(&self.model, lane_use)).as_ref()
     }
 }
 
@@ -61,6 +57,7 @@ pub struct Search<'a, T: Value> {
 }
 
 impl<'a, T: Value> Search<'a, T> {
+    /// Panics unless the timetable fits the model.
     pub(crate) fn checked(self) -> Self {
         self.timetable.assert_fits(self.model());
         self
@@ -76,7 +73,8 @@ impl<'a, T: Value> Search<'a, T> {
         self.timetable.steps()
     }
 
+    /// The layout of a large frame.
     pub(crate) fn layout(&self) -> &'a Layout<T> {
-        self.prepared.layout(self.settings)
+        self.prepared.layout.get_or_init(|| choose_layout(self.model(), self.settings.forced))
     }
 }

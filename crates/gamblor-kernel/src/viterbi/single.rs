@@ -1,26 +1,30 @@
-//! One problem, by whichever of the small frame's programs and the large frame's layouts is the cheaper.
+//! One problem, as a small frame or as a large one, whichever is cheaper.
 
+use super::compile::LaneUse;
+use super::large::{Pass, run_forward};
+use super::path::{Legs, Path};
+use super::search::Search;
+use super::small::{CheckpointedPass, Programs};
+use super::traceback::trace_by_recomputing;
 use crate::meter::Meter;
 use crate::simd::Value;
 use crate::stop::Stop;
-use crate::viterbi::large::{forward, recover};
-use crate::viterbi::search::Search;
-use crate::viterbi::small::{Programs, Replay};
-use crate::viterbi::traceback::path::{Legs, Path};
 
-pub(crate) fn best_total<T: Value>(search: Search<T>) -> Result<Option<T>, Stop> {
+pub(super) fn best_total<T: Value>(search: Search<T>) -> Result<Option<T>, Stop> {
     let meter = Meter::new(search.steps());
-    match Programs::new(&search, false) {
-        Some(programs) => Replay::for_a_total(search, programs, &meter)?.best_total(),
-        None => Ok(forward::run(&mut forward::brief_pass(search, &meter)?, |_, _| ())?.map(|finish| finish.total)),
+    if let Some(programs) = Programs::new(&search, LaneUse::Cells) {
+        return CheckpointedPass::for_a_total(search, programs, &meter)?.best_total();
     }
+    let finish = run_forward(&mut Pass::with_fewest_frames(search, &meter)?, None)?;
+    Ok(finish.map(|finish| finish.total))
 }
 
-pub(crate) fn best_path<T: Value>(search: Search<T>) -> Result<Option<Path<T>>, Stop> {
+pub(super) fn best_path<T: Value>(search: Search<T>) -> Result<Option<Path<T>>, Stop> {
+    let meter = Meter::new(search.steps());
     let mut legs = Legs::new(search.steps(), 0);
-    let total = match Programs::new(&search, false) {
-        Some(programs) => Replay::for_paths(search, programs, &Meter::new(search.steps()), 1)?.best_path(&mut legs)?,
-        None => recover::best_path(search, &mut legs)?,
+    let total = match Programs::new(&search, LaneUse::Cells) {
+        Some(programs) => CheckpointedPass::for_paths(search, programs, &meter, 1)?.best_path(&mut legs)?,
+        None => trace_by_recomputing(search, &mut legs)?,
     };
     Ok(total.map(|total| legs.into_path(total)))
 }

@@ -81,9 +81,11 @@ pub struct Size {
 
 impl<T: Sample> Case<T> {
     pub fn random(rng: &mut ChaCha8Rng, most: Size) -> Self {
-        let (steps, rows, columns) =
-            (rng.random_range(1..=most.steps), rng.random_range(1..=most.side), rng.random_range(1..=most.side));
-        let (places, spread) = (rows * columns, *[1, 3, 50].choose(rng).unwrap());
+        let steps = rng.random_range(1..=most.steps);
+        let rows = rng.random_range(1..=most.side);
+        let columns = rng.random_range(1..=most.side);
+        let places = rows * columns;
+        let spread = *[1, 3, 50].choose(rng).unwrap();
         let slow = (2..=most.duration).filter(|_| rng.random_bool(0.2));
         let durations: Vec<usize> = [1].into_iter().chain(slow).collect();
         let (graphs, moves): (Vec<_>, _) =
@@ -108,7 +110,8 @@ impl<T: Sample> Case<T> {
                 .choose(rng)
                 .unwrap(),
         };
-        let (finishes_early, start) = (rng.random_bool(0.7), rng.random_bool(0.4).then(|| some_of(rng, places, 0.05)));
+        let finishes_early = rng.random_bool(0.7);
+        let start = rng.random_bool(0.4).then(|| some_of(rng, places, 0.05));
         let timetable = timetable(rng, &model, steps, start, finishes_early);
         Self { model, timetable, moves, rewards: Rewards::random(rng, steps, places) }
     }
@@ -117,19 +120,19 @@ impl<T: Sample> Case<T> {
     pub fn counting(rng: &mut ChaCha8Rng, most: Size) -> Self {
         let case = Self::random(rng, most);
         let last = rng.random_range(1..most.states);
-        let transition = |from, to, way| {
+        let arc = |from, to, kind| {
             let label = [ArcLabel::Outside, ArcLabel::Opens, ArcLabel::Continues][if from > 0 { 2 } else { to }];
-            StateArc { from, to, kind: way, offset: T::ZERO, label }
+            StateArc { from, to, kind, offset: T::ZERO, label }
         };
         let pairs = [(0, 0)].into_iter().chain((0..last).map(|from| (from, from + 1))).chain([(last, last)]);
-        let both_ways = |(from, to)| [ArcKind::Stay, ArcKind::Move(0)].map(|way| transition(from, to, way));
+        let both_kinds = |(from, to)| [ArcKind::Stay, ArcKind::Move(0)].map(|kind| arc(from, to, kind));
         let model = Model {
             stay: None,
             begin: None,
             end: None,
             states: (0..=last).map(|state| (state > 0).then_some(Rate::PLAIN)).collect(),
             idle_states: 1,
-            arcs: vec![[0, 1].map(|to| transition(0, to, ArcKind::Begin)).into(), pairs.flat_map(both_ways).collect()],
+            arcs: vec![[0, 1].map(|to| arc(0, to, ArcKind::Begin)).into(), pairs.flat_map(both_kinds).collect()],
             ..case.model
         };
         let mut timetable = Timetable::default();
@@ -143,7 +146,8 @@ impl<T: Sample> Case<T> {
 
     /// The same, but for one thing that keeps idle totals changing once they are reached, or sets them apart.
     pub fn disturbed(mut self, rng: &mut ChaCha8Rng) -> Self {
-        let (places, steps) = (self.model.places, self.steps());
+        let places = self.model.places;
+        let steps = self.steps();
         // Only a window that opens late depends on idle totals that have had time to settle.
         self.rewards.cells[..steps * 3 / 4 * places].fill(T::NONE);
         let weights = Some((0..places).map(|_| T::sample(rng.random_range(-3..=0))).collect());
@@ -151,7 +155,8 @@ impl<T: Sample> Case<T> {
             0 => self.model.stay = weights,
             1 => self.model.begin = weights,
             _ => {
-                let (pinned, mut timetable) = (steps * 2 / 3, Timetable::default());
+                let pinned = steps * 2 / 3;
+                let mut timetable = Timetable::default();
                 for step in 0..steps {
                     let stage = self.timetable.stage_on(step).clone();
                     let gate = if step == pinned { Some(some_of(rng, places, 0.0)) } else { stage.gate.clone() };
@@ -167,10 +172,11 @@ impl<T: Sample> Case<T> {
     /// One state that earns on every step, as a decoder has, perhaps with pins.
     pub fn decoding(rng: &mut ChaCha8Rng, most: Size) -> Self {
         let case = Self::random(rng, Size { duration: 1, ..most });
-        let transition = |way, label| StateArc { from: 0, to: 0, kind: way, offset: T::ZERO, label };
-        let onward = [ArcKind::Stay, ArcKind::Move(0)].map(|way| transition(way, ArcLabel::Continues));
-        let arcs = vec![vec![transition(ArcKind::Begin, ArcLabel::Opens)], onward.into()];
-        let (steps, states) = (case.steps(), vec![Some(Rate::PLAIN)]);
+        let arc = |kind, label| StateArc { from: 0, to: 0, kind, offset: T::ZERO, label };
+        let onward = [ArcKind::Stay, ArcKind::Move(0)].map(|kind| arc(kind, ArcLabel::Continues));
+        let arcs = vec![vec![arc(ArcKind::Begin, ArcLabel::Opens)], onward.into()];
+        let steps = case.steps();
+        let states = vec![Some(Rate::PLAIN)];
         let model = Model { states, idle_states: 0, arcs, ties: Ties::LowestPlace, ..case.model };
         Self { timetable: timetable(rng, &model, steps, None, false), model, ..case }
     }
@@ -213,7 +219,8 @@ fn timetable<T>(
         states.shuffle(rng);
         Arc::from(states)
     };
-    let (mut timetable, unrest) = (Timetable::default(), *[0.0, 0.03, 0.3].choose(rng).unwrap());
+    let mut timetable = Timetable::default();
+    let unrest = *[0.0, 0.03, 0.3].choose(rng).unwrap();
     let mut usual = Stage { arcs: 1, ..Stage::default() };
     for step in 0..steps {
         if rng.random_bool(unrest) {
@@ -228,7 +235,8 @@ fn timetable<T>(
             stage.gate = Some(some_of(rng, model.places, 0.05));
         }
         if step == 0 {
-            (stage.arcs, stage.gate) = (0, start.clone());
+            stage.arcs = 0;
+            stage.gate = start.clone();
         }
         if step == steps - 1 && stage.final_states.is_empty() {
             stage.final_states = final_states(rng);
@@ -242,7 +250,8 @@ fn timetable<T>(
 
 impl<T: Sample> Rewards<T> {
     pub fn random(rng: &mut ChaCha8Rng, steps: usize, places: usize) -> Self {
-        let (spread, closed) = (*[1, 3, 50].choose(rng).unwrap(), *[0.0, 0.05, 0.4].choose(rng).unwrap());
+        let spread = *[1, 3, 50].choose(rng).unwrap();
+        let closed = *[0.0, 0.05, 0.4].choose(rng).unwrap();
         let lean = rng.random_range(0..=spread);
         let mut reward =
             || if rng.random_bool(closed) { T::NONE } else { T::sample(rng.random_range(-spread - lean..=spread)) };
@@ -262,14 +271,17 @@ pub fn graph<T: Sample>(
     duration: usize,
     spread: i32,
 ) -> (Graph<T>, Vec<Vec<(usize, T)>>) {
-    let (places, kind, diagonals) =
-        (rows * columns, rng.random_range(if duration == 1 { 0..8 } else { 3..7 }), rng.random());
-    let (plain, band) = (T::sample(-rng.random_range(0..=spread)), rng.random_range(1..4));
+    let places = rows * columns;
+    let kind = rng.random_range(if duration == 1 { 0..8 } else { 3..7 });
+    let diagonals = rng.random();
+    let plain = T::sample(-rng.random_range(0..=spread));
+    let band = rng.random_range(1..4);
     let mut matrix = vec![T::NONE; places * places];
     for (source, target) in (0..places * places).map(|pair| (pair / places, pair % places)) {
-        let (down, across) =
-            ((source / columns).abs_diff(target / columns), (source % columns).abs_diff(target % columns));
-        let (own, is_near) = (T::sample(-rng.random_range(0..=spread)), source.abs_diff(target) <= band);
+        let down = (source / columns).abs_diff(target / columns);
+        let across = (source % columns).abs_diff(target % columns);
+        let own = T::sample(-rng.random_range(0..=spread));
+        let is_near = source.abs_diff(target) <= band;
         matrix[source * places + target] = match kind {
             0 | 1 if down + across == 1 || (diagonals && down.max(across) == 1) => plain,
             2 => plain,
@@ -314,45 +326,40 @@ type Automaton<T> = (Vec<Option<Rate<T>>>, usize, Vec<Vec<StateArc<T>>>);
 /// States that mostly lead to themselves and to the next, as counters do, and sometimes anywhere. The first list begins.
 fn automaton<T: Sample>(rng: &mut ChaCha8Rng, most: usize, durations: &[usize]) -> Automaton<T> {
     let count = rng.random_range(1..=most);
-    let (idle, oddity) = (rng.random_range(0..count.min(3)), *[0.0, 0.3].choose(rng).unwrap());
+    let idle = rng.random_range(0..count.min(3));
+    let oddity = *[0.0, 0.3].choose(rng).unwrap();
     let small = |rng: &mut ChaCha8Rng| T::sample(if rng.random_bool(oddity) { rng.random_range(-2..=2) } else { 0 });
     let rate = |rng: &mut ChaCha8Rng| Rate {
         scale: T::from_count(if rng.random_bool(oddity) { rng.random_range(0..4) } else { 1 }),
         bonus: small(rng),
     };
     let states: Vec<_> = (0..count).map(|state| (state >= idle && rng.random_bool(0.7)).then(|| rate(rng))).collect();
-    let transition = |rng: &mut ChaCha8Rng, from: usize, to: usize, way| {
-        let continues = way != ArcKind::Begin && states[from].is_some() && rng.random_bool(0.8);
+    let arc = |rng: &mut ChaCha8Rng, from: usize, to: usize, kind| {
+        let continues = kind != ArcKind::Begin && states[from].is_some() && rng.random_bool(0.8);
         let label =
             states[to].map_or(ArcLabel::Outside, |_| if continues { ArcLabel::Continues } else { ArcLabel::Opens });
-        StateArc {
-            from,
-            to,
-            kind: way,
-            offset: if to < idle && rng.random_bool(0.8) { T::ZERO } else { small(rng) },
-            label,
-        }
+        StateArc { from, to, kind, offset: if to < idle && rng.random_bool(0.8) { T::ZERO } else { small(rng) }, label }
     };
     let firsts: Vec<_> = (0..count).filter(|&state| state == 0 || rng.random_bool(0.4)).collect();
-    let mut lists = vec![firsts.into_iter().map(|to| transition(rng, 0, to, ArcKind::Begin)).collect::<Vec<_>>()];
+    let mut lists = vec![firsts.into_iter().map(|to| arc(rng, 0, to, ArcKind::Begin)).collect::<Vec<_>>()];
     for _ in 0..3 {
         // Lists often agree on the idle states, which may then settle.
         let kept = if lists.len() > 1 && rng.random() { idle } else { 0 };
         let mut list: Vec<_> = lists[lists.len() - 1].iter().filter(|each| each.to < kept).copied().collect();
-        let each_way = *[0.9, 1.0].choose(rng).unwrap();
+        let each_kind = *[0.9, 1.0].choose(rng).unwrap();
         for to in kept..count {
-            let mut ways_in = Vec::new();
+            let mut arcs_in = Vec::new();
             for from in 0..if to < idle { idle } else { count } {
                 let is_likely = rng.random_bool(if from == to || from + 1 == to { 0.9 } else { 0.5 / count as f64 });
-                for way in [ArcKind::Stay].into_iter().chain((0..durations.len()).map(ArcKind::Move)) {
-                    ways_in.extend((is_likely && rng.random_bool(each_way)).then(|| transition(rng, from, to, way)));
+                for kind in [ArcKind::Stay].into_iter().chain((0..durations.len()).map(ArcKind::Move)) {
+                    arcs_in.extend((is_likely && rng.random_bool(each_kind)).then(|| arc(rng, from, to, kind)));
                 }
             }
-            ways_in.shuffle(rng);
+            arcs_in.shuffle(rng);
             if rng.random_bool(0.7) {
-                ways_in.sort_by_key(|way| (way.kind != ArcKind::Stay, way.from != to));
+                arcs_in.sort_by_key(|arc| (arc.kind != ArcKind::Stay, arc.from != to));
             }
-            list.extend(ways_in);
+            list.extend(arcs_in);
         }
         lists.push(list);
     }

@@ -28,20 +28,23 @@ const KINDS: [fn(&mut ChaCha8Rng) -> f64; 9] = [
 
 fn case(rng: &mut ChaCha8Rng) -> Case<f64> {
     let mut case = Case::<f64>::decoding(rng, Size { steps: 8, side: 1, states: 1, duration: 1 });
-    let (places, unit) = (rng.random_range(40..140), *[1.0, 1.0, 1.0, 1e-305, 1e250].choose(rng).unwrap());
+    let places = rng.random_range(40..140);
+    let unit = *[1.0, 1.0, 1.0, 1e-305, 1e250].choose(rng).unwrap();
     // Some targets are far dearer than others, or cannot be entered at all.
     let lift = *[0.0, 0.0, 0.1, 50.0, 1e7, 1e15].choose(rng).unwrap();
     let lifts: Vec<_> = (0..places)
         .map(|_| if rng.random_bool(0.02) { f64::NEG_INFINITY } else { lift * rng.random::<f64>() })
         .collect();
-    let (weight, reward) = (KINDS.choose(rng).unwrap(), KINDS.choose(rng).unwrap());
+    let weight = KINDS.choose(rng).unwrap();
+    let reward = KINDS.choose(rng).unwrap();
     let matrix: Vec<_> = (0..places * places).map(|pair| (weight(rng) + lifts[pair % places]) * unit).collect();
     let into = |target: usize| {
         let all = (0..places).map(|source| (source, matrix[source * places + target]));
         all.filter(|edge| edge.0 != target && edge.1.is_finite()).collect()
     };
     // Rewards that undo the lifts keep the totals close, so that few sources are pruned.
-    let (spread, base) = (*[0.0, 1e-3, 0.1, 1.0].choose(rng).unwrap(), *[0.0, 0.0, 1e12].choose(rng).unwrap());
+    let spread = *[0.0, 1e-3, 0.1, 1.0].choose(rng).unwrap();
+    let base = *[0.0, 0.0, 1e12].choose(rng).unwrap();
     let mut cell = |cell: usize| match reward(rng) {
         f64::NEG_INFINITY => f64::NEG_INFINITY,
         reward => (base + reward * spread - lifts[cell % places].max(0.0)) * unit,
@@ -49,8 +52,11 @@ fn case(rng: &mut ChaCha8Rng) -> Case<f64> {
     case.rewards = Rewards { cells: (0..case.steps() * places).map(&mut cell).collect(), places, ..case.rewards };
     let sticky = *[0.0, 0.0, 1.0].choose(rng).unwrap() * unit;
     case.model.stay = Some((0..places).map(|place| matrix[place * (places + 1)] + sticky).collect());
-    (case.model.places, case.model.begin, case.model.end) = (places, None, None);
-    (case.model.graphs, case.moves) = ([Graph::matrix(places, &matrix)].into(), vec![(0..places).map(into).collect()]);
+    case.model.places = places;
+    case.model.begin = None;
+    case.model.end = None;
+    case.model.graphs = [Graph::matrix(places, &matrix)].into();
+    case.moves = vec![(0..places).map(into).collect()];
     case.running_to_the_end(rng)
 }
 
@@ -60,7 +66,9 @@ fn every_total_of_a_filtered_product_is_exact() {
         let case = case(&mut rng);
         let plain = Plain::new(&case);
         for backend in Backend::all() {
-            let (lanes, shape, as_if_large) = (Some(Lanes::Places), Some(DENSE), rng.random_bool(0.2));
+            let lanes = Some(Lanes::Places);
+            let shape = Some(DENSE);
+            let as_if_large = rng.random_bool(0.2);
             let forced = Forced { lanes, shape, as_if_large, ..Forced::default() };
             let settings = Settings { backend, threads: 2.try_into().ok(), afford: &|_| true, forced };
             let mut visit = |step, totals: &[f64]| {

@@ -31,7 +31,8 @@ fn settings(rng: &mut ChaCha8Rng) -> Vec<Settings<'static>> {
     for backend in Backend::all() {
         all.push(Settings { backend, threads: None, afford: &|_| true, forced: Forced::default() });
         for shape in 0..7 {
-            let (segment, as_if_large) = (Some(rng.random_range(1..12)), rng.random());
+            let segment = Some(rng.random_range(1..12));
+            let as_if_large = rng.random();
             let lanes = Some(
                 [Lanes::States, Lanes::Cells].get(usize::wrapping_sub(shape, 5)).copied().unwrap_or(Lanes::Places),
             );
@@ -162,7 +163,8 @@ fn totals_through_each_cell_agree_with_brute_force() {
 fn totals_forward_agree() {
     for (seed, mut rng) in seeds(30) {
         let case = Case::<i64>::random(&mut rng, WIDE);
-        let (plain, steps) = (Plain::new(&case), rng.random_range(0..case.steps())..case.steps());
+        let plain = Plain::new(&case);
+        let steps = rng.random_range(0..case.steps())..case.steps();
         for settings in settings(&mut rng) {
             let mut visited = Vec::new();
             let mut visit = |step, totals: &[i64]| {
@@ -190,10 +192,13 @@ fn batches_agree<T: Kernel + Sample>() {
     for (seed, mut rng) in seeds(60) {
         let mut case =
             Case::<T>::random(&mut rng, Size { steps: 12, side: 3, states: 4, duration: 1 + seed as usize % 4 / 3 });
-        let (steps, places) = (case.steps(), case.model.places);
+        let steps = case.steps();
+        let places = case.model.places;
         let count = if seed % 30 == 0 { 700 } else { rng.random_range(1..40) };
         let stacked = Rewards::<T>::random(&mut rng, steps * count, places);
-        let (mut totals, mut route, mut rewarded) = (Vec::new(), Vec::new(), Vec::new());
+        let mut totals = Vec::new();
+        let mut route = Vec::new();
+        let mut rewarded = Vec::new();
         for cells in stacked.cells.chunks(steps * places) {
             case.rewards.cells = cells.to_vec();
             let path = Plain::new(&case).path();
@@ -239,9 +244,10 @@ fn a_reward_beyond_the_limit_is_caught_wherever_a_path_could_earn_it() {
         case.rewards.cells.iter_mut().for_each(|cell| *cell = rng.random_range(-1_000..=1_000));
         let all = settings(&mut rng);
         assert!(all.iter().all(|&settings| case.search(settings, i32::best_path).is_ok()), "seed {seed}");
-        let (plain, cell) = (Plain::new(&case), rng.random_range(0..case.rewards.cells.len()));
-        let (path, is_reached) =
-            (plain.path(), plain.so_far(cell / case.model.places, cell % case.model.places).is_some());
+        let plain = Plain::new(&case);
+        let cell = rng.random_range(0..case.rewards.cells.len());
+        let path = plain.path();
+        let is_reached = plain.so_far(cell / case.model.places, cell % case.model.places).is_some();
         case.rewards.cells[cell] = *[1_001, -1_001, i32::MAX, i32::MIN].choose(&mut rng).unwrap();
         for settings in all {
             match case.search(settings, i32::best_path) {

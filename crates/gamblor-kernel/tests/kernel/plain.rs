@@ -13,7 +13,7 @@ type At = (usize, usize, usize);
 struct Cell<T> {
     total: T,
     from: Option<At>,
-    way: StateArc<T>,
+    arc: StateArc<T>,
 }
 
 pub struct Plain<'a, T> {
@@ -35,27 +35,29 @@ impl<T: Value> Case<T> {
         earned.filter(|_| is_admitted)
     }
 
-    /// Each cell that leads to this one, or `None` for beginning, with the transition and the weight, in the order listed.
-    fn ways_in(&self, (step, state, place): At) -> Vec<(Option<At>, StateArc<T>, T)> {
-        let (model, mut ways) = (&self.model, Vec::new());
-        for &way in model.arcs[self.timetable.stage_on(step).arcs].iter().filter(|way| way.to == state) {
-            let own = [(place, weight(if way.kind == ArcKind::Begin { &model.begin } else { &model.stay }, place))];
-            let (duration, edges) = match way.kind {
+    /// Each cell that leads to this one, or `None` for beginning, with the arc and the weight, in the order listed.
+    fn arcs_in(&self, (step, state, place): At) -> Vec<(Option<At>, StateArc<T>, T)> {
+        let model = &self.model;
+        let mut arcs = Vec::new();
+        for &arc in model.arcs[self.timetable.stage_on(step).arcs].iter().filter(|arc| arc.to == state) {
+            let own = [(place, weight(if arc.kind == ArcKind::Begin { &model.begin } else { &model.stay }, place))];
+            let (duration, edges) = match arc.kind {
                 ArcKind::Begin => (0, &own[..]),
                 ArcKind::Stay => (1, &own[..]),
                 ArcKind::Move(graph) => (model.graphs[graph].duration(), &self.moves[graph][place][..]),
             };
             let edges = edges.iter().filter(|edge| duration <= step && edge.1.is_reachable());
-            ways.extend(
-                edges.map(|&(source, weight)| ((step > 0).then(|| (step - duration, way.from, source)), way, weight)),
+            arcs.extend(
+                edges.map(|&(source, weight)| ((step > 0).then(|| (step - duration, arc.from, source)), arc, weight)),
             );
         }
-        ways
+        arcs
     }
 
     /// The cells in which a path may finish, from most to least preferred, each with its weight.
     fn finishes(&self) -> Vec<(At, T)> {
-        let (model, mut cells) = (&self.model, Vec::new());
+        let model = &self.model;
+        let mut cells = Vec::new();
         for (step, stage) in (0..self.steps()).map(|step| (step, self.timetable.stage_on(step))) {
             let places =
                 (0..model.places).filter(|place| stage.final_places.as_ref().is_none_or(|last| last.contains(place)));
@@ -82,8 +84,8 @@ impl<T: Value> Case<T> {
         while let Some((cells, total)) = paths.pop() {
             let at = cells[cells.len() - 1];
             let Some(total) = self.reward(at).map(|reward| total.plus(reward)) else { continue };
-            for (from, way, weight) in self.ways_in(at) {
-                let total = total.plus(weight).plus(way.offset);
+            for (from, arc, weight) in self.arcs_in(at) {
+                let total = total.plus(weight).plus(arc.offset);
                 if let Some(from) = from {
                     paths.push(([&cells[..], &[from]].concat(), total));
                     continue;
@@ -113,17 +115,18 @@ impl<'a, T: Value> Plain<'a, T> {
 
     fn compute(&self, at: At) -> Option<Cell<T>> {
         let reward = self.case.reward(at)?;
-        let (mut best, mut ways) = (None::<Cell<T>>, self.case.ways_in(at));
+        let mut best: Option<Cell<T>> = None;
+        let mut arcs = self.case.arcs_in(at);
         match self.case.model.ties {
-            Ties::LowestPlace => ways.sort_by_key(|way| way.0.map(|from| from.2)),
-            Ties::HighestSource => ways.sort_by_key(|way| way.0.map(|from| !from.2)),
+            Ties::LowestPlace => arcs.sort_by_key(|arc| arc.0.map(|from| from.2)),
+            Ties::HighestSource => arcs.sort_by_key(|arc| arc.0.map(|from| !from.2)),
             Ties::FirstListed | Ties::LatestFinish => {}
         }
-        for (from, way, weight) in ways {
+        for (from, arc, weight) in arcs {
             let Some(before) = from.map_or(Some(T::ZERO), |from| Some(self.cell(from)?.total)) else { continue };
-            let total = before.plus(weight).plus(way.offset);
+            let total = before.plus(weight).plus(arc.offset);
             if best.is_none_or(|best| total > best.total) {
-                best = Some(Cell { total, from, way });
+                best = Some(Cell { total, from, arc });
             }
         }
         best.map(|best| Cell { total: best.total.plus(reward), ..best })
@@ -146,8 +149,8 @@ impl<'a, T: Value> Plain<'a, T> {
         let walk: Vec<_> = std::iter::successors(Some(finish), |&at| self.cell(at)?.from).collect();
         let mut path = Path { total, legs: Vec::new(), windows: Vec::new() };
         for &at @ (step, _, place) in walk.iter().rev() {
-            let StateArc { kind: way, label, .. } = self.cell(at)?.way;
-            if way != ArcKind::Stay {
+            let StateArc { kind, label, .. } = self.cell(at)?.arc;
+            if kind != ArcKind::Stay {
                 path.legs.push(Leg { place: place as u32, first: step as u32, last: 0 });
             }
             path.legs.last_mut()?.last = if at == finish { self.case.steps() - 1 } else { step } as u32;

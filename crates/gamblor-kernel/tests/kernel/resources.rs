@@ -14,9 +14,11 @@ fn less_memory_gives_the_same_path_by_computing_more_until_it_is_refused() {
         let mut tightened = 0;
         for (seed, mut rng) in seeds(12) {
             let case = Case::<i32>::decoding(&mut rng, Size { steps: 300, side: 3, ..TINY });
-            let (expected, mut replays) = (Plain::new(&case).path(), Vec::new());
+            let expected = Plain::new(&case).path();
+            let mut replays = Vec::new();
             for budget in std::iter::successors(Some(1 << 20), |budget| Some(budget * 3 / 4)) {
-                let (afford, witness) = (move |bytes| bytes <= budget, Witness::default());
+                let afford = move |bytes| bytes <= budget;
+                let witness = Witness::default();
                 let forced = Forced { lanes: Some(lanes), witness: Some(&witness), ..Forced::default() };
                 let settings = Settings { backend: Backend::chosen(), threads: None, afford: &afford, forced };
                 match case.search(settings, i32::best_path) {
@@ -36,10 +38,11 @@ fn less_memory_gives_the_same_path_by_computing_more_until_it_is_refused() {
 #[test]
 fn threads_that_share_each_step_give_the_same_path() {
     for (seed, mut rng) in seeds(8) {
-        let case = std::iter::repeat_with(|| Case::<f64>::random(&mut rng, Size { steps: 12, side: 14, ..TINY }));
-        let case = { case }
+        let mut cases = std::iter::repeat_with(|| Case::<f64>::random(&mut rng, Size { steps: 12, side: 14, ..TINY }));
+        let case = cases
             .find(|case| case.model.places > 8 * 8 && case.steps() > 4 && case.timetable.stage_on(0).gate.is_none());
-        let (case, witness) = (case.unwrap(), Witness::default());
+        let case = case.unwrap();
+        let witness = Witness::default();
         let forced =
             Forced { lanes: Some(Lanes::Places), as_if_large: true, witness: Some(&witness), ..Forced::default() };
         let settings = Settings { backend: Backend::chosen(), threads: 2.try_into().ok(), afford: &|_| true, forced };
@@ -51,7 +54,8 @@ fn threads_that_share_each_step_give_the_same_path() {
 
 #[test]
 fn a_long_chain_of_places_keeps_checkpoints_and_no_pointers() {
-    let (places, (_, mut rng)) = (5_000, seeds(1).next().unwrap());
+    let places = 5_000;
+    let (_, mut rng) = seeds(1).next().unwrap();
     let short = Case::<f64>::decoding(&mut rng, TINY);
     let graphs = [Graph::listed(places, 1, (1..places as u32).map(|place| (place - 1, place, 0.0)).collect())].into();
     let model = Model { places, graphs, stay: None, begin: None, end: None, ..short.model };
@@ -61,7 +65,8 @@ fn a_long_chain_of_places_keeps_checkpoints_and_no_pointers() {
         timetable.push(stage, steps);
     }
     let rewards = Rewards { cells: vec![1.0; 301 * places], places, block_steps: 8, limit: None };
-    let (case, witness) = (Case { model, timetable, moves: Vec::new(), rewards }, Witness::default());
+    let case = Case { model, timetable, moves: Vec::new(), rewards };
+    let witness = Witness::default();
     let forced = Forced { witness: Some(&witness), ..Forced::default() };
     let settings = Settings { backend: Backend::chosen(), threads: None, afford: &|_| true, forced };
     assert_eq!(case.search(settings, f64::best_path).unwrap().unwrap().total, 301.0);

@@ -1,185 +1,240 @@
-//! Saving a few frames on the way forward, so that every frame can be had again on the way back.
+//! Saving a few frames on the way forward, so that every frame can be computed again on the way back.
+//!
+//! The steps from one checkpoint to the next are a *segment*. To *replay* a segment is to compute it again.
 
 use std::ops::Range;
 
+use super::cone::Cone;
+use super::pass::Pass;
+use super::schedule::Schedule;
 use crate::simd::{Buffer, Value};
 use crate::stop::Stop;
-use crate::viterbi::large::pass::Pass;
-use crate::viterbi::large::schedule::Schedule;
-use crate::viterbi::layouts::{Layout, StateRow};
+use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::layout::Layout;
+use crate::viterbi::state_row::StateRow;
 
-/// Frames, or some vectors of them, laid end to end. States that have settled are left out.
-struct Stack<T> {
+/// Frames, or parts of frames, laid end to end.
+struct FrameStack<T> {
     cells: Buffer<T>,
     len: usize,
 }
 
-/// The runs of a frame's cells that are worth saving: all from `settled` on, or only these vectors of places.
-#[inline]
-fn runs<T: Value>(layout: &Layout<T>, settled: usize, vectors: Option<&[u32]>, mut run: impl FnMut(Range<usize>)) {
-    let Some(vectors) = vectors else { return run(settled..layout.frame_len) };
-    for row in (0..)
-        .map(|state| layout.start_of(state))
-        .take_while(|&row| row < layout.frame_len)
-        .filter(|&row| row >= settled)
-    {
-        vectors.iter().map(|&vector| row + vector as usize * T::LANES).for_each(|at| run(at..at + T::LANES));
+/// The cells of one frame that are worth copying. Settled cells never are.
+#[derive(Clone, Copy)]
+struct FramePart<'a, T> {
+    layout: &'a Layout<T>,
+    settled_len: usize,
+    /// Only these vectors of each state's row, or `None` for all.
+    vectors: Option<&'a [u32]>,
+}
+
+impl<'a, T: Value> FramePart<'a, T> {
+    fn new<'p: 'a>(pass: &Pass<'p, T>, step: usize, vectors: Option<&'a [u32]>) -> Self {
+        Self { layout: pass.layout, settled_len: pass.frames.settled_len(step), vectors }
+    }
+
+    /// Calls `visit` with each run of consecutive cells.
+    #[inline(always)]
+    fn for_each_run(self, mut visit: impl FnMut(Range<usize>)) {
+        let Some(vectors) = self.vectors else { return visit(self.settled_len..self.layout.frame_len) };
+        for state in 0.. {
+            let row = self.layout.start_of(state);
+            if row >= self.layout.frame_len {
+                break;
+            }
+            if row >= self.settled_len {
+                for &vector in vectors {
+                    let start = row + vector as usize * T::LANES;
+                    visit(start..start + T::LANES);
+                }
+            }
+        }
     }
 }
 
-impl<T: Value> Stack<T> {
-    #[inline]
+impl<T: Value> FrameStack<T> {
+    fn with_room_for(frames: usize, layout: &Layout<T>) -> Result<Self, Stop> {
+        Ok(Self { cells: Buffer::zeroed(frames * layout.frame_len)?, len: 0 })
+    }
+
     fn push(&mut self, pass: &Pass<T>, step: usize, vectors: Option<&[u32]>) {
-        let (frame, cells) = (pass.frames.frame(step), &mut *self.cells);
-        runs(pass.layout, pass.frames.settled_len(step), vectors, |run| {
-            cells[self.len..][..run.len()].copy_from_slice(&frame[run.clone()]);
-            self.len += run.len();
+        let frame = pass.frames.frame(step);
+        let cells = &mut *self.cells;
+        FramePart::new(pass, step, vectors).for_each_run(|run| {
+            let len = run.len();
+            cells[self.len..][..len].copy_from_slice(&frame[run]);
+            self.len += len;
         });
     }
 }
 
+/// One step of the segment that was last replayed.
+#[derive(Clone, Copy)]
+struct ReplayedFrame {
+    /// Where it begins in the stack.
+    start: usize,
+    /// Whether it has every vector, so that it can be read where it lies.
+    is_whole: bool,
+}
+
 pub(crate) struct Checkpoints<T> {
-    schedule: Schedule,
+    /// The steps between checkpoints, or `None` if the pass holds every frame.
+    segment: Option<usize>,
     depth: usize,
-    saved: Stack<T>,
-    /// For each checkpoint, where its frames begin in `saved`, newest first.
-    starts: Vec<usize>,
-    /// The frames of the segment that was last computed again, from step `first_replayed` on.
-    replayed: Stack<T>,
-    /// Where each begins, and whether it is whole, so that it can be read where it lies.
-    replayed_starts: Vec<(usize, bool)>,
+    saved: FrameStack<T>,
+    /// For each checkpoint, where its frames begin in `saved`. Its own frame is first, and then the earlier ones.
+    saved_starts: Vec<usize>,
+    /// The segment that was last replayed, from step `first_replayed` on.
+    replayed: FrameStack<T>,
+    replayed_frames: Vec<ReplayedFrame>,
     first_replayed: usize,
     /// The earliest step whose frame the pass holds.
-    held_from: usize,
+    first_held: usize,
 }
 
 impl<T: Value> Checkpoints<T> {
     /// For a pass that is about to run forward through every step.
     pub(crate) fn new(pass: &Pass<T>, schedule: Schedule) -> Result<Self, Stop> {
-        let (steps, depth, segment) = (pass.search.steps(), pass.search.model().depth(), schedule.segment);
-        let stack = |frames: Option<usize>| {
-            Ok(Stack { cells: Buffer::zeroed(frames.unwrap_or(0) * pass.layout.frame_len)?, len: 0 })
-        };
+        let steps = pass.search.steps();
+        let depth = pass.search.model().depth();
+        let saved_frames = schedule.segment.map_or(0, |segment| steps.div_ceil(segment) * depth);
+        let replayed_frames = schedule.segment.map_or(0, |segment| segment + depth);
         Ok(Self {
-            schedule,
+            segment: schedule.segment,
             depth,
-            saved: stack(segment.map(|segment| steps.div_ceil(segment) * depth))?,
-            starts: Vec::new(),
-            replayed: stack(segment.map(|segment| segment + depth))?,
-            replayed_starts: Vec::new(),
+            saved: FrameStack::with_room_for(saved_frames, pass.layout)?,
+            saved_starts: Vec::new(),
+            replayed: FrameStack::with_room_for(replayed_frames, pass.layout)?,
+            replayed_frames: Vec::new(),
             first_replayed: usize::MAX,
-            held_from: steps.saturating_sub(pass.frames.count()),
+            first_held: steps.saturating_sub(pass.frames.count()),
         })
     }
 
     /// The last checkpoint on or before `step`.
     pub(crate) fn before(&self, step: usize) -> usize {
-        self.schedule.segment.map_or(0, |segment| step / segment * segment)
+        self.segment.map_or(0, |segment| step / segment * segment)
     }
 
     /// The steps whose frames are read by the step after this one.
     #[inline]
-    fn read_after(&self, step: usize) -> Range<usize> {
+    fn history(&self, step: usize) -> Range<usize> {
         (step + 1).saturating_sub(self.depth)..step + 1
     }
 
-    /// Saves the step that was just computed, if its turn has come.
+    /// Saves the step that was just computed, if it is the next checkpoint.
     #[inline]
-    pub(crate) fn offer(&mut self, pass: &Pass<T>, step: usize) {
-        if self.schedule.segment.is_some_and(|segment| step == self.starts.len() * segment) {
-            self.starts.push(self.saved.len);
-            self.read_after(step).rev().for_each(|step| self.saved.push(pass, step, None));
+    pub(super) fn offer(&mut self, pass: &Pass<T>, step: usize) {
+        if self.segment.is_some_and(|segment| step == self.saved_starts.len() * segment) {
+            self.saved_starts.push(self.saved.len);
+            for step in self.history(step).rev() {
+                self.saved.push(pass, step, None);
+            }
         }
     }
 
-    fn start_of(&self, checkpoint: usize) -> usize {
-        self.starts[checkpoint / self.schedule.segment.unwrap_or(1)]
+    fn saved_cells(&self, checkpoint: usize) -> &[T] {
+        &self.saved.cells[self.saved_starts[checkpoint / self.segment.unwrap_or(1)]..]
     }
 
     /// One total on the step of a checkpoint.
     pub(crate) fn total(&self, pass: &Pass<T>, checkpoint: usize, state: usize, place: usize) -> T {
         let index = pass.layout.index(state, place);
         match index.checked_sub(pass.frames.settled_len(checkpoint)) {
-            Some(index) => self.saved.cells[self.start_of(checkpoint) + index],
-            None => pass.frames.from(checkpoint, index)[0],
+            Some(index) => self.saved_cells(checkpoint)[index],
+            None => pass.frames.cells_from(checkpoint, index)[0],
         }
     }
 
-    /// A state's totals on a step that has been recalled.
+    /// A state's totals on a step that has been recalled or replayed.
     #[inline(always)]
     pub(crate) fn row<'a>(&'a self, pass: &'a Pass<T>, step: usize, state: usize) -> StateRow<'a, T> {
-        let replayed = self.replayed_starts.get(step.wrapping_sub(self.first_replayed));
-        match (replayed, pass.layout.start_of(state).checked_sub(pass.frames.settled_len(step))) {
-            (Some(&(start, true)), Some(offset)) => pass.layout.row_from(&self.replayed.cells[start + offset..]),
-            _ => pass.layout.row(&pass.frames, step, state),
+        if let Some(frame) = self.replayed_frames.get(step.wrapping_sub(self.first_replayed))
+            && frame.is_whole
+            && let Some(offset) = pass.layout.start_of(state).checked_sub(pass.frames.settled_len(step))
+        {
+            return pass.layout.row_from(&self.replayed.cells[frame.start + offset..]);
         }
+        pass.row(step, state)
     }
 
-    /// Readies the [rows](Self::row) of `step` and those read with it, if that needs no [`replay`](Self::replay), and
-    /// says whether it did. Steps are asked for from last to first, with the `vectors` that the last replay was given.
+    /// Makes the [rows](Self::row) of `step` and of its history ready, unless that needs a [`replay`](Self::replay).
+    /// Returns whether it did. Steps are asked for from last to first, with the cone that the last replay was given.
     #[inline]
-    pub(crate) fn recall<'v>(
-        &mut self,
-        pass: &mut Pass<T>,
-        step: usize,
-        vectors: impl Fn(usize) -> Option<&'v [u32]>,
-    ) -> bool {
-        let wanted = self.read_after(step);
-        if wanted.start < self.held_from.min(self.first_replayed) {
+    pub(crate) fn recall(&mut self, pass: &mut Pass<T>, step: usize, cone: &Cone) -> bool {
+        let wanted = self.history(step);
+        if wanted.start < self.first_held.min(self.first_replayed) {
             return false;
         }
-        for step in wanted.start..wanted.end.min(self.held_from) {
-            let (start, false) = self.replayed_starts[step - self.first_replayed] else { continue };
-            let (layout, settled) = (pass.layout, pass.frames.settled_len(step));
-            let (frame, mut cells) = (pass.frames.frame_mut(step), &self.replayed.cells[start..]);
-            runs(layout, settled, vectors(step), |run| {
-                frame[run.clone()].copy_from_slice(cells.split_off(..run.len()).unwrap_or_default())
-            });
+        for step in wanted.start..wanted.end.min(self.first_held) {
+            let frame = self.replayed_frames[step - self.first_replayed];
+            if !frame.is_whole {
+                self.unpack(pass, step, frame, cone);
+            }
         }
-        self.held_from = self.held_from.min(wanted.start);
+        self.first_held = self.first_held.min(wanted.start);
         true
     }
 
-    /// Does what [`recall`](Self::recall) could not, by computing the steps since the last checkpoint again.
-    /// `vectors` gives the places that are needed on each step, or `None` for all.
-    pub(crate) fn replay<'v>(
-        &mut self,
-        pass: &mut Pass<T>,
-        last: usize,
-        vectors: impl Fn(usize) -> Option<&'v [u32]>,
-    ) -> Result<(), Stop> {
+    /// Copies the cone's part of a replayed frame back to the pass.
+    #[inline(never)]
+    fn unpack(&self, pass: &mut Pass<T>, step: usize, replayed: ReplayedFrame, cone: &Cone) {
+        let part = FramePart::new(pass, step, cone.vectors_on(step));
+        let frame = pass.frames.frame_mut(step);
+        let cells = &self.replayed.cells[..];
+        let mut start = replayed.start;
+        part.for_each_run(|run| {
+            let len = run.len();
+            frame[run].copy_from_slice(&cells[start..][..len]);
+            start += len;
+        });
+    }
+
+    /// Computes the cone's part of the steps from the last checkpoint to `last`, and keeps them.
+    #[inline(never)]
+    pub(crate) fn replay(&mut self, pass: &mut Pass<T>, last: usize, cone: &Cone) -> Result<(), Stop> {
         let checkpoint = self.before(last);
-        self.restore(pass, checkpoint, &vectors);
-        (self.first_replayed, self.held_from) = (self.read_after(checkpoint).start, self.read_after(last).start);
+        self.restore(pass, checkpoint, cone);
+        self.first_replayed = self.history(checkpoint).start;
+        self.first_held = self.history(last).start;
         self.replayed.len = 0;
-        self.replayed_starts.clear();
-        for step in self.first_replayed..=last {
+        self.replayed_frames.clear();
+        for step in self.first_replayed..last + 1 {
+            let vectors = cone.vectors_on(step);
             if step > checkpoint {
-                pass.advance(step, last + 1, vectors(step))?;
+                pass.advance(step, last + 1, vectors)?;
             }
-            self.replayed_starts.push((self.replayed.len, vectors(step).is_none()));
-            self.replayed.push(pass, step, vectors(step));
+            self.replayed_frames.push(ReplayedFrame { start: self.replayed.len, is_whole: vectors.is_none() });
+            self.replayed.push(pass, step, vectors);
         }
         Ok(())
     }
 
-    /// Makes the pass hold all of `last`, keeping none of the steps on the way. It comes before any replay.
+    /// Makes the pass hold all of step `last`, and keeps none of the steps on the way. It must come before any replay.
     pub(crate) fn revisit(&mut self, pass: &mut Pass<T>, last: usize) -> Result<(), Stop> {
-        self.restore(pass, self.before(last), |_| None);
-        self.held_from = self.read_after(last).start;
-        (self.before(last) + 1..=last).try_for_each(|step| pass.advance(step, last + 1, None).map(drop))
+        let checkpoint = self.before(last);
+        self.restore(pass, checkpoint, &Cone::default());
+        self.first_held = self.history(last).start;
+        for step in checkpoint + 1..last + 1 {
+            pass.advance(step, last + 1, None)?;
+        }
+        Ok(())
     }
 
-    fn restore<'v>(&self, pass: &mut Pass<T>, checkpoint: usize, vectors: impl Fn(usize) -> Option<&'v [u32]>) {
-        pass.search.settings.forced.witness.inspect(|witness| witness.see_replay());
-        let (layout, mut saved) = (pass.layout, &self.saved.cells[self.start_of(checkpoint)..]);
-        for step in self.read_after(checkpoint).rev() {
-            let settled = pass.frames.settled_len(step);
-            let (frame, cells) =
-                (pass.frames.frame_mut(step), saved.split_off(..layout.frame_len - settled).unwrap_or_default());
-            runs(layout, settled, vectors(step), |run| {
-                frame[run.clone()].copy_from_slice(&cells[run.start - settled..run.end - settled])
+    /// Copies the cone's part of a checkpoint's frames back to the pass.
+    fn restore(&self, pass: &mut Pass<T>, checkpoint: usize, cone: &Cone) {
+        if let Some(witness) = pass.search.settings.forced.witness {
+            witness.see_replay();
+        }
+        let mut saved = self.saved_cells(checkpoint);
+        for step in self.history(checkpoint).rev() {
+            let part = FramePart::new(pass, step, cone.vectors_on(step));
+            let frame = pass.frames.frame_mut(step);
+            part.for_each_run(|run| {
+                let cells = &saved[run.start - part.settled_len..][..run.len()];
+                frame[run].copy_from_slice(cells);
             });
+            saved = &saved[frame.len() - part.settled_len..];
         }
     }
 }

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use crate::meter::Meter;
+use super::checkpoints::Checkpoints;
+use super::frontier::Frontier;
+use super::pass::Pass;
 use crate::model::{Stage, Ties};
 use crate::simd::{Backend, Value, max};
 use crate::stop::Stop;
-use crate::viterbi::large::frontier::Front;
-use crate::viterbi::large::pass::Pass;
-use crate::viterbi::large::schedule::afford;
-use crate::viterbi::layouts::StateRow;
-use crate::viterbi::search::Search;
+use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::layout::FinalTotals;
 
-/// Idle states are tested for having settled once in this many steps, as the test reads them all.
+/// The idle states are tested for having settled once in this many steps, as the test reads all their cells.
 const SETTLE_EVERY: usize = 8;
 
 /// When the best path finishes.
@@ -20,100 +19,136 @@ const SETTLE_EVERY: usize = 8;
 pub(crate) struct Finish<T> {
     pub(crate) total: T,
     pub(crate) step: usize,
+    /// Whether it finishes in an idle state.
     is_idle: bool,
 }
 
-/// Runs every step, calling `after` once each is computed.
-pub(crate) fn run<T: Value>(
-    pass: &mut Pass<T>,
-    mut after: impl FnMut(&Pass<T>, usize),
-) -> Result<Option<Finish<T>>, Stop> {
-    let (search, layout) = (pass.search, pass.layout);
-    let (model, last, depth) = (search.model(), search.steps() - 1, search.model().depth());
-    let calm_from = if layout.idle_len > 0 { search.timetable.calm_from(model).max(depth) } else { usize::MAX };
-    let mut best = [true, false].map(|is_idle| Finish { total: T::NONE, step: 0, is_idle });
-    pass.front = layout.is_spacious(model, search.settings).then(|| Front::new(&search, pass.frames.count())).flatten();
-    for step in 0..=last {
-        let mut totals = pass.advance(step, last + 1, None)?;
-        if pass.stage.final_places.is_some() || model.end.is_some() || step == 0 || step == last {
-            totals =
-                best.map(|finish| best_cell(pass, step, pass.stage, finish.is_idle).map_or(T::NONE, |cell| cell.0));
-        }
-        for (best, total) in best.iter_mut().zip(totals) {
-            if total > best.total || (total == best.total && model.ties == Ties::LatestFinish && !best.is_idle) {
-                (best.total, best.step) = (total, step);
-            }
-        }
-        if step >= calm_from && step < last && step.is_multiple_of(SETTLE_EVERY) && !pass.frames.is_settled() {
-            try_to_settle(pass, step, depth);
-        }
-        after(pass, step);
-    }
-    pass.front = None;
-    let [idle, other] = best;
-    Ok(Some(if other.total > idle.total { other } else { idle }).filter(|finish| finish.total.is_reachable()))
+/// A cell in which a path may finish, and that path's total.
+#[derive(Clone, Copy)]
+pub(crate) struct FinalCell<T> {
+    total: T,
+    pub(crate) state: usize,
+    pub(crate) place: usize,
 }
 
-fn try_to_settle<T: Value>(pass: &mut Pass<T>, step: usize, depth: usize) {
-    let (model, Pass { layout, frames, .. }) = (pass.search.model(), pass);
-    if frames.is_steady(step, layout.idle_len, depth) {
-        let uniform = |row: StateRow<T>| (1..model.places).all(|place| row.at(place) == row.at(0)).then(|| row.at(0));
-        let uniform = (0..model.idle_states).map(|state| uniform(layout.row(frames, step, state))).collect();
-        frames.settle(step, layout.idle_len, uniform);
+/// Computes every step, and offers each to the checkpoints, if any. Returns `None` if no path is legal.
+pub(crate) fn run_forward<T: Value>(
+    pass: &mut Pass<T>,
+    mut checkpoints: Option<&mut Checkpoints<T>>,
+) -> Result<Option<Finish<T>>, Stop> {
+    let search = pass.search;
+    let model = search.model();
+    let last = search.steps() - 1;
+    let can_settle = pass.layout.idle_len > 0;
+    let settles_from = if can_settle { search.timetable.idle_uniform_from(model).max(model.depth()) } else { last };
+    if pass.layout.has_large_diameter(model, search.settings.forced) {
+        pass.frontier = Frontier::new(&search, pass.frames.count());
     }
+
+    let mut idle = Finish { total: T::NONE, step: 0, is_idle: true };
+    let mut other = Finish { is_idle: false, ..idle };
+    for step in 0..last + 1 {
+        let mut totals = pass.advance(step, last + 1, None)?;
+        if pass.stage.final_places.is_some() || model.end.is_some() || step == 0 || step == last {
+            totals = FinalTotals {
+                idle: best_final_cell(pass, step, pass.stage, true).total,
+                other: best_final_cell(pass, step, pass.stage, false).total,
+            };
+        }
+        if totals.idle > idle.total {
+            idle = Finish { total: totals.idle, step, ..idle };
+        }
+        if totals.other > other.total || (totals.other == other.total && model.ties == Ties::LatestFinish) {
+            other = Finish { total: totals.other, step, ..other };
+        }
+        if (settles_from..last).contains(&step) && step.is_multiple_of(SETTLE_EVERY) && !pass.frames.is_settled() {
+            try_to_settle(pass, step);
+        }
+        if let Some(checkpoints) = &mut checkpoints {
+            checkpoints.offer(pass, step);
+        }
+    }
+    pass.frontier = None;
+    let best = if other.total > idle.total { other } else { idle };
+    Ok(best.total.is_reachable().then_some(best))
+}
+
+/// Sets the idle states aside, if they have stopped changing.
+#[inline(never)]
+fn try_to_settle<T: Value>(pass: &mut Pass<T>, step: usize) {
+    let model = pass.search.model();
+    if !pass.frames.is_steady(step, pass.layout.idle_len, model.depth()) {
+        return;
+    }
+    let mut uniform = vec![None; model.idle_states];
+    for (state, total) in uniform.iter_mut().enumerate() {
+        let row = pass.row(step, state);
+        if (1..model.places).all(|place| row.at(place) == row.at(0)) {
+            *total = Some(row.at(0));
+        }
+    }
+    pass.frames.settle(step, pass.layout.idle_len, uniform);
 }
 
 impl<T: Value> Finish<T> {
-    /// The state and place in which the best path finishes. The pass must hold that whole step.
-    pub(crate) fn cell(&self, pass: &Pass<T>) -> (usize, usize) {
-        let cell = best_cell(pass, self.step, pass.search.timetable.stage_on(self.step), self.is_idle);
-        cell.map(|(_, state, place)| (state, place)).expect("recomputing a step gives the same totals")
+    /// The cell in which the best path finishes. The pass must hold that whole step.
+    pub(crate) fn cell(&self, pass: &Pass<T>) -> FinalCell<T> {
+        let cell = best_final_cell(pass, self.step, pass.search.timetable.stage_on(self.step), self.is_idle);
+        assert!(cell.total.is_reachable(), "computing a step again gives the same totals");
+        cell
     }
 }
 
-/// The total, state and place of the best finish on a step, in the states that are idle or those that are not.
-#[inline]
-fn best_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle: bool) -> Option<(T, usize, usize)> {
-    let (model, places) = (pass.search.model(), stage.final_places.as_deref());
-    let (count, mut best) = (places.map_or(model.places, <[usize]>::len), (T::NONE, 0, 0));
-    let states = if count > 0 { &stage.final_states[..] } else { &[] };
-    for &state in states.iter().filter(|&&state| (state < model.idle_states) == is_idle) {
-        let row = pass.layout.row(&pass.frames, step, state);
-        let mut indices = 0..count;
-        if let Some(totals) = row.as_slice().filter(|_| places.is_none() && model.end.is_none()) {
-            indices = first_greatest(pass.search.settings.backend, &totals[..count]);
+/// The best finish on a step, among the idle states or among the others. Its total is [`Value::NONE`] if there is none.
+fn best_final_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle: bool) -> FinalCell<T> {
+    let model = pass.search.model();
+    let places = stage.final_places.as_deref();
+    let count = places.map_or(model.places, <[usize]>::len);
+    let none = FinalCell { total: T::NONE, state: 0, place: 0 };
+    if count == 0 {
+        return none;
+    }
+    let mut best = none;
+    for &state in &*stage.final_states {
+        if (state < model.idle_states) != is_idle {
+            continue;
         }
-        for place in indices.map(|index| places.map_or(index, |places| places[index])) {
+        let row = pass.row(step, state);
+        let indices = match (row.as_slice(), places, &model.end) {
+            (Some(totals), None, None) => run_with_maximum(pass.search.settings.backend, &totals[..count]),
+            _ => 0..count,
+        };
+        for index in indices {
+            let place = places.map_or(index, |places| places[index]);
             let total = row.at(place).plus(model.end_weight(place));
-            if total > best.0 || (model.ties.go_by_place() && total == best.0 && place < best.2) {
-                best = (total, state, place);
+            if total > best.total || (model.ties.go_by_place() && total == best.total && place < best.place) {
+                best = FinalCell { total, state, place };
             }
         }
     }
-    best.0.is_reachable().then_some(best)
+    if best.total.is_reachable() { best } else { none }
 }
 
-/// A short run of a row in which its greatest total first appears.
-fn first_greatest<T: Value>(backend: Backend, totals: &[T]) -> Range<usize> {
+/// A short run of a row, in which its greatest total first appears.
+fn run_with_maximum<T: Value>(backend: Backend, totals: &[T]) -> Range<usize> {
     const RUN: usize = 64;
-    let (mut best, mut first) = (T::NONE, 0);
-    if totals.len() > RUN {
-        backend.run(
-            #[inline(always)]
-            || {
-                for (index, run) in totals.chunks(RUN).enumerate() {
-                    let top = run.iter().copied().fold(T::NONE, max);
-                    (best, first) = if top > best { (top, index * RUN) } else { (best, first) };
-                }
-            },
-        );
+    if totals.len() <= RUN {
+        return 0..totals.len();
     }
-    first..totals.len().min(first + RUN)
-}
-
-/// A pass that keeps only the frames that the next step reads.
-pub(crate) fn brief_pass<'a, T: Value>(search: Search<'a, T>, meter: &'a Meter) -> Result<Pass<'a, T>, Stop> {
-    let frames = search.model().depth() + 1;
-    afford(search.layout(), frames, search.settings)?;
-    Pass::new(search, false, frames, meter)
+    let start = backend.run(
+        #[inline(always)]
+        || {
+            let mut best = T::NONE;
+            let mut best_start = 0;
+            for (index, run) in totals.chunks(RUN).enumerate() {
+                let greatest = run.iter().copied().fold(T::NONE, max);
+                if greatest > best {
+                    best = greatest;
+                    best_start = index * RUN;
+                }
+            }
+            best_start
+        },
+    );
+    start..totals.len().min(start + RUN)
 }

@@ -3,145 +3,226 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::frontier::Frontier;
+use super::schedule::afford_frames;
+use super::step_threads::StepThreads;
 use crate::meter::Meter;
-use crate::model::Stage;
+use crate::model::{Rate, Stage};
 use crate::simd::{Value, max};
 use crate::stop::Stop;
-use crate::viterbi::feed::Feed;
-use crate::viterbi::large::frames::Frames;
-use crate::viterbi::large::frontier::Front;
-use crate::viterbi::large::team::Team;
-use crate::viterbi::layouts::{Idle, Job, Layout, Summary};
+use crate::viterbi::feed::{Direction, RewardFeed};
+use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::layout::{FinalTotals, Frames, Layout, StepInput, StepSummary};
 use crate::viterbi::search::Search;
+use crate::viterbi::state_row::StateRow;
+
+/// What a step costs beside its layout's work, in vector operations.
+const STEP_OVERHEAD: usize = 100;
 
 /// A model, its rewards, and the frames of its latest steps.
 pub(crate) struct Pass<'a, T: Value> {
     pub(crate) search: Search<'a, T>,
     pub(crate) layout: &'a Layout<T>,
     pub(crate) frames: Frames<T>,
-    /// While there is one, a step that is asked for everywhere is computed only where paths have spread.
-    pub(crate) front: Option<Front<T>>,
-    pub(crate) feed: Feed<'a, T>,
+    /// While there is one, a step is computed only where paths have spread.
+    pub(super) frontier: Option<Frontier<T>>,
+    feed: RewardFeed<'a, T>,
     meter: &'a Meter,
-    /// The limit on rewards, if it is for the sweeps to check.
+    /// The limit on rewards, if the sweeps are to check it.
     limit: Option<T>,
-    /// The stage of the step last computed, and its run of the timetable.
-    pub(crate) stage: &'a Stage,
+    /// The stage of the step that was last computed.
+    pub(super) stage: &'a Stage,
+    /// The steps around that one which have the same stage, and where they are in the timetable.
     stage_steps: Range<usize>,
-    near: usize,
-    /// Its last states, as a [`Job`] wants them.
-    final_states: Vec<T>,
-    team: Team<'a, T>,
+    run_hint: usize,
+    /// The stage's final states, in the form of [`StepInput::final_mask`].
+    final_mask: Vec<T>,
+    threads: StepThreads<'a, T>,
 }
 
 impl<'a, T: Value> Pass<'a, T> {
-    pub(crate) fn new(search: Search<'a, T>, backwards: bool, frames: usize, meter: &'a Meter) -> Result<Self, Stop> {
-        let (model, layout, stage) = (search.model(), search.layout(), search.timetable.stage_on(0));
-        // A sweep sees a reward only once it has been scaled.
-        let is_scaled = model.is_scaled();
-        let mut final_states = vec![T::NONE; model.states.len().next_multiple_of(T::LANES)];
-        stage.final_states.iter().for_each(|&state| final_states[state] = T::TOP);
+    /// A pass that holds this many frames.
+    pub(crate) fn new(
+        search: Search<'a, T>,
+        direction: Direction,
+        frames: usize,
+        meter: &'a Meter,
+    ) -> Result<Self, Stop> {
+        let model = search.model();
+        let layout = search.layout();
+        let stage = search.timetable.stage_on(0);
+        let mut final_mask = vec![T::NONE; model.states.len().next_multiple_of(T::LANES)];
+        set_each(&mut final_mask, &stage.final_states, T::TOP);
+        // A sweep sees a reward only after it has been scaled, which is too late to check it.
+        let feed_checks_limit = model.is_scaled();
         Ok(Self {
             search,
             layout,
             frames: Frames::new(layout.frame_len, frames)?,
-            front: None,
-            feed: Feed::new(&search, backwards, is_scaled),
+            frontier: None,
+            feed: RewardFeed::new(&search, direction, feed_checks_limit),
             meter,
-            limit: search.source.limit().filter(|_| !is_scaled),
+            limit: if feed_checks_limit { None } else { search.source.limit() },
             stage,
             stage_steps: 0..0,
-            near: 0,
-            final_states,
-            team: Team::new(layout, search.steps(), search.settings),
+            run_hint: 0,
+            final_mask,
+            threads: StepThreads::new(layout, search.steps(), search.settings),
         })
     }
 
-    /// Computes `step` from the frames before it: everywhere, or in these vectors of places. The steps up to but not
-    /// including `until` come next. Returns [`Summary::best`], which takes no account of gates, places or step 0.
-    #[inline]
-    pub(crate) fn advance(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<[T; 2], Stop> {
-        self.meter.tick(1, self.layout.cost + 100, self.search.source)?;
-        if (1..self.frames.count()).contains(&step) {
-            // On first use, while the frame is wanted in cache anyway.
-            let frame = self.frames.frame_mut(step);
-            if self.front.is_some() { frame.fill(T::NONE) } else { self.layout.prepare(frame) }
-        }
+    /// A forward pass that holds only the frames which the next step reads.
+    pub(crate) fn with_fewest_frames(search: Search<'a, T>, meter: &'a Meter) -> Result<Self, Stop> {
+        let frames = search.model().depth() + 1;
+        afford_frames(search.layout(), frames, search.settings)?;
+        Self::new(search, Direction::Forward, frames, meter)
+    }
+
+    /// Computes `step` from the frames before it: everywhere, or in these vectors of places. The steps before `until`
+    /// will be computed next.
+    ///
+    /// Returns the best totals in the stage's final states. They ignore gates and final places, and step 0 has none.
+    pub(super) fn advance(
+        &mut self,
+        step: usize,
+        until: usize,
+        vectors: Option<&[u32]>,
+    ) -> Result<FinalTotals<T>, Stop> {
+        self.meter.tick(1, self.layout.cost + STEP_OVERHEAD, self.search.source)?;
         if !self.stage_steps.contains(&step) {
             self.enter_stage(step);
         }
-        let (model, layout, stage) = (self.search.model(), self.layout, self.stage);
-        let rewards = self.feed.part(step, until, vectors.filter(|_| layout.is_in_order()))?;
-        let summary = if step == 0 {
-            begin(&self.search, stage, &rewards[..model.places], self.frames.frame_mut(0))
-        } else {
-            let (view, arcs, final_states) = (self.frames.view(step), stage.arcs, &self.final_states[..]);
-            let mut compute =
-                |(vectors, idle)| self.team.step(&Job { view, vectors, idle, rewards, arcs, final_states });
-            match &mut self.front {
-                Some(front) => front
-                    .on(step)
-                    .into_iter()
-                    .filter(|part| !part.0.is_empty())
-                    .map(compute)
-                    .fold(Summary::EMPTY, Summary::merged),
-                None => compute((vectors.unwrap_or(&layout.vectors), Idle::Changing)),
-            }
-        };
-        if self.limit.is_some_and(|limit| summary.greatest_reward > limit || summary.least_reward < limit.negated()) {
+        let summary = if step == 0 { self.begin(until)? } else { self.follow_arcs(step, until, vectors)? };
+        if let Some(limit) = self.limit
+            && (summary.greatest_reward > limit || summary.least_reward < limit.negated())
+        {
             return Err(Stop::TooNarrow);
         }
-        if let Some(gate) = stage.gate.as_ref().filter(|_| step > 0) {
+        if let Some(gate) = &self.stage.gate
+            && step > 0
+        {
             self.close_all_but(step, gate);
         }
-        if step == 0 || stage.gate.is_some() {
-            layout.amend(self.frames.frame_mut(step));
-        }
-        Ok(summary.best)
+        Ok(summary.final_totals)
     }
 
     fn enter_stage(&mut self, step: usize) {
         let timetable = self.search.timetable;
-        let (steps, stage) = timetable.run_on(step, &mut self.near);
+        let (steps, stage) = timetable.run_on(step, &mut self.run_hint);
         let stage = &timetable.stages()[stage];
         if !Arc::ptr_eq(&stage.final_states, &self.stage.final_states) {
-            self.stage.final_states.iter().for_each(|&state| self.final_states[state] = T::NONE);
-            stage.final_states.iter().for_each(|&state| self.final_states[state] = T::TOP);
+            set_each(&mut self.final_mask, &self.stage.final_states, T::NONE);
+            set_each(&mut self.final_mask, &stage.final_states, T::TOP);
         }
-        (self.stage, self.stage_steps) = (stage, steps);
+        self.stage = stage;
+        self.stage_steps = steps;
     }
 
-    fn close_all_but(&mut self, step: usize, gate: &[usize]) {
-        let (layout, frame) = (self.layout, self.frames.frame_mut(step));
-        let states = 0..self.search.model().states.len();
-        let open = states.flat_map(|state| gate.iter().map(move |&place| layout.index(state, place)));
-        let kept: Vec<T> = open.clone().map(|index| frame[index]).collect();
+    /// Computes step 0, at the places that its gate admits.
+    #[inline(never)]
+    fn begin(&mut self, until: usize) -> Result<StepSummary<T>, Stop> {
+        let model = self.search.model();
+        let layout = self.layout;
+        let gate = self.stage.gate.as_deref();
+        let rewards = &self.feed.partial_row(0, until, None)?[..model.places];
+        let frame = self.frames.frame_mut(0);
         frame.fill(T::NONE);
-        open.zip(kept).for_each(|(index, total)| frame[index] = total);
+        for arc in &model.arcs[self.stage.arcs] {
+            let rate = model.states[arc.to];
+            if layout.has_plain_rows() && gate.is_none() && model.begin.is_none() {
+                for (cell, &reward) in frame[layout.start_of(arc.to)..].iter_mut().zip(rewards) {
+                    *cell = max(*cell, first_total(T::ZERO, arc.offset, rate, reward));
+                }
+                continue;
+            }
+            for index in 0..gate.map_or(model.places, <[usize]>::len) {
+                let place = gate.map_or(index, |gate| gate[index]);
+                let cell = &mut frame[layout.index(arc.to, place)];
+                *cell = max(*cell, first_total(model.begin_weight(place), arc.offset, rate, rewards[place]));
+            }
+        }
+        layout.stepper.refresh(frame);
+        Ok(self.search.settings.backend.run(
+            #[inline(always)]
+            || StepSummary::of_rewards(rewards),
+        ))
+    }
+
+    /// Computes any step but step 0, and ignores its gate.
+    #[inline]
+    fn follow_arcs(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<StepSummary<T>, Stop> {
+        let layout = self.layout;
+        if step < self.frames.count() {
+            // A frame is initialised on its first use, when it is wanted in cache anyway.
+            let frame = self.frames.frame_mut(step);
+            if self.frontier.is_some() { frame.fill(T::NONE) } else { layout.stepper.initialise(frame) }
+        }
+        let rewards = self.feed.partial_row(step, until, vectors.filter(|_| layout.slot_of.is_none()))?;
+        let (view, settled_idle) = self.frames.view(step);
+        let input = StepInput {
+            view,
+            vectors: vectors.unwrap_or(&layout.vectors),
+            known_idle: settled_idle,
+            rewards,
+            arcs: self.stage.arcs,
+            final_mask: &self.final_mask,
+        };
+        let Some(frontier) = &mut self.frontier else { return Ok(self.threads.step(&input)) };
+
+        frontier.advance(step);
+        let border = StepInput { vectors: &frontier.border, ..input };
+        let known_idle = settled_idle.or(Some(frontier.interior_idle()));
+        let interior = StepInput { vectors: &frontier.interior, known_idle, ..input };
+        let mut summary = StepSummary::EMPTY;
+        for part in [&border, &interior] {
+            if !part.vectors.is_empty() {
+                summary = summary.merged(self.threads.step(part));
+            }
+        }
+        Ok(summary)
+    }
+
+    /// Makes every place unreachable that is not in the gate.
+    #[inline(never)]
+    fn close_all_but(&mut self, step: usize, gate: &[usize]) {
+        let frame = self.frames.frame_mut(step);
+        let states = self.search.model().states.len();
+        let mut kept = Vec::with_capacity(states * gate.len());
+        for state in 0..states {
+            for &place in gate {
+                let index = self.layout.index(state, place);
+                kept.push((index, frame[index]));
+            }
+        }
+        frame.fill(T::NONE);
+        for &(index, total) in &kept {
+            frame[index] = total;
+        }
+        self.layout.stepper.refresh(frame);
     }
 }
 
-/// Computes step 0, at the places that its gate admits.
-fn begin<T: Value>(search: &Search<T>, stage: &Stage, rewards: &[T], frame: &mut [T]) -> Summary<T> {
-    let (model, layout) = (search.model(), search.layout());
-    frame.fill(T::NONE);
-    for each in &model.arcs[stage.arcs] {
-        let (rate, offset) = (model.states[each.to], each.offset);
-        let raise = |cell: &mut T, weight: T, reward: T| {
-            *cell = max(*cell, weight.plus(offset).plus(rate.map_or(T::ZERO, |rate| rate.of(reward))));
-        };
-        if layout.has_rows() && stage.gate.is_none() && model.begin.is_none() {
-            let row = &mut frame[layout.start_of(each.to)..];
-            row.iter_mut().zip(rewards).for_each(|(cell, &reward)| raise(cell, T::ZERO, reward));
-            continue;
-        }
-        for index in 0..stage.gate.as_ref().map_or(model.places, |gate| gate.len()) {
-            let place = stage.gate.as_ref().map_or(index, |gate| gate[index]);
-            raise(&mut frame[layout.index(each.to, place)], model.begin_weight(place), rewards[place]);
-        }
+/// From first step to last, leaving none out.
+impl<T: Value> FrameSource<T> for Pass<'_, T> {
+    fn seek(&mut self, step: usize) -> Result<(), Stop> {
+        self.advance(step, self.search.steps(), None)?;
+        Ok(())
     }
-    search.settings.backend.run(
-        #[inline(always)]
-        || Summary::of_rewards(rewards),
-    )
+
+    #[inline]
+    fn row(&self, step: usize, state: usize) -> StateRow<'_, T> {
+        self.layout.row_from(self.frames.cells_from(step, self.layout.start_of(state)))
+    }
+}
+
+fn set_each<T: Value>(values: &mut [T], indices: &[usize], value: T) {
+    for &index in indices {
+        values[index] = value;
+    }
+}
+
+/// The total of a path that begins with this weight and offset.
+#[inline(always)]
+fn first_total<T: Value>(weight: T, offset: T, rate: Option<Rate<T>>, reward: T) -> T {
+    weight.plus(offset).plus(rate.map_or(T::ZERO, |rate| rate.of(reward)))
 }

@@ -1,4 +1,4 @@
-//! A chain, as in a left-to-right model: most edges lie on two near diagonals, and a few places have others.
+//! A chain, as in a left-to-right model: most edges lie on two near diagonals, and a few places have other edges.
 //!
 //! With so little to do for each vector, looking up its list of loads would cost more than the loads. So every vector
 //! has the same two, and those with the same weights share them. The other edges are taken one by one.
@@ -7,9 +7,13 @@ use std::collections::HashMap;
 
 use fearless_simd::{Level, Simd};
 
-use super::{Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
-use crate::model::Lists;
-use crate::simd::{Buffer, SharedCells, Strip, Value, Vector, max, with_vectors};
+use super::epilogue::Epilogue;
+use super::numbering::Numbering;
+use super::shape::{Candidate, Scratch, Shape};
+use super::sweep::{Extremes, Sweep};
+use crate::model::EdgeLists;
+use crate::simd::{Buffer, RowView, SharedCells, Value, Vector, is_fallback, max, with_vectors};
+use crate::sorting::sorted_indices;
 
 /// The other edges into a place are padded to a multiple of this many, so that no maximum waits for the one before.
 const GROUP: usize = 4;
@@ -17,16 +21,25 @@ const GROUP: usize = 4;
 struct Chain<T> {
     /// How far each diagonal's source lies from its target.
     shifts: [isize; 2],
-    /// For each vector: the first of its two vectors of `weights`, and its run of `junctions`.
-    vectors: Vec<[u32; 3]>,
+    vectors: Vec<ChainVector>,
     weights: Buffer<T>,
     junctions: Vec<Junction<T>>,
 }
 
-/// A place that has other edges.
+/// Where the edges into one vector of places are kept.
+#[derive(Clone, Copy)]
+struct ChainVector {
+    /// The first of its two vectors of weights, one for each diagonal.
+    weights: u32,
+    first_junction: u32,
+    end_junction: u32,
+}
+
+/// A place that has edges off the two diagonals.
 struct Junction<T> {
-    /// [`Value::TOP`] in its lane, and unreachable in the rest.
-    lane: Vec<T>,
+    /// [`Value::TOP`] in the place's lane, and unreachable in the others.
+    lane_mask: Vec<T>,
+    /// Sources and weights.
     edges: Vec<([u32; GROUP], [T; GROUP])>,
 }
 
@@ -34,59 +47,78 @@ pub(super) fn candidate<T: Value>() -> Candidate<T> {
     Candidate { cost, build, renumbers: false }
 }
 
-/// The two fullest diagonals within a vector of the main one, and how many edges they have.
-fn fullest<T: Value>(lists: &Lists<T>) -> ([isize; 2], usize) {
+/// The shifts of the two fullest diagonals within a vector of the main one, and how many edges they have together.
+fn fullest_diagonals<T: Value>(lists: &EdgeLists<T>) -> ([isize; 2], usize) {
     let mut counts = vec![0; 2 * T::LANES + 1];
     for target in 0..lists.places() {
         for &(source, _) in lists.arriving(target) {
-            counts.get_mut((source as usize + T::LANES).wrapping_sub(target)).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = counts.get_mut((source as usize + T::LANES).wrapping_sub(target)) {
+                *count += 1;
+            }
         }
     }
-    let mut order: Vec<usize> = (0..counts.len()).collect();
-    order.sort_by_key(|&diagonal| std::cmp::Reverse(counts[diagonal]));
-    ([0, 1].map(|rank| order[rank] as isize - T::LANES as isize), counts[order[0]] + counts[order[1]])
+    let fullest_first: Vec<u64> = counts.iter().map(|&count| u64::MAX - count as u64).collect();
+    let order = sorted_indices(&fullest_first);
+    let shifts = [order[0] as isize - T::LANES as isize, order[1] as isize - T::LANES as isize];
+    (shifts, counts[order[0]] + counts[order[1]])
 }
 
-fn cost<T: Value>(lists: &Lists<T>) -> usize {
-    let (places, edges) = (lists.places(), lists.edge_count());
-    let chained = if edges <= 4 * places { fullest(lists).1 } else { 0 };
-    if 4 * chained < 3 * places { 2 * (places + edges) } else { places.div_ceil(T::LANES) + (edges - chained) }
+fn cost<T: Value>(lists: &EdgeLists<T>) -> usize {
+    let places = lists.places();
+    let edges = lists.edge_count();
+    let on_diagonals = if edges <= 4 * places { fullest_diagonals(lists).1 } else { 0 };
+    let is_chain = 4 * on_diagonals >= 3 * places;
+    if is_chain { places.div_ceil(T::LANES) + (edges - on_diagonals) } else { 2 * (places + edges) }
 }
 
-fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
-    let (shifts, mut known) = (fullest(lists).0, HashMap::new());
-    let (mut vectors, mut weights, mut junctions) = (Vec::new(), Vec::new(), Vec::new());
+fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+    let (shifts, _) = fullest_diagonals(lists);
+    let mut vectors = Vec::new();
+    let mut weights = Vec::new();
+    let mut junctions = Vec::new();
+    let mut known_weights = HashMap::new();
     for first in (0..lists.places()).step_by(T::LANES) {
-        let (mut own, first_junction) = (vec![T::NONE; 2 * T::LANES], junctions.len() as u32);
-        for (lane, target) in (first..lists.places().min(first + T::LANES)).enumerate() {
-            let mut others = Vec::new();
+        let first_junction = junctions.len() as u32;
+        let mut own_weights = vec![T::NONE; 2 * T::LANES];
+        for target in first..lists.places().min(first + T::LANES) {
+            let lane = target - first;
+            let mut other_edges = Vec::new();
             for &(source, weight) in lists.arriving(target) {
                 match shifts.iter().position(|&shift| shift == source as isize - target as isize) {
-                    Some(diagonal) => own[diagonal * T::LANES + lane] = weight,
-                    None => others.push((source, weight)),
+                    Some(diagonal) => own_weights[diagonal * T::LANES + lane] = weight,
+                    None => other_edges.push((source, weight)),
                 }
             }
-            let padded = |group: &[(u32, T)]| {
-                let edges: [_; GROUP] = std::array::from_fn(|index| group[index % group.len()]);
-                (edges.map(|edge| edge.0), edges.map(|edge| edge.1))
-            };
-            if !others.is_empty() {
-                let lane = (0..T::LANES).map(|each| if each == lane { T::TOP } else { T::NONE }).collect();
-                junctions.push(Junction { lane, edges: others.chunks(GROUP).map(padded).collect() });
+            if !other_edges.is_empty() {
+                junctions.push(Junction::new(lane, &other_edges));
             }
         }
-        let at = *known.entry(bytemuck::cast_slice::<T, u8>(&own).to_vec()).or_insert_with(|| {
-            weights.extend(&own);
+        let bytes = bytemuck::cast_slice::<T, u8>(&own_weights).to_vec();
+        let index = *known_weights.entry(bytes).or_insert_with(|| {
+            weights.extend_from_slice(&own_weights);
             (weights.len() / T::LANES - 2) as u32
         });
-        vectors.push([at, first_junction, junctions.len() as u32]);
+        vectors.push(ChainVector { weights: index, first_junction, end_junction: junctions.len() as u32 });
     }
     Box::new(Chain { shifts, vectors, weights: Buffer::from_slice(&weights), junctions })
 }
 
 impl<T: Value> Junction<T> {
+    fn new(lane: usize, listed: &[(u32, T)]) -> Self {
+        let mut lane_mask = vec![T::NONE; T::LANES];
+        lane_mask[lane] = T::TOP;
+        let mut edges = Vec::new();
+        for group in listed.chunks(GROUP) {
+            // A short group repeats its edges, which changes no maximum.
+            let padded: [_; GROUP] = std::array::from_fn(|index| group[index % group.len()]);
+            edges.push((padded.map(|(source, _)| source), padded.map(|(_, weight)| weight)));
+        }
+        Self { lane_mask, edges }
+    }
+
+    /// The best that its edges bring, in its own lane.
     #[inline(always)]
-    fn brings<S: Simd>(&self, simd: S, from: &SharedCells<T>) -> T::Vector<S> {
+    fn moved<S: Simd>(&self, simd: S, from: &SharedCells<T>) -> T::Vector<S> {
         let mut best = [T::NONE; GROUP];
         for (sources, weights) in &self.edges {
             for index in 0..GROUP {
@@ -94,27 +126,41 @@ impl<T: Value> Junction<T> {
             }
         }
         let best = max(max(best[0], best[1]), max(best[2], best[3]));
-        T::Vector::<S>::splat(simd, best).min(Vector::read(simd, &self.lane, 0))
+        T::Vector::<S>::splat(simd, best).min(Vector::read(simd, &self.lane_mask, 0))
     }
 }
 
 impl<T: Value> Chain<T> {
     #[inline(always)]
+    fn sweep_specialised<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+        if const { !is_fallback::<S>() }
+            && self.junctions.is_empty()
+            && let Some(plain) = sweep.if_plain()
+        {
+            return self.sweep_with(simd, &plain, false);
+        }
+        self.sweep_with(simd, sweep, true)
+    }
+
+    #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, has_junctions: bool) -> Extremes<T> {
-        let (near, far) = (sweep.shifted(self.shifts[0]), sweep.shifted(self.shifts[1]));
-        let (vectors, from) = (&self.vectors[..sweep.count()], &sweep.from[sweep.margin..]);
-        let weights = Strip::of_values(&self.weights, self.weights.len() / T::LANES);
-        Sink::drain(
+        let first_diagonal = sweep.shifted(self.shifts[0]);
+        let second_diagonal = sweep.shifted(self.shifts[1]);
+        let vectors = &self.vectors[..sweep.row_vectors()];
+        let from = &sweep.from[sweep.margin..];
+        let all_weights = RowView::of_values(&self.weights, self.weights.len() / T::LANES);
+        Epilogue::run(
             simd,
             sweep,
             #[inline(always)]
             |vector| {
-                let [at, first, end] = vectors[vector];
-                let mut best = near.get(simd, vector).plus(weights.get(simd, at as usize));
-                best = best.max(far.get(simd, vector).plus(weights.get(simd, at as usize + 1)));
-                if has_junctions && first < end {
-                    for junction in &self.junctions[first as usize..end as usize] {
-                        best = best.max(junction.brings(simd, from));
+                let ChainVector { weights, first_junction, end_junction } = vectors[vector];
+                let first = first_diagonal.get(simd, vector).plus(all_weights.get(simd, weights as usize));
+                let second = second_diagonal.get(simd, vector).plus(all_weights.get(simd, weights as usize + 1));
+                let mut best = first.max(second);
+                if has_junctions && first_junction < end_junction {
+                    for junction in &self.junctions[first_junction as usize..end_junction as usize] {
+                        best = best.max(junction.moved(simd, from));
                     }
                 }
                 best
@@ -123,14 +169,11 @@ impl<T: Value> Chain<T> {
     }
 }
 
-// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Chain<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => match sweep.if_plain() {
-            Some(plain) if self.junctions.is_empty() => self.sweep_with(simd, &plain, false),
-            _ => self.sweep_with(simd, sweep, true),
-        })
+        with_vectors!(T, level, simd => self.sweep_specialised(simd, sweep))
     }
 
     fn margin(&self) -> usize {

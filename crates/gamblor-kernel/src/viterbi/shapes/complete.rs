@@ -2,11 +2,13 @@
 
 use fearless_simd::{Level, Simd};
 
-use super::{Extremes, Scratch, Shape, Sink, Sweep};
+use super::epilogue::Epilogue;
+use super::shape::{Scratch, Shape};
+use super::sweep::{Extremes, Sweep};
 use crate::simd::{Value, Vector, with_vectors};
 
-/// In each lane, the best two totals seen. The second serves the place that holds the first, as no move ends where it
-/// began.
+/// In each lane, the best two totals seen. The place that holds the best needs the second best, as a move must
+/// go to another place.
 pub(crate) struct TopTwo<S: Simd, T: Value> {
     first: T::Vector<S>,
     second: T::Vector<S>,
@@ -37,26 +39,30 @@ impl<S: Simd, T: Value> TopTwo<S, T> {
         if self.first.at_least(first).count_ones() > 1 {
             return Self { first, second: first };
         }
-        Self { first, second: Vector::splat(simd, first.if_above(self.first, self.first, self.second).greatest()) }
+        let others = first.if_above(self.first, self.first, self.second);
+        Self { first, second: Vector::splat(simd, others.greatest()) }
     }
 }
 
-struct Complete<T>(T);
+struct Complete<T> {
+    weight: T,
+}
 
 pub(super) fn build<T: Value>(weight: T) -> Box<dyn Shape<T>> {
-    Box::new(Complete(weight))
+    Box::new(Complete { weight })
 }
 
 impl<T: Value> Complete<T> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let (from, weight) = (sweep.shifted(0), T::Vector::<S>::splat(simd, self.0));
+        let from = sweep.shifted(0);
+        let weight = T::Vector::<S>::splat(simd, self.weight);
         let mut top = TopTwo::<S, T>::new(simd);
-        for vector in 0..sweep.count() {
+        for vector in 0..sweep.row_vectors() {
             top.see(from.get(simd, vector));
         }
         let top = top.across_lanes(simd);
-        Sink::drain(
+        Epilogue::run(
             simd,
             sweep,
             #[inline(always)]
@@ -65,7 +71,7 @@ impl<T: Value> Complete<T> {
     }
 }
 
-// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Complete<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {

@@ -6,43 +6,51 @@
 //!
 //! In doubles, if the first round leaves many sources, a [`Filter`] takes the place of the other two.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, Simd};
 
+use super::epilogue::Epilogue;
 use super::filter::{self, Filter, Product};
-use super::{BLOCK, Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
-use crate::model::Lists;
-use crate::simd::{Buffer, SharedCells, Value, Vector, max, with_vectors};
+use super::numbering::Numbering;
+use super::shape::{BLOCK, Candidate, Scratch, Shape};
+use super::sweep::{Extremes, Sweep};
+use crate::model::EdgeLists;
+use crate::simd::{Buffer, Value, Vector, max, with_vectors};
 
 /// What the rounds of pruning cost however few the places, in vector operations.
-const PRUNING: usize = 200;
+const PRUNING_COST: usize = 200;
 
-/// The filter pays when more sources than this are left. Once it has given up, it rests for `FILTER_REST` sweeps.
+/// The filter pays when more sources than this are left.
 const FEW_SOURCES: u32 = 32;
-const FILTER_REST: u32 = 24;
+
+/// Once the filter has given up, it is not tried for this many sweeps.
+const FILTER_PAUSE: u32 = 24;
 
 const _: () = assert!(filter::WIDTH == BLOCK * f64::LANES);
 
 struct Dense<T> {
     /// By block of targets, then source, then target.
     weights: Buffer<T>,
-    /// Each source's best weight, in whole vectors.
+    /// Each source's best weight, padded to whole vectors.
     best_weights: Vec<T>,
     filter: Option<Filter>,
 }
 
 pub(super) fn candidate<T: Value>() -> Candidate<T> {
-    let cost = |lists: &Lists<T>| {
-        lists.places().saturating_mul(lists.places().div_ceil(BLOCK * T::LANES) * BLOCK) / 2 + PRUNING
-    };
     Candidate { cost, build, renumbers: false }
 }
 
-fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
-    let (places, width) = (lists.places(), BLOCK * T::LANES);
+/// It assumes that pruning skips half of the sources.
+fn cost<T: Value>(lists: &EdgeLists<T>) -> usize {
+    let vectors = lists.places().div_ceil(BLOCK * T::LANES) * BLOCK;
+    lists.places().saturating_mul(vectors) / 2 + PRUNING_COST
+}
+
+fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+    let places = lists.places();
+    let width = BLOCK * T::LANES;
     let mut weights = Buffer::filled(places.next_multiple_of(width) * places, T::NONE);
     let mut best_weights = vec![T::NONE; places.next_multiple_of(T::LANES)];
     for target in 0..places {
@@ -53,155 +61,179 @@ fn build<T: Value>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>>
         }
     }
     let is_worth_filtering = T::ROUNDS && places > FEW_SOURCES as usize;
-    let filter = is_worth_filtering.then(|| Filter::new(places, cast_slice(&weights))).flatten();
+    let filter = if is_worth_filtering { Filter::new(places, cast_slice(&weights)) } else { None };
     Box::new(Dense { weights, best_weights, filter })
+}
+
+/// The vectors of a sweep, which are consecutive.
+#[inline(always)]
+fn vectors_of<T>(sweep: &Sweep<T>) -> Range<usize> {
+    let first = sweep.vectors.first().map_or(0, |&vector| vector as usize);
+    first..first + sweep.vectors.len()
+}
+
+/// The blocks of targets that hold a sweep's vectors.
+#[inline(always)]
+fn blocks_of<T>(sweep: &Sweep<T>) -> Range<usize> {
+    let vectors = vectors_of(sweep);
+    vectors.start / BLOCK..vectors.end.div_ceil(BLOCK)
 }
 
 impl<T: Value> Dense<T> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
-        let sink = Sink::new(simd, sweep);
-        let first = sweep.vectors.first().map_or(0, |&vector| vector as usize);
-        let (vectors, from) = (first..first + sweep.vectors.len(), &sweep.from[sweep.margin..]);
-        let blocks = first / BLOCK..vectors.end.div_ceil(BLOCK);
+        scratch.keys.resize(self.best_weights.len(), T::NONE);
+        scratch.best.resize(blocks_of(sweep).end * BLOCK * T::LANES, T::NONE);
+        start_from_stays(simd, sweep, &mut scratch.best);
+        let best_keys = self.compute_keys(simd, sweep, &mut scratch.keys);
 
-        // Lanes past the last place hold the top value, so that they never are the least.
-        scratch.values.resize(2 * self.best_weights.len() + blocks.end * BLOCK * T::LANES, T::NONE);
-        let (keys, best) = self.split(&mut scratch.values);
-        for vector in vectors.clone() {
-            sink.stayed(vector).store(best, vector * T::LANES);
-        }
-        for cell in &best[sweep.places.min(vectors.end * T::LANES)..] {
-            cell.set(T::TOP);
-        }
-        let mut top = T::Vector::<S>::splat(simd, T::NONE);
-        for at in (0..keys.len()).step_by(T::LANES) {
-            let key = T::Vector::<S>::load(simd, from, at).plus(Vector::read(simd, &self.best_weights, at));
-            key.store(keys, at);
-            top = top.max(key);
-        }
-
-        let (mut applied_from, mut least) = (T::TOP, T::NONE);
-        for (round, threshold) in [top.greatest(), top.least(), T::NONE].into_iter().enumerate() {
-            if const { T::ROUNDS } && round == 1 && self.try_filter(simd, sweep, &blocks, least..applied_from, scratch)
+        // Round 0 takes the best key, round 1 at least one source of each lane, and round 2 all that are left.
+        let thresholds = [best_keys.greatest(), best_keys.least(), T::NONE];
+        let mut least_applied_key = T::TOP;
+        let mut least_total = T::NONE;
+        for (round, &threshold) in thresholds.iter().enumerate() {
+            if const { T::ROUNDS }
+                && round == 1
+                && self.try_filter(simd, sweep, least_total..least_applied_key, scratch)
             {
                 break;
             }
-            let (keys, best) = self.split(&mut scratch.values);
-            let (low, high) = (max(threshold, least), applied_from);
-            select::<S, T>(simd, keys, low..high, least, &mut scratch.indices);
-            least = self.apply(simd, sweep, blocks.clone(), &scratch.indices, best);
-            applied_from = low;
-            if least >= applied_from {
+            let keys = max(threshold, least_total)..least_applied_key;
+            least_applied_key = keys.start;
+            select_sources::<S, T>(simd, &scratch.keys, keys, least_total, &mut scratch.sources);
+            least_total = self.apply_sources(simd, sweep, &scratch.sources, &mut scratch.best);
+            if least_total >= least_applied_key {
                 break;
             }
         }
-        let (best, bound) = (self.split(&mut scratch.values).1, T::Vector::<S>::splat(simd, T::BOUND));
-        Sink::drain(
+
+        // The lanes past the last place hold the top value, which would wrap if anything were added to it.
+        let bound = T::Vector::<S>::splat(simd, T::BOUND);
+        let best = &scratch.best[..];
+        Epilogue::run(
             simd,
             sweep,
             #[inline(always)]
-            |vector| T::Vector::<S>::load(simd, best, vector * T::LANES).min(bound),
+            |vector| T::Vector::<S>::read(simd, best, vector * T::LANES).min(bound),
         )
     }
 
-    /// The keys and the totals so far. Between them is a row for the filter.
+    /// Writes each source's key, and returns the best key in each lane.
     #[inline(always)]
-    fn split<'a>(&self, values: &'a mut [T]) -> (&'a SharedCells<T>, &'a SharedCells<T>) {
-        let (keys, rest) = Cell::from_mut(values).as_slice_of_cells().split_at(self.best_weights.len());
-        (keys, &rest[keys.len()..])
+    fn compute_keys<S: Simd>(&self, simd: S, sweep: &Sweep<T>, keys: &mut [T]) -> T::Vector<S> {
+        let from = sweep.shifted(0);
+        let best_weights = &self.best_weights[..];
+        let mut best_keys = T::Vector::<S>::splat(simd, T::NONE);
+        for vector in 0..sweep.row_vectors() {
+            let key = from.get(simd, vector).plus(Vector::read(simd, best_weights, vector * T::LANES));
+            key.write(keys, vector * T::LANES);
+            best_keys = best_keys.max(key);
+        }
+        best_keys
     }
 
-    /// Lets the filter apply the sources whose keys lie strictly between two values, and says whether it did.
+    /// Lets the filter apply the sources whose keys lie strictly between two values. Returns whether it did.
     #[inline(always)]
-    fn try_filter<S: Simd>(
-        &self,
-        simd: S,
-        sweep: &Sweep<T>,
-        blocks: &Range<usize>,
-        between: Range<T>,
-        scratch: &mut Scratch<T>,
-    ) -> bool {
-        scratch.filter_rest = scratch.filter_rest.saturating_sub(1);
-        let Some(filter) = self.filter.as_ref().filter(|_| scratch.filter_rest == 0) else { return false };
-        let (keys, rest) = scratch.values.split_at_mut(self.best_weights.len());
-        let (totals, best) = rest.split_at_mut(keys.len());
-        let (low, high) = (T::Vector::<S>::splat(simd, between.start), T::Vector::<S>::splat(simd, between.end));
-        let (from, none) = (sweep.shifted(0), T::Vector::<S>::splat(simd, T::NONE));
-        let (mut top, mut count) = (none, 0);
-        for (vector, (keys, totals)) in keys.chunks_exact(T::LANES).zip(totals.chunks_exact_mut(T::LANES)).enumerate() {
-            let key = T::Vector::<S>::read(simd, keys, 0);
-            let left = key.if_above(low, high.if_above(key, from.get(simd, vector), none), none);
-            totals.copy_from_slice(left.lanes());
-            (top, count) = (top.max(left), count + T::LANES as u32 - none.at_least(left).count_ones());
+    fn try_filter<S: Simd>(&self, simd: S, sweep: &Sweep<T>, between: Range<T>, scratch: &mut Scratch<T>) -> bool {
+        scratch.filter_pause = scratch.filter_pause.saturating_sub(1);
+        let Some(filter) = self.filter.as_ref().filter(|_| scratch.filter_pause == 0) else { return false };
+        scratch.filtered_totals.resize(scratch.keys.len(), T::NONE);
+        let keys = &scratch.keys[..];
+        let totals = &mut scratch.filtered_totals[..];
+        let from = sweep.shifted(0);
+        let low = T::Vector::<S>::splat(simd, between.start);
+        let high = T::Vector::<S>::splat(simd, between.end);
+        let none = T::Vector::<S>::splat(simd, T::NONE);
+        let mut best_totals = none;
+        let mut sources = 0;
+        for vector in 0..sweep.row_vectors() {
+            let key = T::Vector::<S>::read(simd, keys, vector * T::LANES);
+            let below_high = high.if_above(key, from.get(simd, vector), none);
+            let chosen = key.if_above(low, below_high, none);
+            chosen.write(totals, vector * T::LANES);
+            best_totals = best_totals.max(chosen);
+            sources += T::LANES as u32 - none.at_least(chosen).count_ones();
         }
-        if count <= FEW_SOURCES {
+        if sources <= FEW_SOURCES {
             return false;
         }
-        let (totals, top, weights) =
-            (cast_slice(&totals[..sweep.places]), cast(top.greatest()), cast_slice(&self.weights));
-        let product = Product { totals, top, weights, blocks: blocks.clone(), best: cast_slice_mut(best) };
-        let is_done = filter.raise(simd.level(), product, &mut scratch.tiers);
-        scratch.filter_rest = if is_done { 0 } else { FILTER_REST };
+        let product = Product {
+            totals: cast_slice(&totals[..sweep.places]),
+            best_total: cast(best_totals.greatest()),
+            weights: cast_slice(&self.weights),
+            blocks: blocks_of(sweep),
+            best: cast_slice_mut(&mut scratch.best),
+        };
+        let is_done = filter.apply(simd.level(), product, &mut scratch.tiers);
+        scratch.filter_pause = if is_done { 0 } else { FILTER_PAUSE };
         is_done
     }
 
     /// Raises `best` by the moves from `sources`, and returns its least total.
     #[inline(always)]
-    fn apply<S: Simd>(
-        &self,
-        simd: S,
-        sweep: &Sweep<T>,
-        blocks: Range<usize>,
-        sources: &[u32],
-        best: &SharedCells<T>,
-    ) -> T {
-        let (width, from) = (BLOCK * T::LANES, &sweep.from[sweep.margin..]);
+    fn apply_sources<S: Simd>(&self, simd: S, sweep: &Sweep<T>, sources: &[u32], best: &mut [T]) -> T {
+        let width = BLOCK * T::LANES;
+        let from = &sweep.from[sweep.margin..];
+        let blocks = blocks_of(sweep);
         let mut least = T::Vector::<S>::splat(simd, T::TOP);
-        for index in 0..blocks.len() {
-            // Going back and forth lets a matrix that overfills a cache begin with the part that is still there.
-            let block = if sweep.step.is_multiple_of(2) { blocks.start + index } else { blocks.end - 1 - index };
-            let weights = &self.weights[block * sweep.places * width..][..sweep.places * width];
+        for count in 0..blocks.len() {
+            // The direction alternates, so a matrix that overfills a cache begins with the part that is still there.
+            let block = if sweep.step.is_multiple_of(2) { blocks.start + count } else { blocks.end - 1 - count };
+            let block_weights = &self.weights[block * sweep.places * width..][..sweep.places * width];
+            let block_best = &mut best[block * width..][..width];
             let mut totals = [least; BLOCK];
             for (index, total) in totals.iter_mut().enumerate() {
-                *total = Vector::load(simd, best, block * width + index * T::LANES);
+                *total = Vector::read(simd, block_best, index * T::LANES);
             }
             for &source in sources {
                 let before = T::Vector::<S>::splat(simd, from[source as usize].get());
-                let weights = &weights[source as usize * width..][..width];
+                let weights = &block_weights[source as usize * width..][..width];
                 for (index, total) in totals.iter_mut().enumerate() {
                     *total = total.max(before.plus(Vector::read(simd, weights, index * T::LANES)));
                 }
             }
-            for (index, total) in totals.into_iter().enumerate() {
-                total.store(best, block * width + index * T::LANES);
-                least = least.min(total);
+            for (index, total) in totals.iter_mut().enumerate() {
+                total.write(block_best, index * T::LANES);
+                least = least.min(*total);
             }
         }
         least.least()
     }
 }
 
-/// Lists the sources whose keys lie in `range` and above `least`.
+/// Sets `best` to what staying brings. Lanes past the last place get the top value, so that they never are the least.
 #[inline(always)]
-fn select<S: Simd, T: Value>(simd: S, keys: &SharedCells<T>, range: Range<T>, least: T, sources: &mut Vec<u32>) {
-    let (low, high) = (Vector::splat(simd, range.start), Vector::splat(simd, range.end));
-    let least = T::Vector::<S>::splat(simd, least);
+fn start_from_stays<S: Simd, T: Value>(simd: S, sweep: &Sweep<T>, best: &mut [T]) {
+    let epilogue = Epilogue::new(simd, sweep);
+    let vectors = vectors_of(sweep);
+    let end = sweep.places.min(vectors.end * T::LANES);
+    for vector in vectors {
+        epilogue.stayed(vector).write(best, vector * T::LANES);
+    }
+    best[end..].fill(T::TOP);
+}
+
+/// Lists the sources whose keys lie in `range` and above `least_total`.
+#[inline(always)]
+fn select_sources<S: Simd, T: Value>(simd: S, keys: &[T], range: Range<T>, least_total: T, sources: &mut Vec<u32>) {
+    let low = Vector::splat(simd, range.start);
+    let high = Vector::splat(simd, range.end);
+    let least_total = T::Vector::<S>::splat(simd, least_total);
     sources.clear();
-    for word in (0..keys.len()).step_by(64) {
+    for (word, keys) in keys.chunks(64).enumerate() {
         let mut chosen = 0;
-        for at in (word..keys.len().min(word + 64)).step_by(T::LANES) {
-            let key = T::Vector::<S>::load(simd, keys, at);
-            chosen |= (key.at_least(low) & !key.at_least(high) & !least.at_least(key)) << (at - word);
+        for vector in 0..keys.len() / T::LANES {
+            let key = T::Vector::<S>::read(simd, keys, vector * T::LANES);
+            chosen |= (key.at_least(low) & !key.at_least(high) & !least_total.at_least(key)) << (vector * T::LANES);
         }
         while chosen != 0 {
-            sources.push(word as u32 + chosen.trailing_zeros());
+            sources.push(64 * word as u32 + chosen.trailing_zeros());
             chosen &= chosen - 1;
         }
     }
 }
 
-// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Dense<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {

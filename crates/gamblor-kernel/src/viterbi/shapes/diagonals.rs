@@ -10,131 +10,188 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
-use super::{Candidate, Extremes, Numbering, Scratch, Shape, Sink, Sweep};
-use crate::model::Lists;
-use crate::simd::{Buffer, Value, Vector, with_vectors};
+use super::epilogue::Epilogue;
+use super::numbering::Numbering;
+use super::shape::{Candidate, Scratch, Shape};
+use super::sweep::{Extremes, Sweep};
+use crate::model::EdgeLists;
+use crate::simd::{Buffer, SharedCells, Value, Vector, with_vectors};
 
 /// Sums are made this many at a time, so that no maximum waits for the one before. Lists are padded to suit.
 const GROUP: usize = 4;
 
+/// The cost is estimated from evenly spaced tiles that have about this many edges together.
+const SAMPLED_EDGES: usize = 1 << 14;
+
 struct Diagonals<T, const WIDTH: usize> {
+    tiles: Tiles<T>,
+    /// The places, rounded up to whole vectors.
+    row_len: usize,
+}
+
+/// The loads of every tile.
+struct Tiles<T> {
     /// For each tile, its entries in `shifts`.
-    lists: Vec<Range<u32>>,
-    /// Where each load begins, from the tile's first place.
+    loads: Vec<Range<u32>>,
+    /// Where each load begins, counted from the tile's first place.
     shifts: Vec<i32>,
-    /// For each shift, a vector for each of the tile's.
+    /// For each shift, a weight for each place of the tile.
     weights: Buffer<T>,
-    /// The places, in whole vectors.
-    width: usize,
 }
 
 pub(super) fn candidate<T: Value, const WIDTH: usize>() -> Candidate<T> {
-    Candidate { cost: cost::<T, WIDTH>, build: build::<T, WIDTH>, renumbers: false }
+    Candidate { cost: |lists| cost(lists, WIDTH), build: build::<T, WIDTH>, renumbers: false }
 }
 
-/// Finds the loads that one tile needs.
-struct Finder {
-    /// By shift plus the number of places: its index in `shifts`, if that entry of `shifts` agrees.
+/// Collects the distinct shifts of one tile.
+struct ShiftSet {
+    places: usize,
+    /// For each shift plus `places`: its index in `shifts`. An entry is stale unless `shifts` has that shift there.
     indices: Vec<u32>,
     shifts: Vec<i32>,
 }
 
-impl Finder {
+impl ShiftSet {
     fn new(places: usize) -> Self {
-        Self { indices: vec![0; 2 * places], shifts: Vec::new() }
+        Self { places, indices: vec![0; 2 * places], shifts: Vec::new() }
     }
 
-    /// Calls `edge` with the index in `shifts`, the position in the tile and the weight of each edge into the tile.
-    fn scan<T: Value>(&mut self, lists: &Lists<T>, tile: Range<usize>, mut edge: impl FnMut(usize, usize, T)) {
+    /// Adds the shift that brings `source` to the lane of `place`, and returns its index in `shifts`.
+    #[inline]
+    fn add(&mut self, source: usize, place: usize) -> usize {
+        let shift = source as i32 - place as i32;
+        let index = &mut self.indices[self.places + source - place];
+        if self.shifts.get(*index as usize) != Some(&shift) {
+            *index = self.shifts.len() as u32;
+            self.shifts.push(shift);
+        }
+        *index as usize
+    }
+
+    /// Finds the shifts of the tile of `size` places from `first` on. It writes their weights, if those are wanted.
+    fn scan<T: Value>(&mut self, lists: &EdgeLists<T>, first: usize, size: usize, mut weights: Option<&mut Vec<T>>) {
         self.shifts.clear();
-        for (position, target) in (tile.start..tile.end.min(lists.places())).enumerate() {
-            let from = tile.start + position % T::LANES;
-            for &(source, weight) in lists.arriving(target) {
-                let (shift, index) =
-                    (source as i32 - from as i32, &mut self.indices[lists.places() + source as usize - from]);
-                if self.shifts.get(*index as usize) != Some(&shift) {
-                    *index = self.shifts.len() as u32;
-                    self.shifts.push(shift);
+        for position in 0..size.min(lists.places() - first) {
+            for &(source, weight) in lists.arriving(first + position) {
+                let index = self.add(source as usize, first + position % T::LANES);
+                if let Some(weights) = &mut weights {
+                    if weights.len() <= index * size {
+                        weights.resize((index + 1) * size, T::NONE);
+                    }
+                    weights[index * size + position] = weight;
                 }
-                edge(*index as usize, position, weight);
             }
         }
     }
 }
 
-fn cost<T: Value, const WIDTH: usize>(lists: &Lists<T>) -> usize {
-    // Evenly spaced tiles stand for the rest.
-    let (mut finder, size) = (Finder::new(lists.places()), WIDTH * T::LANES);
-    let (tiles, spacing) = (lists.places().div_ceil(size), (lists.edge_count() >> 14) | 1);
-    let sampled = (spacing / 2 % tiles..tiles).step_by(spacing);
-    let loads = sampled.clone().map(|tile| {
-        finder.scan(lists, tile * size..(tile + 1) * size, |_, _, _| ());
-        finder.shifts.len()
-    });
-    (loads.sum::<usize>() * tiles / sampled.len()).max(lists.edge_count() / size) * (2 + WIDTH) / 2
-}
-
-fn build<T: Value, const WIDTH: usize>(lists: &Lists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
-    let (mut finder, size) = (Finder::new(lists.places()), WIDTH * T::LANES);
-    let (mut ranges, mut shifts, mut weights, mut own) = (Vec::<Range<u32>>::new(), Vec::new(), Vec::new(), Vec::new());
-    for first in (0..lists.places()).step_by(size) {
-        own.clear();
-        finder.scan(lists, first..first + size, |index, position, weight| {
-            own.resize(own.len().max((index + 1) * size), T::NONE);
-            own[index * size + position] = weight;
-        });
-        finder.shifts.resize(finder.shifts.len().next_multiple_of(GROUP / WIDTH), 0);
-        own.resize(finder.shifts.len() * size, T::NONE);
-        if !(shifts.ends_with(&finder.shifts) && weights.ends_with(&own)) {
-            shifts.extend(&finder.shifts);
-            weights.extend(&own);
-        }
-        ranges.push((shifts.len() - finder.shifts.len()) as u32..shifts.len() as u32);
+fn cost<T: Value>(lists: &EdgeLists<T>, width: usize) -> usize {
+    let size = width * T::LANES;
+    let tiles = lists.places().div_ceil(size);
+    let spacing = (lists.edge_count() / SAMPLED_EDGES) | 1;
+    let mut set = ShiftSet::new(lists.places());
+    let mut sampled_tiles = 0;
+    let mut sampled_loads = 0;
+    for tile in (spacing / 2 % tiles..tiles).step_by(spacing) {
+        set.scan(lists, tile * size, size, None);
+        sampled_tiles += 1;
+        sampled_loads += set.shifts.len();
     }
-    let width = lists.places().next_multiple_of(T::LANES);
-    Box::new(Diagonals::<T, WIDTH> { lists: ranges, shifts, weights: Buffer::from_slice(&weights), width })
+    let loads = (sampled_loads * tiles / sampled_tiles).max(lists.edge_count() / size);
+    loads * (2 + width) / 2
 }
 
+fn build<T: Value, const WIDTH: usize>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+    let row_len = lists.places().next_multiple_of(T::LANES);
+    Box::new(Diagonals::<T, WIDTH> { tiles: Tiles::new(lists, WIDTH), row_len })
+}
+
+impl<T: Value> Tiles<T> {
+    fn new(lists: &EdgeLists<T>, width: usize) -> Self {
+        let size = width * T::LANES;
+        let mut set = ShiftSet::new(lists.places());
+        let mut loads = Vec::new();
+        let mut shifts = Vec::new();
+        let mut weights = Vec::new();
+        let mut own_weights = Vec::new();
+        for first in (0..lists.places()).step_by(size) {
+            own_weights.clear();
+            set.scan(lists, first, size, Some(&mut own_weights));
+            let count = set.shifts.len().next_multiple_of(GROUP / width);
+            set.shifts.resize(count, 0);
+            own_weights.resize(count * size, T::NONE);
+            let is_shared = shifts.ends_with(&set.shifts) && weights.ends_with(&own_weights);
+            if !is_shared {
+                shifts.extend_from_slice(&set.shifts);
+                weights.extend_from_slice(&own_weights);
+            }
+            loads.push((shifts.len() - count) as u32..shifts.len() as u32);
+        }
+        Self { loads, shifts, weights: Buffer::from_slice(&weights) }
+    }
+}
+
+#[allow(unsafe_code)]
 impl<T: Value, const WIDTH: usize> Diagonals<T, WIDTH> {
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        let from = &sweep.from[sweep.margin - T::LANES..][..self.width + 2 * T::LANES];
-        let (all_shifts, all_weights, lists) = (&self.shifts[..], &self.weights[..], &self.lists[..]);
-        let none = T::Vector::<S>::splat(simd, T::NONE);
-        let (mut held, mut arrivals) = (usize::MAX, [none; WIDTH]);
-        Sink::drain(
+        let from = &sweep.from[sweep.margin - T::LANES..][..self.row_len + 2 * T::LANES];
+        let loads = &self.tiles.loads[..];
+        let all_shifts = &self.tiles.shifts[..];
+        let all_weights = &self.tiles.weights[..];
+        let mut tile = usize::MAX;
+        let mut moved = [T::Vector::<S>::splat(simd, T::NONE); WIDTH];
+        Epilogue::run(
             simd,
             sweep,
             #[inline(always)]
             |vector| {
-                if std::mem::replace(&mut held, vector / WIDTH) != held {
-                    let (at, list) =
-                        ((held * WIDTH + 1) * T::LANES, lists[held].start as usize..lists[held].end as usize);
-                    let weights = all_weights[list.start * WIDTH * T::LANES..].chunks_exact(GROUP * T::LANES);
-                    let mut best = [none; GROUP];
-                    for (shifts, weights) in all_shifts[list].chunks_exact(GROUP / WIDTH).zip(weights) {
-                        for (index, best) in best.iter_mut().enumerate() {
-                            let first = at.wrapping_add_signed(shifts[index / WIDTH] as isize);
-                            // SAFETY: `build` lists a shift only if it is 0, or some lane of that load is a place. So the
-                            // load overhangs the row by less than a vector, and `from` has a vector more at each end.
-                            #[allow(unsafe_code)]
-                            let totals =
-                                T::Vector::<S>::load(simd, unsafe { from.get_unchecked(first..first + T::LANES) }, 0);
-                            *best = best.max(totals.plus(Vector::read(simd, weights, index * T::LANES)));
-                        }
-                    }
-                    arrivals = [none; WIDTH];
-                    for (index, best) in best.into_iter().enumerate() {
-                        arrivals[index % WIDTH] = arrivals[index % WIDTH].max(best);
-                    }
+                if tile != vector / WIDTH {
+                    tile = vector / WIDTH;
+                    let first_load = loads[tile].start as usize;
+                    let shifts = &all_shifts[first_load..loads[tile].end as usize];
+                    let weights = &all_weights[first_load * WIDTH * T::LANES..];
+                    // SAFETY: these are the tile's shifts, and `from` has a vector more at each end of the row.
+                    moved = unsafe { Self::move_into_tile(simd, from, (tile * WIDTH + 1) * T::LANES, shifts, weights) };
                 }
-                arrivals[vector % WIDTH]
+                moved[vector % WIDTH]
             },
         )
     }
+
+    /// What the moves bring to each vector of the tile that begins at `from[first]`.
+    ///
+    /// # Safety
+    /// `shifts` must be that tile's, and `from` must have a vector of padding at each end of the row. That is enough,
+    /// since a shift is listed only if it is 0 or some lane of its load is a place.
+    #[inline(always)]
+    unsafe fn move_into_tile<S: Simd>(
+        simd: S,
+        from: &SharedCells<T>,
+        first: usize,
+        shifts: &[i32],
+        weights: &[T],
+    ) -> [T::Vector<S>; WIDTH] {
+        let none = T::Vector::<S>::splat(simd, T::NONE);
+        let mut best = [none; GROUP];
+        for (shifts, weights) in shifts.chunks_exact(GROUP / WIDTH).zip(weights.chunks_exact(GROUP * T::LANES)) {
+            for (index, best) in best.iter_mut().enumerate() {
+                let start = first.wrapping_add_signed(shifts[index / WIDTH] as isize);
+                // SAFETY: the load overhangs the row by less than a vector, by the caller's promise.
+                let cells = unsafe { from.get_unchecked(start..start + T::LANES) };
+                let totals = T::Vector::<S>::load(simd, cells, 0);
+                *best = best.max(totals.plus(Vector::read(simd, weights, index * T::LANES)));
+            }
+        }
+        let mut moved = [none; WIDTH];
+        for index in 0..GROUP {
+            moved[index % WIDTH] = moved[index % WIDTH].max(best[index]);
+        }
+        moved
+    }
 }
 
-// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value, const WIDTH: usize> Shape<T> for Diagonals<T, WIDTH> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {

@@ -2,21 +2,41 @@
 
 use fearless_simd::{Level, Simd};
 
-use super::{Extremes, Scratch, Shape, Sink, Sweep};
+use super::epilogue::Epilogue;
+use super::shape::{Scratch, Shape};
+use super::sweep::{Extremes, Sweep};
 use crate::model::Grid;
-use crate::simd::{Buffer, Value, Vector, with_vectors};
+use crate::simd::{Buffer, Value, Vector, is_fallback, with_vectors};
 
-/// A grid of one row, whose ends the margins guard.
-struct Line<T>(T);
+pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
+    if grid.rows == 1 { Box::new(Line { weight: grid.weight }) } else { Box::new(Rectangle::new(grid)) }
+}
 
-// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+/// A grid of one row. The unreachable margins keep moves from passing its ends.
+struct Line<T> {
+    weight: T,
+}
+
+impl<T: Value> Line<T> {
+    #[inline(always)]
+    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+        let left = sweep.shifted(-1);
+        let right = sweep.shifted(1);
+        let weight = T::Vector::<S>::splat(simd, self.weight);
+        Epilogue::run(
+            simd,
+            sweep,
+            #[inline(always)]
+            |vector| left.get(simd, vector).max(right.get(simd, vector)).plus(weight),
+        )
+    }
+}
+
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Line<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        let (weight, left, right) = (self.0, sweep.shifted(-1), sweep.shifted(1));
-        with_vectors!(T, level, simd => {
-            Sink::drain(simd, sweep, #[inline(always)] |at| left.get(simd, at).max(right.get(simd, at)).plus(Vector::splat(simd, weight)))
-        })
+        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 
     fn margin(&self) -> usize {
@@ -24,69 +44,88 @@ unsafe impl<T: Value> Shape<T> for Line<T> {
     }
 }
 
-struct Shifts<T> {
+/// A grid of several rows. Masks keep moves from passing between the end of one row and the start of the next.
+struct Rectangle<T> {
     grid: Grid<T>,
-    /// For each vector, the column of its first place; or one beyond `has_left`, if it touches neither side of the grid.
-    first_columns: Vec<u32>,
-    /// By column, and a vector further: unreachable where a grid row begins, and above every total elsewhere.
+    /// For each vector, where its mask begins in `has_left`: at the column of its first place. A vector that touches
+    /// neither side of the grid needs no mask, and has an index that is out of range.
+    mask_starts: Vec<u32>,
+    /// For each column, and for a vector more: unreachable where a grid row begins, and [`Value::TOP`] elsewhere.
     has_left: Buffer<T>,
 }
 
-pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
-    let Grid { rows, columns, .. } = grid;
-    if rows == 1 {
-        return Box::new(Line(grid.weight));
+impl<T: Value> Rectangle<T> {
+    fn new(grid: Grid<T>) -> Self {
+        let Grid { rows, columns, .. } = grid;
+        let mut mask_starts = vec![columns as u32 + 1; (rows * columns).div_ceil(T::LANES)];
+        for (vector, mask_start) in mask_starts.iter_mut().enumerate() {
+            let column = vector * T::LANES % columns;
+            if column == 0 || column + T::LANES >= columns {
+                *mask_start = column as u32;
+            }
+        }
+        let mut has_left = Buffer::filled(columns + T::LANES + 1, T::TOP);
+        for row_start in (0..has_left.len()).step_by(columns) {
+            has_left[row_start] = T::NONE;
+        }
+        Self { grid, mask_starts, has_left }
     }
-    let first_column =
-        |place: usize| Some(place % columns).filter(|&column| column == 0 || column + T::LANES >= columns);
-    let first_columns =
-        (0..rows * columns).step_by(T::LANES).map(|place| first_column(place).unwrap_or(columns + 1) as u32).collect();
-    let has_left: Vec<_> =
-        (0..=columns + T::LANES).map(|column| if column % columns == 0 { T::NONE } else { T::TOP }).collect();
-    Box::new(Shifts { grid, first_columns, has_left: Buffer::from_slice(&has_left) })
-}
 
-impl<T: Value> Shifts<T> {
+    #[inline(always)]
+    fn sweep_specialised<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+        if const { !is_fallback::<S>() }
+            && !self.grid.diagonals
+            && let Some(plain) = sweep.if_plain()
+        {
+            return self.sweep_with(simd, &plain, false);
+        }
+        self.sweep_with(simd, sweep, self.grid.diagonals)
+    }
+
     #[inline(always)]
     fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, diagonals: bool) -> Extremes<T> {
-        let (first_columns, has_left, width) =
-            (&self.first_columns[..sweep.count()], &self.has_left[..], self.grid.columns as isize);
+        let mask_starts = &self.mask_starts[..sweep.row_vectors()];
+        let has_left = &self.has_left[..];
+        let weight = T::Vector::<S>::splat(simd, self.grid.weight);
+        let width = self.grid.columns as isize;
         let side = isize::from(diagonals);
-        let (up_left, up, up_right) =
-            (sweep.shifted(-width - side), sweep.shifted(-width), sweep.shifted(-width + side));
-        let (weight, left, right) =
-            (T::Vector::<S>::splat(simd, self.grid.weight), sweep.shifted(-1), sweep.shifted(1));
-        let (down_left, down, down_right) =
-            (sweep.shifted(width - side), sweep.shifted(width), sweep.shifted(width + side));
-        Sink::drain(
+        let up_left = sweep.shifted(-width - side);
+        let up = sweep.shifted(-width);
+        let up_right = sweep.shifted(-width + side);
+        let left = sweep.shifted(-1);
+        let right = sweep.shifted(1);
+        let down_left = sweep.shifted(width - side);
+        let down = sweep.shifted(width);
+        let down_right = sweep.shifted(width + side);
+        Epilogue::run(
             simd,
             sweep,
             #[inline(always)]
-            |at| {
-                let (mut left, mut right) = (left.get(simd, at), right.get(simd, at));
+            |vector| {
+                let mut from_left = left.get(simd, vector);
+                let mut from_right = right.get(simd, vector);
                 if diagonals {
-                    left = left.max(up_left.get(simd, at)).max(down_left.get(simd, at));
-                    right = right.max(up_right.get(simd, at)).max(down_right.get(simd, at));
+                    from_left = from_left.max(up_left.get(simd, vector)).max(down_left.get(simd, vector));
+                    from_right = from_right.max(up_right.get(simd, vector)).max(down_right.get(simd, vector));
                 }
-                if let Some(has_left) = has_left.get(first_columns[at] as usize..=first_columns[at] as usize + T::LANES)
-                {
-                    left = left.min(Vector::read(simd, has_left, 0));
-                    right = right.min(Vector::read(simd, has_left, 1));
+                let mask_start = mask_starts[vector] as usize;
+                if let Some(mask) = has_left.get(mask_start..=mask_start + T::LANES) {
+                    // A place has a right neighbour if the next place has a left one.
+                    from_left = from_left.min(Vector::read(simd, mask, 0));
+                    from_right = from_right.min(Vector::read(simd, mask, 1));
                 }
-                left.max(right).max(up.get(simd, at).max(down.get(simd, at))).plus(weight)
+                let vertical = up.get(simd, vector).max(down.get(simd, vector));
+                from_left.max(from_right).max(vertical).plus(weight)
             },
         )
     }
 }
 
-// SAFETY: it writes no frame itself, and leaves `also` and `out` to the sink.
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
-unsafe impl<T: Value> Shape<T> for Shifts<T> {
+unsafe impl<T: Value> Shape<T> for Rectangle<T> {
     fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => match sweep.if_plain() {
-            Some(plain) if !self.grid.diagonals => self.sweep_with(simd, &plain, false),
-            _ => self.sweep_with(simd, sweep, self.grid.diagonals),
-        })
+        with_vectors!(T, level, simd => self.sweep_specialised(simd, sweep))
     }
 
     fn margin(&self) -> usize {

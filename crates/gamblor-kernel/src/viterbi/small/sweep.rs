@@ -1,6 +1,6 @@
 //! The recurrence for a small frame, over a run of steps.
 //!
-//! A step may be only a dozen instructions, so the bounds are checked once for the run and not on every load.
+//! A step may be only a dozen instructions. So the bounds are checked once for the run, and not on every load.
 
 #![allow(unsafe_code)]
 
@@ -8,96 +8,155 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd};
 
+use super::cursor::OperandCursor;
 use super::finish::BestFinishes;
-use super::program::{Program, Recipe};
-use super::tape::Tape;
-use crate::simd::{Value, Vector, with_vectors};
+use crate::simd::{Value, Vector, is_fallback, with_vectors};
+use crate::viterbi::compile::{Program, Recipe};
 
-/// Room for some steps. Each slice has a vector more at its end, and the first two at their start.
-pub(super) struct Room<'a, T> {
+/// What some steps read and write. Each slice has a vector of padding at its end, and the first two also at their start.
+pub(super) struct SweepBuffers<'a, T> {
     pub(super) steps: Range<usize>,
     /// The program's `depth` frames that came before, and then those to be computed.
     pub(super) frames: &'a mut [T],
     pub(super) rewards: &'a [T],
     pub(super) pointers: &'a mut [u8],
-    pub(super) records: &'a mut BestFinishes<T>,
+    pub(super) finishes: &'a mut BestFinishes<T>,
 }
 
-pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, room: Room<T>) {
-    let (order, recipes) = (&program.order, &program.recipes[..]);
-    with_vectors!(T, level, simd => if const { T::FEW_LANES == T::LANES } || !order.permutes::<T>() {
-        sweep_with::<_, T, T::Vector<_>, false>(simd, program, recipes, room)
-    } else if let (true, &[recipe]) = (program.is_held, recipes) {
-        // Saying what is known of the recipe lets the compiler drop its branches, and unroll the shortest loops.
-        let recipe = Recipe { is_bare: true, has_offsets: false, ..recipe };
-        let unrolled = |total_loads| [Recipe { total_loads, may_sink: false, is_late: false, ..recipe }];
-        match (2 * order.other_cells() <= T::FEW_LANES && !recipe.may_sink && !recipe.is_late, recipe.total_loads) {
-            (true, 2) => sweep_with::<_, T, T::Fewest<_>, true>(simd, program, &unrolled(2), room),
-            (true, 3) => sweep_with::<_, T, T::Fewest<_>, true>(simd, program, &unrolled(3), room),
-            _ => sweep_with::<_, T, T::FewLanes<_>, true>(simd, program, &[recipe], room),
-        }
-    } else {
-        sweep_with::<_, T, T::FewLanes<_>, false>(simd, program, recipes, room)
-    })
+pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, buffers: SweepBuffers<T>) {
+    let order = &program.listing.order;
+    let steps = buffers.steps.len();
+    assert!(buffers.frames.len() >= (program.depth + steps) * order.frame_len() + 2 * T::LANES);
+    assert!(buffers.rewards.len() >= steps * order.row_len() + 2 * T::LANES);
+    assert!(buffers.pointers.len() >= steps * program.listing.pointers + T::LANES);
+    assert!(buffers.finishes.totals.len().min(buffers.finishes.steps.len()) >= order.frame_len());
+    assert!(order.lanes() == if order.permutes { T::SHORT_LANES } else { T::LANES });
+    // SAFETY: the assertions find room for every step.
+    with_vectors!(T, level, simd => unsafe { choose_loop(simd, program, buffers) })
 }
 
-/// `recipes` are the program's. If it is `HELD`, it must be [one that may be](Program::is_held).
+/// Runs the loop that suits the program's vectors.
+///
+/// # Safety
+/// The buffers must have room for the steps of this program.
 #[inline(always)]
-fn sweep_with<S: Simd, T: Value, V: Vector<S, T>, const HELD: bool>(
+unsafe fn choose_loop<S: Simd, T: Value>(simd: S, program: &Program<T>, buffers: SweepBuffers<T>) {
+    let order = &program.listing.order;
+    let recipes = &program.listing.recipes[..];
+    // SAFETY: the caller's promise. Each loop is given the program's recipes, and vectors of their length or half of it.
+    unsafe {
+        if const { T::SHORT_LANES == T::LANES } || !order.permutes {
+            return run::<S, T, T::Vector<S>, false>(simd, program, recipes, buffers);
+        }
+        if const { !is_fallback::<S>() }
+            && let Some(recipe) = program.register_recipe()
+        {
+            // Saying what is known of the recipe lets the compiler drop its branches, and unroll the shortest loops.
+            let recipe = Recipe { is_bare: true, has_offsets: false, ..recipe };
+            let is_tiny = 2 * order.other_cells() <= T::SHORT_LANES && !recipe.needs_clamp && !recipe.is_late;
+            let tiny = |total_loads| [Recipe { total_loads, needs_clamp: false, is_late: false, ..recipe }];
+            return match recipe.total_loads {
+                2 if is_tiny => run::<S, T, T::HalfShortVector<S>, true>(simd, program, &tiny(2), buffers),
+                3 if is_tiny => run::<S, T, T::HalfShortVector<S>, true>(simd, program, &tiny(3), buffers),
+                _ => run::<S, T, T::ShortVector<S>, true>(simd, program, &[recipe], buffers),
+            };
+        }
+        run::<S, T, T::ShortVector<S>, false>(simd, program, recipes, buffers);
+    }
+}
+
+/// The best finish so far in each cell of a vector.
+#[derive(Clone, Copy)]
+struct Finishes<V> {
+    totals: V,
+    steps: V,
+}
+
+impl<V> Finishes<V> {
+    /// The same, after paths have finished with these totals on this step.
+    #[inline(always)]
+    fn raised<S: Simd, T: Value>(self, totals: V, step: V, prefers_late: bool) -> Self
+    where
+        V: Vector<S, T>,
+    {
+        let steps = if prefers_late {
+            self.totals.if_above(totals, self.steps, step)
+        } else {
+            totals.if_above(self.totals, step, self.steps)
+        };
+        Self { totals: self.totals.max(totals), steps }
+    }
+}
+
+/// Computes the steps in vectors of type `V`.
+///
+/// # Safety
+/// The buffers must have room for the steps, and `recipes` must be the program's. If the frame stays `IN_REGISTER`, the
+/// program must have a [`register_recipe`](Program::register_recipe).
+#[inline(always)]
+unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
     simd: S,
     program: &Program<T>,
     recipes: &[Recipe],
-    room: Room<T>,
+    buffers: SweepBuffers<T>,
 ) {
-    let (frame_len, row_len, lanes) = (program.order.frame_len(), program.order.row_len(), Tape::<S, T, V>::LANES);
-    assert_eq!(program.order.lanes(), lanes);
-    assert!(room.frames.len() >= (program.depth + room.steps.len()) * frame_len + 2 * T::LANES);
-    assert!(room.rewards.len() >= room.steps.len() * row_len + 2 * T::LANES);
-    assert!(room.pointers.len() >= room.steps.len() * program.pointers + T::LANES);
-    let (none, first) = (V::splat(simd, T::NONE), program.first * program.order.copies);
-    let start = Tape::<S, T, V>::new(simd, program);
-    let (best_totals, best_steps) = (&mut room.records.totals[..frame_len], &mut room.records.steps[..frame_len]);
-    let (mut step, one) = (V::splat(simd, T::from_count(room.steps.start)), V::splat(simd, T::ONE));
-    // What is held from one step to the next.
-    let mut totals = V::read(simd, room.frames, T::LANES + first);
-    let mut record = (V::read(simd, best_totals, first), V::read(simd, best_steps, first));
+    let order = &program.listing.order;
+    let frame_len = order.frame_len();
+    let row_len = order.row_len();
+    let first = program.listing.first_cell * order.cell_lanes;
+    let start = OperandCursor::<S, T, V>::new(simd, program);
+    let finish_totals = buffers.finishes.totals.as_mut_ptr();
+    let finish_steps = buffers.finishes.steps.as_mut_ptr();
+    let mut step = V::splat(simd, T::from_count(buffers.steps.start));
 
-    // SAFETY: `Program` promises that its recipes take up exactly its loads and constants, of the kinds that they say;
-    // that they compute cells of one frame and leave `pointers` pointers; and that no load overhangs its frames or its
-    // row by a vector. The assertions above find that much room for every step. Nothing else refers to the frames,
-    // pointers or records, which are borrowed mutably.
+    // SAFETY: `Program` promises that its recipes take exactly its loads and constants, of the kinds that they say; that
+    // they compute cells of one frame and leave `pointers` pointers; and that no load overhangs its frames or its row by
+    // a vector. The caller promises that much room for every step. What is written here is borrowed mutably.
     unsafe {
-        let mut frame = room.frames.as_mut_ptr().add(T::LANES + program.depth * frame_len);
-        let (mut rewards, mut pointers) = (room.rewards.as_ptr().add(T::LANES), room.pointers.as_mut_ptr());
-        let (best_totals, best_steps) = (best_totals.as_mut_ptr(), best_steps.as_mut_ptr());
-        let write = |to: *mut T, vector: V| to.copy_from_nonoverlapping(vector.lanes().as_ptr(), V::LANES);
-        for _ in room.steps {
-            let (mut tape, mut at) = (start, first);
+        let mut frame = buffers.frames.as_mut_ptr().add(T::LANES + program.depth * frame_len);
+        let mut rewards = buffers.rewards.as_ptr().add(T::LANES);
+        let mut pointers = buffers.pointers.as_mut_ptr();
+        // These two pass from step to step if the frame is in a register.
+        let mut totals = start.read(frame.sub(frame_len).add(first));
+        let mut finishes =
+            Finishes { totals: start.read(finish_totals.add(first)), steps: start.read(finish_steps.add(first)) };
+        for _ in buffers.steps {
+            let mut cursor = start;
+            let mut at = first;
             for recipe in recipes {
-                let earned = tape.earned(recipe, rewards);
-                let (best, pointer) = tape.arrived(recipe, frame, HELD.then_some(totals));
-                totals = best.plus(earned);
-                if !T::ROUNDS && recipe.may_sink {
-                    totals = totals.max(none);
+                let earned = cursor.earnings(recipe, rewards);
+                let best = cursor.best_arcs(recipe, frame, IN_REGISTER.then_some(totals));
+                totals = best.totals.plus(earned);
+                if const { !T::ROUNDS } && recipe.needs_clamp {
+                    totals = totals.max(V::splat(simd, T::NONE));
                 }
                 write(frame.add(at), totals);
-                pointer.write_bytes(std::slice::from_raw_parts_mut(pointers, V::LANES));
+                best.pointers.write_bytes(std::slice::from_raw_parts_mut(pointers, V::LANES));
                 if recipe.finishes {
-                    let (best, when) =
-                        if HELD { record } else { (tape.read(best_totals.add(at)), tape.read(best_steps.add(at))) };
-                    let total = totals.plus(tape.constant());
-                    let when = if recipe.is_late {
-                        best.if_above(total, when, step)
-                    } else {
-                        total.if_above(best, step, when)
-                    };
-                    record = (best.max(total), when);
-                    write(best_totals.add(at), record.0);
-                    write(best_steps.add(at), record.1);
+                    if const { !IN_REGISTER } {
+                        finishes = Finishes {
+                            totals: cursor.read(finish_totals.add(at)),
+                            steps: cursor.read(finish_steps.add(at)),
+                        };
+                    }
+                    finishes = finishes.raised(totals.plus(cursor.next_constant()), step, recipe.is_late);
+                    write(finish_totals.add(at), finishes.totals);
+                    write(finish_steps.add(at), finishes.steps);
                 }
-                (at, pointers) = (at + lanes, pointers.add(recipe.pointers.into()));
+                at += OperandCursor::<S, T, V>::LANES;
+                pointers = pointers.add(recipe.pointers.into());
             }
-            (frame, rewards, step) = (frame.add(frame_len), rewards.add(row_len), step.plus(one));
+            frame = frame.add(frame_len);
+            rewards = rewards.add(row_len);
+            step = step.plus(V::splat(simd, T::ONE));
         }
     }
+}
+
+/// # Safety
+/// There must be room for the vector at `to`.
+#[inline(always)]
+unsafe fn write<S: Simd, T: Value, V: Vector<S, T>>(to: *mut T, vector: V) {
+    // SAFETY: the caller's promise. `vector` is a local, so the two cannot overlap.
+    unsafe { to.copy_from_nonoverlapping(vector.lanes().as_ptr(), V::LANES) }
 }

@@ -1,4 +1,4 @@
-//! Writing a path down as it is walked back: as legs and windows, or as a place for each step.
+//! A path as its legs and windows, and how a traceback writes it.
 
 use std::ops::RangeInclusive;
 
@@ -15,14 +15,14 @@ pub struct Leg {
     pub last: u32,
 }
 
-/// The best way through a model.
+/// The best path through a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path<T> {
     /// Its total.
     pub total: T,
     /// Where it goes, from the first step to the last.
     pub legs: Vec<Leg>,
-    /// The windows that its arcs [mark](ArcLabel), in order.
+    /// The windows that the [labels](ArcLabel) of its arcs describe, in order.
     pub windows: Vec<RangeInclusive<usize>>,
 }
 
@@ -35,23 +35,25 @@ pub struct Arrival {
     pub duration: u32,
     /// Whether it has moved or begun, and not stayed.
     pub is_new: bool,
-    /// The mark of the transition.
+    /// The label of the arc.
     pub label: ArcLabel,
 }
 
-/// Is told of a path, from its finish back to step 0.
-pub(crate) trait Trail {
+/// Takes a path from a traceback: first its finish, and then each arrival back to step 0.
+pub(crate) trait PathWriter {
     fn finish(&mut self, step: usize, place: u32);
     fn arrive(&mut self, step: usize, arrival: Arrival);
 }
 
-/// One path, as its legs and windows.
+/// Builds a [`Path`] from its last step to its first.
 pub struct Legs {
     /// The first `count` are real.
     legs: Vec<Leg>,
     count: usize,
+    /// The last step of the leg that is being written.
     leg_last: u32,
     windows: Vec<(u32, u32)>,
+    /// The last step of the window that is being written.
     window_last: u32,
 }
 
@@ -65,7 +67,8 @@ impl Legs {
     /// is no branch on that.
     #[inline(always)]
     pub fn take(&mut self, step: usize, Arrival { place, duration, is_new, label }: Arrival) {
-        let (step, before) = (step as u32, step as u32 - duration);
+        let step = step as u32;
+        let before = step - duration;
         let count = self.count;
         if count >= self.legs.len() {
             self.make_room();
@@ -93,7 +96,7 @@ impl Legs {
     }
 }
 
-impl Trail for Legs {
+impl PathWriter for Legs {
     fn finish(&mut self, step: usize, _: u32) {
         self.window_last = step as u32;
     }
@@ -101,43 +104,5 @@ impl Trail for Legs {
     #[inline(always)]
     fn arrive(&mut self, step: usize, arrival: Arrival) {
         self.take(step, arrival);
-    }
-}
-
-/// Paths of `steps` steps one after another, each as a place for every step and whether it is in a window.
-pub(crate) struct Steps<'a> {
-    pub(crate) steps: usize,
-    pub(crate) places: &'a mut [i32],
-    /// All `false` to begin with.
-    pub(crate) in_window: &'a mut [bool],
-}
-
-impl Steps<'_> {
-    /// Writes the steps that an arrival passes over.
-    #[inline(never)]
-    fn fill_before(&mut self, at: usize, Arrival { place, duration, is_new, label }: Arrival) {
-        self.places[at + 1 - duration as usize..at].fill(if is_new { -1 } else { place as i32 });
-        self.in_window[at + 1 - duration as usize..at].fill(label == ArcLabel::Continues);
-    }
-
-    /// Says that there is no path.
-    pub(crate) fn leave_out(&mut self) {
-        self.places.fill(-1);
-    }
-}
-
-/// For one path.
-impl Trail for Steps<'_> {
-    #[inline]
-    fn finish(&mut self, step: usize, place: u32) {
-        self.places[step + 1..].fill(place as i32);
-    }
-
-    #[inline(always)]
-    fn arrive(&mut self, step: usize, Arrival { place, duration, is_new, label }: Arrival) {
-        (self.places[step], self.in_window[step]) = (place as i32, label != ArcLabel::Outside);
-        if duration > 1 {
-            self.fill_before(step, Arrival { place, duration, is_new, label });
-        }
     }
 }

@@ -1,0 +1,255 @@
+//! Lanes are places. A frame is one padded row for each state, and a step is a list of sweeps.
+
+use fearless_simd::Level;
+
+use super::frame_layout::Layout;
+use super::stepper::{StepInput, StepSummary, Stepper, Workspace};
+use super::sweep_plan::{NO_MOVES, SweepPlan, plan_sweeps};
+use crate::model::{ArcKind, Model, Rate, StateArc};
+use crate::simd::{SharedCells, Value, max, with_vectors};
+use crate::viterbi::shapes::{NoMoves, Numbering, Shape, ShapeChoice, Sweep, SweepRewards};
+
+/// What starting a sweep costs, in vector operations.
+const SWEEP_OVERHEAD: usize = 40;
+
+/// How many bytes ahead rewards are prefetched, where they are read in order.
+const PREFETCH_BYTES: usize = 4096;
+
+struct ByPlace<T> {
+    places: usize,
+    /// The unreachable cells on each side of a row.
+    margin: usize,
+    /// The places, rounded up to whole vectors.
+    width: usize,
+    shapes: Vec<Box<dyn Shape<T>>>,
+    /// For each list of arcs.
+    plans: Vec<Vec<SweepPlan<T>>>,
+    idle_states: usize,
+    is_scaled: bool,
+    /// By slot, padded to whole vectors.
+    stay_weights: Option<Vec<T>>,
+    numbering: Option<Numbering>,
+}
+
+/// About how many vector operations the busiest step would take.
+pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[ShapeChoice<T>]) -> usize {
+    let sweep_cost = SWEEP_OVERHEAD + 4 * model.places.div_ceil(T::LANES);
+    let mut greatest = sweep_cost;
+    for list in &model.arcs {
+        let mut cost = sweep_cost;
+        for arcs in list.chunk_by(|one, next| one.to == next.to) {
+            cost = cost.saturating_add(state_cost(arcs, model.idle_states, choices, sweep_cost));
+        }
+        greatest = greatest.max(cost);
+    }
+    greatest
+}
+
+/// The cost of the arcs into one state. Arcs from idle states are left out, as those usually settle soon.
+fn state_cost<T>(arcs: &[StateArc<T>], idle_states: usize, choices: &[ShapeChoice<T>], sweep_cost: usize) -> usize {
+    let mut moves = 0;
+    let mut stays = 0;
+    let mut shapes_cost = 0;
+    for arc in arcs {
+        match arc.kind {
+            ArcKind::Move(graph) if arc.from >= idle_states => {
+                moves += 1;
+                shapes_cost += choices[graph].cost;
+            }
+            ArcKind::Stay if arc.from >= idle_states => stays += 1,
+            _ => {}
+        }
+    }
+    shapes_cost + usize::max(moves, stays) * sweep_cost
+}
+
+pub(super) fn build<T: Value>(model: &Model<T>, choices: &[ShapeChoice<T>], cost: usize) -> Layout<T> {
+    let stepper = ByPlace::new(model, choices);
+    let row_len = stepper.row_len();
+    Layout {
+        frame_len: model.states.len() * row_len,
+        idle_len: model.idle_states * row_len,
+        origin: stepper.margin,
+        state_stride: row_len,
+        slot_stride: 1,
+        slot_of: stepper.numbering.as_ref().map(|numbering| numbering.slot_of.clone()),
+        vectors: (0..(stepper.width / T::LANES) as u32).collect(),
+        is_local: stepper.shapes.iter().all(|shape| shape.is_local()),
+        cost,
+        stepper: Box::new(stepper),
+    }
+}
+
+impl<T: Value> ByPlace<T> {
+    fn new(model: &Model<T>, choices: &[ShapeChoice<T>]) -> Self {
+        // Every graph reads the same rows, so places are renumbered only if there is just one graph.
+        let numbering = if let [only] = choices { only.numbering() } else { None };
+        let mut shapes: Vec<Box<dyn Shape<T>>> = vec![Box::new(NoMoves)];
+        let mut shapes_of_graph = Vec::new();
+        for choice in choices {
+            let first = shapes.len();
+            choice.build(numbering.as_ref(), &mut shapes);
+            shapes_of_graph.push(first..shapes.len());
+        }
+        let mut plans = Vec::new();
+        for list in 0..model.arcs.len() {
+            plans.push(plan_sweeps(model, list, &shapes_of_graph));
+        }
+        let mut margin = 0;
+        for shape in &shapes {
+            margin = shape.margin().next_multiple_of(T::LANES).max(margin);
+        }
+        Self {
+            places: model.places,
+            margin,
+            width: model.places.next_multiple_of(T::LANES),
+            shapes,
+            plans,
+            idle_states: model.idle_states,
+            is_scaled: model.is_scaled(),
+            stay_weights: model.stay.as_ref().map(|weights| by_slot(weights, numbering.as_ref())),
+            numbering,
+        }
+    }
+
+    #[inline]
+    fn row_len(&self) -> usize {
+        self.width + 2 * self.margin
+    }
+
+    /// A state's row as it was `back` steps ago, without its margins.
+    #[inline(always)]
+    fn row<'a>(&self, input: &StepInput<'a, T>, back: usize, state: usize) -> &'a SharedCells<T> {
+        input.view.cells(back, state * self.row_len() + self.margin, self.width)
+    }
+
+    /// How many places lie in full vectors.
+    #[inline]
+    fn full_places(&self) -> usize {
+        self.places - self.places % T::LANES
+    }
+
+    /// The step's rewards by slot. They are copied to `buffer` as far as they must be.
+    #[inline(always)]
+    fn rewards<'a>(&self, level: Level, input: &StepInput<'a, T>, buffer: &'a mut [T]) -> SweepRewards<'a, T> {
+        let full = self.full_places();
+        if let Some(numbering) = &self.numbering {
+            numbering.arrange(level, input.rewards, input.vectors, buffer);
+            return SweepRewards { row: buffer, last_vector: &buffer[full..] };
+        }
+        if input.rewards.len() >= self.width {
+            return SweepRewards { row: input.rewards, last_vector: &input.rewards[full..] };
+        }
+        buffer[..self.places - full].copy_from_slice(&input.rewards[full..self.places]);
+        SweepRewards { row: input.rewards, last_vector: buffer }
+    }
+
+    /// The sweep that a plan makes on one step. It earns nothing, and wants no extremes.
+    #[inline(always)]
+    fn sweep<'a>(&'a self, plan: &SweepPlan<T>, input: &StepInput<'a, T>) -> Sweep<'a, T> {
+        let row_len = self.row_len();
+        let from = match plan.moves_from {
+            Some(state) if plan.duration <= input.view.step => {
+                input.view.cells(plan.duration, state * row_len, row_len)
+            }
+            _ => &[],
+        };
+        // An idle row that has one total at every place need not be read.
+        let constant = match (plan.carried, input.known_idle) {
+            (Some(state), Some(idle)) if state < idle.uniform.len() => idle.uniform[state],
+            _ => None,
+        };
+        let ahead = if self.numbering.is_some() { self.places } else { PREFETCH_BYTES / size_of::<T>() };
+        Sweep {
+            vectors: input.vectors,
+            places: self.places,
+            step: input.view.step,
+            from,
+            margin: self.margin,
+            offset: (plan.offset != T::ZERO).then_some(plan.offset),
+            stay: plan.stays_from.map(|state| self.row(input, 1, state)),
+            stay_weights: self.stay_weights.as_deref(),
+            carried: if constant.is_none() { plan.carried.map(|state| self.row(input, 0, state)) } else { None },
+            constant: constant.unwrap_or(T::NONE),
+            rewards: None,
+            upcoming: input.rewards.as_ptr().wrapping_add(ahead),
+            out: self.row(input, 0, plan.to),
+            wants_best: false,
+            wants_range: false,
+        }
+    }
+}
+
+/// One weight for each place, in order of slot and padded to whole vectors.
+fn by_slot<T: Value>(weights: &[T], numbering: Option<&Numbering>) -> Vec<T> {
+    let mut arranged = vec![T::NONE; weights.len().next_multiple_of(T::LANES)];
+    for (place, &weight) in weights.iter().enumerate() {
+        arranged[numbering.map_or(place, |numbering| numbering.slot_of[place] as usize)] = weight;
+    }
+    arranged
+}
+
+/// Writes what these vectors of a row earn at some rate.
+fn scale<T: Value>(level: Level, rate: Rate<T>, vectors: &[u32], rewards: &[T], earned: &mut [T]) {
+    with_vectors!(T, level, _ => for &vector in vectors {
+        let first = vector as usize * T::LANES;
+        for (earned, &reward) in earned[first..][..T::LANES].iter_mut().zip(&rewards[first..]) {
+            *earned = rate.of(reward);
+        }
+    })
+}
+
+impl<T: Value> Stepper<T> for ByPlace<T> {
+    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepSummary<T> {
+        let (scaled, buffer) = workspace.buffer.split_at_mut(if self.is_scaled { self.width } else { 0 });
+        let rewards = self.rewards(level, input, buffer);
+        let known_states = if input.known_idle.is_some() { self.idle_states } else { 0 };
+        let mut rate_of_scaled = Rate::PLAIN;
+        let mut has_range = false;
+        let mut summary = StepSummary::EMPTY;
+        for plan in &self.plans[input.arcs] {
+            if plan.to < known_states {
+                continue;
+            }
+            let mut sweep = self.sweep(plan, input);
+            if plan.rate == Some(Rate::PLAIN) {
+                sweep.rewards = Some(rewards);
+            } else if let Some(rate) = plan.rate {
+                if rate != rate_of_scaled {
+                    scale(level, rate, input.vectors, rewards.row, scaled);
+                    rate_of_scaled = rate;
+                }
+                sweep.rewards = Some(SweepRewards { row: scaled, last_vector: &scaled[self.full_places()..] });
+            }
+            sweep.wants_best = plan.is_last && input.final_mask[plan.to] == T::TOP;
+            sweep.wants_range = plan.rate.is_some() && !has_range;
+
+            let shape = if sweep.from.is_empty() { NO_MOVES } else { plan.shape };
+            let extremes = self.shapes[shape].sweep(level, &sweep, &mut workspace.scratch);
+            if sweep.wants_best {
+                let totals = &mut summary.final_totals;
+                let best = if plan.to < self.idle_states { &mut totals.idle } else { &mut totals.other };
+                *best = max(*best, extremes.best_total);
+            }
+            if sweep.wants_range {
+                summary.least_reward = extremes.least_reward;
+                summary.greatest_reward = extremes.greatest_reward;
+                has_range = true;
+            }
+        }
+        summary
+    }
+
+    /// A row of scaled rewards, and then a row of renumbered rewards or else a padded last vector.
+    fn buffer_len(&self) -> usize {
+        let scaled = if self.is_scaled { self.width } else { 0 };
+        scaled + if self.numbering.is_some() { self.width } else { T::LANES }
+    }
+
+    fn initialise(&self, frame: &mut [T]) {
+        for row in frame.chunks_mut(self.row_len()) {
+            row[..self.margin].fill(T::NONE);
+            row[self.margin + self.places..].fill(T::NONE);
+        }
+    }
+}
