@@ -59,7 +59,8 @@ def write_table(path: Path, size: int, places: int) -> Table:
                 # The ends stay 0, which also stands for beginning the window here.
                 inside[1:-1] = np.maximum(np.maximum(inside[:-2], inside[2:]), inside[1:-1]).clip(0) + row
                 best = max(best, int(inside.max()))
-            steps, cents = steps + len(block), cents + int(block.sum())
+            steps = steps + len(block)
+            cents = cents + int(block.sum())
     return Table(steps * places, cents, best)
 
 

@@ -1,4 +1,4 @@
-"""Runs the chosen rows and prints their tables. A run of all of them also rewrites the manual's figures."""
+"""Runs the chosen rows, or all of them, and prints their tables."""
 
 import argparse
 import sys
@@ -19,6 +19,7 @@ from . import (
     machine,
     page,
     race,
+    record,
     scale,
     schedules,
     sparse,
@@ -80,24 +81,42 @@ ROWS: dict[str, Callable[[Results], None]] = {
 }
 
 
-def main() -> None:
+def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__, epilog=f"rows: {' '.join(ROWS)}")
     parser.add_argument("rows", nargs="*", metavar="ROW", help="a row's name, or how several names begin")
-    chosen = tuple(parser.parse_args().rows)
-    for prefix in chosen:
+    parser.add_argument("--record", action="store_true", help="also write the figures to the manual and the README")
+    arguments = parser.parse_args()
+    for prefix in arguments.rows:
         if not any(name.startswith(prefix) for name in ROWS):
             parser.error(f"no row begins with {prefix}; the rows are {' '.join(ROWS)}")
+    return arguments
 
+
+def _chosen(prefixes: list[str]) -> list[str]:
+    """The rows that the prefixes name. A row's whole name means that row alone."""
+    starts = tuple(prefix for prefix in prefixes if prefix not in ROWS)
+    return [name for name in ROWS if not prefixes or name in prefixes or name.startswith(starts)]
+
+
+def _measure(name: str) -> Results:
+    print(name, end=" ", file=sys.stderr, flush=True)
+    began = time.monotonic()
     results = Results()
-    for name, row in ROWS.items():
-        if name.startswith(chosen or ""):
-            began = time.monotonic()
-            print(name, end=" ", file=sys.stderr, flush=True)
-            row(results)
-            print(f"({time.monotonic() - began:.0f} s)", file=sys.stderr)
-    print("", *page.sections(results).values(), sep="\n\n")
-    if not chosen:
-        page.rewrite(results)
+    ROWS[name](results)
+    print(f"({time.monotonic() - began:.0f} s)", file=sys.stderr)
+    return results
+
+
+def main() -> None:
+    arguments = _arguments()
+    setup = machine.description()
+    measured = []
+    for name in _chosen(arguments.rows):
+        measured.append(_measure(name))
+        # Each row is recorded at once, so that a run which is interrupted keeps what it has measured.
+        if arguments.record:
+            record.update(name, record.Measurement(setup, measured[-1]), order=ROWS)
+    print("", f"Measured on {setup}.", *page.sections(record.joined(measured)).values(), sep="\n\n")
 
 
 if __name__ == "__main__":

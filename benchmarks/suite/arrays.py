@@ -25,7 +25,9 @@ def saved(*shape: int) -> Path:
     """A `.npy` file of such rewards, written unless it is there."""
     path = machine.WORK / f"{'x'.join(map(str, shape))}.npy"
     if not path.exists():
-        generator, cells, piece = np.random.default_rng(shape), math.prod(shape), 2**27
+        generator = np.random.default_rng(shape)
+        cells = math.prod(shape)
+        piece = 2**27
         with path.with_suffix(".part").open("wb") as file:
             np.lib.format.write_array_header_1_0(file, {"descr": "<i4", "fortran_order": False, "shape": shape})
             # Large pieces, as numpy.save writes: a file written in small ones maps at half the speed.

@@ -16,12 +16,15 @@ from .race import Peer, Race
 def loop(tables: Array, first: Array, source: Array) -> tuple[Array, Array]:
     """The totals and routes, one problem after another, with nothing allocated in between."""
     count, steps, places = tables.shape
-    best, routes = np.zeros(count, np.int32), np.empty((count, steps), np.int32)
+    best = np.zeros(count, np.int32)
+    routes = np.empty((count, steps), np.int32)
     totals = np.full((steps, places), UNREACHED, np.int32)
     for problem in range(count):
         table = tables[problem]
         totals[0, 0] = table[0, 0]
-        peak, last, at = table[0, 0], 0, 0
+        peak = table[0, 0]
+        last = 0
+        at = 0
         for step in range(1, steps):
             for place in range(places):
                 top = totals[step - 1, place]
@@ -29,7 +32,9 @@ def loop(tables: Array, first: Array, source: Array) -> tuple[Array, Array]:
                     top = max(top, totals[step - 1, source[edge]])
                 totals[step, place] = total = top if top == UNREACHED else max(top, 0) + table[step, place]
                 if total > peak:
-                    peak, last, at = total, step, place
+                    peak = total
+                    last = step
+                    at = place
         best[problem] = max(peak, 0)
         routes[problem, last:] = at
         for step in range(last - 1, -1, -1):

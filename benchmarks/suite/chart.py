@@ -4,7 +4,12 @@ import math
 from dataclasses import dataclass
 from html import escape
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 860, 380, 790, 44, 36
+# In pixels. The bars lie between LEFT and RIGHT, and each has a ROW of height.
+WIDTH = 980
+LEFT = 440
+RIGHT = 860
+TOP = 44
+ROW = 36
 
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 } .faint { font-size: 11px; fill: #59636e }
@@ -25,7 +30,8 @@ class Bar:
 
 def draw(bars: list[Bar]) -> str:
     ratios = [bar.ratio for bar in bars]
-    low, high = math.log10(min(1, *ratios)), math.log10(max(10, *ratios))
+    low = math.log10(min(1, *ratios))
+    high = math.log10(max(10, *ratios))
     bottom = TOP + ROW * len(bars)
 
     def x(ratio: float) -> int:
@@ -34,13 +40,16 @@ def draw(bars: list[Bar]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 28}" width="{WIDTH}">',
         f'<style>{STYLE}</style><rect class="page" width="100%" height="100%"/>',
-        f'<text x="{LEFT}" y="24">Times as fast as the closest peer, on one core</text>',
+        f'<text x="{LEFT}" y="24">Speed beside the closest peer, on one core</text>',
     ]
-    for decade in (10**power for power in range(math.ceil(low), math.floor(high) + 1)):
-        parts.append(f'<path class="rule" d="M{x(decade)} {TOP - 6}V{bottom}"/>')
-        parts.append(f'<text class="faint" x="{x(decade)}" y="{bottom + 16}" text-anchor="middle">{decade:,}×</text>')
+    for power in range(math.ceil(low), math.floor(high) + 1):
+        at = x(10**power)
+        label = f"{10**power:,}×" if power >= 0 else f"{10**-power:,}× slower"
+        parts.append(f'<path class="rule" d="M{at} {TOP - 6}V{bottom}"/>')
+        parts.append(f'<text class="faint" x="{at}" y="{bottom + 16}" text-anchor="middle">{label}</text>')
     for index, bar in enumerate(bars):
-        y, (left, right) = TOP + ROW * index, sorted([x(1), x(bar.ratio)])
+        y = TOP + ROW * index
+        left, right = sorted([x(1), x(bar.ratio)])
         parts += [
             f'<text x="{LEFT - 12}" y="{y + 12}" text-anchor="end">{escape(bar.work)}</text>',
             f'<text class="faint" x="{LEFT - 12}" y="{y + 26}" text-anchor="end">beside {escape(bar.peer)}</text>',

@@ -19,7 +19,8 @@ def _quarter_hours() -> Array:
 
 
 def large_counts(results: Results) -> None:
-    one, zones = ("one place, quarter hours", _quarter_hours()), ("15 places, hours", job.hourly_prices(HOURS))
+    one = ("one place, quarter hours", _quarter_hours())
+    zones = ("15 places, hours", job.hourly_prices(HOURS))
     # A ring of zones, each of which also borders the hub.
     edges = [(0, zone) for zone in range(1, 15)] + [(zone, zone % 14 + 1) for zone in range(1, 15)]
     requests: list[tuple[tuple[str, Array], dict[str, Any], dict[str, Any]]] = [

@@ -13,7 +13,8 @@ import gamblor
 from .arrays import Array
 from .race import Peer, Race
 
-STATES, STEPS = 384, 5_000
+STATES = 384
+STEPS = 5_000
 PITCHES = {"fmin": librosa.note_to_hz("C2"), "fmax": librosa.note_to_hz("C7")}
 
 
@@ -60,7 +61,8 @@ def few_states(states: int) -> Race:
 
 
 def binary() -> Race:
-    prob, transition = np.random.default_rng(2).random((88, 30_000)), librosa.sequence.transition_loop(2, 0.9)
+    prob = np.random.default_rng(2).random((88, 30_000))
+    transition = librosa.sequence.transition_loop(2, 0.9)
     peer = Peer("librosa", lambda: librosa.sequence.viterbi_binary(prob, transition))
     work = "`viterbi_binary`, 88 labels, 30,000 steps"
     return Race(work, lambda threads: gamblor.viterbi_binary(prob, transition, threads=threads), [peer])
@@ -68,7 +70,8 @@ def binary() -> Race:
 
 def _melody() -> Array:
     """Thirty seconds of notes and rests, in a little noise."""
-    generator, rate = np.random.default_rng(4), 22_050
+    generator = np.random.default_rng(4)
+    rate = 22_050
     hertz = np.repeat(librosa.midi_to_hz(generator.integers(48, 80, 120)), rate // 4)
     sounding = np.repeat(generator.random(120) < 0.8, rate // 4)
     return np.asarray(sounding * np.sin(2 * np.pi * np.cumsum(hertz) / rate) + generator.normal(0, 0.02, len(hertz)))

@@ -22,7 +22,8 @@ def shifted_arrays(table: Array) -> tuple[int, Array]:
     totals[0, 1, 0] = table[0, 0, 0]
     flat = totals.reshape(steps, -1)
     distance = np.add.outer(np.arange(rows), np.arange(width)).ravel().astype(np.int32)
-    floor, top = np.full(size, UNREACHED, np.int32), np.empty(size, np.int32)
+    floor = np.full(size, UNREACHED, np.int32)
+    top = np.empty(size, np.int32)
     floor[0] = 0
     for step in range(1, steps):
         if step < rows + columns:
@@ -33,7 +34,8 @@ def shifted_arrays(table: Array) -> tuple[int, Array]:
         np.add(top.reshape(rows, width)[:, :columns], table[step], out=totals[step, 1:-1, :columns])
         totals[step, :, columns] = UNREACHED
     last, cell = divmod(int(flat.argmax()), flat.shape[1])
-    total, cells = int(flat[last, cell]), np.full(steps, cell)
+    total = int(flat[last, cell])
+    cells = np.full(steps, cell)
     around = np.array([0, -width, -1, 1, width])
     for step in range(last - 1, -1, -1):
         cells[step] = cell = cell + around[flat[step, cell + around].argmax()]
@@ -57,13 +59,21 @@ def _total(top: np.int32, reward: np.int32) -> np.int32:
 def byte_pointers(table: Array) -> tuple[int, Array]:
     """A branch-free loop that LLVM vectorises, with one byte a cell to say where the route came from."""
     steps, rows, columns = table.shape
-    before, now = _first_totals(table), _first_totals(table)
+    before = _first_totals(table)
+    now = _first_totals(table)
     back = np.empty(table.shape, np.int8)
-    best, last, place = table[0, 0, 0], 0, 0
+    best = table[0, 0, 0]
+    last = 0
+    place = 0
     for step in range(1, steps):
         for row in range(rows):
-            up, here, down, out = before[row], before[row + 1], before[row + 2], now[row + 1]
-            rewards, ways, peak = table[step, row], back[step, row], np.int32(UNREACHED)
+            up = before[row]
+            here = before[row + 1]
+            down = before[row + 2]
+            out = now[row + 1]
+            rewards = table[step, row]
+            ways = back[step, row]
+            peak = np.int32(UNREACHED)
             for c in range(columns):
                 top = max(here[c + 1], up[c + 1], here[c], here[c + 2], down[c + 1])
                 way = np.int8(1) if top == up[c + 1] else np.int8(0)
@@ -73,7 +83,9 @@ def byte_pointers(table: Array) -> tuple[int, Array]:
                 out[c + 1] = total = _total(top, rewards[c])
                 peak = max(peak, total)
             if peak > best:
-                best, last, place = peak, step, row * columns + out.argmax() - 1
+                best = peak
+                last = step
+                place = row * columns + out.argmax() - 1
         before, now = now, before
     route = np.full(steps, place)
     for step in range(last, 0, -1):
@@ -87,7 +99,11 @@ def _advance(before: Array, rewards: Array, now: Array) -> np.int32:
     """One step over a grid inside its border. It gives the highest total."""
     peak = np.int32(UNREACHED)
     for row in range(rewards.shape[0]):
-        up, here, down, out, paid = before[row], before[row + 1], before[row + 2], now[row + 1], rewards[row]
+        up = before[row]
+        here = before[row + 1]
+        down = before[row + 2]
+        out = now[row + 1]
+        paid = rewards[row]
         for c in range(rewards.shape[1]):
             out[c + 1] = total = _total(max(here[c + 1], up[c + 1], here[c], here[c + 2], down[c + 1]), paid[c])
             peak = max(peak, total)
@@ -105,16 +121,19 @@ def _copy(source: Array, target: Array) -> None:
 @numba.njit(cache=True)
 def forward(table: Array, segment: int) -> tuple[int, int, Array]:
     """The best total, the step that reaches it, and the totals of every `segment`th step."""
-    before, now = _first_totals(table), _first_totals(table)
+    before = _first_totals(table)
+    now = _first_totals(table)
     saved = np.empty(((len(table) - 1) // segment + 1, *before.shape), np.int32)
     saved[0] = before
-    best, last = table[0, 0, 0], 0
+    best = table[0, 0, 0]
+    last = 0
     for step in range(1, len(table)):
         peak = _advance(before, table[step], now)
         if step % segment == 0:
             _copy(now, saved[step // segment])
         if peak > best:
-            best, last = peak, step
+            best = peak
+            last = step
         before, now = now, before
     return best, last, saved
 
@@ -138,19 +157,25 @@ def checkpoints(table: Array) -> tuple[int, Array]:
     steps, rows, columns = table.shape
     best, last, saved = forward(table, SEGMENT)
     cell = _replay(table, saved, last - last % SEGMENT, last, (0, rows, 0, columns))[-1].argmax()
-    row, column = cell // (columns + 2) - 1, cell % (columns + 2) - 1
+    row = cell // (columns + 2) - 1
+    column = cell % (columns + 2) - 1
     route = np.full(steps, row * columns + column)
     while last > 0:
         first = (last - 1) // SEGMENT * SEGMENT
-        top, left = max(row - SEGMENT, 0), max(column - SEGMENT, 0)
+        top = max(row - SEGMENT, 0)
+        left = max(column - SEGMENT, 0)
         box = (top, min(row + SEGMENT + 1, rows), left, min(column + SEGMENT + 1, columns))
         totals = _replay(table, saved, first, last - 1, box)
         for step in range(last - 1, first - 1, -1):
-            near, r, c = totals[step - first], row - top + 1, column - left + 1
+            near = totals[step - first]
+            r = row - top + 1
+            c = column - left + 1
             for nr, nc in ((r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)):
                 if near[nr, nc] > near[r, c]:
-                    r, c = nr, nc
-            row, column = r + top - 1, c + left - 1
+                    r = nr
+                    c = nc
+            row = r + top - 1
+            column = c + left - 1
             route[step] = row * columns + column
         last = first
     return best, route

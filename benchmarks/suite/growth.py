@@ -7,7 +7,8 @@ import gamblor
 from . import arrays, machine
 from .page import Results, duration, times
 
-STEPS, SIDE = 4_000, 16
+STEPS = 4_000
+SIDE = 16
 
 
 def _time(steps: int = STEPS, rows: int = SIDE, **rules: Any) -> float:

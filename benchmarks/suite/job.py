@@ -12,12 +12,15 @@ from . import machine
 from .arrays import Array
 from .race import Peer, Race
 
-PLACES, LENGTH, MOVE_COST = 15, 72, 20
+PLACES = 15
+LENGTH = 72
+MOVE_COST = 20
 
 
 def hourly_prices(hours: int) -> Array:
     """Prices to the cent, with a daily swing, weather that lasts for days, and noise."""
-    generator, hour = np.random.default_rng(5), np.arange(hours)[:, None]
+    generator = np.random.default_rng(5)
+    hour = np.arange(hours)[:, None]
     days = generator.normal(0, 20, (hours // 48 + 1, PLACES)) + generator.normal(0, 20, (hours // 48 + 1, 1))
     swing = 30 * np.sin(2 * np.pi * hour / 24 + generator.random(PLACES))
     return np.round(80 + swing + days[hour[:, 0] // 48] + generator.normal(0, 12, (hours, PLACES)), 2)
@@ -25,7 +28,8 @@ def hourly_prices(hours: int) -> Array:
 
 def numpy_program(prices: Array) -> tuple[float, int, Array]:
     """The total, the first hour and the 72 places. Every first hour advances at once, in place."""
-    by_place, starts = np.ascontiguousarray(prices.T), len(prices) - LENGTH + 1
+    by_place = np.ascontiguousarray(prices.T)
+    starts = len(prices) - LENGTH + 1
     totals = by_place[:, :starts].copy()
     for hour in range(1, LENGTH):
         np.minimum(totals, totals.min(axis=0) + MOVE_COST, out=totals)
@@ -43,8 +47,10 @@ def numpy_program(prices: Array) -> tuple[float, int, Array]:
 
 def integer_program(prices: Array) -> tuple[float, int, Array]:
     """The same by HiGHS. For each hour and place: the job runs there, it begins there, it moves there."""
-    hours, cells = len(prices), prices.size
-    one, in_hour = sparse.eye_array(cells), sparse.kron(sparse.eye_array(hours), np.ones((1, PLACES)))
+    hours = len(prices)
+    cells = prices.size
+    one = sparse.eye_array(cells)
+    in_hour = sparse.kron(sparse.eye_array(hours), np.ones((1, PLACES)))
     change = one - sparse.eye_array(cells, k=-PLACES)
     begins_less_ends = in_hour @ (one - sparse.eye_array(cells, k=-PLACES * LENGTH))
     matrix = sparse.block_array(

@@ -19,27 +19,36 @@ def loop(table: Array) -> tuple[int, Array]:
     """The total and the route from the first place. A pointer says which neighbour, or that the window begins."""
     steps, places = table.shape
     pointers = np.zeros((steps, places), np.int8)
-    before, now = np.full(places + 2, UNREACHED, np.int64), np.full(places + 2, UNREACHED, np.int64)
+    before = np.full(places + 2, UNREACHED, np.int64)
+    now = np.full(places + 2, UNREACHED, np.int64)
     before[1] = peak = table[0, 0]
     last = at = 0
     for step in range(1, steps):
         for place in range(min(places, step + 1)):
-            top, pointer = before[place + 1], 0
+            top = before[place + 1]
+            pointer = 0
             if before[place] > top:
-                top, pointer = before[place], -1
+                top = before[place]
+                pointer = -1
             if before[place + 2] > top:
-                top, pointer = before[place + 2], 1
+                top = before[place + 2]
+                pointer = 1
             if top <= 0:
-                top, pointer = 0, 2
-            now[place + 1], pointers[step, place] = top + table[step, place], pointer
+                top = 0
+                pointer = 2
+            now[place + 1] = top + table[step, place]
+            pointers[step, place] = pointer
             if now[place + 1] > peak:
-                peak, last, at = now[place + 1], step, place
+                peak = now[place + 1]
+                last = step
+                at = place
         for place in range(places):
             before[place + 1] = now[place + 1]
     route = np.empty(steps, np.int32)
     route[last:] = at
     while last > 0 and pointers[last, at] != 2:
-        at, last = at + pointers[last, at], last - 1
+        at = at + pointers[last, at]
+        last = last - 1
         route[last] = at
     for step in range(last):
         route[step] = min(step, at)

@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ["GAMBLOR_BINARY"])
 WORK = Path(os.environ["BENCHMARK_DIR"])
 CORES = sorted(os.sched_getaffinity(0))
-TURNS, TURN_SECONDS = 6, 0.25
+TURNS = 6
+TURN_SECONDS = 0.25
 
 
 def _processor(field: str) -> str:
@@ -32,15 +33,17 @@ def vectors() -> str:
 
 
 def description() -> str:
+    """The machine, and the versions of gamblor, its compilers and its peers."""
     processor = _processor("model name") or platform.machine()
     if _processor("cpu family"):
         processor += f" (family {_processor('cpu family')}, model {_processor('model')})"
     compilers = [f"rustc {output('rustc', '--version').split()[1]}", output("cc", "--version").splitlines()[0]]
     packages = [f"{name} {version(name)}" for name in ("numpy", "numba", "librosa", "hmmlearn", "scipy")]
     return (
-        f"Measured on {processor} with {vectors()}, {len(CORES)} cores and "
+        f"{processor} with {vectors()}, {len(CORES)} cores and "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB of memory, under {platform.system()}, "
-        f"with {', '.join(compilers)}, Python {platform.python_version()}, {', '.join(packages)}."
+        f"with {output(BINARY, '--version')}, {', '.join(compilers)}, "
+        f"Python {platform.python_version()}, {', '.join(packages)}"
     )
 
 
@@ -54,6 +57,13 @@ def cores(count: int) -> Iterator[None]:
         os.sched_setaffinity(0, CORES)
 
 
+def _turns(seconds: float) -> int:
+    """How many turns a work gets, if one run takes this long."""
+    if seconds > 5:
+        return 2
+    return 3 if seconds > 1 else TURNS
+
+
 def fastest_of(*works: tuple[Callable[[], Any], int]) -> list[tuple[float, Any]]:
     """For each work and its number of cores, the least time in seconds, and the answer.
 
@@ -63,14 +73,14 @@ def fastest_of(*works: tuple[Callable[[], Any], int]) -> list[tuple[float, Any]]
     times: list[list[float]] = [[] for _ in works]
     answers: list[Any] = [None] * len(works)
     for turn in range(TURNS):
-        for index, ((work, threads), its) in enumerate(zip(works, times, strict=True)):
-            if turn >= 2 and turn >= (2 if min(its) > 5 else 3 if min(its) > 1 else TURNS):
+        for index, (work, threads) in enumerate(works):
+            if turn >= 2 and turn >= _turns(min(times[index])):
                 continue
             with cores(threads):
                 until = time.perf_counter() + TURN_SECONDS
                 while (began := time.perf_counter()) < until:
                     answers[index] = work()
-                    its.append(time.perf_counter() - began)
+                    times[index].append(time.perf_counter() - began)
     return [(min(its), answer) for its, answer in zip(times, answers, strict=True)]
 
 

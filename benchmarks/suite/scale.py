@@ -37,7 +37,8 @@ def _plan(path: Path, *options: object) -> Run:
 
 
 def _plan_grid(path: Path, *options: object) -> Run:
-    run, table = _plan(path, "--start", 1, "--format", "json", *options), np.load(path, mmap_mode="r")
+    run = _plan(path, "--start", 1, "--format", "json", *options)
+    table = np.load(path, mmap_mode="r")
     best = grid_peers.forward(np.asarray(table), len(table))[0]
     machine.require(grid.check_json(table, run.text) == best, f"the best total is {best}")
     return run
@@ -60,7 +61,8 @@ def grid_memory(results: Results) -> None:
 
 def many_cells(results: Results) -> None:
     with _briefly(16_384, 256, 256) as path:
-        free, held = _plan_grid(path), _plan_grid(path, "--memory", "256M")
+        free = _plan_grid(path)
+        held = _plan_grid(path, "--memory", "256M")
     machine.require(json.loads(free.text)["route"] == json.loads(held.text)["route"], "--memory changes the plan")
     results.scale += [
         ["10⁹ cells: that grid, 16,384 steps, 4.3 GB", *free.cells()],
@@ -70,7 +72,8 @@ def many_cells(results: Results) -> None:
 
 def many_places(results: Results) -> None:
     with _briefly(16, 2_500, 4_000) as path:
-        run, table = _plan(path, "--length", "all", "--format", "json"), np.load(path, mmap_mode="r")
+        run = _plan(path, "--length", "all", "--format", "json")
+        table = np.load(path, mmap_mode="r")
         totals = np.array(table[0])
         for rewards in table[1:]:
             near = np.pad(totals, 1, mode="edge")
@@ -86,7 +89,8 @@ def _best_of_two_places(table: arrays.Array, move_cost: int) -> int:
     best = left = right = 0
     for step in range(len(table)):
         fresh = max(left, right, move_cost) - move_cost
-        left, right = max(left, fresh) + table[step, 0], max(right, fresh) + table[step, 1]
+        left = max(left, fresh) + table[step, 0]
+        right = max(right, fresh) + table[step, 1]
         best = max(best, left, right)
     return best
 

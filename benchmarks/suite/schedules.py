@@ -14,7 +14,8 @@ from . import job, machine
 from .arrays import Array
 from .race import Peer, Race
 
-YEAR, NIGHT = 365, 13
+YEAR = 365
+NIGHT = 13
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def numpy_program(order: Callable[[Array], Array], prices: Array, load: Load) ->
 def integer_program(prices: Array, load: Load) -> tuple[float, Array]:
     """The same by HiGHS, in the tight form used for unit commitment. For each hour: it runs, and it starts."""
     hours = len(prices)
-    hour, one = np.arange(hours) % 24, sparse.eye_array(hours, format="csr")
+    hour = np.arange(hours) % 24
+    one = sparse.eye_array(hours, format="csr")
 
     def last(count: int) -> Any:
         return sum(sparse.eye_array(hours, k=-back, format="csr") for back in range(count))
@@ -112,10 +114,12 @@ def nights() -> Race:
 
 
 def rested_nights() -> Race:
-    work, load = "the same, running and resting 2 hours or more", Load(4, least_length=2, shortest_rest=2)
+    work = "the same, running and resting 2 hours or more"
+    load = Load(4, least_length=2, shortest_rest=2)
     return _race(work, _prices(YEAR, NIGHT), load, {"an integer program in HiGHS": integer_program})
 
 
 def heat_pump() -> Race:
-    work, load = "a heat pump, 12 hours a day, a year", Load(12, least_length=2, longest_rest=4, window_cost=15)
+    work = "a heat pump, 12 hours a day, a year"
+    load = Load(12, least_length=2, longest_rest=4, window_cost=15)
     return _race(work, _prices(YEAR, 24), load, {"an integer program in HiGHS": integer_program})

@@ -20,7 +20,9 @@ def loop(table: Array, first: Array, source: Array, cost: Array) -> tuple[int, A
     totals = np.empty_like(table)
     totals[0] = table[0]
     for step in range(1, steps):
-        before, now, rewards = totals[step - 1], totals[step], table[step]
+        before = totals[step - 1]
+        now = totals[step]
+        rewards = table[step]
         for place in range(places):
             top = max(before[place], np.int32(0))
             for edge in range(first[place], first[place + 1]):
@@ -28,7 +30,8 @@ def loop(table: Array, first: Array, source: Array, cost: Array) -> tuple[int, A
             now[place] = top + rewards[place]
     last = np.array([row.max() for row in totals]).argmax()
     place = totals[last].argmax()
-    route, step = np.full(steps, place), last
+    route = np.full(steps, place)
+    step = last
     while totals[step, place] > table[step, place]:
         wanted = totals[step, place] - table[step, place]
         step -= 1
@@ -42,7 +45,8 @@ def loop(table: Array, first: Array, source: Array, cost: Array) -> tuple[int, A
 
 
 def planar() -> Race:
-    steps, places = 2_000, 20_000
+    steps = 2_000
+    places = 20_000
     generator = np.random.default_rng(1)
     first, neighbours = spatial.Delaunay(generator.random((places, 2))).vertex_neighbor_vertices
     upper = sparse.triu(sparse.csr_array((generator.integers(1, 21, len(neighbours)), neighbours, first)))
