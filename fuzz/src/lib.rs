@@ -7,6 +7,7 @@ mod package;
 mod packed;
 mod planning;
 mod rules;
+mod series;
 mod values;
 
 use gamblor::{Edges, GivenPlan, Problem, Rules, read};
@@ -15,6 +16,7 @@ pub use file::table;
 pub use package::package;
 pub use packed::{parquet, xlsx, zip};
 pub use rules::rule;
+pub use series::series;
 pub use values::{number, time};
 
 /// Puzzle text that reads can be planned.
