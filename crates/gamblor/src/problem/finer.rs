@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use gamblor_table::labels::Spacing;
 use gamblor_table::labels::calendar::{MINUTE, greatest_divisor};
 
 use crate::edges::Pattern;
-use crate::{Edges, Limit, Per, Profile, Result, Rules, Span, Table};
+use crate::{Edges, Error, Limit, Per, Profile, Result, Rules, Span, Table};
 
 /// What a problem may do with its table's steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,11 @@ pub(crate) enum Stepping {
 /// that a tariff's series need.
 pub(crate) fn needed_spacing(rules: &Rules, edges: &Edges, table: &Table, series: Option<i64>) -> Result<Option<i64>> {
     let has_power = rules.power.is_some() || matches!(rules.profile, Some(Profile::Timed(_)));
-    if !has_power || rules.bare_steps().is_some() || has_bare_durations(edges) {
+    if let Some(option) = rules.bare_steps().or(has_bare_durations(edges).then_some("edges")) {
+        refuse_finer_series(option, table, series)?;
+        return Ok(series);
+    }
+    if !has_power {
         return Ok(series);
     }
     let Some(of_horizon) = table.whole_spacing() else { return Ok(series) };
@@ -35,6 +40,22 @@ pub(crate) fn needed_spacing(rules: &Rules, edges: &Edges, table: &Table, series
     let own = of_durations.chain(of_on).fold(of_horizon, greatest_divisor);
     let own = if own % MINUTE == 0 { own } else { of_horizon };
     Ok(Some(series.map_or(own, |series| greatest_divisor(series, own))))
+}
+
+/// An option that counts bare steps could mean those of the table, or those of a finer series.
+fn refuse_finer_series(option: &str, table: &Table, series: Option<i64>) -> Result<()> {
+    let Some((own, finer)) = table.spacing_at([]).zip(series).filter(|(own, series)| series < own) else {
+        return Ok(());
+    };
+    let [own, finer] = [own, finer].map(Spacing::Fixed);
+    Err(Error::worded(|shell| {
+        let option = shell.option(option);
+        let every = shell.setting("every", finer);
+        format!(
+            "{option} counts steps, but the table has steps of {own}, and a fee or the carbon needs steps of {finer}; \
+             give {every} to count those, or state times in place of steps"
+        )
+    }))
 }
 
 /// Whether an edge states its duration in steps, which would then mean another time.

@@ -1,7 +1,7 @@
 //! From a table and the rules on money to the tables that a plan is chosen by and charged by.
 
 use gamblor_table::labels::calendar::greatest_divisor;
-use gamblor_table::labels::{Coverage, Hours, Spacing};
+use gamblor_table::labels::{Coverage, Hours};
 
 use super::adjusted::adjusted;
 use super::clock::times_of;
@@ -15,8 +15,6 @@ pub(crate) struct Tariff<'a> {
     rules: &'a Rules,
     fees: Vec<LoadedFee>,
     carbon: Option<Loaded>,
-    /// That of the table as it was read.
-    spacing: Option<i64>,
 }
 
 struct LoadedFee {
@@ -47,7 +45,7 @@ impl<'a> Tariff<'a> {
             fees.push(LoadedFee { series: fee.series.load_beside("fee", table)?, hours: fee.hours });
         }
         let carbon = rules.carbon.as_ref().map(|series| series.load_beside("carbon", table)).transpose()?;
-        Ok(Self { rules, fees, carbon, spacing: table.spacing_at([]) })
+        Ok(Self { rules, fees, carbon })
     }
 
     /// The longest spacing that divides the table's steps and on which no series or fee changes within a step.
@@ -78,7 +76,7 @@ impl<'a> Tariff<'a> {
             carbon: intensities.as_ref().map(|grams| carbon_table(grams, table)).transpose()?,
             choice: None,
             choice_differs: false,
-            notes: self.notes(table),
+            notes: self.series().flat_map(|series| series.notes.iter().cloned()).collect(),
         };
         let mut fees = Vec::new();
         let mut surcharges = Vec::new();
@@ -164,18 +162,6 @@ impl<'a> Tariff<'a> {
         let Some(worth) = converted("worth", self.rules.worth.as_ref(), converter)? else { return Ok(None) };
         let useful = self.rules.efficiency.map_or(worth, |efficiency| worth.times(efficiency.share()));
         Ok(Some(Aligned::constant(Number::ZERO.minus(useful)?, &vec![true; table.steps()])))
-    }
-
-    fn notes(&self, table: &Table) -> Vec<Message> {
-        let mut notes = Vec::from_iter(self.series().flat_map(|series| series.notes.iter().cloned()));
-        let finer = table.spacing_at([]).filter(|&spacing| Some(spacing) < self.spacing);
-        if let Some((spacing, option)) = finer.zip(self.rules.bare_steps()) {
-            notes.push(Message::new(|shell| {
-                let option = shell.option(option);
-                format!("a series has steps of {}, and {option} counts those", Spacing::Fixed(spacing))
-            }));
-        }
-        notes
     }
 }
 
