@@ -16,7 +16,7 @@ from ._errors import IllegalPlan, InputError, NoLegalPlan, Note
 from ._hmmlearn import patch_hmmlearn, viterbi_log
 from ._librosa import viterbi, viterbi_binary, viterbi_discriminative
 from ._patch import patch_librosa
-from ._plan import Period, Plan
+from ._plan import Now, Period, Plan
 from ._planning import check, plan, regret
 from ._read import Table, read
 
@@ -28,6 +28,7 @@ __all__ = [
     "InputError",
     "NoLegalPlan",
     "Note",
+    "Now",
     "Period",
     "Plan",
     "Plans",
@@ -47,5 +48,5 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then name each class where it is promised to stay.
-for _class in Decoder, IllegalPlan, InputError, NoLegalPlan, Note, Period, Plan, Plans, Table:
+for _class in Decoder, IllegalPlan, InputError, NoLegalPlan, Note, Now, Period, Plan, Plans, Table:
     _class.__module__ = __name__

@@ -25,20 +25,22 @@ class Plans:
         route: problems × steps: the place, or −1 in transit and where no plan is legal.
         playing: problems × steps: whether the step is in a window.
         legal: whether each problem has a legal plan.
+        share: problems × steps: for how much of the step it plays. None without `energy=`: steps are then whole.
     """
 
     total: Any
     route: Any
     playing: Any
     legal: Any
+    share: Any = None
 
     def compute(self, **options: Any) -> "Plans":
-        """The same with NumPy arrays. The options go to `dask.compute`, which plans each chunk once for all four."""
+        """The same with NumPy arrays. The options go to `dask.compute`, which plans each chunk once for all of them."""
         if isinstance(self.total, np.ndarray):
             return self
         import dask
 
-        return Plans(*dask.compute(self.total, self.route, self.playing, self.legal, **options))
+        return Plans(*dask.compute(self.total, self.route, self.playing, self.legal, self.share, **options))
 
 
 def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
@@ -61,7 +63,8 @@ def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
     """
     stated = _options.stated(options, BatchOptions.__annotations__)
     labelled = _frames.take_apart(rewards, step_axis=1)
-    cells, shape = labelled.cells, tuple(labelled.cells.shape)
+    cells = labelled.cells
+    shape = tuple(cells.shape)
     if len(shape) not in (3, 4):
         raise InputError(f"the rewards must be problems × steps × places (or rows × columns), but have shape {shape}")
     if math.prod(shape) == 0:
@@ -75,13 +78,12 @@ def plan_many(rewards: Any, **options: Unpack[BatchOptions]) -> Plans:
     if _values.is_a(cells, "dask.array", "Array"):
         return _lazily(cells, labels, stated)
     with resources(stated) as allowed:
-        return _run(*_batch(cells, labels, stated, allowed))
+        return _run(_batch(cells, labels, stated, allowed), stated)
 
 
 def _batch(
     cells: Any, labels: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources
-) -> tuple[_native.Batch, int]:
-    """The problems, and how many steps each has once its gaps are closed."""
+) -> _native.Batch:
     # One problem's worth of zeros, which take no memory, stands for the steps and places that all have.
     one = dataclasses.replace(labels, cells=np.broadcast_to(np.int32(0), cells.shape[1:]))
     settled = _rewards.from_memory(one, options, allowed)
@@ -96,14 +98,16 @@ def _batch(
     rules = _options.rules(_series.with_tables(options, allowed), settled.find)
     batch = _native.Batch(_cells.table(cells, step_axes=2), settled.table, edges, rules, allowed)
     _errors.warn(batch.notes)
-    return batch, steps
+    return batch
 
 
 class _SpacedOut:
     """Problems whose rows are some of their steps. The other steps are closed."""
 
     def __init__(self, cells: Any, rows: Array, steps: int) -> None:
-        self.cells, self.rows, self.shape = cells, rows, (cells.shape[0], steps, *cells.shape[2:])
+        self.cells = cells
+        self.rows = rows
+        self.shape = (cells.shape[0], steps, *cells.shape[2:])
 
     def __getitem__(self, problems: slice) -> Array:
         given = np.asanyarray(self.cells[problems])
@@ -112,10 +116,17 @@ class _SpacedOut:
         return spaced
 
 
-def _run(batch: _native.Batch, steps: int) -> Plans:
-    total, route, playing = batch.plan()
-    route = route.reshape(-1, steps)
-    return Plans(total, route, playing.reshape(-1, steps), route[:, 0] >= 0)
+def _run(batch: _native.Batch, options: Mapping[str, Any]) -> Plans:
+    total, route, playing, short_steps = batch.plan()
+    route = route.reshape(-1, batch.steps)
+    playing = playing.reshape(-1, batch.steps)
+    plans = Plans(total, route, playing, route[:, 0] >= 0)
+    if "energy" not in options:
+        return plans
+    shares = playing.astype(float)
+    for problem, step, share in short_steps:
+        shares[problem, step] = share
+    return dataclasses.replace(plans, share=shares)
 
 
 def _as_it_is(value: Any) -> Any:
@@ -127,30 +138,37 @@ def _lazily(cells: Any, labels: _frames.Labelled, options: dict[str, Any]) -> Pl
     options = {option: _as_it_is(value) for option, value in options.items()}
     options = {"threads": 1, **options, "progress": False}
     # Wrong options fail here, and notes are issued here, rather than on every worker.
+    zeros = np.broadcast_to(np.zeros((), cells.dtype), (1, *cells.shape[1:]))
     with resources(options) as allowed:
-        _, steps = _batch(np.broadcast_to(np.zeros((), cells.dtype), (1, *cells.shape[1:])), labels, options, allowed)
+        steps = _batch(zeros, labels, options, allowed).steps
 
-    record = np.dtype([("total", "f8"), ("route", "i4", (steps,)), ("playing", "?", (steps,)), ("legal", "?")])
+    # A task gives one array, with a record for each problem.
+    fields: list[Any] = [("total", "f8"), ("route", "i4", (steps,)), ("playing", "?", (steps,)), ("legal", "?")]
+    if "energy" in options:
+        fields.append(("share", "f8", (steps,)))
+    record = np.dtype(fields)
     within = range(1, cells.ndim)
     whole_problems = cells.rechunk(dict.fromkeys(within, -1))
     task = _Task(labels, options, record)
     records = whole_problems.map_blocks(task, drop_axis=list(within), meta=np.empty(0, record), token="plan_many")
-    return Plans(*(records[field.name] for field in dataclasses.fields(Plans)))
+    return Plans(*(records[name] for name, *_ in fields))
 
 
 class _Task:
     """Plans one chunk. As an object, it keeps Dask from looking into the options for tasks and keys."""
 
     def __init__(self, labels: _frames.Labelled, options: Mapping[str, Any], record: np.dtype[Any]) -> None:
-        self.labels, self.options, self.record = labels, options, record
+        self.labels = labels
+        self.options = options
+        self.record = record
 
     def __call__(self, chunk: Array) -> Array:
         records = np.empty(len(chunk), self.record)
         if len(chunk):
             with _errors.no_notes(), resources(self.options) as allowed:
-                plans = _run(*_batch(chunk, self.labels, self.options, allowed))
+                plans = _run(_batch(chunk, self.labels, self.options, allowed), self.options)
             if plans.total.dtype == object:
                 raise InputError("a total is beyond 2**53, which a double would round: plan these without Dask")
-            for field in dataclasses.fields(Plans):
-                records[field.name] = getattr(plans, field.name)
+            for name in self.record.names or ():
+                records[name] = getattr(plans, name)
         return records

@@ -42,7 +42,9 @@ def no_notes() -> Iterator[None]:
 def warn(notes: Iterable[str]) -> None:
     """Issues each note from the line that called the package."""
     for note in notes if _ARE_NOTES_WANTED.get() else ():
-        frame, level = sys._getframe(), 1
+        frame = sys._getframe()
+        level = 1
         while frame.f_back and frame.f_globals.get("__name__", "").startswith(("gamblor.", "contextlib")):
-            frame, level = frame.f_back, level + 1
+            frame = frame.f_back
+            level += 1
         warnings.warn(note, Note, stacklevel=level)

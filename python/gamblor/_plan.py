@@ -1,10 +1,11 @@
 """A route and its windows."""
 
 import copy
+import datetime
 import json
 import zlib
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,42 +15,85 @@ from ._errors import InputError
 from ._rewards import Rewards
 from ._values import Array, Path
 
+#: A time with its offset from UTC, if the table's times have one. It is a time of day if they have no dates.
+Moment: TypeAlias = datetime.datetime | datetime.time
+
+#: The columns of `to_frame` that the library works out. The last two are there only with a power.
+_AMOUNT_COLUMNS = ("reward", "cost", "running", "share", "kw", "kwh")
+
+#: What is worked out from the rewards when it is first needed. A pickle holds all of it.
+_PICKLED = (
+    *("windows", "times", "share", "now", "periods", "energy", "emissions", "short"),
+    *("_names", "_places", "_labels", "_amounts", "_packed_json"),
+)
+
 
 class Period(NamedTuple):
-    """One period of `per=`: its first and last step, whether it was planned or passed over, and its total."""
+    """One period of `per=`.
+
+    Attributes:
+        first, last: its steps, both included.
+        planned: whether the rules hold in it. If not, it was passed over.
+        total: what it adds to the plan's total.
+        short: as `Plan.short`, for this period alone.
+    """
 
     first: int
     last: int
     planned: bool
     total: int | float
+    short: int | float | None = None
+
+
+class Now(NamedTuple):
+    """What a plan does at the time of `at=`, or else at the start of step 0.
+
+    Attributes:
+        playing: whether the load is on. It is not if that time lies before the table.
+        place: the position of the place on step 0.
+        until: when either next changes: a time, or a step if the steps are not times. None if neither does.
+    """
+
+    playing: bool
+    place: int
+    until: Moment | int | None
 
 
 class Plan:
     """A legal route, its windows and its total, as `plan` and `check` give it. `print` shows it as the command does.
 
-    It does not copy a large array of rewards, and reads it again for `print`, `periods`, `summary`, `shortfall`,
-    `to_frame`, `to_json`, `plot` and `report`. These raise `InputError` if the array has changed since. It pickles
-    without its rewards, so an unpickled plan has no `plot`, `report`, `summary` or `shortfall`.
+    It does not copy a large array of rewards. Whatever needs their numbers, as `periods`, `to_frame` and `plot` do,
+    reads the array again, and raises `InputError` if it has changed since. It pickles without its rewards, so an
+    unpickled plan has no `plot`, `report`, `summary` or `shortfall`.
 
     Attributes:
         total: an int if it was summed from integers, and else the nearest float.
         route: the place on each step, by its position from 0, or −1 in transit.
         playing: whether each step is in a window.
         alternatives: the further plans that `alternatives=` asked for, best first.
+        incomplete: whether the table ends before the deadline or a planned period does. If so, plan again when it has
+            more steps.
     """
 
     total: int | float
     route: NDArray[np.int32]
     playing: NDArray[np.bool_]
     alternatives: list["Plan"]
+    incomplete: bool
 
-    def __init__(self, plan: _native.Plan, table: _native.Table, rewards: Rewards) -> None:
+    def __init__(self, plan: _native.Plan, rewards: Rewards) -> None:
         """Use `plan` or `check`."""
-        self.total, self.route, self.playing = plan.total, plan.route(), plan.playing()
-        self.route.flags.writeable = self.playing.flags.writeable = False
-        self.alternatives = [Plan(other, table, rewards) for other in plan.alternatives]
+        table = plan.table
+        rewards = rewards.in_steps_of(table)
+        self.total = plan.total
+        self.route = _read_only(plan.route())
+        self.playing = _read_only(plan.playing())
+        self.alternatives = [Plan(other, rewards) for other in plan.alternatives]
+        self.incomplete = plan.is_incomplete
         self._live: tuple[_native.Plan, _native.Table, Rewards] | None = (plan, table, rewards)
-        self._steps, self._zone, self._is_polars = rewards.steps, rewards.zone, rewards.is_polars
+        self._steps = rewards.steps
+        self._zone = rewards.zone
+        self._is_polars = rewards.is_polars
         self._are_times = table.until is not None
 
     def _parts(self, call: str) -> tuple[_native.Plan, _native.Table, Rewards]:
@@ -66,12 +110,43 @@ class Plan:
         rewards.require_unchanged()
         return plan, table, rewards
 
-    # What follows is made when first needed, and before pickling.
-
     @cached_property
     def windows(self) -> list[tuple[int, int]]:
         """Each window's first and last step, both included."""
         return self._parts("windows")[0].windows()
+
+    @cached_property
+    def times(self) -> list[tuple[Moment, Moment]] | None:
+        """When to switch on and off for each window, to the second. None if the steps are not times."""
+        if not self._are_times:
+            return None
+        return [(_moment(on), _moment(off)) for on, off in self._parts("times")[0].switching_times()]
+
+    @cached_property
+    def share(self) -> NDArray[np.float64]:
+        """For how much of each step it plays: 0, 1, or between them on a short step."""
+        return _read_only(self._parts("share")[0].shares())
+
+    @cached_property
+    def now(self) -> Now:
+        """What it does at present, and until when."""
+        playing, next_step, until = self._parts("now")[0].now()
+        return Now(playing, int(self.route[0]), next_step if until is None else _moment(until))
+
+    @cached_property
+    def energy(self) -> int | float | None:
+        """The kWh that it draws. None without a power."""
+        return self._unchanged_parts("energy")[0].energy()
+
+    @cached_property
+    def emissions(self) -> int | float | None:
+        """The grams that its energy emits. None without `carbon=`."""
+        return self._unchanged_parts("emissions")[0].emissions()
+
+    @cached_property
+    def short(self) -> int | float | None:
+        """What it lacks of its least amount: kWh of `energy=`, or steps of `quota=`. None without `short="fill"`."""
+        return self._unchanged_parts("short")[0].short()
 
     @cached_property
     def periods(self) -> list[Period]:
@@ -104,8 +179,7 @@ class Plan:
         return zlib.compress(self.to_json().encode(), 1)
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = ("windows", "periods", "_names", "_places", "_labels", "_amounts", "_packed_json")
-        return self.__dict__ | {name: getattr(self, name) for name in kept} | {"_live": None}
+        return self.__dict__ | {name: getattr(self, name) for name in _PICKLED} | {"_live": None}
 
     def __copy__(self) -> Self:
         """Unlike a pickle, a copy shares the rewards."""
@@ -115,11 +189,13 @@ class Plan:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = copy.copy(self)
-        twin.windows, twin.alternatives = list(self.windows), copy.deepcopy(self.alternatives, memo)
+        twin.windows = list(self.windows)
+        twin.alternatives = copy.deepcopy(self.alternatives, memo)
         return twin
 
     def to_frame(self) -> Any:
-        """One row a step, with `step`, `place`, `playing`, `window`, `reward`, `cost` and the `running` total.
+        """One row a step, with `step`, `place`, `playing`, `window`, `reward`, `cost`, the `running` total and `share`.
+        With a power, `kw` is what the load draws while it is on, and `kwh` what it draws in that step.
 
         It is a pandas frame whose index is the steps' labels; for polars rewards, a polars frame that has them as
         `time`. `place` is missing in transit, and `window`, a position in `windows`, when not playing.
@@ -129,7 +205,7 @@ class Plan:
             window[first : last + 1] = [number] * (last + 1 - first)
         place = [None if at < 0 else self._places.get(at, at) for at in self.route.tolist()]
         columns = {"step": np.arange(len(place)), "place": place, "playing": self.playing, "window": window}
-        columns |= dict(zip(("reward", "cost", "running"), self._amounts, strict=True))
+        columns |= dict(zip(_AMOUNT_COLUMNS, self._amounts, strict=False))
         if self._is_polars:
             return _display.polars_frame(columns, self._steps, self._labels, self._zone)
         index = _times.pandas_index(self._labels, self._are_times, self._zone) if self._steps is None else self._steps
@@ -146,8 +222,10 @@ class Plan:
         return (plan if rewards.is_named else plan.counting_from_one()).json()
 
     def summary(self) -> dict[str, Any]:
-        """What `--format summary` prints, as a dictionary: `total`, `unit`, `energy`, `average`, `windows`, `periods`,
-        `at_once` and `now`. As in `to_json`, steps count from 1. Finding `at_once` may take as long as `plan`.
+        """What `--format summary` prints, as a dictionary. As in `to_json`, steps count from 1.
+
+        It also has the `unit`, the `average` price, and the total of playing `at_once`. Finding that may take as long
+        as `plan`.
         """
         plan, _, rewards = self._unchanged_parts("summary")
         summary: dict[str, Any] = json.loads((plan if rewards.is_named else plan.counting_from_one()).summary())
@@ -200,3 +278,14 @@ class Plan:
             return str(step if labels is None else labels[step])
 
         return _display.html(self.total, self.route, self.windows, label, lambda at: self._places.get(at, at))
+
+
+def _read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def _moment(label: str) -> Moment:
+    """The offset stays a fixed one. Within a named zone, Python would subtract two times by the clock on the wall."""
+    is_time_of_day = label[2] == ":"
+    return datetime.time.fromisoformat(label) if is_time_of_day else datetime.datetime.fromisoformat(label)

@@ -64,7 +64,7 @@ def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
         settled.require_unchanged()  # The first call takes the fingerprint that the plan's later calls compare with.
         best = problem.plan()
     _errors.warn(best.notes)
-    return Plan(best, problem.table, settled)
+    return Plan(best, settled)
 
 
 _options.describe_rules(plan)
@@ -79,8 +79,9 @@ def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:
 
     Args:
         rewards: as for `plan`, and so are the options.
-        plan: a `Plan`; a pair `(route, windows)`, where the windows are pairs or a flag for each step; a frame as
-            `to_frame` gives; or a saved plan, as a path, JSON text or its dictionary.
+        plan: a `Plan`; a pair `(route, windows)`, where the windows are pairs or a flag for each step;
+            `(route, windows, share)`; a frame as `to_frame` gives; or a saved plan, as a path, JSON text or its
+            dictionary. Without shares, a period that would draw too much energy has its last played step cut short.
 
     Raises:
         IllegalPlan: with the first rule that it breaks.
@@ -90,8 +91,10 @@ def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:
     """
     with _problem(rewards, options) as (problem, settled):
         settled.require_unchanged()
-        scored = _given.score(problem, plan, settled)
-    return Plan(scored, problem.table, settled)
+        scored = _given.score(problem, plan, settled.in_steps_of(problem.table))
+    if _given.is_file(plan):
+        settled.files = [*settled.files, os.path.abspath(plan)]
+    return Plan(scored, settled)
 
 
 def regret(rewards: Any, **options: Unpack[PlanOptions]) -> Any:
@@ -101,9 +104,11 @@ def regret(rewards: Any, **options: Unpack[PlanOptions]) -> Any:
     [[0.0, nan], [1.0, 0.0], [6.0, 0.0]]
 
     The result holds doubles, and is shaped and labelled like `rewards`; for a file it is a pandas frame, if pandas is
-    installed. The arguments and errors are those of `plan`, and it takes about four times as long.
+    installed. So it is if the rules need finer steps, and it then has a row for each of those, as `Plan.to_frame` does.
+    The arguments and errors are those of `plan`, and it takes about four times as long.
     """
     with _problem(rewards, options) as (problem, settled):
-        cells = np.empty(settled.table.shape)
+        # The edges may have added places, which the rewards lack.
+        cells = np.empty((problem.table.shape[0], settled.table.shape[1]))
         problem.regret(cells.reshape(-1), cells.shape[1])
-    return settled.like(cells)
+    return settled.in_steps_of(problem.table).like(cells)

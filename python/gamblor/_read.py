@@ -91,7 +91,7 @@ def _as_frame(table: _native.Table, cells: Array, zone: str | None) -> Any:
     import pandas as pd
 
     index = _times.pandas_index(table.labels(), bool(table.until), zone)
-    return pd.DataFrame(cells, index, table.names(range(table.shape[1])))
+    return pd.DataFrame(cells, index, table.names(range(cells.shape[1])))
 
 
 def in_kind(table: _native.Table, cells: Array, zone: str | None) -> Any:

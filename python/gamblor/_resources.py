@@ -19,11 +19,14 @@ class _Bar:
     WIDTH = 30
 
     def __init__(self) -> None:
-        self.task, self.began, self.is_open = "planning", time.monotonic(), True
+        self.task = "planning"
+        self.began = time.monotonic()
+        self.is_open = True
 
     def __call__(self, task: str, done: int, total: int) -> None:
         if task != self.task:
-            self.task, self.began = task, time.monotonic()
+            self.task = task
+            self.began = time.monotonic()
         if self.is_open and 0 < done <= total:
             left = f"{(time.monotonic() - self.began) * (total - done) / done:.0f} s left" if done < total else ""
             bar = "#" * (self.WIDTH * done // total)
@@ -40,7 +43,8 @@ class _Bar:
 @contextmanager
 def resources(options: Mapping[str, Any]) -> Iterator[_native.Resources]:
     """What the work within the block may use."""
-    threads, memory = _values.count("threads", options.get("threads", 0)), options.get("memory")
+    threads = _values.count("threads", options.get("threads", 0))
+    memory = options.get("memory")
     if memory is not None and not isinstance(memory, str):
         memory = str(_values.count("memory", memory))
     if not _values.flag("progress", options.get("progress")):

@@ -1,7 +1,7 @@
 """Whatever serves as rewards, settled into a table, and what is needed to answer in the caller's own labels."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,14 @@ class Rewards:
         """Raises if a lent array differs from what it was at the first call."""
         if self.lent is not None:
             self._fingerprints.require_unchanged(self.lent)
+
+    def in_steps_of(self, planned: _native.Table) -> "Rewards":
+        """These rewards, or their like in the finer steps that the rules needed. Those are labelled as a file's are."""
+        if planned.spacing == self.table.spacing:
+            return self
+        return replace(
+            self, table=planned, like=lambda cells: _read.in_kind(planned, cells, self.zone), steps=None, rows=None
+        )
 
     @cached_property
     def has_whole_labels(self) -> bool:

@@ -69,7 +69,8 @@ def test_a_series_or_a_flat_array_is_one_place():
         assert (plan.total, plan.windows) == (3, [(1, 2)])
         assert (type(regret), regret.shape) == (type(rewards), (6,))
     assert gamblor.plan(series.tolist(), **job).total == 3
-    assert gamblor.plan(series, **job, at=HOURS[2] + pd.Timedelta("59min")).total == 11
+    assert gamblor.plan(series, **job, at=HOURS[2]).total == 11
+    assert gamblor.plan(series, **job, at=HOURS[2] + pd.Timedelta("59min")).total == 18
 
 
 def test_missing_integers_are_closed_and_the_rest_stay_exact():

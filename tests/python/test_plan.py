@@ -2,6 +2,7 @@
 
 import copy
 import json
+import operator
 import pickle
 from decimal import Decimal
 
@@ -199,17 +200,18 @@ def test_after_the_rewards_change_a_plan_answers_the_same_or_raises(tmp_path, ch
         return plan.plot(matplotlib.figure.Figure().add_subplot(), kind="map").images[0].get_array().tolist()
 
     cells = np.array([[5, 1], [7, 1], [3, 1], [4, 1]], dtype)
-    kept = gamblor.plan(cells.copy(), line=True, per=2, quota=2, alternatives=1)
-    plan = gamblor.plan(cells, line=True, per=2, quota=2, alternatives=1)
+    kept = gamblor.plan(cells.copy(), line=True, per=2, quota=1, alternatives=1)
+    plan = gamblor.plan(cells, line=True, per=2, quota=1, alternatives=1)
     change(cells)
     methods = [gamblor.Plan.summary, gamblor.Plan.to_json, gamblor.Plan.shortfall]
-    for answer in str, page, drawn, *methods, lambda plan: plan.periods, lambda plan: plan.to_frame().to_csv():
+    attributes = map(operator.attrgetter, ["periods", "energy", "emissions", "short"])
+    for answer in str, page, drawn, *methods, *attributes, lambda plan: plan.to_frame().to_csv():
         if dtype is np.float32:  # It was converted, and so copied.
             assert answer(plan) == answer(kept)
         else:
             with pytest.raises(gamblor.InputError, match="changed"):
                 answer(plan)
-    assert (plan.total, plan.windows) == (kept.total, kept.windows)
+    assert (plan.total, plan.windows, plan.share.tolist()) == (kept.total, kept.windows, kept.share.tolist())
 
 
 def test_a_change_to_rewards_that_are_read_in_blocks_is_noticed():

@@ -20,7 +20,7 @@ PRICES = pd.Series(np.random.default_rng(1).integers(-20, 200, len(HOURS)), HOUR
         ({"per": "day", "energy": "30kWh", "power": "7kW"}, "--per day --energy 30kWh --power 7kW"),
         ({"per": timedelta(days=1), "quota": 3, "prefer": "late"}, "--per day --quota 3 --prefer late"),
         ({"per": 10, "length": 2, "short": "skip"}, "--per 10 --length 2 --short skip"),
-        ({"profile": ["2kW", "500W"], "unit": "kWh"}, "--profile 2kW,500W --unit kWh"),
+        ({"profile": ["2kW", "500W"], "unit": "MWh"}, "--profile 2kW,500W --unit MWh"),
         ({"profile": np.array([3, 0.5, 1]), "running": "90m"}, "--profile 3,0.5,1 --running 1"),
         ({"rest": (None, "4h"), "windows": "any", "rested": 3}, "--rest ..4 --windows any --rested 3"),
         (
@@ -65,7 +65,7 @@ def test_plan_many_passes_over_each_problems_own_periods_and_check_takes_its_fla
 def test_periods_that_are_passed_over_or_cut_short_are_noted():
     with pytest.warns(gamblor.Note, match="the period from step 2 has no open step"):
         gamblor.plan([1, 2, None, None], per=2, quota=1)
-    with pytest.warns(gamblor.Note, match="ends within its last period"):
+    with pytest.warns(gamblor.Note, match="ends within the period from step 2"):
         gamblor.plan([1, 2, 3], per=2, quota=1)
 
 
@@ -78,7 +78,7 @@ def test_periods_that_are_passed_over_or_cut_short_are_noted():
         ({"profile": [1, -1]}, "`profile`: -1 is negative"),
         ({"profile": {1, 2}}, "`profile` takes weights or powers in their order"),
         ({"profile": [1, None]}, "`profile` takes a number"),
-        ({"prefer": "soon"}, '`prefer` takes "early" or "late"'),
+        ({"prefer": "soon"}, '`prefer`: "soon" is not "early" or "late"'),
         ({"per": "fortnight"}, "`per`: .* is no period"),
         ({"rest": "all"}, "is no rest"),
     ],

@@ -12,8 +12,8 @@ use crate::rules::Rules;
 use crate::table::Table;
 use crate::values::{double, scalar};
 
-/// The totals, and the routes and played steps end to end.
-type Arrays<'py> = (Py<PyAny>, Bound<'py, PyArray1<i32>>, Bound<'py, PyArray1<bool>>);
+/// The totals, the routes and played steps end to end, and the problem, step and share of each short step.
+type Arrays<'py> = (Py<PyAny>, Bound<'py, PyArray1<i32>>, Bound<'py, PyArray1<bool>>, Vec<(usize, usize, f64)>);
 
 #[pyclass(frozen, module = "gamblor._native")]
 pub(crate) struct Batch(gamblor::Batch);
@@ -42,6 +42,11 @@ impl Batch {
         notes(self.0.notes())
     }
 
+    #[getter]
+    fn steps(&self) -> usize {
+        self.0.steps()
+    }
+
     /// The totals are doubles, NaN where no plan is legal; or objects, if a double would round an integer.
     fn plan<'py>(&self, py: Python<'py>) -> PyResult<Arrays<'py>> {
         let plans = released(py, || self.0.plan())?;
@@ -52,6 +57,7 @@ impl Batch {
         } else {
             PyArray1::from_iter(py, plans.totals.into_iter().map(double)).into_py_any(py)?
         };
-        Ok((totals, PyArray1::from_vec(py, plans.route), PyArray1::from_vec(py, plans.playing)))
+        let short_steps = plans.short_steps.iter().map(|&(problem, step, share)| (problem, step.0, share.to_f64()));
+        Ok((totals, PyArray1::from_vec(py, plans.route), PyArray1::from_vec(py, plans.playing), short_steps.collect()))
     }
 }

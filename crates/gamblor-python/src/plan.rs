@@ -4,15 +4,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gamblor::write::{self, Origin, Replace, Style};
-use gamblor::{Places, Shell, Subtotal};
+use gamblor::{Number, Places, Shell, Step, Subtotal};
 use numpy::PyArray1;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::errors::{notes, released};
+use crate::table::Table;
 use crate::values::{column, scalar};
 
-/// The first step and the last, whether it is planned, and its total.
-type PeriodTuple = (usize, usize, bool, Py<PyAny>);
+/// The first step and the last, whether it is planned, its total, and what it lacks.
+type PeriodTuple = (usize, usize, bool, Py<PyAny>, Option<Py<PyAny>>);
 
 #[pyclass(frozen, module = "gamblor._native")]
 pub(crate) struct Plan(pub(crate) gamblor::Plan);
@@ -28,9 +30,46 @@ impl Plan {
         self.0.windows().iter().map(|window| (window.first.0, window.last.0)).collect()
     }
 
+    /// The table that it was planned or checked on.
+    #[getter]
+    fn table(&self) -> Table {
+        Table(self.0.problem().table().clone())
+    }
+
+    #[getter]
+    fn is_incomplete(&self) -> bool {
+        self.0.problem().is_incomplete()
+    }
+
+    /// When each window begins and ends. It is empty if the steps are not times.
+    fn switching_times(&self) -> Vec<(String, String)> {
+        (0..self.0.windows().len()).filter_map(|window| self.0.switching_times(window)).collect()
+    }
+
+    /// Whether it plays at present, and the step and the time of the next change.
+    fn now(&self) -> (bool, Option<usize>, Option<String>) {
+        let now = self.0.now();
+        (now.is_playing, now.next_step.map(|step| step.0), now.until)
+    }
+
     fn periods(&self, py: Python<'_>) -> PyResult<Vec<PeriodTuple>> {
-        let period = |it: &Subtotal| Ok((it.first.0, it.last.0, it.is_planned, scalar(py, it.total)?));
-        released(py, || self.0.periods())?.iter().map(period).collect()
+        let as_tuple = |period: &Subtotal| {
+            let total = scalar(py, period.total)?;
+            Ok((period.first.0, period.last.0, period.is_planned, total, optional(py, period.short)?))
+        };
+        released(py, || self.0.periods())?.iter().map(as_tuple).collect()
+    }
+
+    fn energy(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        optional(py, released(py, || self.0.energy())?)
+    }
+
+    fn emissions(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        optional(py, released(py, || self.0.emissions())?)
+    }
+
+    fn short(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        optional(py, released(py, || self.0.short())?)
     }
 
     #[getter]
@@ -64,11 +103,35 @@ impl Plan {
         PyArray1::from_vec(py, playing)
     }
 
-    /// Each step's reward, its cost, and the running total.
+    /// For how much of each step it plays. Unlike `amounts`, this does not read the table.
+    fn shares<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f64>> {
+        let mut shares = vec![0.0; self.0.problem().table().steps()];
+        for step in self.0.windows().iter().flat_map(|window| window.first.0..=window.last.0) {
+            shares[step] = self.0.share_of(Step(step)).to_f64();
+        }
+        PyArray1::from_vec(py, shares)
+    }
+
+    /// The columns of rewards, costs, running totals and shares; and with a power, those of kW and kWh.
     fn amounts(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
-        let amounts = || self.0.entries().map(|entry| entry.map(|entry| (entry.reward, entry.cost, entry.running)));
-        let (reward, cost, running): (Vec<_>, Vec<_>, Vec<_>) = released(py, || amounts().collect())?;
-        [reward, cost, running].iter().map(|numbers| column(py, numbers)).collect()
+        let mut sums: [Vec<Number>; 3] = Default::default();
+        let mut measures: [Vec<f64>; 3] = Default::default();
+        released(py, || {
+            for entry in self.0.entries() {
+                let entry = entry?;
+                for (column, number) in sums.iter_mut().zip([entry.reward, entry.cost, entry.running]) {
+                    column.push(number);
+                }
+                let of_entry = [Some(entry.share), entry.kilowatts, entry.kilowatt_hours];
+                for (column, number) in measures.iter_mut().zip(of_entry) {
+                    column.extend(number.map(Number::to_f64));
+                }
+            }
+            Ok(())
+        })?;
+        let sums = sums.iter().map(|numbers| column(py, numbers));
+        let measures = measures.into_iter().filter(|doubles| !doubles.is_empty());
+        sums.chain(measures.map(|doubles| PyArray1::from_vec(py, doubles).into_py_any(py))).collect()
     }
 
     fn shortfall(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
@@ -121,6 +184,10 @@ pub(crate) fn save_report(
     let origin = settings.iter().fold(origin, Origin::setting);
     let replace = if force { Replace::Anything } else { Replace::OwnOutput };
     released(py, || write::File::replacing(path, inputs, replace)?.write(|out| report(&origin, out)))
+}
+
+fn optional(py: Python<'_>, number: Option<Number>) -> PyResult<Option<Py<PyAny>>> {
+    number.map(|number| scalar(py, number)).transpose()
 }
 
 fn written(py: Python<'_>, write: impl FnOnce(&mut Vec<u8>) -> gamblor::Result<()> + Send) -> PyResult<String> {

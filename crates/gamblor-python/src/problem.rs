@@ -17,6 +17,9 @@ use crate::values::{double, place};
 /// The place on each step, or `None` in transit.
 type Route<'py> = Vec<Option<Bound<'py, PyAny>>>;
 
+/// For how much of each step a plan plays, if it says.
+type Shares = Option<Vec<f64>>;
+
 #[pyclass(frozen, module = "gamblor._native")]
 pub(crate) struct Problem(gamblor::Problem);
 
@@ -28,7 +31,7 @@ impl Problem {
         Ok(Self(problem.with_resources(resources.0.clone())))
     }
 
-    /// The table, with any places that the edges added.
+    /// The table as it is planned: in finer steps if the rules need them, and with any places that the edges added.
     #[getter]
     fn table(&self) -> Table {
         Table(self.0.table().clone())
@@ -55,15 +58,13 @@ impl Problem {
         })
     }
 
-    fn check(&self, py: Python<'_>, route: Route<'_>, windows: Vec<(usize, usize)>) -> PyResult<Plan> {
+    fn check(&self, py: Python<'_>, route: Route<'_>, windows: Vec<(usize, usize)>, shares: Shares) -> PyResult<Plan> {
         let windows = windows.into_iter().map(|(first, last)| Window { first: Step(first), last: Step(last) });
-        let given = GivenPlan::new(places(&route)?, windows);
-        released(py, || self.0.check(&given)).map(Plan)
+        self.score(py, GivenPlan::new(places(&route)?, windows), shares)
     }
 
-    fn check_playing(&self, py: Python<'_>, route: Route<'_>, playing: Vec<bool>) -> PyResult<Plan> {
-        let given = GivenPlan::from_playing(places(&route)?, playing);
-        released(py, || self.0.check(&given)).map(Plan)
+    fn check_playing(&self, py: Python<'_>, route: Route<'_>, playing: Vec<bool>, shares: Shares) -> PyResult<Plan> {
+        self.score(py, GivenPlan::from_playing(places(&route)?, playing), shares)
     }
 
     /// Scores a saved plan, from its text or else its file, and gives the notes on how it was understood.
@@ -80,6 +81,16 @@ impl Problem {
         })?;
         let said = notes(plan.notes());
         Ok((Plan(plan), said))
+    }
+}
+
+impl Problem {
+    fn score(&self, py: Python<'_>, given: GivenPlan, shares: Shares) -> PyResult<Plan> {
+        let scored = released(py, || match shares {
+            Some(shares) => self.0.check(&given.with_shares(shares)?),
+            None => self.0.check(&given),
+        });
+        scored.map(Plan)
     }
 }
 

@@ -26,7 +26,8 @@ impl Resources {
             let wrong = |_| InputError::new_err(format!("`memory`: {memory:?} is not a size such as \"256M\""));
             resources = resources.memory(memory.parse::<ByteSize>().map_err(wrong)?.as_u64());
         }
-        let (began, visited) = (Instant::now(), AtomicU64::new(0));
+        let began = Instant::now();
+        let visited = AtomicU64::new(0);
         Ok(Self(resources.watch(move |Progress { task, done, total, .. }| {
             let interval = began.elapsed().as_millis() as u64 / INTERVAL;
             if visited.swap(interval, Ordering::Relaxed) == interval {

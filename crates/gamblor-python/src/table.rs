@@ -90,6 +90,12 @@ impl Table {
         self.0.labels().until(Step(self.0.steps().checked_sub(1)?))
     }
 
+    /// The microseconds that a step lasts, if the steps are evenly spaced times.
+    #[getter]
+    fn spacing(&self) -> Option<i64> {
+        self.0.spacing_at([])
+    }
+
     /// The label of every step, if steps have labels.
     fn labels(&self) -> Option<Vec<String>> {
         (0..self.0.steps()).map(|step| self.label(step)).collect()
@@ -109,7 +115,8 @@ fn lend<T: Storable>(
     fetch: Option<Py<PyAny>>,
 ) -> gamblor::Result<gamblor::Table> {
     let format = if least_is_closed { Format::new(T::TYPE).least_is_closed() } else { Format::new(T::TYPE) };
-    let (block_steps, places) = (first.shape()[0], first.shape()[1]);
+    let block_steps = first.shape()[0];
+    let places = first.shape()[1];
     match fetch {
         Some(fetch) => gamblor::Table::from_source(Blocks::<T>::new(fetch, block_steps, format), steps, places),
         None => gamblor::Table::from_source(Lent::new(first, format)?, steps, places),

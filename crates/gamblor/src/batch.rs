@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use gamblor_kernel::{Leg, Stop};
 
-use crate::planner::{Compiled, Query, Sum, Task, best_path, best_plan_of, is_relaxed, may_stop_late, run};
-use crate::problem::{ResolvedRules, Stepping};
+use crate::planner::{
+    Compiled, Query, Sum, Task, best_path, best_plan_of, is_relaxed, may_cut_a_step, may_stop_late, run,
+};
+use crate::problem::ResolvedRules;
 use crate::table::{Cells, Format, Source};
-use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Table};
+use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Step, Table};
 
 /// Many problems of one size, with the same edges and rules. Small ones are planned side by side in vector lanes.
 ///
@@ -39,10 +41,12 @@ pub struct Plans {
     pub route: Vec<i32>,
     /// For each problem and step, whether it is played.
     pub playing: Vec<bool>,
+    /// Each step that is cut short to make up an energy: the problem's index, the step, and the share that is played.
+    pub short_steps: Vec<(usize, Step, Number)>,
 }
 
 impl Batch {
-    /// `stacked` holds the problems one after another, each with the steps of `labels`. Those steps are never made finer.
+    /// `stacked` holds the problems one after another, each with the steps of `labels`.
     ///
     /// # Errors
     /// Those of [`Problem::new`]; or if the table's steps do not make whole problems, or the rules ask for alternatives.
@@ -57,7 +61,7 @@ impl Batch {
                 format!("{} is for one problem at a time", shell.option("alternatives"))
             }));
         }
-        let first = Problem::with_stepping(&Table { labels, ..stacked.clone() }, edges, rules, Stepping::Fixed)?;
+        let first = Problem::new(&Table { labels, ..stacked.clone() }, edges, rules)?;
         Ok(Self { first, count: all / each })
     }
 
@@ -67,7 +71,12 @@ impl Batch {
         Self { first: self.first.with_resources(resources), ..self }
     }
 
-    /// What was assumed about the edges.
+    /// The steps of each plan. They are finer than those of the labels, if the rules need that.
+    pub fn steps(&self) -> usize {
+        self.first.table.steps()
+    }
+
+    /// What was assumed about the edges and the steps.
     pub fn notes(&self) -> &[Message] {
         &self.first.notes()[..self.first.stated.general_notes]
     }
@@ -78,7 +87,7 @@ impl Batch {
     /// Those of [`Problem::plan`], except that a problem with no legal plan does not stop the rest.
     pub fn plan(&self) -> Result<Plans> {
         let mut plans = Plans::illegal(0, 0);
-        if self.differ_in_more_than_periods() {
+        if self.must_be_planned_apart() {
             for index in 0..self.count {
                 plans.append(self.plan_apart(index)?);
             }
@@ -100,25 +109,23 @@ impl Batch {
         Ok(plans)
     }
 
-    /// Whether each problem needs a table or demands of its own.
-    fn differ_in_more_than_periods(&self) -> bool {
-        let rules = &self.first.rules;
-        let changes_prices = !rules.fees.is_empty() || rules.tax.is_some();
-        let changes_choice = rules.worth.is_some() || rules.max_price.is_some() || rules.carbon_price.is_some();
-        changes_prices || changes_choice || self.first.resolved.fills
+    /// Whether a plan takes more than the best path through the stacked table, which is all that a shared model gives.
+    fn must_be_planned_apart(&self) -> bool {
+        let Problem { table, stated, resolved, weighs_more_than_money, .. } = &self.first;
+        let has_finer_steps = table.spacing_at([]) != stated.table.spacing_at([]);
+        has_finer_steps || *weighs_more_than_money || resolved.fills || may_cut_a_step(&resolved.amount)
     }
 
     /// Plans one problem as if there were no others.
     fn plan_apart(&self, index: usize) -> Result<Plans> {
         let Problem { stated, rules, resources, .. } = &self.first;
-        let steps = stated.table.steps();
-        let source = Arc::new(LaterRows { source: stated.table.source.clone(), skipped: index * steps });
-        let problem =
-            Problem::with_stepping(&Table { source, ..stated.table.clone() }, &stated.edges, rules, Stepping::Fixed)?;
-        let mut plans = Plans::illegal(1, steps);
+        let source = Arc::new(LaterRows { source: stated.table.source.clone(), skipped: index * stated.table.steps() });
+        let problem = Problem::new(&Table { source, ..stated.table.clone() }, &stated.edges, rules)?;
+        let mut plans = Plans::illegal(1, self.steps());
         if let Some(plan) = best_plan_of(&problem.with_resources(resources.clone()))? {
             let windows = plan.windows().iter().map(|window| window.first.0..=window.last.0);
             plans.set(0, plan.total(), plan.stays().map(|stay| stay.leg()), windows);
+            plans.short_steps.extend(plan.cuts.iter().map(|cut| (index, cut.step, plan.share_of(cut.step))));
         }
         Ok(plans)
     }
@@ -145,7 +152,12 @@ impl Batch {
 
 impl Plans {
     fn illegal(count: usize, steps: usize) -> Self {
-        Self { totals: vec![None; count], route: vec![-1; count * steps], playing: vec![false; count * steps] }
+        Self {
+            totals: vec![None; count],
+            route: vec![-1; count * steps],
+            playing: vec![false; count * steps],
+            short_steps: Vec::new(),
+        }
     }
 
     /// Where one problem's steps are.
@@ -190,6 +202,7 @@ impl Plans {
         self.totals.append(&mut more.totals);
         self.route.append(&mut more.route);
         self.playing.append(&mut more.playing);
+        self.short_steps.append(&mut more.short_steps);
     }
 }
 
@@ -217,6 +230,6 @@ impl Task for PlanEach {
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Plans>, Stop> {
         let Some(paths) = compiled.search(|search| T::best_paths(search, self.0))? else { return Ok(None) };
         let totals = paths.totals.into_iter().map(|total| compiled.total(total)).collect();
-        Ok(Some(Plans { totals, route: paths.places, playing: paths.in_window }))
+        Ok(Some(Plans { totals, route: paths.places, playing: paths.in_window, short_steps: Vec::new() }))
     }
 }

@@ -69,11 +69,15 @@ impl GivenPlan {
 
     /// Says for how much of each step it plays. Shares of steps outside its windows mean nothing.
     ///
-    /// Without shares, each period's last played step is cut short if the period would otherwise play too much.
+    /// Without shares, each period's last played step is cut short if the period would otherwise play too much. Someone
+    /// who makes a step played by hand leaves its share at 0, so that counts as no share.
     ///
     /// # Errors
     /// If a share is not from 0 to 1.
     pub fn with_shares(mut self, shares: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let shares = Vec::from_iter(shares);
+        let mut played = self.windows.iter().flat_map(|window| window.first.0..=window.last.0);
+        let has_every_share = played.all(|step| shares.get(step).is_some_and(|&share| share != 0.0));
         let shares = (0..).map(Step).zip(shares);
         self.shares = shares.filter(|&(_, share)| share != 1.0 && share != 0.0).collect();
         if let Some((step, share)) = self.shares.iter().find(|(_, share)| !(0.0..1.0).contains(share)) {
@@ -81,7 +85,7 @@ impl GivenPlan {
                 format!("step {} has the share {share}, which is not from 0 to 1", shell.step(*step))
             }));
         }
-        Ok(Self { has_every_share: true, ..self })
+        Ok(Self { has_every_share, ..self })
     }
 
     /// Takes the numbers that name a saved plan's places for their positions among this many, counted as its steps are.

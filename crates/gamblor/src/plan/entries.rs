@@ -83,8 +83,8 @@ impl Plan {
         })
     }
 
-    /// For how much of a played step the load is on.
-    pub(crate) fn share_of(&self, step: Step) -> Number {
+    /// For how much of a played step the load is on: 1, or less on a short step.
+    pub fn share_of(&self, step: Step) -> Number {
         let rules = &self.problem.resolved;
         let cut = CutStep::find(&self.cuts, step).map(|cut| cut.weight.over(rules.weights.whole));
         let short_start = rules.short_start.filter(|_| step == Step(0)).map(|start| start.share);

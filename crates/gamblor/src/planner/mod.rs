@@ -24,5 +24,6 @@ pub(crate) use answers::{best_objective, best_plan_of, plan, regret, totals, wit
 pub(crate) use baselines::{total_beginning_at_once, total_without_moving};
 pub(crate) use compile::{Compiled, Sum, Task, run};
 pub(crate) use query::Query;
+pub(crate) use rules::may_cut_a_step;
 pub(crate) use solve::{best_path, is_relaxed, may_stop_late};
 pub(crate) use unroll::{Filling, LoadArc, LoadGraph};

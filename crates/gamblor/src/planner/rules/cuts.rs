@@ -32,6 +32,10 @@ pub(in crate::planner) fn cuts(amount: &Amount) -> Vec<Cut> {
     cuts
 }
 
+pub(crate) fn may_cut_a_step(amount: &Amount) -> bool {
+    !cuts(amount).is_empty()
+}
+
 /// `None` if whole steps make up the target.
 fn cut_to(amount: &Amount, target: Number, has_short_start: bool, progress: Progress) -> Option<Cut> {
     let steps = amount.steps_to_reach(target, has_short_start);

@@ -19,6 +19,7 @@ mod set;
 mod state;
 mod windows;
 
+pub(crate) use cuts::may_cut_a_step;
 pub(super) use cuts::{Cut, cuts};
 pub(super) use event::{Action, Advance, Ending, Event};
 pub(super) use room::Room;
