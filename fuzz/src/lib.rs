@@ -8,6 +8,7 @@ mod packed;
 mod planning;
 mod rules;
 mod series;
+mod site;
 mod values;
 
 use gamblor::{Edges, GivenPlan, Problem, Rules, read};
@@ -17,6 +18,7 @@ pub use package::package;
 pub use packed::{parquet, xlsx, zip};
 pub use rules::rule;
 pub use series::series;
+pub use site::site;
 pub use values::{number, time};
 
 /// Puzzle text that reads can be planned.

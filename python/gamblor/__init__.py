@@ -12,6 +12,7 @@ from . import _native
 from ._batch import Plans, plan_many
 from ._ctc import forced_align
 from ._decoding import Decoder
+from ._dispatch import Dispatch, dispatch
 from ._errors import IllegalPlan, InputError, NoLegalPlan, Note
 from ._hmmlearn import patch_hmmlearn, viterbi_log
 from ._librosa import viterbi, viterbi_binary, viterbi_discriminative
@@ -24,6 +25,7 @@ __version__ = _native.VERSION
 
 __all__ = [
     "Decoder",
+    "Dispatch",
     "IllegalPlan",
     "InputError",
     "NoLegalPlan",
@@ -34,6 +36,7 @@ __all__ = [
     "Plans",
     "Table",
     "check",
+    "dispatch",
     "forced_align",
     "patch_hmmlearn",
     "patch_librosa",
@@ -48,5 +51,5 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then name each class where it is promised to stay.
-for _class in Decoder, IllegalPlan, InputError, NoLegalPlan, Note, Now, Period, Plan, Plans, Table:
+for _class in Decoder, Dispatch, IllegalPlan, InputError, NoLegalPlan, Note, Now, Period, Plan, Plans, Table:
     _class.__module__ = __name__

@@ -137,8 +137,13 @@ def rules(options: Mapping[str, Any], find: FindPlace) -> _native.Rules:
                 raise InputError(f"`{keyword}` names no place")
             settings += [(keyword, find(keyword, place)) for place in places]
         else:
-            settings += [(keyword, _spelt(option, each)) for each in _values_of(option, value)]
+            settings += [(keyword, spelling) for spelling in spellings(option, value)]
     return _native.Rules(settings)
+
+
+def spellings(option: RuleOption, value: Any) -> list[str | _native.Table]:
+    """Each value of an option that names no place, as the command line spells it."""
+    return [_spelt(option, each) for each in _values_of(option, value)]
 
 
 def _values_of(option: RuleOption, value: Any) -> list[Any]:

@@ -4,6 +4,7 @@
 
 mod catalogue;
 mod commands;
+mod dispatch_output;
 mod failure;
 mod input;
 mod interrupt;
@@ -12,6 +13,7 @@ mod output;
 mod question;
 mod rules;
 mod settings;
+mod site_flags;
 mod terminal;
 
 use std::ffi::OsString;

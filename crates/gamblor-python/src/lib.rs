@@ -6,6 +6,7 @@
 mod batch;
 mod cells;
 mod decoder;
+mod dispatch;
 mod edges;
 mod errors;
 mod fingerprint;
@@ -28,9 +29,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch, decoder::Decoder, decoder::forced_align, edges::Edges, fingerprint::fingerprint,
-        logarithms::has_quick_logarithms, logarithms::log_by_step, plan::Plan, problem::Problem, read::Reader,
-        resources::Resources, rules::Rules, table::Table,
+        batch::Batch, decoder::Decoder, decoder::forced_align, dispatch::Dispatch, edges::Edges,
+        fingerprint::fingerprint, logarithms::has_quick_logarithms, logarithms::log_by_step, plan::Plan,
+        problem::Problem, read::Reader, resources::Resources, rules::Rules, table::Table,
     };
 
     #[pymodule_export]

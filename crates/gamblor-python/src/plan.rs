@@ -190,7 +190,10 @@ fn optional(py: Python<'_>, number: Option<Number>) -> PyResult<Option<Py<PyAny>
     number.map(|number| scalar(py, number)).transpose()
 }
 
-fn written(py: Python<'_>, write: impl FnOnce(&mut Vec<u8>) -> gamblor::Result<()> + Send) -> PyResult<String> {
+pub(crate) fn written(
+    py: Python<'_>,
+    write: impl FnOnce(&mut Vec<u8>) -> gamblor::Result<()> + Send,
+) -> PyResult<String> {
     let mut bytes = Vec::new();
     released(py, || write(&mut bytes))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

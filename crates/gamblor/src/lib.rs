@@ -21,12 +21,13 @@
 mod answers;
 mod batch;
 mod check;
-pub mod dispatch;
+mod dispatch;
 mod plan;
 mod planner;
 mod problem;
 pub mod read;
 mod rules;
+pub mod site;
 mod stop;
 pub mod table;
 mod tariff;

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use gamblor::{GivenPlan, Message, Number};
 
+use crate::dispatch_output::{self, DispatchFormat};
 use crate::output::{OutputFlags, PlanFormat};
 use crate::question::ProblemFlags;
+use crate::site_flags::{SiteFlags, is_site_file};
 use crate::{CommandFailure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
@@ -13,6 +15,9 @@ Examples:
   Save the best plan, edit it, and see what the edit costs. Give the same files and rules both times:
     gamblor plan riders.csv --edges tracks.csv --length ..8 --format csv > mine.csv
     gamblor check riders.csv --edges tracks.csv --length ..8 --plan mine.csv
+  The same for a dispatch, with the site file and any flags of `gamblor dispatch`:
+    gamblor dispatch home.toml --format json > saved.json
+    gamblor check home.toml --plan saved.json
 
 Exit status: 0 if the plan is legal, 1 if it is not, 2 for bad usage or input.";
 
@@ -25,6 +30,9 @@ pub(crate) struct CheckCommand {
     plan: PathBuf,
 
     #[command(flatten)]
+    site: SiteFlags<true>,
+
+    #[command(flatten)]
     output: OutputFlags,
 
     #[command(flatten)]
@@ -35,6 +43,9 @@ impl CheckCommand {
     pub(crate) fn run(self) -> Outcome {
         if self.plan == *"-" && self.question.paths().any(|path| path == "-") {
             return Err(CommandFailure::bad_input("standard input can hold the plan or another file, but not both"));
+        }
+        if self.site.states_a_site() || self.question.paths().next().is_some_and(is_site_file) {
+            return self.check_dispatch();
         }
         let output = self.output.prepare(self.question.paths().chain([self.plan.as_path()]))?;
         let given = GivenPlan::read(&self.plan)?;
@@ -52,5 +63,17 @@ impl CheckCommand {
             terminal::notes([&Message::from(format!("the plan is legal, and {distance}"))]);
         }
         output.write(&plan, &self.question.origin().file(self.plan.display().to_string()))
+    }
+
+    fn check_dispatch(&self) -> Outcome {
+        let format = match self.output.format {
+            PlanFormat::Text => DispatchFormat::Text,
+            PlanFormat::Summary => DispatchFormat::Summary,
+            PlanFormat::Json => DispatchFormat::Json,
+            PlanFormat::Csv => DispatchFormat::Csv,
+            PlanFormat::Synopsis => return Err(CommandFailure::bad_input("a dispatch has no synopsis")),
+        };
+        let site = self.site.site(self.question.paths().next())?;
+        dispatch_output::print(&site.check(&gamblor::read::text(&self.plan)?)?, format)
     }
 }

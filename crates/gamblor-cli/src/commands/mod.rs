@@ -3,6 +3,7 @@
 
 mod check;
 mod completions;
+mod dispatch;
 mod explain;
 mod generate;
 mod inspect;
@@ -37,6 +38,7 @@ macro_rules! commands {
 // In the order that `--help` shows them.
 commands! {
     Plan(plan::PlanCommand),
+    Dispatch(dispatch::DispatchCommand),
     Check(check::CheckCommand),
     Inspect(inspect::InspectCommand),
     Quiz(quiz::QuizCommand),

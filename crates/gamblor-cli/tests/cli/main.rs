@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod check;
+mod dispatch;
 mod files;
 #[cfg(unix)]
 mod judge;

@@ -20,5 +20,6 @@ mod tests;
 mod unit;
 
 pub(crate) use loaded::Loaded;
+pub(crate) use power::Flow;
 pub(crate) use prices::{Prices, Tariff};
-pub(crate) use unit::table_unit;
+pub(crate) use unit::{Converter, table_unit};

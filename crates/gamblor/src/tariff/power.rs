@@ -11,7 +11,7 @@ use crate::{Number, Result, Table};
 
 /// What a series of demand or of generation holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Flow {
+pub(crate) enum Flow {
     /// Mean powers, in the unit that draws this energy in an hour.
     Power(Unit),
     /// The energy of each interval, or else a meter's readings.
@@ -20,7 +20,7 @@ pub(super) enum Flow {
 
 impl Flow {
     /// The unit in a heading such as `demand [kW]` or `solar_wh`.
-    pub(super) fn of_heading(heading: &str) -> Option<Self> {
+    pub(crate) fn of_heading(heading: &str) -> Option<Self> {
         if Rate::of_heading(heading).is_some() {
             return None;
         }

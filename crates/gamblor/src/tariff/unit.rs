@@ -57,14 +57,14 @@ fn bare_currency(heading: &str) -> Option<Quantity> {
 }
 
 /// Converts amounts to the unit of a table.
-pub(super) struct Converter {
+pub(crate) struct Converter {
     table: Rate,
     /// Where the table shows no currency, the first that an amount has named. All others must be the same.
     named: Option<Quantity>,
 }
 
 impl Converter {
-    pub(super) fn new(table: Rate) -> Self {
+    pub(crate) fn new(table: Rate) -> Self {
         Self { table, named: None }
     }
 
@@ -75,7 +75,7 @@ impl Converter {
     }
 
     /// A price, in the table's unit.
-    pub(super) fn price(&mut self, price: &Price) -> Result<Number> {
+    pub(crate) fn price(&mut self, price: &Price) -> Result<Number> {
         Ok(finite(price.amount)?.times(self.factor(&price.rate)?))
     }
 

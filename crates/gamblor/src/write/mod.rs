@@ -18,6 +18,7 @@
 mod clock;
 mod columns;
 pub(crate) mod csv;
+mod dispatch;
 mod entries;
 mod excerpt;
 mod file;
@@ -35,6 +36,7 @@ mod text;
 mod wording;
 
 pub use csv::csv;
+pub use dispatch::{dispatch_csv, dispatch_json, dispatch_summary, dispatch_text};
 pub use file::{File, Replace};
 pub use html::{Origin, report, sketch};
 pub use inspection::inspection;

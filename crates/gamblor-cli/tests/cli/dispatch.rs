@@ -1,0 +1,160 @@
+//! `gamblor dispatch`, and `gamblor check` of what it saves.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, stderr, stdout};
+
+/// An hour for each value, from midnight on 1 May 2024, in UTC.
+fn series(heading: &str, values: &[f64]) -> String {
+    let rows = values.iter().enumerate().map(|(hour, value)| format!("2024-05-01T{hour:02}:00Z,{value}\n"));
+    format!("time,{heading}\n{}", rows.collect::<String>())
+}
+
+fn folder(site: &str) -> Folder {
+    Folder::with(&[
+        ("prices.csv", &series("price [€/kWh]", &[10.0, 50.0, 20.0, 21.0, 100.0])),
+        ("solar.csv", &series("sun [kW]", &[1.0, 1.0, 0.0, 0.0, 0.0])),
+        ("demand.csv", &series("use", &[0.0, 0.0, 1000.0, 1000.0, 1000.0])),
+        ("site.toml", site),
+    ])
+}
+
+const SITE: &str = r#"tz = "UTC"
+prices = "prices.csv"
+
+[battery]
+capacity = "1kWh"
+power = "1kW"
+charge-efficiency = "100%"
+discharge-efficiency = "90%"
+"#;
+
+const CAR: &str = "\n[[load]]\nname = \"car\"\npower = \"7kW\"\nenergy = \"10kWh\"\n";
+
+#[track_caller]
+fn dispatch(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_str(&stdout(&folder.run(&format!("dispatch {arguments} --format json")).success())).unwrap()
+}
+
+fn column(dispatch: &Value, name: &str) -> Value {
+    dispatch["steps"].as_array().unwrap().iter().map(|step| step[name].clone()).collect()
+}
+
+#[test]
+fn a_file_and_flags_state_the_same_site_and_a_flag_overrules_the_file() {
+    let folder = folder(SITE);
+    let from_file = dispatch(&folder, "site.toml");
+    assert_eq!(from_file["total"], -105);
+    assert_eq!(column(&from_file, "battery"), json!([1, -0.9, 1, 0, -0.9]));
+    let flags = "prices.csv --capacity 1kWh --power 1kW --charge-efficiency 100% --discharge-efficiency 90%";
+    assert_eq!(dispatch(&folder, flags), from_file);
+    assert_eq!(dispatch(&folder, "site.toml --efficiency 100%")["total"], -120);
+    assert_eq!(dispatch(&folder, "site.toml --no-grid-charging")["total"], 0);
+    folder.write("site.toml", format!("{SITE}no-grid-charging = true"));
+    assert_eq!(dispatch(&folder, "site.toml --no-grid-charging=false")["total"], -105);
+}
+
+#[test]
+fn a_constant_price_takes_the_steps_of_the_house_and_paths_are_relative_to_the_file() {
+    let house = "prices = \"3/kWh\"\nsell = \"1/kWh\"\nsolar = \"solar.csv\"\ndemand = { file = \"demand.csv\", unit = \"W\" }\n";
+    let folder = folder(&format!("{house}[battery]\ncapacity = \"1kWh\"\npower = \"1kW\"\nefficiency = \"100%\""));
+    let done = crate::gamblor(["dispatch", "--format", "csv"]).arg(folder.path("site.toml")).assert().success();
+    let csv = stdout(&done);
+    let mut lines = csv.lines();
+    assert_eq!(lines.next(), Some("step,time,buy,sell,demand,solar,curtailed,battery,grid,level,mode,cost"));
+    assert_eq!(lines.next(), Some("1,2024-05-01T00:00Z,3,1,0,1,0,1,0,1,follow,0"));
+    assert_eq!(dispatch(&folder, "site.toml")["total"], 5);
+}
+
+#[test]
+fn the_step_in_progress_lasts_what_is_left_and_now_says_what_to_do() {
+    let folder = folder(&format!("{SITE}{CAR}"));
+    let best = dispatch(&folder, "site.toml --at 00:30 --initial 0%");
+    assert_eq!(best["steps"][0]["level"], 0.5);
+    assert_eq!(best["now"]["loads"], json!({"car": 7}));
+    assert_eq!(best["now"]["until"], "2024-05-01T01:00Z");
+    assert_eq!(best["loads"][0]["windows"][1]["until"], "2024-05-01T02:55:43Z");
+    assert!(stderr(&folder.run("dispatch site.toml --at 00:30").code(2)).contains("initial"));
+}
+
+#[test]
+fn the_loads_share_steps_as_fine_as_any_of_them_needs() {
+    let washer =
+        "[[load]]\nname = \"washer\"\nprofile = [\"2kW:30m\", \"1kW:1h\"]\nfrom = \"01:00\"\nuntil = \"04:00\"\n";
+    let best = dispatch(&folder(&format!("{SITE}{CAR}{washer}")), "site.toml");
+    assert_eq!(best["steps"].as_array().unwrap().len(), 10);
+    assert_eq!(
+        best["loads"][1]["windows"],
+        json!([{"first": 5, "last": 7, "from": "2024-05-01T02:00Z", "until": "2024-05-01T03:30Z"}])
+    );
+}
+
+#[test]
+fn every_mistake_names_its_line() {
+    let site = format!("{SITE}{CAR}");
+    for (right, wrong, words) in [
+        ("capacity =", "capasity =", "line 5: unknown key \"capasity\"; did you mean \"capacity\"?"),
+        ("capacity =", "tax = \"19%\"\ncapacity =", "line 5: unknown key \"tax\"; it belongs at the top"),
+        ("energy =", "enrgy =", "line 13: unknown key \"enrgy\"; did you mean \"energy\"?"),
+        ("[battery]", "[batery]", "line 4: unknown key \"batery\"; did you mean \"battery\"?"),
+        ("[battery]", "[[battery]]", "line 4: `battery`: a site has one at most"),
+        ("\"1kWh\"", "1kWh", "line 5: this is not TOML"),
+        ("\"1kWh\"", "1", "line 5: `capacity`: \"1\" is not an energy"),
+        ("\"1kWh\"", "\"-1kWh\"", "line 5: `capacity`: -1kWh is negative"),
+        ("capacity = \"1kWh\"", "", "line 4: a battery needs a capacity"),
+        ("\"90%\"", "\"190%\"", "line 8: `discharge-efficiency`: 190% is not between 1% and 100%"),
+        ("\"90%\"", "\"90%\"\ninitial = \"2kWh\"", "line 9: `initial`: 2kWh is not between empty and the capacity"),
+        ("\"90%\"", "\"90%\"\nwear = \"1$/kWh\"", "line 9: `wear`: it is in $"),
+        ("\"UTC\"", "\"Mars\"", "line 1: "),
+        ("\"UTC\"", "\"UTC\"\nfrom = \"soon\"", "line 2: "),
+        ("prices.csv", "absent.csv", "line 2: `prices`: "),
+        ("prices.csv", "demand.csv", "line 2: `prices`: nothing shows the unit"),
+        ("\"UTC\"", "\"UTC\"\nsolar = \"solar.csv\"", "line 2: with `solar`, say what a kWh sold earns"),
+        ("\"UTC\"", "\"UTC\"\nsell = \"prices\"\ndemand = \"demand.csv\"", "line 3: "),
+        ("\"UTC\"", "\"UTC\"\nfee = [\"0.1\"]", "line 2: "),
+        ("\"10kWh\"", "\"10kW\"", "line 13: `energy`: \"10kW\" is not an energy"),
+        ("power = \"7kW\"", "", "line 10: load \"car\": it needs a power"),
+        ("\"car\"", "\"grid\"", "line 11: `name`: \"grid\" is a column of the output"),
+    ] {
+        let said = stderr(&folder(&site.replacen(right, wrong, 1)).run("dispatch site.toml").code(2));
+        assert!(said.contains(&format!("site.toml, {words}")) && !said.contains("--"), "{wrong}: {said}");
+    }
+}
+
+#[test]
+fn a_step_with_no_price_is_an_error_and_an_impossible_site_has_status_1() {
+    let folder = folder(&format!("{SITE}{CAR}"));
+    assert!(stderr(&folder.run("dispatch site.toml --import-limit 2kW").code(1)).contains("car"));
+    folder.write("prices.csv", folder.read("prices.csv").replace(",20\n", ",\n"));
+    assert!(stderr(&folder.run("dispatch site.toml").code(2)).contains("step 3 (2024-05-01T02:00Z) has no price"));
+}
+
+#[test]
+fn check_scores_a_saved_dispatch_again_and_names_what_is_broken() {
+    let folder = folder(&format!("{SITE}{CAR}window-cost = 2\n"));
+    for flags in ["", "--at 00:20 --initial 10% --fee 1/kWh --tax 10% --power 2kW"] {
+        let saved = dispatch(&folder, &format!("site.toml {flags}"));
+        folder.write("saved.json", saved.to_string());
+        let line = format!("check site.toml {flags} --plan saved.json");
+        assert!(stdout(&folder.run(&line).success()).contains("legal, and none is cheaper"));
+        let scored: Value =
+            serde_json::from_str(&stdout(&folder.run(&format!("{line} --format json")).success())).unwrap();
+        assert!((scored["total"].as_f64().unwrap() - saved["total"].as_f64().unwrap()).abs() < 1e-6);
+        assert_eq!(scored["loads"], saved["loads"]);
+    }
+    let saved = dispatch(&folder, "site.toml");
+    for (pointer, value, words) in [
+        ("/steps/0/battery", json!(0.5), "step 1"),
+        ("/loads/0/windows/0/until", json!("2024-05-01T00:30Z"), "load \"car\""),
+        ("/loads/0/name", json!("bus"), "no load \"bus\""),
+        ("/steps/0/time", json!("2024-05-02T00:00Z"), "begins at"),
+    ] {
+        let mut edited = saved.clone();
+        *edited.pointer_mut(pointer).unwrap() = value;
+        folder.write("saved.json", edited.to_string());
+        let said = stderr(&folder.run("check site.toml --plan saved.json").code(1));
+        assert!(said.contains(words), "{said}");
+    }
+    folder.write("saved.json", dispatch(&folder, "site.toml --no-grid-charging").to_string());
+    assert!(stdout(&folder.run("check site.toml --plan saved.json").success()).contains("cheaper by at most 105.00 €"));
+}

@@ -1,0 +1,51 @@
+//! From a site to its dispatch.
+
+use std::path::PathBuf;
+
+use super::dispatch::Dispatch;
+use super::keys::{Key, KeyKind};
+use super::load_rules::LoadRules;
+use super::planned_load::PlannedLoad;
+use super::source::Source;
+use super::stated::Site;
+use super::{resolve, saved};
+use crate::Result;
+
+impl Site {
+    /// Reads the series, and finds the cheapest way to run the site.
+    ///
+    /// The total is the least possible, unless the loads together have too many states to search. The dispatch's
+    /// [`bound`](Dispatch::bound) then says how much lower it could be, and [`exact`](Self::exact) searches on.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) if a key or a series is wrong, with its line if it is in a file;
+    /// [`NoLegalPlan`](crate::ErrorKind::NoLegalPlan), with the step and the limit or load that blocks; and those of
+    /// reading.
+    pub fn dispatch(&self) -> Result<Dispatch> {
+        let question = resolve::question(self)?;
+        let outcome = question.ask(|request| request.optimize())?;
+        let loads = PlannedLoad::all(&question, &outcome.plans, &outcome.solution.loads)?;
+        Ok(Dispatch { question, solution: outcome.solution, loads, is_checked: false })
+    }
+
+    /// Scores a dispatch that [`write::dispatch_json`](crate::write::dispatch_json) saved, with code that shares
+    /// nothing with the solver. Its [`bound`](Dispatch::bound) is that of the best dispatch.
+    ///
+    /// # Errors
+    /// [`IllegalPlan`](crate::ErrorKind::IllegalPlan), with the first rule that it breaks; and those of
+    /// [`dispatch`](Self::dispatch).
+    pub fn check(&self, saved: &str) -> Result<Dispatch> {
+        saved::check(resolve::question(self)?, saved)
+    }
+
+    /// The site file and the files of its series, so that no output replaces one.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(self.file.clone());
+        let is_series = |key: &Key| matches!(key.kind, KeyKind::Prices | KeyKind::Fees | KeyKind::Powers);
+        for setting in self.top.settings.iter().filter(|setting| Key::of_site(&setting.key).is_some_and(is_series)) {
+            paths.extend(setting.value.items().iter().filter_map(|item| Source::new(setting, item).ok()?.path()));
+        }
+        paths.extend(LoadRules::all(&self.loads).iter().flatten().flat_map(|load| load.rules.paths()));
+        paths
+    }
+}
