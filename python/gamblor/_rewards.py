@@ -1,4 +1,4 @@
-"""Whatever serves as rewards, settled into a table, and what is needed to answer in the caller's own labels."""
+"""From any form of rewards to a table, with what is needed to answer in the caller's own labels."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -101,11 +101,17 @@ def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources)
 
 def refuse_unusable(reading: set[str], labelled: _frames.Labelled) -> None:
     """Refuses the reading options that mean nothing for these rewards in memory."""
-    usable = reading - _FOR_FILES if labelled.columns is not None else _FOR_INDEX if _has_index(labelled) else set()
-    if unusable := reading - usable:
-        option = min(unusable)
-        others = "" if option in _FOR_FILES else ", and to frames" + " and labelled arrays" * (option in _FOR_INDEX)
-        raise InputError(f"`{option}` applies only to files{others}")
+    if labelled.columns is not None:
+        unusable = reading & _FOR_FILES
+    else:
+        unusable = reading - _FOR_INDEX if _has_index(labelled) else reading
+    if not unusable:
+        return
+    option = min(unusable)
+    if option in _FOR_FILES:
+        raise InputError(f"`{option}` applies only to files")
+    others = "frames and labelled arrays" if option in _FOR_INDEX else "frames"
+    raise InputError(f"`{option}` applies only to files, and to {others}")
 
 
 def _has_index(labelled: _frames.Labelled) -> bool:
@@ -121,9 +127,10 @@ def _from_files(read: _read.Table) -> Rewards:
 
 
 def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
-    asks_more = (options.keys() & ReadOptions.__annotations__.keys()) - {"encoding", "decimal"}
-    asks_more -= _FOR_INDEX if _has_index(labelled) else set()
-    if labelled.columns is not None and (labelled.places is None or asks_more):
+    # A frame's cells are used as they stand, unless its layout or an option needs the reader of columns.
+    column_options = (options.keys() & ReadOptions.__annotations__.keys()) - {"encoding", "decimal"}
+    column_options -= _FOR_INDEX if _has_index(labelled) else set()
+    if labelled.columns is not None and (labelled.places is None or column_options):
         return _from_columns(labelled.columns, options, allowed)
     shape = tuple(labelled.cells.shape)
     if len(shape) not in (1, 2, 3):
@@ -139,20 +146,32 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
     settled.lent = _cells.in_place(labelled.cells)
     if not _has_index(labelled):
         return _numbered(settled)
-    steps = labelled.steps
-    name = _labels.spelt(labelled.steps.name)
-    if not _frames.has_calendar(steps):
-        settled.table, *_, rows = _read.reader(options, allowed).indexed(table, name, _labels.column(steps))
-        _errors.warn(settled.table.notes)
-        return _arranged(settled, rows, options)
-    calendar = _labels.Calendar(steps)
+    read_index = _read_other_calendar if _frames.has_calendar(labelled.steps) else _read_index
+    settled.table, rows = read_index(table, labelled.steps, options, allowed)
+    return _arranged(settled, rows, options)
+
+
+def _read_index(
+    table: _native.Table, index: Any, options: Mapping[str, Any], allowed: _native.Resources
+) -> tuple[_native.Table, Array | None]:
+    """The table with its rows sorted, cut and spaced by their labels, and the step that each row went to."""
+    table, *_, rows = _read.reader(options, allowed).indexed(table, _labels.spelt(index.name), _labels.column(index))
+    _errors.warn(table.notes)
+    return table, rows
+
+
+def _read_other_calendar(
+    table: _native.Table, index: Any, options: Mapping[str, Any], allowed: _native.Resources
+) -> tuple[_native.Table, Array | None]:
+    """The same for times of another calendar, such as one with 360 days a year. They are read as times of ours."""
+    calendar = _labels.Calendar(index)
     bounds = {option: calendar.to_ours(_values.label(options[option])) for option in options.keys() & _BOUNDS}
     reader = _read.reader({**options, **bounds}, allowed)
-    table, *_, rows = reader.indexed(table, name, (calendar.times.view(np.int64), None, None))
-    if (absent := table.shape[0] - len(np.unique(rows[rows >= 0]))) and not options.keys() & {"gaps", "every"}:
+    table, *_, rows = reader.indexed(table, _labels.spelt(index.name), (calendar.times.view(np.int64), None, None))
+    absent = table.shape[0] - len(np.unique(rows[rows >= 0]))
+    if absent and not options.keys() & {"gaps", "every"}:
         _errors.warn([f'{absent} of the times are absent, and are closed steps; `gaps="join"` skips them'])
-    settled.table = calendar.relabelled(table)
-    return _arranged(settled, rows, options)
+    return calendar.relabelled(table), rows
 
 
 def _from_columns(columns: _tabular.Columns, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:

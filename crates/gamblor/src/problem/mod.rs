@@ -25,7 +25,7 @@ pub(crate) use bounds::Bounds;
 pub use definition::Problem;
 pub(crate) use finer::{Stepping, needed_spacing};
 pub(crate) use move_costs::MoveCosts;
-pub(crate) use network::{Links, Network};
+pub(crate) use network::{Links, Network, NetworkLink};
 pub(crate) use notes::beginning;
 pub(crate) use open_steps::OpenSteps;
 pub(crate) use period::{Demand, Period};

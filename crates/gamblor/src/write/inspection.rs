@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::message::{counted, printable};
 use crate::names::{listing, quoted};
-use crate::problem::{Links, Network};
+use crate::problem::{Links, Network, NetworkLink};
 use crate::table::{CellType, Cursor};
 use crate::{Number, Place, Problem, Result, Shell, Step, Table};
 
@@ -19,49 +19,33 @@ use crate::{Number, Place, Problem, Result, Shell, Step, Table};
 pub fn inspection(problem: &Problem, shell: Shell, mut out: impl Write) -> Result<()> {
     let table = &problem.table;
     let survey = Survey::of(problem)?;
-    let names =
-        |places: &mut dyn Iterator<Item = usize>| listing(places.map(|place| table.places.name(Place(place))), "and");
-    let mut line = |heading: &str, text: String| writeln!(out, "{heading:8} {}", printable(&text));
-    for (at, part) in table.form.iter().enumerate() {
-        line(if at == 0 { "form" } else { "" }, part.to_owned())?;
-    }
-    let count = table.places.count();
-    line("places", count.to_string())?;
-    for names in wrapped(table) {
-        line("", names)?;
-    }
-    if let Some(left_out) = table.places.left_out().filter(|places| places.count() > 0) {
-        line("left out", format!("{}: {}", left_out.count(), listing(left_out.names(), "and")))?;
-    }
-    line("steps", steps(table))?;
-    line("rewards", survey.rewards(table, shell))?;
-    let closed: u64 = survey.closed.iter().map(|&closed| closed as u64).sum();
-    let mut shut = (0..count).filter(|&place| survey.closed[place] == table.steps()).peekable();
-    let shut = if shut.peek().is_some() { format!(", and every step of {}", names(&mut shut)) } else { String::new() };
-    let cells = table.steps() as u64 * count as u64;
-    line("closed", if closed == 0 { "none".to_owned() } else { format!("{closed} of {cells} cells{shut}") })?;
-    line("edges", edges(&problem.network))?;
-    if let Links::Listed(_) = problem.network.links {
-        let pieces = pieces(&problem.network);
-        let (alone, joined): (Vec<_>, Vec<_>) = pieces.iter().partition(|&&(_, size)| size == 1);
-        let piece = |&&(first, size): &&(usize, usize)| format!("{size} places with {}", names(&mut (first..=first)));
-        let largest = joined.iter().take(5).map(piece).collect::<Vec<_>>().join("; ");
-        line(
-            "pieces",
-            if pieces.len() == 1 || joined.is_empty() {
-                pieces.len().to_string()
-            } else {
-                format!("{}: {largest}", pieces.len())
-            },
-        )?;
-        if !alone.is_empty() {
-            line("no edge", format!("{}: {}", alone.len(), names(&mut alone.iter().map(|&&(place, _)| place))))?;
+    let left_out = table.places.left_out().filter(|places| places.count() > 0);
+    let left_out = left_out.map(|places| format!("{}: {}", places.count(), listing(places.names(), "and")));
+    let is_listed = matches!(problem.network.links, Links::Listed(_));
+    let pieces = if is_listed { pieces(&problem.network) } else { Vec::new() };
+    let notes = table.notes().iter().chain(problem.notes()).map(|note| note.text(shell).to_owned());
+    let sections: [(&str, Vec<String>); 10] = [
+        ("form", table.form.to_vec()),
+        ("places", [vec![table.places.count().to_string()], wrapped(table)].concat()),
+        ("left out", Vec::from_iter(left_out)),
+        ("steps", vec![steps(table)]),
+        ("rewards", vec![survey.rewards(table, shell)]),
+        ("closed", vec![survey.closed_cells(table)]),
+        ("edges", vec![edges(&problem.network)]),
+        ("pieces", Vec::from_iter(is_listed.then(|| largest_pieces(table, &pieces)))),
+        ("no edge", Vec::from_iter(lone_places(table, &pieces))),
+        ("notes", notes.collect()),
+    ];
+    for (heading, lines) in sections {
+        for (index, line) in lines.iter().enumerate() {
+            writeln!(out, "{:8} {}", if index == 0 { heading } else { "" }, printable(line))?;
         }
     }
-    for (at, note) in table.notes().iter().chain(problem.notes()).enumerate() {
-        line(if at == 0 { "notes" } else { "" }, note.text(shell).to_owned())?;
-    }
     Ok(())
+}
+
+fn names(table: &Table, places: &[usize]) -> String {
+    listing(places.iter().map(|&place| table.places.name(Place(place))), "and")
 }
 
 /// The names of the places, in as many lines as fill half a screen.
@@ -127,6 +111,19 @@ impl Survey {
         Ok(survey)
     }
 
+    fn closed_cells(&self, table: &Table) -> String {
+        let closed: u64 = self.closed.iter().map(|&closed| closed as u64).sum();
+        if closed == 0 {
+            return "none".to_owned();
+        }
+        let cells = table.steps() as u64 * table.places.count() as u64;
+        let never_open = Vec::from_iter((0..self.closed.len()).filter(|&place| self.closed[place] == table.steps()));
+        if never_open.is_empty() {
+            return format!("{closed} of {cells} cells");
+        }
+        format!("{closed} of {cells} cells, and every step of {}", names(table, &never_open))
+    }
+
     fn rewards(&self, table: &Table, shell: Shell) -> String {
         let Some(ends) = self.ends else { return "none".to_owned() };
         let [least, most] = ends.map(|(reward, step, place)| {
@@ -151,25 +148,46 @@ fn edges(network: &Network) -> String {
         Links::Grid { rows, columns, diagonals } => {
             format!("a grid of {rows} × {columns}{}", if diagonals { ", with diagonals" } else { "" })
         }
-        Links::Listed(ref links) => {
-            let mut pairs: Vec<_> = links.iter().map(|link| (link.source, link.target)).collect();
-            pairs.sort_unstable();
-            pairs.dedup();
-            let one_way =
-                pairs.iter().filter(|&&(source, target)| pairs.binary_search(&(target, source)).is_err()).count();
-            let mut parts = vec![format!("{} joined both ways", counted((pairs.len() - one_way) / 2, "pair"))];
-            parts.extend((one_way > 0).then(|| format!("{one_way} one way")));
-            let dearest = links.iter().filter_map(|link| link.cost).reduce(|a, b| if b > a { b } else { a });
-            parts.extend(dearest.map(|cost| format!("costing up to {cost}")));
-            let longest = network.longest_duration();
-            parts.extend((longest > 1).then(|| format!("taking up to {longest} steps")));
-            parts.join(", ")
-        }
+        Links::Listed(ref links) => listed_edges(links, network.longest_duration()),
     }
 }
 
-/// The first place and the size of each piece of the graph, largest first, whichever way its edges run.
-fn pieces(network: &Network) -> Vec<(usize, usize)> {
+fn listed_edges(links: &[NetworkLink], longest: usize) -> String {
+    let mut pairs: Vec<_> = links.iter().map(|link| (link.source, link.target)).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    let one_way = pairs.iter().filter(|&&(source, target)| pairs.binary_search(&(target, source)).is_err()).count();
+    let dearest = links.iter().filter_map(|link| link.cost).reduce(|a, b| if b > a { b } else { a });
+
+    let mut parts = vec![format!("{} joined both ways", counted((pairs.len() - one_way) / 2, "pair"))];
+    parts.extend((one_way > 0).then(|| format!("{one_way} one way")));
+    parts.extend(dearest.map(|cost| format!("costing up to {cost}")));
+    parts.extend((longest > 1).then(|| format!("taking up to {longest} steps")));
+    parts.join(", ")
+}
+
+/// A connected component of the graph, whichever way its edges run.
+struct Piece {
+    first_place: usize,
+    size: usize,
+}
+
+fn largest_pieces(table: &Table, pieces: &[Piece]) -> String {
+    let describe = |piece: &Piece| format!("{} places with {}", piece.size, names(table, &[piece.first_place]));
+    let largest = Vec::from_iter(pieces.iter().filter(|piece| piece.size > 1).take(5).map(describe));
+    if pieces.len() == 1 || largest.is_empty() {
+        return pieces.len().to_string();
+    }
+    format!("{}: {}", pieces.len(), largest.join("; "))
+}
+
+fn lone_places(table: &Table, pieces: &[Piece]) -> Option<String> {
+    let places = Vec::from_iter(pieces.iter().filter(|piece| piece.size == 1).map(|piece| piece.first_place));
+    (!places.is_empty()).then(|| format!("{}: {}", places.len(), names(table, &places)))
+}
+
+/// The graph's pieces, largest first, by union-find.
+fn pieces(network: &Network) -> Vec<Piece> {
     fn root(parents: &mut [usize], mut place: usize) -> usize {
         while parents[place] != place {
             parents[place] = parents[parents[place]];
@@ -184,7 +202,8 @@ fn pieces(network: &Network) -> Vec<(usize, usize)> {
     }
     let mut sizes = vec![0; network.places];
     (0..network.places).for_each(|place| sizes[root(&mut parents, place)] += 1);
-    let mut pieces: Vec<_> = sizes.into_iter().enumerate().filter(|&(_, size)| size > 0).collect();
-    pieces.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+    let all = sizes.into_iter().enumerate().map(|(first_place, size)| Piece { first_place, size });
+    let mut pieces = Vec::from_iter(all.filter(|piece| piece.size > 0));
+    pieces.sort_by_key(|piece| std::cmp::Reverse(piece.size));
     pieces
 }
