@@ -65,5 +65,7 @@ def html(
         rows[SHOWN:] = [row(["…"] * 5), *(stay(*ends) for ends in stays[-SHOWN:].tolist())]
     header = row(["window", "place", "first", "last", "steps"], "th")
     played = f"playing {np.count_nonzero(window_at >= 0):,} of {len(route):,} steps"
+    # Ten digits hide the rounding of a sum of floats, as in the text.
+    figure = total if isinstance(total, int) else f"{total + 0.0:.10g}"
     table = f"<table><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>" if rows else ""
-    return f"<div><p><strong>Total {total}</strong>, {played}</p>{table}</div>"
+    return f"<div><p><strong>Total {figure}</strong>, {played}</p>{table}</div>"

@@ -40,8 +40,10 @@ def test_the_power_is_beneath_the_line():
     ax = drawn(gamblor.plan(hourly([0.3, 0.1, 0.2, 0.4]), minimize=True, energy="10kWh", power="7kW"))
     beneath = ax.figure.axes[1]
     power = beneath.patches[0].get_data()
-    assert (list(power.values), list(power.edges)) == ([0, 7, 3, 0], [-0.5, 0.5, 1.5, 2.5, 3.5])
-    assert (ax.get_title("left"), ax.get_ylabel()) == (r"total 1.3 \$", r"cost (\$/kWh)")
+    assert list(power.values) == [0, 7, 0]
+    assert list(power.edges) == pytest.approx([-0.5, 0.5, 1.5 + 3 / 7, 3.5], abs=1 / 3600), "the last 3 kWh take 3/7 h"
+    assert ax.collections[0].get_paths()[0].vertices[:, 0].max() == power.edges[2]
+    assert (ax.get_title("left"), ax.get_ylabel()) == (r"total 1.30 \$", r"cost (\$/kWh)")
     assert beneath.get_ylabel() == "power (kW)"
     times = {label.get_text(): label.get_position()[0] for label in beneath.get_xticklabels()}
     assert times["2025-01-01\n01:00"] == 0.5, "a time is where its step begins"

@@ -98,7 +98,8 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a report. The test fails if the page logs anything, throws, or asks for anything but itself."""
-    contexts, complaints = [], []
+    contexts = []
+    complaints = []
 
     def open_page(report, width=1200, **surroundings):
         contexts.append(browser.new_context(offline=True, viewport={"width": width, "height": 1000}, **surroundings))

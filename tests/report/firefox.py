@@ -13,7 +13,8 @@ class Firefox:
     """One tab. `complaints` gathers whatever its pages log or throw."""
 
     def __init__(self, socket):
-        self.socket, self.complaints = socket, []
+        self.socket = socket
+        self.complaints = []
         self.send("session.new", capabilities={})
         self.tab = self.send("browsingContext.create", type="tab")["context"]
         self.send("session.subscribe", events=["log.entryAdded"], contexts=[self.tab])
@@ -44,7 +45,8 @@ def launch(program, profile):
     words = [program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
     with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            announcement, deadline = profile / "WebDriverBiDiServer.json", time.monotonic() + 120
+            announcement = profile / "WebDriverBiDiServer.json"
+            deadline = time.monotonic() + 120
             while not (announcement.exists() and announcement.stat().st_size):
                 assert process.poll() is None, f"{program} ended at once"
                 assert time.monotonic() < deadline, f"{program} did not start"

@@ -6,7 +6,8 @@ from decimal import Decimal
 import pytest
 from screen import colours, is_on_screen, labels, point, rows, text, written
 
-INK, BLUE = (0x1B, 0x1F, 0x27), (0x1F, 0x68, 0xB0)
+INK = (0x1B, 0x1F, 0x27)
+BLUE = (0x1F, 0x68, 0xB0)
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ def charge(report, tmp_path):
 
 def test_the_answer_is_in_the_users_units(visit, charge):
     page = visit(charge, java_script_enabled=False)
-    assert text(page, "answer") == "The best plan costs 1.30 €: it runs from 2025-01-01 01:00 until 2025-01-01 03:00."
+    assert text(page, "answer") == "The best plan costs 1.30 €: it runs from 2025-01-01 01:00 until 2025-01-01 02:25:43."
     assert text(page, "gain") == (
         "That is for 10 kWh at an average of 0.13 €/kWh. Running at once costs 2.40 €, so this plan saves 1.10 € (46%)."
     )
@@ -27,12 +28,9 @@ def test_the_answer_is_in_the_users_units(visit, charge):
 def test_the_power_is_beneath_the_line(visit, charge):
     page = visit(charge)
     assert {"power (kW)", "0", "2", "4", "7"} <= set(written(page, "map"))
-    high, low = (
-        [BLUE in colours(page, "map", left, top, 0.1, 0.02) for left in (0.1, 0.35, 0.6, 0.85)] for top in (0.75, 0.88)
-    )
-    assert (high, low) == ([0, 1, 0, 0], [0, 1, 1, 0])
+    assert [BLUE in colours(page, "map", left, 0.75, 0.05, 0.02) for left in (0.1, 0.35, 0.55, 0.7)] == [0, 1, 1, 0]
     page.mouse.move(*point(page, 0.6, 0.5))
-    assert text(page, "readout").endswith("playing; total so far 1.30 €\npower 3 kW")
+    assert text(page, "readout").endswith("playing 02:00–02:25:43; total so far 1.30 €\npower 7 kW")
     assert page.inner_text("#options") == "--minimize --energy 10kWh --power 7kW"
 
 

@@ -17,7 +17,8 @@ def stays(plan):
 
 def listed_stays(page):
     for row in rows(page, "stays"):
-        earned, cost = row.get("Earned", row.get("Paid")), row.get("Cost", row.get("Extra"))
+        earned = row.get("Earned", row.get("Paid"))
+        cost = row.get("Cost", row.get("Extra"))
         earned = None if earned == "not playing" else Decimal(earned)
         yield row["Place"], int(row["Steps"]), earned, Decimal(cost or 0), Decimal(row["Total"])
 
@@ -35,7 +36,8 @@ def test_the_planners_table_marks_the_running_totals(visit, puzzle):
 
 
 def test_each_plan_can_be_shown_with_its_own_stays(visit, regions):
-    page, plans = visit(regions), [regions.plan, *regions.plan["alternatives"]]
+    page = visit(regions)
+    plans = [regions.plan, *regions.plan["alternatives"]]
     assert [Decimal(row["Total"]) for row in rows(page, "alternatives")] == [plan["total"] for plan in plans]
     drawings = set()
     for button, plan in zip(page.locator("#alternatives button").all(), plans, strict=True):
@@ -66,7 +68,8 @@ def test_every_cell_has_its_reward_and_its_regret(visit, report, tmp_path):
 
 def test_the_slider_walks_the_route_through_transit(visit, report):
     made = report("plan", "examples/markets.csv", "--edges", "examples/market-ferry.csv", "--step-cost", "0.5")
-    page, pictures = visit(made), set()
+    page = visit(made)
+    pictures = set()
     for column, entry in enumerate(made.plan["route"]):
         where = f"at {entry['place']}" if entry["place"] else "in transit"
         doing = "playing" if entry["playing"] else "not playing"

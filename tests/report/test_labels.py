@@ -48,7 +48,8 @@ def test_a_place_that_no_edge_joins_does_not_set_the_scale_of_regret(visit, repo
 
 
 def test_an_alternative_is_named_wherever_it_is_shown(visit, regions):
-    page, other = visit(regions), regions.plan["alternatives"][1]
+    page = visit(regions)
+    other = regions.plan["alternatives"][1]
     best = text(page, "answer")
     page.click("text=Alternative 2")
     page.click("#show-regret")

@@ -21,7 +21,8 @@ def test_a_thinned_cell_has_the_mean_reward_and_the_least_regret(visit, report, 
     assert reward == f"mean reward {rewards[-1, 1].mean():g}"
     assert regret == f"least regret {np.load(tmp_path / 'regret.npy')[-1, 25:50].min():g}"
 
-    before, last = drawing(page, "picture"), made.plan["route"][-1]
+    before = drawing(page, "picture")
+    last = made.plan["route"][-1]
     assert f"at place {last['place']}, " in slide(page, 299)
     assert drawing(page, "picture") != before
 

@@ -119,7 +119,7 @@ fn a_plan_that_cannot_be_read_is_status_2() {
         (REWARDS, "no column called `place`"),
         ("place\nA\n", "does not say when it plays"),
         ("place,playing\r\nA,yes\r\n\r\nA,perhaps\r\n", "p: line 4: `playing` is \"perhaps\""),
-        ("step,place,playing\n1,A,no\n3,A,no\n", "line 3: step \"3\" stands where step 2 is due"),
+        ("step,place,playing\n1,A,no\n3,A,no\n", "line 3: expected step 2, got \"3\""),
         ("place,playing\nA,no,extra\n", "line 2: the row has 3 cells"),
         ("place,playing\nA,no\nZ,no\n", "p, step 2: "),
         ("{\"route\": [\n{\"playing\": true}]}", "missing field `place` at line 2"),

@@ -4,7 +4,9 @@ use crate::{Folder, gamblor, restless_table, stderr, stdout};
 
 #[test]
 fn an_output_may_not_name_an_input() {
-    let (table, edges, plan) = ("step,A,B\n1,1,2\n", "source,target\nA,B\n", "place,playing\nA,yes\n");
+    let table = "step,A,B\n1,1,2\n";
+    let edges = "source,target\nA,B\n";
+    let plan = "place,playing\nA,yes\n";
     let folder = Folder::with(&[("t.csv", table), ("e.csv", edges), ("p.csv", plan)]);
     std::fs::hard_link(folder.path("t.csv"), folder.path("link.html")).unwrap();
     for output in ["--regret t.csv", "--regret ./e.csv", "--regret p.csv", "--report link.html"] {

@@ -6,6 +6,7 @@ mod dispatch;
 mod files;
 #[cfg(unix)]
 mod judge;
+mod loads;
 mod manual;
 #[cfg(unix)]
 mod own_problem;

@@ -12,7 +12,7 @@ fn json_has_exact_decimals_and_real_times() {
     let entry = |step, place, window: Option<u8>, reward: Value, cost: Value, running: Value| {
         let time = format!("2024-01-0{step}");
         json!({"step": step, "time": time, "place": place, "playing": window.is_some(), "window": window,
-               "reward": reward, "cost": cost, "running": running})
+               "reward": reward, "cost": cost, "running": running, "share": u8::from(window.is_some())})
     };
     let expected = json!({
         "version": 1,
@@ -48,6 +48,23 @@ fn text_is_about_a_screen_long_on_any_problem() {
     }
     let table = stdout(&folder.run("plan t.csv --line --table").success());
     assert!(table.lines().count() <= 90 && table.contains("the part around the route"), "{table}");
+}
+
+#[test]
+fn the_two_ends_of_a_long_route_have_the_running_totals_of_its_steps() {
+    let folder = Folder::with(&[("t.csv", &restless_table(300, 4))]);
+    for rules in ["", "--windows any --step-cost 20", "--minimize --quota 90 --end P3", "--length 60 --start P1"] {
+        let printed =
+            |format| stdout(&folder.run(&format!("plan t.csv --line --move-cost 1 {rules} --format {format}")));
+        let route = serde_json::from_str::<Value>(&printed("json")).unwrap()["route"].take();
+        let text = printed("text");
+        let rows = text.lines().filter_map(|line| Some(Vec::from_iter(line.split_once(" P")?.1.split_whitespace())));
+        assert_eq!(rows.clone().count(), 16, "{text}");
+        for cells in rows {
+            let last_step: usize = cells[2].parse().unwrap();
+            assert_eq!(cells[cells.len() - 1], route[last_step - 1]["running"].to_string(), "{text}");
+        }
+    }
 }
 
 #[test]

@@ -15,15 +15,17 @@ fn json(folder: &Folder, line: &str) -> Value {
 fn a_summary_has_every_key_whether_or_not_it_applies() {
     let folder = Folder::with(&[("t.csv", HOURLY), ("plain.csv", "step,A,B\n1,1,0\n2,0,1\n")]);
     let expected = json!({
-        "total": 1.3, "unit": "€", "energy": 10, "average": 0.13, "at_once": 2.4,
-        "windows": [{"first": 2, "last": 3, "from": "2024-11-12T02:00Z", "until": "2024-11-12T04:00Z"}],
+        "total": 1.3, "unit": "€", "energy": 10, "average": 0.13, "emissions": null, "short": null, "incomplete": true,
+        "at_once": 2.4, "at_once_energy": 10, "at_once_emissions": null,
+        "windows": [{"first": 2, "last": 3, "from": "2024-11-12T02:00Z", "until": "2024-11-12T03:25:43Z"}],
         "periods": [{"first": 1, "last": 4, "from": "2024-11-12T01:00Z", "until": "2024-11-12T05:00Z",
                      "planned": true, "total": 1.3, "at_once": 2.4}],
         "now": {"playing": false, "place": "price [€/kWh]", "until": "2024-11-12T02:00Z"},
     });
     assert_eq!(json(&folder, "plan t.csv --minimize --per day --energy 10kWh --power 7kW --format summary"), expected);
     let expected = json!({
-        "total": 2, "unit": null, "energy": null, "average": null, "at_once": null,
+        "total": 2, "unit": null, "energy": null, "average": null, "emissions": null, "short": null,
+        "incomplete": false, "at_once": null, "at_once_energy": null, "at_once_emissions": null,
         "windows": [{"first": 1, "last": 2}], "periods": [], "now": {"playing": true, "place": "A", "until": 2},
     });
     assert_eq!(json(&folder, "plan plain.csv --line --format summary"), expected);
@@ -34,15 +36,15 @@ fn now_lasts_through_windows_that_touch_and_for_good_when_nothing_is_left() {
     let folder = Folder::with(&[("t.csv", HOURLY)]);
     let until = |rules| json(&folder, &format!("plan t.csv --format summary {rules}"))["now"]["until"].clone();
     assert_eq!(until("--per 2 --length 2"), "2024-11-12T05:00Z");
-    assert_eq!(until("--energy 0kWh --power 7kW --rest ..1"), Value::Null);
+    assert_eq!(until("--minimize --energy 0kWh --power 7kW --rest ..1"), Value::Null);
 }
 
 #[test]
 fn the_text_for_a_load_says_when_it_runs_what_it_costs_and_what_that_saves() {
     Folder::with(&[("t.csv", HOURLY)]).run("plan t.csv --minimize --energy 10kWh --power 7kW").stderr_eq("").stdout_eq(
-        "Lowest total: 1.3 €, for 10 kWh at an average of 0.13 €/kWh\n\
-         Runs 2024-11-12 02:00Z until 2024-11-12 04:00Z (2h)\n\n\
-         Running at once costs 2.4 €, so this plan saves 1.1 € (46%).\n",
+        "Lowest total: 1.30 €, for 10 kWh at an average of 0.13 €/kWh\n\
+         Runs 2024-11-12 02:00Z until 2024-11-12 03:25:43Z (1h 25m 43s)\n\n\
+         Running at once costs 2.40 €, so this plan saves 1.10 € (46%).\n",
     );
 }
 
@@ -63,7 +65,8 @@ fn a_period_is_noted_as_cut_short_only_if_it_loses_open_hours() {
     let cases = [
         ("--per day", [false, false]),
         ("--per day@12:00", [true, true]),
-        ("--per week", [true, true]),
+        // The one week is cut at both ends, and gets one note.
+        ("--per week", [true, false]),
         ("--per day --hours 18:00..07:00", [true, true]),
         ("--per day --hours 18:00..07:00 --from 2024-05-01T18:00 --until 2024-05-03T07:00", [false, false]),
         ("--per day --hours 18:00..07:00 --from 2024-05-01T18:00 --until 2024-05-03T06:00", [false, true]),

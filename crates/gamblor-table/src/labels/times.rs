@@ -137,8 +137,8 @@ impl Times {
         let wall = self.wall(tick);
         let time = civil(wall);
         let mut text = match self.style {
-            TimeStyle::Date => return time.date().to_string(),
-            TimeStyle::DateAndTime => time.to_string(),
+            TimeStyle::Date if wall % DAY == 0 => return time.date().to_string(),
+            TimeStyle::Date | TimeStyle::DateAndTime => time.to_string(),
             TimeStyle::Clock => time.time().to_string(),
         };
         if wall % MINUTE == 0 {

@@ -6,8 +6,8 @@ use crate::{ErrorKind, Message, Number, Plan, Problem, Result, Step};
 /// Each is `None` where no such plan is legal, where it says nothing, or where it needs too much memory.
 #[derive(Default)]
 pub(crate) struct Comparisons {
-    /// For a plan that is not known to be the best: the best plan's total, or why that is out of reach.
-    pub(crate) best: Option<Result<Number, Message>>,
+    /// For a plan that is not known to be the best: the best plan, or why that is out of reach.
+    pub(crate) best: Option<Result<Optimum, Message>>,
     /// The best total among plans that never move, if there is more than one place.
     pub(crate) without_moving: Option<Number>,
     /// [`Plan::at_once`].
@@ -16,12 +16,18 @@ pub(crate) struct Comparisons {
     pub(crate) beginning_at_once: Option<Number>,
 }
 
+/// The best plan's total, and by how much its objective is better than the compared plan's.
+pub(crate) struct Optimum {
+    pub(crate) total: Number,
+    pub(crate) shortfall: Number,
+}
+
 impl Comparisons {
     /// Each may take most of the time of [`Problem::plan`].
     pub(crate) fn of(plan: &Plan) -> Result<Self> {
         let problem = plan.problem();
         if !plan.is_best {
-            let best = match total_of_best(problem) {
+            let best = match optimum(plan) {
                 Err(error) if error.kind() == ErrorKind::TooLarge => Some(Err(error.message().clone())),
                 best => best?.map(Ok),
             };
@@ -43,12 +49,13 @@ impl Comparisons {
     }
 }
 
-fn total_of_best(problem: &Problem) -> Result<Option<Number>> {
+fn optimum(plan: &Plan) -> Result<Option<Optimum>> {
+    let problem = plan.problem();
     if problem.weighs_more_than_money {
-        planner::plan(problem).map(|best| Some(best.total()))
-    } else {
-        best_objective(problem)
+        let best = planner::plan(problem)?;
+        return Ok(Some(Optimum { total: best.total(), shortfall: plan.lag_in_objective(best.objective)? }));
     }
+    best_objective(problem)?.map(|total| Ok(Optimum { total, shortfall: plan.lag(total)? })).transpose()
 }
 
 /// The best total among some plans. It takes no search if the best plan `is_one_of_them`.

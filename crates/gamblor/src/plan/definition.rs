@@ -107,6 +107,11 @@ impl Plan {
         self.legs.iter().map(Stay::of)
     }
 
+    /// The stays that have not ended before this step.
+    pub(crate) fn stays_from(&self, step: Step) -> impl Iterator<Item = Stay> + '_ {
+        self.legs[self.legs.partition_point(|leg| (leg.last as usize) < step.0)..].iter().map(Stay::of)
+    }
+
     /// Where the route is on a step, or `None` in transit or past the last step. It takes logarithmic time.
     pub fn place_on(&self, step: Step) -> Option<Place> {
         let stay = Stay::of(self.legs.get(self.legs.partition_point(|leg| (leg.last as usize) < step.0))?);

@@ -90,7 +90,7 @@ impl Plan {
     /// # Errors
     /// As for [`periods`](Self::periods).
     pub fn short(&self) -> Result<Option<Number>> {
-        Ok(self.as_short(self.tally()?.short))
+        Ok(if self.problem.rules.short == Some(Short::Fill) { self.as_short(self.tally()?.short) } else { None })
     }
 
     /// The grams that its energy emits, if [`Rules::carbon`](crate::Rules::carbon) is given.

@@ -1,11 +1,14 @@
 //! Steps and times as people read them, for the text and the report alike.
 
+use std::ops::Range;
+
 use gamblor_table::labels::Times;
 use gamblor_table::labels::calendar::{DAY, MINUTE, civil};
 
 use super::names::isolated;
+use super::stretch::Stretch;
 use crate::message::{counted, printable};
-use crate::{Labels, Shell, Step, Window};
+use crate::{Labels, Plan, Shell, Step};
 
 /// Names steps by their times or labels, or else by their numbers.
 #[derive(Clone, Copy)]
@@ -55,6 +58,20 @@ impl<'a> Clock<'a> {
         }
     }
 
+    /// When a stretch begins.
+    pub(super) fn start_of(self, stretch: Stretch) -> String {
+        self.moment(stretch.late_start).unwrap_or_else(|| self.start(stretch.first))
+    }
+
+    /// When a stretch ends, to follow the word [`to`](Self::to).
+    pub(super) fn end_of(self, stretch: Stretch) -> String {
+        self.moment(stretch.early_end).unwrap_or_else(|| self.end(stretch.last))
+    }
+
+    fn moment(self, tick: Option<i64>) -> Option<String> {
+        Some(self.labels.as_times()?.spell(tick?).replacen('T', " ", 1))
+    }
+
     fn tidy(self, label: &str) -> String {
         if self.has_hours {
             label.replacen('T', " ", 1)
@@ -73,41 +90,47 @@ impl<'a> Clock<'a> {
     }
 
     /// `2024-01-03 to 2024-01-05`, or the steps' numbers if they have no labels.
-    pub(super) fn span(self, window: Window) -> String {
+    pub(super) fn span(self, stretch: Stretch) -> String {
         if !self.has_labels {
-            return self.numbers(window.first, window.last);
+            return self.numbers(stretch.first, stretch.last);
         }
-        let start = self.start(window.first);
-        let end = self.end(window.last);
-        if start == end { start } else { format!("{start} {} {end}", self.to()) }
+        let start = self.start_of(stretch);
+        let end = self.end_of(stretch);
+        let to = if stretch.early_end.is_some() { "until" } else { self.to() };
+        if start == end { start } else { format!("{start} {to} {end}") }
     }
 
     /// `22:00–02:00`, if the steps have times of day.
-    pub(super) fn hours(self, window: Window) -> Option<String> {
+    pub(super) fn hours(self, stretch: Stretch) -> Option<String> {
         let times = self.labels.as_times().filter(|_| self.has_hours)?;
-        let from = time_of_day(times, times.begin(window.first.0));
-        let until = time_of_day(times, times.end(window.last.0));
-        Some(format!("{from}–{until}"))
+        let ticks = stretch.ticks(times);
+        Some(format!("{}–{}", time_of_day(times, ticks.start), time_of_day(times, ticks.end)))
     }
 
-    /// `Mon 6 22:00–02:00`, which is enough within a week or a month, if the window is shorter than a day.
-    pub(super) fn day_and_hours(self, window: Window) -> Option<String> {
+    /// `Mon 6 22:00–02:00`, which is enough within a week or a month, if the stretch is shorter than a day.
+    pub(super) fn day_and_hours(self, stretch: Stretch) -> Option<String> {
         let times = self.labels.as_times().filter(|times| !times.is_dateless())?;
-        let from = times.begin(window.first.0);
-        let hours = self.hours(window).filter(|_| times.end(window.last.0) - from < DAY)?;
-        Some(format!("{} {hours}", civil(times.wall(from)).strftime("%a %-d")))
+        let ticks = stretch.ticks(times);
+        let hours = self.hours(stretch).filter(|_| ticks.end - ticks.start < DAY)?;
+        Some(format!("{} {hours}", civil(times.wall(ticks.start)).strftime("%a %-d")))
     }
 
-    /// When a plan plays, in a few words however many windows it has.
-    pub(super) fn windows(self, windows: &[Window]) -> String {
-        match *windows {
-            [] => "no window".to_owned(),
-            [window] => self.span(window),
-            [Window { first, .. }, .., Window { last, .. }] => {
-                let from = if self.has_labels { "from" } else { "in" };
-                format!("{} {from} {}", counted(windows.len(), "window"), self.span(Window { first, last }))
-            }
+    /// When the windows with these indices play, in a few words however many they are.
+    pub(super) fn windows(self, plan: &Plan, indices: Range<usize>) -> String {
+        if indices.is_empty() {
+            return "no window".to_owned();
         }
+        let span =
+            self.span(Stretch::of_window(plan, indices.start).through(Stretch::of_window(plan, indices.end - 1)));
+        match indices.len() {
+            1 => span,
+            count => format!("{} {} {span}", counted(count, "window"), if self.has_labels { "from" } else { "in" }),
+        }
+    }
+
+    /// The same for all of a plan's windows.
+    pub(super) fn all_windows(self, plan: &Plan) -> String {
+        self.windows(plan, 0..plan.windows().len())
     }
 }
 
@@ -132,7 +155,7 @@ mod tests {
         // From 01:00 on 27 October 2024.
         let labels = Labels::times(480_551..480_555, Duration::from_secs(3600), Some("Europe/Berlin")).unwrap();
         let clock = Clock::new(&labels, Shell::CommandLine);
-        let hours = [0, 1, 2, 3].map(|step| clock.hours(Window { first: Step(step), last: Step(step) }).unwrap());
+        let hours = [0, 1, 2, 3].map(|step| clock.hours(Stretch::of_steps(Step(step), Step(step))).unwrap());
         assert_eq!(hours, ["01:00–02:00+02:00", "02:00+02:00–02:00+01:00", "02:00+01:00–03:00", "03:00–04:00"]);
     }
 }

@@ -5,11 +5,17 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use super::entries::for_each_entry;
+use super::wording::is_load;
 use crate::message::steers_terminals;
-use crate::{Number, Plan, Result};
+use crate::{Entry, Number, Plan, Result};
 
-/// Writes a row for each step: `step,time,place,playing,window,reward,cost,running,share`. Steps and windows count from 1,
-/// and `place` is empty in transit. Alternatives are left out.
+const COLUMNS: [&str; 9] = ["step", "time", "place", "playing", "window", "reward", "cost", "running", "share"];
+
+/// Writes a row for each step: `step,time,place,playing,window,reward,cost,running,share`. Steps and windows count from
+/// 1, and `place` is empty in transit. Alternatives are left out.
+///
+/// With a power, `kw` and `kwh` follow. If the steps are times, `from` and `until` come last, and hold the switching
+/// times on each window's first step and on its last.
 ///
 /// A name that a spreadsheet would take for a formula is written with an apostrophe before it, and control characters
 /// are spelt out. [`Problem::check`](crate::Problem::check) knows both spellings. It streams, in constant memory.
@@ -19,7 +25,10 @@ use crate::{Number, Plan, Result};
 pub fn csv(plan: &Plan, out: impl Write) -> Result<()> {
     let table = &plan.problem().table;
     let mut sheet = Sheet::new(out);
-    for header in ["step", "time", "place", "playing", "window", "reward", "cost", "running", "share"] {
+    let has_times = table.labels.as_times().is_some();
+    let of_power: &[&str] = if is_load(plan) { &["kw", "kwh"] } else { &[] };
+    let of_times: &[&str] = if has_times { &["from", "until"] } else { &[] };
+    for header in [&COLUMNS, of_power, of_times].concat() {
         sheet.text(header)?;
     }
     sheet.end_row()?;
@@ -29,12 +38,28 @@ pub fn csv(plan: &Plan, out: impl Write) -> Result<()> {
         sheet.text(&entry.place.map(|place| table.places.name(place)).unwrap_or_default())?;
         sheet.value(Some(entry.window.is_some()))?;
         sheet.value(entry.window.map(|index| index + 1))?;
-        for number in [entry.reward, entry.cost, entry.running, entry.share] {
+        let of_power = [entry.kilowatts, entry.kilowatt_hours].into_iter().flatten();
+        for number in [entry.reward, entry.cost, entry.running, entry.share].into_iter().chain(of_power) {
             sheet.value(Some(number))?;
+        }
+        if has_times {
+            switchings(plan, &entry).into_iter().try_for_each(|time| sheet.value(time))?;
         }
         sheet.end_row()
     })?;
     sheet.finish()
+}
+
+/// When the load is switched on, and when off, if that is on this step.
+fn switchings(plan: &Plan, entry: &Entry) -> [Option<String>; 2] {
+    let Some(index) = entry.window else { return [None, None] };
+    let window = plan.windows()[index];
+    let is_first = entry.step == window.first;
+    let is_last = entry.step == window.last;
+    let Some((from, until)) = (is_first || is_last).then(|| plan.switching_times(index)).flatten() else {
+        return [None, None];
+    };
+    [is_first.then_some(from), is_last.then_some(until)]
 }
 
 /// CSV, written cell by cell.

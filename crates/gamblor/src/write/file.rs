@@ -138,8 +138,9 @@ fn is_own_output(path: &Path) -> io::Result<bool> {
     let head = String::from_utf8_lossy(&bytes);
     let is_report = head.starts_with("<!DOCTYPE html>") && head.contains(" · gamblor</title>");
     let is_json = head.starts_with("{\"version\": ") && head.contains(",\n \"total\": ");
-    let is_csv = ["step,time,place,playing,window,", "step,time,buy,sell,"].iter().any(|start| head.starts_with(start));
-    Ok(is_report || is_json || is_csv)
+    let is_plan_csv = head.starts_with("step,time,place,playing,window,reward,cost,running");
+    let is_dispatch_csv = head.starts_with("step,time,buy,sell,demand,solar,curtailed,battery,grid,");
+    Ok(is_report || is_json || is_plan_csv || is_dispatch_csv)
 }
 
 /// Where a file that does not exist yet would be made. No system follows more than 64 links.

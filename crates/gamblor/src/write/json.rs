@@ -10,8 +10,9 @@ use crate::{Plan, Result, Step, Subtotal};
 /// The form of saved JSON plans. It goes up only when an older reader would misread a newer plan.
 pub(crate) const VERSION: u64 = 1;
 
-/// Writes the plan as one JSON object: `version`, `total`, `windows`, `route` with an entry a step, and `periods` and
-/// `alternatives` if the rules asked for any. Steps and windows count from 1, whichever shell saved it.
+/// Writes the plan as one JSON object: `version`, `total`, `windows`, `route` with an entry a step, and `short`,
+/// `emissions`, `periods` and `alternatives` if the rules call for them. Steps and windows count from 1,
+/// whichever shell saved it.
 ///
 /// [`GivenPlan::read`](crate::GivenPlan::read) reads it back. It streams, in constant memory.
 ///
@@ -35,6 +36,12 @@ pub fn json(plan: &Plan, mut out: impl Write) -> Result<()> {
 fn members(plan: &Plan, out: &mut impl Write) -> Result<()> {
     let table = &plan.problem().table;
     write!(out, "\"total\": {},\n ", plan.total())?;
+    if let Some(short) = plan.short()? {
+        write!(out, "\"short\": {short},\n ")?;
+    }
+    if let Some(grams) = plan.emissions()? {
+        write!(out, "\"emissions\": {grams},\n ")?;
+    }
     write_windows(plan, out)?;
     if plan.problem().rules.per.is_some() {
         write_periods(plan, None, out)?;

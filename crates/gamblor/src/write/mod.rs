@@ -17,6 +17,7 @@
 
 mod clock;
 mod columns;
+mod comparison;
 pub(crate) mod csv;
 mod dispatch;
 mod entries;
@@ -29,6 +30,7 @@ mod legs;
 mod money;
 mod names;
 mod regret;
+mod stretch;
 mod style;
 mod summary;
 mod synopsis;

@@ -3,32 +3,40 @@
 use std::io::Write;
 
 use super::json::{OrNull, Quoted, write_periods, write_windows};
-use super::money::figure;
 use crate::{Plan, Result, Step};
 
-/// Writes one small JSON object: `total`, `unit`, `energy`, `average`, `windows`, `periods`, `at_once` and `now`. Every
-/// key is always there, and null where it does not apply. Steps count from 1.
+/// Writes one small JSON object: `total`, `unit`, `energy`, `average`, `emissions`, `short`, `incomplete`, `windows`,
+/// `periods`, `at_once`, `at_once_energy`, `at_once_emissions` and `now`. Every key is always there, and null where it
+/// does not apply. Steps count from 1.
 ///
-/// `at_once` is what [`Plan::at_once`] gave, whose totals are written beside the plan's. `now` has `playing` and `place`
-/// on the first step, and `until`: the time, or else the number, of the step on which either changes.
+/// `at_once` is what [`Plan::at_once`] gave, whose figures are written beside the plan's. `now` has `playing` and
+/// `place` at present, and `until`: the time at which either changes, or else the number of that step.
 ///
 /// # Errors
 /// Those of `out`, the table's source and the watcher.
 pub fn summary(plan: &Plan, at_once: Option<&Plan>, mut out: impl Write) -> Result<()> {
-    let table = &plan.problem().table;
-    let [energy, average] = [plan.energy()?, plan.average()?].map(|number| OrNull(number.map(figure)));
-    let total = plan.total();
-    let unit = OrNull(plan.unit().map(Quoted));
-    write!(out, "{{\"total\": {total}, \"unit\": {unit}, \"energy\": {energy}, \"average\": {average},\n ")?;
+    write!(out, "{{\"total\": {}, \"unit\": {}, ", plan.total(), OrNull(plan.unit().map(Quoted)))?;
+    write!(out, "\"energy\": {}, \"average\": {},\n ", OrNull(plan.energy()?), OrNull(plan.average()?))?;
+    write!(out, "\"emissions\": {}, \"short\": {}, ", OrNull(plan.emissions()?), OrNull(plan.short()?))?;
+    write!(out, "\"incomplete\": {},\n ", plan.problem().is_incomplete())?;
     write_windows(plan, &mut out)?;
     write_periods(plan, Some(at_once.map(Plan::periods).transpose()?.unwrap_or_default()), &mut out)?;
+    write_at_once(at_once, &mut out)?;
+    write_now(plan, &mut out)?;
+    Ok(writeln!(out, "}}")?)
+}
 
+fn write_at_once(at_once: Option<&Plan>, out: &mut impl Write) -> Result<()> {
+    let total = OrNull(at_once.map(Plan::total));
+    let energy = OrNull(at_once.map(Plan::energy).transpose()?.flatten());
+    let emissions = OrNull(at_once.map(Plan::emissions).transpose()?.flatten());
+    Ok(write!(out, "\"at_once\": {total}, \"at_once_energy\": {energy}, \"at_once_emissions\": {emissions},\n ")?)
+}
+
+fn write_now(plan: &Plan, out: &mut impl Write) -> Result<()> {
     let now = plan.now();
-    let playing = now.is_playing;
-    let place = OrNull(plan.place_on(Step(0)).map(|place| Quoted(table.places.name(place))));
+    let place = OrNull(plan.place_on(Step(0)).map(|place| Quoted(plan.problem().table.places.name(place))));
     let step_number = now.next_step.map(|step| (step.0 + 1).to_string());
     let until = OrNull(now.until.map(|time| Quoted(time).to_string()).or(step_number));
-    write!(out, "\"short\": {}, \"incomplete\": {},\n ", OrNull(plan.short()?), plan.problem().is_incomplete())?;
-    write!(out, "\"at_once\": {},\n ", OrNull(at_once.map(Plan::total)))?;
-    Ok(writeln!(out, "\"now\": {{\"playing\": {playing}, \"place\": {place}, \"until\": {until}}}}}")?)
+    Ok(write!(out, "\"now\": {{\"playing\": {}, \"place\": {place}, \"until\": {until}}}", now.is_playing)?)
 }

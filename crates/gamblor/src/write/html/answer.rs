@@ -7,7 +7,9 @@ use super::names::{period_noun, shown_name};
 use crate::answers::Comparisons;
 use crate::message::{counted, listed};
 use crate::write::clock::Clock;
-use crate::write::wording::{compared, energy, gives, is_load, money};
+use crate::write::comparison::{behind_best, with_at_once, with_rivals};
+use crate::write::stretch::Stretch;
+use crate::write::wording::{energy, is_load, money, shortcomings};
 use crate::{Plan, Result, Shell};
 
 /// The most windows whose hours the headline lists.
@@ -23,22 +25,25 @@ pub(super) struct Answer {
 
 impl Answer {
     pub(super) fn of(plan: &Plan, comparisons: &Comparisons, shell: Shell, clock: Clock) -> Result<Self> {
-        let mut sentences = compared(plan, comparisons, shell)?;
-        // The saving matters most, so it moves from the end to the front.
-        sentences.rotate_right(usize::from(comparisons.at_once.is_some()));
+        let sentences =
+            [with_at_once(plan, comparisons.at_once.as_ref())?, with_rivals(plan, comparisons, shell)?].concat();
         Self::new(if plan.is_best { "The best plan" } else { "This plan" }, plan, sentences, clock)
     }
 
     pub(super) fn of_alternative(number: usize, plan: &Plan, best: &Plan, clock: Clock) -> Result<Self> {
-        Self::new(&format!("Alternative {number}"), plan, vec![gives(plan, "The best plan", best.total())?], clock)
+        let mut sentences = vec![behind_best(plan, best.total(), plan.lag_in_objective(best.objective)?)?];
+        sentences.extend(with_at_once(plan, None)?);
+        Self::new(&format!("Alternative {number}"), plan, sentences, clock)
     }
 
     fn new(who: &str, plan: &Plan, comparisons: Vec<String>, clock: Clock) -> Result<Self> {
         let verb = if plan.problem().resolved.minimize { "costs" } else { "earns" };
         let total = money(plan).amount(plan.total());
-        let answer = format!("{who} {verb} {total}: it {}{}.{}", plays(plan, clock)?, goes(plan), passed_over(plan)?);
+        let mut headline = vec![format!("{who} {verb} {total}: it {}{}.", plays(plan, clock)?, goes(plan))];
+        headline.extend(passed_over(plan)?);
+        headline.extend(shortcomings(plan)?);
         let energy = energy(plan)?.map(|energy| format!("That is for {energy}."));
-        Ok(Self { answer, gain: Vec::from_iter(energy.into_iter().chain(comparisons)).join(" ") })
+        Ok(Self { answer: headline.join(" "), gain: Vec::from_iter(energy.into_iter().chain(comparisons)).join(" ") })
     }
 }
 
@@ -49,17 +54,20 @@ fn plays(plan: &Plan, clock: Clock) -> Result<String> {
     let planned = plan.periods()?.iter().filter(|period| period.is_planned).count();
     Ok(match windows {
         [] => if is_load(plan) { "does not run" } else { "plays nothing" }.to_owned(),
-        [window] if clock.has_labels() && clock.start(window.first) != clock.end(window.last) => {
-            format!("{verb} from {}", clock.span(*window))
+        [_] => {
+            let window = Stretch::of_window(plan, 0);
+            let has_two_ends = clock.has_labels() && clock.start_of(window) != clock.end_of(window);
+            format!("{verb} {}{}", if has_two_ends { "from " } else { "" }, clock.span(window))
         }
-        [window] => format!("{verb} {}", clock.span(*window)),
         _ if planned > 1 => {
             let periods = counted(planned, period_noun(plan.problem()));
             format!("{verb_for_several} {} over {periods}", counted(windows.len(), "window"))
         }
         _ => match hours_of_one_day(plan, clock) {
-            Some(hours) => format!("{verb} {}, beginning at {}", listed(hours), clock.start(windows[0].first)),
-            None => format!("{verb_for_several} {}", clock.windows(windows)),
+            Some(hours) => {
+                format!("{verb} {}, beginning at {}", listed(hours), clock.start_of(Stretch::of_window(plan, 0)))
+            }
+            None => format!("{verb_for_several} {}", clock.all_windows(plan)),
         },
     })
 }
@@ -70,7 +78,7 @@ fn hours_of_one_day(plan: &Plan, clock: Clock) -> Option<Vec<String>> {
     let windows = plan.windows();
     let length = times.end(windows.last()?.last.0) - times.begin(windows.first()?.first.0);
     let are_few = windows.len() <= MOST_WINDOWS && length <= DAY;
-    are_few.then(|| windows.iter().map(|&window| clock.hours(window)).collect())?
+    are_few.then(|| (0..windows.len()).map(|index| clock.hours(Stretch::of_window(plan, index))).collect())?
 }
 
 fn goes(plan: &Plan) -> String {
@@ -85,11 +93,11 @@ fn goes(plan: &Plan) -> String {
     }
 }
 
-fn passed_over(plan: &Plan) -> Result<String> {
+fn passed_over(plan: &Plan) -> Result<Option<String>> {
     let noun = period_noun(plan.problem());
     Ok(match plan.periods()?.iter().filter(|period| !period.is_planned).count() {
-        0 => String::new(),
-        1 => format!(" 1 {noun} was passed over."),
-        count => format!(" {count} {noun}s were passed over."),
+        0 => None,
+        1 => Some(format!("1 {noun} was passed over.")),
+        count => Some(format!("{count} {noun}s were passed over.")),
     })
 }

@@ -80,11 +80,16 @@ impl Calendar {
         })
     }
 
-    /// The slots that a step of this row covers, counted from the first that is drawn.
-    pub(super) fn slots_of(&self, row: usize, step: usize) -> Range<usize> {
+    /// Where a part of a step of this row lies, in slots from the first that is drawn. `part` is within 0 and 1. A step
+    /// that shares its slot with others stands for all of it.
+    pub(super) fn extent_of(&self, row: usize, step: usize, part: Range<f64>) -> Range<f64> {
         let slots = self.slots.of(row, step);
-        let position = |slot: usize| slot.clamp(self.drawn.start, self.drawn.end) - self.drawn.start;
-        position(slots.start)..position(slots.end)
+        let part = if self.slots.are_shared() { 0.0..1.0 } else { part };
+        let position = |share: f64| {
+            let slot = slots.start as f64 + share * slots.len() as f64;
+            slot.clamp(self.drawn.start as f64, self.drawn.end as f64) - self.drawn.start as f64
+        };
+        position(part.start)..position(part.end)
     }
 }
 

@@ -5,8 +5,7 @@ use serde::Serialize;
 use super::names::{clipped, shown_name};
 use crate::message::counted;
 use crate::write::clock::Clock;
-use crate::write::legs::{ShownLeg, for_each_leg};
-use crate::write::money::Money;
+use crate::write::legs::{Leg, ScoredLeg, for_each_scored};
 use crate::write::wording::money;
 use crate::{Place, Plan, Result, Table};
 
@@ -58,60 +57,70 @@ impl Listings {
         let mut window_list = List::new(most);
         let mut stay_list = List::new(most);
         let mut open = None::<Tour>;
-        let mut summed = Ok(());
-        for_each_leg(plan, |leg| {
+        for_each_scored(plan, 0..table.steps(), |scored| {
             if table.places.count() > 1 {
-                stay_list.push(|| ListItem::new(leg, Tour::new(leg).places(table), clock, money(plan)));
+                stay_list.push(|| ListItem::new(&Tour::new(scored), plan, clock));
             }
-            let Some(window) = leg.window else { return };
+            let Some(window) = scored.leg.window else { return Ok(()) };
             match &mut open {
-                Some(tour) if summed.is_ok() => summed = tour.extend(leg),
-                _ => open = Some(Tour::new(leg)),
+                Some(tour) => tour.extend(scored)?,
+                None => open = Some(Tour::new(scored)),
             }
-            if let Some(tour) = open.take_if(|_| leg.last == plan.windows()[window].last) {
-                window_list.push(|| ListItem::new(tour.whole, tour.places(table), clock, money(plan)));
+            if let Some(tour) = open.take_if(|_| scored.leg.last == plan.windows()[window].last) {
+                window_list.push(|| ListItem::new(&tour, plan, clock));
             }
+            Ok(())
         })?;
-        summed.map(|()| Self { window_list, stay_list })
+        Ok(Self { window_list, stay_list })
     }
 }
 
 impl ListItem {
-    fn new(
-        ShownLeg { window, first, last, earned, cost, running, .. }: ShownLeg,
-        place: String,
-        clock: Clock,
-        money: Money,
-    ) -> Self {
-        let [start, end] = [clock.start(first), clock.end(last)].map(|label| clipped(label));
-        let [earned, cost, running] = [earned, cost, running].map(|total| money.unrounded(total));
-        Self { place, window, first: first.0, last: last.0, start, end, earned, cost, running }
+    fn new(tour: &Tour, plan: &Plan, clock: Clock) -> Self {
+        let ScoredLeg { leg, earned, cost, running } = tour.whole;
+        let stretch = leg.stretch(plan);
+        let money = money(plan);
+        Self {
+            place: tour.places(&plan.problem().table),
+            window: leg.window,
+            first: leg.first.0,
+            last: leg.last.0,
+            start: clipped(clock.start_of(stretch)),
+            end: clipped(clock.end_of(stretch)),
+            earned: money.unrounded(earned),
+            cost: money.unrounded(cost),
+            running: money.unrounded(running),
+        }
     }
 }
 
 /// Legs that follow each other, as one, which has the first of their places.
 struct Tour {
-    whole: ShownLeg,
+    whole: ScoredLeg,
     last_place: Option<Place>,
     moves: usize,
 }
 
 impl Tour {
-    fn new(leg: ShownLeg) -> Self {
-        Self { whole: leg, last_place: leg.place, moves: 0 }
+    fn new(first: ScoredLeg) -> Self {
+        Self { whole: first, last_place: first.leg.place, moves: 0 }
     }
 
-    fn extend(&mut self, leg: ShownLeg) -> Result<()> {
-        self.moves += usize::from(self.last_place.is_some() && leg.place.is_some());
-        self.last_place = leg.place.or(self.last_place);
-        let earned = self.whole.earned.plus(leg.earned)?;
-        let cost = self.whole.cost.plus(leg.cost)?;
-        self.whole = ShownLeg { place: self.whole.place.or(leg.place), first: self.whole.first, earned, cost, ..leg };
+    fn extend(&mut self, next: ScoredLeg) -> Result<()> {
+        let so_far = self.whole;
+        self.moves += usize::from(self.last_place.is_some() && next.leg.place.is_some());
+        self.last_place = next.leg.place.or(self.last_place);
+        self.whole = ScoredLeg {
+            leg: Leg { place: so_far.leg.place.or(next.leg.place), last: next.leg.last, ..so_far.leg },
+            earned: so_far.earned.plus(next.earned)?,
+            cost: so_far.cost.plus(next.cost)?,
+            running: next.running,
+        };
         Ok(())
     }
 
     fn places(&self, table: &Table) -> String {
-        match self.whole.place.zip(self.last_place) {
+        match self.whole.leg.place.zip(self.last_place) {
             None => "(in transit)".to_owned(),
             Some((place, _)) if self.moves == 0 => shown_name(table, place),
             Some((from, to)) => {

@@ -8,7 +8,9 @@ use super::slots::{Cycle, CycleKind};
 use crate::problem::next_boundary;
 use crate::table::Cursor;
 use crate::write::clock::Clock;
-use crate::write::wording::{money, when_in};
+use crate::write::comparison::comparable;
+use crate::write::stretch::Stretch;
+use crate::write::wording::{amount_short, money, when_in};
 use crate::{Number, Per, Place, Plan, Problem, Result, Step};
 
 /// The list of periods holds the times of this many windows for each row that the plan's other lists may hold.
@@ -17,10 +19,12 @@ const WINDOWS_A_ROW: usize = 30;
 /// One plan on the calendar.
 #[derive(Serialize)]
 pub(super) struct Marking {
-    /// Each run of played slots: its row, its first slot and its end.
-    played: Vec<(usize, usize, usize)>,
+    played: Vec<PlayedSlots>,
     rows: Vec<PeriodFigures>,
 }
+
+/// A row, and where a run of played time begins and ends in it, in slots.
+type PlayedSlots = (usize, f64, f64);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +35,8 @@ struct PeriodFigures {
     at_once: Option<String>,
     /// How much better the total is than that of playing at once.
     saving: Option<String>,
+    /// What it lacks of its amount, with the unit.
+    short: Option<String>,
 }
 
 /// A calendar of the best reward of any place, if the plan has several periods.
@@ -80,7 +86,7 @@ pub(super) fn mark(
     most_rows: usize,
 ) -> Result<Marking> {
     let money = money(plan);
-    let baselines = at_once.map(Plan::periods).transpose()?.unwrap_or_default();
+    let baselines = comparable(plan, at_once)?.map(Plan::periods).transpose()?.unwrap_or_default();
     let most_windows = match most_rows * WINDOWS_A_ROW {
         all if plan.windows().len() <= all => all,
         all => (all / calendar.rows.len()).max(1),
@@ -95,23 +101,27 @@ pub(super) fn mark(
             total: money.unrounded(period.total),
             at_once: baseline.map(|total| money.unrounded(total)),
             saving: saving.map(|saving| money.unrounded(saving)),
+            short: amount_short(plan, period.short),
         });
     }
     Ok(Marking { played: played_slots(calendar, plan), rows })
 }
 
-fn played_slots(calendar: &Calendar, plan: &Plan) -> Vec<(usize, usize, usize)> {
-    let mut runs: Vec<(usize, usize, usize)> = Vec::new();
-    for window in plan.windows() {
+fn played_slots(calendar: &Calendar, plan: &Plan) -> Vec<PlayedSlots> {
+    let times = plan.problem().table.labels.as_times();
+    let mut runs: Vec<PlayedSlots> = Vec::new();
+    for (index, window) in plan.windows().iter().enumerate() {
         let row = calendar.rows.partition_point(|row| row.last < window.first.0);
         if row == calendar.rows.len() {
             break;
         }
+        let played = Stretch::of_window(plan, index).positions(times);
         for step in window.first.0..=window.last.0 {
-            let slots = calendar.slots_of(row, step);
+            let part = (played.start - step as f64).max(0.0)..(played.end - step as f64).min(1.0);
+            let slots = calendar.extent_of(row, step, part);
             match runs.last_mut() {
-                Some((run_row, first, end)) if *run_row == row && (*first..=*end).contains(&slots.start) => {
-                    *end = slots.end.max(*end);
+                Some((run_row, from, until)) if *run_row == row && (*from..=*until).contains(&slots.start) => {
+                    *until = slots.end.max(*until);
                 }
                 _ => runs.push((row, slots.start, slots.end)),
             }

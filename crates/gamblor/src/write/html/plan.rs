@@ -19,10 +19,11 @@ use super::track::Track;
 use super::words;
 use crate::answers::{Comparisons, affordable};
 use crate::write::clock::Clock;
+use crate::write::comparison::{also_weighed, comparable};
 use crate::write::excerpt::{Excerpt, ShownCell};
 use crate::write::money::figure;
-use crate::write::wording::money;
-use crate::{Plan, Result, Step};
+use crate::write::wording::{money, with_surcharges};
+use crate::{Number, Plan, Result, Step};
 
 const MOST_ALTERNATIVES: usize = 10;
 /// The most rows of each list: of the plan, and of each alternative.
@@ -63,6 +64,10 @@ struct Figures {
     calendar: Option<Calendar>,
     provenance: Provenance,
     minimize: bool,
+    /// What the prices include, as words to follow them.
+    surcharges: &'static str,
+    /// What counts in the choice of a plan, and so in regret, but not in the total.
+    also_weighed: Option<&'static str>,
     power: Option<Gauge>,
     baseline: Option<Baseline>,
     /// The plan, and then its alternatives.
@@ -100,8 +105,10 @@ impl Figures {
             calendar,
             provenance: origin.provenance(words::rules(problem, origin.shell), notes),
             minimize: problem.resolved.minimize,
+            surcharges: with_surcharges(problem),
+            also_weighed: also_weighed(plan),
             power: Gauge::new(problem),
-            baseline: Baseline::new(plan, comparisons),
+            baseline: Baseline::new(plan, comparisons.without_moving, comparable(plan, comparisons.at_once.as_ref())?),
             plans,
             alternatives_left_out: plan.alternatives().len().saturating_sub(MOST_ALTERNATIVES),
             map: Map::new(problem, thinning)?,
@@ -119,9 +126,9 @@ struct Baseline {
 }
 
 impl Baseline {
-    fn new(plan: &Plan, comparisons: &Comparisons) -> Option<Self> {
-        let unmoved = comparisons.without_moving.filter(|_| plan.stays().len() > 1);
-        let at_once = comparisons.at_once.as_ref().map(|at_once| ("at once", at_once.total()));
+    fn new(plan: &Plan, without_moving: Option<Number>, at_once: Option<&Plan>) -> Option<Self> {
+        let unmoved = without_moving.filter(|_| plan.stays().len() > 1);
+        let at_once = at_once.map(|at_once| ("at once", at_once.total()));
         let (name, total) = unmoved.map(|total| ("best without moving", total)).or(at_once)?;
         Some(Self { label: format!("{name}: {}", money(plan).amount(total)), total: figure(total) })
     }

@@ -1,6 +1,5 @@
 //! What is drawn beneath the line: the power of each step, or else the weight that a profile gives it.
 
-use gamblor_table::labels::calendar::HOUR;
 use serde::Serialize;
 
 use crate::{Entry, Number, Problem};
@@ -9,26 +8,24 @@ use crate::{Entry, Number, Problem};
 pub(super) struct Gauge {
     name: &'static str,
     unit: Option<&'static str>,
-    /// What a weight of 1 reads as.
-    #[serde(skip)]
-    scale: Number,
 }
 
 impl Gauge {
     /// `None` if every played step counts once.
     pub(super) fn new(problem: &Problem) -> Option<Self> {
-        match (&problem.resolved.meter, problem.table.labels.as_times(), &problem.rules.profile) {
-            (Some(meter), Some(times), _) => {
-                let steps_an_hour = HOUR as f64 / (times.end(0) - times.begin(0)) as f64;
-                let scale = Number::float(meter.per.watt_hours().to_f64() / 1000.0 * steps_an_hour);
-                Some(Self { name: "power", unit: Some("kW"), scale })
-            }
-            (.., Some(_)) => Some(Self { name: "weight", unit: None, scale: Number::ONE }),
-            _ => None,
+        if problem.resolved.meter.is_some() {
+            return Some(Self { name: "power", unit: Some("kW") });
         }
+        problem.rules.profile.is_some().then_some(Self { name: "weight", unit: None })
     }
+}
 
-    pub(super) fn read(self, entry: &Entry) -> Number {
-        entry.weight.times(self.scale)
-    }
+/// What the gauge shows while a step is played.
+pub(super) fn reading(entry: &Entry) -> Number {
+    entry.kilowatts.unwrap_or(entry.weight)
+}
+
+/// Its mean over the whole step.
+pub(super) fn mean_reading(entry: &Entry) -> f64 {
+    entry.kilowatts.map_or(entry.weight, |power| power.times(entry.share)).to_f64()
 }

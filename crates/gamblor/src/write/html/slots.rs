@@ -30,19 +30,26 @@ pub(super) struct Slots {
     origins: Vec<i64>,
     row_length: i64,
     slot_length: i64,
+    steps_each: usize,
 }
 
 impl Slots {
     /// A slot is one step, or as many as it takes to have no more than `most` slots in a row.
     pub(super) fn new(periods: &[Range<usize>], cycle: Option<Cycle>, most: usize) -> Self {
         let mut slots = cycle.map_or_else(|| Self::by_number(periods), |cycle| Self::by_clock(periods, &cycle));
-        slots.slot_length *= slots.count().div_ceil(most) as i64;
+        slots.steps_each = slots.count().div_ceil(most);
+        slots.slot_length *= slots.steps_each as i64;
         slots
+    }
+
+    /// Whether a slot holds several steps.
+    pub(super) fn are_shared(&self) -> bool {
+        self.steps_each > 1
     }
 
     fn by_number(periods: &[Range<usize>]) -> Self {
         let origins = periods.iter().map(|period| period.start as i64).collect();
-        Self { times: None, origins, row_length: periods[0].len() as i64, slot_length: 1 }
+        Self { times: None, origins, row_length: periods[0].len() as i64, slot_length: 1, steps_each: 1 }
     }
 
     fn by_clock(periods: &[Range<usize>], Cycle { times, kind, next_boundary }: &Cycle) -> Self {
@@ -58,7 +65,7 @@ impl Slots {
         // A boundary may fall within a step, but a slot begins when a step does.
         let delay = (wall(0) - boundary_before(0)).rem_euclid(slot_length);
         let origins = periods.iter().map(|period| boundary_before(period.start) + delay).collect();
-        Self { times: Some(((*times).clone(), *kind)), origins, row_length, slot_length }
+        Self { times: Some(((*times).clone(), *kind)), origins, row_length, slot_length, steps_each: 1 }
     }
 
     pub(super) fn count(&self) -> usize {

@@ -7,7 +7,7 @@ use crate::message::counted;
 use crate::write::clock::Clock;
 use crate::write::columns::{Align, TextColumns};
 use crate::write::style::{FAINT, STRONG, Style};
-use crate::write::wording::{is_load, money, when_in};
+use crate::write::wording::{amount_short, is_load, money, when_in};
 use crate::{Plan, Result, Shell, Subtotal};
 
 /// A row lists as many of its windows as fit in this many letters.
@@ -59,11 +59,19 @@ fn columns(plan: &Plan, at_once: Option<&Plan>, clock: Clock, shown: &[usize]) -
         (if is_load(plan) { "runs" } else { "plays" }.to_owned(), Align::Left),
         (money.heading("total"), Align::Decimal),
         (money.heading("at once"), Align::Decimal),
+        ("short".to_owned(), Align::Right),
     ]);
     for &index in shown {
         let period = &periods[index];
         let baseline = baselines.get(index).map(|baseline| money.figure(baseline.total)).unwrap_or_default();
-        columns.row([clock.start(period.first), times(plan, period, clock), money.figure(period.total), baseline]);
+        let short = amount_short(plan, period.short).unwrap_or_default();
+        columns.row([
+            clock.start(period.first),
+            times(plan, period, clock),
+            money.figure(period.total),
+            baseline,
+            short,
+        ]);
     }
     Ok(columns)
 }

@@ -29,14 +29,16 @@ function drawLegend() {
 
 function explainChart() {
   const what = `What ${map.places === 1 ? "each step" : "each place"} ${figures.minimize ? "costs" : "pays"}`;
-  const values = `${what}${map.places === 1 ? "" : " on each step"}${map.unit ? `, in ${map.unit}` : ""}`;
+  const unit = map.unit ? `, in ${map.unit}` : "";
+  const values = `${what}${map.places === 1 ? "" : " on each step"}${figures.surcharges}${unit}`;
+  const weighed = figures.alsoWeighed ? ` Regret counts ${figures.alsoWeighed} too.` : "";
   element("meaning").textContent = {
     lines: `${values}. The played steps${whose()} are shaded, and the line is thick where they are played.`,
     rewards: `${values}, with the route${whose()}.`,
     regret:
       "How much worse the best total gets if the route must be at a place on a step, whether or not it plays there: " +
       "the best such plan may play at another time. Where all around the best route is purple, that route is " +
-      `forced.${whose() && ` The route drawn is that${whose()}.`}`,
+      `forced.${weighed}${whose() && ` The route drawn is that${whose()}.`}`,
   }[view.chart];
 }
 

@@ -10,7 +10,7 @@ import { bars, forEachSlice, isCrowded, stairs } from "../shared/stairs.js";
 import { theme } from "../shared/theme.js";
 import { across, view } from "../shared/view.js";
 import { gutterWidth } from "./gutter.js";
-import { cellAt, layers, map } from "./plans.js";
+import { cellAt, layers, map, playedPart } from "./plans.js";
 import { shadeWindows } from "./route.js";
 
 const POWER_GAP = 24;
@@ -53,7 +53,7 @@ function drawRewards(pen) {
   for (const place of everyPlace) {
     const isPlayed = (activity) => activity.place === place && activity.window !== null;
     const playedReward = (column) => (isPlayed(view.plan.columns[column]) ? rewardAt(column, place) : Number.NaN);
-    stroke(pen, stairs(playedReward, heightOfReward), lineColour(place), 4 * weight);
+    stroke(pen, stairs(playedReward, heightOfReward, playedPart), lineColour(place), 4 * weight);
   }
 }
 
@@ -75,7 +75,7 @@ function drawPower(pen) {
   const [, most] = bounds(view.plan.marks.map(([column]) => powerAt(column)));
   const heightOfPower = drawScale(pen, box, [0, most || 1], { spacing: 15, labelsTop: true });
   pen.fillStyle = theme.good;
-  within(pen, box, () => pen.fill(bars(powerAt, heightOfPower)));
+  within(pen, box, () => pen.fill(bars(powerAt, heightOfPower, playedPart)));
   namePlot(pen, box, figures.power.unit ? `${powerName} (${figures.power.unit})` : powerName);
 }
 

@@ -14,11 +14,11 @@ import { map, whose } from "./plans.js";
 /** A row of the calendar, with the figures of the plan on show. */
 const periodAt = (index) => ({ ...calendar.rows[index], ...view.plan.marking.rows[index], index });
 
-const hasAtOnce = calendar && periodAt(0).atOnce !== null;
+const hasAtOnce = () => periodAt(0).atOnce !== null;
 
 function describePeriod(row) {
-  const { name, when, total, atOnce } = periodAt(row);
-  return [name, when, `total ${amount(total)}`, hasAtOnce && `at once ${amount(atOnce)}`];
+  const { name, when, total, atOnce, short } = periodAt(row);
+  return [name, when, `total ${amount(total)}`, hasAtOnce() && `at once ${amount(atOnce)}`, short && `${short} short`];
 }
 
 function drawPeriods() {
@@ -38,10 +38,11 @@ function explainCalendar() {
   const { noun, rows, leftOut } = calendar;
   const value = figures.minimize ? "cost" : "reward";
   const colours = map.places === 1 ? `${value}s` : `${figures.minimize ? "lowest" : "highest"} ${value} of any place`;
+  element("calendar-baseline").hidden = !hasAtOnce();
   element("calendar-meaning").textContent =
     `A row for each ${leftOut > 0 ? `of the first ${counted(rows.length, noun)}` : noun}, with the played steps` +
-    `${whose()} marked on the ${colours}${map.unit ? ` in ${map.unit}` : ""}. ` +
-    `The bars are its total${hasAtOnce ? ", and that of playing at once" : ""}.`;
+    `${whose()} marked on the ${colours}${figures.surcharges}${map.unit ? ` in ${map.unit}` : ""}. ` +
+    `The bars are its total${hasAtOnce() ? ", and that of playing at once" : ""}.`;
 }
 
 function listPeriods() {
@@ -53,12 +54,12 @@ function listPeriods() {
     sortingColumn(inUnit("Total"), rows, "total"),
     sortingColumn(inUnit("At once"), rows, "atOnce"),
     sortingColumn(inUnit(figures.minimize ? "Saves" : "Gains"), rows, "saving"),
+    { heading: "Short", cell: ({ short }) => short ?? "", sortKey: ({ short }) => Number.parseFloat(short ?? 0) },
   ];
   fillList("periods", columns, { rows, leftOut: calendar.leftOut }, (period) => (period.isPlanned ? "" : "idle"));
 }
 
 if (calendar) {
-  element("calendar-baseline").hidden = !hasAtOnce;
   element("baseline-name").textContent = "at once";
   watch(["plan", "surroundings"], drawPeriods);
   connectCalendar(describePeriod, map.unit ?? "");

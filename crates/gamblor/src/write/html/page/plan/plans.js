@@ -15,7 +15,14 @@ export const layers = { rewards: unpack(map.rewards), regret: map.regret === nul
 export const cellAt = (column, row) => column * map.rows + row;
 export const rowOf = (place) => Math.floor(place / map.placesEach);
 
-/** Adds what the plan does on each column, its runs of columns with one place and window, and its windows' columns. */
+/** The shares of a column at which the load is switched on and off. */
+const partIn = (activity) => activity.part ?? [0, 1];
+export const playedPart = (column) => partIn(view.plan.columns[column]);
+
+/**
+ * Adds what the plan does on each column, its runs of columns with one place and window, and its windows' columns. Those
+ * have their `first` column and their `end`, and are switched `on` and `off` at positions that need not be whole.
+ */
 function unpackPlan(plan) {
   const columns = [];
   const runs = [];
@@ -31,6 +38,10 @@ function unpackPlan(plan) {
   for (const { first, end, window } of runs.filter((run) => run.window !== null)) {
     if (windows.at(-1)?.window === window) windows.at(-1).end = end;
     else windows.push({ first, end, window });
+  }
+  for (const run of [...runs, ...windows]) {
+    run.on = run.first + partIn(columns[run.first])[0];
+    run.off = run.end - 1 + partIn(columns[run.end - 1])[1];
   }
   return { ...plan, columns, runs, windows, hasTransit: runs.some((run) => run.place === null) };
 }
@@ -74,11 +85,12 @@ export function onShownStep(column) {
 
 /** Whether the plan plays on a column, and its total by then. */
 export function activity(column) {
-  const { window, running, played } = view.plan.columns[column];
+  const { window, running, played, hours } = view.plan.columns[column];
   if (played !== undefined) {
     const steps = lastStepNumber(column) + 1 - stepNumber(column);
     return `playing on ${played} of these ${steps} steps; total after them ${amount(running)}`;
   }
   const which = view.plan.windows.length > 1 ? ` in window ${window + 1}` : "";
-  return `${window === null ? "not playing" : `playing${which}`}; total so far ${amount(running)}`;
+  const when = hours ? ` ${hours}` : "";
+  return `${window === null ? "not playing" : `playing${when}${which}`}; total so far ${amount(running)}`;
 }

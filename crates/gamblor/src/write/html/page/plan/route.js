@@ -27,8 +27,8 @@ const windowsInSight = () => view.plan.windows.filter(({ first, end }) => end > 
 export function shadeWindows(pen, box) {
   within(pen, box, () => {
     pen.fillStyle = theme.played;
-    for (const { first, end } of windowsInSight()) {
-      pen.fillRect(xOf(box, first), box.top, Math.max(0.5, xOf(box, end) - xOf(box, first)), box.height);
+    for (const { on, off } of windowsInSight()) {
+      pen.fillRect(xOf(box, on), box.top, Math.max(0.5, xOf(box, off) - xOf(box, on)), box.height);
     }
   });
 }
@@ -38,9 +38,9 @@ export function drawWindows(pen, box) {
   const windows = windowsInSight();
   const ends = new Path2D();
   pen.fillStyle = theme.ink;
-  for (const { first, end } of windows) {
-    const left = xOf(box, first);
-    const right = xOf(box, end);
+  for (const { on, off } of windows) {
+    const left = xOf(box, on);
+    const right = xOf(box, off);
     pen.fillRect(left, box.top - WINDOW_BAR + 2, Math.max(2, right - left), 4);
     for (const x of [left, right]) segment(ends, [x, box.top - WINDOW_BAR + 2], [x, box.top + box.height]);
   }
@@ -72,7 +72,9 @@ export function drawRoute(pen, box, asFrames) {
     const path = run.window === null ? paths.idle : paths.played;
     const next = runs[index + 1];
     if (asFrames) outline(path, [left, right], [y - height / 2, y + height / 2]);
-    else segment(path, [left, y], [right, y]);
+    else segment(path, [nearX(box, run.on), y], [nearX(box, run.off), y]);
+    if (!asFrames && run.on > run.first) segment(paths.idle, [left, y], [nearX(box, run.on), y]);
+    if (!asFrames && run.off < run.end) segment(paths.idle, [nearX(box, run.off), y], [right, y]);
     if (runs[index - 1]?.place === null) transitEnds.addPath(circle([left, y], 3));
     if (next?.place === null) transitEnds.addPath(circle([right, y], 3));
     else if (next) {

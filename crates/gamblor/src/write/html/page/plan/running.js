@@ -8,7 +8,7 @@ import { bounds } from "../shared/numbers.js";
 import { drawScale } from "../shared/scale.js";
 import { theme } from "../shared/theme.js";
 import { across, view, watch } from "../shared/view.js";
-import { CHART_PARTS } from "./plans.js";
+import { CHART_PARTS, playedPart } from "./plans.js";
 import { shadeWindows } from "./route.js";
 
 const totalBefore = (column) => Number(view.plan.columns[column - 1]?.running ?? 0);
@@ -25,7 +25,13 @@ function drawRunning() {
   shadeWindows(pen, box);
   const y = drawScale(pen, box, bounds(hasBaseline ? [...totals, Number(figures.baseline.total)] : totals));
   const curve = new Path2D();
-  for (const [index, total] of totals.entries()) curve.lineTo(xOf(box, first + index), y(total));
+  for (let column = first; column < end; column++) {
+    const [on, off] = playedPart(column);
+    if (column === first) curve.lineTo(xOf(box, column), y(totalBefore(column)));
+    if (on > 0) curve.lineTo(xOf(box, column + on), y(totalBefore(column)));
+    if (off < 1) curve.lineTo(xOf(box, column + off), y(totalBefore(column + 1)));
+    curve.lineTo(xOf(box, column + 1), y(totalBefore(column + 1)));
+  }
   within(pen, box, () => stroke(pen, curve, theme.good, 2.5));
   if (hasBaseline) drawBaseline(pen, box, y(Number(figures.baseline.total)), y(totals[0]), y(totals.at(-1)));
   drawAxis(pen, box);
