@@ -96,8 +96,16 @@ def _best_of_two_places(table: arrays.Array, move_cost: int) -> int:
 
 
 def many_steps(results: Results) -> None:
+    """The text beside the summary. The text also searches twice more, for its two closing comparisons."""
     with _briefly(10**8, 2) as path:
-        run = _plan(path, "--complete", "--move-cost", 200)
-        best = _best_of_two_places(np.asarray(np.load(path, mmap_mode="r")), 200)
-    machine.require(str(best) in re.findall(r"\d+", run.text.replace(",", "")), f"the best total is {best}")
-    results.scale.append(["10⁸ steps: 2 places, text output", *run.cells()])
+        # A high cost for a move gives a few very long stays, which the text must add up in full.
+        for route, move_cost in [("many short stays", 200), ("a few long stays", 100_000)]:
+            options = ["--complete", "--move-cost", move_cost]
+            summary = _plan(path, *options, "--format", "summary")
+            text = _plan(path, *options)
+            best = _best_of_two_places(np.asarray(np.load(path, mmap_mode="r")), move_cost)
+            last_running_total = int(re.findall(r"^  \S.* (\d+)$", text.text, re.MULTILINE)[-1])
+            machine.require(json.loads(summary.text)["total"] == last_running_total == best, f"the total is {best}")
+            seconds, memory = text.cells()
+            beside = f"{seconds}; the summary takes {duration(summary.seconds)}"
+            results.scale.append([f"10⁸ steps: 2 places, text output, {route}", beside, memory])
