@@ -11,8 +11,15 @@ class InputError(ValueError):
     """A file, an array or an option is wrong, or the work needs more memory or wider numbers than there are."""
 
 
+class ShapeError(InputError):
+    """The shapes of a decoder's arguments do not fit each other."""
+
+
 class NoLegalPlan(Exception):
     """The question is well formed, and no plan obeys its rules. The message names the rules that block."""
+
+    #: From a decoder: the first step of the sequence that no path gets past.
+    step: int | None = None
 
 
 class IllegalPlan(Exception):

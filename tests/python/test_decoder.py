@@ -7,61 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import mpmath
 import numpy as np
 import pytest
+from decoder_cases import NO, every_path, hard_sums, random_case, shares
 from scipy import sparse
-from scipy.special import logsumexp
 
 import gamblor
-
-NO = -np.inf
-
-
-def random_case(rng):
-    """Small whole numbers, so that sums are exact and ties are many."""
-
-    def scores(*shape):
-        return rng.choice([0, -1, -1, -2, -3, 1, 2, NO], shape, p=[*[0.13] * 7, 0.09])
-
-    states, columns = rng.integers(1, 4), rng.integers(1, 4)
-    least = rng.integers(1, 4, states if rng.random() < 0.5 else None)
-    optional = {
-        "log_init": scores(states),
-        "log_final": scores(states),
-        "emission": rng.integers(columns, size=states),
-        "min_stay": least,
-        "max_stay": least + rng.integers(0, 3, states if rng.random() < 0.5 else None),
-        "strict": True,
-        "max_moves": rng.integers(0, 4),
-    }
-    model = {name: value for name, value in optional.items() if rng.random() < 0.4}
-    model["log_transition"] = scores(3, states, states) if rng.random() < 0.4 else scores(states, states)
-    return model, states, scores(5, 6, columns if "emission" in model else states), rng.integers(3, size=(5, 5))
-
-
-def every_path(model, states, logs, index, pin, end):
-    """The legal paths and their scores, best first; of equal ones, the lowest from the last step backwards."""
-    least, most = (np.broadcast_to(model.get(rule, free), states) for rule, free in [("min_stay", 1), ("max_stay", 9)])
-    init, final = (model.get(name, np.zeros(states)) for name in ("log_init", "log_final"))
-    matrices = model["log_transition"][index] if model["log_transition"].ndim == 3 else [model["log_transition"]] * 9
-    found, logs = [], logs[:, model.get("emission", range(states))]
-    for path in itertools.product(range(states), repeat=len(logs)):
-        runs = [(state, len(list(run))) for state, run in itertools.groupby(path)]
-        score = init[path[0]] + final[path[-1]] + sum(logs[step, state] for step, state in enumerate(path))
-        score += sum(matrices[step][pair] for step, pair in enumerate(itertools.pairwise(path)))
-        if (
-            score > NO
-            and all(steps >= least[state] for state, steps in (runs if "strict" in model else runs[1:-1]))
-            and all(steps <= most[state] for state, steps in runs)
-            and len(runs) <= model.get("max_moves", 9) + 1
-            and all(path[step] == state for step, state in pin.items() if step < len(path))
-            and (end is None or path[-1] in end)
-        ):
-            found.append((score, path))
-    return sorted(found, key=lambda each: (-each[0], each[1][::-1]))
-
-
-def shares(found, states):
-    log_z = logsumexp([score for score, _ in found])
-    return log_z, sum(np.exp(score - log_z) * np.eye(states)[list(path)] for score, path in found)
 
 
 @pytest.mark.parametrize("seed", range(300))
@@ -70,13 +19,14 @@ def test_every_rule_with_every_question(seed):
     model, states, batch, index = random_case(rng)
     pin = {rng.integers(6): rng.integers(states)} if rng.random() < 0.3 else {}
     end = rng.integers(states, size=2) if rng.random() < 0.3 else None
-    decoder, is_stack, lengths = gamblor.Decoder(**model), model["log_transition"].ndim == 3, rng.integers(0, 7, 5)
-    batch[np.arange(6) >= lengths[:, None]], index[np.arange(1, 6) >= lengths[:, None]] = np.nan, -1
+    decoder = gamblor.Decoder(**model)
+    is_stack = model["log_transition"].ndim == 3
+    lengths = rng.integers(0, 7, 5)
+    batch[np.arange(6) >= lengths[:, None]] = np.nan
+    index[np.arange(1, 6) >= lengths[:, None]] = -1
     asked = {"pin": pin, "end": end, "transition_index": index if is_stack else None}
-    (best, paths), (sums, posteriors) = (
-        decoder.viterbi(batch, lengths, **asked),
-        decoder.posteriors(batch, lengths, **asked),
-    )
+    (best, paths) = decoder.viterbi(batch, lengths, **asked)
+    (sums, posteriors) = decoder.posteriors(batch, lengths, **asked)
     for at, steps in enumerate(lengths):
         logs = batch[at, :steps]
         own = {"pin": {step: pin[step] for step in pin if step < steps}, "end": end}
@@ -113,8 +63,11 @@ def test_every_rule_with_every_question(seed):
 def test_sequences_end_to_end_are_decoded_as_each_alone(is_stack):
     rng = np.random.default_rng(1)
     lengths = rng.integers(0, 5, 200)
-    rows, firsts = lengths.sum(), np.cumsum(lengths) - lengths
-    logs, stack, pin = rng.normal(size=(rows, 9)), rng.normal(size=(rows - 1, 9, 9)), {7: 2, 8: 0, rows - 1: 5}
+    rows = lengths.sum()
+    firsts = np.cumsum(lengths) - lengths
+    logs = rng.normal(size=(rows, 9))
+    stack = rng.normal(size=(rows - 1, 9, 9))
+    pin = {7: 2, 8: 0, rows - 1: 5}
     for question, options in itertools.product(["viterbi", "posteriors"], [{}, {"min_stay": 2, "max_moves": 1}]):
         decoder = gamblor.Decoder(stack if is_stack else stack[0], **options)
         scores, answers = getattr(decoder, question)(logs, lengths, pin=pin)
@@ -128,31 +81,15 @@ def test_sequences_end_to_end_are_decoded_as_each_alone(is_stack):
 def exact_posteriors(transition, init, final, logs):
     exp = np.vectorize(lambda x: mpmath.exp(mpmath.mpf(float(x))), otypes=[object])
     with mpmath.workdps(30):
-        transition, seen = exp(transition), exp(logs)
-        forward, backward = [exp(init) * seen[0]], [exp(final)]
+        transition = exp(transition)
+        seen = exp(logs)
+        forward = [exp(init) * seen[0]]
+        backward = [exp(final)]
         for step in range(1, len(logs)):
             forward.append(forward[-1] @ transition * seen[step])
             backward.append(transition @ (backward[-1] * seen[-step]))
         total = forward[-1] @ backward[0]
         return float(mpmath.log(total)), (np.array(forward) * np.array(backward[::-1]) / total).astype(float)
-
-
-def hard_sums():
-    rng, only = np.random.default_rng(2), np.where(np.eye(4), 0, NO)
-    onwards = np.maximum(only, np.where(np.eye(4, k=1), -1, NO))
-    yield (
-        "the only legal paths are hopeless",
-        onwards,
-        only[0],
-        only[3],
-        rng.normal(size=(60, 4)) - [0, 5000, 900, 5000],
-    )
-    # The best path is far behind after its first step and before its last, so a scaled pass loses it either way.
-    detour = np.c_[np.zeros(12), [-900, *[181] * 10, -900]]
-    yield "the best path begins and ends badly", only[:2, :2], np.zeros(2), np.zeros(2), detour
-    for spread in 30, 100, 300, 1000, 10**5:
-        yield f"a spread of {spread}", *(spread * rng.normal(size=shape) for shape in [(4, 4), 4, 4, (40, 4)])
-        yield f"a chain and a spread of {spread}", onwards, only[0], np.zeros(4), spread * rng.normal(size=(40, 4))
 
 
 @pytest.mark.parametrize("case", list(hard_sums()), ids=lambda case: case[0])
@@ -185,7 +122,9 @@ def test_the_first_step_that_no_path_gets_past_is_named():
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array, lambda matrix: np.stack([matrix] * 49)])
 def test_a_decoder_is_its_own_and_serves_threads_and_pickles(form):
     rng = np.random.default_rng(4)
-    transition, init, batch = form(rng.normal(size=(5, 5))), rng.normal(size=5), rng.normal(size=(16, 50, 5))
+    transition = form(rng.normal(size=(5, 5)))
+    init = rng.normal(size=5)
+    batch = rng.normal(size=(16, 50, 5))
     decoder = gamblor.Decoder(transition, init, max_stay=[2, 3, None, np.inf, 4], max_moves=30)
     expected = list(zip(*decoder.posteriors(batch), strict=True))
     transition *= 0

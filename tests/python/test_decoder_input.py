@@ -1,6 +1,8 @@
-"""What the decoders refuse, what they note, and how little of their input they hold."""
+"""What the decoders refuse, and how little of their input they hold."""
 
+import pickle
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +11,10 @@ from scipy import sparse
 
 import gamblor
 
-FLAT, STACK, LOGS, BATCH = np.zeros((2, 2)), np.zeros((4, 2, 2)), np.zeros((3, 2)), np.zeros((2, 3, 2))
+FLAT = np.zeros((2, 2))
+STACK = np.zeros((4, 2, 2))
+LOGS = np.zeros((3, 2))
+BATCH = np.zeros((2, 3, 2))
 
 
 def spoilt(array, at, value=np.nan):
@@ -28,7 +33,7 @@ def spoilt(array, at, value=np.nan):
         ({"log_final": [0]}, "`log_final` has shape"),
         ({"emission": [0, -1]}, r"`emission\[1\]` is -1"),
         ({"emission": [0.5, 1]}, r"`emission\[0\]` is 0.5"),
-        ({"min_stay": [1, 0]}, r"`min_stay\[1\]` takes"),
+        ({"min_stay": [1, 0]}, r"`min_stay\[1\]` must be at least 1"),
         ({"max_stay": [1, 2, 3]}, "`max_stay` must be one number, or one for each of the 2"),
         ({"min_stay": 3, "max_stay": [4, 2]}, "`min_stay` is 3 for state 1, but `max_stay` is only 2"),
         ({"max_moves": -1}, "`max_moves` takes"),
@@ -53,7 +58,7 @@ def test_a_bad_model_is_named(change, message):
         ({}, {"log_prob": BATCH, "lengths": [1, 4]}, r"`lengths\[1\]` is 4"),
         ({}, {"log_prob": BATCH, "lengths": [3]}, "each of the 2 sequences"),
         ({}, {"log_prob": BATCH, "pin": {3: 0}}, "`pin`: there is no step 3"),
-        ({}, {"pin": {0: 2}}, "`pin`: there is no place 2"),
+        ({}, {"pin": {0: 2}}, "`pin`: there is no state 2"),
         ({}, {"end": np.array([0.0, 1])}, "`log_final`"),
         ({}, {"transition_index": [0, 0]}, "needs a stack"),
         ({"log_transition": STACK}, {}, "give `transition_index`"),
@@ -71,7 +76,11 @@ def test_a_bad_question_is_named(question, model, asked, message):
 
 def test_n_best_refuses_a_batch_and_more_than_memory_holds():
     decoder = gamblor.Decoder(FLAT, memory="4M")
-    for logs, n, message in (BATCH, 1, "one sequence"), (LOGS, 0, "`n` takes"), (np.zeros((99, 2)), 10**12, "memory"):
+    for logs, n, message in (
+        (BATCH, 1, "one sequence"),
+        (LOGS, 0, "`n` must be at least 1"),
+        (np.zeros((99, 2)), 10**12, "memory"),
+    ):
         with pytest.raises(gamblor.InputError, match=message):
             decoder.n_best(logs, n)
 
@@ -86,18 +95,6 @@ def test_floats_are_no_states_to_end_in():
         gamblor.viterbi(np.ones((4, 3)), np.eye(4), end=np.array([0.0, 0, 0, 1]))
 
 
-def test_a_sparse_matrix_of_dense_logarithms_is_noted():
-    with pytest.warns(gamblor.Note, match="probability 1"):
-        gamblor.viterbi_log(LOGS, sparse.csr_array([[-0.7, -0.7], [-np.inf, 0]]))
-
-
-def test_a_rule_that_forces_a_zero_is_noted():
-    prob, onwards = np.array([[0.9, 0.1, 0.1, 0.1], [0.1, 0.9, 0.9, 0.9]]), [[0.5, 0.5], [0, 1]]
-    with pytest.warns(gamblor.Note, match="`pin` and `end`, the path goes from state 1 on step 2 to state 0"):
-        gamblor.viterbi(prob, onwards, pin={2: 1}, end=0)
-    assert gamblor.viterbi([[1, 1, 0, 0], [0, 0, 1, 1]], np.eye(2), end=1).tolist() == [0, 0, 1, 1]
-
-
 def held(call):
     """The answer, and the most memory that NumPy held for it."""
     tracemalloc.start()
@@ -110,11 +107,11 @@ def held(call):
 @pytest.mark.parametrize("is_stored", [False, True])
 @pytest.mark.parametrize("decoder", ["viterbi", "viterbi_discriminative", "viterbi_log", "batch"])
 def test_long_input_is_read_a_block_at_a_time(decoder, is_stored, tmp_path):
-    rng, states, steps = np.random.default_rng(0), 40, 150_000
-    prob, transition = (
-        rng.random((states, steps), np.float32),
-        np.full((states, states), 0.5 / states) + np.eye(states) / 2,
-    )
+    rng = np.random.default_rng(0)
+    states = 40
+    steps = 150_000
+    prob = rng.random((states, steps), np.float32)
+    transition = np.full((states, states), 0.5 / states) + np.eye(states) / 2
     prob /= prob.sum(axis=0)
     if decoder in ("viterbi_log", "batch"):
         prob = np.log(prob).T if decoder == "viterbi_log" else np.log(prob).T[None]
@@ -143,3 +140,13 @@ def test_a_fault_in_a_later_block_is_placed():
     ]:
         with pytest.raises(gamblor.InputError, match=message):
             decoder(prob, np.eye(2), memory="2M")
+
+
+def test_decoders_that_version_0_2_pickled_open():
+    matrix = np.array([[0.25, 0.75], [0.5, 0.5]])
+    rules = {"log_final": [-2, 0], "emission": [1, 0], "min_stay": [1, 2], "max_stay": [2, None], "max_moves": 2}
+    logs = np.random.default_rng(0).normal(size=(8, 2))
+    expected = gamblor.Decoder(matrix, [0, -1], as_given=True, **rules).n_best(logs, 99)
+    dense, as_sparse, as_stack = pickle.loads((Path(__file__).parent / "saved/decoders-0.2.pickle").read_bytes())
+    for decoder in dense, as_sparse, as_stack:
+        np.testing.assert_equal(decoder.n_best(logs, 99), expected)

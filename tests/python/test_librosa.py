@@ -46,7 +46,8 @@ def cyclic(rng, states, steps):
 
 
 MODELS = [random_model, tied, flat, peaked, banded, sticky, cyclic]
-F32, F64 = np.float32, np.float64
+F32 = np.float32
+F64 = np.float64
 
 
 def assert_same(name, *args, **options):
@@ -99,7 +100,8 @@ def test_binary(dtype, shape):
 @pytest.mark.parametrize("batch", [(1,), (3,), (2, 3)])
 def test_leading_axes_are_batches(batch):
     rng = np.random.default_rng(3)
-    prob, transition = rng.dirichlet(np.ones(6), (*batch, 30)).swapaxes(-1, -2).copy(), rows(rng.random((6, 6)))
+    prob = rng.dirichlet(np.ones(6), (*batch, 30)).swapaxes(-1, -2).copy()
+    transition = rows(rng.random((6, 6)))
     assert_same("viterbi", prob, transition)
     assert_same("viterbi_discriminative", prob, transition)
 
@@ -169,7 +171,7 @@ def test_what_librosa_rejects_is_rejected(name, change, message):
         ({"prob": [[0.5], [0.5, 0.5]]}, "equal length"),
         ({"prob": np.ma.masked_equal(HALVES, 0.5)}, "masked"),
         ({"prob": list(np.ma.masked_equal(HALVES, 0.5))}, "masked"),
-        ({"end": 2}, "no place 2"),
+        ({"end": 2}, "no state 2"),
     ],
 )
 def test_what_librosa_misreads_or_trips_on_is_named(name, change, message):
@@ -181,7 +183,8 @@ def test_pyin_gives_the_same_pitches_when_patched():
     notes = [librosa.tone(librosa.note_to_hz(note), duration=0.2) for note in ("A3", "C4", "E4", "A4")]
     melody = np.concatenate([*notes[:2], np.zeros(4000), *notes[2:]])
     melody += np.random.default_rng(6).normal(0, 0.01, len(melody))
-    theirs, original = librosa.pyin(melody, fmin=110, fmax=880), sequence.viterbi
+    theirs = librosa.pyin(melody, fmin=110, fmax=880)
+    original = sequence.viterbi
     with gamblor.patch_librosa():
         assert sequence.viterbi.__wrapped__ is gamblor.viterbi
         ours = librosa.pyin(melody, fmin=110, fmax=880)
@@ -201,9 +204,18 @@ def test_the_patch_holds_without_a_with_block_and_raises_what_callers_catch(monk
 
 
 def test_logarithms_taken_on_several_threads_are_the_same(monkeypatch):
-    monkeypatch.setattr(gamblor._probabilities, "BLOCK_CELLS", 64)
+    monkeypatch.setattr(gamblor._hmm.probabilities, "BLOCK_CELLS", 64)
     prob, transition = tied(np.random.default_rng(7), 5, 1000)
     np.testing.assert_array_equal(gamblor.viterbi(prob, transition, threads=3), sequence.viterbi(prob, transition))
     prob[2, -1] = np.nan
     with pytest.raises(gamblor.InputError, match=r"`prob\[2, 999\]` is NaN"):
         gamblor.viterbi(prob, transition, threads=3)
+
+
+def test_float16_is_decoded_as_librosa_does_or_else_as_float32():
+    rng = np.random.default_rng(8)
+    prob = (rng.multinomial(64, np.ones(6) / 6, 80).T / 64).astype(np.float16)
+    transition = rows(rng.random((6, 6)))
+    assert_same("viterbi_discriminative", prob, transition)
+    assert_same("viterbi_binary", prob, sequence.transition_loop(2, 0.7))
+    np.testing.assert_equal(gamblor.viterbi(prob, transition), sequence.viterbi(prob.astype(F32), transition))

@@ -21,7 +21,7 @@
 //!
 //! The kernel knows no names, times, rules or files. It panics if a graph, a model or a timetable is ill formed.
 
-mod logarithm;
+mod ctc;
 mod meter;
 mod model;
 mod parallel;
@@ -33,10 +33,10 @@ mod source;
 mod stop;
 mod viterbi;
 
-pub use logarithm::take_logarithms;
+pub use ctc::{CtcOutcome, align_ctc};
 pub use model::{ArcKind, ArcLabel, Graph, Model, Rate, Stage, StateArc, Ties, Timetable};
 pub use parallel::share_tasks;
-pub use semiring::{Observed, Ranked, Trellis};
+pub use semiring::{Counts, Observed, OnlineViterbi, Ranked, Trellis};
 pub use settings::{Forced, Lanes, Settings, Witness};
 pub use simd::{Backend, Value, max, min};
 pub use source::RewardRows;

@@ -67,7 +67,7 @@ pub struct Settings<'a> {
 
 impl Settings<'_> {
     /// How many threads to use for work that could keep `useful` of them busy.
-    pub(crate) fn threads_for(&self, useful: usize) -> usize {
+    pub fn threads_for(&self, useful: usize) -> usize {
         if self.forced.as_if_large {
             return self.threads.map_or(1, NonZeroUsize::get);
         }

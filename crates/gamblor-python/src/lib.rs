@@ -11,7 +11,6 @@ mod edges;
 mod errors;
 mod fingerprint;
 mod frame;
-mod logarithms;
 mod plan;
 mod problem;
 mod read;
@@ -29,10 +28,12 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch, decoder::Decoder, decoder::forced_align, dispatch::Dispatch, edges::Edges,
-        fingerprint::fingerprint, logarithms::has_quick_logarithms, logarithms::log_by_step, plan::Plan,
-        problem::Problem, read::Reader, resources::Resources, rules::Rules, table::Table,
+        batch::Batch, dispatch::Dispatch, edges::Edges, fingerprint::fingerprint, plan::Plan, problem::Problem,
+        read::Reader, resources::Resources, rules::Rules, table::Table,
     };
+
+    #[pymodule_export]
+    use crate::decoder::{Decoder, ScoreSource, Stream, forced_align, merge_tokens};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

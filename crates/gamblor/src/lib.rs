@@ -22,6 +22,7 @@ mod answers;
 mod batch;
 mod check;
 mod dispatch;
+mod hmm;
 mod plan;
 mod planner;
 mod problem;

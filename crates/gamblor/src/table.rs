@@ -2,4 +2,4 @@
 
 #[doc(inline)]
 pub use gamblor_table::table::{CellType, Cells, Format, Source, Table};
-pub(crate) use gamblor_table::table::{Cursor, LONGEST_SIDE, Reader};
+pub(crate) use gamblor_table::table::{Cursor, Reader};

@@ -1,190 +1,336 @@
-//! A step's ways as matrices, and their product with a frame.
+//! A step's edges as matrices, and their products with a frame.
 
 use std::ops::Range;
 
-use super::ring::{Ring, weigh};
-use super::{GOING_ON, Trellis};
+use super::arithmetic::{LANES, Semiring, exp, lift};
+use super::topology::{LATER_ARCS, Topology};
 use crate::model::ArcKind;
 use crate::simd::Buffer;
-
-/// Each layer's row is padded to a multiple of this many cells.
-pub(super) const LANES: usize = 8;
 
 /// A dense product keeps this many vectors of targets in registers.
 const TILE: usize = 4;
 
-/// How one matrix's weights lie.
-enum MatrixForm {
-    /// By vector of targets, then by source, then by lane.
-    Dense,
-    /// A row for each well-filled diagonal, with its targets and its first source; then the other edges, by target.
-    Sparse { diagonals: Vec<(Range<usize>, usize)>, targets: Vec<(u32, u32)>, sources: Vec<u32> },
+/// What a matrix costs beside its weights, in vector operations.
+const MATRIX_OVERHEAD: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Forward,
+    /// Each edge is turned round.
+    Backward,
+}
+
+/// Calls its argument with the source, target and value of each edge.
+type EachEdge<'a> = &'a dyn Fn(&mut dyn FnMut(usize, usize, f64));
+
+/// One matrix applied to one row of a frame, and added to a row of the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Product {
+    from_state: usize,
+    to_state: usize,
+    matrix: usize,
 }
 
 /// The matrices of one direction.
-pub(super) struct TrellisWeights {
+pub(super) struct StepWeights {
     places: usize,
-    /// The layer that each product reads, the layer that it adds to, and its matrix.
-    products: Vec<(usize, usize, usize)>,
-    /// Each with where it begins in `values`.
-    matrices: Vec<(MatrixForm, usize)>,
-    /// In the ring's numbers. If the weights change, each is instead its position in a step's matrix, or −∞.
+    products: Vec<Product>,
+    matrices: Vec<Matrix>,
+    /// In the semiring's numbers. If the weights change, each is instead its position in a step's matrix, or −∞.
     pub(super) values: Buffer<f64>,
     /// The logarithm of what was divided out of them.
-    pub(super) top: f64,
+    pub(super) log_scale: f64,
     /// About how many vector operations a step takes.
     pub(super) cost: usize,
 }
 
-/// Calls its argument with the source, target and weight of each edge.
-type EachEdge<'a> = &'a dyn Fn(&mut dyn FnMut(usize, usize, f64));
-
-impl TrellisWeights {
-    pub(super) fn new<R: Ring>(trellis: &Trellis, backwards: bool) -> Self {
-        let mut weights = Self::of_logarithms(trellis, backwards);
-        if !trellis.is_changing {
-            weights.top = weigh::<R>(&mut weights.values);
+impl StepWeights {
+    pub(super) fn new<S: Semiring>(topology: &Topology, direction: Direction) -> Self {
+        if topology.is_changing {
+            return Self::of_entries(topology, direction);
         }
+        let mut weights = Self::laid_out(topology, direction, &|_, _, weight| weight);
+        weights.log_scale = lift::<S>(&mut weights.values);
         weights
     }
 
-    fn of_logarithms(trellis: &Trellis, backwards: bool) -> Self {
-        let (places, mut list) = (trellis.model().places, trellis.model().arcs[GOING_ON].clone());
-        list.sort_by_key(|each| (each.to, each.from, each.kind));
-        let (mut known, mut matrices, mut values, mut products) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let (mut sizes, mut cost) = (Vec::new(), 0);
-        // The ways between two layers have no edge in common, so they make one matrix.
-        for pair in list.chunk_by(|a, b| (a.to, a.from) == (b.to, b.from)) {
-            let ways: Vec<ArcKind> = pair.iter().map(|each| each.kind).collect();
-            let each_edge = |edge: &mut dyn FnMut(usize, usize, f64)| {
-                for (&way, target) in ways.iter().flat_map(|way| (0..places).map(move |target| (way, target))) {
-                    trellis.edges_into(way, target, |source, weight| {
-                        let value = if trellis.is_changing { trellis.entry(source, target) as f64 } else { weight };
-                        if backwards { edge(target, source, value) } else { edge(source, target, value) }
-                    });
-                }
-            };
-            let matrix = known.iter().position(|known| *known == ways).unwrap_or(known.len());
-            if matrix == known.len() {
-                let first = values.len();
-                matrices.push((MatrixForm::new(places, &each_edge, &mut values), first));
-                sizes.push((values.len() - first) / LANES + 10);
-                values.resize(values.len().next_multiple_of(LANES), f64::NEG_INFINITY);
-                known.push(ways);
+    /// In place of each weight, its position in a matrix of hidden states.
+    pub(super) fn of_entries(topology: &Topology, direction: Direction) -> Self {
+        Self::laid_out(topology, direction, &|source, target, _| topology.entry(source, target) as f64)
+    }
+
+    /// `value` is given each edge's source, target and weight.
+    fn laid_out(topology: &Topology, direction: Direction, value: &dyn Fn(usize, usize, f64) -> f64) -> Self {
+        let places = topology.places;
+        let mut arcs = topology.model().arcs[LATER_ARCS].clone();
+        arcs.sort_by_key(|arc| (arc.to, arc.from, arc.kind));
+        let mut kinds_of_matrices: Vec<Vec<ArcKind>> = Vec::new();
+        let mut matrices = Vec::new();
+        let mut values = Vec::new();
+        let mut products = Vec::new();
+        // The arcs between two states have no edge in common, so they make one matrix.
+        for parallel in arcs.chunk_by(|one, next| (one.to, one.from) == (next.to, next.from)) {
+            let kinds: Vec<ArcKind> = parallel.iter().map(|arc| arc.kind).collect();
+            let matrix = kinds_of_matrices.iter().position(|known| *known == kinds).unwrap_or(matrices.len());
+            if matrix == matrices.len() {
+                matrices.push(Matrix::new(
+                    places,
+                    &|edge| visit_edges(topology, &kinds, direction, value, edge),
+                    &mut values,
+                ));
+                kinds_of_matrices.push(kinds);
             }
-            let (from, to) = (pair[0].from, pair[0].to);
-            products.push(if backwards { (to, from, matrix) } else { (from, to, matrix) });
-            cost += sizes[matrix];
+            let arc = parallel[0];
+            products.push(match direction {
+                Direction::Forward => Product { from_state: arc.from, to_state: arc.to, matrix },
+                Direction::Backward => Product { from_state: arc.to, to_state: arc.from, matrix },
+            });
         }
-        Self { places, products, matrices, values: Buffer::from_slice(&values), top: 0.0, cost }
+        let cost = products.iter().map(|product| matrices[product.matrix].values.len() / LANES + MATRIX_OVERHEAD).sum();
+        Self { places, products, matrices, values: Buffer::from_slice(&values), log_scale: 0.0, cost }
     }
 
-    /// Whether a frame is one vector, and a step one product.
-    pub(super) fn is_tiny(&self) -> bool {
-        self.places <= LANES && self.products == [(0, 0, 0)]
+    /// Whether a row is one vector, and a step is one product of the first row with itself. Then the values are a
+    /// vector of targets for each source.
+    pub(super) fn is_one_vector(&self) -> bool {
+        self.places <= LANES && self.products == [Product { from_state: 0, to_state: 0, matrix: 0 }]
     }
 
-    /// Adds to what each cell has `gathered` all that its ways bring from a frame. `values` lie as this one's do, and
-    /// `best` as a frame. Dense matrices are read from their other end on `odd` steps, as that is what the cache holds.
+    /// Adds to each cell of `sums` the paths that come to it from `frame`. `values` lie as this one's do. `best` has each
+    /// cell's best path, if the semiring needs that.
+    ///
+    /// Dense matrices are read from their other end when `is_odd`, since that end is what the cache still holds.
     #[inline(always)]
-    pub(super) fn gather<R: Ring, const TINY: bool>(
+    pub(super) fn multiply<S: Semiring>(
         &self,
         values: &[f64],
-        (frame, best): (&[f64], &[f64]),
-        gathered: &mut [f64],
-        odd: bool,
+        frame: &[f64],
+        best: &[f64],
+        sums: &mut [f64],
+        is_odd: bool,
     ) {
-        if TINY {
-            return dense::<R, 1>(values, &frame[..self.places], best, gathered);
-        }
-        let (places, width) = (self.places, self.places.next_multiple_of(LANES));
-        for &(from, to, matrix) in &self.products {
-            let (form, first) = &self.matrices[matrix];
-            let (values, from) = (&values[*first..], &frame[from * width..][..places]);
-            let (best, out) = (&best[to * width..][..width], &mut gathered[to * width..][..width]);
-            match form {
-                MatrixForm::Dense => {
-                    let tiles = width / (TILE * LANES);
-                    for tile in 0..tiles {
-                        let at = TILE * LANES * if odd { tiles - 1 - tile } else { tile };
-                        dense::<R, TILE>(&values[at * places..], from, &best[at..], &mut out[at..]);
-                    }
-                    for at in (tiles * TILE..width / LANES).map(|vector| vector * LANES) {
-                        dense::<R, 1>(&values[at * places..], from, &best[at..], &mut out[at..]);
-                    }
-                }
-                MatrixForm::Sparse { diagonals, targets, sources } => {
-                    for (index, (cells, source)) in diagonals.iter().enumerate() {
-                        let ways = from[*source..].iter().zip(&values[index * places..][cells.clone()]);
-                        for ((out, &best), (&total, &weight)) in
-                            out[cells.clone()].iter_mut().zip(&best[cells.clone()]).zip(ways)
-                        {
-                            *out = R::gather(*out, R::times(total, weight), best);
-                        }
-                    }
-                    let mut edges = sources.iter().zip(&values[diagonals.len() * places..]);
-                    for (target, count) in targets.iter().map(|&(target, count)| (target as usize, count as usize)) {
-                        let mut so_far = out[target];
-                        for (&source, &weight) in edges.by_ref().take(count) {
-                            so_far = R::gather(so_far, R::times(from[source as usize], weight), best[target]);
-                        }
-                        out[target] = so_far;
-                    }
-                }
+        let places = self.places;
+        let width = places.next_multiple_of(LANES);
+        for product in &self.products {
+            let matrix = &self.matrices[product.matrix];
+            let values = &values[matrix.values.clone()];
+            let sources = &frame[product.from_state * width..][..places];
+            let best = &best[product.to_state * width..][..width];
+            let sums = &mut sums[product.to_state * width..][..width];
+            match &matrix.sparse {
+                None => multiply_dense::<S>(values, sources, best, sums, is_odd),
+                Some(sparse) => sparse.multiply::<S>(values, sources, best, sums),
             }
         }
+    }
+
+    /// Adds to each edge's count, as a plain number, its source's cell times its weight times its target's cell. `values`
+    /// and `counts` lie as this one's values do.
+    #[inline(always)]
+    pub(super) fn count<S: Semiring>(&self, values: &[f64], sources: &[f64], targets: &[f64], counts: &mut [f64]) {
+        let places = self.places;
+        let width = places.next_multiple_of(LANES);
+        for product in &self.products {
+            let matrix = &self.matrices[product.matrix];
+            let values = &values[matrix.values.clone()];
+            let counts = &mut counts[matrix.values.clone()];
+            let sources = &sources[product.from_state * width..][..places];
+            let targets = &targets[product.to_state * width..][..width];
+            match &matrix.sparse {
+                None => count_dense::<S>(values, sources, targets, counts),
+                Some(sparse) => sparse.count::<S>(values, sources, targets, counts),
+            }
+        }
+    }
+}
+
+fn visit_edges(
+    topology: &Topology,
+    kinds: &[ArcKind],
+    direction: Direction,
+    value: &dyn Fn(usize, usize, f64) -> f64,
+    visit: &mut dyn FnMut(usize, usize, f64),
+) {
+    for &kind in kinds {
+        for target in 0..topology.places {
+            topology.edges_into(kind, target, |source, weight| match direction {
+                Direction::Forward => visit(source, target, value(source, target, weight)),
+                Direction::Backward => visit(target, source, value(source, target, weight)),
+            });
+        }
+    }
+}
+
+struct Matrix {
+    /// Where its values lie among those of all matrices.
+    values: Range<usize>,
+    /// How they lie. Those of a dense matrix go by vector of targets, then by source, then by lane.
+    sparse: Option<Sparse>,
+}
+
+impl Matrix {
+    /// Chooses a form, and appends the values.
+    fn new(places: usize, each_edge: EachEdge, values: &mut Vec<f64>) -> Self {
+        let first = values.len();
+        let mut edges_by_diagonal = vec![0; 2 * places];
+        each_edge(&mut |source, target, _| edges_by_diagonal[places + source - target] += 1);
+        let is_dense = places <= LANES || 3 * edges_by_diagonal.iter().sum::<usize>() >= places.saturating_mul(places);
+        let sparse = (!is_dense).then(|| Sparse::new(places, each_edge, &edges_by_diagonal, values));
+        if is_dense {
+            values.resize(first + places.next_multiple_of(LANES) * places, f64::NEG_INFINITY);
+            each_edge(&mut |source, target, value| {
+                values[first + (target / LANES * places + source) * LANES + target % LANES] = value;
+            });
+        }
+        let end = values.len();
+        values.resize(end.next_multiple_of(LANES), f64::NEG_INFINITY);
+        Self { values: first..end, sparse }
+    }
+}
+
+#[inline(always)]
+fn multiply_dense<S: Semiring>(values: &[f64], sources: &[f64], best: &[f64], sums: &mut [f64], is_odd: bool) {
+    let places = sources.len();
+    let tiles = sums.len() / (TILE * LANES);
+    for tile in 0..tiles {
+        let first = TILE * LANES * if is_odd { tiles - 1 - tile } else { tile };
+        multiply_tile::<S, TILE>(&values[first * places..], sources, &best[first..], &mut sums[first..]);
+    }
+    let mut first = tiles * TILE * LANES;
+    if first + 2 * LANES <= sums.len() {
+        multiply_tile::<S, 2>(&values[first * places..], sources, &best[first..], &mut sums[first..]);
+        first += 2 * LANES;
+    }
+    if first < sums.len() {
+        multiply_tile::<S, 1>(&values[first * places..], sources, &best[first..], &mut sums[first..]);
     }
 }
 
 /// The first `N` vectors of targets.
 #[inline(always)]
-fn dense<R: Ring, const N: usize>(values: &[f64], from: &[f64], best: &[f64], out: &mut [f64]) {
-    let (out, best) = (&mut out.as_chunks_mut::<LANES>().0[..N], &best.as_chunks::<LANES>().0[..N]);
-    let (mut gathered, mut columns) = ([[0.0; LANES]; N], [&[][..]; N]);
+fn multiply_tile<S: Semiring, const N: usize>(values: &[f64], sources: &[f64], best: &[f64], sums: &mut [f64]) {
+    let sums = &mut sums.as_chunks_mut::<LANES>().0[..N];
+    let best = &best.as_chunks::<LANES>().0[..N];
+    let mut registers = [[0.0; LANES]; N];
+    let mut columns = [&[][..]; N];
     for vector in 0..N {
-        (gathered[vector], columns[vector]) =
-            (out[vector], &values.as_chunks::<LANES>().0[vector * from.len()..][..from.len()]);
+        registers[vector] = sums[vector];
+        columns[vector] = &values.as_chunks::<LANES>().0[vector * sources.len()..][..sources.len()];
     }
-    for (source, &total) in from.iter().enumerate() {
+    for (source, &total) in sources.iter().enumerate() {
         for vector in 0..N {
             let weights = columns[vector][source];
             for lane in 0..LANES {
-                let brought = R::times(total, weights[lane]);
-                gathered[vector][lane] = R::gather(gathered[vector][lane], brought, best[vector][lane]);
+                let path = S::times(total, weights[lane]);
+                registers[vector][lane] = S::plus(registers[vector][lane], path, best[vector][lane]);
             }
         }
     }
-    out.copy_from_slice(&gathered);
+    sums.copy_from_slice(&registers);
 }
 
-impl MatrixForm {
-    /// Chooses one, and appends its values.
-    fn new(places: usize, each_edge: EachEdge, values: &mut Vec<f64>) -> Self {
-        let (first, mut counts) = (values.len(), vec![0; 2 * places]);
-        each_edge(&mut |source, target, _| counts[places + source - target] += 1);
-        if places <= LANES || 3 * counts.iter().sum::<usize>() >= places.saturating_mul(places) {
-            values.resize(first + places.next_multiple_of(LANES) * places, f64::NEG_INFINITY);
-            each_edge(&mut |source, target, value| {
-                values[first + (target / LANES * places + source) * LANES + target % LANES] = value;
-            });
-            return Self::Dense;
+/// The probability of the paths through one edge.
+#[inline(always)]
+fn probability<S: Semiring>(source: f64, weight: f64, target: f64) -> f64 {
+    let product = S::times(S::times(weight, target), source);
+    if S::IS_LOGARITHM { exp(product) } else { product }
+}
+
+#[inline(always)]
+fn count_dense<S: Semiring>(values: &[f64], sources: &[f64], targets: &[f64], counts: &mut [f64]) {
+    let columns = values.as_chunks::<LANES>().0.chunks_exact(sources.len());
+    let count_columns = counts.as_chunks_mut::<LANES>().0.chunks_exact_mut(sources.len());
+    for ((column, counts), &targets) in columns.zip(count_columns).zip(targets.as_chunks::<LANES>().0) {
+        for ((&weights, counts), &source) in column.iter().zip(counts).zip(sources) {
+            let mut sums = *counts;
+            for lane in 0..LANES {
+                sums[lane] += probability::<S>(source, weights[lane], targets[lane]);
+            }
+            *counts = sums;
         }
-        let filled: Vec<usize> = (0..2 * places).filter(|&diagonal| 4 * counts[diagonal] >= places).collect();
+    }
+}
+
+/// A diagonal that is well filled.
+struct Diagonal {
+    targets: Range<usize>,
+    first_source: usize,
+}
+
+/// The values are a row for each diagonal, and then those of the other edges, by target.
+struct Sparse {
+    diagonals: Vec<Diagonal>,
+    /// The targets of the other edges, each with its number of edges.
+    targets: Vec<(u32, u32)>,
+    sources: Vec<u32>,
+}
+
+impl Sparse {
+    fn new(places: usize, each_edge: EachEdge, edges_by_diagonal: &[usize], values: &mut Vec<f64>) -> Self {
+        let first = values.len();
+        let filled: Vec<usize> =
+            (0..2 * places).filter(|&diagonal| 4 * edges_by_diagonal[diagonal] >= places).collect();
         let mut others = Vec::new();
         values.resize(first + filled.len() * places, f64::NEG_INFINITY);
         each_edge(&mut |source, target, value| match filled.binary_search(&(places + source - target)) {
-            Ok(index) => values[first + index * places + target] = value,
+            Ok(row) => values[first + row * places + target] = value,
             Err(_) => others.push((target as u32, source as u32, value)),
         });
-        others.sort_by_key(|edge| edge.0);
-        values.extend(others.iter().map(|edge| edge.2));
-        let extent = |&diagonal: &usize| {
-            (places.saturating_sub(diagonal)..places.min(2 * places - diagonal), diagonal.saturating_sub(places))
+        others.sort_by_key(|&(target, _, _)| target);
+        values.extend(others.iter().map(|&(_, _, value)| value));
+        let diagonal = |&number: &usize| Diagonal {
+            targets: places.saturating_sub(number)..places.min(2 * places - number),
+            first_source: number.saturating_sub(places),
         };
-        Self::Sparse {
-            diagonals: filled.iter().map(extent).collect(),
-            targets: others.chunk_by(|a, b| a.0 == b.0).map(|edges| (edges[0].0, edges.len() as u32)).collect(),
-            sources: others.iter().map(|edge| edge.1).collect(),
+        Self {
+            diagonals: filled.iter().map(diagonal).collect(),
+            targets: others
+                .chunk_by(|one, next| one.0 == next.0)
+                .map(|edges| (edges[0].0, edges.len() as u32))
+                .collect(),
+            sources: others.iter().map(|&(_, source, _)| source).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn multiply<S: Semiring>(&self, values: &[f64], sources: &[f64], best: &[f64], sums: &mut [f64]) {
+        let places = sources.len();
+        for (row, Diagonal { targets, first_source }) in self.diagonals.iter().enumerate() {
+            let edges = sources[*first_source..].iter().zip(&values[row * places..][targets.clone()]);
+            for ((sum, &best), (&total, &weight)) in
+                sums[targets.clone()].iter_mut().zip(&best[targets.clone()]).zip(edges)
+            {
+                *sum = S::plus(*sum, S::times(total, weight), best);
+            }
+        }
+        let mut edges = self.sources.iter().zip(&values[self.diagonals.len() * places..]);
+        for &(target, count) in &self.targets {
+            let target = target as usize;
+            let mut sum = sums[target];
+            for (&source, &weight) in edges.by_ref().take(count as usize) {
+                sum = S::plus(sum, S::times(sources[source as usize], weight), best[target]);
+            }
+            sums[target] = sum;
+        }
+    }
+
+    #[inline(always)]
+    fn count<S: Semiring>(&self, values: &[f64], sources: &[f64], targets: &[f64], counts: &mut [f64]) {
+        let places = sources.len();
+        for (row, diagonal) in self.diagonals.iter().enumerate() {
+            let ends = sources[diagonal.first_source..].iter().zip(&targets[diagonal.targets.clone()]);
+            let weights = &values[row * places..][diagonal.targets.clone()];
+            let counts = &mut counts[row * places..][diagonal.targets.clone()];
+            for ((count, &weight), (&source, &target)) in counts.iter_mut().zip(weights).zip(ends) {
+                *count += probability::<S>(source, weight, target);
+            }
+        }
+        let first = self.diagonals.len() * places;
+        let mut edges = self.sources.iter().zip(&values[first..]).zip(&mut counts[first..]);
+        for &(target, edge_count) in &self.targets {
+            for ((&source, &weight), count) in edges.by_ref().take(edge_count as usize) {
+                *count += probability::<S>(sources[source as usize], weight, targets[target as usize]);
+            }
         }
     }
 }

@@ -72,11 +72,6 @@ impl Backend {
         })
     }
 
-    /// Whether it multiplies and adds in one instruction.
-    pub fn fuses_products(self) -> bool {
-        !matches!(self.name, "sse2" | "portable")
-    }
-
     /// Calls an `#[inline(always)]` closure, compiled for this instruction set.
     #[inline]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {

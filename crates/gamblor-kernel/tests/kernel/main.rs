@@ -2,12 +2,12 @@
 //! plain recurrence against brute force. A failure names its seed.
 
 mod case;
+mod ctc;
 mod filter;
-mod logarithm;
 mod plain;
 mod resources;
+mod semiring;
 mod soundness;
-mod trellis;
 
 use case::{Case, Rewards, Sample, Size};
 use gamblor_kernel::{Backend, Forced, Kernel, Lanes, Path, Rate, Settings, Stop, Value};

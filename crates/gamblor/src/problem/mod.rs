@@ -30,5 +30,4 @@ pub(crate) use notes::beginning;
 pub(crate) use open_steps::OpenSteps;
 pub(crate) use period::{Demand, Period};
 pub(crate) use periods::next_boundary;
-pub(crate) use resolve::resolve;
 pub(crate) use resolved::{Before, Cutting, InLength, ResolvedRules};
