@@ -21,45 +21,90 @@ from .page import Results, duration
 from .race import Peer, Race
 
 
-def _chain(states: int, steps: int) -> tuple[Array, Array, Array]:
+def chain(states: int, steps: int) -> tuple[Array, Array, Array]:
     """Logarithms of observations, and the probabilities of transitions and of first states."""
     generator = np.random.default_rng(6)
     transition = (generator.dirichlet(np.ones(states), states) + np.eye(states)) / 2
     return np.log(generator.random((steps, states))), transition, np.full(states, 1 / states)
 
 
+def scaled_sums(logs: Array, transition: Array, init: Array) -> tuple[float, Array]:
+    """What hmmlearn's `score_samples` does, once it has the logarithms."""
+    prob = np.exp(logs)
+    log_z, forward, scales = _hmmc.forward_scaling(init, transition, prob)
+    shares = forward * _hmmc.backward_scaling(init, transition, prob, scales)
+    shares /= shares.sum(axis=1, keepdims=True)
+    return log_z, shares
+
+
 def posteriors(states: int, steps: int) -> Race:
-    logs, transition, init = _chain(states, steps)
+    logs, transition, init = chain(states, steps)
 
     def ours(threads: int) -> Any:
         return gamblor.Decoder(np.log(transition), np.log(init), threads=threads).posteriors(logs)
 
-    def scaling() -> Any:
-        """What hmmlearn's `score_samples` does, once it has the logarithms."""
-        prob = np.exp(logs)
-        log_z, forward, scales = _hmmc.forward_scaling(init, transition, prob)
-        shares = forward * _hmmc.backward_scaling(init, transition, prob, scales)
-        shares /= shares.sum(axis=1, keepdims=True)
-        return log_z, shares
-
-    work, peers = f"posteriors, {states} states, {steps:,} steps", [Peer("hmmlearn's `scaling`", scaling)]
+    work = f"posteriors, {states} states, {steps:,} steps"
+    peers = [Peer("hmmlearn's `scaling`", lambda: scaled_sums(logs, transition, init))]
     return Race(work, ours, peers, lambda answer: np.append(*answer), tolerance=1e-9)
 
 
-def _speech(frames: int, tokens: int) -> tuple[Array, Array]:
-    """What a speech model gives for 32 labels: mostly blanks, a spike for each token, and noise."""
+def batch_paths() -> Race:
+    logs, transition, init = chain(25, 2_000 * 100)
+    lengths = np.full(2_000, 100)
+    stack = np.log(transition)[None]
+
+    def ours(threads: int) -> Any:
+        return gamblor.Decoder(stack[0], np.log(init), threads=threads).viterbi(logs, lengths)[1]
+
+    peer = Peer("a numba loop", lambda: decoder_loops.dense(logs, lengths, stack, np.log(init), np.zeros(25)))
+    return Race("2,000 sequences of 100 steps, 25 states", ours, [peer], two_threads=True)
+
+
+def batch_posteriors() -> Race:
+    logs, transition, init = chain(25, 2_000 * 100)
+    batch = logs.reshape(2_000, 100, 25)
+
+    def ours(threads: int) -> Any:
+        return gamblor.Decoder(np.log(transition), np.log(init), threads=threads).posteriors(batch)[1]
+
+    peer = Peer("hmmlearn's `scaling`", lambda: np.stack([scaled_sums(each, transition, init)[1] for each in batch]))
+    work = "posteriors of 2,000 sequences of 100 steps, 25 states"
+    return Race(work, ours, [peer], two_threads=True, tolerance=1e-9)
+
+
+def _speech(frames: int, tokens: int, wrong: float = 0) -> tuple[Array, Array]:
+    """What a speech model gives for 32 labels: mostly blanks, a spike for each token, and noise.
+
+    This share of the transcript is then made wrong.
+    """
     generator = np.random.default_rng(7)
-    targets, logits = generator.integers(1, 32, tokens), generator.standard_normal((frames, 32), np.float32)
+    targets = generator.integers(1, 32, tokens)
+    logits = generator.standard_normal((frames, 32), np.float32)
     logits[:, 0] += 4
     logits[np.sort(generator.choice(frames, tokens, replace=False)), targets] += 7
+    errors = generator.choice(tokens, round(wrong * tokens), replace=False)
+    targets[errors] = (targets[errors] + generator.integers(0, 30, len(errors))) % 31 + 1
     return special.log_softmax(logits, axis=1), targets
 
 
-def alignment() -> Race:
-    logs, targets = _speech(20_000, 5_000)
+def _noise(frames: int, tokens: int) -> tuple[Array, Array]:
+    """Scores that say nothing of the transcript, so that hardly any cell can be dropped."""
+    generator = np.random.default_rng(7)
+    logits = generator.standard_normal((frames, 32), np.float32)
+    return special.log_softmax(logits, axis=1), generator.integers(1, 32, tokens)
+
+
+def _alignment(work: str, logs: Array, targets: Array) -> Race:
     peer = Peer("a numba loop over the reachable band", lambda: decoder_loops.align(logs, targets))
-    work = "CTC alignment, 20,000 frames, 5,000 tokens"
     return Race(work, lambda threads: gamblor.forced_align(logs, targets, threads=threads)[0], [peer])
+
+
+def alignment() -> Race:
+    return _alignment("CTC alignment, 20,000 frames, 5,000 tokens", *_speech(20_000, 5_000))
+
+
+def alignment_of_noise() -> Race:
+    return _alignment("CTC alignment of noise, 20,000 frames, 5,000 tokens", *_noise(20_000, 5_000))
 
 
 def _beats() -> tuple[Array, sparse.csc_array, Array]:
@@ -91,8 +136,10 @@ def beats() -> Race:
 
 
 def _dense(work: str, lengths: Array, stack: Array) -> Race:
-    generator, states = np.random.default_rng(9), stack.shape[-1]
-    logs, (init, final) = generator.normal(size=(lengths.sum(), states)), generator.normal(size=(2, states))
+    generator = np.random.default_rng(9)
+    states = stack.shape[-1]
+    logs = generator.normal(size=(lengths.sum(), states))
+    (init, final) = generator.normal(size=(2, states))
 
     def ours(threads: int) -> Any:
         transition = stack if len(stack) > 1 else stack[0]
@@ -113,8 +160,9 @@ def changing() -> Race:
 
 
 def short_calls() -> Race:
-    logs, transition, init = _chain(5, 20)
-    decoder, calls = gamblor.Decoder(np.log(transition), np.log(init)), range(1_000)
+    logs, transition, init = chain(5, 20)
+    decoder = gamblor.Decoder(np.log(transition), np.log(init))
+    calls = range(1_000)
     peer = Peer("hmmlearn's kernel", lambda: [_hmmc.viterbi(init, transition, logs)[1] for _ in calls])
     work = "1,000 calls of a `Decoder`, 5 states, 20 steps"
     return Race(work, lambda _threads: [decoder.viterbi(logs)[1] for _ in calls], [peer])
@@ -122,7 +170,7 @@ def short_calls() -> Race:
 
 def gates(states: int) -> Race:
     """The rules are those that the best path obeys anyway, so the plain call checks the answer."""
-    logs, transition, _ = _chain(states, 10**6)
+    logs, transition, _ = chain(states, 10**6)
     decode = partial(gamblor.viterbi_log, logs, np.log(transition))
     path = decode()[1]
     rules = {"end": path[-1], "pin": {step: path[step] for step in range(0, len(path), 10**5)}}
@@ -137,16 +185,34 @@ def _bytes(field: str) -> int:
 
 
 def _measured(call: Callable[[], Any]) -> tuple[float, int, Any]:
-    held, began = _bytes("VmRSS"), time.perf_counter()
+    held = _bytes("VmRSS")
+    began = time.perf_counter()
     answer = call()
     return time.perf_counter() - began, _bytes("VmHWM") - held, answer
 
 
-def _aligning(frames: int, tokens: int) -> tuple[float, int]:
-    logs, targets = _speech(frames, tokens)
-    seconds, peak, (labels, _) = _measured(lambda: gamblor.forced_align(logs, targets, threads=1))
-    merged = labels[np.diff(labels, prepend=-1) != 0]
-    machine.require(np.array_equal(merged[merged > 0], targets), "the labels do not spell the targets")
+def _aligning(make: Callable[[], tuple[Array, Array]]) -> tuple[float, int]:
+    logs, targets = make()
+    seconds, peak, (labels, scores) = _measured(lambda: gamblor.forced_align(logs, targets, threads=1))
+    spelt = [span.token for span in gamblor.merge_tokens(labels, scores)]
+    machine.require(np.array_equal(spelt, targets), "the labels do not spell the targets")
+    best = decoder_loops.alignment_score(logs, targets)
+    machine.require(scores.cumsum(dtype=np.float64)[-1] == best, "the alignment is not the best")
+    return seconds, peak
+
+
+def _streaming() -> tuple[float, int]:
+    """One block of rows comes again and again, so the states of each block but the first and the last are alike."""
+    logs, transition, init = chain(5, 10**4)
+    decoder = gamblor.Decoder(np.log(transition), np.log(init))
+    first, middle, last = decoder.viterbi(np.tile(logs, (3, 1)))[1].reshape(3, -1)
+
+    def sum_of_states() -> int:
+        stream = decoder.stream()
+        return int(sum(stream.push(logs).sum() for _ in range(10**4)) + stream.finish().sum())
+
+    seconds, peak, total = _measured(sum_of_states)
+    machine.require(total == first.sum() + (10**4 - 2) * middle.sum() + last.sum(), "the states are not the best")
     return seconds, peak
 
 
@@ -157,12 +223,30 @@ def _tracking() -> tuple[float, int]:
 
 
 def memory(results: Results) -> None:
-    """What a call adds to the peak of a fresh process."""
-    for work, measure in [
-        ("CTC alignment, 20,000 frames, 5,000 tokens", partial(_aligning, 20_000, 5_000)),
-        ("CTC alignment, 180,000 frames, 45,000 tokens", partial(_aligning, 180_000, 45_000)),
-        ("a beat tracker, 5,617 states, 12,000 frames", _tracking),
-    ]:
+    _add_peaks(
+        results,
+        {
+            "CTC alignment, 20,000 frames, 5,000 tokens": partial(_aligning, partial(_speech, 20_000, 5_000)),
+            "a beat tracker, 5,617 states, 12,000 frames": _tracking,
+            "a stream of 10⁸ rows, 5 states": _streaming,
+        },
+    )
+
+
+def long_alignments(results: Results) -> None:
+    work = "CTC alignment, 180,000 frames, 45,000 tokens"
+    _add_peaks(
+        results,
+        {
+            f"{work}, 2% of them wrong": partial(_aligning, partial(_speech, 180_000, 45_000, wrong=0.02)),
+            f"{work}, of noise": partial(_aligning, partial(_noise, 180_000, 45_000)),
+        },
+    )
+
+
+def _add_peaks(results: Results, measures: dict[str, Callable[[], tuple[float, int]]]) -> None:
+    """The time of each call, and what it adds to the peak of a fresh process."""
+    for work, measure in measures.items():
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             seconds, peak = process.submit(measure).result()
         cells = [duration(seconds), f"{peak / 1e6:,.0f} MB beside Python and the input"]
