@@ -82,9 +82,9 @@ impl Work {
         self.workings.as_mut().is_some_and(|workings| workings.has_room(cells))
     }
 
-    pub(crate) fn draw(&mut self, grid: &NumberedTable) {
+    pub(crate) fn draw(&mut self, table: &NumberedTable) {
         if let Some(workings) = &mut self.workings {
-            workings.draw(grid);
+            workings.draw(table);
         }
     }
 }

@@ -77,7 +77,9 @@ impl Count for Residue {
         }
         let mut product = Self(1);
         while exponent > 0 {
-            product = product * if exponent % 2 == 1 { self } else { Self(1) };
+            if exponent % 2 == 1 {
+                product = product * self;
+            }
             self = self * self;
             exponent /= 2;
         }

@@ -23,7 +23,7 @@ pub(crate) struct ProblemFacts {
     pub(crate) name: &'static str,
     pub(crate) page: &'static str,
     pub(crate) techniques: &'static [Technique],
-    pub(crate) layout: CaseFormat,
+    pub(crate) format: CaseFormat,
     /// The hint that takes a slow solution past the small, the large and the huge inputs.
     pub(crate) speed_hints: [usize; 3],
     pub(crate) quiz: QuizKey,
@@ -78,7 +78,7 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
     /// `Display` writes it as the judge expects it.
     type Answer: Display + 'static;
 
-    const ABOUT: ProblemFacts;
+    const FACTS: ProblemFacts;
     /// The most naive first, and the fastest last.
     const APPROACHES: &'static [Approach<Self, Self::Answer>];
     const MISTAKES: &'static [Mistake<Self>];
@@ -110,7 +110,7 @@ pub(crate) trait Definition: Display + Sized + Send + Sync + 'static {
 
     /// The same case, asking for the whole number in place of a remainder.
     fn exactly(&self) -> Result<Self, Error> {
-        Err(Error::Invalid(format!("the answers of {} are always exact", Self::ABOUT.name)))
+        Err(Error::Invalid(format!("the answers of {} are always exact", Self::FACTS.name)))
     }
 
     /// What was assumed while reading it.

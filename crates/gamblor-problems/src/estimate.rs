@@ -36,11 +36,11 @@ impl Estimate {
     /// The need that is over its limit, as the rest of a sentence that begins with the approach's name.
     pub(crate) fn excess(self) -> Option<String> {
         if self.steps > MOST_STEPS {
-            Some(format!("would take {} steps, and the limit is {}", about(self.steps), rounded(MOST_STEPS)))
+            Some(format!("would take {} steps, and the limit is {}", rounded_up(self.steps), rounded(MOST_STEPS)))
         } else if self.bytes > MOST_BYTES {
-            Some(format!("would need {} GB, and the limit is {} GB", about(self.bytes / 1e9), MOST_BYTES / 1e9))
+            Some(format!("would need {} GB, and the limit is {} GB", rounded_up(self.bytes / 1e9), MOST_BYTES / 1e9))
         } else if self.depth > MOST_DEPTH {
-            Some(format!("would recurse {} calls deep, and the limit is {MOST_DEPTH}", about(self.depth)))
+            Some(format!("would recurse {} calls deep, and the limit is {MOST_DEPTH}", rounded_up(self.depth)))
         } else {
             None
         }
@@ -61,7 +61,7 @@ pub(crate) fn binomial(n: u64, k: u64) -> f64 {
 }
 
 /// Rounds up to two digits, so that a need just over its limit does not print as the limit.
-fn about(figure: f64) -> String {
+fn rounded_up(figure: f64) -> String {
     let unit = 10_f64.powi(figure.log10() as i32 - 1);
     let figure = (figure / unit).ceil() * unit;
     if figure.is_finite() { format!("up to {}", rounded(figure)) } else { "over 10^308".to_owned() }

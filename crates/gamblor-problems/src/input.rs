@@ -8,7 +8,7 @@ use crate::approach::Work;
 use crate::definition::CaseFormat;
 use crate::error::quoted;
 use crate::estimate::Estimate;
-use crate::problem::{Label, Maker};
+use crate::problem::{ApproachFacts, Maker};
 use crate::random::Random;
 use crate::reader::{CaseReader, InputField};
 use crate::{Error, Problem, Size};
@@ -47,7 +47,7 @@ impl Problem {
     }
 
     fn made(&'static self, make: Maker, size: Size, seed: u64) -> Input {
-        let count = if self.about.layout == CaseFormat::Single { 1 } else { size.pick(100, 20, 1) };
+        let count = if self.facts.format == CaseFormat::Single { 1 } else { size.pick(100, 20, 1) };
         let mut random = Random::new(seed);
         Input { problem: self, cases: (0..count).map(|_| make(size, &mut random)).collect() }
     }
@@ -56,7 +56,7 @@ impl Problem {
 impl Input {
     pub(crate) fn read(problem: &'static Problem, text: &str) -> Result<Self, Error> {
         let mut reader = CaseReader::new(text);
-        let counted = problem.about.layout != CaseFormat::Single;
+        let counted = problem.facts.format != CaseFormat::Single;
         let count = if counted { reader.number(CASES).map_err(|error| reader.locate(error, None))? } else { 1 };
         let mut cases = Vec::new();
         while (cases.len() as u64) < count {
@@ -103,17 +103,18 @@ impl Input {
     }
 
     fn run(&self, name: &str, explain: bool) -> Result<Solution, Error> {
-        let labels = (self.problem.labels)();
+        let approach_facts = (self.problem.approach_facts)();
         let unknown = || Error::unknown("approach", name, &self.problem.approaches().collect::<Vec<_>>());
-        let approach = labels.iter().position(|label| label.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
-        let label = labels[approach];
+        let approach =
+            approach_facts.iter().position(|facts| facts.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
+        let facts = approach_facts[approach];
         if let Some(refusal) = self.refusal(approach) {
             return Err(refusal);
         }
         let mut work = Work::default();
         let start = Instant::now();
         let (answers, witnesses) = self.cases.iter().map(|case| case.solve(approach, explain, &mut work)).unzip();
-        Ok(Solution { input: self.clone(), label, answers, witnesses, work, time: start.elapsed() })
+        Ok(Solution { input: self.clone(), facts, answers, witnesses, work, time: start.elapsed() })
     }
 
     /// Why the approach at this position could not finish, if it could not.
@@ -131,13 +132,13 @@ impl Input {
 
     /// What stands before the answer to the case at this index.
     pub(crate) fn prefix(&self, index: usize) -> String {
-        if self.problem.about.layout == CaseFormat::Numbered { format!("Case #{}: ", index + 1) } else { String::new() }
+        if self.problem.facts.format == CaseFormat::Numbered { format!("Case #{}: ", index + 1) } else { String::new() }
     }
 }
 
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.problem.about.layout != CaseFormat::Single {
+        if self.problem.facts.format != CaseFormat::Single {
             writeln!(f, "{}", self.cases.len())?;
         }
         self.cases.iter().try_for_each(|case| writeln!(f, "{case}"))
@@ -156,7 +157,7 @@ pub struct Solution {
     pub(crate) input: Input,
     pub(crate) answers: Vec<String>,
     pub(crate) witnesses: Vec<Option<String>>,
-    label: Label,
+    facts: ApproachFacts,
     work: Work,
     time: Duration,
 }
@@ -187,12 +188,12 @@ impl Solution {
 
     /// How the approach's time grows, such as `O(N log N)`.
     pub fn cost(&self) -> &'static str {
-        self.label.cost
+        self.facts.cost
     }
 
     /// The work done and what it counts, such as `(270, "cells")`. It is the same on every machine.
     pub fn work(&self) -> (u64, &'static str) {
-        (self.work.count, self.label.unit)
+        (self.work.count, self.facts.unit)
     }
 
     /// Anything else that the approach has to say about its work.

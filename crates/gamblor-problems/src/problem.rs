@@ -6,13 +6,13 @@ use crate::any_case::SharedCase;
 use crate::definition::{Corner, Definition, ProblemFacts};
 use crate::random::Random;
 use crate::reader::CaseReader;
-use crate::{Error, Size, Technique};
+use crate::{Approach, Error, Size, Technique};
 
 pub(crate) type Maker = fn(Size, &mut Random) -> SharedCase;
 
 /// An approach without its types.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Label {
+pub(crate) struct ApproachFacts {
     pub(crate) name: &'static str,
     pub(crate) cost: &'static str,
     pub(crate) unit: &'static str,
@@ -21,8 +21,8 @@ pub(crate) struct Label {
 /// A problem of the catalogue: its page, its approaches, and its judge's format.
 #[derive(Debug)]
 pub struct Problem {
-    pub(crate) about: ProblemFacts,
-    pub(crate) labels: fn() -> Vec<Label>,
+    pub(crate) facts: ProblemFacts,
+    pub(crate) approach_facts: fn() -> Vec<ApproachFacts>,
     /// The hint of each known mistake.
     pub(crate) mistakes: fn() -> Vec<&'static str>,
     pub(crate) read_case: fn(&mut CaseReader) -> Result<SharedCase, Error>,
@@ -36,8 +36,11 @@ inventory::collect!(Problem);
 impl Problem {
     pub(crate) const fn of<Case: Definition>() -> Self {
         Self {
-            about: Case::ABOUT,
-            labels: || Case::APPROACHES.iter().map(|a| Label { name: a.name, cost: a.cost, unit: a.unit }).collect(),
+            facts: Case::FACTS,
+            approach_facts: || {
+                let facts = |&Approach { name, cost, unit, .. }: &Approach<_, _>| ApproachFacts { name, cost, unit };
+                Case::APPROACHES.iter().map(facts).collect()
+            },
             mistakes: || Case::MISTAKES.iter().map(|mistake| mistake.hint).collect(),
             read_case: |input| Ok(Arc::new(Case::read(input)?)),
             corners: || {
@@ -68,17 +71,17 @@ impl Problem {
 
     /// Its name, such as `kingdom-rush`.
     pub fn name(&self) -> &'static str {
-        self.about.name
+        self.facts.name
     }
 
     /// The techniques that its approaches use.
     pub fn techniques(&self) -> &'static [Technique] {
-        self.about.techniques
+        self.facts.techniques
     }
 
     /// The names of its approaches, from the most naive to the fastest.
     pub fn approaches(&self) -> impl Iterator<Item = &'static str> + use<> {
-        (self.labels)().into_iter().map(|label| label.name)
+        (self.approach_facts)().into_iter().map(|facts| facts.name)
     }
 
     /// The name of its fastest approach.
@@ -88,7 +91,7 @@ impl Problem {
 
     /// Its whole page, in Markdown: the statement, the hints, the clues, the ten questions and the approaches.
     pub fn page(&self) -> &'static str {
-        self.about.page
+        self.facts.page
     }
 
     /// How many hints its page has.

@@ -31,7 +31,7 @@ pub struct Choice {
 impl Problem {
     /// The questions to ask of someone who has read only its [`statement`](Self::statement).
     pub fn quiz(&self) -> Vec<Question> {
-        let QuizKey { families, size, ideas, too_slow } = self.about.quiz;
+        let QuizKey { families, size, ideas, too_slow } = self.facts.quiz;
         let family = |family: Technique| Choice {
             name: family.family(),
             idea: "",

@@ -42,7 +42,7 @@ fn each_page_answers_the_guides_questions_and_covers_each_approach() {
         assert!(questions.iter().all(|question| page.contains(question)), "{}", problem.name());
         assert!(problem.approaches().all(|name| page.contains(&format!("\n### {name}\n"))), "{}", problem.name());
         assert!(page.lines().nth(2).is_some_and(|origin| origin.starts_with("Set ")), "{}", problem.name());
-        assert!(problem.about.speed_hints.iter().all(|hint| (1..=problem.hint_count()).contains(hint)));
+        assert!(problem.facts.speed_hints.iter().all(|hint| (1..=problem.hint_count()).contains(hint)));
         for hints in 0..=problem.hint_count() + 1 {
             let shown = problem.statement(hints);
             assert_eq!(shown.matches("\n## ").count(), hints.min(problem.hint_count()), "{}", problem.name());
@@ -166,7 +166,7 @@ fn mangled_input_never_panics() {
 #[test]
 fn the_quiz_calls_too_slow_just_the_approaches_that_refuse() {
     for problem in Problem::all() {
-        let key = &problem.about.quiz;
+        let key = &problem.facts.quiz;
         assert_eq!(key.ideas.len(), problem.approaches().count(), "{}", problem.name());
         assert!(key.families.iter().all(|family| family.as_a_whole().problems().any(|it| it.name() == problem.name())));
         for question in problem.quiz() {

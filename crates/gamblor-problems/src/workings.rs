@@ -1,5 +1,6 @@
 //! How an approach got to its answer, recorded as it runs: the table that it filled, or the calls that it made.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -35,7 +36,9 @@ impl NumberedTable {
         let across = (WIDTH.saturating_sub(margin) / width).max(1);
         let mut text = format!("{}\n", self.title);
         for first in (0..self.rows[0].1.len()).step_by(across) {
-            text += if first > 0 { "\n" } else { "" };
+            if first > 0 {
+                text.push('\n');
+            }
             for (name, cells) in self.rows.iter().filter(|(_, cells)| first < cells.len()) {
                 let cells: String =
                     cells.iter().skip(first).take(across).map(|cell| format!("{cell:>width$}")).collect();
@@ -46,11 +49,17 @@ impl NumberedTable {
     }
 }
 
+#[derive(Debug)]
+struct Subproblem {
+    name: String,
+    calls: u64,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Workings {
     text: String,
-    /// Each subproblem's name and calls, in the order to list them.
-    tally: BTreeMap<(u64, u64), (String, u64)>,
+    /// The keys give the order in which to list them.
+    tally: BTreeMap<(u64, u64), Subproblem>,
     calls: u64,
     closed: bool,
 }
@@ -64,38 +73,52 @@ impl Workings {
         cells <= MOST_CELLS
     }
 
-    pub(crate) fn draw(&mut self, grid: &NumberedTable) {
-        self.text += &grid.drawn();
+    pub(crate) fn draw(&mut self, table: &NumberedTable) {
+        self.text += &table.drawn();
     }
 
     pub(crate) fn visit(&mut self, key: (u64, u64), name: impl FnOnce() -> String) {
         self.calls += 1;
         if !self.closed && self.calls <= MOST_CALLS {
-            self.tally.entry(key).or_insert_with(|| (name(), 0)).1 += 1;
+            self.tally.entry(key).or_insert_with(|| Subproblem { name: name(), calls: 0 }).calls += 1;
         }
     }
 
     /// Writes out the tally. Later calls, such as those that recover a witness, are left out of it.
     pub(crate) fn close_tally(&mut self) {
+        if self.closed {
+            return;
+        }
+        self.closed = true;
+        if self.calls > MOST_CALLS {
+            self.text += &format!("it made {} calls, and only up to {MOST_CALLS} are tallied\n", self.calls);
+        } else if self.calls > 0 {
+            self.text += &self.tally_text();
+        }
+    }
+
+    fn tally_text(&self) -> String {
         let calls = self.calls;
         let count = self.tally.len();
-        if std::mem::replace(&mut self.closed, true) || calls == 0 {
-            return;
-        }
-        if calls > MOST_CALLS {
-            self.text += &format!("it made {calls} calls, and only up to {MOST_CALLS} are tallied\n");
-            return;
-        }
-        let mut listed: Vec<_> = self.tally.values().enumerate().collect();
-        listed.sort_by_key(|&(_, &(_, calls))| std::cmp::Reverse(calls));
-        listed.truncate(MOST_SUBPROBLEMS);
-        listed.sort();
+        let listed = self.most_often_met();
         let which =
             if listed.len() < count { format!(", for the {} most often met", listed.len()) } else { String::new() };
-        self.text += &format!("calls: {calls}; different subproblems: {count}; how often each was solved{which}:\n");
-        let margin = listed.iter().map(|(_, (name, _))| name.len()).max().unwrap_or(0);
+        let mut text = format!("calls: {calls}; different subproblems: {count}; how often each was solved{which}:\n");
+        let margin = listed.iter().map(|subproblem| subproblem.name.len()).max().unwrap_or(0);
         let width = calls.to_string().len();
-        self.text.extend(listed.iter().map(|(_, (name, calls))| format!("  {name:margin$}  {calls:>width$}\n")));
+        for Subproblem { name, calls } in listed {
+            text += &format!("  {name:margin$}  {calls:>width$}\n");
+        }
+        text
+    }
+
+    /// As many subproblems as are listed, in the order of their keys.
+    fn most_often_met(&self) -> Vec<&Subproblem> {
+        let mut entries = Vec::from_iter(&self.tally);
+        entries.sort_by_key(|(_, subproblem)| Reverse(subproblem.calls));
+        entries.truncate(MOST_SUBPROBLEMS);
+        entries.sort_by_key(|&(key, _)| key);
+        entries.into_iter().map(|(_, subproblem)| subproblem).collect()
     }
 
     pub(crate) fn into_text(mut self) -> String {

@@ -22,7 +22,7 @@ impl Effort {
     pub(super) const ONCE: Self = Self { least: 1, most: 1, time: Duration::MAX };
 
     pub(super) fn of(judge: &Judge) -> Self {
-        let has_many_cases = judge.problem.is_some_and(|problem| problem.about.layout != CaseFormat::Single);
+        let has_many_cases = judge.problem.is_some_and(|problem| problem.facts.format != CaseFormat::Single);
         let usual_least = if has_many_cases { 10 } else { 20 };
         match (judge.rounds, judge.spend) {
             (None, None) => Self { least: usual_least, most: USUAL_MOST, time: USUAL_TIME },

@@ -14,6 +14,9 @@ use crate::judge::compare::Comparison;
 use crate::judge::scratch::NamedFiles;
 
 const DESCRIPTION: &str = "problem.xml";
+const MOST_TESTS: u64 = 100_000;
+/// A standard package holds only the inputs that were typed, and a script that makes the rest.
+const GET_THE_TESTS: &str = "download the full package, or run its doall script";
 
 pub(super) fn is_package(folder: &Path) -> bool {
     folder.join(DESCRIPTION).is_file()
@@ -60,22 +63,22 @@ fn package(problem: Node, root: &Path, part: &Path) -> Result<TestData, String> 
 fn tests(set: Node, root: &Path, part: &Path) -> Result<Vec<FileTest>, String> {
     let inputs = text(set, "input-path-pattern")?;
     let answers = text(set, "answer-path-pattern")?;
+    let count = number(set, "test-count")?;
+    if count > MOST_TESTS {
+        return Err(format!("it lists {count} tests, and the limit is {MOST_TESTS}"));
+    }
     let mut tests = Vec::new();
-    for number in 1..=number(set, "test-count")? {
+    for number in 1..=count {
         let name = numbered(inputs, number)?;
-        // A set lies in one folder, so one test outside the part means that all are.
-        if !name.starts_with(part) && name.parent() != part.parent().filter(|_| root.join(part).is_file()) {
-            break;
+        if !name.starts_with(part) {
+            continue;
         }
-        let input = root.join(&name);
+        let input = root.join(name);
         if !input.is_file() {
-            let advice = "download the full package, or run its doall script";
-            return Err(format!("it lists the test {}, which is missing; {advice}", input.display()));
+            return Err(format!("it lists the test {}, which is missing; {GET_THE_TESTS}", input.display()));
         }
-        if name.starts_with(part) {
-            let answer = Some(root.join(numbered(answers, number)?)).filter(|answer| answer.is_file());
-            tests.push(FileTest { input, answer, comparison: Comparison::default() });
-        }
+        let answer = Some(root.join(numbered(answers, number)?)).filter(|answer| answer.is_file());
+        tests.push(FileTest { input, answer, comparison: Comparison::default() });
     }
     Ok(tests)
 }

@@ -212,6 +212,6 @@ fn too_slow(_: &mut Tester, evidence: &Evidence) -> Result<Option<String>, Error
 
 /// The command that shows the hint which leads past inputs of the failing size.
 fn further_reading(problem: &Problem, evidence: &Evidence) -> String {
-    let hint = problem.about.speed_hints[evidence.trial.size.unwrap_or(Size::Large) as usize];
+    let hint = problem.facts.speed_hints[evidence.trial.size.unwrap_or(Size::Large) as usize];
     format!("`gamblor explain {} --hint {hint}`", problem.name())
 }

@@ -49,7 +49,7 @@ pub(super) fn reports_a_missing_file(stderr: &str) -> bool {
 pub(super) fn wrong_form(solution: &Solution, output: &str) -> Option<&'static str> {
     let expected = spaced(&solution.output());
     let output = spaced(output);
-    let is_numbered = solution.input.problem.about.layout == CaseFormat::Numbered;
+    let is_numbered = solution.input.problem.facts.format == CaseFormat::Numbered;
     let bare = |text: &str| text.to_lowercase().replace([' ', '#', ':', '!', '.', '\'', '’'], "");
     if is_numbered && output == solution.answers.join(" ") {
         Some("Each answer must follow `Case #x: `, with x from 1.")

@@ -155,7 +155,7 @@ fn generated_inputs_alone_catch_most_mistakes_and_tricky_ones_catch_more() {
     let mut all = 0;
     for problem in Problem::all() {
         let inputs = |make: fn(&'static Problem, Size, u64) -> Input| {
-            let count = if problem.about.layout == CaseFormat::Single { 20 } else { 1 };
+            let count = if problem.facts.format == CaseFormat::Single { 20 } else { 1 };
             let inputs = (0..count).map(|seed| make(problem, Size::Small, seed));
             inputs.map(|input| input.solve(problem.fastest()).unwrap()).collect::<Vec<_>>()
         };

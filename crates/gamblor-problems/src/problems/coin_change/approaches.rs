@@ -20,22 +20,22 @@ fn trace(case: &Case, mut fewest: impl FnMut(u64) -> u32) -> Answer {
     let mut purse = Purse::new();
     let mut amount = case.target;
     let mut count = fewest(case.target);
-    while let Some(&coin) =
-        coins.iter().find(|&&coin| coin <= amount && count != NEVER && fewest(amount - coin) < count)
-    {
+    if count == NEVER {
+        return Answer { coins: None };
+    }
+    while let Some(&coin) = coins.iter().find(|&&coin| coin <= amount && fewest(amount - coin) < count) {
         *purse.entry(coin).or_default() += 1;
         amount -= coin;
         count -= 1;
     }
-    Answer { coins: (amount == 0).then_some(purse) }
+    Answer { coins: Some(purse) }
 }
 
 fn draw(work: &mut Work, title: &str, fewest: impl ExactSizeIterator<Item = Option<u32>>) {
     if work.draws(fewest.len()) {
         let shown = |count: u32| if count == NEVER { "none".to_owned() } else { count.to_string() };
-        work.draw(
-            &NumberedTable::new(title, "amount", 0..fewest.len()).row("fewest", fewest.map(|count| count.map(shown))),
-        );
+        let table = NumberedTable::new(title, "amount", 0..fewest.len());
+        work.draw(&table.row("fewest", fewest.map(|count| count.map(shown))));
     }
 }
 
@@ -102,14 +102,22 @@ fn memoised(case: &Case, work: &mut Work) -> Answer {
     let mut waiting = vec![case.target as usize];
     while let Some(amount) = waiting.pop_if(|amount| *amount > 0) {
         work.add(coins.len());
-        let mut rests = coins.iter().rev().map_while(|&coin| amount.checked_sub(coin as usize));
-        match rests.try_fold(NEVER, |least, rest| memo[rest].map(|count| least.min(count)).ok_or(rest)) {
+        match least_one_coin_back(amount, &coins, &memo) {
             Ok(least) => memo[amount] = Some(least.saturating_add(1)),
             Err(unknown) => waiting.extend([amount, unknown]),
         }
     }
     draw(work, "the memo, with - for an amount that was never asked for:", memo.iter().copied());
     trace(case, |amount| memo[amount as usize].unwrap_or(NEVER))
+}
+
+/// The least count among the amounts one coin back, or else the first of those amounts that is not yet in the memo.
+fn least_one_coin_back(amount: usize, coins: &[u64], memo: &[Option<u32>]) -> Result<u32, usize> {
+    let mut least = NEVER;
+    for rest in coins.iter().rev().map_while(|&coin| amount.checked_sub(coin as usize)) {
+        least = least.min(memo[rest].ok_or(rest)?);
+    }
+    Ok(least)
 }
 
 /// Fills a table of every amount up to the target, one coin at a time.

@@ -32,7 +32,9 @@ pub(super) fn tricky(size: Size, random: &mut Random) -> Case {
     let mut target = 0;
     for _ in 0..random.number(2..=largest) {
         let coin = coins[random.index(coins.len())];
-        target += if target + coin <= most { coin } else { 0 };
+        if target + coin <= most {
+            target += coin;
+        }
     }
     coins.push(largest);
     coins.sort_unstable();

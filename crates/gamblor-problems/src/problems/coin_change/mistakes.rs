@@ -55,12 +55,17 @@ pub(super) const ALL: &[Mistake<Case>] = &[
     },
 ];
 
+/// The target, if a table can reach it quickly.
+fn small_target(case: &Case) -> Option<u64> {
+    (case.target <= 1_000_000).then_some(case.target)
+}
+
 fn right(case: &Case) -> Option<String> {
     RESIDUES.solve(case).ok().map(|answer| answer.to_string())
 }
 
 fn each_coin_once(case: &Case) -> Option<String> {
-    let target = (case.target <= 1_000_000).then_some(case.target as usize)?;
+    let target = small_target(case)? as usize;
     let mut fewest = vec![u32::MAX; target + 1];
     fewest[0] = 0;
     for coin in case.usable().into_iter().map(|coin| coin as usize) {
@@ -78,7 +83,7 @@ fn or_none(count: i32, can_be_made: bool) -> String {
 /// The usual table, in 32 bits, with their largest value for "can't be made".
 fn by_amount(case: &Case, stops_at_a_large_coin: bool, add: fn(i32, i32) -> i32) -> Option<i32> {
     let mut fewest = vec![0];
-    for amount in 1..=(case.target <= 1_000_000).then_some(case.target)? {
+    for amount in 1..=small_target(case)? {
         let coins = case.coins.iter().take_while(|&&coin| coin <= amount || !stops_at_a_large_coin);
         let counts = coins.filter_map(|&coin| Some(add(fewest[amount.checked_sub(coin)? as usize], 1)));
         fewest.push(counts.min().unwrap_or(i32::MAX));
@@ -90,7 +95,7 @@ fn by_amount(case: &Case, stops_at_a_large_coin: bool, add: fn(i32, i32) -> i32)
 fn first_found(case: &Case) -> Option<String> {
     let coins = case.usable();
     let mut taken = vec![Some(0)];
-    for amount in 1..=(case.target <= 1_000_000).then_some(case.target)? {
+    for amount in 1..=small_target(case)? {
         taken.push(coins.iter().find_map(|&coin| Some(taken[amount.checked_sub(coin)? as usize]? + 1)));
     }
     Some(taken.pop()?.unwrap_or(-1).to_string())

@@ -20,7 +20,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "coin-change",
         page: include_str!("README.md"),
         techniques: &[
@@ -29,7 +29,7 @@ impl Definition for Case {
             Family::Graphs.with("shortest paths"),
             Family::NumberTheory.with("residues"),
         ],
-        layout: CaseFormat::Single,
+        format: CaseFormat::Single,
         speed_hints: [2, 3, 4],
         quiz: QuizKey {
             families: &[Family::DynamicProgramming, Family::Graphs],

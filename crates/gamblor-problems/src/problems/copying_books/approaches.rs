@@ -22,13 +22,13 @@ pub const SEARCH: Approach<Case, Answer> = Approach {
 /// The least cap for the books from `start` on, given the largest sum before them, and the earliest cuts that meet it.
 fn search(case: &Case, start: usize, runs: usize, largest: u64, work: &mut Work) -> (u64, Vec<usize>) {
     work.visit((runs as u64, start as u64), || format!("k = {runs}, from book {}", start + 1));
-    let with = |run: &[u64]| largest.max(run.iter().sum());
+    let largest_with = |run: &[u64]| largest.max(run.iter().sum());
     if runs == 1 {
         work.tick();
-        return (with(&case.pages[start..]), Vec::new());
+        return (largest_with(&case.pages[start..]), Vec::new());
     }
     let split_at = |cut| {
-        let (cap, later_cuts) = search(case, cut, runs - 1, with(&case.pages[start..cut]), work);
+        let (cap, later_cuts) = search(case, cut, runs - 1, largest_with(&case.pages[start..cut]), work);
         (cap, [vec![cut], later_cuts].concat())
     };
     (start + 1..=case.pages.len() + 1 - runs).map(split_at).min().unwrap_or_default()
@@ -44,14 +44,11 @@ pub const TABLE: Approach<Case, Answer> = Approach {
 };
 
 fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
-    let mut before = vec![0];
-    for book in pages {
-        before.push(before[before.len() - 1] + book);
-    }
+    let prefix_sums = prefix_sums(pages);
     // cap[end] is the least cap for the first `end` books in the runs so far. It is filled from the right, so one row is
     // enough.
-    let mut cap = before.clone();
-    let mut grid = work.draws(pages.len() * runs).then(|| {
+    let mut cap = prefix_sums.clone();
+    let mut drawing = work.draws(pages.len() * runs).then(|| {
         let title = "the least cap for the first books in k runs, where the answer can depend on it:";
         NumberedTable::new(title, "books", 1..=pages.len()).row("k = 1", cap[1..].iter().map(Some))
     });
@@ -59,16 +56,25 @@ fn table(Case { pages, runs }: &Case, work: &mut Work) -> u64 {
         let ends = run..=pages.len() - (runs - run);
         for end in ends.clone().rev() {
             work.add(end + 1 - run);
-            let last_run_from = |start: usize| cap[start].max(before[end] - before[start]);
+            let last_run_from = |start: usize| cap[start].max(prefix_sums[end] - prefix_sums[start]);
             cap[end] = (run - 1..end).map(last_run_from).fold(u64::MAX, u64::min);
         }
         let cells = (1..=pages.len()).map(|end| ends.contains(&end).then(|| cap[end]));
-        grid = grid.map(|grid| grid.row(format!("k = {run}"), cells));
+        drawing = drawing.map(|drawing| drawing.row(format!("k = {run}"), cells));
     }
-    if let Some(grid) = grid {
-        work.draw(&grid);
+    if let Some(drawing) = drawing {
+        work.draw(&drawing);
     }
     cap[pages.len()]
+}
+
+/// The pages in the first books, for each number of books from 0.
+fn prefix_sums(pages: &[u64]) -> Vec<u64> {
+    let mut sums = vec![0];
+    for book in pages {
+        sums.push(sums[sums.len() - 1] + book);
+    }
+    sums
 }
 
 /// Binary search on the cap, with a greedy check of each guess.
@@ -94,9 +100,12 @@ pub(super) fn binary_search(case: &Case, mut low: u64, mut high: u64, work: &mut
 pub(super) fn fill(pages: &[u64], cap: u64) -> impl Iterator<Item = usize> {
     let mut sum = 0;
     (0..pages.len()).filter(move |&book| {
-        let full = sum > 0 && sum + pages[book] > cap;
-        sum = pages[book] + if full { 0 } else { sum };
-        full
+        let starts_a_run = sum > 0 && sum + pages[book] > cap;
+        if starts_a_run {
+            sum = 0;
+        }
+        sum += pages[book];
+        starts_a_run
     })
 }
 

@@ -3,7 +3,8 @@ use super::{BINARY_SEARCH, Case};
 use crate::approach::Work;
 use crate::definition::Mistake;
 
-pub(super) const OVERFLOW: &str = "The pages can add up to 5×10^9, which does not fit in 32 bits. Use 64 bits for every sum, and for the bounds of a search.";
+pub(super) const OVERFLOW: &str = "The pages can add up to 5×10^9, which does not fit in 32 bits. \
+                                   Use 64 bits for every sum, and for the bounds of a search.";
 
 pub(super) const ALL: &[Mistake<Case>] = &[
     Mistake {

@@ -20,7 +20,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "copying-books",
         page: include_str!("README.md"),
         techniques: &[
@@ -28,7 +28,7 @@ impl Definition for Case {
             Family::DynamicProgramming.as_a_whole(),
             Family::Greedy.as_a_whole(),
         ],
-        layout: CaseFormat::Counted,
+        format: CaseFormat::Counted,
         speed_hints: [1, 2, 3],
         quiz: QuizKey {
             families: &[Family::CompleteSearch, Family::DynamicProgramming, Family::Greedy],

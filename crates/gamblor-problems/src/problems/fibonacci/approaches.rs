@@ -84,10 +84,8 @@ fn bottom_up<T: Count>(n: u64, work: &mut Work) -> T {
         }
     }
     if let Some(shown) = shown {
-        work.draw(
-            &NumberedTable::new("each is the sum of the two before it:", "k", 0..=n)
-                .row("F(k)", shown.iter().map(Some)),
-        );
+        let table = NumberedTable::new("each is the sum of the two before it:", "k", 0..=n);
+        work.draw(&table.row("F(k)", shown.iter().map(Some)));
     }
     this
 }

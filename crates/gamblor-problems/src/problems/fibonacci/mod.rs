@@ -22,7 +22,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "fibonacci",
         page: include_str!("README.md"),
         techniques: &[
@@ -30,7 +30,7 @@ impl Definition for Case {
             Family::Combinatorics.with("fibonacci"),
             Family::NumberTheory.with("residues"),
         ],
-        layout: CaseFormat::Single,
+        format: CaseFormat::Single,
         speed_hints: [1, 3, 3],
         quiz: QuizKey {
             families: &[Family::NumberTheory, Family::Combinatorics],

@@ -121,10 +121,12 @@ pub(super) fn pull(case: &Case, work: &mut Work) -> Endings {
 fn draw(case: &Case, best: &Endings, work: &mut Work) {
     if work.draws(case.steps() * case.places()) {
         let title = "the best total of a plan that is playing at each cell, with - where no route gets there:";
-        let row = |grid: NumberedTable, place: usize| {
-            grid.row(format!("place {}", place + 1), best.iter().map(|day| Some(case.unscaled(day[place]?))))
-        };
-        work.draw(&(0..case.places()).fold(NumberedTable::new(title, "day", 1..=case.steps()), row));
+        let mut table = NumberedTable::new(title, "day", 1..=case.steps());
+        for place in 0..case.places() {
+            let totals = best.iter().map(|day| day[place].map(|total| case.unscaled(total)));
+            table = table.row(format!("place {}", place + 1), totals);
+        }
+        work.draw(&table);
     }
 }
 
@@ -152,7 +154,9 @@ pub(super) fn push(case: &Case, work: &mut Work) -> Endings {
             let carried = best[step - 1][place].unwrap_or(0).max(0);
             for &next in &case.next[place] {
                 let cell = &mut best[step][next];
-                reached.extend(cell.is_none().then_some(next));
+                if cell.is_none() {
+                    reached.push(next);
+                }
                 *cell = (*cell).max(Some(carried + case.rewards[step][next]));
             }
         }

@@ -24,7 +24,7 @@ pub struct Case {
     /// For each place, where the traveller can be a step later. Staying comes first.
     pub(super) next: Vec<Vec<usize>>,
     /// For each place, how many more steps a route can go on from it. It is short only where staying is forbidden.
-    pub(super) lasts: Vec<usize>,
+    pub(super) longest_route: Vec<usize>,
 }
 
 impl Case {
@@ -61,14 +61,16 @@ impl Case {
 
     /// Whether a route that is at this cell can go on to the last step.
     pub(super) fn can_finish(&self, step: usize, place: usize) -> bool {
-        step + self.lasts[place] + 1 >= self.steps()
+        step + self.longest_route[place] + 1 >= self.steps()
     }
 
     /// For each place, where the traveller can have been a step earlier.
     pub(super) fn previous(&self) -> Vec<Vec<usize>> {
         let mut previous = vec![Vec::new(); self.places()];
         for (place, next) in self.next.iter().enumerate() {
-            next.iter().for_each(|&next| previous[next].push(place));
+            for &next in next {
+                previous[next].push(place);
+            }
         }
         previous
     }
@@ -89,11 +91,11 @@ impl FromStr for Case {
         }
         let problem = Problem::new(&table, &Edges::implied(), &Rules::new()).map_err(not_a_puzzle)?;
         let next: Vec<Vec<_>> = (0..places).map(|at| problem.successors(Place(at)).map(|to| to.0).collect()).collect();
-        let lasts = lasts(&next, table.steps());
+        let longest_route = longest_route(&next, table.steps());
         let (rewards, decimals) = rewards(&table)?;
-        let case = Self { text: text.trim_end().to_owned(), rewards, decimals, problem, next, lasts };
+        let case = Self { text: text.trim_end().to_owned(), rewards, decimals, problem, next, longest_route };
         if !case.can_finish(0, 0) {
-            let stuck = case.lasts[0] + 1;
+            let stuck = case.longest_route[0] + 1;
             return Err(Error::NoAnswer(format!(
                 "no plan is legal: adj lets no route from place 1 go past step {stuck}"
             )));
@@ -127,15 +129,16 @@ fn rewards(table: &Table) -> Result<(Vec<Vec<i128>>, u8), Error> {
 }
 
 /// Starts from "long enough" everywhere, and lets each dead end shorten the places that lead only to it.
-fn lasts(next: &[Vec<usize>], steps: usize) -> Vec<usize> {
-    let mut lasts = vec![steps; next.len()];
+fn longest_route(next: &[Vec<usize>], steps: usize) -> Vec<usize> {
+    let mut longest_route = vec![steps; next.len()];
     loop {
-        let longest = |next: &Vec<usize>| next.iter().map(|&place| steps.min(lasts[place] + 1)).max().unwrap_or(0);
+        let longest =
+            |next: &Vec<usize>| next.iter().map(|&place| steps.min(longest_route[place] + 1)).max().unwrap_or(0);
         let shorter: Vec<usize> = next.iter().map(longest).collect();
-        if shorter == lasts {
-            return lasts;
+        if shorter == longest_route {
+            return longest_route;
         }
-        lasts = shorter;
+        longest_route = shorter;
     }
 }
 

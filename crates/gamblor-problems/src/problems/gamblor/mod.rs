@@ -26,7 +26,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "gamblor",
         page: include_str!("README.md"),
         techniques: &[
@@ -34,7 +34,7 @@ impl Definition for Case {
             Family::DynamicProgramming.as_a_whole(),
             Family::Graphs.as_a_whole(),
         ],
-        layout: CaseFormat::Single,
+        format: CaseFormat::Single,
         speed_hints: [1, 2, 4],
         quiz: QuizKey {
             families: &[Family::DynamicProgramming, Family::Graphs],

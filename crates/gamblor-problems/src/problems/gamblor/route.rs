@@ -47,7 +47,9 @@ fn walk_back(case: &Case, best: &Endings, last: usize, place: usize) -> (Vec<usi
             |&from: &usize| if playing { best[step - 1][from] == carried } else { best[step - 1][from].is_some() };
         let staying_first = previous[here].iter().copied().filter(fits).min_by_key(|&from| from != here);
         route[step - 1] = staying_first.expect("a cell is filled only from a filled one");
-        first -= usize::from(playing);
+        if playing {
+            first -= 1;
+        }
     }
     (route, first..last + 1)
 }

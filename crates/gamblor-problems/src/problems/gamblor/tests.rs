@@ -83,7 +83,7 @@ fn the_page_gives_the_original_puzzle_and_both_of_its_answers() {
     assert_eq!(case.to_string().lines().filter(|line| line.starts_with("wins")).count(), 9);
     assert_eq!(Case::key_part(&PULL.answer(&case).to_string()), "1745");
     assert_eq!(Case::key_part(&mistakes::moving_before_the_first_day(&case).unwrap()), "1759");
-    assert!(["1745", "1759"].iter().all(|total| Case::ABOUT.page.contains(total)));
+    assert!(["1745", "1759"].iter().all(|total| Case::FACTS.page.contains(total)));
 }
 
 #[test]

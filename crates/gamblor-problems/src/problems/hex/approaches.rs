@@ -63,9 +63,10 @@ pub const CUT_VERTICES: Approach<Case, Answer> = Approach {
     run: |case, work| decide(case, work, cut_vertex),
 };
 
-/// `order` numbers the stones as the search reaches them, and `low` is the earliest stone that a stone's subtree
-/// touches. A stone cuts off a child's subtree if that touches nothing earlier than the stone itself, and it is the
-/// one we want if the goal is in that subtree. The path is kept in a vector, as it can be millions of stones long.
+/// Hopcroft and Tarjan's search for cut vertices. `order` numbers the stones as the search reaches them, and `low` is
+/// the earliest stone that a stone's subtree touches. A stone cuts off a child's subtree if that touches nothing earlier
+/// than the stone itself. It separates the sides if the goal is in that subtree. The path is kept in a vector, as it can
+/// be millions of stones long.
 fn cut_vertex(stones: Stones, work: &mut Work) -> Option<Cell> {
     let mut order = vec![0_u32; stones.present.len()];
     let mut low = vec![0_u32; stones.present.len()];

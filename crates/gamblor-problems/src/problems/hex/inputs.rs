@@ -74,23 +74,31 @@ pub(super) fn snake(side: usize) -> Case {
 
 /// Smaller boards, then emptier ones. Most changes to a board upset the counts, so these restore them.
 pub(super) fn smaller(case: &Case) -> impl Iterator<Item = Case> {
+    cropped(case).chain(emptier(case))
+}
+
+/// The board without a band of rows and an equally wide band of columns.
+fn cropped(case: &Case) -> impl Iterator<Item = Case> {
     let side = case.side;
     let widths = [side / 2, side / 8, 1].into_iter().filter(move |&width| 0 < width && width < side);
     let bands = widths.flat_map(move |width| {
         let starts = move || (0..=side - width).step_by(width.max(side / 5));
         starts().flat_map(move |row| starts().map(move |column| (row..row + width, column..column + width)))
     });
-    let cropped = bands.map(move |(rows, columns)| {
+    bands.map(move |(rows, columns)| {
         let kept = (0..side * side).filter(|at| !rows.contains(&(at / side)) && !columns.contains(&(at % side)));
         with_lead_of(case, Case { side: side - rows.len(), cells: kept.map(|at| case.cells[at]).collect() })
-    });
-    let stones = (0..side * side).filter(move |&at| side <= 8 && case.cells[at] != b'.');
-    let emptier = stones.flat_map(|at| {
+    })
+}
+
+/// The board without one stone, if it is small enough to try each.
+fn emptier(case: &Case) -> impl Iterator<Item = Case> {
+    let stones = (0..case.cells.len()).filter(|&at| case.side <= 8 && case.cells[at] != b'.');
+    stones.flat_map(|at| {
         let mut board = case.clone();
         board.cells[at] = b'.';
         [with_lead_of(case, board.clone()), board]
-    });
-    cropped.chain(emptier)
+    })
 }
 
 /// Removes stones until Red's lead over Blue is what it is on `model`, sparing a winning chain.
@@ -102,6 +110,8 @@ fn with_lead_of(model: &Case, mut board: Case) -> Case {
     for (row, column) in Stones::of(&board, player).chain().unwrap_or_default() {
         spare[row * board.side + column] = false;
     }
-    (0..spare.len()).filter(|&at| spare[at]).take(surplus.unsigned_abs()).for_each(|at| board.cells[at] = b'.');
+    for at in (0..spare.len()).filter(|&at| spare[at]).take(surplus.unsigned_abs()) {
+        board.cells[at] = b'.';
+    }
     board
 }

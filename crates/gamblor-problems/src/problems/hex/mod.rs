@@ -20,7 +20,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "hex",
         page: include_str!("README.md"),
         techniques: &[
@@ -29,7 +29,7 @@ impl Definition for Case {
             Family::DataStructures.with("queues"),
             Family::DataStructures.with("stacks"),
         ],
-        layout: CaseFormat::Numbered,
+        format: CaseFormat::Numbered,
         speed_hints: [1, 3, 4],
         quiz: QuizKey {
             families: &[Family::Graphs],

@@ -59,7 +59,7 @@ impl Stones {
         let mut unseen = self.present.clone();
         let mut came_by = vec![0_u8; unseen.len()];
         let mut queue: VecDeque<usize> = (self.start..self.start + self.side).collect();
-        queue.iter().for_each(|&node| unseen[node] = false);
+        unseen[self.start..][..self.side].fill(false);
         while let Some(node) = queue.pop_front() {
             work.tick();
             if node >= self.goal {
@@ -68,7 +68,8 @@ impl Stones {
                 return Some(std::iter::successors(back(&node), back).map_while(|node| self.cell(node)).collect());
             }
             for (direction, next) in (0..).zip(self.around(node)) {
-                if std::mem::take(&mut unseen[next]) {
+                if unseen[next] {
+                    unseen[next] = false;
                     came_by[next] = direction;
                     queue.push_back(next);
                 }

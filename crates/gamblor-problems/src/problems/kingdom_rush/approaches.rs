@@ -51,49 +51,72 @@ pub const MEMOISED: Approach<Case, Answer> = Approach {
     run: memoised,
 };
 
+/// The best play from one set of ratings.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BestPlay {
+    /// The fewest plays that win, this one included.
+    plays: u8,
+    level: u8,
+}
+
+#[derive(Clone, Copy)]
+enum Memo {
+    NotMet,
+    /// `None` is a lost game.
+    Known(Option<BestPlay>),
+}
+
 fn memoised(case: &Case, work: &mut Work) -> Answer {
     let mut game = Game::new(case);
-    let mut memo = vec![None; 3_usize.pow(case.levels.len() as u32)];
-    while let Some((_, level)) = best_play(&mut game, &mut memo, work)
-        && let Some(rating) = game.offer(level.into())
+    let mut memo = vec![Memo::NotMet; 3_usize.pow(case.levels.len() as u32)];
+    while let Some(best) = best_play(&mut game, &mut memo, work)
+        && let Some(rating) = game.offer(best.level.into())
     {
-        game.play(level.into(), rating);
+        game.play(best.level.into(), rating);
     }
-    draw(case, &memo, work);
+    if work.workings.is_some() {
+        draw(case, &memo, work);
+    }
     game.answer()
 }
 
-fn draw(case: &Case, memo: &[Option<Fewest>], work: &mut Work) {
-    let met = || memo.iter().enumerate().filter_map(|(state, best)| Some((state, (*best)?)));
-    if work.workings.is_some() && work.draws(met().count()) {
-        let digit = |state: usize, place: u32| state / 3_usize.pow(place) % 3;
-        let ratings =
-            |(state, _)| joined((0..case.levels.len() as u32).rev().map(|place| digit(state, place)), "").to_string();
-        let grid = NumberedTable::new(
-            "the fewest plays that win, from each set of ratings that was met:",
-            "ratings",
-            met().map(ratings),
-        );
-        work.draw(&grid.row("plays", met().map(|(_, best)| Some(best?.0))));
+fn best_play(game: &mut Game, memo: &mut [Memo], work: &mut Work) -> Option<BestPlay> {
+    if game.won() {
+        return Some(BestPlay { plays: 0, level: 0 });
+    }
+    let state = game.state();
+    if let Memo::Known(best) = memo[state] {
+        return best;
+    }
+    work.tick();
+    let levels = 0..game.levels.len();
+    let starting_with = |level| {
+        let next = game.after(level, |game| best_play(game, memo, work))?;
+        Some(BestPlay { plays: 1 + next.plays, level: level as u8 })
+    };
+    let best = levels.filter_map(starting_with).min();
+    memo[state] = Memo::Known(best);
+    best
+}
+
+fn draw(case: &Case, memo: &[Memo], work: &mut Work) {
+    let mut states = Vec::new();
+    let mut plays = Vec::new();
+    for (state, entry) in memo.iter().enumerate() {
+        if let Memo::Known(best) = entry {
+            states.push(state);
+            plays.push(best.map(|best| best.plays));
+        }
+    }
+    if work.draws(states.len()) {
+        let title = "the fewest plays that win, from each set of ratings that was met:";
+        let ratings = states.into_iter().map(|state| in_base_three(state, case.levels.len()));
+        work.draw(&NumberedTable::new(title, "ratings", ratings).row("plays", plays.into_iter()));
     }
 }
 
-/// The fewest plays that win from here and the level to play first, or `None` for a lost game.
-type Fewest = Option<(u8, u8)>;
-
-fn best_play(game: &mut Game, memo: &mut [Option<Fewest>], work: &mut Work) -> Fewest {
-    if game.won() {
-        return Some((0, 0));
-    }
-    let state = game.state();
-    if let Some(known) = memo[state] {
-        return known;
-    }
-    work.tick();
-    let best = (0..game.levels.len())
-        .filter_map(|level| Some((1 + game.after(level, |game| best_play(game, memo, work))?.0, level as u8)))
-        .min();
-    *memo[state].insert(best)
+fn in_base_three(number: usize, digits: usize) -> String {
+    (0..digits as u32).rev().map(|place| (number / 3_usize.pow(place) % 3).to_string()).collect()
 }
 
 /// The greedy rule, looking through all the levels before each play.

@@ -21,7 +21,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "kingdom-rush",
         page: include_str!("README.md"),
         techniques: &[
@@ -30,7 +30,7 @@ impl Definition for Case {
             Family::Greedy.as_a_whole(),
             Family::DataStructures.with("heaps"),
         ],
-        layout: CaseFormat::Numbered,
+        format: CaseFormat::Numbered,
         speed_hints: [1, 2, 4],
         quiz: QuizKey {
             families: &[Family::Greedy],

@@ -19,11 +19,11 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "osmos",
         page: include_str!("README.md"),
         techniques: &[Family::CompleteSearch.as_a_whole(), Family::Greedy.as_a_whole()],
-        layout: CaseFormat::Numbered,
+        format: CaseFormat::Numbered,
         speed_hints: [2, 3, 4],
         quiz: QuizKey {
             families: &[Family::Greedy],

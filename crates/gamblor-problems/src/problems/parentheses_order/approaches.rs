@@ -93,12 +93,12 @@ fn table(case: &Case, work: &mut Work) -> Answer {
         ways.push(row);
     }
     if work.draws(ways.iter().map(Vec::len).sum()) {
-        let grid =
-            NumberedTable::new("the ways to finish, with o of `(` and c of `)` left to write:", "o", 0..=case.pairs);
-        let row = |grid: NumberedTable, (closes, row): (usize, &Vec<UBig>)| {
-            grid.row(format!("c = {closes}"), row.iter().map(Some))
-        };
-        work.draw(&ways.iter().enumerate().fold(grid, row));
+        let title = "the ways to finish, with o of `(` and c of `)` left to write:";
+        let mut table = NumberedTable::new(title, "o", 0..=case.pairs);
+        for (closes, row) in ways.iter().enumerate() {
+            table = table.row(format!("c = {closes}"), row.iter().map(Some));
+        }
+        work.draw(&table);
     }
     unrank(case, |opens, closes| ways[closes][opens].clone())
 }

@@ -106,14 +106,18 @@ fn memoised<T: Count>(case: &Case, work: &mut Work) -> T {
         }
     }
     if work.draws(memo.len()) {
-        let grid =
-            NumberedTable::new("the memo of f(R, C), for R repeats left and C symbols used:", "C", 1..=symbols + 1);
-        let row = |grid: NumberedTable, (repeats, row): (usize, &[Option<T>])| {
-            grid.row(format!("R = {repeats}"), row.iter().map(|value| value.clone().map(T::whole)))
-        };
-        work.draw(&memo.chunks(symbols + 1).enumerate().fold(grid, row));
+        work.draw(&memo_table(&memo, symbols + 1));
     }
     memo.swap_remove(at(spare, 1)).expect("nothing is left waiting")
+}
+
+fn memo_table<T: Count>(memo: &[Option<T>], columns: usize) -> NumberedTable {
+    let title = "the memo of f(R, C), for R repeats left and C symbols used:";
+    let mut table = NumberedTable::new(title, "C", 1..=columns);
+    for (repeats, row) in memo.chunks(columns).enumerate() {
+        table = table.row(format!("R = {repeats}"), row.iter().map(|value| value.clone().map(T::whole)));
+    }
+    table
 }
 
 /// All strings, less those that miss one symbol, plus those that miss two, and so on.

@@ -20,7 +20,7 @@ inventory::submit!(crate::Problem::of::<Case>());
 impl Definition for Case {
     type Answer = Answer;
 
-    const ABOUT: ProblemFacts = ProblemFacts {
+    const FACTS: ProblemFacts = ProblemFacts {
         name: "password-attacker",
         page: include_str!("README.md"),
         techniques: &[
@@ -30,7 +30,7 @@ impl Definition for Case {
             Family::Combinatorics.with("binomial"),
             Family::NumberTheory.with("residues"),
         ],
-        layout: CaseFormat::Numbered,
+        format: CaseFormat::Numbered,
         speed_hints: [1, 2, 4],
         quiz: QuizKey {
             families: &[Family::Combinatorics, Family::DynamicProgramming],
