@@ -117,6 +117,24 @@ fn a_polygon_package_is_judged_by_its_checker() {
 }
 
 #[test]
+fn a_polygon_package_without_answers_is_answered_by_its_main_solution() {
+    let solutions = "<solutions>
+        <solution tag='rejected'><source path='wrong.py'/></solution>
+        <solution tag='main'><source path='main.py'/></solution>
+    </solutions>";
+    let folder = polygon("", 2, solutions);
+    folder.write("p/tests/02", "7");
+    folder.write("p/main.py", "print(int(input()) + 1, end='')");
+    assert!(accepts(&folder, "p", "5 8") && !accepts(&folder, "p", "5 7"));
+    assert!(accepts(&folder, "p --reference cat", "5 7"));
+}
+
+#[test]
+fn one_test_of_a_polygon_package_runs_although_others_are_missing() {
+    assert!(accepts(&polygon("", 2, ""), "p/tests/01", "5"));
+}
+
+#[test]
 fn a_polygon_problem_may_use_named_files() {
     let folder = polygon("input-file='a.in' output-file='a.out'", 1, "");
     assert_eq!(report(&folder, "--data p -- cp a.in a.out")["verdict"], "accepted");

@@ -38,7 +38,10 @@ impl<'a> Session<'a> {
             }
         }
         if self.report.trials.is_empty() {
-            return Err(Error::Invalid("no input has an answer, so there is nothing to judge it on".to_owned()));
+            let advice = "add answer files, or give a right solution as --reference";
+            return Err(Error::Invalid(format!(
+                "no input has an answer, so there is nothing to judge it on; {advice}"
+            )));
         }
         let was_tried = |size: &Size| self.report.trials.iter().any(|trial| trial.size == Some(*size));
         let sizes = Size::ALL.into_iter().filter(|size| was_tried(size) && !sizes_not_passed.contains(size));

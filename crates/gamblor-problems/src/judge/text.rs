@@ -36,7 +36,10 @@ impl Display for Failure {
         if !merely_slow || self.input.len() <= 400 {
             block(f, "input", &self.input)?;
             block(f, "right answer", &self.expected)?;
-            block(f, "because", self.witness.as_deref().filter(|_| !merely_slow).unwrap_or_default())?;
+            // Why the answer is right does not help a program that only needs too much.
+            if !merely_slow && *verdict != Verdict::MemoryLimit {
+                block(f, "because", self.witness.as_deref().unwrap_or_default())?;
+            }
             block(f, "its output", &self.output)?;
         }
         block(f, ERRORS, tail(&self.stderr))?;

@@ -54,7 +54,8 @@ impl<'a> Assembler<'a> {
         if let Some(words) = &judge.generator {
             tools.generator = Some(self.command("the generator", words, wait)?);
         }
-        if let Some(words) = &judge.reference {
+        let of_package = data.reference.as_ref().map(|source| vec![source.into()]);
+        if let Some(words) = judge.reference.as_ref().or(of_package.as_ref()) {
             tools.reference = Some(self.solution("the reference", words, data, wait)?);
         }
         if let Some(words) = &judge.checker {

@@ -20,6 +20,8 @@ pub(in crate::judge) struct TestData {
     /// Whether the package gives points, and not only a verdict.
     pub(super) is_scored: bool,
     pub(in crate::judge) checkers: Vec<PackageChecker>,
+    /// The source of the package's main solution, if some tests have no answer file.
+    pub(in crate::judge) reference: Option<PathBuf>,
     /// How to compare the outputs for inputs that are not among the tests.
     pub(in crate::judge) comparison: Comparison,
     pub(in crate::judge) files: NamedFiles,

@@ -17,7 +17,7 @@ use super::scratch::NamedFiles;
 use super::settings::Judge;
 use crate::Error;
 
-/// The tests of a judge's folder, shortest first. The judge's own checker or tolerance replaces a package's.
+/// The tests of a judge's folder, shortest first. The judge's own checker, tolerance or reference replaces a package's.
 pub(super) fn read(judge: &Judge) -> Result<TestData, Error> {
     let mut data = judge.data.as_deref().map(read_folder).transpose()?.unwrap_or_default();
     data.tests.sort_by_cached_key(|test| (test.input.metadata().map(|file| file.len()).ok(), test.input.clone()));
@@ -27,6 +27,9 @@ pub(super) fn read(judge: &Judge) -> Result<TestData, Error> {
         for test in &mut data.tests {
             test.comparison = data.comparison.clone();
         }
+    }
+    if judge.reference.is_some() {
+        data.reference = None;
     }
     if judge.runs_here && data.files != NamedFiles::default() {
         return Err(Error::Invalid("this problem uses named files, so it must run in a scratch folder".to_owned()));
@@ -83,6 +86,9 @@ pub(super) fn notes(data: &TestData, judge: &Judge) -> Vec<String> {
         let seconds = judge.time_allowed().as_secs_f64();
         let memory = shown_bytes(judge.memory_allowed());
         notes.push(format!("this {format} package is judged with {comparison}, within {seconds} s and {memory}"));
+    }
+    if let Some(reference) = &data.reference {
+        notes.push(format!("tests with no answer file are answered by its main solution, {}", reference.display()));
     }
     if data.is_scored {
         notes.push("the package's points are not computed: each test is passed or failed".to_owned());

@@ -12,6 +12,7 @@ use crate::error::quoted;
 use crate::judge::checker::Protocol;
 use crate::judge::compare::Comparison;
 use crate::judge::scratch::NamedFiles;
+use crate::judge::source::Language;
 
 const DESCRIPTION: &str = "problem.xml";
 const MOST_TESTS: u64 = 100_000;
@@ -57,7 +58,17 @@ fn package(problem: Node, root: &Path, part: &Path) -> Result<TestData, String> 
         let path = root.join(source);
         data.checkers.push(PackageChecker { path, protocol: Protocol::Testlib, constants: Vec::new() });
     }
+    if data.tests.iter().any(|test| test.answer.is_none()) {
+        data.reference = asset("solutions").and_then(|solutions| main_solution(solutions, root));
+    }
     Ok(data)
+}
+
+/// The solution from which Polygon makes the answer files, if the judge can build it.
+fn main_solution(solutions: Node, root: &Path) -> Option<PathBuf> {
+    let main = solutions.children().find(|solution| solution.attribute("tag") == Some("main"))?;
+    let source = root.join(child(main, "source").ok()?.attribute("path")?);
+    (source.is_file() && Language::of(&source).is_some()).then_some(source)
 }
 
 fn tests(set: Node, root: &Path, part: &Path) -> Result<Vec<FileTest>, String> {
