@@ -6,7 +6,8 @@ use std::sync::Arc;
 use gamblor_kernel::{Leg, Stop};
 
 use crate::planner::{
-    Compiled, Query, Sum, Task, best_path, best_plan_of, is_relaxed, may_cut_a_step, may_stop_late, run,
+    Compiled, Query, Sum, Task, best_path, best_plan_of, is_relaxed, is_selected, may_cut_a_step, may_stop_late, run,
+    select_each,
 };
 use crate::problem::ResolvedRules;
 use crate::table::{Cells, Format, Source};
@@ -134,6 +135,9 @@ impl Batch {
         let steps = self.first.table.steps();
         let mut query = Query::new(&self.first).with_rules(rules);
         query.problems = problems.clone();
+        if is_selected(&query) && !rules.prefers_late {
+            return Self::select(&query);
+        }
         let is_one_by_one = rules.prefers_late || is_relaxed(&query);
         let side_by_side = if is_one_by_one { None } else { run(&query, PlanEach(problems.len()))? };
         let mut plans = side_by_side.unwrap_or_else(|| Plans::illegal(problems.len(), steps));
@@ -144,6 +148,16 @@ impl Batch {
                 if let Some(best) = best_path(&query)? {
                     plans.set(position, best.total, best.legs, best.windows);
                 }
+            }
+        }
+        Ok(plans)
+    }
+
+    fn select(query: &Query) -> Result<Plans> {
+        let mut plans = Plans::illegal(query.problems.len(), query.rules.steps());
+        for (position, best) in select_each(query)?.into_iter().enumerate() {
+            if let Some(best) = best {
+                plans.set(position, best.total, best.legs, best.windows);
             }
         }
         Ok(plans)

@@ -6,7 +6,8 @@
 //! | compile | [`compile`] | a query | [`Compiled`]: an automaton of the [`rules`], and numbers of one type |
 //! | solve | [`solve`] | a compiled query | the best path, and from it a plan |
 //!
-//! No rule has a solver of its own. A large count is solved by [`lagrangian`] relaxation where that is quicker.
+//! One automaton serves every rule. Two shortcuts find the same paths sooner: [`lagrangian`] relaxation for a large
+//! count, and selection where no rule links one step to the next.
 //! [`infeasible`] says why no plan is legal, and [`baselines`] finds the plans that the best one is compared with.
 
 mod answers;
@@ -25,5 +26,5 @@ pub(crate) use baselines::{total_beginning_at_once, total_without_moving};
 pub(crate) use compile::{Compiled, Sum, Task, run};
 pub(crate) use query::Query;
 pub(crate) use rules::may_cut_a_step;
-pub(crate) use solve::{best_path, is_relaxed, may_stop_late};
+pub(crate) use solve::{best_path, is_relaxed, is_selected, may_stop_late, select_each};
 pub(crate) use unroll::{Filling, LoadArc, LoadGraph};

@@ -3,7 +3,8 @@
 use gamblor::{Number, Plan, Step};
 
 use crate::brute_force::{Route, Windows};
-use crate::sample::{Sample, number};
+use crate::quarters::number;
+use crate::sample::Sample;
 
 pub fn total(sample: &Sample, score: i64) -> Number {
     number(if sample.minimize { -score } else { score })

@@ -42,9 +42,11 @@ impl Sample {
         let is_pinned = self.pins.iter().all(|&(step, place)| route[step] == Some(place));
         (allows(&self.start, route[0]) && allows(&self.end, route[route.len() - 1]) && is_pinned).then_some(())?;
         let visits: Vec<_> = route.iter().enumerate().filter_map(|(step, place)| Some((step, (*place)?))).collect();
-        let (mut cost, mut moves) = (0, vec![0; route.len()]);
+        let mut cost = 0;
+        let mut moves = vec![0; route.len()];
         for pair in visits.windows(2) {
-            let ((left, source), (arrived, target)) = (pair[0], pair[1]);
+            let (left, source) = pair[0];
+            let (arrived, target) = pair[1];
             if source == target {
                 (arrived == left + 1 && !matches!(&self.layout, Layout::Puzzle(adj) if !adj[source][source]))
                     .then_some(())?;

@@ -44,14 +44,17 @@ fn playing_at_once_takes_the_first_steps_of_each_period_along_the_best_route() {
     let mut compared = 0;
     for (mut sample, _) in samples(800) {
         sample.rewards.iter_mut().flatten().for_each(|cell| *cell = cell.or(Some(4)));
-        (sample.schedule.running, sample.alternatives) = (None, 0);
+        sample.schedule.running = None;
+        sample.alternatives = 0;
         let Ok(plan) = sample.problem().plan() else { continue };
-        let (found, (fewest, steps)) = (plan.at_once().unwrap(), minimums(&sample));
+        let found = plan.at_once().unwrap();
+        let (fewest, steps) = minimums(&sample);
         let planned = sample.periods().into_iter().filter(|period| period.1);
         let due = Vec::from_iter(planned.flat_map(|(period, _)| period.start..period.start + steps));
 
         let mut unbroken = Sample { rest: Some(0), windows: Some((Some(fewest), None)), ..sample.clone() };
-        (unbroken.schedule.longest_rest, unbroken.schedule.rested) = (None, None);
+        unbroken.schedule.longest_rest = None;
+        unbroken.schedule.rested = None;
         unbroken.quota = Some((sample.quota.and_then(|quota| quota.0), None));
         unbroken.length = sample.length.filter(|_| sample.schedule.profile.is_some());
         let played = |windows: &Windows| Vec::from_iter(windows.iter().flat_map(|&(first, last)| first..=last));
@@ -67,7 +70,8 @@ fn playing_at_once_takes_the_first_steps_of_each_period_along_the_best_route() {
 
 #[test]
 fn playing_at_once_waits_through_closed_steps_and_finishes_a_running_window() {
-    let (gap, rules) = (f64::NAN, || Rules::new().minimize());
+    let gap = f64::NAN;
+    let rules = || Rules::new().minimize();
     let cases: [(&[f64], Rules, &[_], i32); 7] = [
         (&[30.0, 40.0, 5.0, 6.0], rules().quota(2), &[(0, 1)], 70),
         (&[gap, 9.0, gap, 8.0, 1.0, 1.0], rules().quota(2), &[(1, 1), (3, 3)], 17),

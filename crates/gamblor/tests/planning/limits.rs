@@ -69,7 +69,8 @@ fn sums_widen_when_a_cost_has_more_decimals_than_the_cells() {
 #[test]
 fn the_table_has_each_step_once_though_the_sums_widen_midway() {
     let table = Table::from_cells(vec![11, 22, 33, i32::MAX], 1).unwrap();
-    let (plan, mut text) = (Problem::new(&table, &Edges::line(), &Rules::new()).unwrap().plan().unwrap(), Vec::new());
+    let plan = Problem::new(&table, &Edges::line(), &Rules::new()).unwrap().plan().unwrap();
+    let mut text = Vec::new();
     gamblor::write::table(&plan, gamblor::write::Style::new(Shell::CommandLine), &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
     let totals = text.lines().filter_map(|line| line.strip_suffix(']')?.split(' ').next_back());
@@ -78,8 +79,8 @@ fn the_table_has_each_step_once_though_the_sums_widen_midway() {
 
 #[test]
 fn the_least_integer_is_a_reward_like_any_other() {
-    let (narrow, wide) =
-        (Table::from_cells(vec![i32::MIN; 2], 1).unwrap(), Table::from_cells(vec![i64::MIN; 2], 1).unwrap());
+    let narrow = Table::from_cells(vec![i32::MIN; 2], 1).unwrap();
+    let wide = Table::from_cells(vec![i64::MIN; 2], 1).unwrap();
     for (table, cell) in [(narrow, i128::from(i32::MIN)), (wide, i64::MIN.into())] {
         assert_eq!(best(&table, Rules::new().minimize()).unwrap(), (2 * cell).into());
         let by_way_of = Edges::list([Edge::new("1", "elsewhere")]).unknown_places(UnknownPlaces::Pass);
@@ -117,7 +118,8 @@ fn what_no_type_can_sum_is_refused_by_name() {
 #[test]
 fn the_infinity_that_is_never_chosen_is_closed_and_the_other_is_an_error() {
     let table = |infinity: f64| Table::from_cells(vec![infinity, 2.0, f64::NAN, 3.0], 2).unwrap();
-    let (highest, lowest) = (Rules::new().length(2), Rules::new().length(2).minimize());
+    let highest = Rules::new().length(2);
+    let lowest = Rules::new().length(2).minimize();
     assert_eq!(best(&table(f64::NEG_INFINITY), highest.clone()).unwrap(), 5.into());
     assert_eq!(best(&table(f64::INFINITY), lowest.clone()).unwrap(), 5.into());
     for error in [best(&table(f64::INFINITY), highest), best(&table(f64::NEG_INFINITY), lowest)].map(Result::unwrap_err)
@@ -178,7 +180,8 @@ fn rules_that_outgrow_the_memory_are_refused_with_their_factors() {
 
 #[test]
 fn limits_that_cannot_bind_cost_nothing() {
-    let (table, huge) = (Table::from_cells(vec![1i32; 4_000], 2).unwrap(), usize::MAX);
+    let table = Table::from_cells(vec![1i32; 4_000], 2).unwrap();
+    let huge = usize::MAX;
     let rules = Rules::new().length(..=2_000).quota(..=huge).windows(huge).max_moves(1_999);
     let problem = Problem::new(&table, &Edges::line(), &rules).unwrap();
     assert_eq!(problem.with_resources(Resources::new().memory(100_000)).plan().unwrap().total(), 2_000.into());
@@ -230,12 +233,15 @@ fn a_watcher_sees_progress_and_can_stop_the_work() {
 }
 
 #[test]
-fn a_priced_quota_keeps_within_the_memory_however_many_cells_tie() {
-    let plan = |different: i32| {
+fn a_large_quota_keeps_within_the_memory_however_many_cells_tie() {
+    let plan = |different: i32, rules: Rules| {
         let table = Table::from_cells(Vec::from_iter((0..80_000).map(|step| step * 7_919 % different)), 1).unwrap();
-        let problem = Problem::new(&table, &Edges::line(), &Rules::new().minimize().quota(10_100)).unwrap();
+        let problem = Problem::new(&table, &Edges::line(), &rules.minimize().quota(10_100)).unwrap();
         problem.with_resources(Resources::new().memory(40 << 20)).plan()
     };
-    assert_eq!(plan(80_000).unwrap().total(), (0..10_100).sum::<i32>().into());
-    assert_eq!(plan(100).map(|plan| plan.total()).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(plan(100, Rules::new()).unwrap().total(), (800 * (0..12).sum::<i32>() + 500 * 12).into());
+    // A stated rest rules selection out, so the quota is relaxed.
+    let relaxed = || Rules::new().rest(0);
+    assert_eq!(plan(80_000, relaxed()).unwrap().total(), (0..10_100).sum::<i32>().into());
+    assert_eq!(plan(100, relaxed()).map(|plan| plan.total()).unwrap_err().kind(), ErrorKind::TooLarge);
 }

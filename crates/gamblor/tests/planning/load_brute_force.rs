@@ -86,7 +86,11 @@ impl Load {
     }
 
     /// Each period's steps, and whether it is planned.
-    pub fn periods(&self) -> Vec<(Range<usize>, bool)> {
+    pub fn periods(&self) -> &[(Range<usize>, bool)] {
+        self.periods.get_or_init(|| self.find_periods())
+    }
+
+    fn find_periods(&self) -> Vec<(Range<usize>, bool)> {
         let mut periods = self.sample.periods();
         if !self.sample.schedule.skips_short {
             return periods;
@@ -137,7 +141,7 @@ impl Load {
         };
         ended.is_none_or(|steps| steps >= limits.shortest)
             && plan.windows.iter().all(|&window| self.obeys_length(plan, window))
-            && self.periods().into_iter().all(has_its_windows)
+            && self.periods().iter().cloned().all(has_its_windows)
     }
 
     fn obeys_rests(&self, plan: &Switching) -> bool {
@@ -154,7 +158,8 @@ impl Load {
         let is_first_too_short = follows_a_window && !plan.windows.is_empty() && first_rest < shortest.unwrap_or(0);
 
         let is_rested = |pair: &[(usize, usize)]| {
-            let (last, next) = (pair[0].1, pair[1].0);
+            let last = pair[0].1;
+            let next = pair[1].0;
             let has_gap = self.is_cut(plan, last) && !self.limits_windows();
             let are_apart = has_gap || self.sample.period_of(last) != self.sample.period_of(next);
             (shortest.unwrap_or(usize::from(!are_apart))..=longest).contains(&(next - last - 1))
@@ -194,13 +199,13 @@ impl Load {
 
     /// `None` if the plan is illegal. With `--short fill` it may still lack more than it must.
     pub fn outcome(&self, plan: &Switching) -> Option<Outcome> {
-        let mut charges = self.sample.travel(&plan.route)?;
         let is_on = |step: usize| plan.route[step].is_some() && !self.is_cut(plan, step);
         let obeys_on = self.is_idle() || self.on.is_none_or(is_on);
         (obeys_on && self.obeys_windows(plan) && self.obeys_rests(plan)).then_some(())?;
-        let planned = self.periods().into_iter().filter(|period| period.1);
+        let planned = self.periods().iter().filter(|period| period.1).cloned();
         let lacking = planned.map(|(steps, _)| self.lacking(plan, steps)).sum::<Option<usize>>()?;
 
+        let mut charges = self.sample.travel(&plan.route)?;
         let mut money = 0.0;
         let mut weighed = 0.0;
         let mut kilowatt_hours = 0.0;

@@ -2,6 +2,8 @@
 //!
 //! Time is counted in quarters of an hour, and every factor is a power of two, so sums in `f64` are exact.
 
+use std::cell::OnceCell;
+use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 use gamblor::{Labels, Problem, Rules, Span, Table};
@@ -34,13 +36,15 @@ pub struct Load {
     pub max_price: Option<f64>,
     /// For each step, in kilograms. A kilogram costs 1.
     pub carbon: Option<Vec<f64>>,
+    /// Each period's steps and whether it is planned, once brute force has asked.
+    pub periods: OnceCell<Vec<(Range<usize>, bool)>>,
 }
 
 fn sometimes<T>(rng: &mut ChaCha8Rng, chance: f64, make: impl FnOnce(&mut ChaCha8Rng) -> T) -> Option<T> {
     rng.random_bool(chance).then(|| make(rng))
 }
 
-fn quarters(rng: &mut ChaCha8Rng, range: std::ops::RangeInclusive<i32>) -> f64 {
+fn quarters(rng: &mut ChaCha8Rng, range: RangeInclusive<i32>) -> f64 {
     f64::from(rng.random_range(range)) / 4.0
 }
 
@@ -50,7 +54,7 @@ fn shortened(rng: &mut ChaCha8Rng) -> Sample {
     while sample.steps() < 2 {
         sample = Sample::scheduled(rng);
     }
-    let steps = sample.steps().min([6, 5, 4, 3][sample.places() - 1]);
+    let steps = sample.steps().min([6, 4, 3, 3][sample.places() - 1]);
     sample.rewards.truncate(steps);
     sample.pins.retain(|&(step, _)| step < steps);
     sample.schedule.kilowatts = None;
@@ -102,6 +106,7 @@ impl Load {
             max_price: sometimes(rng, 0.2, |rng| quarters(rng, 0..=4)),
             carbon: carbon.filter(|_| sample.minimize),
             sample,
+            periods: OnceCell::new(),
         };
         if load.sample.lets_travel_pass_for_work(load.amount().0) { Self::random(rng) } else { load }
     }

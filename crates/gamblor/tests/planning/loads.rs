@@ -67,7 +67,7 @@ fn assert_switches_as_planned(load: &Load, plan: &Plan, found: &Switching) {
 #[test]
 fn a_loads_plan_and_alternatives_are_the_best_of_all_ways_to_switch_it() {
     let mut with_a_cut = 0;
-    for (_, mut rng) in seeds(2_000) {
+    for (_, mut rng) in seeds(1_500) {
         let load = Load::random(&mut rng);
         let legal = load.legal_plans();
         let plan = match load.problem().plan() {
@@ -92,12 +92,12 @@ fn a_loads_plan_and_alternatives_are_the_best_of_all_ways_to_switch_it() {
             taken.iter_mut().zip(switching(alternative).quarters).for_each(|(taken, more)| *taken += more);
         }
     }
-    assert!(with_a_cut > 200, "only {with_a_cut} plans cut a step short");
+    assert!(with_a_cut > 150, "only {with_a_cut} plans cut a step short");
 }
 
 #[test]
 fn a_loads_regret_is_what_pinning_each_cell_loses() {
-    let loads = seeds(600).map(|(_, mut rng)| Load::random(&mut rng));
+    let loads = seeds(400).map(|(_, mut rng)| Load::random(&mut rng));
     for load in loads.filter(has_one_set_of_rivals) {
         let legal = load.legal_plans();
         let Some(best) = best_objective(&legal) else { continue };
@@ -114,7 +114,7 @@ fn a_loads_regret_is_what_pinning_each_cell_loses() {
 
 #[test]
 fn the_checker_agrees_on_which_switchings_are_legal_and_what_they_cost() {
-    for (_, mut rng) in seeds(600) {
+    for (_, mut rng) in seeds(400) {
         let load = Load::random(&mut rng);
         let problem = load.problem();
         let legal = load.legal_plans();

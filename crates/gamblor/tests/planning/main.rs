@@ -12,6 +12,7 @@ mod load_brute_force;
 mod load_sample;
 mod loads;
 mod mangled;
+mod quarters;
 mod reasons;
 mod rounding;
 mod rules;

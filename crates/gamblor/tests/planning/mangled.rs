@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use gamblor::read::{Gaps, Missing, Options, PlacesIn, Repeats};
-use gamblor::{Edges, Problem, Rules, Shell, write};
+use gamblor::{Edges, Problem, Shell, write};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -77,17 +77,19 @@ fn a_mangled_file_never_panics() {
     samples.push((include_bytes!("../../../gamblor-read/src/tests/files/1904.xlsx").to_vec(), false));
     samples.push((include_bytes!("../../../gamblor-read/src/tests/files/pandas.parquet").to_vec(), false));
     let rounds = std::env::var("GAMBLOR_MANGLINGS").map_or(2500, |rounds| rounds.parse().unwrap());
-    let (mut tables, mut panics) = (0, Vec::new());
+    let mut tables = 0;
+    let mut panics = Vec::new();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("f");
     for seed in 0..rounds {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
-        let ((mut file, is_text), options) = (samples.choose(random).unwrap().clone(), options(random));
+        let (mut file, is_text) = samples.choose(random).unwrap().clone();
+        let options = options(random);
         (0..random.random_range(1..4)).for_each(|_| mangle(&mut file, is_text, random));
         std::fs::write(&path, &file).unwrap();
         let attempt = || {
             let edges = if seed % 3 == 0 { options.edges(&path).unwrap_or_default() } else { Edges::implied() };
-            let problem = Problem::new(&options.table(&path)?, &edges, &Rules::new())?;
+            let problem = Problem::for_inspection(&options.table(&path)?, &edges)?;
             write::inspection(&problem, Shell::Rust, std::io::sink())
         };
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt)) {

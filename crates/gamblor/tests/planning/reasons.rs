@@ -141,7 +141,6 @@ fn answers_that_may_surprise_come_with_a_note() {
     };
     let slow = || Edges::list([Edge::new("1", "2").duration(2)]);
     assert!(notes(-1, Edges::line(), Rules::new()).contains("--length, --windows or --quota"));
-    assert!(notes(1, slow(), Rules::new().minimize().length(3)).contains("--quota counts only"));
     assert!(notes(1, Edges::line(), Rules::new().length(2).alternatives(3)).starts_with("0 alternatives of the 3"));
     assert_eq!(notes(-1, Edges::line(), Rules::new().windows(0)), "");
     assert_eq!(notes(1, slow(), Rules::new().length(3)), "");
@@ -150,11 +149,24 @@ fn answers_that_may_surprise_come_with_a_note() {
 }
 
 #[test]
-fn a_running_window_a_quota_of_0_and_a_period_that_is_passed_over_are_named() {
+fn travel_that_would_pass_for_work_is_refused() {
+    let slow = Edges::list([Edge::new("1", "2").duration(2)]);
+    let error = Problem::new(&Table::from_rows([[1; 2]; 3]).unwrap(), &slow, &Rules::new().minimize().length(3));
+    assert!(error.unwrap_err().message().text(Shell::CommandLine).contains("give --quota 3 --windows 1"));
+}
+
+#[test]
+fn with_nothing_left_to_do_a_running_window_may_end_early() {
+    let rules = Rules::new().length(3).running(1).quota(0);
+    let plan = Problem::new(&Table::from_rows([[1]; 6]).unwrap(), &Edges::line(), &rules).unwrap().plan().unwrap();
+    assert_eq!(plan.windows(), []);
+}
+
+#[test]
+fn a_running_window_and_a_period_that_is_passed_over_are_named() {
     let table = Table::from_rows([[1]; 6]).unwrap();
     let said = |rules: Rules| reason(&Problem::new(&table, &Edges::line(), &rules).unwrap());
     let cases = [
-        (Rules::new().length(3).running(1).quota(0), "--length 3, --quota 0 and --running 1 cannot hold together"),
         (Rules::new().windows(0).running(1), "--windows 0 and --running 1 cannot hold together"),
         (
             Rules::new().per(Per::Every(4.into())).quota(3).short(gamblor::Short::Skip).rest(..=1),
@@ -172,7 +184,8 @@ fn a_running_window_a_quota_of_0_and_a_period_that_is_passed_over_are_named() {
 
 #[test]
 fn the_default_of_one_window_is_named_where_a_longest_rest_needs_more() {
-    let (table, rules) = (Table::from_rows([[1]; 8]).unwrap(), Rules::new().length(..=2).rest(..=1));
+    let table = Table::from_rows([[1]; 8]).unwrap();
+    let rules = Rules::new().length(..=2).rest(..=1);
     let said = reason(&Problem::new(&table, &Edges::line(), &rules).unwrap());
     assert!(said.contains("--length ..2, the default --windows 1 and --rest ..1 cannot hold together"), "{said}");
 }

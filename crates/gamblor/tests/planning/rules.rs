@@ -5,7 +5,8 @@ use rand::prelude::*;
 
 use crate::best::{assert_is_best, parts, total};
 use crate::brute_force::Windows;
-use crate::sample::{Layout, Sample, number, samples, seeds};
+use crate::quarters::number;
+use crate::sample::{Layout, Sample, samples, seeds};
 
 #[test]
 fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
@@ -28,7 +29,8 @@ fn plans_and_alternatives_are_the_best_and_break_ties_as_promised() {
             let is_apart = |set: &Windows| {
                 !set.is_empty() && set.iter().all(|own| taken.iter().all(|its| own.1 < its.0 || its.1 < own.0))
             };
-            let (best, alternative) = (sample.best(is_apart), plan.alternatives().get(index));
+            let best = sample.best(is_apart);
+            let alternative = plan.alternatives().get(index);
             assert_eq!(best.is_some(), alternative.is_some(), "{sample:?}");
             let Some((best, alternative)) = best.zip(alternative) else { break };
             assert_is_best(&sample, alternative, best, is_apart);
@@ -44,8 +46,11 @@ fn ties_hold_under_a_loose_quota_when_the_route_must_go_on() {
     for (_, mut rng) in seeds(400) {
         let mut sample = Sample::random(&mut rng);
         sample.rewards.iter_mut().flatten().flatten().for_each(|reward| *reward = rng.random_range(-1..=1));
-        (sample.quota, sample.windows, sample.step_cost) = (Some((None, Some(rng.random_range(2..5)))), None, 0);
-        (sample.end, sample.alternatives) = (vec![rng.random_range(0..sample.places())], 2);
+        sample.quota = Some((None, Some(rng.random_range(2..5))));
+        sample.windows = None;
+        sample.step_cost = 0;
+        sample.end = vec![rng.random_range(0..sample.places())];
+        sample.alternatives = 2;
         let sample = sample.unambiguous();
         let Some(best) = sample.best(|_| true) else { continue };
         let plan = sample.problem().plan().unwrap();
@@ -59,7 +64,8 @@ fn ties_hold_under_a_loose_quota_when_the_route_must_go_on() {
 #[test]
 fn the_window_that_ends_first_wins_even_if_it_is_longer_and_the_route_goes_on() {
     let cells = [1.0, -1.0, 0.0, 0.0, 2.0, 0.0, f64::NAN, 1.0, f64::NAN, 0.0];
-    let (edges, rules) = (Edges::complete(), Rules::new().length(2..).quota(..=3).end(Place(1)));
+    let edges = Edges::complete();
+    let rules = Rules::new().length(2..).quota(..=3).end(Place(1));
     for rules in [&rules, &Rules::new().length(2..).quota(..=3).pin(Step(4), Place(1))] {
         let plan = Problem::new(&Table::from_cells(cells.to_vec(), 2).unwrap(), &edges, rules).unwrap().plan().unwrap();
         assert_eq!((plan.total(), parts(&plan).1), (3.into(), vec![(0, 2)]));
@@ -86,7 +92,8 @@ fn touching_windows_are_joined_down_to_the_minimum_and_no_further() {
 #[test]
 fn the_regret_of_every_cell_is_what_pinning_it_loses() {
     for (sample, _) in samples(1_000) {
-        let (routes, mut rows) = (sample.best_by_route(|_| true), Vec::new());
+        let routes = sample.best_by_route(|_| true);
+        let mut rows = Vec::new();
         let outcome = sample.problem().regret(|step, row| {
             assert_eq!(step, Step(rows.len()));
             rows.push(row.to_vec());
@@ -106,7 +113,9 @@ fn the_regret_of_every_cell_is_what_pinning_it_loses() {
 #[test]
 fn the_scorer_agrees_on_which_plans_are_legal_and_what_they_score() {
     for (sample, mut rng) in samples(600) {
-        let (problem, routes, sets) = (sample.problem(), sample.every_route(), sample.every_windows(0));
+        let problem = sample.problem();
+        let routes = sample.every_route();
+        let sets = sample.every_windows(0);
         let legal_routes: Vec<_> = routes.iter().filter(|route| sample.travel(route).is_some()).collect();
         for attempt in 0..40 {
             let route = legal_routes
@@ -140,7 +149,10 @@ fn a_batch_gives_each_problem_the_plan_that_it_gets_alone() {
         if matches!(sample.layout, Layout::Puzzle(_)) {
             continue;
         }
-        let (steps, places, edges, rules) = (sample.steps(), sample.places(), sample.edges(), sample.rules());
+        let steps = sample.steps();
+        let places = sample.places();
+        let edges = sample.edges();
+        let rules = sample.rules();
         let cells: Vec<i32> = (0..19 * steps * places).map(|_| rng.random_range(-2..=2)).collect();
         // Closed cells make the problems differ in the periods that they pass over.
         let has_gaps = sample.schedule.per.is_some() && rng.random_bool(0.7);

@@ -1,9 +1,10 @@
 //! Tiny random problems, in plain terms that brute force can read and the library can be given.
 
-use gamblor::{Edge, Edges, Limit, Number, Place, Problem, Rules, Span, Step, Table, read};
+use gamblor::{Edge, Edges, Limit, Place, Problem, Rules, Span, Step, Table, read};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
+use crate::quarters::number;
 use crate::schedule::Schedule;
 
 pub fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
@@ -15,11 +16,6 @@ pub fn seeds(count: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
 pub fn samples(count: u64) -> impl Iterator<Item = (Sample, ChaCha8Rng)> {
     let kinds = [Sample::random, Sample::scheduled].into_iter();
     kinds.flat_map(move |kind| seeds(count).map(move |(_, mut rng)| (kind(&mut rng), rng)))
-}
-
-/// Rewards and costs are in quarters, which are exact both as decimals and as doubles.
-pub fn number(quarters: i64) -> Number {
-    Number::from(quarters as f64 / 4.0)
 }
 
 /// A minimum and a maximum, where stated.
@@ -67,14 +63,16 @@ pub struct Sample {
 impl Sample {
     pub fn random(rng: &mut ChaCha8Rng) -> Self {
         let places = rng.random_range(1..=4);
-        let (steps, spread) = (rng.random_range(1..=[8, 6, 5, 4][places - 1]), *[1, 2, 9].choose(rng).unwrap());
+        let steps = rng.random_range(1..=[8, 6, 5, 4][places - 1]);
+        let spread = *[1, 2, 9].choose(rng).unwrap();
         let layout = match rng.random_range(0..7) {
             0 => Layout::Complete,
             1 => Layout::Line,
             2 if places == 4 => Layout::Grid { diagonals: rng.random() },
             3 => Layout::Puzzle((0..places).map(|_| (0..places).map(|_| rng.random_bool(0.7)).collect()).collect()),
             _ => {
-                let (slowest, directed) = (*[1, 3].choose(rng).unwrap(), rng.random());
+                let slowest = *[1, 3].choose(rng).unwrap();
+                let directed = rng.random();
                 let edge = |_| {
                     let ends = (rng.random_range(0..places), rng.random_range(0..places));
                     (
@@ -93,7 +91,8 @@ impl Sample {
             (0..*[0, 0, 0, 1, 1, 2].choose(rng).unwrap()).map(|_| rng.random_range(0..places)).collect()
         };
         let range = |rng: &mut ChaCha8Rng, chance, most: usize| {
-            let (low, high) = (rng.random_range(1..=most), rng.random_range(0..3));
+            let low = rng.random_range(1..=most);
+            let high = rng.random_range(0..3);
             rng.random_bool(chance).then(|| {
                 *[
                     (Some(low), Some(low)),
@@ -225,5 +224,70 @@ impl Sample {
 
     pub fn problem(&self) -> Problem {
         Problem::new(&self.table(), &self.edges(), &self.rules()).unwrap()
+    }
+}
+
+impl Sample {
+    /// A random sample with some of the rules of a schedule. `length` says what a profile sets.
+    pub fn scheduled(rng: &mut ChaCha8Rng) -> Self {
+        let mut sample = Self::random(rng);
+        // Whatever is demanded of every period soon leaves no plan legal.
+        for limit in [&mut sample.length, &mut sample.quota, &mut sample.windows] {
+            *limit = limit.filter(|_| rng.random_bool(0.6));
+        }
+        let mut some = |chance, most: usize| rng.random_bool(chance).then(|| rng.random_range(1..=most));
+        let per = some(0.5, 4);
+        let weights = some(0.25, 3);
+        let kilowatts = some(0.3, 3).filter(|_| sample.steps() > 1);
+        let running = some(0.25, 4);
+        let schedule = Schedule {
+            per,
+            skips_short: per.and(some(0.5, 1)).is_some(),
+            kilowatts: kilowatts.map(|kw| kw as i64),
+            window_cost: some(0.3, 4).unwrap_or(0) as i64,
+            longest_rest: some(0.3, 4).map(|more| sample.rest.unwrap_or(0) + more - 1),
+            prefers_late: some(0.2, 1).is_some(),
+            running,
+            rested: some(0.25, 4).filter(|_| running.is_none()),
+            profile: weights.map(|count| (0..count).map(|_| rng.random_range(0..=5)).collect()),
+        };
+        let exactly = |count: usize| (Some(count), Some(count));
+        sample.length = weights.map(exactly).or(sample.length);
+        sample.quota = rng.random_bool(0.04).then_some(exactly(0)).or(sample.quota);
+        if weights.or(kilowatts).is_some() {
+            // Halves of halves of these are still whole quarters.
+            sample.rewards.iter_mut().flatten().flatten().for_each(|reward| *reward *= 4);
+        }
+        Self { schedule, ..sample }.unambiguous()
+    }
+
+    /// Each period's steps, and whether it is planned.
+    pub fn periods(&self) -> Vec<(std::ops::Range<usize>, bool)> {
+        let Some(per) = self.schedule.per else { return vec![(0..self.steps(), true)] };
+        let least = [self.quota, self.length].map(|limit| limit.and_then(|limit| limit.0).unwrap_or(0));
+        let period = |first: usize| {
+            let steps = first..self.steps().min(first + per);
+            let open = self.rewards[steps.clone()].iter().filter(|row| row.iter().any(Option::is_some)).count();
+            let may_skip = self.schedule.skips_short && (first > 0 || self.schedule.running.is_none());
+            (steps, open > 0 && !(may_skip && least.iter().any(|&least| open < least)))
+        };
+        (0..self.steps()).step_by(per).map(period).collect()
+    }
+
+    /// The steps that a window had been open for before the first.
+    pub fn running(&self) -> usize {
+        let is_idle = self.quota.is_some_and(|quota| quota.1 == Some(0));
+        self.schedule
+            .running
+            .filter(|_| !is_idle)
+            .unwrap_or(0)
+            .min(self.length.and_then(|length| length.1).unwrap_or(usize::MAX))
+    }
+
+    /// What a reward counts at this position in its window.
+    pub fn weighed(&self, reward: i64, position: usize) -> i64 {
+        let Schedule { profile, kilowatts, .. } = &self.schedule;
+        let kilowatts = kilowatts.unwrap_or(2);
+        reward * kilowatts * profile.as_ref().map_or(2, |weights| weights[position]) / 4
     }
 }

@@ -101,9 +101,9 @@ fn sums_with_weights_are_exact_to_eighteen_places_and_else_doubles() {
 }
 
 #[test]
-fn a_duration_gone_by_is_rounded_down_to_whole_steps_but_not_to_none() {
+fn a_duration_gone_by_is_rounded_down_to_whole_steps() {
     let table = series("A", &[1.0; 3], 0, 60, None);
-    for (minutes, weight) in [(1, 2), (119, 2), (120, 3)] {
+    for (minutes, weight) in [(1, 1), (60, 2), (119, 2), (120, 3)] {
         let rules = Rules::new().profile([1, 2, 3]).running(Duration::from_mins(minutes));
         let plan = check(&problem(&table, rules), &[(1, 4 - weight)]).unwrap();
         assert_eq!(plan.entries().next().unwrap().unwrap().reward, (weight as u64).into());
@@ -112,10 +112,12 @@ fn a_duration_gone_by_is_rounded_down_to_whole_steps_but_not_to_none() {
 
 #[test]
 fn a_contradiction_or_a_wrong_value_names_its_options() {
-    let (timed, plain) = (series("€/kWh", &[1.0; 4], 0, 60, None), Table::from_rows([[1]; 4]).unwrap());
+    let timed = series("€/kWh", &[1.0; 4], 0, 60, None);
+    let plain = Table::from_rows([[1]; 4]).unwrap();
     let mixed = Table::from_rows([[1, 1]; 4]).unwrap().with_labels(timed.labels().clone()).unwrap();
     let mixed = mixed.with_places(Places::named(["A [€/kWh]", "B"]).unwrap()).unwrap();
-    let (any, energy) = (Rules::new, |text: &str| text.parse().unwrap());
+    let any = Rules::new;
+    let energy = |text: &str| text.parse().unwrap();
     let cases = [
         (&timed, profile("1,2").length(2), "--profile cannot go with --length"),
         (&timed, profile("1kW").power("1kW".parse().unwrap()), "--profile cannot go with --power"),
@@ -145,14 +147,15 @@ fn a_contradiction_or_a_wrong_value_names_its_options() {
         (&mixed, power("1kW"), "differ on it; give --unit kWh"),
     ];
     for (table, rules, words) in cases {
-        let error = Problem::new(table, &Edges::line(), &rules).unwrap_err();
+        let error = Problem::new(table, &Edges::line(), &rules.minimize()).unwrap_err();
         assert!(error.message().text(Shell::CommandLine).contains(words), "{error}");
     }
 }
 
 #[test]
 fn a_schedule_is_blamed_on_the_first_step_that_breaks_a_rule() {
-    let (table, any) = (Table::from_rows([[1.0], [1.0], [1.0], [1.0], [1.0], [f64::NAN]]).unwrap(), Rules::new);
+    let table = Table::from_rows([[1.0], [1.0], [1.0], [1.0], [1.0], [f64::NAN]]).unwrap();
+    let any = Rules::new;
     let cases: [(Rules, &[_], &str); 9] = [
         (per("3"), &[(3, 4)], "4: a window goes on into the next period of --per"),
         (per("3"), &[(1, 1), (3, 3)], "3: it begins window 2 in this period, but --windows allows 1"),

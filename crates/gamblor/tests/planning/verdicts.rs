@@ -19,7 +19,8 @@ fn ferry() -> Edges {
 
 #[test]
 fn a_route_is_blamed_on_the_first_step_that_breaks_a_rule() {
-    let (line, any) = (Edges::line(), Rules::new);
+    let line = Edges::line();
+    let any = Rules::new;
     let starts = |count: usize| (2..2 + count).fold(any(), |rules, place| rules.start(place.to_string()));
     let cases = [
         (&line, starts(3), "111111", r#"1: it is at "1", but --start demands "2" or "3" or "4""#),

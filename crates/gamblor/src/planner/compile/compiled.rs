@@ -1,6 +1,10 @@
 //! A query in numbers of one type, ready to be solved.
 
-use gamblor_kernel::{RewardRows, Settings, Stop, max, min};
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use gamblor_kernel::{RewardRows, Settings, Stop, max};
 
 use super::automaton::Automaton;
 use super::calendar::Calendar;
@@ -18,7 +22,7 @@ const REGRET_TOLERANCE: f64 = 1e-12;
 pub(crate) struct Compiled<'a, T: Sum> {
     pub(in crate::planner) query: &'a Query<'a>,
     pub(in crate::planner) rule_set: &'a RuleSet,
-    pub(in crate::planner) calendar: Calendar,
+    pub(super) calendar: OnceCell<Calendar>,
     pub(in crate::planner) moves: Moves<T>,
     pub(in crate::planner) costs: Costs<T>,
     pub(in crate::planner) rewards: &'a dyn RewardRows<T>,
@@ -31,6 +35,9 @@ pub(crate) struct Compiled<'a, T: Sum> {
 pub(crate) trait Task {
     type Answer;
 
+    /// Whether it builds the whole automaton, so that it must be refused if that would not fit in memory.
+    const BUILDS_AUTOMATON: bool = true;
+
     /// `None` if no plan is legal.
     fn run<T: Sum>(&mut self, compiled: &Compiled<T>) -> Result<Option<Self::Answer>, Stop>;
 }
@@ -38,13 +45,26 @@ pub(crate) trait Task {
 impl<'a, T: Sum> Compiled<'a, T> {
     /// The same numbers under stricter rules. The type that is safe for these rules is safe for those too.
     pub(in crate::planner) fn under(&self, query: &'a Query, rule_set: &'a RuleSet) -> Self {
-        let calendar = Calendar::new(query, rule_set);
+        let calendar = OnceCell::new();
         Self { query, rule_set, calendar, moves: self.moves.clone(), costs: self.costs.clone(), ..*self }
+    }
+
+    /// It is made when it is first needed.
+    pub(in crate::planner) fn calendar(&self) -> &Calendar {
+        self.calendar.get_or_init(|| Calendar::new(self.query, self.rule_set))
+    }
+
+    /// The rewards of some steps, for code that does not check their size as the kernel does.
+    pub(in crate::planner) fn checked_rewards(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
+        let rewards = self.rewards.rows(steps)?;
+        // Rewards that come with a limit have not been checked, and none of them is closed.
+        let is_too_large = |limit: T| rewards.iter().any(|&reward| reward > limit || reward < limit.negated());
+        if self.rewards.limit().is_some_and(is_too_large) { Err(Stop::TooNarrow) } else { Ok(rewards) }
     }
 
     /// `None` if no path obeys the rules, whatever the table holds.
     pub(in crate::planner) fn automaton(&self) -> Option<Automaton> {
-        Automaton::new(self.rule_set, &self.calendar, self.query.durations())
+        Automaton::new(self.rule_set, self.calendar(), self.query.durations())
     }
 
     /// A sum as the user counts it, or `None` if it is unreachable.
@@ -84,21 +104,13 @@ impl<'a, T: Sum> Compiled<'a, T> {
     fn greatest_reward(&self) -> Result<T, Stop> {
         let steps = self.query.rules.steps();
         let block = self.rewards.block_steps();
-        let limit = self.rewards.limit();
-        let mut lowest = T::ZERO;
-        let mut highest = T::ZERO;
+        let mut greatest = T::ZERO;
         for first in (0..steps).step_by(block) {
             self.rewards.poll(first as u64, steps as u64)?;
-            for &reward in self.rewards.rows(first..steps.min(first + block))?.iter() {
-                // Rewards that come with a limit have not been checked, and none of them is closed.
-                let reward = if limit.is_some() || reward > T::NONE { reward } else { T::ZERO };
-                lowest = min(lowest, reward);
-                highest = max(highest, reward);
-            }
+            let rewards = self.checked_rewards(first..steps.min(first + block))?;
+            let open = rewards.iter().filter(|&&reward| reward > T::NONE);
+            greatest = open.fold(greatest, |greatest, reward| max(greatest, reward.magnitude()));
         }
-        if limit.is_some_and(|limit| highest > limit || lowest < limit.negated()) {
-            return Err(Stop::TooNarrow);
-        }
-        Ok(max(highest, lowest.negated()))
+        Ok(greatest)
     }
 }

@@ -39,20 +39,20 @@ impl<T: Sum> Compiled<'_, T> {
         let mut timetable = Timetable::default();
         let mut list_of = HashMap::default();
         let mut final_states_of = HashMap::default();
-        for kind in &self.calendar.kinds {
+        for kind in &self.calendar().kinds {
             let arcs = *list_of.entry(kind.admission).or_insert_with(|| {
                 lists.push(self.admitted_arcs(automaton, kind.admission, bonus));
                 lists.len() - 1
             });
-            let mut stage = Stage { arcs, gate: self.calendar.gates.places(kind.places), ..Stage::default() };
+            let mut stage = Stage { arcs, gate: self.calendar().gates.places(kind.places), ..Stage::default() };
             if let Some((ending, places)) = kind.finish {
                 let states = final_states_of.entry(ending).or_insert_with(|| self.final_states(automaton, ending));
                 stage.final_states = Arc::clone(states);
-                stage.final_places = self.calendar.gates.places(places);
+                stage.final_places = self.calendar().gates.places(places);
             }
             timetable.add(stage);
         }
-        for run in &self.calendar.runs {
+        for run in &self.calendar().runs {
             timetable.push(run.kind, run.steps);
         }
         let model = Model {
@@ -64,7 +64,7 @@ impl<T: Sum> Compiled<'_, T> {
             states: automaton.states.iter().map(|state| self.costs.rate(state)).collect(),
             idle_states: self.idle_states(automaton),
             arcs: lists,
-            ties: if self.calendar.prefers_late { Ties::LatestFinish } else { Ties::FirstListed },
+            ties: if self.calendar().prefers_late { Ties::LatestFinish } else { Ties::FirstListed },
         };
         (model, timetable)
     }
@@ -87,7 +87,7 @@ impl<T: Sum> Compiled<'_, T> {
 
     /// From most to least preferred.
     fn final_states(&self, automaton: &Automaton, ending: Ending) -> Arc<[usize]> {
-        let may_finish = |&state: &usize| self.calendar.may_finish(self.rule_set, &automaton.states[state], ending);
+        let may_finish = |&state: &usize| self.calendar().may_finish(self.rule_set, &automaton.states[state], ending);
         automaton.preferred.iter().copied().filter(may_finish).collect()
     }
 

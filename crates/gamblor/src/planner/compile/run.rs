@@ -1,9 +1,10 @@
 //! Compiling a query in the narrowest type that is safe, and handing it to a task.
 
+use std::cell::OnceCell;
+
 use gamblor_kernel::{Backend, Forced, Settings, Stop};
 use gamblor_table::number::MOST_PRODUCT_DECIMALS;
 
-use super::calendar::Calendar;
 use super::compiled::{Compiled, Task};
 use super::costs::{Costs, weight_decimals};
 use super::graphs::Moves;
@@ -27,21 +28,24 @@ pub(in crate::planner) fn run_with<K: Task>(
     rule_set: &RuleSet,
     mut task: K,
 ) -> Result<Option<K::Answer>> {
-    let Some(decimals) = decimals(query) else { return run_in_doubles(query, rule_set, |compiled| task.run(compiled)) };
+    let explained = |stop: Stop| explain(query, rule_set, stop);
+    let Some(decimals) = decimals(query) else {
+        return attempt::<f64, K>(query, rule_set, 0, &mut task).map_err(explained);
+    };
     let format = query.problem.choice_table().format;
     // An array of 64-bit integers is summed where it lies, which beats narrowing it first.
     let is_wide = format.cell_type == CellType::I64 && !format.marks_closed;
     let mut outcome = Err(Stop::TooNarrow);
     if !is_wide {
-        outcome = attempt::<i32, _>(query, rule_set, decimals, |compiled| task.run(compiled));
+        outcome = attempt::<i32, K>(query, rule_set, decimals, &mut task);
     }
     if matches!(outcome, Err(Stop::TooNarrow)) {
-        outcome = attempt::<i64, _>(query, rule_set, decimals, |compiled| task.run(compiled));
+        outcome = attempt::<i64, K>(query, rule_set, decimals, &mut task);
     }
     if matches!(outcome, Err(Stop::TooNarrow)) {
-        outcome = attempt::<i128, _>(query, rule_set, decimals, |compiled| task.run(compiled));
+        outcome = attempt::<i128, K>(query, rule_set, decimals, &mut task);
     }
-    outcome.map_err(|stop| explain(query, rule_set, stop))
+    outcome.map_err(explained)
 }
 
 /// Does some work in `f64`, whatever the numbers are.
@@ -50,7 +54,8 @@ pub(in crate::planner) fn run_in_doubles<R>(
     rule_set: &RuleSet,
     work: impl FnOnce(&Compiled<f64>) -> Result<R, Stop>,
 ) -> Result<R> {
-    attempt(query, rule_set, 0, work).map_err(|stop| explain(query, rule_set, stop))
+    let outcome = afford::<f64>(query, rule_set).and_then(|()| with_compiled(query, rule_set, 0, work));
+    outcome.map_err(|stop| explain(query, rule_set, stop))
 }
 
 /// The decimals that make every reward and cost a whole number, or `None` if some are doubles.
@@ -66,7 +71,19 @@ fn decimals(query: &Query) -> Option<u8> {
     (format.cell_type != CellType::F64 && decimals <= MOST_PRODUCT_DECIMALS).then_some(decimals)
 }
 
-fn attempt<T: Sum, R>(
+fn attempt<T: Sum, K: Task>(
+    query: &Query,
+    rule_set: &RuleSet,
+    decimals: u8,
+    task: &mut K,
+) -> Result<Option<K::Answer>, Stop> {
+    if K::BUILDS_AUTOMATON {
+        afford::<T>(query, rule_set)?;
+    }
+    with_compiled(query, rule_set, decimals, |compiled: &Compiled<T>| task.run(compiled))
+}
+
+fn with_compiled<T: Sum, R>(
     query: &Query,
     rule_set: &RuleSet,
     decimals: u8,
@@ -74,7 +91,6 @@ fn attempt<T: Sum, R>(
 ) -> Result<R, Stop> {
     let table = query.problem.choice_table();
     let resources = &query.problem.resources;
-    afford::<T>(query, rule_set)?;
     let moves = Moves::new(query, decimals)?;
     let costs = Costs::new(query.rules, decimals)?;
     let conversion = Conversion {
@@ -92,14 +108,5 @@ fn attempt<T: Sum, R>(
         afford: &|bytes| resources.afford(bytes).is_ok(),
         forced: Forced::default(),
     };
-    work(&Compiled {
-        query,
-        rule_set,
-        calendar: Calendar::new(query, rule_set),
-        moves,
-        costs,
-        rewards,
-        settings,
-        decimals,
-    })
+    work(&Compiled { query, rule_set, calendar: OnceCell::new(), moves, costs, rewards, settings, decimals })
 }

@@ -135,7 +135,7 @@ impl<'a, 's, T: Sum> PrunedPass<'a, 's, T> {
             bytes_allowed: 0,
             finish: None,
             run: Run { steps: 0, kind: 0, period: 0 },
-            later_runs: &context.real.calendar.runs,
+            later_runs: &context.real.calendar().runs,
             is_admitted: Vec::new(),
             durations: Vec::new(),
         }
@@ -179,7 +179,7 @@ impl<'a, 's, T: Sum> PrunedPass<'a, 's, T> {
     }
 
     fn kind(&self) -> &'a StepKind {
-        &self.context.real.calendar.kinds[self.run.kind]
+        &self.context.real.calendar().kinds[self.run.kind]
     }
 
     fn begin_run(&mut self) {
@@ -266,7 +266,7 @@ impl<'a, 's, T: Sum> PrunedPass<'a, 's, T> {
 
     fn state_preference(&self, state: u32) -> impl Ord + use<T> {
         let real = self.context.real;
-        real.rule_set.preference(&self.automaton.states[state as usize].state, real.calendar.prefers_late)
+        real.rule_set.preference(&self.automaton.states[state as usize].state, real.calendar().prefers_late)
     }
 
     /// Ties may be everywhere, and comparing two states is dear, so that is done only where it decides.
@@ -313,7 +313,8 @@ impl<'a, 's, T: Sum> PrunedPass<'a, 's, T> {
 
     fn may_finish(&mut self, cell: Cell<T>) -> bool {
         let Some((ending, places)) = self.kind().finish else { return false };
-        let Compiled { calendar, rule_set, .. } = self.context.real;
+        let calendar = self.context.real.calendar();
+        let rule_set = self.context.real.rule_set;
         let explored = &mut self.automaton.states[cell.state as usize];
         if explored.finish.is_none_or(|(asked, _)| asked != ending) {
             explored.finish = Some((ending, calendar.may_finish(rule_set, &explored.state, ending)));
@@ -325,7 +326,7 @@ impl<'a, 's, T: Sum> PrunedPass<'a, 's, T> {
     fn consider(&mut self, new: Finish<T>) {
         let preference = |Finish { cell, step }: Finish<T>| {
             let has_played = self.automaton.states[cell.state as usize].state.has_played;
-            let lateness = self.context.real.calendar.prefers_late.then_some(Reverse(step));
+            let lateness = self.context.real.calendar().prefers_late.then_some(Reverse(step));
             (has_played, lateness, step, self.state_preference(cell.state), cell.place)
         };
         let is_better = |old: Finish<T>| {

@@ -32,7 +32,7 @@ impl<'a, T: Sum> Relaxation<'a, T> {
         let mut lists = Vec::new();
         let mut list_of = HashMap::default();
         let mut stage_of = HashMap::default();
-        for run in &compiled.calendar.runs {
+        for run in &compiled.calendar().runs {
             let stage = *stage_of.entry((run.period, run.kind)).or_insert_with(|| {
                 let shared = &timetable.stages()[run.kind];
                 let list = *list_of.entry((run.period, shared.arcs)).or_insert_with(|| {

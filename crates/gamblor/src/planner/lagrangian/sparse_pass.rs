@@ -94,7 +94,7 @@ impl<'a, T: Sum> SparsePasses<'a, T> {
             let lists = model.arcs.iter().map(|arcs| ArcIndex::new(arcs, states.len(), direction)).collect();
             Side { direction, lists, graphs }
         };
-        let runs = real.calendar.runs.iter();
+        let runs = real.calendar().runs.iter();
         Self {
             real,
             model,

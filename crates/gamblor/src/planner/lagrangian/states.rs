@@ -70,7 +70,7 @@ impl<'a, T: Sum> LazyAutomaton<'a, T> {
             let from = (!event.advance.begins()).then_some(arc.from as u32);
             relaxed_next.insert((from, without_demand(event)), arc.to as u32);
         }
-        let mut advances = real.calendar.advances(real.query.durations());
+        let mut advances = real.calendar().advances(real.query.durations());
         advances.push(Advance::BEGIN);
         Some(Self {
             rule_set: real.rule_set,

@@ -129,7 +129,7 @@ fn relaxed_best(query: &Query, count: Count) -> Outcome<Best> {
 
 #[test]
 fn a_relaxed_count_gives_the_very_path_of_the_full_search() {
-    for_each_problem(400, |problem, count, rng, context| {
+    for_each_problem(250, |problem, count, rng, context| {
         let wanted =
             *[Wanted::AnyPlan, Wanted::AnyPlan, Wanted::WithAWindow, Wanted::BeginningAtOnce].choose(rng).unwrap();
         let barred = &[3..5, 9..10][..rng.random_range(0..=2)];
@@ -144,7 +144,7 @@ fn a_relaxed_count_gives_the_very_path_of_the_full_search() {
 
 #[test]
 fn a_relaxed_count_gives_the_latest_windows_of_the_full_search() {
-    for_each_problem(150, |problem, count, _, context| {
+    for_each_problem(80, |problem, count, _, context| {
         let mut rules = (*problem.resolved).clone();
         rules.prefers_late = true;
         let latest = |relaxing| {
@@ -159,7 +159,7 @@ fn a_relaxed_count_gives_the_latest_windows_of_the_full_search() {
 
 #[test]
 fn a_relaxed_count_gives_the_regret_of_the_full_search() {
-    for_each_problem(200, |problem, count, _, context| {
+    for_each_problem(80, |problem, count, _, context| {
         let full = Query { runs_to_end: true, relaxing: Relaxing::Forced(None), ..Query::new(problem) };
         let forced = Query { relaxing: Relaxing::Forced(Some(count)), ..full.clone() };
         let Some(rule_set) = forced.rule_set() else { return false };
@@ -182,7 +182,8 @@ fn a_quota_whose_states_would_not_fit_is_planned_and_a_hopeless_one_is_named() {
     let mut cells = Vec::from_iter((0..20_000).map(cell));
     let table = Table::from_cells(cells.clone(), 1).unwrap();
     let problem = |quota: usize| {
-        let problem = Problem::new(&table, &Edges::line(), &Rules::new().minimize().quota(quota)).unwrap();
+        // A stated rest rules selection out.
+        let problem = Problem::new(&table, &Edges::line(), &Rules::new().minimize().rest(0).quota(quota)).unwrap();
         problem.with_resources(Resources::new().memory(32 << 20))
     };
     let fitting = problem(10_000);

@@ -6,6 +6,7 @@ mod fill;
 mod joining;
 mod path;
 mod plan;
+mod selection;
 
 pub(super) use cells::{RowVisitor, regret, totals};
 pub(super) use fill::{demanding_nothing, filled};
@@ -15,3 +16,4 @@ pub(super) use path::best_total;
 pub(super) use path::first_best;
 pub(crate) use path::{best_path, is_relaxed, may_stop_late};
 pub(super) use plan::best_plan;
+pub(crate) use selection::{is_selected, select_each};

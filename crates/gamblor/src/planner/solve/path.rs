@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use gamblor_kernel::Stop;
 
+use super::selection::{is_selected, select_each};
 use crate::planner::best::{Best, Multipliers};
 use crate::planner::compile::{Compiled, Sum, Task, run_with};
 use crate::planner::lagrangian::{self, Outcome};
@@ -81,6 +82,9 @@ fn merged(runs: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
 /// The best path, with ties as the automaton decides them. `known` may spare the search for multipliers.
 pub(in crate::planner) fn first_best(query: &Query, known: Option<&Multipliers>) -> Result<Option<Best>> {
     let Some(rule_set) = &query.rule_set() else { return Ok(None) };
+    if is_selected(query) {
+        return Ok(select_each(query)?.remove(0));
+    }
     match lagrangian::best_path(query, rule_set, known)? {
         Outcome::Solved(best) => Ok(best),
         Outcome::LeftToTheFullSearch => run_with(query, rule_set, BestPath),
@@ -90,6 +94,9 @@ pub(in crate::planner) fn first_best(query: &Query, known: Option<&Multipliers>)
 /// The best total, or `None` if no path is legal. It is quicker than finding the path.
 pub(in crate::planner) fn best_total(query: &Query) -> Result<Option<Number>> {
     let Some(rule_set) = &query.rule_set() else { return Ok(None) };
+    if is_selected(query) {
+        return Ok(select_each(query)?.remove(0).map(|best| best.total));
+    }
     match lagrangian::best_path(query, rule_set, None)? {
         Outcome::Solved(best) => Ok(best.map(|best| best.total)),
         Outcome::LeftToTheFullSearch => run_with(query, rule_set, BestTotal),
