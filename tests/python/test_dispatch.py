@@ -70,7 +70,6 @@ def test_a_load_takes_the_options_of_plan():
     assert best.to_frame()["car"].tolist() == pytest.approx([0, 0, 2, 1, 0])
 
 
-@pytest.mark.filterwarnings("ignore::gamblor.Note")
 def test_a_site_file_gives_what_the_command_does_and_keywords_overrule_it():
     words = [sys.executable, "-m", "gamblor", "dispatch", "examples/home.toml", "--capacity=5kWh", "--format=json"]
     printed = subprocess.run(words, capture_output=True, check=True).stdout

@@ -28,6 +28,7 @@ mod planner;
 mod problem;
 pub mod read;
 mod rules;
+mod saved_format;
 pub mod site;
 mod stop;
 pub mod table;
@@ -51,7 +52,7 @@ pub use rules::{
 };
 pub use table::Table;
 
-/// Compiles the Rust example of the project's README.
+/// Runs the example on the manual's page for Rust.
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -8,7 +8,7 @@ use super::moves::Moves;
 use super::saved::is_nothing;
 use super::verdict::{Verdict, illegal};
 use crate::message::counted;
-use crate::write::csv::as_text;
+use crate::saved_format::as_text;
 use crate::{Error, Number, Place, PlaceName, Places, Problem, Result, Stay, Step};
 
 /// The given route in the table's places, if it covers every step. A place that is left and entered again with no

@@ -91,7 +91,7 @@ impl Problem {
         let (resolved, periods) = resolve(rules, &paid, stepping)?;
         conflicts::refuse_with(rules, &resolved, &paid, &network)?;
         let general_notes = notes.len();
-        notes.extend(notes::on_periods(&periods, &resolved, &paid));
+        notes.extend(notes::on_periods(&periods, &resolved, &paid)?);
         Ok(Self {
             table: paid,
             choice: choice.map(Arc::new),

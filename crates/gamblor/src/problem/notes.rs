@@ -2,10 +2,11 @@
 
 use gamblor_table::labels::Times;
 
+use super::open_steps::OpenSteps;
 use super::period::Period;
 use super::periods::PeriodChoice;
 use super::resolved::ResolvedRules;
-use crate::{Message, Shell, Step, Table};
+use crate::{Message, Resources, Result, Shell, Step, Table};
 
 pub(super) fn on_finer_steps(stated: &Table, finer: &Table) -> Option<Message> {
     let spacing = |table: &Table| table.labels.as_times().and_then(Times::spacing);
@@ -14,17 +15,19 @@ pub(super) fn on_finer_steps(stated: &Table, finer: &Table) -> Option<Message> {
     Some(format!("each step of {old} is planned as steps of {new}, to fit the times in the options").into())
 }
 
-pub(super) fn on_periods(choice: &PeriodChoice, rules: &ResolvedRules, table: &Table) -> Vec<Message> {
+pub(super) fn on_periods(choice: &PeriodChoice, rules: &ResolvedRules, table: &Table) -> Result<Vec<Message>> {
     let last = rules.periods.len() - 1;
     let mut notes = Vec::new();
-    if choice.is_first_cut_off {
+    // Prices from noon hold nothing of last night, so there is nothing to say about it.
+    let mut open = OpenSteps::new(table, &Resources::new(), 0);
+    if choice.is_first_cut_off && open.are_at_least(rules.periods[0].steps.clone(), 1)? {
         notes.extend(on_cut_off(0, choice, rules, table));
     }
     if choice.is_last_cut_off && !(last == 0 && choice.is_first_cut_off) {
         notes.extend(on_cut_off(last, choice, rules, table));
     }
     notes.extend(on_too_few_open_steps(choice, rules, table));
-    notes
+    Ok(notes)
 }
 
 /// For a period that the table covers only in part.

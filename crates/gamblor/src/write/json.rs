@@ -5,10 +5,8 @@ use std::io::Write;
 
 use super::entries::for_each_entry;
 use crate::message::steers_terminals;
+use crate::saved_format::VERSION;
 use crate::{Plan, Result, Step, Subtotal};
-
-/// The form of saved JSON plans. It goes up only when an older reader would misread a newer plan.
-pub(crate) const VERSION: u64 = 1;
 
 /// Writes the plan as one JSON object: `version`, `total`, `windows`, `route` with an entry a step, and `short`,
 /// `emissions`, `periods` and `alternatives` if the rules call for them. Steps and windows count from 1,

@@ -42,7 +42,6 @@ pub use dispatch::{dispatch_csv, dispatch_json, dispatch_summary, dispatch_text}
 pub use file::{File, Replace};
 pub use html::{Origin, report, sketch};
 pub use inspection::inspection;
-pub(crate) use json::VERSION;
 pub use json::json;
 pub use regret::{regret_csv, regret_npy};
 pub use style::Style;

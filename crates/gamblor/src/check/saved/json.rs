@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::rows::{Rows, SavedRow};
 use crate::check::given::GivenPlan;
-use crate::write::VERSION;
+use crate::saved_format::VERSION;
 use crate::{Error, Result};
 
 #[derive(Deserialize)]
