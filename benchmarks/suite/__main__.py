@@ -66,6 +66,7 @@ RACES: dict[str, Callable[[], race.Race]] = {
     "batch": batch.puzzles,
     "job-year": job.year,
     "job-month": job.month,
+    "prefer-late": counts.late,
     "nights": schedules.nights,
     "nights-rested": schedules.rested_nights,
     "heat-pump": schedules.heat_pump,
@@ -89,6 +90,7 @@ ROWS: dict[str, Callable[[Results], None]] = {
     "scale-alignments": decoder_jobs.long_alignments,
     "counts": counts.large_counts,
     "growth": growth.tenfold,
+    "growth-report": counts.report_growth,
     "catalogue": partial(script, "catalogue"),
     "csv": partial(script, "csv_read"),
 }
