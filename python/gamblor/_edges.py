@@ -17,7 +17,8 @@ def settle(options: Mapping[str, Any], rewards: Rewards, allowed: _native.Resour
     chosen += [option for option in ("line", "complete") if option in options and _values.flag(option, options[option])]
     if len(chosen) > 1:
         raise InputError(f"`{chosen[0]}` and `{chosen[1]}` both say which places adjoin: give one")
-    given, directed = options.get("edges"), False
+    given = options.get("edges")
+    directed = False
     if _values.is_path(given):
         shared = {option: options[option] for option in ("encoding", "decimal") if option in options}
         edges = _read.reader(shared, allowed).edges(given)

@@ -53,7 +53,8 @@ def take_apart(rewards: Any, step_axis: int = 0) -> Labelled:
 
 
 def _of_frame(columns: _tabular.Columns, is_series: bool = False) -> Labelled:
-    frame, every = columns.frame, list(range(columns.levels, len(columns.names)))
+    frame = columns.frame
+    every = list(range(columns.levels, len(columns.names)))
     if 0 in frame.shape:
         raise InputError(f"the rewards are empty: their shape is {frame.shape}")
     labelled = Labelled(frame, steps=getattr(frame, "index", None), columns=columns)
@@ -65,7 +66,9 @@ def _of_frame(columns: _tabular.Columns, is_series: bool = False) -> Labelled:
             result = columns.like(every, other)
             return result[result.columns[0]] if is_series else result
 
-        labelled.cells, labelled.like, labelled.places = cells, like, list(frame.columns)
+        labelled.cells = cells
+        labelled.like = like
+        labelled.places = list(frame.columns)
     return labelled
 
 
@@ -88,7 +91,8 @@ def _xarray(array: Any, step_axis: int) -> Labelled:
 
     The dimensions before `step_axis` are the problems, whatever they hold.
     """
-    order, indexes = list(array.dims), array.indexes
+    order = list(array.dims)
+    indexes = array.indexes
 
     def like_steps(names: list[Any]) -> list[Any]:
         indexed = [name for name in names if name in indexes]

@@ -40,7 +40,8 @@ def times(labels: Any) -> tuple[Array | None, Array | None, str | None]:
         if not labels.dtype.is_temporal() or str(labels.dtype) == "Time":
             return None, None, None
         zone = getattr(labels.dtype, "time_zone", None)
-        instants, walls = labels.to_numpy(), labels.dt.replace_time_zone(None).to_numpy() if zone else None
+        instants = labels.to_numpy()
+        walls = labels.dt.replace_time_zone(None).to_numpy() if zone else None
     else:
         labels = labels.to_timestamp() if _values.is_a(labels, "pandas", "PeriodIndex") else labels
         labels = _without_arrow(labels)

@@ -55,7 +55,8 @@ class Pandas(Columns):
     def __init__(self, frame: Any) -> None:
         index = frame.index
         # Rows that are merely numbered, as they still are once some are dropped, have no labels.
-        self.frame, self.levels = frame, int(index.dtype.kind not in "iu" or index.name is not None)
+        self.frame = frame
+        self.levels = int(index.dtype.kind not in "iu" or index.name is not None)
         self.names = [*[index.name] * self.levels, *frame.columns]
 
     def _rows(self, count: int) -> list[list[Any]]:
@@ -89,15 +90,18 @@ class Pandas(Columns):
     def like(self, columns: list[int], cells: Array) -> Any:
         import pandas as pd
 
-        frame, changed = self.frame, np.array(columns) - self.levels
-        result, kept = pd.DataFrame(cells, frame.index, copy=False), np.setdiff1d(range(frame.shape[1]), changed)
+        frame = self.frame
+        changed = np.array(columns) - self.levels
+        result = pd.DataFrame(cells, frame.index, copy=False)
+        kept = np.setdiff1d(range(frame.shape[1]), changed)
         whole = pd.concat([result, frame.iloc[:, kept]], axis=1) if len(kept) else result
         return whole.iloc[:, np.argsort([*changed, *kept])].set_axis(frame.columns, axis=1)
 
 
 class Polars(Columns):
     def __init__(self, frame: Any) -> None:
-        self.frame, self.names = frame, frame.columns
+        self.frame = frame
+        self.names = frame.columns
 
     def _rows(self, count: int) -> list[list[Any]]:
         return [list(row) for row in self.frame.head(count).rows()]

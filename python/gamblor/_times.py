@@ -13,7 +13,8 @@ _OFFSET = re.compile(r"[T ].*?(Z|([+-])(\d\d):(\d\d)(?::(\d\d))?)$")
 
 
 def _walls_and_offsets(labels: Iterable[str]) -> tuple[Array, Array]:
-    walls, seconds = [], []
+    walls = []
+    seconds = []
     for label in labels:
         found = _OFFSET.search(label)
         sign, hours, minutes, rest = found.groups("0")[1:] if found else ("+", "0", "0", "0")

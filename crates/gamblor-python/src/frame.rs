@@ -1,6 +1,6 @@
 //! A Python object's columns, as the reader asks for them.
 
-use gamblor_read::{Frame, FrameColumn, Framed};
+use gamblor_read::frame::{Frame, FrameColumn, Framed};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 

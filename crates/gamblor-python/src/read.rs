@@ -38,12 +38,13 @@ impl Reader {
     /// Reads an object that has the methods of a frame, and this many levels in its index.
     fn frame<'py>(&self, py: Python<'py>, columns: Py<PyAny>, levels: usize) -> PyResult<Read<'py>> {
         let columns = PyFrame(columns, levels);
-        Ok(frame::read(py, released(py, || self.0.frame(&columns))?))
+        Ok(frame::read(py, released(py, || gamblor_read::frame::read(&columns, &self.0))?))
     }
 
     /// The table with its rows under these labels, treated as a file's rows would be.
     fn indexed<'py>(&self, table: &Table, name: &str, labels: &Bound<'py, PyAny>) -> PyResult<Read<'py>> {
-        let (py, labels) = (labels.py(), frame::column(labels)?);
-        Ok(frame::read(py, released(py, || self.0.indexed(&table.0, name, labels))?))
+        let py = labels.py();
+        let labels = frame::column(labels)?;
+        Ok(frame::read(py, released(py, || gamblor_read::frame::indexed(&table.0, name, labels, &self.0))?))
     }
 }

@@ -1,4 +1,4 @@
-//! How far a small file may make itself large, and how much memory reading may take.
+//! How large a table a small file may turn into, and how much memory reading may take.
 
 use bytesize::ByteSize;
 
@@ -6,7 +6,7 @@ use crate::Options;
 use crate::wording::*;
 use gamblor_table::ErrorKind;
 
-/// How much a file may stand for: `free` units whatever its size, and beyond that `factor` for each unit that it holds.
+/// A limit on growth: `free` units whatever the file's size, or `factor` for each unit that it holds if that is more.
 pub(super) struct Growth {
     free: u64,
     factor: u64,
@@ -39,7 +39,8 @@ impl Options {
         let Some(budget) = (bytes > 16 << 20).then(|| self.resources.afford(all.0).err()).flatten() else {
             return Ok(());
         };
-        let (budget, memory) = (ByteSize(budget), option("memory"));
+        let budget = ByteSize(budget);
+        let memory = option("memory");
         let refusal = say!("reading it takes at least {all} of memory; the limit is {budget} (see {})", memory);
         Err(Error::new(ErrorKind::TooLarge, refusal))
     }

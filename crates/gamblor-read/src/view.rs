@@ -18,12 +18,14 @@ struct Selected {
 }
 
 pub(super) fn apply(table: Table, options: &Options) -> Result<Table> {
-    let (steps, zero) = (steps::numbered_range(table.steps(), options)?, options.missing == Some(Missing::Zero));
+    let steps = steps::numbered_range(table.steps(), options)?;
+    let zero = options.missing == Some(Missing::Zero);
     if !options.selects() && steps.len() == table.steps() && !zero {
         return Ok(table);
     }
     let mut places: Vec<usize> = (0..table.places.count()).collect();
-    let (mut named, mut implied_edges) = (table.places.clone(), table.implied_edges.clone());
+    let mut named = table.places.clone();
+    let mut implied_edges = table.implied_edges.clone();
     if options.selects() {
         let names: Vec<_> = table.places.names().collect();
         let selected = options.selected(&names)?;
@@ -50,8 +52,11 @@ fn among(edges: &Edges, places: &[usize]) -> Edges {
             across.chain(places.iter().map(|&place| (place, place + columns))).collect()
         }
         Pattern::Listed(listed) => {
-            let index = |name: &PlaceName| if let PlaceName::Index(place) = name { Some(place.0) } else { None };
-            listed.iter().filter_map(|edge| index(&edge.source).zip(index(&edge.target))).collect()
+            let positions = |edge: &Edge| match (&edge.source, &edge.target) {
+                (PlaceName::Index(source), PlaceName::Index(target)) => Some((source.0, target.0)),
+                _ => None,
+            };
+            listed.iter().filter_map(positions).collect()
         }
         _ => return edges.clone(),
     };

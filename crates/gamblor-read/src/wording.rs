@@ -34,7 +34,7 @@ impl Wording for Message {
     }
 }
 
-// These are listed, as an implementation for all that displays would take a reference to a message for plain text.
+// These are listed one by one. A blanket implementation would also cover `&Message`, and word it for Rust alone.
 impl Wording for str {}
 impl Wording for usize {}
 impl Wording for i64 {}

@@ -6,18 +6,15 @@ use std::sync::Arc;
 use crate::{Message, Number, Place, PlaceName, Span};
 
 /// A way from one place to another.
+///
+/// Its fields are for gamblor's own crates, and may change in any release.
 #[derive(Clone, Debug)]
 pub struct Edge {
-    #[doc(hidden)]
     pub source: PlaceName,
-    #[doc(hidden)]
     pub target: PlaceName,
-    #[doc(hidden)]
     pub cost: Option<Number>,
-    #[doc(hidden)]
     pub duration: Span,
     /// The line of the file that states it, for messages.
-    #[doc(hidden)]
     pub line: Option<u64>,
 }
 
@@ -54,26 +51,21 @@ pub enum UnknownPlaces {
 }
 
 /// Which places adjoin. Names and values are checked when a `Problem` is made. Cheap to clone.
+///
+/// Its fields are for gamblor's own crates, and may change in any release.
 #[derive(Clone, Debug, Default)]
 pub struct Edges {
-    #[doc(hidden)]
     pub pattern: Pattern,
-    #[doc(hidden)]
     pub diagonals: bool,
-    #[doc(hidden)]
     pub directed: bool,
-    #[doc(hidden)]
     pub unknown_places: UnknownPlaces,
     /// Places where staying is forbidden, as by a 0 on the diagonal of a puzzle's `adj`.
-    #[doc(hidden)]
     pub no_stay: Vec<Place>,
     /// Whether they came from a matrix that is neither symmetric nor triangular, and so was probably meant as one-way.
     pub is_asymmetric_matrix: bool,
     /// The file that states them, for messages.
-    #[doc(hidden)]
     pub file: Option<String>,
     /// What was guessed while reading. It joins the problem's notes if these edges are used.
-    #[doc(hidden)]
     pub notes: Vec<Message>,
 }
 

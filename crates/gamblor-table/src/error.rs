@@ -39,31 +39,6 @@ impl Error {
         Self { kind, message: message.into(), cause: None }
     }
 
-    /// Bad input, in words that are the same in every shell.
-    #[doc(hidden)]
-    pub fn input(message: impl Into<Message>) -> Self {
-        Self::new(ErrorKind::Input, message)
-    }
-
-    /// Bad input, in words that name options or steps.
-    #[doc(hidden)]
-    pub fn worded(wording: impl Fn(Shell) -> String) -> Self {
-        Self::input(Message::new(wording))
-    }
-
-    /// Puts where it happened, such as `prices.csv, line 7`, before the message.
-    #[doc(hidden)]
-    pub fn at(self, location: impl fmt::Display) -> Self {
-        self.within(|_| location.to_string())
-    }
-
-    /// Like [`at`](Self::at), for a location that each shell words differently, such as an option.
-    #[doc(hidden)]
-    pub fn within(self, location: impl Fn(Shell) -> String) -> Self {
-        let message = Message::new(|shell| format!("{}: {}", location(shell), self.message.text(shell)));
-        Self { message, ..self }
-    }
-
     /// What went wrong, in broad terms.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -72,6 +47,30 @@ impl Error {
     /// The message, which can be worded for any [`Shell`].
     pub fn message(&self) -> &Message {
         &self.message
+    }
+}
+
+/// For gamblor's own crates. These may change in any release.
+impl Error {
+    /// Bad input, in words that are the same in every shell.
+    pub fn input(message: impl Into<Message>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    /// Bad input, in words that name options or steps.
+    pub fn worded(wording: impl Fn(Shell) -> String) -> Self {
+        Self::input(Message::new(wording))
+    }
+
+    /// Puts where it happened, such as `prices.csv, line 7`, before the message.
+    pub fn at(self, location: impl fmt::Display) -> Self {
+        self.within(|_| location.to_string())
+    }
+
+    /// Like [`at`](Self::at), for a location that each shell words differently, such as an option.
+    pub fn within(self, location: impl Fn(Shell) -> String) -> Self {
+        let message = Message::new(|shell| format!("{}: {}", location(shell), self.message.text(shell)));
+        Self { message, ..self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What reading and planning share: numbers, times, places, the table, edges and messages.
 //!
-//! This crate is a part of `gamblor`. Only what that crate exports is promised, and of that nothing which is hidden
-//! from the documentation.
+//! This crate is a part of `gamblor`. Only what that crate exports is promised. Of those types, the fields and the
+//! blocks of methods that say they are for gamblor's own crates are not.
 
 #![expect(missing_docs, reason = "much is `pub` only so that the neighbouring crates can reach it")]
 

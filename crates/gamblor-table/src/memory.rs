@@ -54,7 +54,8 @@ impl Accounts {
     fn left_in(&self, group: &Path) -> Option<u64> {
         let read = |file: &str| fs::read_to_string(group.join(file)).unwrap_or_default();
         let number = |file: &&str| read(file).trim().parse::<u64>().ok();
-        let (limit, statistics) = (self.limits.iter().filter_map(number).min()?, read("memory.stat"));
+        let limit = self.limits.iter().filter_map(number).min()?;
+        let statistics = read("memory.stat");
         let cached =
             statistics.lines().filter_map(|line| line.split_once(' ')).filter(|(name, _)| self.cached.contains(name));
         let cached: u64 = cached.filter_map(|(_, bytes)| bytes.parse::<u64>().ok()).sum();

@@ -18,9 +18,9 @@ pub enum Shell {
     SiteFile,
 }
 
+/// For gamblor's own crates. These may change in any release.
 impl Shell {
     /// This shell's name for the option that the command line calls `--name`.
-    #[doc(hidden)]
     pub fn option(self, name: &str) -> String {
         match self {
             Shell::CommandLine => format!("--{name}"),
@@ -31,9 +31,9 @@ impl Shell {
     }
 
     /// An option together with its value.
-    #[doc(hidden)]
     pub fn setting(self, name: &str, value: impl Display) -> String {
-        let (identifier, value) = (name.replace('-', "_"), value.to_string());
+        let identifier = name.replace('-', "_");
+        let value = value.to_string();
         let literal = if value.parse::<f64>().is_ok() { value.clone() } else { format!("{value:?}") };
         match self {
             Shell::CommandLine if value.contains(' ') => format!("--{name} {literal}"),
@@ -45,7 +45,6 @@ impl Shell {
     }
 
     /// The number by which this shell knows a step.
-    #[doc(hidden)]
     pub fn step(self, step: Step) -> usize {
         step.0.saturating_add(usize::from(matches!(self, Shell::CommandLine | Shell::SiteFile)))
     }
@@ -58,16 +57,18 @@ impl Shell {
 pub struct Message(Box<[String; 4]>);
 
 impl Message {
-    #[doc(hidden)]
+    /// The message as the given shell words it.
+    pub fn text(&self, shell: Shell) -> &str {
+        &self.0[shell as usize]
+    }
+}
+
+/// For gamblor's own crates. These may change in any release.
+impl Message {
     pub fn new(wording: impl Fn(Shell) -> String) -> Self {
         Self(Box::new(
             [Shell::Rust, Shell::CommandLine, Shell::Python, Shell::SiteFile].map(|shell| printable(&wording(shell))),
         ))
-    }
-
-    /// The message as the given shell words it.
-    pub fn text(&self, shell: Shell) -> &str {
-        &self.0[shell as usize]
     }
 }
 

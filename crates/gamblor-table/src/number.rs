@@ -39,21 +39,8 @@ impl Number {
     /// Zero, exactly.
     pub const ZERO: Self = Self::exact(0, 0);
 
-    #[doc(hidden)]
+    /// One, exactly.
     pub const ONE: Self = Self::exact(1, 0);
-
-    /// `units` × 10^−`decimals`, where `decimals` is at most [`MOST_PRODUCT_DECIMALS`].
-    #[doc(hidden)]
-    pub const fn exact(units: i128, decimals: u8) -> Self {
-        Self(Repr::Exact { units, decimals })
-    }
-
-    /// A number that is summed in `f64`, however short its spelling.
-    #[doc(hidden)]
-    pub fn float(value: f64) -> Self {
-        // Adding zero turns −0 into 0.
-        Self(Repr::Float(value + 0.0))
-    }
 
     /// The `(units, decimals)` for which the number is `units` × 10^−`decimals`, or `None` for an `f64`.
     #[inline]
@@ -62,13 +49,6 @@ impl Number {
             Repr::Exact { units, decimals } => Some((units, decimals)),
             Repr::Float(_) => None,
         }
-    }
-
-    /// The number in units of 10^−`decimals`, if that is exact and fits.
-    #[doc(hidden)]
-    pub fn units(self, decimals: u8) -> Option<i128> {
-        let (units, own) = self.as_exact()?;
-        units.checked_mul(10i128.pow(decimals.checked_sub(own)?.into()))
     }
 
     /// The nearest `f64`.
@@ -116,55 +96,75 @@ impl Number {
         })
     }
 
-    /// The sum, or the error that says it is too large.
-    #[inline]
-    #[doc(hidden)]
-    pub fn plus(self, other: Self) -> Result<Self> {
-        self.checked_add(other).ok_or_else(|| too_large(format!("{self} + {other}")))
-    }
-
-    /// The difference, or the error that says it is too large.
-    #[inline]
-    #[doc(hidden)]
-    pub fn minus(self, other: Self) -> Result<Self> {
-        self.checked_sub(other).ok_or_else(|| too_large(format!("{self} - {other}")))
-    }
-
-    /// The product: exact if both numbers are and it fits, and else the nearest `f64`. Trailing zeros are dropped,
-    /// except that one times a number is that very number.
-    #[doc(hidden)]
-    #[must_use]
-    #[inline]
-    pub fn times(self, other: Self) -> Self {
-        if other.as_exact() == Some((1, 0)) { self } else { self.times_another(other) }
-    }
-
     fn times_another(self, other: Self) -> Self {
         let exact = self.as_exact().zip(other.as_exact());
         let exact = exact.and_then(|((a, ours), (b, theirs))| Self::shortest(a.checked_mul(b)?, ours + theirs));
         exact.unwrap_or_else(|| Self::float(self.to_f64() * other.to_f64()))
     }
 
+    fn shortest(mut units: i128, mut decimals: u8) -> Option<Self> {
+        while decimals > 0 && units % 10 == 0 {
+            units /= 10;
+            decimals -= 1;
+        }
+        (decimals <= MOST_PRODUCT_DECIMALS).then_some(Self::exact(units, decimals))
+    }
+}
+
+/// For gamblor's own crates. These may change in any release.
+impl Number {
+    /// `units` × 10^−`decimals`, where `decimals` is at most [`MOST_PRODUCT_DECIMALS`].
+    pub const fn exact(units: i128, decimals: u8) -> Self {
+        Self(Repr::Exact { units, decimals })
+    }
+
+    /// A number that is summed in `f64`, however short its spelling.
+    pub fn float(value: f64) -> Self {
+        // Adding zero turns −0 into 0.
+        Self(Repr::Float(value + 0.0))
+    }
+
+    /// The number in units of 10^−`decimals`, if that is exact and fits.
+    pub fn units(self, decimals: u8) -> Option<i128> {
+        let (units, own) = self.as_exact()?;
+        units.checked_mul(10i128.pow(decimals.checked_sub(own)?.into()))
+    }
+
+    /// The sum, or the error that says it is too large.
+    #[inline]
+    pub fn plus(self, other: Self) -> Result<Self> {
+        self.checked_add(other).ok_or_else(|| too_large(format!("{self} + {other}")))
+    }
+
+    /// The difference, or the error that says it is too large.
+    #[inline]
+    pub fn minus(self, other: Self) -> Result<Self> {
+        self.checked_sub(other).ok_or_else(|| too_large(format!("{self} - {other}")))
+    }
+
+    /// The product: exact if both numbers are and it fits, and else the nearest `f64`. Trailing zeros are dropped,
+    /// except that one times a number is that very number.
+    #[must_use]
+    #[inline]
+    pub fn times(self, other: Self) -> Self {
+        if other.as_exact() == Some((1, 0)) { self } else { self.times_another(other) }
+    }
+
     /// The quotient, on the terms of [`times`](Self::times).
-    #[doc(hidden)]
     #[must_use]
     pub fn over(self, other: Self) -> Self {
         let exact = || {
             let decimals = self.as_exact()?.1.max(other.as_exact()?.1);
-            let (mut dividend, divisor, mut places) = (self.units(decimals)?, other.units(decimals)?, 0);
+            let mut dividend = self.units(decimals)?;
+            let divisor = other.units(decimals)?;
+            let mut places = 0;
             while dividend.checked_rem(divisor)? != 0 {
-                (dividend, places) = (dividend.checked_mul(10)?, places + 1);
+                dividend = dividend.checked_mul(10)?;
+                places += 1;
             }
             Self::shortest(dividend / divisor, places)
         };
         exact().unwrap_or_else(|| Self::float(self.to_f64() / other.to_f64()))
-    }
-
-    fn shortest(mut units: i128, mut decimals: u8) -> Option<Self> {
-        while decimals > 0 && units % 10 == 0 {
-            (units, decimals) = (units / 10, decimals - 1);
-        }
-        (decimals <= MOST_PRODUCT_DECIMALS).then_some(Self::exact(units, decimals))
     }
 }
 
@@ -194,7 +194,7 @@ impl FromStr for Number {
         let exponent = exponent.parse::<i32>().map_err(|_| too_large(text))?;
         let power = i64::from(exponent) + (digits.len() - significant.len()) as i64 - fraction.len() as i64;
         if power < -i64::from(MOST_DECIMALS) {
-            // A long fraction is no excuse for a whole part that would be refused alone.
+            // The whole part must fit in 128 bits, even though the number is kept as a double.
             return if value.abs() < i128::MAX as f64 { Ok(Self::float(value)) } else { Err(too_large(text)) };
         }
         let scale = u32::try_from(power.max(0)).ok().and_then(|power| 10i128.checked_pow(power));

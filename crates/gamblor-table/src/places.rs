@@ -75,8 +75,14 @@ impl Places {
         })
     }
 
+    fn has_exactly(&self, name: &str) -> bool {
+        matches!(&self.naming, Naming::Given(names) if names.exact(name).is_some())
+    }
+}
+
+/// For gamblor's own crates. These may change in any release.
+impl Places {
     /// Like `find`, but no match is `None`, and cheap. Called once for each end of each edge.
-    #[doc(hidden)]
     pub fn lookup(&self, name: &str) -> Result<Option<Place>> {
         match &self.naming {
             Naming::Numbered { count, first } => {
@@ -99,39 +105,29 @@ impl Places {
         }
     }
 
-    fn has_exactly(&self, name: &str) -> bool {
-        matches!(&self.naming, Naming::Given(names) if names.exact(name).is_some())
-    }
-
     /// Whether the name means a place that `only` or `exclude` left out.
-    #[doc(hidden)]
     pub fn is_left_out(&self, name: &str) -> bool {
         self.left_out.as_ref().is_some_and(|left_out| !matches!(left_out.lookup(name), Ok(None)))
     }
 
-    #[doc(hidden)]
     pub fn is_named(&self) -> bool {
         matches!(self.naming, Naming::Given(_))
     }
 
-    #[doc(hidden)]
     pub fn left_out(&self) -> Option<&Places> {
         self.left_out.as_deref()
     }
 
     /// Records the places that were in the file and are not in the table.
-    #[doc(hidden)]
     pub fn leaving_out(self, left_out: Places) -> Self {
         Self { left_out: Some(Arc::new(left_out)), ..self }
     }
 
-    #[doc(hidden)]
     pub fn names(&self) -> impl ExactSizeIterator<Item = Cow<'_, str>> {
         (0..self.count()).map(|place| self.name(Place(place)))
     }
 
     /// These places, and then some more.
-    #[doc(hidden)]
     pub fn extended(&self, more: Vec<String>) -> Result<Self> {
         Ok(Self { left_out: self.left_out.clone(), ..Self::named(self.names().map(Cow::into_owned).chain(more))? })
     }

@@ -59,20 +59,20 @@ impl Resources {
         self.watcher = Some(Arc::new(watcher));
         self
     }
+}
 
-    #[doc(hidden)]
+/// For gamblor's own crates. These may change in any release.
+impl Resources {
     pub fn thread_limit(&self) -> Option<NonZeroUsize> {
         self.threads
     }
 
     /// The bytes that may be used.
-    #[doc(hidden)]
     pub fn budget(&self) -> u64 {
         self.memory.unwrap_or_else(memory::at_hand)
     }
 
     /// `Err` with the budget, if this many bytes exceed it.
-    #[doc(hidden)]
     pub fn afford(&self, bytes: u64) -> Result<(), u64> {
         if self.memory.is_none() && bytes <= ALWAYS_AFFORDABLE {
             return Ok(());
@@ -82,7 +82,6 @@ impl Resources {
     }
 
     /// Tells the watcher how far a task has come, and fails if it asks to stop.
-    #[doc(hidden)]
     pub fn report(&self, task: &'static str, done: u64, total: u64) -> Result<()> {
         match self.watcher.as_ref().map(|watcher| watcher(Progress { task, done, total })) {
             Some(ControlFlow::Break(())) => Err(Error::new(ErrorKind::Cancelled, format!("stopped while {task}"))),

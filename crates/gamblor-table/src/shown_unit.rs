@@ -1,123 +1,109 @@
 //! Whether two headings show the same unit, so that their numbers can be compared.
 
 use crate::names::fold;
+use crate::units::Quantity;
 
-/// Signs, and the words that they stand for.
-const SIGNS: [(&str, &str); 8] = [
-    ("€", " eur "),
-    ("£", " gbp "),
-    ("$", " usd "),
-    ("¥", " jpy "),
-    ("¢", " ct "),
-    ("%", " percent "),
-    ("°", " deg"),
-    ("/", " per "),
-];
+/// Units other than money, mass, power and energy. They count only in brackets.
+const OTHER_UNITS: [&str; 11] = ["%", "°c", "°f", "mm", "cm", "km", "m3", "hpa", "kvar", "kva", "kvarh"];
 
-/// Other spellings of a unit.
-const SYNONYMS: [(&str, &str); 8] = [
-    ("euro", "eur"),
-    ("euros", "eur"),
-    ("dollars", "usd"),
-    ("cent", "ct"),
-    ("cents", "ct"),
-    ("pence", "p"),
-    ("øre", "öre"),
-    ("gco2eq", "gco2"),
-];
-
-const CURRENCIES: &str = "eur usd gbp chf dkk sek nok isk pln czk huf ron bgn jpy cny inr krw cad aud nzd brl mxn zar";
-
-/// Units that count only in brackets or before `/kWh`, as elsewhere they may be a part of a place's name.
-const SHORT_UNITS: &str = "ct öre kr rp percent degc degf gco2 kg mm cm km hpa kvar kva kvarh";
-
-/// Units that count only before `/kWh`. `Gate (C)` is a place.
-const LETTERS: &str = "c p g t";
-
-/// The unit in `Load [MW]`, `Price (€/MWh)` or `SpotPriceEUR`, in one spelling.
-#[derive(Debug)]
+/// The unit in `Load [MW]`, `Price (€/MWh)` or `SpotPriceEUR`.
+#[derive(Debug, Default)]
 pub struct ShownUnit {
-    /// The currency, or whatever else is measured apart from power and energy.
-    quantity: Vec<String>,
-    /// `w` or `wh`, whether the quantity is per that, and the power of ten that its prefix stands for.
-    electrical: Option<(&'static str, bool, i32)>,
+    quantity: Option<Quantity>,
+    other: Option<&'static str>,
+    electrical: Option<Electrical>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Electrical {
+    is_energy: bool,
+    /// Whether it divides the quantity, as in `€/kWh`.
+    is_divisor: bool,
+    /// The power of ten that its prefix stands for.
+    exponent: i32,
 }
 
 impl ShownUnit {
-    /// `None` if the heading shows no unit. A currency alone, such as `EUR`, may be a place.
+    /// `None` if the heading shows no unit.
     pub fn of(heading: &str) -> Option<Self> {
         let (name, bracketed) = heading.split_at(heading.find(['[', '(']).unwrap_or(heading.len()));
-        let in_name = || Self::among(&words(name), false).filter(|_| !is_one_of(CURRENCIES, &fold(name)));
-        Self::among(&words(bracketed), true).or_else(in_name)
+        Self::among(&words(bracketed), true).or_else(|| Self::among(&words(name), false))
+    }
+
+    /// The unit that a cell holds, if it is one.
+    pub fn of_cell(cell: &str) -> Option<Self> {
+        Self::among(&words(cell), true).filter(|_| cell.len() < 20)
     }
 
     fn among(words: &[String], are_bracketed: bool) -> Option<Self> {
-        let mut unit = Self { quantity: Vec::new(), electrical: None };
+        let mut unit = Self::default();
         for (at, word) in words.iter().enumerate() {
             let follows_per = at > 0 && words[at - 1] == "per";
-            let is_priced = matches!(&words[at + 1..], [per, next, ..] if per == "per" && electrical(next).is_some());
+            let is_per_energy =
+                matches!(&words[at + 1..], [per, next, ..] if per == "per" && Electrical::of(next).is_some());
+            // Elsewhere, such words may be parts of names: `Paris (FR)`, `Gate (C)`, `PHP jobs`, or `EUR` alone.
+            let is_code_or_sign =
+                word.len() > 2 || !word.starts_with(char::is_alphabetic) || word == "ct" || word == "kg";
+            let ends_name =
+                at > 0 && at + 1 == words.len() && (word.len() == 3 || !word.starts_with(char::is_alphabetic));
+            let may_be_quantity = is_per_energy || (is_code_or_sign && are_bracketed) || ends_name;
             // Outside brackets, `W` is the west.
-            if let Some((base, exponent)) = electrical(word).filter(|_| are_bracketed || word != "w") {
-                unit.electrical = Some((base, follows_per, exponent));
-            } else if is_one_of(CURRENCIES, word)
-                || ((are_bracketed || is_priced) && is_one_of(SHORT_UNITS, word))
-                || (is_priced && is_one_of(LETTERS, word))
-            {
-                unit.quantity.push(word.clone());
+            if let Some(electrical) = Electrical::of(word).filter(|_| are_bracketed || word != "w") {
+                unit.electrical = Some(Electrical { is_divisor: follows_per, ..electrical });
+            } else if may_be_quantity {
+                unit.quantity = Quantity::named(word).or(unit.quantity);
             }
+            unit.other = unit.other.or(OTHER_UNITS.into_iter().find(|other| are_bracketed && other == word));
         }
-        (unit.electrical.is_some() || !unit.quantity.is_empty()).then_some(unit)
+        (unit.electrical.is_some() || unit.quantity.is_some() || unit.other.is_some()).then_some(unit)
+    }
+
+    /// Whether it is an energy and nothing else, as `kWh` is.
+    pub fn is_energy(&self) -> bool {
+        self.quantity.is_none() && self.electrical.is_some_and(|unit| unit.is_energy && !unit.is_divisor)
     }
 
     /// The power of ten that turns a number in this unit into one in the other, if the two differ only in a prefix of
     /// watts or watt hours.
     pub fn exponent_to(&self, other: &Self) -> Option<i32> {
         match (self.electrical, other.electrical) {
-            _ if self.quantity != other.quantity => None,
+            _ if self.quantity != other.quantity || self.other != other.other => None,
             (None, None) => Some(0),
-            (Some((base, is_per, ours)), Some((other_base, other_is_per, theirs)))
-                if base == other_base && is_per == other_is_per =>
+            (Some(ours), Some(theirs))
+                if ours.is_energy == theirs.is_energy && ours.is_divisor == theirs.is_divisor =>
             {
-                Some(if is_per { theirs - ours } else { ours - theirs })
+                let exponent = ours.exponent - theirs.exponent;
+                Some(if ours.is_divisor { -exponent } else { exponent })
             }
             _ => None,
         }
     }
 }
 
-/// `("wh", 3)` for `kwh`.
-fn electrical(word: &str) -> Option<(&'static str, i32)> {
-    let (prefix, base) = match word.split_once('w')? {
-        (prefix, "") => (prefix, "w"),
-        (prefix, "h" | "hr") => (prefix, "wh"),
-        _ => return None,
-    };
-    let thousands = ["", "k", "m", "g"].iter().position(|known| *known == prefix)?;
-    Some((base, 3 * thousands as i32))
+impl Electrical {
+    /// From a word in lower case, such as `kw` or `mwh`.
+    fn of(word: &str) -> Option<Self> {
+        let (prefix, suffix) = word.split_once('w')?;
+        let thousands = ["", "k", "m", "g"].iter().position(|known| *known == prefix)?;
+        let unit = Self { is_energy: !suffix.is_empty(), is_divisor: false, exponent: 3 * thousands as i32 };
+        ["", "h", "hr"].contains(&suffix).then_some(unit)
+    }
 }
 
-/// The words of some text in lower case, each in one spelling. Three capitals after a small letter begin a word, as in
+/// The words of some text in lower case, with `per` for a slash. Three capitals after a small letter begin a word, as in
 /// `PriceEUR`.
 fn words(text: &str) -> Vec<String> {
-    let letters: Vec<char> = text.chars().collect();
     let mut spaced = String::new();
-    for (at, &letter) in letters.iter().enumerate() {
+    for (at, letter) in text.char_indices() {
         spaced.push(letter);
-        let capitals = letters[at + 1..].iter().take(3).filter(|next| next.is_ascii_uppercase()).count();
-        if capitals == 3 && letter.is_lowercase() {
+        let following = &text.as_bytes()[at + letter.len_utf8()..];
+        if letter.is_lowercase() && following.get(..3).is_some_and(|next| next.iter().all(u8::is_ascii_uppercase)) {
             spaced.push(' ');
         }
     }
-    let spelt = SIGNS
-        .iter()
-        .filter(|(sign, _)| text.contains(sign))
-        .fold(fold(&spaced), |text, (sign, word)| text.replace(sign, word));
-    let usual = |word: &str| SYNONYMS.iter().find(|(other, _)| *other == word).map_or(word, |pair| pair.1).to_owned();
-    spelt.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(usual).collect()
-}
-
-fn is_one_of(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+    let spelt = fold(&spaced).replace('/', " per ");
+    let words = spelt.split(|c: char| c.is_whitespace() || "_-.,;:[]()".contains(c));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 #[cfg(test)]
@@ -143,7 +129,8 @@ mod tests {
             let exponent = ShownUnit::of(one).unwrap().exponent_to(&ShownUnit::of(other).unwrap());
             assert_eq!(exponent, expected, "{one} to {other}");
         }
-        for name in ["EUR", "Gate (C)", "Italy (North)", "W 42 St", "Hartford CT", "Buffalo"] {
+        for name in ["EUR", "Gate (C)", "Italy (North)", "W 42 St", "Hartford CT", "Paris (FR)", "PHP jobs", "Buffalo"]
+        {
             assert!(ShownUnit::of(name).is_none(), "{name}");
         }
     }

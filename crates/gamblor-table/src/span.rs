@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jiff::SpanRelativeTo;
 
-use crate::{Error, Labels, Number, Result};
+use crate::{Error, Number, Result};
 
 /// Ten thousand years: more than any table's times can span, and few enough to be parsed in any unit.
 const LONGEST: Duration = Duration::from_hours(24 * 3_652_425);
@@ -20,19 +20,6 @@ pub enum Span {
     Steps(usize),
     /// As many steps as last this long.
     Time(Duration),
-}
-
-impl Span {
-    /// How many steps it is.
-    ///
-    /// # Errors
-    /// If it is a duration that is no whole number of these steps.
-    pub fn steps(self, labels: &Labels) -> Result<usize> {
-        match self {
-            Span::Steps(steps) => Ok(steps),
-            Span::Time(duration) => labels.steps_in(duration),
-        }
-    }
 }
 
 impl From<usize> for Span {

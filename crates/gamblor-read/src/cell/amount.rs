@@ -22,23 +22,27 @@ pub(super) struct Amount<'a> {
 
 impl<'a> Amount<'a> {
     pub(super) fn of(cell: &'a str) -> Option<Self> {
-        let (first, last) = (cell.find(|c: char| c.is_ascii_digit())?, cell.rfind(|c: char| c.is_ascii_digit())?);
+        let first = cell.find(|c: char| c.is_ascii_digit())?;
+        let last = cell.rfind(|c: char| c.is_ascii_digit())?;
         let leads = cell[..first].strip_suffix(['.', ',']).is_some_and(|before| !before.ends_with(char::is_alphabetic));
         let first = first - usize::from(leads);
-        let (before, figures, after) = (&cell[..first], &cell[first..=last], &cell[last + 1..]);
+        let before = &cell[..first];
+        let figures = &cell[first..=last];
+        let after = &cell[last + 1..];
         // `12.` is 12, and so is `12,-`.
         let after = [",-", ".-", ",–", ".–", "."].iter().find_map(|end| after.strip_prefix(end)).unwrap_or(after);
         let count = |text: &str, marks: &str| text.chars().filter(|&c| marks.contains(c)).count();
         let minuses = count(before, "-−–‒‐") + count(after, "-−");
         let brackets = count(before, "(");
-        let bare = |text: &'a str| text.trim_matches(|c: char| "+-−–‒‐()'".contains(c) || c.is_whitespace());
-        let unit = match (bare(before), bare(after)) {
+        let has_one_sign_at_most = minuses + brackets + count(before, "+") <= 1;
+        let has_misplaced_marks = count(after, ")") != brackets || count(before, ")") + count(after, "(+–‒‐'") > 0;
+        let without_signs = |text: &'a str| text.trim_matches(|c: char| "+-−–‒‐()'".contains(c) || c.is_whitespace());
+        let unit = match (without_signs(before), without_signs(after)) {
             (unit, "") | ("", unit) => unit,
             _ => return None,
         };
-        let sound = minuses + brackets + count(before, "+") <= 1
-            && (count(after, ")"), count(before, ")") + count(after, "(+–‒‐'")) == (brackets, 0);
-        (sound && is_unit(unit)).then_some(Self { negative: minuses + brackets == 1, figures, unit })
+        let is_well_formed = has_one_sign_at_most && !has_misplaced_marks && is_unit(unit);
+        is_well_formed.then_some(Self { negative: minuses + brackets == 1, figures, unit })
     }
 
     /// The number as Rust spells it, if it is well formed with this decimal mark.
@@ -46,28 +50,16 @@ impl<'a> Amount<'a> {
         let mark = if decimal == Decimal::Point { '.' } else { ',' };
         let (mantissa, exponent) = self.figures.split_once(['e', 'E']).unwrap_or((self.figures, "0"));
         let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
-        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        let grouping = whole.chars().find(|c| !c.is_ascii_digit());
-        let groups: Vec<&str> = whole.split(|c| Some(c) == grouping).collect();
-        let grouped = match groups[..] {
-            // In India, all but the last of the groups have two digits.
-            [first, ref middle @ .., last] => {
-                grouping.is_some_and(|mark| ".,'’ \u{a0}\u{202f}\u{2009}".contains(mark))
-                    && !first.starts_with('0')
-                    && last.len() == 3
-                    && !self.figures.contains(['e', 'E'])
-                    && [2, 3].iter().any(|&size| {
-                        (1..=size).contains(&first.len()) && middle.iter().all(|group| group.len() == size)
-                    })
-            }
-            _ => true,
-        };
-        let sound =
-            grouped && groups.iter().all(|group| digits(group)) && digits(fraction) && exponent.parse::<i32>().is_ok();
-        let (sign, point) = (if self.negative { "-" } else { "" }, if fraction.is_empty() { "" } else { "." });
-        let exponent = if exponent == "0" { String::new() } else { format!("e{exponent}") };
+        let has_exponent = mantissa.len() < self.figures.len();
+        let whole = if are_digits(whole) || has_exponent { whole.to_owned() } else { without_thousands_marks(whole)? };
         let has_digits = !whole.is_empty() || !fraction.is_empty();
-        (sound && has_digits).then(|| format!("{sign}{}{point}{fraction}{exponent}", groups.concat()))
+        if !has_digits || !are_digits(&whole) || !are_digits(fraction) || exponent.parse::<i32>().is_err() {
+            return None;
+        }
+        let sign = if self.negative { "-" } else { "" };
+        let point = if fraction.is_empty() { "" } else { "." };
+        let exponent = if exponent == "0" { String::new() } else { format!("e{exponent}") };
+        Some(format!("{sign}{whole}{point}{fraction}{exponent}"))
     }
 
     /// The number with a decimal point, and with a decimal comma.
@@ -75,6 +67,21 @@ impl<'a> Amount<'a> {
         let read = |decimal| self.spelling(decimal).map(|spelling| spelling.parse()).transpose();
         Ok([read(Decimal::Point)?, read(Decimal::Comma)?])
     }
+}
+
+fn are_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `1250` for `1,250` or `1 250`, if the groups have the right lengths.
+fn without_thousands_marks(whole: &str) -> Option<String> {
+    let mark =
+        whole.chars().find(|c| !c.is_ascii_digit()).filter(|&mark| ".,'’ \u{a0}\u{202f}\u{2009}".contains(mark))?;
+    let groups: Vec<&str> = whole.split(mark).collect();
+    let [first, middle @ .., last] = &groups[..] else { return None };
+    let has_groups_of = |size| (1..=size).contains(&first.len()) && middle.iter().all(|group| group.len() == size);
+    // In India, all but the last of the groups have two digits.
+    (!first.starts_with('0') && last.len() == 3 && (has_groups_of(3) || has_groups_of(2))).then(|| groups.concat())
 }
 
 fn is_unit(unit: &str) -> bool {

@@ -38,7 +38,7 @@ impl Guess {
     }
 
     /// What is known, for reading the file again.
-    pub(crate) fn afresh(&self) -> Self {
+    pub(crate) fn for_rereading(&self) -> Self {
         Self { doubt: None, overturned: false, ..self.clone() }
     }
 
@@ -60,7 +60,8 @@ impl Guess {
             [first, _] => {
                 let shown = usize::from(first.is_none());
                 self.overturned = shown != self.choice && self.doubt.is_some();
-                (self.choice, self.proof) = (shown, Some(Some(quoted(cell))));
+                self.choice = shown;
+                self.proof = Some(Some(quoted(cell)));
             }
         }
         readings[self.choice].ok_or_else(|| self.proof.clone().flatten())

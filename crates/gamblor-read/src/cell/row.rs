@@ -127,7 +127,8 @@ impl RowBuf {
         self.text.clear();
         self.ends.clear();
         self.typed.clear();
-        (self.line, self.gap) = (line, 0);
+        self.line = line;
+        self.gap = 0;
     }
 
     pub(crate) fn push(&mut self, text: impl Display) {
@@ -156,7 +157,8 @@ impl RowBuf {
             (Typed::Exact(units, decimals), _) => self.push_spelt(Number::exact(units.into(), decimals), Typed::Spelt),
             (Typed::Float(number), _) => self.push_spelt(number, Typed::Spelt),
             (Typed::Time(wall, Some(offset)), _) => {
-                let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.unsigned_abs());
+                let sign = if offset < 0 { '-' } else { '+' };
+                let minutes = offset.unsigned_abs();
                 self.push(format_args!("{}{sign}{:02}:{:02}", civil(wall), minutes / 60, minutes % 60));
             }
             (Typed::Time(wall, None), _) => self.push(civil(wall)),

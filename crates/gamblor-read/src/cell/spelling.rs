@@ -1,10 +1,14 @@
 //! The ways in which columns spell a time: in words, as one number, or in parts.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use super::{Kind, whole};
+use super::{Kind, integer};
 use gamblor_table::labels::calendar::{self, HOUR, MINUTE, SECOND};
 use gamblor_table::labels::{Extent, Spelt};
+
+/// A spreadsheet's counts of days from 1970 to 2064.
+pub(crate) const SERIAL_DAYS: Range<f64> = 25_569.0..60_000.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Spelling {
@@ -35,7 +39,7 @@ impl Spelling {
         match self {
             Self::Words | Self::Parts(_) => Spelt::parse(cell),
             Self::Digits => from_digits(cell),
-            Self::Epoch(unit) => calendar::since_epoch(whole(cell)?, unit).ok().map(Spelt::moment),
+            Self::Epoch(unit) => calendar::since_epoch(integer(cell)?, unit).ok().map(Spelt::moment),
             Self::Serial => calendar::of_serial(cell.replace(',', ".").parse().ok()?).map(Spelt::moment),
         }
     }
@@ -44,25 +48,23 @@ impl Spelling {
     /// what it counts.
     pub(crate) fn read(self, parts: &[&str]) -> Option<(Spelt, Option<u16>)> {
         let (date, rest) = parts.split_at(self.width());
-        let plain = |part: &&str| whole(part).map_or((*part).to_owned(), |number| number.to_string());
+        let plain = |part: &&str| integer(part).map_or((*part).to_owned(), |number| number.to_string());
         let mut time = match date {
             [only] => self.time(only)?,
             _ => self.time(&date.iter().map(plain).collect::<Vec<_>>().join("-"))?,
         };
-        let mut number = None;
-        for (part, unit) in rest.iter().zip([HOUR, MINUTE, SECOND]) {
-            let clock = match whole(part) {
-                Some(count) if unit != HOUR => (0..=60).contains(&count).then(|| Spelt::moment(count * unit))?,
-                _ if unit != HOUR => return None,
-                count => count.map_or_else(|| time_of_day(part), |_| None).or_else(|| {
-                    number = Some(hour_number(part)?);
-                    Some(Spelt::moment(0))
-                })?,
-            };
-            time.readings = time.readings.map(|tick| Some(tick? + clock.readings[0]?));
-            (time.offset, time.tag) = (time.offset.or(clock.offset), time.tag.or(clock.tag));
-            time.extent = Extent::Moment;
+        let Some((hours, finer)) = rest.split_first() else { return Some((time, None)) };
+        let clock = if integer(hours).is_none() { time_of_day(hours) } else { None };
+        let number = if clock.is_none() { Some(hour_number(hours)?) } else { None };
+        let clock = clock.unwrap_or(Spelt::moment(0));
+        let mut since_midnight = clock.readings[0]?;
+        for (part, unit) in finer.iter().zip([MINUTE, SECOND]) {
+            since_midnight += unit * integer(part).filter(|count| (0..=60).contains(count))?;
         }
+        time.readings = time.readings.map(|tick| Some(tick? + since_midnight));
+        time.offset = time.offset.or(clock.offset);
+        time.tag = time.tag.or(clock.tag);
+        time.extent = Extent::Moment;
         Some((time, number))
     }
 }
@@ -72,7 +74,7 @@ fn time_of_day(cell: &str) -> Option<Spelt> {
     let stated = || Spelt::parse(&format!("1970-01-01 {cell}")).filter(|_| !Kind::of(cell).is_blank());
     match (hour_range(cell), Spelt::parse(cell).filter(|time| time.extent == Extent::Clock)) {
         (Some(hour), _) => Some(Spelt::moment(hour * HOUR)),
-        // Only a time that has a date keeps its tag.
+        // A time with no date loses its zone, so one that may have a zone is parsed behind a date.
         (_, Some(clock)) if !cell.ends_with([')', 'T', 'Z']) => Some(clock),
         (_, clock) => stated().or(clock),
     }
@@ -88,7 +90,7 @@ pub(crate) fn hour_range(cell: &str) -> Option<i64> {
 /// The number in `17`, `1730`, `Hour17` or `H3B`, where the letter tells apart the hour that clocks repeat.
 pub(crate) fn hour_number(cell: &str) -> Option<u16> {
     let figures = cell.trim_start_matches(|c: char| c.is_alphabetic() || " _".contains(c));
-    let number = whole(figures.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(figures))?;
+    let number = integer(figures.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(figures))?;
     (0..=2400).contains(&number).then_some(number as u16)
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::amount::{self, Amount};
 use super::plain::{fixed, plain};
 use super::{Guess, Kind, Row, Typed};
-use crate::about::About;
+use crate::file_info::FileInfo;
 use crate::wording::*;
 use crate::{Decimal, Options};
 use gamblor_table::Number;
@@ -36,9 +36,22 @@ pub(crate) fn not_a_number(cell: &str) -> Message {
     }
 }
 
+/// What a cell is that spells no number.
+fn empty_or_refusal(cell: &str) -> Result<CellValue> {
+    match Kind::of(cell) {
+        Kind::Empty | Kind::Missing => Ok(CellValue::Empty),
+        Kind::Time => Err(fault!("{} is a time, not a number", quoted(cell))),
+        _ if cell.starts_with('=') => Err(fault!(
+            "{} is a formula with no value, as it was never calculated; open the file in a spreadsheet and save it",
+            quoted(cell)
+        )),
+        _ => Err(Error::input(not_a_number(cell))),
+    }
+}
+
 impl<'a> Values<'a> {
-    pub(crate) fn new(about: &About, options: &'a Options) -> Self {
-        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), about.likely_decimal() as usize);
+    pub(crate) fn new(info: &FileInfo, options: &'a Options) -> Self {
+        let decimal = Guess::new(options.decimal.map(|mark| mark as usize), info.likely_decimal() as usize);
         let number = |text: &String| Amount::of(text.trim())?.readings().ok()?.into_iter().flatten().next();
         Self {
             options,
@@ -81,13 +94,14 @@ impl<'a> Values<'a> {
             Typed::Exact(units, decimals) => CellValue::Number(Number::exact(units.into(), decimals)),
             Typed::Float(number) => CellValue::Number(Number::float(number)),
             _ if self.options.is_na(row.cell(column)) => CellValue::Empty,
-            _ => self.spelt(row, column)?,
+            _ => self.parse(row, column)?,
         };
         let is_blank = matches!(value, CellValue::Number(number) if self.blanks.contains(&number));
         Ok(if is_blank { CellValue::Empty } else { value })
     }
 
-    fn spelt(&mut self, row: Row<'_>, column: usize) -> Result<CellValue> {
+    /// The slow path, for any way in which people write an amount.
+    fn parse(&mut self, row: Row<'_>, column: usize) -> Result<CellValue> {
         let cell = row.cell(column);
         let has_point = self.decimal.is_certain() && self.decimal.choice() == 0;
         let rust_spelling = has_point || row.typed(column) == Typed::Spelt;
@@ -103,15 +117,7 @@ impl<'a> Values<'a> {
         let amount = Amount::of(cell);
         let readings = amount.as_ref().map_or(Ok([None; 2]), Amount::readings)?;
         let Some(amount) = amount.filter(|_| readings != [None; 2]) else {
-            return match Kind::of(cell) {
-                Kind::Empty | Kind::Missing => Ok(CellValue::Empty),
-                Kind::Time => Err(fault!("{} is a time, not a number", quoted(cell))),
-                _ if cell.starts_with('=') => Err(fault!(
-                    "{} is a formula with no value, as it was never calculated; open the file in a spreadsheet and save it",
-                    quoted(cell)
-                )),
-                _ => Err(Error::input(not_a_number(cell))),
-            };
+            return empty_or_refusal(cell);
         };
         if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
             self.units.insert(amount.unit.to_owned());
@@ -134,7 +140,7 @@ impl<'a> Values<'a> {
     ///
     /// # Errors
     /// If its numbers read either way.
-    pub(crate) fn finish(&self, about: &About) -> Result<Vec<Message>> {
+    pub(crate) fn finish(&self, info: &FileInfo) -> Result<Vec<Message>> {
         let mut notes = Vec::new();
         if self.units.len() > 1 || self.units.contains("%") {
             notes.push(say!("numbers marked {} are taken as they stand", listing(&self.units, "and")));
@@ -143,12 +149,12 @@ impl<'a> Values<'a> {
         let [point, comma] = [Decimal::Point, Decimal::Comma].map(|mark| setting("decimal", mark));
         let refusal = |mark: &str, cell: &str, line: u64| {
             let error = fault!("in \"{cell}\" the {mark} may mark decimals or thousands; give {} or {}", comma, point);
-            Err(error.at(about.at(line)))
+            Err(error.at(info.at(line)))
         };
         let note = |other: &Message| {
             say!("\"{cell}\" is read as in a file with a decimal {}; otherwise give {}", self.mark().to_string(), other)
         };
-        match (about.separator, &self.doubtful_point) {
+        match (info.separator, &self.doubtful_point) {
             (Some(b';'), Some((cell, line))) => return refusal("point", cell, *line),
             (Some(b';'), None) => notes.push(note(&point)),
             _ if !cell.contains(',') => {}

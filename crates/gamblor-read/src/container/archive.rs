@@ -75,24 +75,36 @@ fn unzip(input: &InputFile, outermost: u64, sheet: &mut Option<&str>, options: &
                 && has_rows_of_numbers(&String::from_utf8_lossy(&start))
     };
     let chosen = (!is_workbook).then(|| member(&names, is_table, sheet)).transpose().at(&input.name)?;
-    let mut extract = |index: usize, into: &mut dyn Write| {
-        let member = archive.by_index(index).map_err(|cause| fault!("it cannot be unpacked: {cause}"))?;
-        if !matches!(member.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
-            return Err(fault!("the zip is packed by a method other than deflate; unpack it first"));
-        }
-        let (packed, claimed) = (member.compressed_size().min(outermost), member.size());
-        allow(packed, claimed)?;
-        match copy(member.take(claimed.saturating_add(1)), into, || packed, packed, options)? {
-            size if size == claimed => Ok(size),
-            _ => Err(fault!("the zip is damaged: a file in it is not the {claimed} bytes that it claims")),
-        }
-    };
     let Some(index) = chosen else {
-        // The workbook's reader trusts the sizes, so they are tried first.
-        (0..names.len()).try_for_each(|index| extract(index, &mut io::sink()).map(drop)).at(&input.name)?;
+        // The workbook's reader trusts the sizes that the zip claims, so they are checked first.
+        for index in 0..names.len() {
+            extract(&mut archive, index, &mut io::sink(), outermost, options).at(&input.name)?;
+        }
         return Ok(None);
     };
-    InputFile::spool(format!("{} ({})", input.name, names[index]), |into: &mut File| extract(index, into)).map(Some)
+    let name = format!("{} ({})", input.name, names[index]);
+    InputFile::spool(name, |into| extract(&mut archive, index, into, outermost, options)).map(Some)
+}
+
+/// Unpacks one file of a zip, and returns its size.
+fn extract(
+    archive: &mut ZipArchive<&File>,
+    index: usize,
+    into: &mut dyn Write,
+    outermost: u64,
+    options: &Options,
+) -> Result<u64> {
+    let member = archive.by_index(index).map_err(|cause| fault!("it cannot be unpacked: {cause}"))?;
+    if !matches!(member.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
+        return Err(fault!("the zip is packed by a method other than deflate; unpack it first"));
+    }
+    let packed = member.compressed_size().min(outermost);
+    let claimed = member.size();
+    allow(packed, claimed)?;
+    match copy(member.take(claimed.saturating_add(1)), into, || packed, packed, options)? {
+        size if size == claimed => Ok(size),
+        _ => Err(fault!("the zip is damaged: a file in it is not the {claimed} bytes that it claims")),
+    }
 }
 
 /// Which of a zip's files holds the table.
@@ -132,7 +144,8 @@ fn copy(
     packed: u64,
     options: &Options,
 ) -> Result<u64> {
-    let (mut buffer, mut size) = (vec![0; 1 << 18], 0);
+    let mut buffer = vec![0; 1 << 18];
+    let mut size = 0;
     loop {
         let count = from.read(&mut buffer).map_err(|cause| fault!("it is cut short or damaged: {cause}"))?;
         if count == 0 {

@@ -23,7 +23,7 @@ impl InputFile {
             return Err(fault!("it is a folder; name the files in it").at(name));
         }
         match File::open(path).and_then(|file| Ok((file.metadata()?, file))) {
-            Ok((about, file)) if about.is_file() => Ok(Self { name, size: about.len(), file }),
+            Ok((info, file)) if info.is_file() => Ok(Self { name, size: info.len(), file }),
             Ok((_, mut pipe)) => Self::spool(name, |file| Ok(io::copy(&mut pipe, file)?)),
             Err(cause) => Err(Error::from(cause).at(name)),
         }
@@ -48,7 +48,8 @@ impl InputFile {
 
     /// Up to `count` bytes, such as those that tell one container from another.
     pub(crate) fn bytes(&self, start: u64, count: u64) -> Result<Vec<u8>> {
-        let (mut file, mut bytes) = (&self.file, Vec::new());
+        let mut file = &self.file;
+        let mut bytes = Vec::new();
         self.tried(file.seek(SeekFrom::Start(start)).and_then(|_| file.take(count).read_to_end(&mut bytes)))?;
         Ok(bytes)
     }

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::Wanted;
+use super::Request;
 use crate::cell::Kind;
 use crate::wording::*;
 use crate::{Decimal, Options};
@@ -31,57 +31,63 @@ pub(super) fn stated(sample: &str) -> Option<u8> {
     }
 }
 
-pub(super) fn find<'a>(lines: impl Iterator<Item = &'a str>, wanted: Wanted<'_>) -> Result<u8> {
+pub(super) fn find<'a>(lines: impl Iterator<Item = &'a str>, request: Request<'_>) -> Result<u8> {
     let lines = lines.flat_map(|line| line.split(['\n', '\r'])).filter(|line| !line.trim().is_empty());
     let lines: Vec<&str> = lines.take(200).collect();
     let scores = SEPARATORS.iter().rev().map(|&(separator, _)| (score(&lines, separator), separator));
     let (score, best) = scores.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, NONE));
-    if score == 0.0 || (b", ".contains(&best) && is_one_column(&lines, best, wanted.options)?) {
+    if score == 0.0 || (b", ".contains(&best) && is_one_column(&lines, best, request.options)?) {
         // An edge has two ends, so if nothing else parts them, spaces do.
-        return Ok(if wanted.edges { b' ' } else { NONE });
+        return Ok(if request.edges { b' ' } else { NONE });
     }
     Ok(best)
 }
 
-/// Whether tabs only pad the cells to line them up: a header has as many as the spaced rows under it, in other columns.
+/// Whether runs of tabs only line the cells up. A header then has as many cells as the rows under it, but after other
+/// numbers of tabs.
 pub(super) fn is_padded<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let filled =
         |line: &str| line.split('\t').zip(0..).filter(|(cell, _)| !cell.trim().is_empty()).map(|cell| cell.1).collect();
     let lines: Vec<Vec<usize>> = lines.take(50).map(filled).collect();
     lines.windows(3).any(|three| {
-        let (header, row) = (&three[0], &three[1]);
+        let header = &three[0];
+        let row = &three[1];
         let is_spaced = row.len() > 2 && row.is_sorted_by(|a, b| a + 1 < *b);
         header.len() == row.len() && header != row && *row == three[2] && is_spaced
     })
 }
 
-/// How well the lines of the best single width are parted.
+/// How well a separator parts the lines, counting only those of the best single width.
 fn score(lines: &[&str], separator: u8) -> f64 {
     let mut by_width = HashMap::<usize, f64>::new();
     for line in lines {
-        let mut quoted = false;
+        let mut in_quotes = false;
         let parts = line.split(|c| {
-            quoted ^= c == '"';
-            c == char::from(separator) && !quoted
+            in_quotes ^= c == '"';
+            c == char::from(separator) && !in_quotes
         });
         let cells: Vec<&str> = parts.filter(|cell| separator != b' ' || !cell.is_empty()).collect();
-        let is_typed = |cell: &&&str| matches!(Kind::of(cell.trim().trim_matches('"')), Kind::Number | Kind::Time);
-        let tried = &cells[..cells.len().min(50)];
-        let typed: Vec<&&str> = tried.iter().filter(is_typed).collect();
-        // By bytes, since a wrong separator also cuts a few digits off a long cell.
-        let share = typed.iter().map(|cell| cell.len()).sum::<usize>() as f64 / tried.concat().len().max(1) as f64;
-        // Every sentence has spaces, so they count only between numbers.
-        let is_prose = || {
-            line.contains(['\t', ';', ',', '|']) || typed.len() * 2 < tried.len() || Kind::of(line.trim()) == Kind::Time
-        };
-        *by_width.entry(cells.len()).or_default() += match separator {
-            _ if cells.len() < 2 => 0.0,
-            b' ' if is_prose() => 0.0,
-            b' ' => share * share * share,
-            _ => share + 0.1 * (cells.len() - 1).min(3) as f64 * if separator == b',' { 0.5 } else { 1.0 },
-        };
+        if cells.len() > 1 {
+            *by_width.entry(cells.len()).or_default() += score_line(line, &cells[..cells.len().min(50)], separator);
+        }
     }
     by_width.into_values().fold(0.0, f64::max)
+}
+
+/// Mostly the share of a line that is in numbers and times, once it is parted into these cells.
+fn score_line(line: &str, cells: &[&str], separator: u8) -> f64 {
+    let is_figure = |cell: &&str| matches!(Kind::of(cell.trim().trim_matches('"')), Kind::Number | Kind::Time);
+    let figures: Vec<&str> = cells.iter().copied().filter(is_figure).collect();
+    // The share is of bytes and not of cells, since a wrong separator also cuts a few digits off a long cell.
+    let share = figures.concat().len() as f64 / cells.concat().len().max(1) as f64;
+    if separator != b' ' {
+        // Text that is parted at all earns a little. Commas earn less, as they also occur in sentences and numbers.
+        let for_each_separator = if separator == b',' { 0.05 } else { 0.1 };
+        return share + for_each_separator * (cells.len() - 1).min(3) as f64;
+    }
+    // Every sentence has spaces, so they count only between numbers.
+    let is_prose = line.contains(['\t', ';', ',', '|']) || figures.len() * 2 < cells.len();
+    if is_prose || Kind::of(line.trim()) == Kind::Time { 0.0 } else { share * share * share }
 }
 
 /// Whether lines such as `1,5` or `1 250` are one number each.

@@ -42,8 +42,8 @@ pub(crate) fn check(text: &str, input: &InputFile, options: Option<&Options>, li
     let error = match options.map(|options| &options.encoding) {
         None => fault!("it is not UTF-8 text; save it again as UTF-8"),
         Some(None) if text[at..].starts_with('\0') => {
-            let cure = say!("remove it, or name the encoding, perhaps {}", setting("encoding", "utf-16le"));
-            fault!("it is not UTF-8 text, as it holds a zero byte; {}", cure)
+            let remedy = say!("remove it, or name the encoding, perhaps {}", setting("encoding", "utf-16le"));
+            fault!("it is not UTF-8 text, as it holds a zero byte; {}", remedy)
         }
         Some(None) => {
             fault!("it is not UTF-8 text; name its encoding, perhaps {}", setting("encoding", "windows-1252"))

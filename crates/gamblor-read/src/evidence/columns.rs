@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{TypedRow, holds};
-use crate::cell::{Kind, whole};
+use super::typed_row::TypedRow;
+use crate::cell::{Kind, SERIAL_DAYS, integer};
 
 pub(crate) struct ColumnFacts<'a> {
     /// `Number`, `Time`, `Text` or `Empty`.
@@ -14,7 +14,7 @@ pub(crate) struct ColumnFacts<'a> {
 
 impl<'a> ColumnFacts<'a> {
     pub(crate) fn new(rows: Vec<&'a TypedRow<'a>>, count: usize) -> Self {
-        Self { kinds: (0..count).map(|column| holds(rows.iter().map(|line| line.kind(column)))).collect(), rows }
+        Self { kinds: (0..count).map(|column| column_kind(rows.iter().map(|line| line.kind(column)))).collect(), rows }
     }
 
     pub(crate) fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + Clone {
@@ -35,33 +35,38 @@ impl<'a> ColumnFacts<'a> {
 
     /// How many rows repeat an earlier one in these columns. An empty cell stands for the one above it.
     pub(crate) fn repeats(&self, columns: &[usize]) -> usize {
-        let (mut seen, mut key) = (HashSet::new(), vec![""; columns.len()]);
-        let repeated = self.rows.iter().filter(|line| {
-            let cells = columns.iter().map(|&column| line.row.cell(column));
-            key.iter_mut().zip(cells).filter(|(_, cell)| !cell.is_empty()).for_each(|(above, cell)| *above = cell);
-            !seen.insert(key.clone())
-        });
-        repeated.count()
+        let mut seen = HashSet::new();
+        let mut key = vec![""; columns.len()];
+        for line in &self.rows {
+            for (part, &column) in key.iter_mut().zip(columns) {
+                let cell = line.row.cell(column);
+                if !cell.is_empty() {
+                    *part = cell;
+                }
+            }
+            seen.insert(key.clone());
+        }
+        self.rows.len() - seen.len()
     }
 
     /// The column's values, if all but any footer are whole numbers.
-    pub(crate) fn wholes(&self, column: usize) -> Option<Vec<i64>> {
+    pub(crate) fn integers(&self, column: usize) -> Option<Vec<i64>> {
         let numbers = self.rows.iter().filter(|line| line.kind(column) == Kind::Number);
-        self.is_number(column).then(|| numbers.map(|line| whole(line.row.cell(column))).collect())?
+        self.is_number(column).then(|| numbers.map(|line| integer(line.row.cell(column))).collect())?
     }
 
     /// Whether the column goes 0, 1, 2, … or 1, 2, 3, …
     pub(crate) fn is_index(&self, column: usize) -> bool {
-        self.wholes(column).is_some_and(|all| (0..=1).any(|first| all.iter().copied().eq((first..).take(all.len()))))
+        self.integers(column).is_some_and(|all| (0..=1).any(|first| all.iter().copied().eq((first..).take(all.len()))))
     }
 
-    /// Whether the column only rises or only falls, but for the turns that a calendar takes.
+    /// Whether the column holds whole numbers that only rise or only fall. They may start again, as hours do.
     pub(crate) fn is_orderly(&self, column: usize) -> bool {
-        let Some(values) = self.wholes(column) else { return false };
-        let onward = |&a: &i64, &b: &i64| matches!(b.checked_sub(a), Some(0..=3)) || (0..=1).contains(&b);
-        let runs =
+        let Some(values) = self.integers(column) else { return false };
+        let follows = |&a: &i64, &b: &i64| matches!(b.checked_sub(a), Some(0..=3)) || (0..=1).contains(&b);
+        let either_way =
             |test: &dyn Fn(&i64, &i64) -> bool| values.is_sorted_by(test) || values.is_sorted_by(|a, b| test(b, a));
-        values.iter().all(|&value| value >= 0) && (runs(&|a, b| a < b) || runs(&onward))
+        values.iter().all(|&value| value >= 0) && (either_way(&|a, b| a < b) || either_way(&follows))
     }
 
     /// Whether most of a column's cells are so.
@@ -76,13 +81,13 @@ impl<'a> ColumnFacts<'a> {
 
     /// The column's whole numbers in order, each once.
     pub(crate) fn distinct(&self, column: usize) -> Vec<i64> {
-        Vec::from_iter(self.wholes(column).into_iter().flatten().collect::<BTreeSet<_>>())
+        Vec::from_iter(self.integers(column).into_iter().flatten().collect::<BTreeSet<_>>())
     }
 
-    /// Whether the column runs through whole minutes, some within a day, as a spreadsheet counts days since 1900.
+    /// Whether the column holds a spreadsheet's dates with times of day: days since 1900, in order, on whole minutes.
     pub(crate) fn counts_days(&self, column: usize) -> bool {
         let days = self.numbers(column);
-        let is_minute = |day: &f64| (25_569.0..60_000.0).contains(day) && ((day * 1440.0 + 0.001).fract() < 0.002);
+        let is_minute = |day: &f64| SERIAL_DAYS.contains(day) && ((day * 1440.0 + 0.001).fract() < 0.002);
         days.iter().all(is_minute) && days.iter().any(|day| day.fract() > 0.0) && is_monotone(&days)
     }
 
@@ -92,7 +97,7 @@ impl<'a> ColumnFacts<'a> {
         strides.len() > 1 && strides.iter().all(|stride| (stride - strides[0]).abs() < strides[0] * 1e-6)
     }
 
-    /// Whether the column rises on every row, and steadily, from 0, or for too long to be chance.
+    /// Whether the column rises on every row in a way that is not chance: from 0, by equal amounts, or for many rows.
     pub(crate) fn rises(&self, column: usize) -> bool {
         let numbers = self.numbers(column);
         numbers.len() > 1
@@ -115,4 +120,21 @@ impl<'a> ColumnFacts<'a> {
 
 pub(crate) fn is_monotone(values: &[impl PartialOrd]) -> bool {
     values.is_sorted() || values.iter().rev().is_sorted()
+}
+
+/// What a column with cells of these kinds holds: `Number`, `Time`, `Text` or `Empty`.
+pub(crate) fn column_kind(kinds: impl Iterator<Item = Kind> + Clone) -> Kind {
+    let count = |kind| kinds.clone().filter(|&other| other == kind).count();
+    let numbers = count(Kind::Number);
+    let times = count(Kind::Time);
+    let texts = count(Kind::Text) + count(Kind::Malformed);
+    if times > numbers && times * 2 >= texts {
+        Kind::Time
+    } else if numbers * 2 > texts {
+        Kind::Number
+    } else if texts > 0 {
+        Kind::Text
+    } else {
+        Kind::Empty
+    }
 }

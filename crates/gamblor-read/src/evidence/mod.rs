@@ -1,61 +1,10 @@
-//! The first step: what the first rows hold, cell by cell and column by column. It draws no conclusion, and knows no
-//! word's meaning.
+//! Facts about a file's first rows, cell by cell and column by column. It draws no conclusion, and knows no word's
+//! meaning.
 
 mod columns;
 mod sums;
+mod typed_row;
 
-pub(crate) use columns::{ColumnFacts, is_monotone};
+pub(crate) use columns::{ColumnFacts, column_kind, is_monotone};
 pub(crate) use sums::Sample;
-
-use crate::Options;
-use crate::cell::{Kind, Row};
-use crate::wording::*;
-
-/// A row, with the kind of each cell.
-pub(crate) struct TypedRow<'a> {
-    pub(crate) row: Row<'a>,
-    kinds: Vec<Kind>,
-}
-
-impl<'a> TypedRow<'a> {
-    pub(crate) fn new(row: Row<'a>, options: &Options) -> Result<Self> {
-        let kind = |cell| match Kind::of(cell) {
-            Kind::Text | Kind::Garbled if options.is_na(cell) => Kind::Missing,
-            kind => kind,
-        };
-        let mut kinds = Vec::with_capacity(row.len());
-        for first in (0..row.len()).step_by(1024) {
-            options.resources.report("looking", first as u64, row.len() as u64)?;
-            kinds.extend((first..row.len().min(first + 1024)).map(|column| kind(row.cell(column))));
-        }
-        Ok(Self { row, kinds })
-    }
-
-    pub(crate) fn kind(&self, column: usize) -> Kind {
-        self.kinds.get(column).copied().unwrap_or(Kind::Empty)
-    }
-
-    pub(crate) fn count(&self, kind: Kind) -> usize {
-        self.kinds.iter().filter(|&&other| other == kind).count()
-    }
-
-    pub(crate) fn filled(&self) -> usize {
-        self.kinds.len() - self.count(Kind::Empty)
-    }
-
-    pub(crate) fn is_data(&self) -> bool {
-        self.kinds.contains(&Kind::Number) || (self.kinds.contains(&Kind::Time) && self.filled() > 1)
-    }
-}
-
-/// What a column with cells of these kinds holds: `Number`, `Time`, `Text` or `Empty`.
-pub(crate) fn holds(kinds: impl Iterator<Item = Kind> + Clone) -> Kind {
-    let count = |kind| kinds.clone().filter(|&other| other == kind).count();
-    let (numbers, times, texts) = (count(Kind::Number), count(Kind::Time), count(Kind::Text) + count(Kind::Garbled));
-    match () {
-        () if times > numbers && times * 2 >= texts => Kind::Time,
-        () if numbers * 2 > texts => Kind::Number,
-        () if texts > 0 => Kind::Text,
-        () => Kind::Empty,
-    }
-}
+pub(crate) use typed_row::TypedRow;

@@ -1,11 +1,11 @@
 //! Which places hold the sum of the others, going by some of the steps.
 //!
-//! Values alone never make a total. They bear out a name that hints at one, and otherwise earn a note.
+//! Values alone never make a total. They confirm a name that hints at one. Under any other name they get a note.
 
-use super::TypedRow;
+use super::typed_row::TypedRow;
 use crate::Options;
-use crate::about::About;
 use crate::cell::{CellValue, Values};
+use crate::file_info::FileInfo;
 
 /// How far a sum may be off, as a share of its terms, since they were rounded one by one.
 const SLACK: f64 = 0.002;
@@ -17,8 +17,8 @@ impl Sample {
     /// About this many cells are looked at.
     pub(crate) const CELLS: usize = 1 << 16;
 
-    pub(crate) fn of_rows(rows: &[&TypedRow], columns: &[usize], about: &About, options: &Options) -> Self {
-        let mut values = Values::new(about, options);
+    pub(crate) fn of_rows(rows: &[&TypedRow], columns: &[usize], info: &FileInfo, options: &Options) -> Self {
+        let mut values = Values::new(info, options);
         let mut number = |line: &TypedRow, column| match values.read(line.row, column) {
             Ok(CellValue::Number(number)) => Some(number.to_f64()),
             _ => None,
@@ -32,14 +32,15 @@ impl Sample {
         let mut agreements = vec![Some(0); terms.len()];
         for step in &self.0 {
             let addends = || step.iter().zip(terms).filter_map(|(value, &is_term)| value.filter(|_| is_term));
-            let (sum, size) = (addends().sum::<f64>(), addends().map(f64::abs).sum::<f64>());
+            let sum = addends().sum::<f64>();
+            let size = addends().map(f64::abs).sum::<f64>();
             let count = addends().filter(|&value| value != 0.0).count();
             for ((value, &is_term), agreed) in step.iter().zip(terms).zip(&mut agreements) {
                 let Some(value) = *value else { continue };
                 let own = if is_term { value } else { 0.0 };
                 let agrees = (sum - own - value).abs() <= size * SLACK;
-                *agreed =
-                    agreed.filter(|_| agrees).map(|steps| steps + usize::from(count > 1 + usize::from(own != 0.0)));
+                let other_terms = count - usize::from(own != 0.0);
+                *agreed = agreed.filter(|_| agrees).map(|steps| steps + usize::from(other_terms > 1));
             }
         }
         agreements.into_iter().map(|steps| steps.unwrap_or(0)).collect()

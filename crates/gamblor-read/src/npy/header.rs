@@ -1,7 +1,7 @@
 //! The header of a `.npy` file: `{'descr': '<i4', 'fortran_order': False, 'shape': (30, 9), }`.
 //!
 //! An array of plain numbers has these three values and no nesting, so no parser of Python's literals is needed, and
-//! nothing is allocated or multiplied on the header's word.
+//! nothing that the header claims is trusted before it is checked.
 
 use crate::wording::*;
 
@@ -76,8 +76,8 @@ fn element(descr: &str) -> Result<(Element, usize)> {
         [b'f', width @ (b'2' | b'4' | b'8')] => Ok((Element::Float, usize::from(width - b'0'))),
         b"b1" => Ok((Element::Unsigned, 1)),
         _ => {
-            let cure = "save integers or floats of up to 64 bits, as array.astype(\"float64\") gives";
-            Err(fault!("the array holds {}, which cannot be rewards; {cure}", quoted(descr)))
+            let remedy = "save integers or floats of up to 64 bits, as array.astype(\"float64\") gives";
+            Err(fault!("the array holds {}, which cannot be rewards; {remedy}", quoted(descr)))
         }
     }
 }

@@ -22,38 +22,47 @@ pub(super) fn read(file: &File, transposed: bool) -> Result<Table> {
     #[allow(unsafe_code)]
     let map = unsafe { Mmap::map(file) }?;
     let header = Header::read(&map)?;
-    let Header { start, width, fortran, ref shape, .. } = header;
-    let spelt = shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" × ");
-    let held = map.len() - start;
-    match shape.iter().try_fold(width, |bytes: usize, &side| bytes.checked_mul(side)) {
-        Some(0) => return Err(fault!("the array is empty: its shape is {spelt}")),
-        Some(claimed) if claimed <= held => {}
+    let spelt = header.shape.iter().map(usize::to_string).collect::<Vec<_>>().join(" × ");
+    check_size(&header, &spelt, map.len() - header.start)?;
+    let (sides, strides) = sides_and_strides(&header, transposed)?;
+    let form = vec![format!("a NumPy array of {spelt}, of type {}", header.type_name())];
+    let implied_edges = (header.shape.len() == 3).then(|| Edges::grid(sides[1], sides[2]));
+    let array = Mapped { file: file.try_clone()?, map, header, sides, strides };
+    Ok(Table { form, implied_edges, ..Table::from_source(array, sides[0], sides[1] * sides[2])? })
+}
+
+/// Refuses an array that has no cells, or more than fit in the bytes that its file `holds`.
+fn check_size(header: &Header, shape: &str, holds: usize) -> Result<()> {
+    match header.shape.iter().try_fold(header.width, |bytes: usize, &side| bytes.checked_mul(side)) {
+        Some(0) => Err(fault!("the array is empty: its shape is {shape}")),
+        Some(claimed) if claimed <= holds => Ok(()),
         claimed => {
             let claimed = claimed.map_or("over 2⁶⁴".to_owned(), |bytes| bytes.to_string());
-            let sizes = format!("its header claims {spelt} cells, which take {claimed} bytes, but it holds {held}");
-            return Err(fault!("the file is cut short: {sizes}"));
+            let sizes = format!("its header claims {shape} cells, which take {claimed} bytes, but it holds {holds}");
+            Err(fault!("the file is cut short: {sizes}"))
         }
     }
+}
 
-    let (sides, strides) = match shape[..] {
+/// The fields of [`Mapped`] that have these names.
+fn sides_and_strides(header: &Header, transposed: bool) -> Result<([usize; 3], [usize; 3])> {
+    let fortran = header.fortran;
+    Ok(match header.shape[..] {
         [steps] if !transposed => ([steps, 1, 1], [1, 1, 1]),
         [places] => ([1, 1, places], [places, places, 1]),
         [first, second] => {
-            let (steps, places) = if transposed { (second, first) } else { (first, second) };
+            let steps = if transposed { second } else { first };
+            let places = if transposed { first } else { second };
             ([steps, 1, places], if fortran == transposed { [places, places, 1] } else { [1, 0, steps] })
         }
         [steps, rows, columns] if !transposed => {
             ([steps, rows, columns], if fortran { [1, steps, steps * rows] } else { [rows * columns, columns, 1] })
         }
         _ => {
-            let due = if transposed { "places × steps" } else { "steps × places, or steps × rows × columns" };
-            return Err(fault!("the array has {} axes, but rewards are {due}", shape.len()));
+            let expected = if transposed { "places × steps" } else { "steps × places, or steps × rows × columns" };
+            return Err(fault!("the array has {} axes, but rewards are {expected}", header.shape.len()));
         }
-    };
-    let form = vec![format!("a NumPy array of {spelt}, of type {}", header.type_name())];
-    let implied_edges = (shape.len() == 3).then(|| Edges::grid(sides[1], sides[2]));
-    let array = Mapped { file: file.try_clone()?, map, header, sides, strides };
-    Ok(Table { form, implied_edges, ..Table::from_source(array, sides[0], sides[1] * sides[2])? })
+    })
 }
 
 struct Mapped {
@@ -96,7 +105,8 @@ impl Mapped {
             return self.map[run].as_chunks().0.iter().map(|&bytes| cell(bytes)).collect();
         }
         // Here the steps of one place lie together, so they are the inner loop.
-        let ([_, rows, columns], stored) = (self.sides, self.map[self.header.start..].as_chunks().0);
+        let [_, rows, columns] = self.sides;
+        let stored = self.map[self.header.start..].as_chunks().0;
         let mut cells = vec![T::default(); steps.len() * rows * columns];
         for place in 0..rows * columns {
             let first = place / columns * self.strides[1] + place % columns * self.strides[2];

@@ -20,7 +20,8 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
     let puzzle = Puzzle { text, file };
     let (matrices, rows): (Vec<_>, Vec<_>) = arrays(text).partition(|array| array.role == Role::Adjacency);
     let rows = puzzle.in_order(rows)?;
-    let (mut wins, places) = (Numbers::default(), rows.len());
+    let mut wins = Numbers::default();
+    let places = rows.len();
     let steps = puzzle.numbers(rows[0].name, &mut { rows[0].text }, &mut wins)?;
     for row in &rows[1..] {
         let found = puzzle.numbers(row.name, &mut { row.text }, &mut wins)?;
@@ -85,7 +86,8 @@ impl Puzzle<'_> {
 
     /// Takes `[1, 2, 3]` from the start of `rest`, adds it to `numbers`, and returns its length.
     fn numbers(&self, name: &str, rest: &mut &str, numbers: &mut Numbers) -> Result<usize> {
-        let (opening, before) = (*rest, numbers.len());
+        let opening = *rest;
+        let before = numbers.len();
         let unclosed = || self.refuse(opening, format!("{name} has no closing bracket"));
         let Some((items, _)) = opening.split_once(']') else { return unclosed() };
         // Spaces may stand in for all of the commas, but one comma too few is a slip.
@@ -111,14 +113,17 @@ impl Puzzle<'_> {
     }
 
     fn matrix(&self, array: &Array, places: usize) -> Result<Vec<Vec<bool>>> {
-        let (name, mut rest, mut matrix) = (array.name, skip(&array.text[1..]), Vec::new());
+        let name = array.name;
+        let mut rest = skip(&array.text[1..]);
+        let mut matrix = Vec::new();
         while rest.starts_with('[') {
             let start = rest;
             let mut numbers = Numbers::default();
             let length = self.numbers(name, &mut rest, &mut numbers)?;
             let row: Vec<Number> = (0..length).filter_map(|at| numbers.get(at)).collect();
             if row.len() != places {
-                let (number, found) = (matrix.len() + 1, counted(row.len(), "number"));
+                let number = matrix.len() + 1;
+                let found = counted(row.len(), "number");
                 return self.refuse(start, format!("row {number} of {name} has {found} for {places} places"));
             }
             if let Some(other) = row.iter().find(|&&number| number != 0.into() && number != 1.into()) {

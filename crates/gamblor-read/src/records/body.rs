@@ -5,200 +5,281 @@ use std::iter::repeat_n;
 use gamblor_table::Table;
 use indexmap::IndexSet;
 
+use super::data::{Arrangement, Borrowed, COLUMN_BYTES, Records};
 use super::keys::Keys;
-use super::{Arrangement, COLUMN_BYTES, Records};
-use crate::Repeats;
-use crate::about::{About, RowKind};
-use crate::cell::{CellValue, Guess, Kind, Row, RowBuf, Values, not_a_number};
-use crate::layout::{FileLayout, Form, Labelling, Merged, Roles, RowSieve};
+use crate::cell::{CellValue, Guess, Row, RowBuf, Values, is_text, not_a_number};
+use crate::container::Container;
+use crate::file_info::{FileInfo, RowKind};
+use crate::infer::{FileLayout, Form, Labelling, Merged, Roles, RowFilter};
 use crate::wording::*;
+use crate::{DateOrder, Repeats};
 
 /// What a record's key, line and step take while they are gathered and arranged.
 const RECORD_BYTES: u64 = 40;
 
-pub(super) struct Body<'a> {
+impl Records {
+    /// Reads a table's body. `name` is that of its place, if it turns out to be one place.
+    ///
+    /// The rewards may be `borrowed` from a table that has a step for each row, and a place for each column of rewards.
+    pub(crate) fn read(
+        container: &Container,
+        layout: &FileLayout,
+        name: &str,
+        borrowed: Option<&Table>,
+    ) -> Result<Self> {
+        let mut decimal = Values::new(layout.info, layout.options).decimal;
+        let mut date_order = Guess::new(layout.options.date_order.map(|order| order as usize), DateOrder::Dmy as usize);
+        loop {
+            let mut body = Body::new(layout, borrowed, decimal, date_order)?;
+            container.body(layout.body, &layout.needs(), |row| body.push(row).map(|()| !body.guessed_wrong()))?;
+            if !body.guessed_wrong() {
+                return body.finish(name);
+            }
+            decimal = body.values.decimal.for_rereading();
+            date_order = body.keys.date_order().for_rereading();
+        }
+    }
+}
+
+struct Body<'a> {
     layout: &'a FileLayout<'a>,
-    sieve: RowSieve<'a>,
+    filter: RowFilter<'a>,
     keys: Keys<'a>,
-    reader: Values<'a>,
+    values: Values<'a>,
     merged: Merged,
     records: Records,
-    /// The names that rows give their places, and which of them each record has.
+    /// The names that rows give their places.
     names: IndexSet<String>,
+    /// Which of those each record has.
     places: Vec<u32>,
-    /// How many values there may be before memory is looked at again.
+    /// How many values there may be before memory is checked again.
     afforded: usize,
 }
 
 impl<'a> Body<'a> {
-    /// `known` is what an earlier pass learnt of the decimal mark and the order of dates.
-    pub(super) fn new(layout: &'a FileLayout, lent: Option<&Table>, known: Option<[Guess; 2]>) -> Result<Self> {
-        let (mut keys, mut reader) = (Keys::new(layout)?, Values::new(layout.about, layout.options));
-        if let Some([decimal, order]) = known {
-            (reader.decimal, keys.order) = (decimal, order);
+    fn new(layout: &'a FileLayout, borrowed: Option<&Table>, decimal: Guess, date_order: Guess) -> Result<Self> {
+        let mut body = Self {
+            layout,
+            filter: RowFilter::new(layout),
+            keys: Keys::new(layout, date_order)?,
+            values: Values::new(layout.info, layout.options),
+            merged: Merged::default(),
+            records: Records::default(),
+            names: IndexSet::new(),
+            places: Vec::new(),
+            afforded: 0,
+        };
+        body.values.decimal = decimal;
+        body.records.borrowed = borrowed.map(|table| Borrowed { table: table.clone(), rows: Vec::new() });
+        body.records.held = layout.names.len() as u64 * COLUMN_BYTES;
+        if layout.roles.form == Form::ByPlace {
+            body.take_labels_from_header()?;
         }
-        let (lent, held) = (lent.map(|table| (table.clone(), Vec::new())), layout.names.len() as u64 * COLUMN_BYTES);
-        let mut records = Records { lent, held, ..Records::default() };
-        let line = layout.header.as_ref().map_or(1, |header| header.row().line);
-        for &column in layout.roles.values.iter().filter(|_| layout.roles.form == Form::ByPlace) {
-            keys.push_or_fail(&[&layout.names[column]], RowBuf::of(line, [""; 0]).row())?;
-            records.lines.push(line as u32);
-        }
-        let (merged, names, places, afforded) = Default::default();
-        Ok(Self { layout, sieve: RowSieve::new(layout), keys, reader, merged, records, names, places, afforded })
+        Ok(body)
     }
 
-    /// What is now known, if it shows that earlier rows were read the wrong way.
-    pub(super) fn overturned(&self) -> Option<[Guess; 2]> {
-        let guesses = [&self.reader.decimal, &self.keys.order];
-        guesses.iter().any(|guess| guess.is_overturned()).then(|| guesses.map(Guess::afresh))
-    }
-
-    pub(super) fn push(&mut self, row: Row<'_>) -> Result<()> {
-        let FileLayout { about, options, roles: Roles { form, place, values: columns, .. }, .. } = self.layout;
-        if self.sieve.is_void(row) || !if *form == Form::ByPlace { self.name(row, *place)? } else { self.label(row)? } {
-            return Ok(());
-        }
-        self.sieve.admit(row)?;
-        if let Some((_, rows)) = &mut self.records.lent {
-            rows.push(row.line as u32 - 1);
-            return Ok(());
-        }
-        if columns.is_empty() {
-            self.records.values.push_exact(1, 0)?;
-        }
-        let mut done = 0;
-        loop {
-            let (values, rest) = (&mut self.records.values, &columns[done..]);
-            done += values.extend(|decimals, cells| self.reader.extend(row, rest, decimals, cells));
-            let Some(&column) = columns.get(done) else { break };
-            let pushed = match self.reader.plain(row, column) {
-                Some((units, decimals)) => values.push_exact(units, decimals),
-                None => self.value(row, column),
-            };
-            pushed.map_err(|error| error.at(self.at(row.line, column)))?;
-            done += 1;
-        }
-        let Records { values, lines, held, .. } = &mut self.records;
-        if values.len() > self.afforded {
-            self.afforded = values.len() + values.len() / 8 + 1024;
-            let room = self.afforded + columns.len() + 1;
-            let bytes = room as u64 * values.width() + lines.len() as u64 * RECORD_BYTES + *held + about.held;
-            options.afford(bytes).and_then(|()| values.reserve(room)).at(&about.name)?;
+    fn take_labels_from_header(&mut self) -> Result<()> {
+        let line = self.layout.header.as_ref().map_or(1, |header| header.row().line);
+        for &column in &self.layout.roles.values {
+            self.keys.push_or_fail(&[&self.layout.names[column]], RowBuf::of(line, [""; 0]).row())?;
+            self.records.lines.push(line as u32);
         }
         Ok(())
     }
 
-    fn at(&self, line: u64, column: usize) -> String {
-        let FileLayout { about, header, names, .. } = self.layout;
-        match &*names[column] {
-            name if header.is_none() || name.is_empty() => format!("{}, column {}", about.at(line), column + 1),
-            name => format!("{}, column {}", about.at(line), quoted(name)),
+    /// Whether a row has shown that earlier ones were read with the wrong decimal mark or order of dates.
+    fn guessed_wrong(&self) -> bool {
+        self.values.decimal.is_overturned() || self.keys.date_order().is_overturned()
+    }
+
+    fn push(&mut self, row: Row<'_>) -> Result<()> {
+        if self.filter.skip_if_empty_or_header(row) {
+            return Ok(());
+        }
+        let is_data =
+            if self.layout.roles.form == Form::ByPlace { self.take_name(row)? } else { self.take_label(row)? };
+        if !is_data {
+            return Ok(());
+        }
+        self.filter.accept(row)?;
+        if let Some(borrowed) = &mut self.records.borrowed {
+            borrowed.rows.push(row.line as u32 - 1);
+            return Ok(());
+        }
+        self.take_values(row)?;
+        if self.records.values.len() > self.afforded { self.reserve() } else { Ok(()) }
+    }
+
+    /// Takes as many cells at a time as the fastest path will, and then one by a slower path.
+    fn take_values(&mut self, row: Row<'_>) -> Result<()> {
+        let columns = &self.layout.roles.values;
+        if columns.is_empty() {
+            return self.records.values.push_exact(1, 0);
+        }
+        let mut done = 0;
+        loop {
+            let numbers = &mut self.records.values;
+            done += numbers.extend(|decimals, cells| self.values.extend(row, &columns[done..], decimals, cells));
+            let Some(&column) = columns.get(done) else { return Ok(()) };
+            let pushed = match self.values.plain(row, column) {
+                Some((units, decimals)) => numbers.push_exact(units, decimals),
+                None => self.take_unusual_value(row, column),
+            };
+            pushed.map_err(|error| error.at(self.location(row.line, column)))?;
+            done += 1;
         }
     }
 
-    /// Takes a cell that the fast paths do not.
     #[cold]
-    fn value(&mut self, row: Row<'_>, column: usize) -> Result<()> {
-        let Records { values, infinite, .. } = &mut self.records;
+    fn take_unusual_value(&mut self, row: Row<'_>, column: usize) -> Result<()> {
+        let Records { values: numbers, infinite, .. } = &mut self.records;
         if row.raw(column).is_empty() {
-            return values.push(None);
+            return numbers.push(None);
         }
-        let counts = self.layout.options.repeats == Some(Repeats::Count);
-        values.push(match self.reader.read(row, column) {
+        let only_counts = self.layout.options.repeats == Some(Repeats::Count);
+        let number = match self.values.read(row, column) {
             Ok(CellValue::Empty) => None,
-            _ if counts => (!row.kind(column).is_blank()).then_some(1.into()),
+            _ if only_counts => (!row.kind(column).is_blank()).then_some(1.into()),
             Ok(CellValue::Number(number)) => Some(number),
-            Ok(CellValue::Infinite { positive }) => infinite.insert(values.len(), positive).and(None),
+            Ok(CellValue::Infinite { positive }) => {
+                infinite.insert(numbers.len(), positive);
+                None
+            }
             Err(error) => return Err(error),
-        })
+        };
+        numbers.push(number)
     }
 
-    /// Takes the label of a row that is a step or a cell, and the name of its place. False if it is no such row.
-    fn label(&mut self, row: Row<'_>) -> Result<bool> {
-        let FileLayout { about, names, labelling, roles: Roles { form, label, place, values }, .. } = self.layout;
+    /// Makes room for an eighth more values, if there is the memory.
+    fn reserve(&mut self) -> Result<()> {
+        let FileLayout { info, options, roles, .. } = self.layout;
+        let Records { values, lines, held, .. } = &mut self.records;
+        self.afforded = values.len() + values.len() / 8 + 1024;
+        let room = self.afforded + roles.values.len() + 1;
+        let bytes = room as u64 * values.width() + lines.len() as u64 * RECORD_BYTES + *held + info.held;
+        options.afford(bytes).and_then(|()| values.reserve(room)).at(&info.name)
+    }
+
+    fn location(&self, line: u64, column: usize) -> String {
+        let FileLayout { info, header, names, .. } = self.layout;
+        match &*names[column] {
+            name if header.is_none() || name.is_empty() => format!("{}, column {}", info.at(line), column + 1),
+            name => format!("{}, column {}", info.at(line), quoted(name)),
+        }
+    }
+
+    /// Takes the label of a row that is a step or a cell, and the name of its place. Returns false if it is no such row.
+    fn take_label(&mut self, row: Row<'_>) -> Result<bool> {
+        let FileLayout { info, names, labelling, roles: Roles { form, label, place, values }, .. } = self.layout;
         let mut parts: Vec<&str> = label.iter().chain(place).map(|&column| row.cell(column)).collect();
-        if about.rows == RowKind::Sheet && values.iter().any(|&column| !row.cell(column).is_empty()) {
+        if info.rows == RowKind::Sheet && values.iter().any(|&column| !row.cell(column).is_empty()) {
             self.merged.fill(&mut parts);
         }
-        let (name, is_text) = (place.and_then(|_| parts.pop()), matches!(labelling, Labelling::Text));
-        let fault = match (&parts[..], name) {
-            ([], _) if self.sieve.is_all_words(row) => Some(not_a_number(row.first())),
-            (["", ..], _) => Some(say!("the row has no label; if it is a total, name it so")),
-            (_, Some("")) => Some(say!("the row names no place")),
-            ([first, ..], _) if is_text && (self.sieve.is_total(first) || self.sieve.is_remark(row, first)) => {
-                return Ok(false);
-            }
-            _ => None,
-        };
-        // In a crossed table each column of the row is a record, whose heading is a part of its label.
-        let (slot, others) = match *form {
-            Form::Crossed { heading_first } => {
-                let slot = if heading_first { 0 } else { parts.len() };
-                parts.insert(slot, &names[values[0]]);
-                (slot, &values[1..])
-            }
-            _ => (0, &[][..]),
-        };
-        if fault.is_some() || !self.keys.push(&parts, row)? {
-            return self.sieve.reject(row, fault.unwrap_or_else(|| self.keys.fault(&parts))).map(|()| false);
+        let name = place.and_then(|_| parts.pop());
+        if let Some(fault) = what_is_missing(&self.filter, row, &parts, name) {
+            return self.filter.skip_or_refuse(row, fault).map(|()| false);
         }
-        for &column in others {
-            parts[slot] = &names[column];
+        if let (Labelling::Text, Some(first)) = (labelling, parts.first())
+            && (self.filter.skip_if_total(first) || self.filter.skip_if_remark(row, first))
+        {
+            return Ok(false);
+        }
+        // In a crossed table each column of the row is a record, whose heading is a part of its label.
+        let mut heading_at = 0;
+        let mut further_columns = &[][..];
+        if let Form::Crossed { heading_first } = *form {
+            heading_at = if heading_first { 0 } else { parts.len() };
+            parts.insert(heading_at, &names[values[0]]);
+            further_columns = &values[1..];
+        }
+        if !self.keys.push(&parts, row)? {
+            return self.filter.skip_or_refuse(row, self.keys.fault(&parts)).map(|()| false);
+        }
+        for &column in further_columns {
+            parts[heading_at] = &names[column];
             self.keys.push_or_fail(&parts, row)?;
         }
-        self.records.lines.extend(repeat_n(row.line as u32, 1 + others.len()));
+        let records = 1 + further_columns.len();
+        self.records.lines.extend(repeat_n(row.line as u32, records));
         if let Some(name) = name {
             let place = self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.into()).0);
-            self.places.extend(repeat_n(place as u32, 1 + others.len()));
+            self.places.extend(repeat_n(place as u32, records));
         }
         Ok(true)
     }
 
-    /// Takes the name of a row that is a place. False if it is no such row.
-    fn name(&mut self, row: Row<'_>, names: Option<usize>) -> Result<bool> {
-        let FileLayout { about, options, .. } = self.layout;
-        let (first, numbered) = (row.first(), (self.names.len() + 1).to_string());
-        let name = names.map_or(&*numbered, |column| row.cell(column));
-        let fault = match name {
-            "" => "the row names no place; if it is a total, name it so".into(),
-            _ if names.is_none() && Kind::of(first) == Kind::Text && !options.is_na(first) => not_a_number(first),
-            _ if names.is_some() && self.sieve.is_remark(row, name) => return Ok(false),
+    /// Takes the name of a row that is a place. Returns false if it is no such row.
+    fn take_name(&mut self, row: Row<'_>) -> Result<bool> {
+        let FileLayout { info, options, roles, .. } = self.layout;
+        let first = row.first();
+        let number = (self.names.len() + 1).to_string();
+        let name = roles.place.map_or(&*number, |column| row.cell(column));
+        let fault = match roles.place {
+            _ if name.is_empty() => "the row names no place; if it is a total, name it so".into(),
+            None if is_text(first) && !options.is_na(first) => not_a_number(first),
+            Some(_) if self.filter.skip_if_remark(row, name) => return Ok(false),
             _ if self.names.insert(name.to_owned()) => return Ok(true),
-            _ => return Err(fault!("two places are named {}", quoted(name)).at(about.at(row.line))),
+            _ => return Err(fault!("two places are named {}", quoted(name)).at(info.at(row.line))),
         };
-        self.sieve.reject(row, fault).map(|()| false)
+        self.filter.skip_or_refuse(row, fault).map(|()| false)
     }
 
     /// The records. `name` is that of a file which is one place.
-    pub(super) fn finish(self, name: &str) -> Result<Records> {
+    fn finish(self, name: &str) -> Result<Records> {
         let Self { layout, mut records, .. } = self;
-        let FileLayout { about, options, places, roles: Roles { form, place, values, .. }, .. } = layout;
-        if records.values.len() == 0 && records.lent.as_ref().is_none_or(|(_, rows)| rows.is_empty()) {
-            return Err(fault!("it has no rows of numbers, so the table is empty").at(&about.name));
+        let FileLayout { info, places, roles, .. } = layout;
+        if records.values.len() == 0 && records.borrowed.as_ref().is_none_or(|borrowed| borrowed.rows.is_empty()) {
+            return Err(fault!("it has no rows of numbers, so the table is empty").at(&info.name));
         }
         records.notes =
-            [&*about.notes, &layout.notes, &self.sieve.finish()?, &self.reader.finish(about)?, &places.notes].concat();
+            [&*info.notes, &layout.notes, &self.filter.finish()?, &self.values.finish(info)?, &places.notes].concat();
         if self.merged.was_used {
             records.notes.push(say!("an empty label or name is taken from the row above, as in merged cells"));
         }
-        (records.shape, records.places) = match (form, place) {
-            (Form::Wide, _) => (Arrangement::Wide, places.names.clone()),
-            (Form::ByPlace, _) => (Arrangement::ByPlace((0..self.names.len()).collect()), Vec::from_iter(self.names)),
-            (_, Some(_)) => (Arrangement::Long(self.places), Vec::from_iter(self.names)),
-            (_, None) => (Arrangement::Wide, vec![name.to_owned()]),
+        records.shape = match (roles.form, roles.place) {
+            (Form::ByPlace, _) => Arrangement::ByPlace((0..self.names.len()).collect()),
+            (Form::Wide, _) | (_, None) => Arrangement::Wide,
+            (_, Some(_)) => Arrangement::Long(self.places),
         };
-        if *form == Form::Wide {
-            records.left_out = places.left_out.iter().map(|(_, name)| name.clone()).collect();
-        } else {
-            records.own()?;
+        records.places = match (roles.form, &records.shape) {
+            (Form::Wide, _) => places.names.clone(),
+            (_, Arrangement::Wide) => vec![name.to_owned()],
+            _ => self.names.into_iter().collect(),
+        };
+        if roles.form != Form::Wide {
+            records.copy_borrowed()?;
         }
-        records.are_named = place.is_some() || (layout.header.is_some() && *form != Form::ByPlace);
-        let names_columns = options.selects() && options.selected(&layout.names).is_ok();
-        records.chosen = *form == Form::Wide || (matches!(form, Form::Crossed { .. }) && names_columns);
-        records.headings = values.iter().filter(|_| *form == Form::Long).map(|&at| layout.names[at].clone()).collect();
-        (records.files, records.form) = (vec![(0, About::clone(about))], layout.description());
-        (records.advice, records.doubt) = (layout.advice.clone(), places.doubt.clone());
-        self.keys.finish(&mut records).map(|()| records)
+        copy_from_layout(layout, &mut records);
+        self.keys.finish(&mut records)?;
+        Ok(records)
     }
+}
+
+/// What a row lacks to be a step or a cell, given the `parts` of its label and the `name` of its place.
+fn what_is_missing(filter: &RowFilter, row: Row<'_>, parts: &[&str], name: Option<&str>) -> Option<Message> {
+    match (parts, name) {
+        ([], _) if filter.is_all_words(row) => Some(not_a_number(row.first())),
+        (["", ..], _) => Some(say!("the row has no label; if it is a total, name it so")),
+        (_, Some("")) => Some(say!("the row names no place")),
+        _ => None,
+    }
+}
+
+/// Gives the records what later steps need to know of the layout.
+fn copy_from_layout(layout: &FileLayout, records: &mut Records) {
+    let FileLayout { info, options, places, roles, .. } = layout;
+    match roles.form {
+        Form::Wide => {
+            records.left_out = places.left_out.iter().map(|(_, name)| name.clone()).collect();
+            records.are_chosen = true;
+        }
+        Form::Crossed { .. } => records.are_chosen = options.selects() && options.selected(&layout.names).is_ok(),
+        Form::Long => records.headings = roles.values.iter().map(|&column| layout.names[column].clone()).collect(),
+        Form::ByPlace => {}
+    }
+    records.are_named = roles.place.is_some() || (layout.header.is_some() && roles.form != Form::ByPlace);
+    records.files = vec![(0, FileInfo::clone(info))];
+    records.form = layout.description();
+    records.advice = layout.advice.clone();
+    records.doubt = places.doubt.clone();
 }

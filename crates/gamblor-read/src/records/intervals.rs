@@ -2,10 +2,17 @@
 
 use gamblor_table::labels::{Spacing, Times, Zone};
 
-use super::Records;
+use super::data::Records;
 
-/// A spacing that occurs this many times running is one in its own right, and no mere string of gaps.
+/// A gap that occurs this many times in a row is a spacing, and not a series of missing steps.
 pub(crate) const RUN: usize = 5;
+
+/// Which way an interval lies from its time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Forward = 1,
+    Backward = -1,
+}
 
 impl Records {
     /// Shows `visit` each place's records in the order of their keys, and those keys, each once.
@@ -21,33 +28,52 @@ impl Records {
     }
 }
 
-/// For each of some rising ticks, the spacing of the run that it belongs to: onwards if the `sign` is 1, and backwards
-/// if it is −1. A series that stands `alone` has whatever spacing it shows; one among others must show it clearly.
-pub(crate) fn lengths(ticks: &[i64], zone: Option<&Zone>, alone: bool, sign: i64) -> Option<Vec<i64>> {
+/// For each of some rising ticks, the spacing of the run that it belongs to.
+///
+/// A series that `is_alone` has whatever spacing it shows. One among others must show it clearly, as it may only be sparse.
+pub(crate) fn lengths(ticks: &[i64], zone: Option<&Zone>, is_alone: bool, direction: Direction) -> Option<Vec<i64>> {
     let times = Times::new(ticks.to_vec(), zone.cloned());
-    let by_wall = zone.filter(|_| times.zone().is_none());
-    let turned = |numbers: Vec<i64>| if sign < 0 { numbers.into_iter().rev().collect() } else { numbers };
-    let gaps = turned(ticks.windows(2).map(|pair| pair[1] - pair[0]).collect());
-    let is_fixed = by_wall.is_none() && !matches!(times.spacing(), Some(Spacing::Months { .. }));
-    if let Some(lengths) = runs(&gaps).filter(|_| is_fixed && (alone || ticks.len() > 3)) {
-        return Some(turned(lengths));
+    // Days and months in a zone are kept as wall ticks, and differ in length.
+    let wall_zone = zone.filter(|_| times.zone().is_none());
+    let is_fixed = wall_zone.is_none() && !matches!(times.spacing(), Some(Spacing::Months { .. }));
+    if is_fixed
+        && (is_alone || ticks.len() > 3)
+        && let Some(lengths) = lengths_by_runs(ticks, direction)
+    {
+        return Some(lengths);
     }
-    let spacing = times.spacing().filter(|_| alone || (ticks.len() > 3 && times.span() == ticks.len() as u64))?;
-    let others = (0..ticks.len()).map(|step| spacing.shift(times.begin(step), sign));
-    let others = others.map(|other| by_wall.map_or(other, |zone| zone.instants(other)[0]));
-    Some(others.zip(ticks).map(|(other, tick)| (other - tick).abs()).collect())
+    let is_plainly_regular = ticks.len() > 3 && times.span() == ticks.len() as u64;
+    let spacing = times.spacing().filter(|_| is_alone || is_plainly_regular)?;
+    let length = |step: usize| {
+        let other_end = spacing.shift(times.begin(step), direction as i64);
+        (wall_zone.map_or(other_end, |zone| zone.instants(other_end)[0]) - ticks[step]).abs()
+    };
+    Some((0..ticks.len()).map(length).collect())
 }
 
-/// A length for the tick before each gap and for the last, if most of the gaps lie in runs.
-fn runs(gaps: &[i64]) -> Option<Vec<i64>> {
-    let (chunks, least) = (gaps.chunk_by(|a, b| a == b), if gaps.len() < 3 * RUN { 2 } else { RUN });
-    let long = chunks.clone().filter(|run| run.len() >= least);
-    let mut spacing = long.clone().next().filter(|_| long.map(<[i64]>::len).sum::<usize>() * 5 >= gaps.len() * 4)?[0];
-    let mut lengths = Vec::with_capacity(gaps.len() + 1);
-    for run in chunks {
-        spacing = if run.len() >= least { run[0] } else { spacing };
+/// `None` unless four fifths of the gaps lie in runs.
+fn lengths_by_runs(ticks: &[i64], direction: Direction) -> Option<Vec<i64>> {
+    let mut gaps: Vec<i64> = ticks.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    if direction == Direction::Backward {
+        gaps.reverse();
+    }
+    let shortest_run = if gaps.len() < 3 * RUN { 2 } else { RUN };
+    let equal_gaps = gaps.chunk_by(|a, b| a == b);
+    let runs = equal_gaps.clone().filter(|run| run.len() >= shortest_run);
+    if runs.clone().map(<[i64]>::len).sum::<usize>() * 5 < gaps.len() * 4 {
+        return None;
+    }
+    let mut spacing = runs.clone().next()?[0];
+    let mut lengths = Vec::with_capacity(ticks.len());
+    for run in equal_gaps {
+        if run.len() >= shortest_run {
+            spacing = run[0];
+        }
         lengths.extend(run.iter().map(|&gap| gap.min(spacing)));
     }
     lengths.push(lengths[gaps.len() - 1]);
+    if direction == Direction::Backward {
+        lengths.reverse();
+    }
     Some(lengths)
 }

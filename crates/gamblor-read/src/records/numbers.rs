@@ -13,10 +13,10 @@ pub(crate) struct Numbers {
 
 const POWERS: [i64; 10] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
 
-/// Does the same to whichever type of cells there are, given that type's closed cell. Doubles may be treated apart.
-macro_rules! each {
+/// Runs a closure on whichever type of cells there are, with that type's closed cell. A second closure is for doubles.
+macro_rules! with_cells {
     ($all:expr, |$cells:pat_param, $closed:pat_param| $body:expr) => {
-        each!($all, |$cells, $closed| $body, |$cells, $closed| $body)
+        with_cells!($all, |$cells, $closed| $body, |$cells, $closed| $body)
     };
     ($all:expr, |$cells:pat_param, $closed:pat_param| $body:expr, |$doubles:pat_param, $nan:pat_param| $apart:expr) => {
         match ($all, i32::MIN, i64::MIN, i128::MIN, f64::NAN) {
@@ -52,20 +52,20 @@ impl Numbers {
     /// Makes room for this many cells in all, and no more: doubling might pass a limit on the address space.
     pub(crate) fn reserve(&mut self, count: usize) -> Result<()> {
         let more = count.saturating_sub(self.len());
-        let reserved = each!(&mut self.cells, |cells, _| cells.to_mut().try_reserve_exact(more));
+        let reserved = with_cells!(&mut self.cells, |cells, _| cells.to_mut().try_reserve_exact(more));
         reserved.map_err(|_| Error::new(ErrorKind::TooLarge, format!("the system has no memory for {count} numbers")))
     }
 
     /// This many closed cells, in a type that holds any of these.
     pub(crate) fn closed_like(&self, count: usize) -> Self {
-        Self { cells: each!(&self.cells, |_, closed| vec![closed; count].into()), decimals: self.decimals }
+        Self { cells: with_cells!(&self.cells, |_, closed| vec![closed; count].into()), decimals: self.decimals }
     }
 
     /// These cells column by column, if they are this many rows of one length.
     pub(crate) fn transposed(mut self, rows: usize) -> Self {
         let columns = self.len() / rows;
         let sources = (0..self.len()).map(|at| at % rows * columns + at / rows);
-        each!(&mut self.cells, |cells, _| *cells = sources.map(|source| cells[source]).collect());
+        with_cells!(&mut self.cells, |cells, _| *cells = sources.map(|source| cells[source]).collect());
         self
     }
 
@@ -95,18 +95,18 @@ impl Numbers {
     }
 
     pub(crate) fn push(&mut self, number: Option<Number>) -> Result<()> {
-        each!(&mut self.cells, |cells, closed| cells.to_mut().push(closed));
+        with_cells!(&mut self.cells, |cells, closed| cells.to_mut().push(closed));
         number.map_or(Ok(()), |number| self.set(self.len() - 1, number))
     }
 
     pub(crate) fn close(&mut self, index: usize) {
-        each!(&mut self.cells, |cells, closed| cells.to_mut()[index] = closed);
+        with_cells!(&mut self.cells, |cells, closed| cells.to_mut()[index] = closed);
     }
 
     pub(crate) fn set(&mut self, index: usize, number: Number) -> Result<()> {
         loop {
             let units = number.units(self.decimals);
-            let stored = each!(
+            let stored = with_cells!(
                 &mut self.cells,
                 |cells, closed| narrowed(units, closed).map(|units| cells.to_mut()[index] = units),
                 |cells, _| Some(number.to_f64()).map(|double| cells.to_mut()[index] = double)
@@ -127,23 +127,26 @@ impl Numbers {
         }
     }
 
-    /// Gives every cell more decimals, if the type has room for them. No multiple of ten is a closed cell.
+    /// Gives every cell more decimals, if the type has room for them. No product is taken for closed, as the least
+    /// value of a type is no multiple of ten.
     fn rescale(&mut self, decimals: u8) -> bool {
         let factor = Some(POWERS[usize::from(decimals - self.decimals)].into());
-        let done = each!(
+        with_cells!(
             &mut self.cells,
-            |cells, closed| narrowed(factor, closed)
-                .filter(|&factor| cells.iter().all(|&cell| cell == closed || cell.checked_mul(factor).is_some()))
-                .map(|factor| cells
-                    .to_mut()
-                    .iter_mut()
-                    .filter(|cell| **cell != closed)
-                    .for_each(|cell| *cell *= factor)),
-            |_, _| None
+            |cells, closed| {
+                let Some(factor) = narrowed(factor, closed) else { return false };
+                if cells.iter().any(|&cell| cell != closed && cell.checked_mul(factor).is_none()) {
+                    return false;
+                }
+                cells.to_mut().iter_mut().filter(|cell| **cell != closed).for_each(|cell| *cell *= factor);
+            },
+            |_, _| return false
         );
-        done.inspect(|()| self.decimals = decimals).is_some()
+        self.decimals = decimals;
+        true
     }
 
+    /// Moves to the next wider type of integers, if there is one.
     fn widen(&mut self) -> bool {
         fn wider<T: Copy + PartialEq, U: Copy + From<T>>(cells: &[T], closed: (T, U)) -> Vec<U> {
             cells.iter().map(|&cell| if cell == closed.0 { closed.1 } else { cell.into() }).collect()
@@ -158,14 +161,16 @@ impl Numbers {
 
     /// How many of these cells are closed.
     pub(crate) fn closed_in(&self, range: std::ops::Range<usize>) -> usize {
-        each!(&self.cells, |cells, closed| cells[range].iter().filter(|&&cell| cell == closed).count(), |cells, _| {
-            cells[range].iter().filter(|cell| cell.is_nan()).count()
-        })
+        with_cells!(
+            &self.cells,
+            |cells, closed| cells[range].iter().filter(|&&cell| cell == closed).count(),
+            |cells, _| { cells[range].iter().filter(|cell| cell.is_nan()).count() }
+        )
     }
 
     /// The cells, and how they are to be understood. They are marked as having closed ones only if they do.
     pub(crate) fn into_cells(mut self) -> (Cells<'static>, Format) {
-        each!(&mut self.cells, |cells, _| cells.to_mut().shrink_to_fit());
+        with_cells!(&mut self.cells, |cells, _| cells.to_mut().shrink_to_fit());
         let format = self.format();
         let marks = format.cell_type != CellType::F64 && self.closed_in(0..self.len()) > 0;
         (self.cells, if marks { format.least_is_closed() } else { format })
@@ -188,12 +193,13 @@ mod tests {
     fn every_number_survives_rescaling_and_widening() {
         let mut random = ChaCha8Rng::seed_from_u64(2);
         for _ in 0..2000 {
-            let (mut numbers, mut expected) = (Numbers::default(), Vec::new());
+            let mut numbers = Numbers::default();
+            let mut expected = Vec::new();
             for _ in 0..8 {
                 let edge = [0, i32::MIN.into(), i32::MAX.into(), i64::MIN + 9, i64::MAX - 9]
                     [random.random_range(0..20usize).saturating_sub(15)];
-                let (units, decimals) =
-                    (edge + random.random_range(-9..=9), random.random_range(0..30u8).saturating_sub(20));
+                let units = edge + random.random_range(-9..=9);
+                let decimals = random.random_range(0..30u8).saturating_sub(20);
                 expected.push(random.random_bool(0.8).then_some(Number::exact(units.into(), decimals)));
                 match expected[expected.len() - 1] {
                     Some(_) => numbers.push_exact(units, decimals).unwrap(),

@@ -9,14 +9,15 @@ use crate::wording::*;
 use gamblor_table::labels::calendar::tick;
 
 pub(super) struct ShortYears {
+    /// The first date, for the note.
     first: String,
     /// Each record's day if its year is first, and if it is last. `None` once a date shows that it is not first.
     days: Option<Vec<[Date; 2]>>,
 }
 
 impl ShortYears {
-    pub(super) fn new(is_open: bool) -> Self {
-        Self { first: String::new(), days: is_open.then(Vec::new) }
+    pub(super) fn new(may_be_first: bool) -> Self {
+        Self { first: String::new(), days: may_be_first.then(Vec::new) }
     }
 
     pub(super) fn push(&mut self, cell: &str) {
@@ -30,9 +31,10 @@ impl ShortYears {
         }
     }
 
-    /// Mends ticks that were read with the day first, if the year is. True if so.
-    pub(super) fn mend(self, ticks: &mut [i64], notes: &mut Vec<Message>) -> bool {
-        let (Some(days), cell) = (self.days, self.first) else { return false };
+    /// Corrects ticks that were read with the day first, if the year is first. Says whether it did.
+    pub(super) fn put_year_first_if_better(&self, ticks: &mut [i64], notes: &mut Vec<Message>) -> bool {
+        let Some(days) = &self.days else { return false };
+        let cell = &self.first;
         let span = |way: usize| {
             let all = || days.iter().map(|day| tick(day[way].into()));
             all().max().unwrap_or(0) - all().min().unwrap_or(0)
@@ -42,11 +44,11 @@ impl ShortYears {
         let is_yearly = days.iter().all(|[_, day]| day.month() == days[0][1].month() && is_edge(day));
         let is_first = span(0) * 2 < span(1) && !is_yearly;
         if is_first {
-            for (wall, [right, wrong]) in ticks.iter_mut().zip(&days) {
+            for (wall, [right, wrong]) in ticks.iter_mut().zip(days) {
                 *wall += tick((*right).into()) - tick((*wrong).into());
             }
-            let cure = say!("otherwise give {}", setting("date-order", DateOrder::Dmy));
-            notes.push(say!("\"{cell}\" is read with the year first, which keeps the dates together; {}", cure));
+            let remedy = say!("otherwise give {}", setting("date-order", DateOrder::Dmy));
+            notes.push(say!("\"{cell}\" is read with the year first, which keeps the dates together; {}", remedy));
         } else if span(1) * 2 >= span(0) && !days.is_empty() && !cell.contains('.') {
             notes.push(say!("\"{cell}\" is read with the year last; if it is first, write it in four digits"));
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::gaps::may_be_clock_change;
-use super::{DROPPED, Timeline};
+use super::timeline::{DROPPED, Timeline};
 use crate::limits::CELLS;
 use crate::records::{Arrangement, Numbers, Records};
 use crate::wording::*;
@@ -11,56 +11,92 @@ use crate::{Gaps, Missing, Options, Repeats};
 use gamblor_table::table::Stored;
 use gamblor_table::{Number, Step, Table};
 
-/// A table with no names or labels yet. One that `stands` has its records in the order of their steps, one each.
-pub(super) fn fill(records: &mut Records, timeline: &mut Timeline, stands: bool, options: &Options) -> Result<Table> {
-    let (steps, places) = (timeline.labels.count(), records.places.len());
-    let in_place = matches!(records.shape, Arrangement::Wide) && stands;
-    let mut cells = if in_place { std::mem::take(&mut records.values) } else { scatter(records, timeline, options)? };
-    let mut is_open = vec![false; steps];
-    timeline.steps.iter().filter(|&&step| step != DROPPED).for_each(|&step| is_open[step as usize] = true);
-    let row = |step: usize| step * places..(step + 1) * places;
-    // Times were held over their intervals; other labels have none.
-    if options.gaps == Some(Gaps::Hold) && timeline.labels.as_times().is_none() && !in_place {
-        let mut is_given = vec![false; steps * places];
-        placed(records, timeline).for_each(|(_, cell, _)| is_given[cell] = true);
-        for cell in (places..steps * places).filter(|&cell| !is_given[cell]) {
-            cells.get(cell - places).map_or(Ok(()), |last| cells.set(cell, last))?;
-        }
+/// A table with no names or labels yet. `is_in_order` says that each record is the step of its own number.
+pub(super) fn fill(
+    records: &mut Records,
+    timeline: &mut Timeline,
+    is_in_order: bool,
+    options: &Options,
+) -> Result<Table> {
+    let steps = timeline.labels.count();
+    let places = records.places.len();
+    let is_in_place = matches!(records.shape, Arrangement::Wide) && is_in_order;
+    let mut cells =
+        if is_in_place { std::mem::take(&mut records.values) } else { scatter(records, timeline, options)? };
+    // Where the steps are times, the values were already held over their intervals.
+    if options.gaps == Some(Gaps::Hold) && timeline.labels.as_times().is_none() && !is_in_place {
+        fill_forward(&mut cells, records, timeline)?;
     }
-    for (step, _) in timeline.off_hours.iter().enumerate().filter(|(_, off)| **off) {
-        is_open[step] = false;
-        row(step).for_each(|cell| cells.close(cell));
-    }
+    let is_open = close_steps(&mut cells, timeline, places);
     let (infinite, infinities) = infinities(records, timeline, &is_open);
     infinite.iter().for_each(|&cell| cells.close(cell));
-    let open_steps = || (0..steps).filter(|&step| is_open[step]);
-    let empty = open_steps().map(|step| cells.closed_in(row(step))).sum::<usize>() - infinite.len();
-    let is_empty = |cells: &Numbers, cell: usize| cells.get(cell).is_none() && !infinite.contains(&cell);
-    match options.missing {
-        _ if empty == 0 => {}
-        Some(Missing::Closed) => {}
-        Some(Missing::Zero) => {
-            for cell in open_steps().flat_map(row) {
-                if is_empty(&cells, cell) {
-                    cells.set(cell, Number::ZERO)?;
-                }
-            }
-        }
-        None => {
-            let first = open_steps().flat_map(row).find(|&cell| is_empty(&cells, cell)).unwrap_or(0);
-            let (first, zero) = (cell_name(records, timeline, first), setting("missing", Missing::Zero));
-            timeline.notes.push(match empty {
-                1 => say!("the empty cell of {} is closed; {} makes it 0", first, zero),
-                _ => say!("{empty} empty cells, from that of {} on, are closed; {} makes them 0", first, zero),
-            });
-        }
-    }
+    let note = treat_empty_cells(&mut cells, &is_open, &infinite, records, timeline, options)?;
+    timeline.notes.extend(note);
     let (cells, format) = cells.into_cells();
     Ok(Table { infinities, ..Table::from_source(Stored { cells, format, places }, steps, places)? })
 }
 
+/// Gives each cell that no record mentions the value of the step before.
+fn fill_forward(cells: &mut Numbers, records: &Records, timeline: &Timeline) -> Result<()> {
+    let places = records.places.len();
+    let mut is_given = vec![false; cells.len()];
+    placed(records, timeline).for_each(|(_, cell, _)| is_given[cell] = true);
+    for cell in (places..cells.len()).filter(|&cell| !is_given[cell]) {
+        if let Some(last) = cells.get(cell - places) {
+            cells.set(cell, last)?;
+        }
+    }
+    Ok(())
+}
+
+/// Closes the steps outside the hours. Returns for each step whether it has a record and is within them.
+fn close_steps(cells: &mut Numbers, timeline: &Timeline, places: usize) -> Vec<bool> {
+    let mut is_open = vec![false; timeline.labels.count()];
+    for &step in timeline.steps.iter().filter(|&&step| step != DROPPED) {
+        is_open[step as usize] = true;
+    }
+    for (step, _) in timeline.off_hours.iter().enumerate().filter(|(_, is_off)| **is_off) {
+        is_open[step] = false;
+        (step * places..(step + 1) * places).for_each(|cell| cells.close(cell));
+    }
+    is_open
+}
+
+/// Does what the option `missing` says with the empty cells of open steps. Without it, returns the note on them.
+fn treat_empty_cells(
+    cells: &mut Numbers,
+    is_open: &[bool],
+    infinite: &BTreeSet<usize>,
+    records: &Records,
+    timeline: &Timeline,
+    options: &Options,
+) -> Result<Option<Message>> {
+    let places = records.places.len();
+    let open_rows = || (0..is_open.len()).filter(|&step| is_open[step]).map(|step| step * places..(step + 1) * places);
+    let count = open_rows().map(|row| cells.closed_in(row)).sum::<usize>() - infinite.len();
+    let is_empty = |cells: &Numbers, cell: usize| cells.get(cell).is_none() && !infinite.contains(&cell);
+    if count == 0 || options.missing == Some(Missing::Closed) {
+        return Ok(None);
+    }
+    if options.missing == Some(Missing::Zero) {
+        for cell in open_rows().flatten() {
+            if is_empty(cells, cell) {
+                cells.set(cell, Number::ZERO)?;
+            }
+        }
+        return Ok(None);
+    }
+    let first = cell_name(records, timeline, open_rows().flatten().find(|&cell| is_empty(cells, cell)).unwrap_or(0));
+    let zero = setting("missing", Missing::Zero);
+    Ok(Some(match count {
+        1 => say!("the empty cell of {} is closed; {} makes it 0", first, zero),
+        _ => say!("{count} empty cells, from that of {} on, are closed; {} makes them 0", first, zero),
+    }))
+}
+
 fn cell_name(records: &Records, timeline: &Timeline, cell: usize) -> Message {
-    let (step, place) = (Step(cell / records.places.len()), &records.places[cell % records.places.len()]);
+    let step = Step(cell / records.places.len());
+    let place = &records.places[cell % records.places.len()];
     match timeline.labels.label(step) {
         Some(label) if timeline.labels.as_times().is_some() => say!("\"{place}\" at {label}"),
         Some(label) => say!("\"{place}\" on step {label}"),
@@ -76,11 +112,16 @@ fn placed<'a>(records: &'a Records, timeline: &'a Timeline) -> impl Iterator<Ite
     })
 }
 
+/// Puts each value in its cell, and combines those that share one.
 fn scatter(records: &Records, timeline: &Timeline, options: &Options) -> Result<Numbers> {
-    let (steps, places, given) = (timeline.labels.count(), records.places.len(), records.values.len() as u64);
-    let (count, file) = ((steps as u64).saturating_mul(places as u64), &records.files[0].1.name);
+    let steps = timeline.labels.count();
+    let places = records.places.len();
+    let given = records.values.len() as u64;
+    let count = (steps as u64).saturating_mul(places as u64);
+    let file = &records.files[0].1.name;
     let spread = format!("its {given} values are spread over {steps} steps and {places} places");
-    let (is_mean, keys) = (options.repeats == Some(Repeats::Mean), records.keys.len() as u64);
+    let is_mean = options.repeats == Some(Repeats::Mean);
+    let keys = records.keys.len() as u64;
     let width = records.values.width() + if is_mean { 12 } else { 0 };
     CELLS.allow(given.max(keys), count, |limit| say!("{spread}; the limit is {limit} cells")).at(file)?;
     options.afford((given + count) * width + keys * 24 + records.held).at(file)?;
@@ -97,7 +138,9 @@ fn scatter(records: &Records, timeline: &Timeline, options: &Options) -> Result<
             (Some(held), Some(Repeats::Max)) => Ok(if value > held { value } else { held }),
         };
         combined.and_then(|number| cells.set(cell, number)).map_err(|error| error.at(records.at(record)))?;
-        counts.get_mut(cell).into_iter().for_each(|count| *count += 1);
+        if is_mean {
+            counts[cell] += 1;
+        }
     }
     for (cell, &count) in counts.iter().enumerate() {
         if let Some(sum) = cells.get(cell) {
@@ -107,6 +150,7 @@ fn scatter(records: &Records, timeline: &Timeline, options: &Options) -> Result<
     Ok(cells)
 }
 
+/// The refusal of a record whose cell already has a value.
 fn repeated(records: &Records, timeline: &Timeline, options: &Options, record: usize, cell: usize) -> Error {
     let earlier =
         placed(records, timeline).find(|&(_, other, value)| other == cell && records.values.get(value).is_some());
@@ -118,7 +162,7 @@ fn repeated(records: &Records, timeline: &Timeline, options: &Options, record: u
         times.is_some_and(|times| may_be_clock_change(times, times.begin(cell / records.places.len())));
     let combine = say!("combine them with {} (sum, mean, min, max or count)", option("repeats"));
     let zone = setting("tz", "Europe/Berlin");
-    let cure = match (&records.shape, &records.advice) {
+    let remedy = match (&records.shape, &records.advice) {
         (_, Some(advice)) => say!("{}; or else {}", advice, combine),
         _ if is_clock_change => say!("if the clocks went back, give the zone, as in {}, or else {}", zone, combine),
         (Arrangement::Wide, _) if options.every.is_none() => {
@@ -127,12 +171,13 @@ fn repeated(records: &Records, timeline: &Timeline, options: &Options, record: u
         _ => combine,
     };
     let cell = cell_name(records, timeline, cell);
-    fault!("{} already has a value, from {earlier}; {}", cell, cure).at(records.at(record))
+    fault!("{} already has a value, from {earlier}; {}", cell, remedy).at(records.at(record))
 }
 
 /// The cells that are infinite, and where the first negative one is, and the first positive.
 fn infinities(records: &Records, timeline: &Timeline, is_open: &[bool]) -> (BTreeSet<usize>, [Option<String>; 2]) {
-    let (mut cells, mut firsts) = (BTreeSet::new(), [None, None]);
+    let mut cells = BTreeSet::new();
+    let mut firsts = [None, None];
     for (record, cell, value) in placed(records, timeline).take_while(|_| !records.infinite.is_empty()) {
         if let Some(&positive) = records.infinite.get(&value).filter(|_| is_open[cell / records.places.len()]) {
             cells.insert(cell);

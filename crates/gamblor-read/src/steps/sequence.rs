@@ -5,59 +5,81 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use super::{Timeline, ranked, renumber, turn};
-use crate::layout::numbered_step;
+use super::timeline::{Timeline, ranked, renumber};
+use super::wrap;
+use crate::infer::numbered_step;
 use crate::limits::STEPS;
-use crate::records::{Arrangement, Records, Scale};
+use crate::records::{Arrangement, KeyKind, Records};
 use crate::wording::*;
 use crate::{Gaps, Options, cell};
 use gamblor_table::{Labels, Step};
 
 pub(super) fn timeline(records: &Records, options: &Options) -> Result<Timeline> {
     refuse_time_options(options)?;
-    let keys = &records.keys;
-    let has_place = |record: usize| records.cells(record).next().is_some();
-    let in_order = || (0..keys.len() as u32).collect();
-    let is_wide = !matches!(records.shape, Arrangement::Long(_));
-    let is_cyclic = matches!(records.scale, Scale::Counts { cyclic: true });
-    if let Scale::Text(labels) = &records.scale {
-        // Whoever gave a frame an index put its rows in order.
-        let (is_index, numbers) = (records.files[0].1.is_indexed(), numbers_in(labels));
-        let is_dated = |label: &&String| !is_index && numbers.is_none() && label.contains(|c: char| c.is_ascii_digit());
-        let note = |label| say!("\"{label}\" is not read as a time, so the steps are in the order of the file");
-        let note = labels.iter().find(is_dated).map(note);
-        let falls = |numbers: &[f64]| !is_index && numbers.len() == keys.len() && numbers.is_sorted_by(|a, b| a > b);
-        let (steps, labels) = match numbers {
-            Some(numbers) if !is_wide || falls(&numbers) => {
-                let (mut order, mut steps) = (Vec::from_iter(0..labels.len()), vec![0; labels.len()]);
-                order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
-                order.iter().zip(0..).for_each(|(&label, step)| steps[label] = step);
-                let labels = Labels::text(order.iter().map(|&label| &labels[label]));
-                (keys.iter().map(|&key| steps[key as usize]).collect(), labels)
-            }
-            _ if is_wide && options.repeats.is_none() => {
-                (in_order(), Labels::text(keys.iter().map(|&key| &labels[key as usize])))
-            }
-            _ => (as_they_come(records, labels)?, Labels::text(labels)),
-        };
-        cut(Timeline::new(steps, labels, note), options)
-    } else if let Some(start) = is_cyclic.then(|| turn::start(records, turn::is_turn)).flatten() {
-        let (mut numbers, mut steps) = ranked(keys, has_place);
-        let (count, late) = (numbers.len(), numbers.partition_point(|&number| number < start));
-        numbers.rotate_left(late);
-        renumber(&mut steps, count, |step| Some((step + count - late) % count));
-        cut(Timeline::new(steps, Labels::counted(&numbers), [turn::note()]), options)
-    } else {
-        let (first, last) = (number("from", &options.from)?, number("to", &options.to)?);
-        let range = first.unwrap_or(i64::MIN)..=last.unwrap_or(i64::MAX);
-        let (numbers, steps) = ranked(keys, |record| range.contains(&keys[record]) && has_place(record));
-        let [least, most] = [keys.iter().min(), keys.iter().max()].map(|key| key.copied().unwrap_or(0));
-        let first = numbers.first().ok_or_else(|| none_within(options, &format!("they run from {least} to {most}")))?;
-        let unlabelled = matches!(records.scale, Scale::Rows) && *first == 1;
-        let labels = if unlabelled { Labels::numbered(numbers.len()) } else { Labels::counted(&numbers) };
-        let note = (last > Some(most)).then(|| beyond_the_end("to", &most.to_string()));
-        with_gaps(Timeline::new(steps, labels, note), &numbers, options)
+    match &records.key_kind {
+        KeyKind::Text(labels) => cut(of_text(records, labels, options)?, options),
+        KeyKind::Counts { cyclic: true } => match wrap::start(records, wrap::may_wrap) {
+            Some(start) => cut(of_wrapping_numbers(records, start), options),
+            None => of_numbers(records, options),
+        },
+        _ => of_numbers(records, options),
     }
+}
+
+fn has_place(records: &Records, record: usize) -> bool {
+    records.cells(record).next().is_some()
+}
+
+/// Labels in text keep the order of the file, unless they count and the file is long or runs backwards.
+fn of_text(records: &Records, labels: &IndexSet<String>, options: &Options) -> Result<Timeline> {
+    let keys = &records.keys;
+    let is_wide = !matches!(records.shape, Arrangement::Long(_));
+    // Whoever gave a frame an index put its rows in order.
+    let is_index = records.files[0].1.is_indexed();
+    let numbers = numbers_in(labels);
+    let may_be_time = |label: &&String| !is_index && numbers.is_none() && label.contains(|c: char| c.is_ascii_digit());
+    let note = |label| say!("\"{label}\" is not read as a time, so the steps are in the order of the file");
+    let note = labels.iter().find(may_be_time).map(note);
+    let runs_backwards =
+        |numbers: &[f64]| !is_index && numbers.len() == keys.len() && numbers.is_sorted_by(|a, b| a > b);
+    if let Some(numbers) = numbers.filter(|numbers| !is_wide || runs_backwards(numbers)) {
+        let mut order = Vec::from_iter(0..labels.len());
+        order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
+        let mut step_of_label = vec![0; labels.len()];
+        order.iter().zip(0..).for_each(|(&label, step)| step_of_label[label] = step);
+        let steps = keys.iter().map(|&key| step_of_label[key as usize]).collect();
+        return Ok(Timeline::new(steps, Labels::text(order.iter().map(|&label| &labels[label])), note));
+    }
+    if is_wide && options.repeats.is_none() {
+        let each_row = Labels::text(keys.iter().map(|&key| &labels[key as usize]));
+        return Ok(Timeline::new((0..keys.len() as u32).collect(), each_row, note));
+    }
+    Ok(Timeline::new(in_file_order(records, labels)?, Labels::text(labels), note))
+}
+
+/// Numbers that run from `start` to their greatest, and then on from their least.
+fn of_wrapping_numbers(records: &Records, start: i64) -> Timeline {
+    let (mut numbers, mut steps) = ranked(&records.keys, |record| has_place(records, record));
+    let count = numbers.len();
+    let after_wrap = numbers.partition_point(|&number| number < start);
+    numbers.rotate_left(after_wrap);
+    renumber(&mut steps, count, |step| Some((step + count - after_wrap) % count));
+    Timeline::new(steps, Labels::counted(&numbers), [wrap::note()])
+}
+
+fn of_numbers(records: &Records, options: &Options) -> Result<Timeline> {
+    let keys = &records.keys;
+    let from = number("from", &options.from)?;
+    let to = number("to", &options.to)?;
+    let range = from.unwrap_or(i64::MIN)..=to.unwrap_or(i64::MAX);
+    let (numbers, steps) = ranked(keys, |record| range.contains(&keys[record]) && has_place(records, record));
+    let least = keys.iter().copied().min().unwrap_or(0);
+    let most = keys.iter().copied().max().unwrap_or(0);
+    let first = numbers.first().ok_or_else(|| none_within(options, &format!("they run from {least} to {most}")))?;
+    let is_unlabelled = matches!(records.key_kind, KeyKind::Rows) && *first == 1;
+    let labels = if is_unlabelled { Labels::numbered(numbers.len()) } else { Labels::counted(&numbers) };
+    let note = (to > Some(most)).then(|| beyond_the_end("to", &most.to_string()));
+    with_gaps(Timeline::new(steps, labels, note), &numbers, options)
 }
 
 fn refuse_time_options(options: &Options) -> Result<()> {
@@ -80,7 +102,7 @@ pub(super) fn beyond_the_end(bound: &str, end: &str) -> Message {
 
 fn number(option: &str, value: &Option<String>) -> Result<Option<i64>> {
     let wrong = |text| fault!("the steps are numbers, and \"{text}\" is not one");
-    value.as_ref().map(|text| cell::whole(text.trim()).ok_or_else(|| wrong(text))).transpose().in_option(option)
+    value.as_ref().map(|text| cell::integer(text.trim()).ok_or_else(|| wrong(text))).transpose().in_option(option)
 }
 
 /// The steps that the options keep of a table with no labels, whose rows they count from 1.
@@ -105,14 +127,15 @@ fn numbers_in(labels: &IndexSet<String>) -> Option<Vec<f64>> {
     (distinct.len() == numbers.len()).then_some(numbers)
 }
 
-/// The steps of labels that have no order but that of the file, in which every place must then have them.
-fn as_they_come(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>> {
+/// The steps of labels that have no order of their own. Every place must then have them in the same order.
+fn in_file_order(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>> {
     let mut last = vec![0; records.places.len()];
     for (record, &key) in records.keys.iter().enumerate() {
         let place = records.cells(record).next().filter(|_| matches!(records.shape, Arrangement::Long(_)));
         let before = place.map_or(0, |(place, _)| std::mem::replace(&mut last[place], key));
         if before > key {
-            let (this, that) = (&labels[key as usize], &labels[before as usize]);
+            let this = &labels[key as usize];
+            let that = &labels[before as usize];
             let cause = "so the steps have no order; label them with numbers or times";
             return Err(fault!("\"{this}\" comes both before and after \"{that}\", {cause}").at(records.at(record)));
         }
@@ -124,8 +147,10 @@ fn as_they_come(records: &Records, labels: &IndexSet<String>) -> Result<Vec<u32>
 fn with_gaps(mut timeline: Timeline, numbers: &[i64], options: &Options) -> Result<Timeline> {
     let stride = numbers.windows(2).map(|pair| pair[1].abs_diff(pair[0])).min().unwrap_or(1);
     let Some(skip) = numbers.windows(2).find(|pair| pair[1].abs_diff(pair[0]) != stride) else { return Ok(timeline) };
-    let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
-    let (before, after) = (skip[0], skip[1]);
+    let first = numbers[0];
+    let last = numbers[numbers.len() - 1];
+    let before = skip[0];
+    let after = skip[1];
     let [join, close] = [Gaps::Join, Gaps::Closed].map(|gaps| setting("gaps", gaps));
     match options.gaps {
         None if first >= 1800 && last < 2200 && stride == 1 => {

@@ -1,4 +1,5 @@
-//! Steps that are times: spread, gathered, cut to a range, sorted, and with their gaps closed.
+//! Steps that are times. Values are repeated over their intervals, resampled, cut to a range and sorted, and then the
+//! gaps are closed.
 
 use gamblor_table::Horizon;
 use gamblor_table::labels::{Coverage, Extent, Hours, Spacing, Times, Zone};
@@ -6,80 +7,135 @@ use gamblor_table::labels::{Coverage, Extent, Hours, Spacing, Times, Zone};
 use super::bounds::{self, LabelFacts, TimeBounds};
 use super::grid::StepGrid;
 use super::sequence::{beyond_the_end, none_within};
-use super::{Timeline, gaps, ranked, renumber, spread, turn};
-use crate::records::{Records, Scale, stated_zone};
+use super::timeline::{Timeline, ranked, renumber};
+use super::{gaps, spread, wrap};
+use crate::records::{KeyKind, Records, stated_zone};
 use crate::wording::*;
-use crate::{Gaps, Options};
+use crate::{DateOrder, Gaps, Options};
 
 pub(super) fn timeline(records: &mut Records, options: &Options) -> Result<Timeline> {
-    let Scale::Times { extent, order, offsets } = &records.scale else { unreachable!("only times make a series") };
-    let ([shown, written], extent, order) = (options.zones()?, *extent, *order);
-    let zone = (!offsets.is_empty()).then(|| shown.or(written).unwrap_or_else(|| stated_zone(&records.keys, offsets)));
-    let dateless = extent == Extent::Clock;
-    if dateless {
-        turn::pass_midnight(records);
+    let mut axis = TimeAxis::of(records, options)?;
+    let is_dateless = axis.extent == Extent::Clock;
+    if is_dateless {
+        wrap::pass_midnight(records);
     }
     let first = records.keys.iter().copied().min().unwrap_or(0);
     let [named, _] = options.zones()?;
-    let horizon = bounds::horizon(options, zone.as_ref().or(named.as_ref().filter(|_| !dateless)))?;
-    let facts = LabelFacts { are_instants: zone.is_some(), order, first, is_dateless: dateless };
+    let horizon = bounds::horizon(options, axis.zone.as_ref().or(named.as_ref().filter(|_| !is_dateless)))?;
+    let facts = LabelFacts { are_instants: axis.zone.is_some(), order: axis.order, first, is_dateless };
     let mut bounds = TimeBounds::new(options, &facts, &horizon)?;
     let is_start_chosen = bounds.from.max(bounds.at).is_some_and(|start| start >= first);
     refuse_skipped(records, &bounds, options)?;
-    let every = bounds::every(options)?;
-    let grid =
-        every.map(|length| StepGrid::every(length, zone.as_ref(), bounds.from.map_or(first, |from| from.max(first))));
-    let length = spread::spread(records, zone.as_ref(), grid.as_ref(), &bounds, options)?.or(every);
-    let mut kept = zone.as_ref();
-    if let Some(grid) = &grid {
-        records.keys.iter_mut().for_each(|key| *key = grid.floor(grid.scale(*key)));
-        (bounds, kept) = (bounds.on_wall(grid.by_wall), kept.filter(|_| grid.by_wall.is_none()));
-    }
-    // The step that is in progress is the last to have begun, unless that has ended, which only its length will show.
-    let keys = &records.keys;
-    bounds.from = bounds.from.max(bounds.at.and_then(|at| keys.iter().copied().filter(|&key| key <= at).max()));
-    let series = |ticks| match length {
-        Some(length) => Times::spaced(ticks, kept.cloned(), Some(Spacing::Fixed(length))),
-        None => Times::new(ticks, kept.cloned()),
-    };
-    let whole = || series(ranked(keys, |record| records.exists(record)).0).spelt(order, dateless);
-    let (ticks, steps) = ranked(keys, |record| records.exists(record) && bounds.contain(keys[record]));
-    let times = if ticks.len() < 3 && length.is_none() { few(ticks, kept, &whole(), extent) } else { series(ticks) };
-    let reaches_end = keys.iter().all(|&key| key < bounds.before);
-    let bounds = bounds.on_wall(kept.filter(|_| times.zone().is_none()));
-    let mut series = TimedSteps { times: times.spelt(order, dateless), steps, notes: Vec::new() };
+
+    axis.resample(records, &mut bounds, first, options)?;
+    let (mut series, reaches_end) = axis.steps_within(records, &mut bounds);
     if !series.end_by(&bounds, reaches_end) {
-        let (whole, spell) = (whole(), |times: &Times, step| times.spell(times.begin(step)));
-        let reach = |last| format!("they run from {} to {}", spell(&whole, 0), spell(&whole, last));
-        return Err(none_within(options, &whole.count().checked_sub(1).map_or("there are none".to_owned(), reach)));
+        return Err(none_within(options, &describe_range(&axis.all_times(records))));
     }
     series.close_gaps(records, options)?;
-    bounds.at.inspect(|&at| {
-        series.begin_at(at, horizon.zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now))
-    });
+    if let Some(at) = bounds.at {
+        series.begin_at(at, horizon.zone.is_none() && options.at.as_deref().is_some_and(bounds::is_now));
+    }
+
     let deadline_beyond = bounds.deadline().filter(|&deadline| reaches_end && deadline > series.times.extent().end);
     let is_end_chosen = bounds.deadline().is_some() && deadline_beyond.is_none();
     let TimeBounds { at, until, .. } = bounds;
     Ok(series.timeline(Horizon { at, until, is_start_chosen, is_end_chosen, deadline_beyond, ..horizon }))
 }
 
+/// How the records' keys stand for times.
+struct TimeAxis {
+    /// Present if the keys are instants.
+    zone: Option<Zone>,
+    extent: Extent,
+    order: Option<DateOrder>,
+    /// The length of a step, if the keys alone may not show it.
+    length: Option<i64>,
+}
+
+impl TimeAxis {
+    fn of(records: &Records, options: &Options) -> Result<Self> {
+        let KeyKind::Times { extent, order, ref offsets } = records.key_kind else {
+            unreachable!("only times make a series")
+        };
+        let [shown, written] = options.zones()?;
+        let zone =
+            (!offsets.is_empty()).then(|| shown.or(written).unwrap_or_else(|| stated_zone(&records.keys, offsets)));
+        Ok(Self { zone, extent, order, length: None })
+    }
+
+    /// Repeats each value over its interval, and moves each key to the start of its step of `every`. If those steps
+    /// follow the wall clock, as days do, the keys and the bounds become wall ticks.
+    fn resample(
+        &mut self,
+        records: &mut Records,
+        bounds: &mut TimeBounds,
+        first: i64,
+        options: &Options,
+    ) -> Result<()> {
+        let every = bounds::every(options)?;
+        let start = bounds.from.map_or(first, |from| from.max(first));
+        let grid = every.map(|length| StepGrid::every(length, self.zone.as_ref(), start));
+        self.length = spread::spread(records, self.zone.as_ref(), grid.as_ref(), bounds, options)?.or(every);
+        let Some(grid) = grid else { return Ok(()) };
+        records.keys.iter_mut().for_each(|key| *key = grid.step_of(*key));
+        *bounds = bounds.on_wall(grid.by_wall);
+        if grid.by_wall.is_some() {
+            self.zone = None;
+        }
+        Ok(())
+    }
+
+    /// The steps within the bounds, and whether the last record is among them. The bounds are put in the steps' ticks.
+    fn steps_within(&self, records: &Records, bounds: &mut TimeBounds) -> (TimedSteps, bool) {
+        let keys = &records.keys;
+        // The step in progress is the last to have begun. It may have ended, but only its length will show that.
+        let in_progress = bounds.at.and_then(|at| keys.iter().copied().filter(|&key| key <= at).max());
+        bounds.from = bounds.from.max(in_progress);
+        let (ticks, steps) = ranked(keys, |record| records.exists(record) && bounds.contain(keys[record]));
+        let times =
+            if ticks.len() < 3 && self.length.is_none() { self.few_times(ticks, records) } else { self.times(ticks) };
+        let reaches_end = keys.iter().all(|&key| key < bounds.before);
+        *bounds = bounds.on_wall(self.zone.as_ref().filter(|_| times.zone().is_none()));
+        (TimedSteps { times, steps, notes: Vec::new() }, reaches_end)
+    }
+
+    fn times(&self, ticks: Vec<i64>) -> Times {
+        let times = match self.length {
+            Some(length) => Times::spaced(ticks, self.zone.clone(), Some(Spacing::Fixed(length))),
+            None => Times::new(ticks, self.zone.clone()),
+        };
+        times.spelt(self.order, self.extent == Extent::Clock)
+    }
+
+    fn all_times(&self, records: &Records) -> Times {
+        self.times(ranked(&records.keys, |record| records.exists(record)).0)
+    }
+
+    /// One or two times show little of their spacing. So they take that of the whole series, or of their spelling.
+    fn few_times(&self, ticks: Vec<i64>, records: &Records) -> Times {
+        let all = self.all_times(records);
+        let Some(spacing) = all.spacing().or(self.extent.length().filter(|_| ticks.len() == 1)) else {
+            return self.times(ticks);
+        };
+        let by_wall = self.zone.as_ref().filter(|_| all.zone().is_none());
+        let ticks = ticks.into_iter().map(|tick| by_wall.map_or(tick, |zone| zone.wall(tick))).collect();
+        Times::spaced(ticks, all.zone().cloned(), Some(spacing)).spelt(self.order, self.extent == Extent::Clock)
+    }
+}
+
+fn describe_range(times: &Times) -> String {
+    let Some(last) = times.count().checked_sub(1) else { return "there are none".to_owned() };
+    format!("they run from {} to {}", times.spell(times.begin(0)), times.spell(times.begin(last)))
+}
+
 /// A row for the hour that clocks skip is passed over only if it is empty.
 fn refuse_skipped(records: &Records, bounds: &TimeBounds, options: &Options) -> Result<()> {
     let is_needed = |&&record: &&usize| bounds.contain(records.keys[record]) && records.has_value(record);
-    let Some(&record) = records.void.iter().find(is_needed) else { return Ok(()) };
+    let Some(&record) = records.skipped.iter().find(is_needed) else { return Ok(()) };
     let zone = options.file_tz.as_deref().or(options.tz.as_deref()).unwrap_or_default();
-    let cure = say!("if the labels ignore summer time, give their offset, as in {}", setting("file-tz", "UTC+1"));
-    Err(fault!("clocks skipped this time in {zone}; {}", cure).at(records.at(record)))
-}
-
-/// One or two times show little of their spacing, so it is that of the series they were cut from, or of their spelling.
-fn few(ticks: Vec<i64>, zone: Option<&Zone>, whole: &Times, extent: Extent) -> Times {
-    let Some(spacing) = whole.spacing().or(extent.length().filter(|_| ticks.len() == 1)) else {
-        return Times::new(ticks, zone.cloned());
-    };
-    let by_wall = zone.filter(|_| whole.zone().is_none());
-    let ticks = ticks.into_iter().map(|tick| by_wall.map_or(tick, |zone| zone.wall(tick))).collect();
-    Times::spaced(ticks, whole.zone().cloned(), Some(spacing))
+    let remedy = say!("if the labels ignore summer time, give their offset, as in {}", setting("file-tz", "UTC+1"));
+    Err(fault!("clocks skipped this time in {zone}; {}", remedy).at(records.at(record)))
 }
 
 /// Some times, and which of them each record has.
@@ -122,9 +178,11 @@ impl TimedSteps {
         let at = |step: usize| records.at(self.steps.iter().position(|&other| other as usize == step).unwrap_or(0));
         if options.gaps.is_none() && options.every.is_none() {
             let in_file =
-                |error: Error| if let [(_, about)] = &records.files[..] { error.at(&about.name) } else { error };
+                |error: Error| if let [(_, info)] = &records.files[..] { error.at(&info.name) } else { error };
             gaps::refuse_two_spacings(&self.times).map_err(in_file)?;
-            gaps::stray(&self.times).map_or(Ok(()), |(step, error)| Err(error.at(at(step))))?;
+            if let Some((step, error)) = gaps::outlier(&self.times) {
+                return Err(error.at(at(step)));
+            }
         }
         match self.times.filled() {
             None if self.times.count() > 1 => {
@@ -141,12 +199,13 @@ impl TimedSteps {
         Ok(())
     }
 
-    /// Drops the steps that have ended by a tick, which may be `by_machine`'s clock.
+    /// Drops the steps that have ended by a tick. `by_machine` says that it was read from this machine's clock.
     fn begin_at(&mut self, at: i64, by_machine: bool) {
         let ended = (0..self.times.count()).take_while(|&step| self.times.end(step) <= at).count();
         self.renumber(self.times.part(ended..self.times.count()), |step| step.checked_sub(ended));
         if self.times.begin(0) > at {
-            let (at, first) = (option("at"), self.times.spell(self.times.begin(0)));
+            let at = option("at");
+            let first = self.times.spell(self.times.begin(0));
             self.notes.push(say!("no step is in progress at the time of {}; the first begins at {first}", at));
         }
         let note = say!("the times have no zone, so \"now\" is by this machine's clock; see {}", option("tz"));

@@ -57,9 +57,9 @@ fn a_native_array_is_lent_and_survives_the_release_of_its_pages() {
         npy(if cfg!(target_endian = "big") { ">i4" } else { "<i4" }, false, "2, 3000", bytemuck::cast_slice(&cells)),
     )
     .unwrap();
-    let Cells::I32(Cow::Borrowed(lent)) = table.read(1..2).unwrap() else { panic!("the cells were copied") };
+    let Cells::I32(Cow::Borrowed(borrowed)) = table.read(1..2).unwrap() else { panic!("the cells were copied") };
     table.source.release(0..2);
-    assert_eq!(lent, &cells[3000..]);
+    assert_eq!(borrowed, &cells[3000..]);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn json_is_read_in_the_shapes_that_programs_write() {
 
 #[test]
 fn comments_and_a_fence_around_json_are_passed_over() {
-    let (records, shown) = (r#"[{"A":1,"B // #":2},{"A":3,"B // #":4}]"#, "A,B // # | 1 2 | 3 4");
+    let records = r#"[{"A":1,"B // #":2},{"A":3,"B // #":4}]"#;
+    let shown = "A,B // # | 1 2 | 3 4";
     let files = [
         format!("// Saved \"today\n{records}"),
         format!("# one\r\n# two\r\n{records}\r\n# the end"),
@@ -90,10 +91,12 @@ pub(super) fn zip(files: &[(&str, &str)]) -> Vec<u8> {
 #[cfg(feature = "zip")]
 fn a_table_may_be_packed() {
     let clean = super::CLEAN;
-    let (packed, two) = (gzip(clean.as_bytes()), zip(&[("a.csv", "A\n1\n"), ("data/b.csv", clean)]));
+    let packed = gzip(clean.as_bytes());
+    let two = zip(&[("a.csv", "A\n1\n"), ("data/b.csv", clean)]);
     let mut bzip2 = zip(&[("t.csv", clean)]);
     let directory = bzip2.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-    (bzip2[8], bzip2[directory + 10]) = (12, 12);
+    bzip2[8] = 12;
+    bzip2[directory + 10] = 12;
     let cases = [
         (&packed[..], SHOWN),
         (&[gzip(&clean.as_bytes()[..30]), gzip(&clean.as_bytes()[30..])].concat(), SHOWN),

@@ -48,7 +48,8 @@ fn a_value_lasts_until_its_end() {
 
 #[test]
 fn places_of_different_spacings_are_planned_at_the_finest() {
-    let (slow, fast) = (b"t,v\n00:00,1\n01:00,2\n", b"t,v\n00:00,5\n00:30,6\n01:00,7\n01:30,8\n");
+    let slow = b"t,v\n00:00,1\n01:00,2\n";
+    let fast = b"t,v\n00:00,5\n00:30,6\n01:00,7\n01:30,8\n";
     assert_eq!(rewards(saved(&[("slow", slow), ("fast", fast)], |paths| Options::new().tables(paths))), "1122 5678");
     let half_hours = (0..8).map(|at| format!(" @0{}:{}0,B,{at}", at / 2, at % 2 * 3)).collect::<String>();
     let long = format!("t,zone,v @00:00,A,1 @01:00,A,2 @02:00,A,3 @03:00,A,4{half_hours}");
@@ -61,7 +62,8 @@ fn places_of_different_spacings_are_planned_at_the_finest() {
 
 #[test]
 fn a_log_of_changes_holds_each_value() {
-    let (log, hold) = ("t,zone,v @00:10,A,1 @01:20,B,2 @02:05,A,3 @02:45,A,5 @04:00,A,4", Gaps::Hold);
+    let log = "t,zone,v @00:10,A,1 @01:20,B,2 @02:05,A,3 @02:45,A,5 @04:00,A,4";
+    let hold = Gaps::Hold;
     assert_eq!(of(every(60).gaps(hold).repeats(Repeats::Mean), log), "11454 x2222");
     assert_eq!(of(every(60).gaps(hold).from("03:00"), log), "54 22");
     assert_eq!(of(Options::new().gaps(hold), "t,zone,v @00:10,A,1 @01:21,B,2 @02:05,A,3"), "113 x22");

@@ -56,7 +56,8 @@ fn days_by_hours_are_one_series() {
 
 #[test]
 fn parts_of_one_series_are_joined() {
-    let (first, second) = (r#"[{"date":"2024-03-12","A":1}]"#, r#"[{"date":"2024-03-13","A":2,"B":3}]"#);
+    let first = r#"[{"date":"2024-03-12","A":1}]"#;
+    let second = r#"[{"date":"2024-03-13","A":2,"B":3}]"#;
     let both = Options::new().sheet("today").sheet("tomorrow");
     check(
         &both,

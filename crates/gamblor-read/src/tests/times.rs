@@ -86,10 +86,8 @@ fn the_order_of_a_date_is_shown_by_the_file_or_else_asked_for() {
 #[test]
 fn a_zone_makes_sense_of_a_clock_change() {
     let berlin = || Options::new().tz("Europe/Berlin");
-    let (spring, autumn) = (
-        "2024-03-31 00:00|2024-03-31 01:00|2024-03-31 03:00",
-        "2024-10-27 01:00|2024-10-27 02:00|2024-10-27 02:00|2024-10-27 03:00",
-    );
+    let spring = "2024-03-31 00:00|2024-03-31 01:00|2024-03-31 03:00";
+    let autumn = "2024-10-27 01:00|2024-10-27 02:00|2024-10-27 02:00|2024-10-27 03:00";
     gives(berlin(), spring, "A | 2024-03-31T00:00+01:00: 1 | 2024-03-31T01:00+01:00: 2 | 2024-03-31T03:00+02:00: 3");
     assert!(notes(&read(&Options::new(), series(spring)).unwrap()).contains("--tz"));
     let steps = |[a, b, c, d]: [u8; 4]| {
@@ -223,8 +221,8 @@ fn a_table_in_memory_is_arranged_as_a_file_is() {
     let table = Table::from_rows([[1, 2], [3, 4], [5, 6]]).unwrap();
     let timed = |days: &[i64]| {
         let ticks = days.iter().map(|day| day * gamblor_table::labels::calendar::DAY).collect();
-        let index = crate::FrameColumn::Times { ticks, offsets: None, zone: None };
-        Options::new().indexed(&table, "", index).map(|framed| framed.table)
+        let index = crate::frame::FrameColumn::Times { ticks, offsets: None, zone: None };
+        crate::frame::indexed(&table, "", index, &Options::new()).map(|framed| framed.table)
     };
     assert_eq!(
         show(&timed(&[3, 0, 1]).unwrap()),

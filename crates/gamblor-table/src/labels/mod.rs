@@ -4,6 +4,7 @@ pub mod calendar;
 mod hours;
 mod spacing;
 mod spelling;
+mod tag;
 mod times;
 mod typed;
 mod zone;
@@ -13,13 +14,14 @@ use std::time::Duration;
 
 pub use hours::{Coverage, Hours, merged};
 pub use spacing::Spacing;
-pub use spelling::{Extent, Spelt, Tag, is_calendar_word};
+pub use spelling::{Extent, Spelt, is_calendar_word};
+pub use tag::Tag;
 pub use times::Times;
 pub use typed::TypedTime;
 pub use zone::Zone;
 
 use crate::names::fold;
-use crate::{Error, Result, Step};
+use crate::{Error, Result, Span, Step};
 
 /// The labels of a table's steps. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -52,12 +54,6 @@ impl Labels {
         Self { count: labels.len(), kind: LabelKind::Text(labels, None) }
     }
 
-    /// These steps under other labels, which mean nothing to the planner. Each lasts as long as it did.
-    #[doc(hidden)]
-    pub fn renamed(&self, labels: Vec<String>) -> Self {
-        Self { count: labels.len(), kind: LabelKind::Text(labels.into(), self.as_times().and_then(Times::spacing)) }
-    }
-
     /// Steps that begin at these times, each a count of `unit`s since 1970, kept to the microsecond.
     ///
     /// With a `zone` (`Europe/Berlin`, `UTC`, `+05:30`) the counts are instants; without one, they are what a clock
@@ -83,24 +79,6 @@ impl Labels {
             }));
         }
         Ok(Times::new(ticks, zone.map(Zone::named).transpose()?).into())
-    }
-
-    /// Steps labelled by the numbers from `first` up.
-    #[doc(hidden)]
-    pub fn counting(first: i64, count: usize) -> Self {
-        Self { count, kind: LabelKind::Counted { first, stride: 1 } }
-    }
-
-    /// Steps labelled by whole numbers, which are not stored if they are evenly spaced.
-    #[doc(hidden)]
-    pub fn counted(numbers: &[i64]) -> Self {
-        let stride = |pair: &[i64]| pair[1].checked_sub(pair[0]);
-        match (numbers.first(), numbers.get(..2).map_or(Some(1), stride)) {
-            (Some(&first), Some(even)) if even > 0 && numbers.windows(2).all(|pair| stride(pair) == Some(even)) => {
-                Self { count: numbers.len(), kind: LabelKind::Counted { first, stride: even } }
-            }
-            _ => Self::text(numbers.iter().map(i64::to_string)),
-        }
     }
 
     /// How many steps there are.
@@ -143,7 +121,8 @@ impl Labels {
             }
             LabelKind::Text(labels, _) => {
                 let steps = |same: &dyn Fn(&str) -> bool| (0..self.count).filter(|&at| same(&labels[at])).collect();
-                let (exact, folded): (Vec<usize>, _) = (steps(&|other| other == label), fold(label));
+                let exact: Vec<usize> = steps(&|other| other == label);
+                let folded = fold(label);
                 if exact.is_empty() { steps(&|other| fold(other) == folded) } else { exact }
             }
         };
@@ -158,9 +137,32 @@ impl Labels {
         let [first, last] = [0, self.count.saturating_sub(1)].map(|step| self.label(Step(step)).unwrap_or_default());
         format!("they run from {first} to {last}")
     }
+}
+
+/// For gamblor's own crates. These may change in any release.
+impl Labels {
+    /// These steps under other labels, which mean nothing to the planner. Each lasts as long as it did.
+    pub fn renamed(&self, labels: Vec<String>) -> Self {
+        Self { count: labels.len(), kind: LabelKind::Text(labels.into(), self.as_times().and_then(Times::spacing)) }
+    }
+
+    /// Steps labelled by the numbers from `first` up.
+    pub fn counting(first: i64, count: usize) -> Self {
+        Self { count, kind: LabelKind::Counted { first, stride: 1 } }
+    }
+
+    /// Steps labelled by whole numbers, which are not stored if they are evenly spaced.
+    pub fn counted(numbers: &[i64]) -> Self {
+        let stride = |pair: &[i64]| pair[1].checked_sub(pair[0]);
+        match (numbers.first(), numbers.get(..2).map_or(Some(1), stride)) {
+            (Some(&first), Some(even)) if even > 0 && numbers.windows(2).all(|pair| stride(pair) == Some(even)) => {
+                Self { count: numbers.len(), kind: LabelKind::Counted { first, stride: even } }
+            }
+            _ => Self::text(numbers.iter().map(i64::to_string)),
+        }
+    }
 
     /// How many steps make up a duration. If it is no whole number of them, the error offers the nearest two.
-    #[doc(hidden)]
     pub fn steps_in(&self, duration: Duration) -> Result<usize> {
         if let LabelKind::Text(_, Some(spacing)) = self.kind {
             return spacing.steps_in(duration);
@@ -172,9 +174,21 @@ impl Labels {
         }
     }
 
-    #[doc(hidden)]
     pub fn as_times(&self) -> Option<&Times> {
         if let LabelKind::Times(times) = &self.kind { Some(times) } else { None }
+    }
+}
+
+impl Span {
+    /// How many steps it is.
+    ///
+    /// # Errors
+    /// If it is a duration that is no whole number of these steps.
+    pub fn steps(self, labels: &Labels) -> Result<usize> {
+        match self {
+            Span::Steps(steps) => Ok(steps),
+            Span::Time(duration) => labels.steps_in(duration),
+        }
     }
 }
 

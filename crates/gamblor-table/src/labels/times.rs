@@ -60,7 +60,8 @@ impl Times {
 
     /// These times and all that are absent between them, if they have a spacing.
     pub fn filled(&self) -> Option<Self> {
-        let (spacing, count) = (self.spacing.filter(|_| self.count() > 0)?, self.span() as usize);
+        let spacing = self.spacing.filter(|_| self.count() > 0)?;
+        let count = self.span() as usize;
         let ticks = Ticks::Regular { first: self.begin(0), spacing, count };
         Some(Self { ticks, spacing: self.spacing, zone: self.zone.clone(), style: self.style, order: self.order })
     }
@@ -144,7 +145,8 @@ impl Times {
         if wall % MINUTE == 0 {
             text.truncate(text.len() - ":00".len());
         }
-        let (sign, seconds) = (if wall < tick { '-' } else { '+' }, (wall - tick).abs() / SECOND);
+        let sign = if wall < tick { '-' } else { '+' };
+        let seconds = (wall - tick).abs() / SECOND;
         // Writing to a string cannot fail.
         let _ = match (&self.zone, seconds % 60) {
             (None, _) => Ok(()),
@@ -163,13 +165,16 @@ impl Times {
     /// Step 0, and each step that is the first to begin once the clock has reached a boundary. `next` gives the first
     /// boundary after a wall tick. One that clocks skip is passed at the change, and one that they repeat only once.
     pub fn crossings(&self, next: impl Fn(i64) -> i64) -> Vec<usize> {
-        let (mut found, mut step) = (Vec::new(), 0);
-        let (mut boundary, mut offset, mut change) = (i64::MIN, 0, i64::MIN);
+        let mut found = Vec::new();
+        let mut step = 0;
+        let mut boundary = i64::MIN;
+        let mut offset = 0;
+        let mut change = i64::MIN;
         while step < self.count() {
             let tick = self.begin(step);
             if tick >= change {
-                (offset, change) =
-                    self.zone().map_or((0, i64::MAX), |zone| (zone.offset(tick), zone.next_change(tick)));
+                offset = self.zone().map_or(0, |zone| zone.offset(tick));
+                change = self.zone().map_or(i64::MAX, |zone| zone.next_change(tick));
             }
             if tick + offset >= boundary {
                 found.push(step);
@@ -185,10 +190,15 @@ impl Times {
         if let Ticks::Regular { first, spacing: Spacing::Fixed(length), count } = self.ticks {
             return (tick.saturating_sub(first).max(0) as u64).div_ceil(length as u64).min(count as u64) as usize;
         }
-        let (mut low, mut high) = (0, self.count());
+        let mut low = 0;
+        let mut high = self.count();
         while low < high {
             let middle = low.midpoint(high);
-            (low, high) = if self.begin(middle) < tick { (middle + 1, high) } else { (low, middle) };
+            if self.begin(middle) < tick {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
         }
         low
     }

@@ -29,8 +29,8 @@ impl<'a> Reader<'a> {
 
     pub fn read(&self, steps: Range<usize>) -> Result<Cells<'a>> {
         if let Some(unreleased) = &self.unreleased {
-            let (places, mut span) =
-                (self.table.places.count(), unreleased.lock().unwrap_or_else(PoisonError::into_inner));
+            let places = self.table.places.count();
+            let mut span = unreleased.lock().unwrap_or_else(PoisonError::into_inner);
             let grown = span.start.min(steps.start)..span.end.max(steps.end);
             if grown.len() * places > RELEASE_EVERY {
                 self.release(&span);

@@ -51,8 +51,8 @@ pub enum CellType {
     F64,
 }
 
+/// For gamblor's own crates. These may change in any release.
 impl CellType {
-    #[doc(hidden)]
     pub fn bytes(self) -> u64 {
         match self {
             CellType::I32 => 4,
@@ -63,13 +63,12 @@ impl CellType {
 }
 
 /// How cells stand for rewards.
+///
+/// Its fields are for gamblor's own crates, and may change in any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
-    #[doc(hidden)]
     pub cell_type: CellType,
-    #[doc(hidden)]
     pub decimals: u8,
-    #[doc(hidden)]
     pub marks_closed: bool,
 }
 
@@ -102,8 +101,8 @@ impl Format {
     }
 }
 
+/// For gamblor's own crates. These may change in any release.
 impl Cells<'_> {
-    #[doc(hidden)]
     pub fn cell_type(&self) -> CellType {
         match self {
             Cells::I32(_) => CellType::I32,
@@ -113,7 +112,6 @@ impl Cells<'_> {
         }
     }
 
-    #[doc(hidden)]
     #[expect(clippy::len_without_is_empty, reason = "a table has no empty steps")]
     pub fn len(&self) -> usize {
         match self {
@@ -125,7 +123,6 @@ impl Cells<'_> {
     }
 
     /// Lends some of the cells.
-    #[doc(hidden)]
     pub fn slice(&self, range: Range<usize>) -> Cells<'_> {
         match self {
             Cells::I32(cells) => Cells::I32(cells[range].into()),
@@ -137,7 +134,6 @@ impl Cells<'_> {
 
     /// One cell's reward, or `None` if it is closed. Either infinity reads as closed here; the planner refuses the
     /// one that would always be chosen.
-    #[doc(hidden)]
     pub fn reward(&self, index: usize, format: Format) -> Option<Number> {
         let (units, least) = match self {
             Cells::I32(cells) => (cells[index].into(), i32::MIN.into()),

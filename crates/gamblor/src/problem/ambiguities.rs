@@ -56,6 +56,10 @@ fn is_about_moving(rules: &Rules) -> bool {
 pub(super) fn unify_units(table: &mut Table, notes: &mut Vec<Message>) -> Option<Message> {
     let headings = table.headings();
     let units: Vec<Option<ShownUnit>> = headings.iter().map(|heading| ShownUnit::of(heading)).collect();
+    // Among hundreds of names, a few look like units by chance, as the airport in `Kos (KGS)` does.
+    if units.iter().flatten().count() * 10 < units.len() {
+        return None;
+    }
     let (first, common) = headings.iter().zip(&units).find_map(|(heading, unit)| Some((heading, unit.as_ref()?)))?;
     let mut exponents = Vec::with_capacity(units.len());
     for (heading, unit) in headings.iter().zip(&units) {

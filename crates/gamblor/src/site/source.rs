@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gamblor_read::FrameColumn;
+use gamblor_read::frame::{self, FrameColumn};
 use gamblor_table::labels::{Hours, Zone};
 
 use super::known_keys::reading_keys;
@@ -162,5 +162,5 @@ fn arranged(table: &Table, options: Options) -> Result<Table> {
     let offsets = times.zone().map(|zone| ticks.iter().map(|&tick| zone.offset(tick)).collect());
     let zone = times.zone().and_then(Zone::name).map(str::to_owned);
     let index = FrameColumn::Times { ticks, offsets, zone };
-    Ok(options.labels(LabelsAt::Start).indexed(table, "time", index)?.table)
+    Ok(frame::indexed(table, "time", index, &options.labels(LabelsAt::Start))?.table)
 }

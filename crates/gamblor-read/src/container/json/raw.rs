@@ -16,26 +16,31 @@ const CONSTANTS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];
 const REMARKS: [(&str, &str); 4] = [("//", "\n"), ("#", "\n"), ("```", "\n"), ("/*", "*/")];
 
 /// Text without what JSON forbids and people write all the same. Each line keeps its number.
-pub(super) fn mended(text: String) -> String {
-    let (mut mended, mut copied, mut in_string, mut escaped) = (String::new(), 0, false, false);
+pub(super) fn repaired(text: String) -> String {
+    let mut repaired = String::new();
+    let mut copied = 0;
+    let mut in_string = false;
+    let mut escaped = false;
     for (at, byte) in text.bytes().enumerate() {
         if at < copied {
             continue;
         }
-        (in_string, escaped) = (in_string != (byte == b'"' && !escaped), byte == b'\\' && !escaped);
+        in_string ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
         if in_string || !matches!(byte, b'N' | b'I' | b'-' | b'/' | b'#' | b'`') {
             continue;
         }
-        let (before, rest) = (&text[copied..at], &text[at..]);
+        let before = &text[copied..at];
+        let rest = &text[at..];
         if let Some(constant) = CONSTANTS.iter().find(|&constant| rest.starts_with(constant)) {
-            mended.extend([before, "\"", constant, "\""]);
+            repaired.extend([before, "\"", constant, "\""]);
             copied = at + constant.len();
         } else if let Some((_, end)) = REMARKS.iter().find(|(start, _)| rest.starts_with(start)) {
             copied = rest.find(end).map_or(text.len(), |length| at + length + end.len());
-            mended.extend([before, " "].into_iter().chain(text[at..copied].matches('\n')));
+            repaired.extend([before, " "].into_iter().chain(text[at..copied].matches('\n')));
         }
     }
-    if copied == 0 { text } else { mended + &text[copied..] }
+    if copied == 0 { text } else { repaired + &text[copied..] }
 }
 
 /// A string's contents, or any other value as it is spelt.

@@ -6,8 +6,8 @@ use serde_json::value::RawValue;
 
 use super::is_opened;
 use super::raw::{DEEPEST, elements, is_array, is_object, members, string};
-use crate::cell::{Kind, RowBuf, whole};
-use crate::container::Wanted;
+use crate::cell::{Kind, RowBuf, integer};
+use crate::container::Request;
 use crate::selection;
 use crate::wording::*;
 
@@ -34,26 +34,26 @@ pub(super) struct Found<'a> {
 }
 
 impl Found<'_> {
-    fn lists_edges(&self, wanted: Wanted<'_>) -> bool {
+    fn lists_edges(&self, request: Request<'_>) -> bool {
         let keys = match self.records.first() {
             Some(Record::Whole(first) | Record::Keyed(_, first)) => members(first),
             _ => Vec::new(),
         };
         let names = self.names.iter().flatten().map(String::as_str).chain(keys.iter().map(|(key, _)| &**key));
-        (wanted.is_header_of_edges)(RowBuf::of(0, names).row())
+        (request.is_header_of_edges)(RowBuf::of(0, names).row())
     }
 }
 
-pub(super) fn table<'a>(text: &'a str, wanted: Wanted<'_>) -> Result<Found<'a>> {
+pub(super) fn table<'a>(text: &'a str, request: Request<'_>) -> Result<Found<'a>> {
     let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>();
     let state = |cause: &serde_json::Error| if cause.is_eof() { "cut short" } else { "not well formed" };
     let values = values.map_err(|cause| fault!("the JSON is {}: {cause}", state(&cause)))?;
     let mut tables = Vec::new();
     if let [document] = values[..] {
-        search(document, String::new(), 0, wanted, &mut tables);
+        search(document, String::new(), 0, request, &mut tables);
     }
     let has_rows = |table: &Found| !table.records.is_empty();
-    if let Some(name) = wanted.sheet.filter(|_| tables.iter().any(|table| has_rows(table) && !table.path.is_empty())) {
+    if let Some(name) = request.sheet.filter(|_| tables.iter().any(|table| has_rows(table) && !table.path.is_empty())) {
         // A table within a wrapper is known by its own key too.
         let is_within = |path: &str| path.strip_suffix(name).is_some_and(|wrapper| wrapper.ends_with('.'));
         let is_exact = tables.iter().any(|table| table.path == name);
@@ -64,7 +64,7 @@ pub(super) fn table<'a>(text: &'a str, wanted: Wanted<'_>) -> Result<Found<'a>> 
     tables.retain(has_rows);
     match values[..] {
         _ if !tables.is_empty() => {}
-        [document] if is_object(document) && !wanted.edges => return lone(document),
+        [document] if is_object(document) && !request.edges => return lone(document),
         _ => {
             // JSON Lines, whose lines may each hold a page of records.
             let is_page = |value: &RawValue| is_array(value) && value.get()[1..].trim_start().starts_with('{');
@@ -73,30 +73,30 @@ pub(super) fn table<'a>(text: &'a str, wanted: Wanted<'_>) -> Result<Found<'a>> 
             return Ok(Found { records: records.map(Record::Whole).collect(), ..Found::default() });
         }
     }
-    if wanted.edges && tables.iter().any(|table| table.lists_edges(wanted)) {
-        tables.retain(|table| table.lists_edges(wanted));
+    if request.edges && tables.iter().any(|table| table.lists_edges(request)) {
+        tables.retain(|table| table.lists_edges(request));
     }
     tables.sort_by_key(|table| std::cmp::Reverse(table.size));
     let paths = |tables: &[Found]| listing(tables.iter().map(|table| &table.path), "and");
     if tables.get(1).is_some_and(|second| second.size * 2 > tables[0].size) {
-        let cure = match wanted.edges {
+        let remedy = match request.edges {
             false => say!("choose one with {}", option("sheet")),
             true => say!("edges need just one, with the keys source and target"),
         };
-        return Err(fault!("it has tables under {}; {}", paths(&tables), cure));
+        return Err(fault!("it has tables under {}; {}", paths(&tables), remedy));
     }
     let mut largest = tables.remove(0);
     if !tables.is_empty() {
         largest.notes.push(say!("read \"{}\" and not {}; see {}", largest.path, paths(&tables), option("sheet")));
     }
     let is_directed = |(key, value): &(Cow<'_, str>, &RawValue)| key == "directed" && value.get() == "true";
-    Ok(Found { directed: wanted.edges && members(values[0]).iter().any(is_directed), ..largest })
+    Ok(Found { directed: request.edges && members(values[0]).iter().any(is_directed), ..largest })
 }
 
 /// An object with no table in it is one if its keys are times or numbers, as those of a series are.
 fn lone(object: &RawValue) -> Result<Found<'_>> {
     let members = members(object);
-    if members.is_empty() || !members.iter().all(|(key, _)| Kind::of(key) == Kind::Time || whole(key).is_some()) {
+    if members.is_empty() || !members.iter().all(|(key, _)| Kind::of(key) == Kind::Time || integer(key).is_some()) {
         let start = quoted(&object.get().split_whitespace().take(40).collect::<Vec<_>>().join(" "));
         return Err(fault!(
             "it holds no table, only one object, as a service's error is: {start}; if that is a record, put it in [ ]"
@@ -107,7 +107,7 @@ fn lone(object: &RawValue) -> Result<Found<'_>> {
     Ok(Found { names: Some(names.collect()), records, ..Found::default() })
 }
 
-fn search<'a>(value: &'a RawValue, path: String, depth: usize, wanted: Wanted<'_>, tables: &mut Vec<Found<'a>>) {
+fn search<'a>(value: &'a RawValue, path: String, depth: usize, request: Request<'_>, tables: &mut Vec<Found<'a>>) {
     let before = tables.len();
     let has_found = |tables: &[Found]| tables[before..].iter().any(|table| !table.records.is_empty());
     let within = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
@@ -117,9 +117,9 @@ fn search<'a>(value: &'a RawValue, path: String, depth: usize, wanted: Wanted<'_
         let items = elements(value);
         // An array of one thing, or of different things, may be no more than a wrapper.
         if items.len() == 1 || (items.iter().any(|item| is_array(item)) && items.iter().any(|item| is_object(item))) {
-            let is_record = |item| members(item).iter().any(|(key, value)| is_array(value) && is_opened(key, wanted));
+            let is_record = |item| members(item).iter().any(|(key, value)| is_array(value) && is_opened(key, request));
             let wrappers = items.iter().filter(|item| item.get()[1..].contains('{') && !is_record(item));
-            wrappers.for_each(|item| search(item, path.clone(), depth + 1, wanted, tables));
+            wrappers.for_each(|item| search(item, path.clone(), depth + 1, request, tables));
         }
         let is_table = items.first().is_none_or(|first| is_object(first) || is_array(first) || depth == 0);
         if !is_table || has_found(tables) {
@@ -132,7 +132,7 @@ fn search<'a>(value: &'a RawValue, path: String, depth: usize, wanted: Wanted<'_
         (Some(names), records)
     } else {
         let members = members(value);
-        members.iter().for_each(|(key, member)| search(member, within(key), depth + 1, wanted, tables));
+        members.iter().for_each(|(key, member)| search(member, within(key), depth + 1, request, tables));
         let keys = |object| self::members(object).into_iter().map(|(key, _)| key).collect::<Vec<_>>();
         let alike = members.len() > 1 && members.iter().all(|(_, member)| is_object(member));
         if has_found(tables) || !alike || !keys(members[0].1).iter().any(|key| keys(members[1].1).contains(key)) {

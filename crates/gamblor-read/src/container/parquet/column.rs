@@ -76,7 +76,8 @@ impl ColumnCells {
     /// Goes on to the next batch, of up to `count` rows.
     pub(super) fn advance(&mut self, count: usize, need: Need) -> Result<()> {
         use ColumnReader::*;
-        let (meaning, batch) = (&self.meaning, (&mut self.cells, count, self.defined));
+        let meaning = &self.meaning;
+        let batch = (&mut self.cells, count, self.defined);
         let widened = |value: i32| if let Meaning::Unsigned = meaning { (value as u32).into() } else { value.into() };
         match &mut self.reader {
             BoolColumnReader(from) => read(from, batch, |cells, value| cells.push(value)),
@@ -96,7 +97,8 @@ fn read<T: DataType>(
     (cells, count, defined): (&mut RowBuf, usize, i16),
     push: impl Fn(&mut RowBuf, &T::T),
 ) -> Result<()> {
-    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    let mut levels = Vec::new();
+    let mut values = Vec::new();
     let (rows, ..) = reader.read_records(count, Some(&mut levels), None, &mut values)?;
     let mut values = values.iter();
     cells.restart(0);

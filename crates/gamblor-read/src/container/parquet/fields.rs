@@ -38,15 +38,16 @@ pub(super) fn of(metadata: &FileMetaData) -> (Vec<Field>, Vec<String>) {
         field.is_duration |= numpy_type.starts_with("timedelta");
         field.period = Period::of_type(numpy_type);
     }
-    let (mut fields, mut lists) = (Vec::new(), Vec::new());
+    let mut fields = Vec::new();
+    let mut lists = Vec::new();
     for (index, column) in metadata.schema_descr().columns().iter().enumerate() {
         let name = column.path().string();
         if column.max_rep_level() > 0 {
             lists.push(name);
             continue;
         }
-        let (field, is_level) =
-            (known.remove(&name).unwrap_or_default(), listed("index_columns").any(|level| *level == name));
+        let field = known.remove(&name).unwrap_or_default();
+        let is_level = listed("index_columns").any(|level| *level == name);
         // pandas names an index even if it had no name.
         let name = if name.starts_with("__index_level_") { String::new() } else { name };
         fields.push(Field { index, name, is_level, ..field });

@@ -17,10 +17,11 @@ use column::ColumnCells;
 use fields::Field;
 
 use super::file::InputFile;
-use super::{Container, Visit, Wanted, need};
+use super::request::Request;
+use super::rows::{Container, Visit, need};
 use crate::Options;
-use crate::about::RowKind;
 use crate::cell::{Need, RowBuf};
+use crate::file_info::RowKind;
 use crate::limits::{CELLS, UNPACKED};
 use crate::wording::*;
 
@@ -40,22 +41,23 @@ struct Parquet<'a> {
     fields: Vec<Field>,
 }
 
-pub(super) fn open<'a>(input: &'a InputFile, wanted: Wanted<'a>) -> Result<Container<'a>> {
-    let (options, mut about) = (wanted.options, wanted.about(input, "Parquet", RowKind::Records)?);
+pub(super) fn open<'a>(input: &'a InputFile, request: Request<'a>) -> Result<Container<'a>> {
+    let options = request.options;
+    let mut info = request.info(input, "Parquet", RowKind::Records)?;
     let footer = input.bytes(input.size.saturating_sub(8), 4)?.try_into().map_or(0, u32::from_le_bytes);
-    about.held = u64::from(footer).min(input.size) * FOOTER_GROWTH;
-    options.afford(about.held).at(&input.name)?;
+    info.held = u64::from(footer).min(input.size) * FOOTER_GROWTH;
+    options.afford(info.held).at(&input.name)?;
     let file = input.tried(input.rewound()?.try_clone())?;
     let reader = guarded(input, || SerializedFileReader::new(file))?;
     check_size(&reader, input.size).at(&input.name)?;
     let groups = reader.metadata().row_groups().iter();
-    about.held += groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0) + BATCH_BYTES;
-    options.afford(about.held).at(&input.name)?;
+    info.held += groups.map(|group| group.columns().iter().map(working_bytes).sum()).max().unwrap_or(0) + BATCH_BYTES;
+    options.afford(info.held).at(&input.name)?;
     let (fields, lists) = guarded(input, || Ok(fields::of(reader.metadata().file_metadata())))?;
-    about.keys = (0..fields.len()).filter(|&at| fields[at].is_level || fields[at].is_duration).collect();
-    about.notes.extend(all_of(&lists).map(|lists| say!("passed over the lists {lists}")));
+    info.keys = (0..fields.len()).filter(|&at| fields[at].is_level || fields[at].is_duration).collect();
+    info.notes.extend(all_of(&lists).map(|lists| say!("passed over the lists {lists}")));
     let parquet = Parquet { input, options, reader, fields };
-    Ok(Container::new(about, move |_, needs, visit| parquet.walk(needs, visit)))
+    Ok(Container::new(info, move |_, needs, visit| parquet.walk(needs, visit)))
 }
 
 /// What the reader of one column holds: its dictionary, a page, and its codec's state. Writers keep the first two to
@@ -68,13 +70,15 @@ fn working_bytes(chunk: &ColumnChunkMetaData) -> u64 {
 fn check_size(reader: &impl FileReader, size: u64) -> Result<()> {
     let chunks = || reader.metadata().row_groups().iter().flat_map(|group| group.columns());
     let sum = |count: fn(&ColumnChunkMetaData) -> i64| chunks().map(|c| count(c) as u64).fold(0, u64::saturating_add);
-    let (bytes, cells) = (sum(|c| c.uncompressed_size().max(c.compressed_size())), sum(|c| c.num_values()));
+    let bytes = sum(|c| c.uncompressed_size().max(c.compressed_size()));
+    let cells = sum(|c| c.num_values());
     // The library asserts this, and its panic would be printed before it is caught.
     let starts = |c: &ColumnChunkMetaData| c.data_page_offset().min(c.dictionary_page_offset().unwrap_or(0));
     if chunks().any(|chunk| starts(chunk) < 0 || chunk.compressed_size() < 0) {
         return Err(fault!("it is damaged: a column lies outside it"));
     }
-    let (held, claimed) = (ByteSize(size), ByteSize(bytes));
+    let held = ByteSize(size);
+    let claimed = ByteSize(bytes);
     UNPACKED.allow(size, bytes, |limit| say!("its {held} claim {claimed}; the limit is {}", ByteSize(limit)))?;
     CELLS.allow(size, cells, |limit| say!("its {held} claim {cells} cells; the limit is {limit}"))
 }
@@ -92,7 +96,8 @@ impl Parquet<'_> {
             return Ok(());
         }
         let metadata = self.reader.metadata().file_metadata();
-        let (batch, mut line) = ((BATCH_CELLS / self.fields.len()).max(16), 0);
+        let batch = (BATCH_CELLS / self.fields.len()).max(16);
+        let mut line = 0;
         for group in 0..self.reader.num_row_groups() {
             let mut columns = guarded(self.input, || {
                 let group = self.reader.get_row_group(group)?;

@@ -35,7 +35,8 @@ fn is_set(attributes: &Attributes, key: &str) -> bool {
 
 /// The elements of one name in a part, as far as its cells. What is wrong with the part is for its reader to say.
 fn elements(file: &File, part: &str, name: &str) -> Vec<Attributes> {
-    let (mut found, mut buffer) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut buffer = Vec::new();
     let Ok(mut archive) = ZipArchive::new(file) else { return found };
     let Ok(mut xml) = archive.by_name(part).map(|part| Reader::from_reader(BufReader::new(part))) else { return found };
     loop {

@@ -1,6 +1,6 @@
 //! The time of day in a label, and its offset from UTC.
 
-use super::Tag;
+use crate::labels::Tag;
 use crate::labels::calendar::{DAY, HOUR, MINUTE, SECOND};
 
 /// Parts a label into its date and its time of day, either of which may be empty.
@@ -48,7 +48,8 @@ pub(super) fn parse(text: &str) -> Option<(i64, Option<i64>, Option<Tag>)> {
         }
     }
     take(&mut rest, "uhr");
-    let (minutes, seconds) = (minutes.unwrap_or(0), seconds.unwrap_or(0));
+    let minutes = minutes.unwrap_or(0);
+    let seconds = seconds.unwrap_or(0);
     let time = hours * HOUR + minutes * MINUTE + seconds * SECOND + fraction;
     let tag = Tag::of(rest.trim().trim_start_matches('(').trim_end_matches(')'));
     let offset = tag.map_or_else(|| offset(rest), |tag| Some(tag.offset()))?;
@@ -80,8 +81,8 @@ fn offset(mut rest: &str) -> Option<Option<i64>> {
 /// Takes from `least` to two digits.
 fn digits(rest: &mut &str, least: usize) -> Option<i64> {
     let count = Some(rest.bytes().take(2).take_while(u8::is_ascii_digit).count()).filter(|&count| count >= least)?;
-    let figures;
-    (figures, *rest) = rest.split_at(count);
+    let (figures, after) = rest.split_at(count);
+    *rest = after;
     Some(figures.bytes().fold(0, |sum, figure| sum * 10 + i64::from(figure - b'0')))
 }
 

@@ -85,7 +85,9 @@ pub(super) fn parse(text: &str) -> Option<Day> {
 
 /// The tokens of a date, which has at most three, and how many there are.
 fn tokens(text: &str) -> Option<([Token; 3], usize)> {
-    let (mut tokens, mut count, mut rest) = ([Token::Week; 3], 0, text);
+    let mut tokens = [Token::Week; 3];
+    let mut count = 0;
+    let mut rest = text;
     if text.starts_with('-') {
         return None;
     }
@@ -93,8 +95,8 @@ fn tokens(text: &str) -> Option<([Token; 3], usize)> {
         rest = rest.trim_start_matches(|c: char| matches!(c, '-' | '/' | '.' | ',' | '_' | '\'') || c.is_whitespace());
         let Some(first) = rest.chars().next() else { return Some((tokens, count)) };
         let alike = |c: char| if first.is_ascii_digit() { c.is_ascii_digit() } else { c.is_alphabetic() };
-        let piece;
-        (piece, rest) = rest.split_at(rest.find(|c| !alike(c)).unwrap_or(rest.len()));
+        let (piece, after) = rest.split_at(rest.find(|c| !alike(c)).unwrap_or(rest.len()));
+        rest = after;
         let token = match piece {
             "" => return None,
             "T" => continue,

@@ -2,40 +2,19 @@
 
 mod clock;
 mod date;
-mod tag;
+mod extent;
 
 use std::time::Duration;
 
 use jiff::civil::DateTime;
 
 pub use date::is_calendar_word;
-pub use tag::Tag;
+pub use extent::Extent;
 
 use super::calendar::{CALENDAR, DAY, since_epoch, tick};
-use super::{Spacing, Zone};
+use super::{Tag, Zone};
 use crate::choices::DateOrder;
 use crate::{Error, Result};
-
-/// How much time a spelling names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// A time of day, with no date.
-    Clock,
-    /// A date and a time of day.
-    Moment,
-    Days(i64),
-    Months(i64),
-}
-
-impl Extent {
-    pub fn length(self) -> Option<Spacing> {
-        match self {
-            Self::Clock | Self::Moment => None,
-            Self::Days(days) => Some(Spacing::Fixed(days * DAY)),
-            Self::Months(count) => Some(Spacing::Months { count, at_end: false }),
-        }
-    }
-}
 
 /// What a piece of text says about a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +52,8 @@ impl Spelt {
             },
             _ => return None,
         };
-        let (year, (hour, minute, second)) =
-            (i16::from(pair(0)?) * 100 + i16::from(pair(2)?), time.unwrap_or_default());
+        let year = i16::from(pair(0)?) * 100 + i16::from(pair(2)?);
+        let (hour, minute, second) = time.unwrap_or_default();
         let wall = tick(DateTime::new(year, pair(5)?, pair(8)?, hour, minute, second, 0).ok().filter(|_| year > 0)?);
         Some(Self { extent: if time.is_some() { Extent::Moment } else { Extent::Days(1) }, ..Self::moment(wall) })
     }

@@ -1,6 +1,6 @@
 //! Which names are those of totals.
 
-use super::words::{among, bare, pieces, words};
+use super::words::{before_unit, is_listed, pieces, words};
 use gamblor_table::names::fold;
 
 const TOTALS: &str = "total totals totale totaal totalt totales totaux totali subtotal subtotals sum sums summe gesamt \
@@ -21,9 +21,9 @@ pub(super) enum Total {
 pub(super) fn total(name: &str) -> Total {
     let words = words(name.trim_start_matches(['(', '[']));
     let qualifiers = "grand sub all général general overall row column";
-    let plain = |word: &String| among(TOTALS, word) || among(qualifiers, word);
-    let is_total = |word: Option<&String>| word.is_some_and(|word| among(TOTALS, word));
-    if among(TOTALS_IF_ALONE, &words.concat()) || ["Σ", "∑"].contains(&name) {
+    let plain = |word: &String| is_listed(TOTALS, word) || is_listed(qualifiers, word);
+    let is_total = |word: Option<&String>| word.is_some_and(|word| is_listed(TOTALS, word));
+    if is_listed(TOTALS_IF_ALONE, &words.concat()) || ["Σ", "∑"].contains(&name) {
         Total::Plain
     } else if is_total(words.first()) || (is_total(words.last()) && !fold(name).ends_with("dim sum")) {
         if words.iter().all(plain) { Total::Plain } else { Total::Qualified }
@@ -32,22 +32,26 @@ pub(super) fn total(name: &str) -> Total {
     }
 }
 
-/// For each name, whether it is that of a total.
-pub(super) fn totals(names: &[&str]) -> Vec<bool> {
-    let totals: Vec<Total> = names.iter().map(|name| total(name)).collect();
+pub(super) fn is_total(name: &str) -> bool {
+    total(name) != Total::No
+}
+
+/// For each name, whether it is that of a total. `North total` is not, if all names are like it.
+pub(super) fn totals(names: &[impl AsRef<str>]) -> Vec<bool> {
+    let totals: Vec<Total> = names.iter().map(|name| total(name.as_ref())).collect();
     let least = totals.iter().copied().min().unwrap_or(Total::No);
     totals.into_iter().map(|total| total > least).collect()
 }
 
-/// `TotalSales`, `Total2024`: a word for a total, run together with others. So is `TotalEnergies`.
-pub(super) fn hides_total(name: &str) -> bool {
-    pieces(bare(name)).iter().any(|piece| among(TOTALS, piece)) && !fold(name).ends_with("dim sum")
+/// `TotalSales`, `Total2024`: a word for a total, run together with others. The company `TotalEnergies` passes too.
+pub(super) fn contains_total(name: &str) -> bool {
+    pieces(before_unit(name)).iter().any(|piece| is_listed(TOTALS, piece)) && !fold(name).ends_with("dim sum")
 }
 
-/// `TotalSales`, `All stations`, `A+B`: the name of a total if its values agree.
+/// `TotalSales`, `All stations`, `A+B`: a name that is a total's only if its values are the sum of the others.
 pub(super) fn hints_at_total(name: &str) -> bool {
-    let begins_so = || pieces(bare(name)).first().is_some_and(|first| among(TOTALS_IF_ALONE, first));
-    hides_total(name) || name.contains('+') || begins_so()
+    let begins_so = || pieces(before_unit(name)).first().is_some_and(|first| is_listed(TOTALS_IF_ALONE, first));
+    contains_total(name) || name.contains('+') || begins_so()
 }
 
 #[cfg(test)]

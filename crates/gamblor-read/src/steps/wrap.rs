@@ -1,4 +1,4 @@
-//! Labels that come round, as hours do at midnight and months at New Year.
+//! Labels that wrap around, as hours do at midnight and months at New Year.
 
 use crate::records::{Arrangement, Records, distinct};
 use crate::wording::*;
@@ -9,16 +9,16 @@ pub(super) fn note() -> Message {
 }
 
 /// Whether a clock or a calendar may go from the one number to the other.
-pub(super) fn is_turn(last: i64, first: i64) -> bool {
+pub(super) fn may_wrap(last: i64, first: i64) -> bool {
     [6, 7, 12, 23, 24, 28, 29, 30, 31, 52, 53, 59, 365, 366].contains(&last) && first <= 1
 }
 
-/// The key at which a table begins, if every place's rows run from there through one turn. Lesser keys come last.
+/// The key at which a table begins, if every place's rows run from there and wrap around once. Lesser keys come last.
 ///
-/// Rows in no such order show no turn. `is_turn` says whether the greatest key may be followed by the least.
-pub(super) fn start(records: &Records, is_turn: impl Fn(i64, i64) -> bool) -> Option<i64> {
+/// `may_wrap` says whether the greatest key may be followed by the least.
+pub(super) fn start(records: &Records, may_wrap: impl Fn(i64, i64) -> bool) -> Option<i64> {
     let keys = &records.keys;
-    if !is_turn(*keys.iter().max()?, *keys.iter().min()?) {
+    if !may_wrap(*keys.iter().max()?, *keys.iter().min()?) {
         return None;
     }
     let runs_from = |start: i64, backwards: bool| {
@@ -31,15 +31,16 @@ pub(super) fn start(records: &Records, is_turn: impl Fn(i64, i64) -> bool) -> Op
     };
     let distinct = distinct(keys.iter().copied());
     let after_widest_gap = distinct.windows(2).max_by_key(|pair| pair[1].abs_diff(pair[0]))?[1];
-    let (least, first, last) = (distinct[0], keys[0], keys[keys.len() - 1]);
-    let ways = [(false, [least, first, after_widest_gap]), (true, [least, last, after_widest_gap])];
-    let found = ways.into_iter().find_map(|(way, starts)| starts.into_iter().find(|&start| runs_from(start, way)));
-    found.filter(|&start| start != least)
+    let least = distinct[0];
+    let forwards = [least, keys[0], after_widest_gap].into_iter().find(|&start| runs_from(start, false));
+    let backwards =
+        || [least, keys[keys.len() - 1], after_widest_gap].into_iter().find(|&start| runs_from(start, true));
+    forwards.or_else(backwards).filter(|&start| start != least)
 }
 
 /// Puts times of day such as 23:00, 00:00, 01:00 on the days that they imply.
 pub(super) fn pass_midnight(records: &mut Records) {
-    // A timetable says so itself, by 24:10.
+    // A timetable has already done so, with times such as 24:10.
     if records.keys.iter().any(|&key| key > DAY) {
         return;
     }

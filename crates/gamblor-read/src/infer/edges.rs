@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::totals::{Total, total};
 use super::words;
-use crate::cell::{Kind, Row, RowBuf, whole};
+use crate::cell::{Kind, Row, RowBuf, integer, is_text};
 use crate::wording::*;
 use gamblor_table::names::fold;
 
@@ -74,13 +74,13 @@ impl EdgeLayout {
     /// Whether a row of the body names no edge. `last` is the line of the last row that did.
     pub(crate) fn is_remark(&self, row: Row<'_>, first: &str, last: Option<u64>) -> bool {
         let is_lone = row.filled().count() == 1;
+        let is_prose = words::is_prose(first) && (is_lone || first.starts_with("# "));
         let is_unit = |cell| words::is_unit(cell) || Kind::of(cell) == Kind::Missing || cell == "steps";
+        let is_units = last.is_none() && row.cell(0).is_empty() && row.filled().all(is_unit);
+        let repeats_header = self.header.row().filled().eq(row.filled());
         let is_apart = is_lone && matches!(self.form, EdgeForm::List(_)) && row.line > last.unwrap_or(0) + 1;
-        (words::is_prose(first) && (is_lone || first.starts_with("# ")))
-            || total(first) == Total::Plain
-            || (last.is_none() && row.cell(0).is_empty() && row.filled().all(is_unit))
-            || self.header.row().filled().eq(row.filled())
-            || (is_apart && first.contains(' '))
+        let is_footer = is_apart && first.contains(' ');
+        is_prose || is_units || repeats_header || is_footer || total(first) == Total::Plain
     }
 }
 
@@ -93,33 +93,21 @@ pub(crate) fn is_header(row: Row<'_>) -> bool {
 }
 
 pub(crate) fn find(head: &[RowBuf]) -> Result<EdgeLayout> {
-    let rows = || head.iter().map(RowBuf::row).enumerate().filter(|(_, row)| row.filled().count() > 1);
-    for (at, header) in rows().take(50) {
+    let rows: Vec<(usize, Row)> =
+        head.iter().map(RowBuf::row).enumerate().filter(|(_, row)| row.filled().count() > 1).collect();
+    for (index, &(at, header)) in rows.iter().enumerate().take(50) {
         if let Some(columns) = columns(header) {
             return Ok(EdgeLayout { form: EdgeForm::List(columns), header: header.into(), body: at + 1 });
         }
-        // A matrix has the same names down its side as along its top.
-        let below = || rows().skip_while(|&(other, _)| other <= at).map(|(_, row)| row);
-        let Some(next) = below().next() else { continue };
-        // R leaves out the cell over the rows' names.
-        let lacks_corner = next.len() == header.len() + 1 && header.filled().any(|name| name == next.cell(0));
-        let corner = (lacks_corner && !header.cell(0).is_empty()).then_some("");
-        let cornered = RowBuf::of(header.line, corner.into_iter().chain(header.cells()));
-        let (header, names) = (cornered.row(), next.cells().take_while(|cell| cell.is_empty()).count());
-        let places: Vec<usize> = (names + 1..header.len()).filter(|&column| !header.cell(column).is_empty()).collect();
-        let top: HashSet<String> = places.iter().map(|&column| fold(header.cell(column))).collect();
-        let is_flag = |cell: &str| flag(cell).is_some() || Kind::of(cell) == Kind::Number;
-        let has_flags = |row: &Row<'_>| places.iter().all(|&column| is_flag(row.cell(column)));
-        let fitting = below().filter(|row| top.contains(&fold(row.cell(names))) && has_flags(row));
-        let is_named = header.cell(names).is_empty() || Kind::of(header.cell(names)) == Kind::Text;
-        if places.len() > 1 && is_named && fitting.count() * 2 > below().count().min(places.len()) {
-            return Ok(EdgeLayout { form: EdgeForm::Matrix { names, places }, header: cornered, body: at + 1 });
+        let below: Vec<Row> = rows[index + 1..].iter().map(|(_, row)| *row).collect();
+        if let Some((form, header)) = matrix(header, &below) {
+            return Ok(EdgeLayout { form, header, body: at + 1 });
         }
     }
-    let form = EdgeForm::List(EdgeColumns { ends: [0, 1], cost: None, duration: None, duration_unit: String::new() });
-    match rows().next() {
-        Some((body, _)) if rows().all(|(_, row)| row.len() == 2) => {
-            Ok(EdgeLayout { form, header: RowBuf::default(), body })
+    match rows.first() {
+        Some(&(body, _)) if rows.iter().all(|(_, row)| row.len() == 2) => {
+            let columns = EdgeColumns { ends: [0, 1], cost: None, duration: None, duration_unit: String::new() };
+            Ok(EdgeLayout { form: EdgeForm::List(columns), header: RowBuf::default(), body })
         }
         Some((_, first)) => Err(fault!(
             "edges need columns headed source and target (or from and to), \
@@ -131,9 +119,29 @@ pub(crate) fn find(head: &[RowBuf]) -> Result<EdgeLayout> {
     }
 }
 
+/// The form and the header of a matrix, if the rows `below` have the same names down their side as this row has.
+fn matrix(top: Row<'_>, below: &[Row<'_>]) -> Option<(EdgeForm, RowBuf)> {
+    let first = below.first()?;
+    // R leaves out the cell over the rows' names.
+    let is_one_short = first.len() == top.len() + 1 && top.filled().any(|name| name == first.cell(0));
+    let corner = (is_one_short && !top.cell(0).is_empty()).then_some("");
+    let full_header = RowBuf::of(top.line, corner.into_iter().chain(top.cells()));
+    let header = full_header.row();
+    let names = first.cells().take_while(|cell| cell.is_empty()).count();
+    let places: Vec<usize> = (names + 1..header.len()).filter(|&column| !header.cell(column).is_empty()).collect();
+    let headings: HashSet<String> = places.iter().map(|&column| fold(header.cell(column))).collect();
+    let is_entry = |cell: &str| flag(cell).is_some() || Kind::of(cell) == Kind::Number;
+    let fits = |row: &&Row<'_>| {
+        headings.contains(&fold(row.cell(names))) && places.iter().all(|&column| is_entry(row.cell(column)))
+    };
+    let has_corner = header.cell(names).is_empty() || is_text(header.cell(names));
+    let most_rows_fit = below.iter().filter(fits).count() * 2 > below.len().min(places.len());
+    (places.len() > 1 && has_corner && most_rows_fit).then_some((EdgeForm::Matrix { names, places }, full_header))
+}
+
 /// Whether a cell of a matrix says that there is an edge.
 pub(crate) fn flag(cell: &str) -> Option<bool> {
-    match (whole(cell), cell.to_lowercase().as_str()) {
+    match (integer(cell), cell.to_lowercase().as_str()) {
         (Some(1), _) | (_, "true" | "x") => Some(true),
         (Some(0), _) | (_, "false") => Some(false),
         _ => Kind::of(cell).is_blank().then_some(false),

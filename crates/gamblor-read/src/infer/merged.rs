@@ -1,7 +1,7 @@
 //! Labels and names that a sheet gives once, in a merged cell, for all the rows beside it.
 
-use super::is_text;
-use super::totals::{Total, total};
+use super::totals::is_total;
+use crate::cell::is_text;
 
 #[derive(Default)]
 pub(crate) struct Merged {
@@ -12,14 +12,14 @@ pub(crate) struct Merged {
 impl Merged {
     /// Fills the empty `parts` of a row's label and name from the rows above. A total takes no part.
     pub(crate) fn fill<'a>(&'a mut self, parts: &mut [&'a str]) {
-        let is_total = |part: &&str| is_text(part) && total(part) != Total::No;
-        if parts.iter().all(|part| part.is_empty()) || parts.iter().any(is_total) {
+        if parts.iter().all(|part| part.is_empty()) || parts.iter().any(|part| is_text(part) && is_total(part)) {
             return;
         }
         self.above.resize(parts.len(), String::new());
         for (above, part) in self.above.iter_mut().zip(parts) {
             if part.is_empty() {
-                (*part, self.was_used) = (above, true);
+                *part = above;
+                self.was_used = true;
             } else {
                 (*part).clone_into(above);
             }

@@ -7,7 +7,7 @@ use crate::Decimal;
 use crate::wording::*;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct About {
+pub(crate) struct FileInfo {
     /// What messages call the file.
     pub(crate) name: String,
     /// Such as `text separated by semicolons`.
@@ -44,7 +44,7 @@ pub(crate) enum RowKind {
     Frame,
 }
 
-impl About {
+impl FileInfo {
     pub(crate) fn new(name: &str, format: impl Into<String>, rows: RowKind) -> Self {
         Self { name: name.to_owned(), format: format.into(), rows, ..Self::default() }
     }

@@ -1,9 +1,10 @@
 //! What the names of rows and columns say about them.
 
-use gamblor_table::labels::{Spelt, Tag, Zone, is_calendar_word};
+use gamblor_table::labels::{Extent, Spelt, Tag, Zone, is_calendar_word};
 use gamblor_table::names::fold;
 
-use crate::cell::{Kind, hour_number, hour_range};
+use crate::LabelsAt;
+use crate::cell::{Kind, hour_number, hour_range, integer};
 
 const SUMMARIES: &str = "average avg mean median min minimum max maximum count std stdev checksum rows records \
     overall combined mittelwert durchschnitt moyenne promedio media";
@@ -13,10 +14,15 @@ const HOURS: &str = "hour hr hh he hourending hourend hrending stunde heure hora
 const PERIODS: &str = "step timestep day week weekday month quarter year minute period interval round turn slot frame \
     tick shift night dayweek dayyear doy dow schritt tag woche wochentag monat jahr jour semaine mois année día dia \
     semana mes año dag";
-const PARTS_OF_TIME: [&str; 5] =
-    ["year yr jahr année año", "month mo monat mois mes", "day dy tag jour día dia", HOURS, "minute"];
-/// Words for steps that a place may bear too.
-const EQUIVOCAL: &str = "day night shift turn round slot frame tick tag dia mes dow";
+const PARTS_OF_TIME: [(TimePart, &str); 5] = [
+    (TimePart::Year, "year yr jahr année año"),
+    (TimePart::Month, "month mo monat mois mes"),
+    (TimePart::Day, "day dy tag jour día dia"),
+    (TimePart::Hour, HOURS),
+    (TimePart::Minute, "minute"),
+];
+/// Words for steps that may also be the name of a place.
+const AMBIGUOUS: &str = "day night shift turn round slot frame tick tag dia mes dow";
 const STARTS: &str = "start starts starting begin begins beginning from since von ab anfang beginn début debut van fra";
 const ENDS: &str = "end ends ending until till to bis ende fin slut he hourending hourend hrending";
 const COUNTERS: &str = "index idx row rownum line id no nr num number n i t # key code seq obs rank sno slno rowid";
@@ -28,19 +34,27 @@ const REMARKS: &str = "note notes comment comments remark remarks description st
 const UNITS: &str = "eur usd gbp chf dkk sek nok pln czk euro euros dollars kr kw kwh mw mwh gw gwh w wh c f k \
     mm cm m km kg t l s h hpa kt pcs units count persons people degc percent";
 
-/// What a heading may mean. Whether it does is for its column's values to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TimePart {
+    Year,
+    Month,
+    Day,
+    Hour,
+    Minute,
+}
+
+/// What a heading may mean. Only its column's values can show whether it does.
 #[derive(Clone, Copy, Default)]
-pub(super) struct HeadingSense {
+pub(super) struct HeadingMeaning {
     /// `step`, `day`, `date`: it heads labels.
     pub(super) step: bool,
-    /// `date`, `timestamp`: its numbers may be times in disguise.
+    /// `date`, `timestamp`: its numbers may stand for times.
     pub(super) date: bool,
     pub(super) hour: bool,
-    /// The rank of `year`, `month`, `day`, `hour` and `minute` in a time, from 0.
-    pub(super) part: Option<usize>,
+    pub(super) part: Option<TimePart>,
     /// `t`, `time_s`, `endTime`: a word for time, with no more than its unit or which end of the step it is.
     pub(super) clock: bool,
-    /// `created_at`, `deliveryStart`, `YYYYMMDD`: a column of times might have it, and others too.
+    /// `created_at`, `deliveryStart`, `YYYYMMDD`: it may head times, but also other things.
     pub(super) mentions_time: bool,
     /// `SettlementPeriod`, `iso_week`.
     pub(super) period: bool,
@@ -51,51 +65,43 @@ pub(super) struct HeadingSense {
     pub(super) place: bool,
     pub(super) remark: bool,
     /// `HR`, `NO`, `Day`: it heads labels, or may as well name a place.
-    pub(super) equivocal: bool,
+    pub(super) ambiguous: bool,
     /// If it is two letters, `Some(true)`; if it ends in two capitals, as `Reno NV` does, `Some(false)`.
     pub(super) initials: Option<bool>,
     /// It is a time itself, and so heads a step.
     pub(super) is_time: bool,
-    /// It is that, or a whole number, or such as `Mon`.
+    /// It is a time, a whole number, or a word such as `Mon`.
     pub(super) is_label: bool,
 }
 
-impl HeadingSense {
+impl HeadingMeaning {
     pub(super) fn of(name: &str) -> Self {
-        let (words, pieces) = (words(name), pieces(bare(name)));
-        let core = core(words.clone());
-        let is = |list: &str| core.iter().any(|word| among(list, word));
-        let (date, part) = (is(DATES), PARTS_OF_TIME.iter().position(|list| is(list)));
-        let (step, counter) = (date || is(PERIODS) || part.is_some(), is(COUNTERS));
-        let is_bound = |piece: &str| among(STARTS, piece) || among("end stop until to", piece);
-        let is_unit = |piece: &str| among("s sec seconds ms us ns min h in utc gmt unix elapsed", piece);
-        let rest: Vec<&String> = pieces.iter().filter(|piece| !is_bound(piece) && !is_unit(piece)).collect();
-        let is_timely =
-            |piece: &String| is_bound(piece) || among(DATES, piece) || among("t ds at yyyymmdd ymd unix", piece);
-        let is_period = |last: &String| [PERIODS].iter().chain(&PARTS_OF_TIME).any(|list| among(list, last));
-        let initials = match bare(name).trim_end().as_bytes() {
-            [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => Some(true),
-            [.., b' ', b'A'..=b'Z', b'A'..=b'Z'] => Some(false),
-            _ => None,
-        };
+        let words = words(name);
+        let pieces = pieces(before_unit(name));
+        let key_words = key_words(words.clone());
+        let is = |list: &str| key_words.iter().any(|word| is_listed(list, word));
+        let date = is(DATES);
+        let part = PARTS_OF_TIME.iter().find(|(_, list)| is(list)).map(|(part, _)| *part);
+        let step = date || is(PERIODS) || part.is_some();
+        let counter = is(COUNTERS);
+        let initials = initials(name);
         let is_time = Kind::of(name) == Kind::Time;
         Self {
             step,
             date,
             hour: is(HOURS),
             part,
-            clock: matches!(rest[..], [word] if among(DATES, word) || (word == "t" && name != "T")),
-            // Alone, `AT` and `TO` are countries.
-            mentions_time: !(pieces == ["at"] || name == "TO") && pieces.iter().any(is_timely),
-            period: pieces.last().is_some_and(|last| last.len() > 2 && is_period(last) && !among(EQUIVOCAL, last)),
+            clock: is_word_for_time(name, &pieces),
+            mentions_time: mentions_time(name, &pieces),
+            period: pieces.last().is_some_and(|last| last.len() > 2 && is_period(last) && !is_listed(AMBIGUOUS, last)),
             counter,
-            code: matches!(&words[..], [_, .., last] if among("id code", last)) || is("code postcode zip"),
+            code: matches!(&words[..], [_, .., last] if is_listed("id code", last)) || is("code postcode zip"),
             place: is(PLACES),
             remark: is(REMARKS),
-            equivocal: (initials == Some(true) && (step || counter)) || among(EQUIVOCAL, &fold(name)),
+            ambiguous: (initials == Some(true) && (step || counter)) || is_listed(AMBIGUOUS, &fold(name)),
             initials,
             is_time,
-            is_label: is_time || is_like_a_step(name) || crate::cell::whole(name).is_some(),
+            is_label: is_time || is_like_a_step(name) || integer(name).is_some(),
         }
     }
 
@@ -105,8 +111,39 @@ impl HeadingSense {
     }
 }
 
+fn is_period(word: &str) -> bool {
+    is_listed(PERIODS, word) || PARTS_OF_TIME.iter().any(|(_, list)| is_listed(list, word))
+}
+
+fn is_start_or_end(word: &str) -> bool {
+    is_listed(STARTS, word) || is_listed("end stop until to", word)
+}
+
+fn is_word_for_time(name: &str, pieces: &[String]) -> bool {
+    let is_unit = |piece: &str| is_listed("s sec seconds ms us ns min h in utc gmt unix elapsed", piece);
+    let rest: Vec<&String> = pieces.iter().filter(|piece| !is_start_or_end(piece) && !is_unit(piece)).collect();
+    // A capital `T` is a temperature.
+    matches!(rest[..], [word] if is_listed(DATES, word) || (word == "t" && name != "T"))
+}
+
+fn mentions_time(name: &str, pieces: &[String]) -> bool {
+    let is_country = pieces == ["at"] || name == "TO";
+    let is_about_time = |piece: &String| {
+        is_start_or_end(piece) || is_listed(DATES, piece) || is_listed("t ds at yyyymmdd ymd unix", piece)
+    };
+    !is_country && pieces.iter().any(is_about_time)
+}
+
+fn initials(name: &str) -> Option<bool> {
+    match before_unit(name).trim_end().as_bytes() {
+        [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => Some(true),
+        [.., b' ', b'A'..=b'Z', b'A'..=b'Z'] => Some(false),
+        _ => None,
+    }
+}
+
 /// A name up to any unit in brackets.
-pub(super) fn bare(name: &str) -> &str {
+pub(super) fn before_unit(name: &str) -> &str {
     name.split(['[', '(']).next().unwrap_or(name)
 }
 
@@ -116,12 +153,13 @@ fn split(text: &str) -> Vec<String> {
 
 /// A name's words in lower case, up to any unit in brackets.
 pub(super) fn words(name: &str) -> Vec<String> {
-    if bare(name).trim() == "#" { vec!["#".to_owned()] } else { split(bare(name)) }
+    if before_unit(name).trim() == "#" { vec!["#".to_owned()] } else { split(before_unit(name)) }
 }
 
 /// All of its words, parted also where a capital or a number begins: `gmt`, `end`, `2024` for `GMTEnd2024`.
 pub(super) fn pieces(name: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::with_capacity(name.len() + 4), ' ');
+    let mut spaced = String::with_capacity(name.len() + 4);
+    let mut last = ' ';
     for (c, next) in name.chars().zip(name.chars().skip(1).chain([' '])) {
         let begins = c.is_uppercase() && (last.is_lowercase() || next.is_lowercase());
         spaced.extend((begins || last.is_ascii_digit() != c.is_ascii_digit()).then_some(' '));
@@ -131,36 +169,38 @@ pub(super) fn pieces(name: &str) -> Vec<String> {
     split(&spaced)
 }
 
-pub(super) fn among(list: &str, word: &str) -> bool {
+/// Whether a word is in a list of words that are parted by spaces.
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
     let is_whole = |at: usize| {
         (at == 0 || list[..at].ends_with(' ')) && list[at + word.len()..].chars().next().is_none_or(|c| c == ' ')
     };
     !word.is_empty() && list.contains(word) && list.match_indices(word).any(|(at, _)| is_whole(at))
 }
 
-/// The one word that some stand for, if they only qualify it, as in `step no`, `local_time` and `hour of day`.
-fn core(mut words: Vec<String>) -> Vec<String> {
+/// The words that a heading comes down to without its qualifiers: `step` for `step no`, `time` for `local_time`, and
+/// `hour` for `hour of day`.
+fn key_words(mut words: Vec<String>) -> Vec<String> {
     if words.len() > 1 {
-        words.retain(|word| !among("id no nr num number index code name of local utc start begin from von", word));
+        words.retain(|word| !is_listed("id no nr num number index code name of local utc start begin from von", word));
     }
     let of_day = (words.len() == 2 && words[1] == "day").then(|| words[0].clone());
     (words.len() <= 3).then(|| words.concat()).into_iter().chain(of_day).collect()
 }
 
-/// `Some(true)` if a heading of times says that its steps end then, and `Some(false)` if it says that they begin.
-pub(super) fn says_end(name: &str) -> Option<bool> {
+/// Which end of its step a heading says that a time is.
+pub(super) fn bound(name: &str) -> Option<LabelsAt> {
     let pieces = pieces(name);
-    let has = |list| pieces.iter().any(|piece| among(list, piece));
-    if has(STARTS) { Some(false) } else { has(ENDS).then_some(true) }
+    let has = |list| pieces.iter().any(|piece| is_listed(list, piece));
+    if has(STARTS) { Some(LabelsAt::Start) } else { has(ENDS).then_some(LabelsAt::End) }
 }
 
-/// The same for words that are run together, as in `STARTTIME`, if another heading is its twin.
-pub(super) fn says_end_beside(name: &str, others: &[String]) -> Option<bool> {
+/// The same for words that are run together, as in `STARTTIME`, if one of the `others` is its twin, `ENDTIME`.
+pub(super) fn bound_by_twin(name: &str, others: &[String]) -> Option<LabelsAt> {
     let name = name.to_lowercase();
     let has_twin = |ours, theirs| {
         name.contains(ours) && others.iter().any(|other| other.eq_ignore_ascii_case(&name.replace(ours, theirs)))
     };
-    if has_twin("start", "end") { Some(false) } else { has_twin("end", "start").then_some(true) }
+    if has_twin("start", "end") { Some(LabelsAt::Start) } else { has_twin("end", "start").then_some(LabelsAt::End) }
 }
 
 /// The zones other than GMT that a heading names by their tags, as `Time (CET/CEST)` does.
@@ -185,7 +225,7 @@ pub(super) fn summary_word(name: &str) -> Option<String> {
         return Some("average".to_owned());
     }
     let words = words(name);
-    [words.first(), words.last()].into_iter().flatten().find(|word| among(SUMMARIES, word)).cloned()
+    [words.first(), words.last()].into_iter().flatten().find(|word| is_listed(SUMMARIES, word)).cloned()
 }
 
 pub(super) fn is_summary(name: &str) -> bool {
@@ -197,28 +237,30 @@ pub(super) fn is_unnamed(name: &str) -> bool {
     name.is_empty() || name.starts_with("Unnamed: ") || name == "...1"
 }
 
+/// Whether a cell under a heading gives its unit.
 pub(super) fn is_unit(cell: &str) -> bool {
-    cell.starts_with(['[', '(']) || cell.contains(['€', '$', '£', '%', '°']) && cell.chars().count() < 9 || {
-        let words = words(cell);
-        cell.chars().count() > 1 && !words.is_empty() && words.iter().all(|word| among(UNITS, word) || word == "in")
-    }
+    let length = cell.chars().count();
+    let has_sign = cell.contains(['€', '$', '£', '%', '°']) && length < 9;
+    let words = words(cell);
+    let is_spelt_out =
+        length > 1 && !words.is_empty() && words.iter().all(|word| is_listed(UNITS, word) || word == "in");
+    cell.starts_with(['[', '(']) || has_sign || is_spelt_out
 }
 
-/// `Hour01`, `HE 1`, `00:00`, `00 - 01`. `H1` may be a hall, unless it is one of a day's worth.
+/// `Hour01`, `HE 1`, `00:00`, `00 - 01`. `H1` may name a hall, so it counts only if the table `fills_a_day`.
 pub(super) fn is_an_hour(label: &str, fills_a_day: bool) -> bool {
     let word = || words(label.split(char::is_numeric).next().unwrap_or_default()).concat();
-    Spelt::parse(label).is_some_and(|time| time.extent == gamblor_table::labels::Extent::Clock)
+    Spelt::parse(label).is_some_and(|time| time.extent == Extent::Clock)
         || hour_range(label).is_some()
         || (hour_number(label).is_some_and(|hour| hour <= 25)
-            && (among(HOURS, &word()) || (fills_a_day && word() == "h")))
+            && (is_listed(HOURS, &word()) || (fills_a_day && word() == "h")))
 }
 
 /// The number in `Day 3` or `t3`.
 pub(crate) fn numbered_step(label: &str) -> Option<i64> {
     let prefix = label.trim_end_matches(|c: char| c.is_ascii_digit());
-    let lists = [DATES, PERIODS, "t d h w q wk kw"].into_iter().chain(PARTS_OF_TIME);
-    let is_step = |word: &String| lists.clone().any(|list| among(list, word));
-    label[prefix.len()..].parse().ok().filter(|_| core(words(prefix)).iter().any(is_step))
+    let is_step = |word: &String| is_period(word) || is_listed(DATES, word) || is_listed("t d h w q wk kw", word);
+    label[prefix.len()..].parse().ok().filter(|_| key_words(words(prefix)).iter().any(is_step))
 }
 
 /// `Mon`, `11 Mar`, `Day 3`: a label of a step, though not a time.
@@ -229,31 +271,33 @@ pub(super) fn is_like_a_step(label: &str) -> bool {
 /// Whether a row's first cell reads as a remark, and not as a name.
 pub(super) fn is_prose(cell: &str) -> bool {
     let words = words(cell);
-    let opens =
-        words.first().is_some_and(|word| among(REMARKS, word) || among("generated exported printed end quelle", word));
+    let opens = words
+        .first()
+        .is_some_and(|word| is_listed(REMARKS, word) || is_listed("generated exported printed end quelle", word));
     opens || cell.starts_with(['#', '*', '©']) || cell.ends_with(':') || cell.contains(": ") || words.len() > 5
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::LabelsAt::{End, Start};
 
     #[test]
     fn headings_are_known_however_they_are_spelt() {
         for name in ["Step", "time_step", "Day No.", "Hour of day", "Time (UTC)", "day_of_week", "Datum von"] {
-            assert!(HeadingSense::of(name).step, "{name}");
+            assert!(HeadingMeaning::of(name).step, "{name}");
         }
         assert_eq!(
-            ["station_id", "Name", "North Station"].map(|name| HeadingSense::of(name).place),
+            ["station_id", "Name", "North Station"].map(|name| HeadingMeaning::of(name).place),
             [true, true, false]
         );
-        assert!(!HeadingSense::of("Travel time").step);
+        assert!(!HeadingMeaning::of("Travel time").step);
     }
 
     #[test]
     fn a_heading_says_something_only_in_a_whole_word() {
-        let ends = ["GMTIntervalEnd", "Time (Hour Ending)", "valid_to", "Weekend", "Start - End"].map(says_end);
-        assert_eq!(ends, [Some(true), Some(true), Some(true), None, Some(false)]);
+        let ends = ["GMTIntervalEnd", "Time (Hour Ending)", "valid_to", "Weekend", "Start - End"].map(bound);
+        assert_eq!(ends, [Some(End), Some(End), Some(End), None, Some(Start)]);
         let hours = ["HourUTC", "Time (UTC+1)", "date [GMT -05:00]", "outcome", "Time (GMT/BST)"].map(offset);
         assert_eq!(hours.map(|offset| Some(offset? / 3_600_000_000)), [Some(0), Some(1), Some(-5), None, None]);
     }
