@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _cells, _errors, _frames, _labels, _native, _read, _tabular, _values
+from . import _cells, _errors, _frames, _labels, _native, _read, _records, _tabular, _values
 from ._changes import Fingerprints
 from ._errors import InputError
 from ._options import ReadOptions
@@ -84,6 +84,8 @@ def settle(rewards: Any, options: Mapping[str, Any], allowed: _native.Resources)
         return _from_files(_read.Table([rewards], options, allowed))
     if isinstance(rewards, list | tuple) and rewards and all(map(_values.is_path, rewards)):
         return _from_files(_read.Table(list(rewards), options, allowed))
+    if _records.are_records(rewards):
+        return _from_records(rewards, options, allowed)
     # An edge file has an encoding and a decimal mark too.
     reading = options.keys() & ReadOptions.__annotations__.keys()
     reading -= {"encoding", "decimal"} if _values.is_path(options.get("edges")) else set()
@@ -124,6 +126,15 @@ def _from_files(read: _read.Table) -> Rewards:
         return _read.in_kind(read._table, cells, read._zone)
 
     return Rewards(read._table, like, True, zone=read._zone, files=read._files, settings=read._settings)
+
+
+def _from_records(records: Any, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:
+    # The text is made here, so an encoding can only be that of an edge file.
+    reading = {option: value for option, value in options.items() if option != "encoding"}
+    table = _read.reader(reading, allowed).json(str(options.get("value", "records")), _records.as_json(records))
+    _errors.warn(table.notes)
+    zone = _read.zone(options)
+    return Rewards(table, lambda cells: _read.in_kind(table, cells, zone), True, zone=zone)
 
 
 def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed: _native.Resources) -> Rewards:

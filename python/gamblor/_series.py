@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from . import _native, _options, _read, _rewards, _values
+from . import _native, _options, _read, _records, _rewards, _values
 from ._errors import InputError
 
 
@@ -17,7 +17,7 @@ def with_tables(options: Mapping[str, Any], allowed: _native.Resources) -> dict[
     for keyword, value in options.items():
         option = _options.RULE_OPTIONS.get(keyword)
         if option is not None and option.kind == "Series":
-            is_several = option.repeats and isinstance(value, list | tuple)
+            is_several = option.repeats and isinstance(value, list | tuple) and not _records.are_records(value)
             result[keyword] = [converted(keyword, each) for each in value] if is_several else converted(keyword, value)
     return result
 
@@ -26,6 +26,7 @@ def is_in_memory(value: object) -> bool:
     """Whether it holds numbers together with their times."""
     return (
         isinstance(value, _read.Table)
+        or _records.are_records(value)
         or _values.is_a(value, "pandas", "Series", "DataFrame")
         or _values.is_a(value, "polars", "DataFrame", "LazyFrame")
         or _values.is_a(value, "xarray", "DataArray")

@@ -31,6 +31,11 @@ impl Reader {
         released(py, || self.0.tables(paths)).map(Table)
     }
 
+    /// Reads JSON text, which messages call by this name.
+    fn json(&self, py: Python<'_>, name: &str, text: &str) -> PyResult<Table> {
+        released(py, || self.0.tables_in_memory(&[(name, text)])).map(Table)
+    }
+
     fn edges(&self, py: Python<'_>, path: PathBuf) -> PyResult<Edges> {
         released(py, || self.0.edges(path)).map(Edges)
     }

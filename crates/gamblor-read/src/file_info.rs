@@ -23,6 +23,8 @@ pub(crate) struct FileInfo {
     pub(crate) hidden: Vec<RangeInclusive<usize>>,
     /// A key within a list that the records hold, such as `regions.name`.
     pub(crate) listed: Option<String>,
+    /// The fields that stand beside the table in JSON, such as its unit, each with its value.
+    pub(crate) beside: Vec<(String, String)>,
     /// Whether a graph says that its edges are one-way.
     pub(crate) directed: bool,
     /// The bytes of memory that the container takes while it is read.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use gamblor_table::{Edges, Table};
 
+use crate::cell::is_text;
 use crate::container::file::{self, InputFile};
 use crate::container::{self, Request, text};
 use crate::records::{COLUMN_BYTES, KeyKind, Records};
@@ -82,10 +83,12 @@ impl Options {
                 }
                 parts.extend(self.records(&input, request, stem, are_places, &mut gathered)?);
             }
-            if parts.is_empty() {
-                return Err(file.refuse("its tables are all empty"));
+            let may_be_empty = self.join && (!files.is_empty() || at + 1 < stems.len());
+            if !parts.is_empty() {
+                files.push(Records::of_several(parts, false, self)?);
+            } else if !may_be_empty {
+                return Err(file.refuse("the table is empty, as are any other parts of it"));
             }
-            files.push(Records::of_several(parts, false, self)?);
         }
         let mut records = Records::of_several(files, are_places, self)?;
         records.notes.extend(gathered.notes);
@@ -111,8 +114,9 @@ impl Options {
     ) -> Result<Option<Records>> {
         let container = container::open(input, request)?;
         let head = container.head()?;
-        if let Some(sheet) = request.sheet.filter(|_| head.is_empty() && self.sheet.len() > 1) {
-            gathered.notes.push(say!("{}: \"{sheet}\" is empty", input.name));
+        let has_only_names = head.len() <= 1 && head.iter().all(|row| row.row().filled().all(is_text));
+        if has_only_names && (self.join || self.sheet.len() > 1) {
+            gathered.notes.push(say!("{}: {} is empty", input.name, request.sheet.map_or("it".to_owned(), quoted)));
             return Ok(None);
         }
         let columns = head.iter().map(|row| row.row().len() as u64).max().unwrap_or(0);

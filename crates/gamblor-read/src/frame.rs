@@ -149,6 +149,7 @@ pub fn indexed(table: &Table, name: &str, index: FrameColumn, options: &Options)
     let mut records = Records::read(&rows, &layout, "", Some(&table))?;
     records.places = table.places.names().map(String::from).collect();
     records.headings = table.headings.clone();
+    records.has_ends |= table.has_ends;
     records.are_named = table.may_be_quantities;
     records.notes.splice(0..0, table.notes.clone());
     let (arranged, steps) = arrange(records, count, options)?;

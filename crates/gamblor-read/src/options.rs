@@ -151,6 +151,11 @@ impl Options {
         Self { resources, ..self }
     }
 
+    /// The names that are given for columns.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &String> {
+        [&self.value, &self.time, &self.place].into_iter().flatten()
+    }
+
     pub(crate) fn is_na(&self, cell: &str) -> bool {
         self.na.iter().any(|mark| mark.trim().eq_ignore_ascii_case(cell))
     }

@@ -42,6 +42,28 @@ pub(super) fn one(option: &str, noun: &str, wanted: &str, names: &[impl AsRef<st
     }
 }
 
+/// The column that an option's value means: by its heading, or as `#3` by its number.
+pub(super) fn column(option: &str, wanted: &str, names: &[String]) -> Result<usize> {
+    let number = wanted.strip_prefix('#').and_then(|number| number.parse::<usize>().ok());
+    match number.filter(|_| !names.iter().any(|name| name == wanted)) {
+        Some(number) if (1..=names.len()).contains(&number) => Ok(number - 1),
+        Some(_) => Err(fault!("there is no column {wanted}; the last is #{}", names.len())).in_option(option),
+        None => match &all(option, "column", wanted, names)?[..] {
+            &[only] => Ok(only),
+            several => {
+                let numbers = listing(several.iter().map(|column| format!("#{}", column + 1)), "or");
+                Err(fault!("\"{wanted}\" heads several columns; name one by its number, {numbers}")).in_option(option)
+            }
+        },
+    }
+}
+
+/// What an option is to call a column: its heading, or its number if it has no heading of its own.
+pub(super) fn reference(at: usize, names: &[String]) -> String {
+    let is_own = !names[at].is_empty() && column("", &names[at], names).is_ok_and(|found| found == at);
+    if is_own { names[at].clone() } else { format!("#{}", at + 1) }
+}
+
 impl Options {
     /// Whether a row or column is to be kept whatever it looks like. Naming it in `only` says so too.
     pub(super) fn keeps(&self, name: &str) -> bool {
@@ -66,5 +88,5 @@ impl Options {
 }
 
 pub(super) fn none_left() -> Error {
-    fault!("no place is left; see {} and {}", option("only"), option("exclude"))
+    fault!("no place is left after {} and {}", option("only"), option("exclude"))
 }

@@ -37,10 +37,14 @@ pub(super) fn apply(table: Table, options: &Options) -> Result<Table> {
         named = Places::named(those(true))?.leaving_out(Places::named(those(false))?);
         implied_edges = implied_edges.map(|edges| among(&edges, &places));
     }
+    let headings = match &table.headings[..] {
+        each @ [_, _, ..] => places.iter().map(|&place| each[place].clone()).collect(),
+        shared => shared.to_vec(),
+    };
     let source = Selected { table: table.clone(), first: steps.start, places, zero };
     let Table { source, labels, .. } = Table::from_source(source, steps.len(), named.count())?;
     let labels = if steps.start == 0 { labels } else { Labels::counting(steps.start as i64 + 1, steps.len()) };
-    Ok(Table { source, places: named, labels, implied_edges, ..table })
+    Ok(Table { source, headings, places: named, labels, implied_edges, ..table })
 }
 
 /// The edges of a grid or of a puzzle's `adj` that join the places that stay, which are sorted.

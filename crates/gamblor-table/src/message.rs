@@ -36,8 +36,11 @@ impl Shell {
         let value = value.to_string();
         let literal = if value.parse::<f64>().is_ok() { value.clone() } else { format!("{value:?}") };
         match self {
-            Shell::CommandLine if value.contains(' ') => format!("--{name} {literal}"),
-            Shell::CommandLine => format!("--{name} {value}"),
+            // A value such as `-x` would be taken for another option.
+            Shell::CommandLine if value.starts_with('-') && literal != value => {
+                format!("--{name}={}", shell_word(&value))
+            }
+            Shell::CommandLine => format!("--{name} {}", shell_word(&value)),
             Shell::Python => format!("`{identifier}={literal}`"),
             Shell::Rust => format!("`{identifier}({literal})`"),
             Shell::SiteFile => format!("`{name} = {literal}`"),
@@ -47,6 +50,18 @@ impl Shell {
     /// The number by which this shell knows a step.
     pub fn step(self, step: Step) -> usize {
         step.0.saturating_add(usize::from(matches!(self, Shell::CommandLine | Shell::SiteFile)))
+    }
+}
+
+/// Text as it must be typed for a POSIX shell to pass it on unchanged.
+fn shell_word(text: &str) -> String {
+    let is_special = |c: char| c.is_whitespace() || "'&*?;|<>()[]{}".contains(c);
+    if text.contains(['"', '$', '`', '\\', '!']) {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    } else if text.is_empty() || text.starts_with(['#', '~']) || text.contains(is_special) {
+        format!("\"{text}\"")
+    } else {
+        text.to_owned()
     }
 }
 
@@ -130,6 +145,13 @@ mod tests {
         assert_eq!(message.text(Shell::Python), "`min_stay=3` on 0");
         assert_eq!(message.text(Shell::SiteFile), "`min-stay = 3` on 1");
         assert_eq!(message.to_string(), "`min_stay(3)` on 0");
+    }
+
+    #[test]
+    fn a_suggested_value_can_be_pasted_into_a_shell() {
+        let settings =
+            ["#6", "A*", "cost ($US)", "it's $1", "-x", "-1"].map(|value| Shell::CommandLine.setting("o", value));
+        assert_eq!(settings, ["--o \"#6\"", "--o \"A*\"", "--o 'cost ($US)'", r"--o 'it'\''s $1'", "--o=-x", "--o -1"]);
     }
 
     #[test]

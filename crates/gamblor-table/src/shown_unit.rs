@@ -30,9 +30,24 @@ impl ShownUnit {
         Self::among(&words(bracketed), true).or_else(|| Self::among(&words(name), false))
     }
 
-    /// The unit that a cell holds, if it is one.
+    /// The unit that a cell holds, if it holds nothing else.
     pub fn of_cell(cell: &str) -> Option<Self> {
-        Self::among(&words(cell), true).filter(|_| cell.len() < 20)
+        let words = words(Some(cell).filter(|cell| cell.len() < 20)?);
+        let is_part_of_unit = |word: &str| {
+            word == "per"
+                || Electrical::of(word).is_some()
+                || Quantity::named(word).is_some()
+                || OTHER_UNITS.contains(&word)
+        };
+        Self::among(&words, true).filter(|_| words.iter().all(|word| is_part_of_unit(word)))
+    }
+
+    /// Whether two cells spell one unit, as `€/MWh` and `EUR / MWh` do.
+    pub fn are_same(cell: &str, other: &str) -> bool {
+        match (Quantity::named(cell), Self::of_cell(cell).zip(Self::of_cell(other))) {
+            (_, Some((ours, theirs))) => ours.exponent_to(&theirs) == Some(0),
+            (quantity, None) => quantity.is_some() && quantity == Quantity::named(other),
+        }
     }
 
     fn among(words: &[String], are_bracketed: bool) -> Option<Self> {
@@ -56,11 +71,6 @@ impl ShownUnit {
             unit.other = unit.other.or(OTHER_UNITS.into_iter().find(|other| are_bracketed && other == word));
         }
         (unit.electrical.is_some() || unit.quantity.is_some() || unit.other.is_some()).then_some(unit)
-    }
-
-    /// Whether it is an energy and nothing else, as `kWh` is.
-    pub fn is_energy(&self) -> bool {
-        self.quantity.is_none() && self.electrical.is_some_and(|unit| unit.is_energy && !unit.is_divisor)
     }
 
     /// The power of ten that turns a number in this unit into one in the other, if the two differ only in a prefix of

@@ -89,7 +89,8 @@ pub(crate) fn hour_range(cell: &str) -> Option<i64> {
 
 /// The number in `17`, `1730`, `Hour17` or `H3B`, where the letter tells apart the hour that clocks repeat.
 pub(crate) fn hour_number(cell: &str) -> Option<u16> {
-    let figures = cell.trim_start_matches(|c: char| c.is_alphabetic() || " _".contains(c));
+    let marks = if cell.starts_with(char::is_alphabetic) { " _.-" } else { "" };
+    let figures = cell.trim_start_matches(|c: char| c.is_alphabetic() || marks.contains(c));
     let number = integer(figures.strip_suffix(['A', 'B', 'a', 'b']).unwrap_or(figures))?;
     (0..=2400).contains(&number).then_some(number as u16)
 }

@@ -1,7 +1,5 @@
 //! The numbers of one file, which all have one decimal mark.
 
-use std::collections::BTreeSet;
-
 use super::amount::{self, Amount};
 use super::plain::{fixed, plain};
 use super::{Guess, Kind, Row, Typed};
@@ -10,6 +8,7 @@ use crate::wording::*;
 use crate::{Decimal, Options};
 use gamblor_table::Number;
 use gamblor_table::number::MOST_DECIMALS;
+use gamblor_table::shown_unit::ShownUnit;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum CellValue {
@@ -25,14 +24,15 @@ pub(crate) struct Values<'a> {
     pub(crate) decimal: Guess,
     /// The first cell such as `1.250`, whose point may mark decimals or thousands, and its line.
     doubtful_point: Option<(String, u64)>,
-    units: BTreeSet<String>,
+    /// The first currency or percent sign that a number has.
+    unit: Option<String>,
 }
 
 /// What to say of a word that stands among numbers.
 pub(crate) fn not_a_number(cell: &str) -> Message {
     match cell.len() {
         ..=40 => say!("\"{cell}\" is not a number; if it marks an empty cell, give {}", setting("na", cell)),
-        _ => say!("{} is not a number; see {}", quoted(cell), option("na")),
+        _ => say!("{} is not a number", quoted(cell)),
     }
 }
 
@@ -58,7 +58,7 @@ impl<'a> Values<'a> {
             blanks: options.na.iter().filter_map(number).collect(),
             decimal,
             doubtful_point: None,
-            units: BTreeSet::new(),
+            unit: None,
         }
     }
 
@@ -119,9 +119,7 @@ impl<'a> Values<'a> {
         let Some(amount) = amount.filter(|_| readings != [None; 2]) else {
             return empty_or_refusal(cell);
         };
-        if !amount.unit.is_empty() && !self.units.contains(amount.unit) {
-            self.units.insert(amount.unit.to_owned());
-        }
+        self.take_unit(amount.unit, cell)?;
         if self.doubtful_point.is_none() && cell.contains('.') && readings[0] != readings[1] {
             self.doubtful_point = Some((cell.to_owned(), row.line));
         }
@@ -130,6 +128,17 @@ impl<'a> Values<'a> {
             Some(proof) => fault!("{} is not a number with a decimal {mark}, as {proof} above is", quoted(cell)),
             None => fault!("{} is not a number with {}", quoted(cell), setting("decimal", mark)),
         })
+    }
+
+    /// Dollars cannot be added to euros, so all numbers that are marked must be marked alike.
+    fn take_unit(&mut self, unit: &str, cell: &str) -> Result<()> {
+        match &self.unit {
+            _ if unit.is_empty() => {}
+            None => self.unit = Some(unit.to_owned()),
+            Some(first) if first == unit || ShownUnit::are_same(first, unit) => {}
+            Some(first) => return Err(fault!("{} cannot be compared with the numbers in {first}", quoted(cell))),
+        }
+        Ok(())
     }
 
     fn mark(&self) -> Decimal {
@@ -142,8 +151,8 @@ impl<'a> Values<'a> {
     /// If its numbers read either way.
     pub(crate) fn finish(&self, info: &FileInfo) -> Result<Vec<Message>> {
         let mut notes = Vec::new();
-        if self.units.len() > 1 || self.units.contains("%") {
-            notes.push(say!("numbers marked {} are taken as they stand", listing(&self.units, "and")));
+        if self.unit.as_deref() == Some("%") {
+            notes.push(say!("numbers marked \"%\" are taken as they stand, so 12% is 12"));
         }
         let Some((cell, line)) = self.decimal.doubt() else { return Ok(notes) };
         let [point, comma] = [Decimal::Point, Decimal::Comma].map(|mark| setting("decimal", mark));

@@ -62,7 +62,9 @@ impl<'a> Header<'a> {
         let head = self.head;
         if self.times > 0 && self.times * 3 >= self.values.len() {
             if self.first.is_some_and(|first| head.kinds[first] == Kind::Time) {
-                let remedy = say!("say with {} which are the places: rows, columns or none", option("places-in"));
+                let choices = [PlacesIn::Rows, PlacesIn::Columns, PlacesIn::Neither];
+                let [rows, columns, none] = choices.map(|places| setting("places-in", places));
+                let remedy = say!("say which are the places, with {}, {} or {}", rows, columns, none);
                 return Err(fault!("its rows and its columns are both times; {}", remedy));
             }
             return Ok(true);

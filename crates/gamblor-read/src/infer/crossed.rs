@@ -9,6 +9,7 @@ use super::totals::is_total;
 use super::value_columns::{at_least_one, holds_rewards, is_numeric};
 use super::words::{self, TimePart};
 use crate::PlacesIn;
+use crate::cell::hour_number;
 use crate::wording::*;
 
 /// The form and its columns of rewards, if the table has it.
@@ -45,10 +46,23 @@ pub(super) fn columns(
         values.retain(|&column| selected[column]);
     }
     if !is_stated {
+        refuse_two_prefixes(head, &values)?;
         let remedy = say!("if the columns are places, give {}", setting("places-in", PlacesIn::Columns));
         notes.push(say!("its rows and columns are days and hours, which make one series; {}", remedy));
     }
     Ok(Some((Form::Crossed { heading_first }, at_least_one(head, values)?)))
+}
+
+/// `Price_Hour01` and `Load_Hour01` are the hours of two series.
+fn refuse_two_prefixes(head: &Head, columns: &[usize]) -> Result<()> {
+    let firsts = columns.iter().map(|&column| &head.names[column]).filter(|name| hour_number(name) == Some(1));
+    let patterns: Vec<String> = firsts.map(|name| format!("{}*", words::before_number(name))).collect();
+    let [first, second, ..] = &patterns[..] else { return Ok(()) };
+    Err(fault!(
+        "it has several series of hours; choose one, as with {} or {}",
+        setting("only", first),
+        setting("only", second)
+    ))
 }
 
 /// The columns that are hours, if the rows are days.

@@ -4,7 +4,7 @@ use super::file_layout::FileLayout;
 use super::head::Head;
 use super::roles::Form;
 use super::table_start::TableStart;
-use super::{form, header, labelling, place_choice, validate};
+use super::{form, header, labelling, place_choice, unit_fields, validate};
 use crate::cell::RowBuf;
 use crate::evidence::TypedRow;
 use crate::file_info::FileInfo;
@@ -33,6 +33,8 @@ pub(crate) fn layout<'a>(
     let unused = place_choice::drop_empty(&head, &mut roles);
     let places = place_choice::of_columns(&head, &mut roles, header.as_ref())?;
     let labelling = labelling::infer(&head, &roles, &mut notes);
+    let under_header = &lines[start.header.map_or(start.body, |header| header + 1)..start.body];
+    let units = unit_fields::find(&head, &roles, under_header);
 
     let sample_size = if head.named_width > 10_000 { 1 } else { 20 };
     let mut layout = FileLayout {
@@ -41,6 +43,7 @@ pub(crate) fn layout<'a>(
         roles,
         labelling,
         places,
+        units,
         names: Vec::new(),
         header,
         body: start.body,

@@ -1,14 +1,17 @@
 //! Everything that is decided about a file before its body is read.
 
+use std::collections::BTreeSet;
+
 use gamblor_table::labels::calendar::HOUR;
 
 use super::labelling::Labelling;
 use super::place_choice::ColumnPlaces;
 use super::roles::{Form, Roles};
-use crate::Options;
+use super::unit_fields::UnitField;
 use crate::cell::{Need, RowBuf};
 use crate::file_info::{FileInfo, RowKind};
 use crate::wording::*;
+use crate::{Options, selection};
 
 pub(crate) struct FileLayout<'a> {
     pub(crate) info: &'a FileInfo,
@@ -16,6 +19,8 @@ pub(crate) struct FileLayout<'a> {
     pub(crate) roles: Roles,
     pub(crate) labelling: Labelling,
     pub(crate) places: ColumnPlaces,
+    /// For each column of rewards, where its unit is stated apart from its heading. Empty if that is nowhere.
+    pub(crate) units: Vec<Vec<UnitField>>,
     /// Each column's name, which may be empty; with no header, its number.
     pub(crate) names: Vec<String>,
     pub(crate) header: Option<RowBuf>,
@@ -42,13 +47,24 @@ impl FileLayout<'_> {
         for &column in values {
             needs[column] = Need::Numbers;
         }
-        for &column in label.iter().chain(place).chain(&self.labelling.end_column()) {
+        for &column in label.iter().chain(place).chain(&self.labelling.end_column()).chain(&self.unit_columns()) {
             needs[column] = Need::Text;
         }
         if let (Labelling::Times(_), &[only], Form::Wide | Form::Long) = (&self.labelling, &label[..], form) {
             needs[only] = Need::Times;
         }
         needs
+    }
+
+    /// The columns that state the units of rewards.
+    pub(crate) fn unit_columns(&self) -> Vec<usize> {
+        let column = |field: &UnitField| if let UnitField::Column(column) = field { Some(*column) } else { None };
+        Vec::from_iter(self.units.iter().flatten().filter_map(column).collect::<BTreeSet<_>>())
+    }
+
+    /// What an option is to call a column.
+    pub(crate) fn reference(&self, column: usize) -> String {
+        selection::reference(column, &self.names)
     }
 
     /// The layout in words, a line for each part of it.

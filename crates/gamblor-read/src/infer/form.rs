@@ -19,7 +19,7 @@ struct Named {
 impl Named {
     fn by_options(head: &Head) -> Result<Self> {
         let column = |option, name: &Option<String>| {
-            name.as_ref().map(|name| selection::one(option, "column", name, &head.names)).transpose()
+            name.as_ref().map(|name| selection::column(option, name, &head.names)).transpose()
         };
         let named = Self {
             place: column("place", &head.options.place)?,
@@ -99,7 +99,7 @@ fn only_value_column(head: &Head, mut values: Vec<usize>, is_one_place: bool) ->
     if head.options.repeats == Some(Repeats::Count) {
         return Ok(None);
     }
-    let names = listing(at_least_one(head, values)?.iter().map(|&column| &head.names[column]), "and");
+    let names = listing(at_least_one(head, values)?.iter().take(1000).map(|&column| head.reference(column)), "and");
     let remedy = say!("name the column of rewards with {}; the numbers are in {names}", option("value"));
     Err(if is_one_place {
         let join = say!("If the files are parts of one table, give {}", option("join"));
@@ -144,7 +144,7 @@ fn place_column(head: &Head, label: &[usize], free: &[usize], has_one_value: boo
         && rank(best) == rank(next)
         && !are_synonyms(best, next)
     {
-        let both = listing([&head.names[best], &head.names[next]], "or");
+        let both = listing([head.reference(best), head.reference(next)], "or");
         return Err(fault!("the places may be in {both}; name the column with {}", option("place")));
     }
     Ok(candidates.first().copied())
@@ -158,8 +158,8 @@ fn refuse_possible_place_column(head: &Head, label: &[usize], free: &[usize], va
     }
     let may_name = |&column: &usize| head.is_text(column) && !head.is_remark(column) && !head.is_constant(column);
     let Some(text) = free.iter().copied().take_while(|&column| column < value).find(may_name) else { return Ok(()) };
-    let place = setting("place", &head.names[text]);
-    let value = setting("value", &head.names[value]);
+    let place = setting("place", head.reference(text));
+    let value = setting("value", head.reference(value));
     Err(fault!("a column of text may name places; give {} if it does, or {} if the file is one place", place, value))
 }
 
@@ -170,10 +170,16 @@ fn wide(head: &Head, label: Vec<usize>, values: Vec<usize>, notes: &mut Vec<Mess
     {
         let example = head.cells(column).next().unwrap_or_default();
         let rows = setting("places-in", PlacesIn::Rows);
-        if head.repeats(&[column]) > 0 || !head.has_header {
-            let columns = setting("places-in", PlacesIn::Columns);
-            let long = say!("{} and {} for a long table", option("time"), option("place"));
-            return Err(fault!("\"{example}\" may be a place or a step; give {} or {}, or {}", rows, columns, long));
+        let as_steps = setting("places-in", PlacesIn::Columns);
+        let doubt = format!("\"{example}\" may be a place or a step");
+        match (head.repeats(&[column]) > 0, head.used().filter(|&at| head.kinds[at] != Kind::Empty).count() > 2) {
+            (true, true) => {
+                let long = setting("place", head.reference(column));
+                return Err(fault!("{doubt}; give {} if it is a place, or {} if it is a step", long, as_steps));
+            }
+            (true, false) => return Err(fault!("{doubt}, and it is repeated; if it is a step, give {}", as_steps)),
+            (false, _) if !head.has_header => return Err(fault!("{doubt}; give {} or {}", rows, as_steps)),
+            (false, _) => {}
         }
         if !head.meanings[column].step {
             notes.push(say!("\"{example}\" is taken for a step; if it is a place, give {}", rows));

@@ -8,11 +8,11 @@ use super::header;
 use super::table_start::TableStart;
 use super::totals::is_total;
 use super::words::{self, HeadingMeaning};
-use crate::Options;
 use crate::cell::Kind;
 use crate::evidence::{ColumnFacts, TypedRow};
 use crate::file_info::{FileInfo, RowKind};
 use crate::wording::*;
+use crate::{Options, selection};
 
 pub(super) struct Head<'a> {
     columns: ColumnFacts<'a>,
@@ -61,6 +61,11 @@ impl<'a> Head<'a> {
     /// A column's heading. If there is no header, it is one that means nothing.
     pub(super) fn name(&self, column: usize) -> &str {
         if self.has_header { &self.names[column] } else { "?" }
+    }
+
+    /// What an option is to call a column.
+    pub(super) fn reference(&self, column: usize) -> String {
+        if self.has_header { selection::reference(column, &self.names) } else { format!("#{}", column + 1) }
     }
 
     pub(super) fn is_nameless(&self, column: usize) -> bool {

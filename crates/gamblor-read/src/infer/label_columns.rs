@@ -12,7 +12,7 @@ use crate::wording::*;
 
 /// The columns that the option `time` names: one, or several joined by `+`.
 pub(super) fn named(time: &str, head: &Head) -> Result<Vec<usize>> {
-    let column = |name: &str| selection::one("time", "column", name.trim(), &head.names);
+    let column = |name: &str| selection::column("time", name.trim(), &head.names);
     let mut parts = match column(time) {
         Err(_) if time.contains('+') => time.split('+').map(column).collect::<Result<Vec<_>>>()?,
         only => vec![only?],

@@ -29,6 +29,8 @@ pub(crate) struct Timing {
     pub(crate) zone: Option<i64>,
     /// Whether the labels are when their steps end, if that is known. Hours that are ends are numbered from 1.
     pub(crate) are_ends: Option<bool>,
+    /// Whether nothing but the times themselves can show which end of their steps they are.
+    pub(crate) is_unstated: bool,
     pub(crate) end: Option<End>,
     /// Present if the time of day stands apart from the date.
     pub(crate) time_of_day: Option<TimeOfDay>,
@@ -120,10 +122,12 @@ fn timing(head: &Head, roles: &Roles, parts: &[LabelPart], spelling: Spelling, n
     notes.extend(note_on_spelling(spelling));
     let stated_ends = head.options.labels.map(|labels| labels == LabelsAt::End && end.is_none());
     let seem_ends = end_heading.is_some() || hours.is_some_and(|hours| are_named_from_1(hours, roles.form));
+    let says_start = parts.iter().any(|part| words::bound(part.heading) == Some(LabelsAt::Start));
     Timing {
         spelling,
         zone: parts.iter().find_map(|part| words::offset(part.heading)).or(spelling.zone()),
         are_ends: stated_ends.or(seem_ends.then_some(true)),
+        is_unstated: stated_ends.is_none() && !seem_ends && end.is_none() && !says_start,
         end,
         time_of_day: hours.map(|LabelPart { heading, .. }| {
             let meaning = HeadingMeaning::of(heading);

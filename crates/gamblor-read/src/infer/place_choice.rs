@@ -183,7 +183,7 @@ pub(super) fn of_columns(head: &Head, roles: &mut Roles, header: Option<&RowBuf>
         }
     }
     if roles.form == Form::Wide {
-        refuse_repeated_name(&places.names).at(location)?;
+        refuse_repeated_name(&places.names, &roles.values).at(location)?;
     }
     Ok(places)
 }
@@ -198,9 +198,11 @@ fn choose_among(head: &Head, form: Form, columns: &[usize], names: &[String]) ->
     PlaceChoice::of_places(names, &others, &sample, head.options)
 }
 
-fn refuse_repeated_name(names: &[String]) -> Result<()> {
+fn refuse_repeated_name(names: &[String], columns: &[usize]) -> Result<()> {
     let mut seen = HashSet::new();
-    let Some(twice) = names.iter().find(|name| !seen.insert(*name)) else { return Ok(()) };
-    let remedy = say!("if the file is one place, name its rewards with {}", option("value"));
+    let Some(at) = names.iter().position(|name| !seen.insert(name)) else { return Ok(()) };
+    let twice = &names[at];
+    let example = setting("value", format!("#{}", columns[at] + 1));
+    let remedy = say!("if the file is one place, name its rewards by their column's number, as in {}", example);
     Err(fault!("two places are named \"{twice}\"; {}", remedy))
 }

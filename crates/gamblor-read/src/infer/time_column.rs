@@ -98,17 +98,25 @@ impl TimeColumn {
 /// The column that labels the steps. `repeats` says how many rows would share a label under a column.
 ///
 /// It is the first that tells the rows apart and is not the end of another, or one that has the same instants with a zone.
+/// A start that has its end comes before any third column, which may well be that end in another zone.
 pub(super) fn choose<'a>(
     head: &Head,
     columns: &'a [TimeColumn],
     repeats: impl Fn(&TimeColumn) -> usize,
 ) -> Option<&'a TimeColumn> {
     let is_end = |end: &TimeColumn| columns.iter().any(|start| start.is_ended_by(end, head));
-    let starts: Vec<&TimeColumn> = columns.iter().filter(|times| !is_end(times)).collect();
-    let &[first, _, ..] = &starts[..] else { return starts.first().copied() };
-    let find = |test: &dyn Fn(&TimeColumn) -> bool| starts.iter().copied().find(|times| test(times));
     // Clocks that go back repeat a few rows.
     let tells_rows_apart = |times: &TimeColumn| repeats(times) <= head.rows.len() / 50;
+    let mut starts: Vec<&TimeColumn> = columns.iter().filter(|times| !is_end(times)).collect();
+    let is_start = |times: &&TimeColumn| times.bound == Some(LabelsAt::Start);
+    let has_end = |start: &&TimeColumn| columns.iter().any(|end| start.is_ended_by(end, head));
+    let fewest_repeats = || starts.iter().map(|times| repeats(times)).min();
+    let is_fine_enough = |start: &&TimeColumn| tells_rows_apart(start) || Some(repeats(start)) == fewest_repeats();
+    if starts.len() > 1 && starts.iter().any(|start| is_start(start) && has_end(start) && is_fine_enough(start)) {
+        starts.retain(is_start);
+    }
+    let &[first, _, ..] = &starts[..] else { return starts.first().copied() };
+    let find = |test: &dyn Fn(&TimeColumn) -> bool| starts.iter().copied().find(|times| test(times));
     let is_finer = |times: &TimeColumn| {
         first.extent == Extent::Days(1) && times.extent == Extent::Moment && repeats(times) < repeats(first)
     };

@@ -14,9 +14,9 @@ use super::labelling::Labelling;
 use super::roles::{Form, Roles};
 use super::time_column::TimeColumn;
 use super::words;
-use crate::PlacesIn;
 use crate::cell::Kind;
 use crate::wording::*;
+use crate::{PlacesIn, Repeats};
 
 /// Also adds to the layout its notes, and the advice for rows that share a label. Only reading all rows can show
 /// whether that is needed.
@@ -27,6 +27,7 @@ pub(super) fn check(head: &Head, layout: &mut FileLayout, is_one_place: bool) ->
             refuse_another_zone(head, &layout.roles)?;
         }
     }
+    refuse_text_as_rewards(head, &layout.roles)?;
     layout.notes.extend(note_on_unused_columns(head, layout));
     check_shared_labels(head, layout, is_one_place)?;
     if layout.roles.form == Form::Wide {
@@ -50,6 +51,33 @@ fn refuse_hours_as_places(head: &Head, roles: &Roles) -> Result<()> {
     let none = setting("places-in", PlacesIn::Neither);
     let columns = setting("places-in", PlacesIn::Columns);
     Err(fault!("its columns are headed by hours; give {} if they are steps, or {} if they are places", none, columns))
+}
+
+/// A column that has several words and no number is not one of numbers with some slips or marks among them.
+fn refuse_text_as_rewards(head: &Head, roles: &Roles) -> Result<()> {
+    if head.options.repeats == Some(Repeats::Count) {
+        return Ok(());
+    }
+    for &column in roles.values.iter().filter(|&&column| head.is_text(column)) {
+        let cells = head.cells(column).filter(|cell| !head.options.is_na(cell) && !Kind::of(cell).is_blank());
+        let Some(first) = cells.clone().next().filter(|first| !first.starts_with('=')) else { continue };
+        if cells.clone().all(|cell| cell == first) || cells.clone().any(|cell| Kind::of(cell) == Kind::Number) {
+            continue;
+        }
+        let remedy = match roles.form {
+            Form::Wide if roles.values.len() > 1 && head.has_header && roles.label.is_empty() => {
+                say!("if it labels the steps, give {}", setting("time", head.reference(column)))
+            }
+            Form::Wide if roles.values.len() > 1 && head.has_header => {
+                say!("to do without it, give {}", setting("exclude", &head.names[column]))
+            }
+            _ => say!("rewards must be numbers"),
+        };
+        let name = quoted(&head.names[column]);
+        let cause = format!("{} is not a number or a time, nor is anything else in the column {name}", quoted(first));
+        return Err(fault!("{cause}; {}", remedy));
+    }
+    Ok(())
 }
 
 /// Times headed `Time (CET)` are not local times of `--tz Europe/London`.
@@ -81,6 +109,7 @@ fn note_on_unused_columns(head: &Head, layout: &FileLayout) -> Option<Message> {
     }
     let mut used: HashSet<usize> = roles.label.iter().chain(&roles.place).chain(&roles.values).copied().collect();
     used.extend(layout.labelling.end_column());
+    used.extend(layout.unit_columns());
     used.extend(layout.places.left_out.iter().map(|(column, _)| column));
     let unused = head.used().filter(|column| !used.contains(column));
     let (unnamed, named): (Vec<usize>, Vec<usize>) = unused.partition(|&column| head.names[column].is_empty());
@@ -188,11 +217,11 @@ fn distinguishing_column(head: &Head, roles: &Roles, end: Option<usize>) -> Opti
 
 fn advice_on(head: &Head, roles: &Roles, column: usize) -> Message {
     let name = &head.names[column];
-    let parts: Vec<&str> = roles.label.iter().chain([&column]).map(|&part| &*head.names[part]).collect();
+    let parts: Vec<String> = roles.label.iter().chain([&column]).map(|&part| head.reference(part)).collect();
     let as_time = say!("{} if it is a part of the time", setting("time", parts.join("+")));
     let remedy = match roles.place {
         Some(_) => as_time,
-        None => say!("{} if it names places, or {}", setting("place", name), as_time),
+        None => say!("{} if it names places, or {}", setting("place", head.reference(column)), as_time),
     };
     say!("\"{name}\" tells apart the rows that share a label, so give {}", remedy)
 }

@@ -37,19 +37,9 @@ pub(super) fn at_least_one(head: &Head, values: Vec<usize>) -> Result<Vec<usize>
     if !values.is_empty() {
         return Ok(values);
     }
-    let value = option("value");
     Err(match &head.info.listed {
-        Some(key) => {
-            fault!(
-                "its numbers are in lists; name a key within one, such as {key}, with {} or {}",
-                value,
-                option("place")
-            )
-        }
-        None => {
-            let count = setting("repeats", "count");
-            fault!("no column holds numbers; name the rewards with {}, or count the rows with {}", value, count)
-        }
+        Some(key) => fault!("its numbers are in lists; name a key within one, as in {}", setting("value", key)),
+        None => fault!("no column holds numbers; to count the rows, give {}", setting("repeats", "count")),
     })
 }
 

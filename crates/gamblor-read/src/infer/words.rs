@@ -247,13 +247,19 @@ pub(super) fn is_unit(cell: &str) -> bool {
     cell.starts_with(['[', '(']) || has_sign || is_spelt_out
 }
 
-/// `Hour01`, `HE 1`, `00:00`, `00 - 01`. `H1` may name a hall, so it counts only if the table `fills_a_day`.
+/// `Hour01`, `Load_Hour01`, `HE 1`, `00:00`, `00 - 01`. `H1` may name a hall, so it counts only if the table `fills_a_day`.
 pub(super) fn is_an_hour(label: &str, fills_a_day: bool) -> bool {
-    let word = || words(label.split(char::is_numeric).next().unwrap_or_default()).concat();
+    let words = || pieces(before_number(label));
+    let ends_in = |list| words().last().is_some_and(|word| is_listed(list, word));
     Spelt::parse(label).is_some_and(|time| time.extent == Extent::Clock)
         || hour_range(label).is_some()
         || (hour_number(label).is_some_and(|hour| hour <= 25)
-            && (is_listed(HOURS, &word()) || (fills_a_day && word() == "h")))
+            && (is_listed(HOURS, &words().concat()) || ends_in(HOURS) || (fills_a_day && ends_in("h"))))
+}
+
+/// `Reading_Hour` for `Reading_Hour01`.
+pub(super) fn before_number(label: &str) -> &str {
+    label.split(char::is_numeric).next().unwrap_or_default()
 }
 
 /// The number in `Day 3` or `t3`.

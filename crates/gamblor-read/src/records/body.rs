@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::data::{Arrangement, Borrowed, COLUMN_BYTES, Records};
 use super::keys::Keys;
+use super::units::RowUnits;
 use crate::cell::{CellValue, Guess, Row, RowBuf, Values, is_text, not_a_number};
 use crate::container::Container;
 use crate::file_info::{FileInfo, RowKind};
@@ -46,6 +47,7 @@ struct Body<'a> {
     filter: RowFilter<'a>,
     keys: Keys<'a>,
     values: Values<'a>,
+    units: RowUnits<'a>,
     merged: Merged,
     records: Records,
     /// The names that rows give their places.
@@ -63,6 +65,7 @@ impl<'a> Body<'a> {
             filter: RowFilter::new(layout),
             keys: Keys::new(layout, date_order)?,
             values: Values::new(layout.info, layout.options),
+            units: RowUnits::new(layout),
             merged: Merged::default(),
             records: Records::default(),
             names: IndexSet::new(),
@@ -102,6 +105,8 @@ impl<'a> Body<'a> {
             return Ok(());
         }
         self.filter.accept(row)?;
+        let place = self.places.last().map_or(self.names.len().saturating_sub(1), |&place| place as usize);
+        self.units.push(row, place)?;
         if let Some(borrowed) = &mut self.records.borrowed {
             borrowed.rows.push(row.line as u32 - 1);
             return Ok(());
@@ -249,6 +254,7 @@ impl<'a> Body<'a> {
         if roles.form != Form::Wide {
             records.copy_borrowed()?;
         }
+        records.headings = self.units.headings(&records.places);
         copy_from_layout(layout, &mut records);
         self.keys.finish(&mut records)?;
         Ok(records)
@@ -274,8 +280,7 @@ fn copy_from_layout(layout: &FileLayout, records: &mut Records) {
             records.are_chosen = true;
         }
         Form::Crossed { .. } => records.are_chosen = options.selects() && options.selected(&layout.names).is_ok(),
-        Form::Long => records.headings = roles.values.iter().map(|&column| layout.names[column].clone()).collect(),
-        Form::ByPlace => {}
+        Form::Long | Form::ByPlace => {}
     }
     records.are_named = roles.place.is_some() || (layout.header.is_some() && roles.form != Form::ByPlace);
     records.files = vec![(0, FileInfo::clone(info))];

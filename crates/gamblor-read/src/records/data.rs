@@ -21,6 +21,8 @@ pub(crate) struct Records {
     pub(crate) key_kind: KeyKind,
     /// How long each record lasts, in ticks, if the file says so. A length of 0 or less is unknown.
     pub(crate) lengths: Vec<i64>,
+    /// Whether the file says when its records end, by their labels or in a column.
+    pub(crate) has_ends: bool,
     /// The records whose times do not exist, because the clocks skipped them. Sorted.
     pub(crate) skipped: Vec<usize>,
     /// Each record's line. After these records come copies, which repeat a value over its interval.

@@ -16,6 +16,7 @@ mod several;
 mod short_years;
 mod start_times;
 mod time_reader;
+mod units;
 
 pub(crate) use data::{Arrangement, Borrowed, COLUMN_BYTES, KeyKind, Records, distinct};
 pub(crate) use numbers::Numbers;

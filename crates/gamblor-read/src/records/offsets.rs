@@ -38,10 +38,12 @@ fn fill_unstated(walls: &[i64], offsets: &mut [i16]) {
 /// Turns wall ticks into instants, by their offsets or else by the zone.
 ///
 /// In the hour that clocks repeat, a place's first mention of a time is the earlier, unless its rows run backwards.
+/// A step that ends just as the clocks change may be labelled by either clock.
 pub(super) fn localise(records: &mut Records, offsets: &mut Vec<i16>, zone: &Zone, are_ends: bool) {
     let runs_backwards = runs_backwards(records);
-    // The records in a repeated hour, by their place and the later of their two instants.
+    // The records in a repeated hour, by their place and their wall tick.
     let mut repeated = HashMap::<(usize, i64), Vec<usize>>::new();
+    let by_old_clock = |wall: i64| zone.instants(wall - i64::from(are_ends))[0] + i64::from(are_ends);
     offsets.resize(records.keys.len(), UNSTATED);
     for (record, (key, offset)) in records.keys.iter_mut().zip(offsets).enumerate() {
         let wall = *key;
@@ -50,8 +52,8 @@ pub(super) fn localise(records: &mut Records, offsets: &mut Vec<i16>, zone: &Zon
             continue;
         }
         let [before, after] = zone.instants(wall);
-        if before < after {
-            repeated.entry((records.shape.place(record), after)).or_default().push(record);
+        if before < after || (are_ends && by_old_clock(wall) < after) {
+            repeated.entry((records.shape.place(record), wall)).or_default().push(record);
         } else if before > after && !(are_ends && is_just_after_ordinary_time(zone, wall)) {
             records.skipped.push(record);
         }
@@ -61,12 +63,15 @@ pub(super) fn localise(records: &mut Records, offsets: &mut Vec<i16>, zone: &Zon
         *key = before;
         *offset = ((wall - before) / MINUTE) as i16;
     }
-    for ((place, later), mut mentions) in repeated {
+    for ((place, wall), mut mentions) in repeated {
         if runs_backwards[place] {
             mentions.reverse();
         }
-        for &record in &mentions[mentions.len().div_ceil(2)..] {
-            records.keys[record] = later;
+        let [before, after] = zone.instants(wall);
+        // A lone mention is the earlier time, unless that is so only by the old clock.
+        let earlier = if before < after { mentions.len().div_ceil(2) } else { mentions.len() / 2 };
+        for (mention, &record) in mentions.iter().enumerate() {
+            records.keys[record] = if mention < earlier { by_old_clock(wall) } else { after };
         }
     }
     records.skipped.sort_unstable();

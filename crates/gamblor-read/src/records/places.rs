@@ -22,10 +22,6 @@ impl Records {
         let choice = PlaceChoice::of_places(&self.places, &[], &self.sample(), options)?;
         self.notes.extend(choice.notes);
         self.doubt = self.doubt.take().or(choice.doubt);
-        if self.headings.len() > 1 {
-            let mut stays = choice.stays.iter();
-            self.headings.retain(|_| stays.next() == Some(&true));
-        }
         let left_out = self.keep_places(&choice.stays, |place| place);
         self.left_out.extend(left_out);
         Ok(())
@@ -60,6 +56,10 @@ impl Records {
             }
             Arrangement::ByPlace(rows) => rows.retain(|&row| stays[row]),
             Arrangement::Wide => {}
+        }
+        if self.headings.len() > 1 {
+            let mut stays = stays.iter();
+            self.headings.retain(|_| stays.next() == Some(&true));
         }
         let mut stays = stays.iter();
         self.places.extract_if(.., |_| stays.next() == Some(&false)).collect()

@@ -31,7 +31,7 @@ impl Records {
             let remedy = say!("if they are parts of one series, give {}", option("join"));
             all.notes.push(say!("the files' times never overlap, and each is taken for a place; {}", remedy));
         }
-        if all.headings.iter().any(|heading| fold(heading) != fold(&all.headings[0])) {
+        if are_places && all.headings.iter().any(|heading| fold(heading) != fold(&all.headings[0])) {
             let names = listing(IndexSet::<&String>::from_iter(&all.headings), "and");
             all.notes.push(say!("the files' rewards have different headings, {names}, and are taken for one quantity"));
         }
@@ -53,7 +53,7 @@ impl Records {
             return Err(fault!("two files name the place \"{place}\"; rename one, or give {}", join).at(name));
         }
         other.name_notes();
-        self.merge_headings(&other, are_places).at(&name)?;
+        self.merge_headings(&other).at(&name)?;
         self.localise_either(&mut other, options).at(&name)?;
         self.share_keys(&mut other, are_places, options).at(&name)?;
         self.share_places(&mut other)?;
@@ -99,29 +99,35 @@ impl Records {
         self.left_out.extend(other.left_out);
         self.advice = self.advice.take().or(other.advice);
         self.doubt = self.doubt.take().or(other.doubt);
+        self.has_ends |= other.has_ends;
         self.are_named |= other.are_named;
         self.are_chosen &= other.are_chosen;
         Ok(())
     }
 
-    /// Files that are places keep a heading each. Parts of one series have one heading, and so must have one unit.
-    fn merge_headings(&mut self, other: &Self, are_places: bool) -> Result<()> {
-        if are_places {
-            let heading = |records: &Self| records.headings.first().unwrap_or(&records.places[0]).clone();
-            if self.headings.is_empty() {
-                self.headings.push(heading(self));
-            }
-            self.headings.push(heading(other));
-        } else if let (Some(ours), Some(theirs)) = (self.headings.first(), other.headings.first())
-            && let (Some(our_unit), Some(their_unit)) = (ShownUnit::of(ours), ShownUnit::of(theirs))
-            && their_unit.exponent_to(&our_unit) != Some(0)
-        {
-            return Err(fault!(
-                "{} is not in the unit of {}, so they are not one series",
-                quoted(theirs),
-                quoted(ours)
-            ));
+    fn heading(&self, place: usize) -> &String {
+        self.headings.get(place).or(self.headings.first()).unwrap_or(&self.places[place])
+    }
+
+    /// A new place brings its heading. One that is in both parts must have one unit in them.
+    fn merge_headings(&mut self, other: &Self) -> Result<()> {
+        if self.headings.is_empty() && other.headings.is_empty() {
+            return Ok(());
         }
+        let our_places = IndexSet::<&String>::from_iter(&self.places);
+        let mut headings: Vec<String> = (0..self.places.len()).map(|place| self.heading(place).clone()).collect();
+        for (place, name) in other.places.iter().enumerate() {
+            let theirs = other.heading(place);
+            match our_places.get_index_of(name).map(|place| &headings[place]) {
+                None => headings.push(theirs.clone()),
+                Some(ours) if ours == theirs || !differ_in_unit(ours, theirs) => {}
+                Some(ours) => {
+                    let [ours, theirs] = [ours, theirs].map(|heading| quoted(heading));
+                    return Err(fault!("{theirs} is not in the unit of {ours}, so they are not one series"));
+                }
+            }
+        }
+        self.headings = headings;
         Ok(())
     }
 
@@ -195,6 +201,10 @@ impl Records {
         self.files.iter_mut().for_each(|(first, _)| *first *= count);
         Ok(places)
     }
+}
+
+fn differ_in_unit(heading: &str, other: &str) -> bool {
+    ShownUnit::of(heading).zip(ShownUnit::of(other)).is_some_and(|(ours, theirs)| ours.exponent_to(&theirs) != Some(0))
 }
 
 /// Whether each part's keys all come before or after each other part's.

@@ -11,7 +11,7 @@ use crate::cell::Spelling;
 use crate::file_info::RowKind;
 use crate::infer::Timing;
 use crate::wording::*;
-use crate::{DateOrder, Options};
+use crate::{DateOrder, LabelsAt, Options};
 
 /// What times say beside their wall ticks. A list is empty if no time says that.
 #[derive(Default)]
@@ -36,21 +36,30 @@ pub(super) fn resolve(
     timing: &Timing,
     options: &Options,
 ) -> Result<KeyKind> {
-    let TimeDetails { extent, order, mut offsets, lengths, end_extent, day_parts, hour_parts } = details;
+    let TimeDetails { extent, order, mut offsets, mut lengths, end_extent, day_parts, hour_parts } = details;
     let mut extent = extent.unwrap_or(Extent::Moment);
     let [shown_zone, written_zone] = options.zones()?;
     let own_zone = written_zone.or(timing.zone.map(|offset| Zone::Stated(vec![(0, offset)])));
-    let zone = own_zone.clone().or(shown_zone);
+    let zone = own_zone.clone().or(shown_zone.clone());
     if timing.spelling == Spelling::Serial || records.files[0].1.rows == RowKind::Sheet {
         undo_drift(&mut records.keys);
     }
+    move_onto_boundaries(&mut records.keys, &mut lengths);
     records.lengths = stated_lengths(&records.keys, lengths, end_extent);
 
     let added = day_parts.add_to(records, timing, zone.as_ref().filter(|_| offsets.is_empty()))?;
     let mut are_ends = timing.are_ends == Some(true) && !added.are_starts;
-    // Beside its date, an hour that ends is named by the clock that it ran on, even if that changes as it ends.
-    if are_ends && timing.time_of_day.is_some() {
-        carry_midnights(&mut records.keys);
+    let may_be_ends = timing.is_unstated && !added.are_starts && hour_parts.is_empty();
+    if may_be_ends || (are_ends && timing.time_of_day.is_some()) {
+        let mut walls = records.keys.clone();
+        carry_midnights(&mut walls);
+        are_ends = are_ends || end_whole_days(&walls, records)?;
+        if are_ends {
+            records.keys = walls;
+        }
+    }
+    // The parts of an hour are counted from its start.
+    if are_ends && !hour_parts.is_empty() {
         move_to_starts(records, None, Some(HOUR))?;
         are_ends = false;
     }
@@ -69,10 +78,64 @@ pub(super) fn resolve(
         Some(zone) => offsets::localise(records, &mut offsets, zone, are_ends),
         None => offsets::subtract(&mut records.keys, &mut offsets),
     }
-    if are_ends {
-        ends_to_starts(records, &mut offsets, zone, extent)?;
+    // Times in UTC may make whole days only by the user's clock.
+    if let Some(zone) = shown_zone.filter(|_| may_be_ends && !are_ends && !is_local) {
+        let walls = telling_times(&records.keys).map(|instant| zone.wall(instant));
+        are_ends = step_of_whole_days(walls).is_some_and(|step| step < HOUR);
+        records.notes.extend(are_ends.then(note_on_ends));
     }
+    if are_ends {
+        let lone_length = if extent == Extent::Days(1) { Some(DAY) } else { timing.time_of_day.as_ref().map(|_| HOUR) };
+        ends_to_starts(records, &mut offsets, zone, extent, lone_length)?;
+    }
+    records.has_ends = are_ends || timing.are_ends == Some(true) || timing.end.is_some();
     Ok(KeyKind::Times { offsets, extent, order })
+}
+
+/// Whether wall ticks run from one step past midnight to midnight, as the ends of whole days' steps do.
+///
+/// Hourly ones may as well be the starts of days in the next zone, and are refused.
+fn end_whole_days(walls: &[i64], records: &mut Records) -> Result<bool> {
+    match step_of_whole_days(telling_times(walls)) {
+        Some(..HOUR) => records.notes.push(note_on_ends()),
+        Some(HOUR) => {
+            let [end, start] = [LabelsAt::End, LabelsAt::Start].map(|labels| setting("labels", labels));
+            let doubt = "its times run from 01:00 to midnight, so each may be when its hour ends";
+            return Err(fault!("{doubt}; give {} if so, or else {}", end, start).at(&records.files[0].1.name));
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// The first, the second and the last of some times.
+fn telling_times(ticks: &[i64]) -> [i64; 3] {
+    let first = ticks.iter().copied().min().unwrap_or(0);
+    let second = ticks.iter().copied().filter(|&tick| tick > first).min().unwrap_or(first);
+    [first, second, ticks.iter().copied().max().unwrap_or(first)]
+}
+
+/// The length of the first step, if it ends that long after midnight and the last time is a midnight.
+fn step_of_whole_days([first, second, last]: [i64; 3]) -> Option<i64> {
+    let step = second - first;
+    (step > 0 && first.rem_euclid(DAY) == step && last % DAY == 0).then_some(step)
+}
+
+fn note_on_ends() -> Message {
+    let reading = "the times run from one step past midnight to midnight, so each is taken for when its step ends";
+    say!("{reading}; if it begins then, give {}", setting("labels", LabelsAt::Start))
+}
+
+/// A step from `01:00:01` to `01:30:00` begins as the one before it ends.
+fn move_onto_boundaries(starts: &mut [i64], lengths: &mut [Option<i64>]) {
+    for (start, length) in starts.iter_mut().zip(lengths) {
+        if let Some(length) = length.as_mut().filter(|length| **length % MINUTE == MINUTE - SECOND)
+            && start.rem_euclid(MINUTE) == SECOND
+        {
+            *start -= SECOND;
+            *length += SECOND;
+        }
+    }
 }
 
 /// Dates that were filled down a spreadsheet drift by milliseconds. Times that are really so close keep theirs.
@@ -128,9 +191,15 @@ fn add_hour_parts(keys: &mut [i64], parts: &[u8]) {
 }
 
 /// Moves keys that are instants, or wall ticks with no zone, from ends to starts.
-fn ends_to_starts(records: &mut Records, offsets: &mut Vec<i16>, zone: Option<Zone>, extent: Extent) -> Result<()> {
+fn ends_to_starts(
+    records: &mut Records,
+    offsets: &mut Vec<i16>,
+    zone: Option<Zone>,
+    extent: Extent,
+    lone_length: Option<i64>,
+) -> Result<()> {
     let zone = (!offsets.is_empty()).then(|| zone.unwrap_or_else(|| offsets::stated_zone(&records.keys, offsets)));
-    move_to_starts(records, zone.as_ref(), (extent == Extent::Days(1)).then_some(DAY))?;
+    move_to_starts(records, zone.as_ref(), lone_length)?;
     if extent == Extent::Clock {
         records.keys.iter_mut().filter(|key| **key < 0).for_each(|key| *key += DAY);
     }
@@ -148,7 +217,10 @@ fn move_to_starts(records: &mut Records, zone: Option<&Zone>, lone_length: Optio
     let uneven = || (all_ends.len() > 1).then(|| (0..all_ends.len()).map(gap_before).collect());
     let shared = intervals::lengths(&all_ends, zone, true, Direction::Backward).or_else(uneven);
     let Some(shared) = shared.or(lone_length.map(|length| vec![length])) else {
-        let error = fault!("its one time is an end, and does not show when the step begins; see {}", option("labels"));
+        let error = fault!(
+            "its one time is an end, and does not show when the step begins; if it begins then, give {}",
+            setting("labels", LabelsAt::Start)
+        );
         return Err(error.at(records.at(0)));
     };
     let mut starts = records.keys.clone();

@@ -25,6 +25,7 @@ pub(crate) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     if table.places.count() == 1 {
         table.continued_steps = timeline.steps_of_only_copies(records.copies.len());
     }
+    table.has_ends = records.has_ends;
     table.doubt = records.doubt;
     table.headings = records.headings;
     table.labels = timeline.labels;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gamblor_table::labels::calendar::{DAY, HOUR, civil};
+use gamblor_table::labels::calendar::{DAY, HOUR, civil, greatest_divisor};
 use gamblor_table::labels::{Spacing, Times};
 
 use crate::limits::STEPS;
@@ -33,7 +33,7 @@ pub(super) fn outlier(times: &Times) -> Option<(usize, Error)> {
     let off: Vec<usize> = (0..=last).filter(|&step| (times.begin(step) - on_spacing) % usual != 0).take(2).collect();
     match off[..] {
         [step] if last > 3 && !matches!(times.spacing(), Some(Spacing::Months { .. })) => {
-            refusal(step, "off the spacing of", say!("{} and {}", setting("every", spacing), option("repeats")))
+            refusal(step, "off the spacing of", setting("every", spacing))
         }
         _ => None,
     }
@@ -59,8 +59,12 @@ pub(super) fn refuse_two_spacings(times: &Times) -> Result<()> {
     let Some(change) = runs.find(|&start| spacing(start) != first) else { return Ok(()) };
     let second = spacing(change);
     let when = times.spell(times.begin(change));
-    let [every, repeats, gaps] = ["every", "repeats", "gaps"].map(option);
-    let remedy = say!("give one length with {} and {}, or say what the gaps are with {}", every, repeats, gaps);
+    let [closed, held] = [Gaps::Closed, Gaps::Hold].map(|gaps| setting("gaps", gaps));
+    let mut remedy = say!("say what the gaps are with {} or {}", closed, held);
+    if let (Spacing::Fixed(one), Spacing::Fixed(other)) = (first, second) {
+        let every = setting("every", Spacing::Fixed(greatest_divisor(one, other)));
+        remedy = say!("give one length with {}, or {}", every, remedy);
+    }
     Err(fault!("the times are {first} apart and then, from {when}, {second} apart; {}", remedy))
 }
 

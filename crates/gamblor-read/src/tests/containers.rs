@@ -30,7 +30,7 @@ fn json_is_read_in_the_shapes_that_programs_write() {
         (r#"[{"A":1,"A":2}]"#, "!the key \"A\" occurs twice"),
         (r#"{"north":[{"A":1}],"south":[{"A":2}]}"#, "!choose one with --sheet"),
         ("[{\"A\":1},\n{\"A\"", "!the JSON is cut short"),
-        ("[[1,2],[3]]", "!row 2: it has 1 cell, but 2 are due"),
+        ("[[1,2],[3]]", "!row 2: it has 1 cell, but the table has 2"),
         ("[]", "!empty"),
     ]);
 }

@@ -1,5 +1,6 @@
 //! Whole files, from their bytes to their rewards.
 
+mod advice;
 mod arrays;
 mod columns;
 mod containers;
@@ -9,6 +10,7 @@ mod intervals;
 mod labels;
 mod layouts;
 mod limits;
+mod meters;
 mod options;
 mod puzzles;
 mod tables;
@@ -55,13 +57,17 @@ fn notes(table: &Table) -> String {
     table.notes().iter().map(|note| note.text(Shell::CommandLine)).collect::<Vec<_>>().join("\n")
 }
 
-/// Checks that each file gives its table, or, where that begins with `!`, is refused with those words.
+/// Checks that each file gives its table, or, where that begins with `!`, is refused with those words. Any option
+/// that the refusal suggests must work.
 #[track_caller]
 fn check<F: AsRef<[u8]>>(options: &Options, cases: impl IntoIterator<Item = (F, impl AsRef<str>)>) {
     let mut failures = Vec::new();
     for (file, expected) in cases {
         let found = read(options, &file).map_or_else(|said| format!("!{said}"), |table| show(&table));
         let expected = expected.as_ref();
+        if found.starts_with('!') {
+            failures.extend(advice::useless_advice(options, file.as_ref()));
+        }
         if !expected
             .strip_prefix('!')
             .map_or(found == expected, |words| found.starts_with('!') && found.contains(words))

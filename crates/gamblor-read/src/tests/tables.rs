@@ -22,7 +22,7 @@ fn lines_and_empty_cells_may_be_named() {
 #[test]
 fn headings_over_nothing_are_passed_over() {
     check_notes(&[
-        ("step,A,Currency,Zone|XX\n1,5,EUR\n2,6,EUR\n", "A | 1: 5 | 2: 6", "\"Currency\" and \"Zone|XX\""),
+        ("step,A,Currency,Zone|XX\n1,5,EUR\n2,6,EUR\n", "A | 1: 5 | 2: 6", "the column \"Zone|XX\""),
         ("step,Price,Intraday period,Intraday price\n1,5,,\n", "Price,Intraday price | 1: 5 x", "\"Intraday period\""),
         ("step,A,B,C\n1,5,6,\n", "A,B,C | 1: 5 6 x", "closed"),
     ]);
@@ -76,7 +76,7 @@ fn parts_of_one_series_are_joined() {
 fn a_list_within_records_gives_a_row_for_each_item() {
     let file = r#"{"data":[{"day":"2024-03-12","sites":[{"name":"A","is":{"v":1}},{"name":"B","is":{"v":2}}]}]}"#;
     check(&Options::new().place("sites.name"), [(file, "A,B | 2024-03-12: 1 2")]);
-    check_plain(&[(r#"[{"day":"2024-03-12","sites":[{"v":1}]},{"day":"2024-03-13"}]"#, "!such as sites.v")]);
+    check_plain(&[(r#"[{"day":"2024-03-12","sites":[{"v":1}]},{"day":"2024-03-13"}]"#, "!as in --value sites.v")]);
 }
 
 #[test]

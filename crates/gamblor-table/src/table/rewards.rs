@@ -49,6 +49,8 @@ pub struct Table {
     pub headings: Vec<String>,
     /// In a table of one place, the steps that repeat a value because its interval is longer than a step. Sorted.
     pub continued_steps: Vec<u32>,
+    /// Whether the file said when each step ends. A meter's reading is then the one at the end of its step.
+    pub has_ends: bool,
 }
 
 impl Table {
@@ -128,6 +130,7 @@ impl Table {
             shared_options: vec![],
             headings: vec![],
             continued_steps: vec![],
+            has_ends: false,
         })
     }
 

@@ -110,7 +110,7 @@ impl Loaded {
         if is_register {
             self.notes.push(Message::new(|shell| {
                 let name = self.name.text(shell);
-                format!("{name}: it never falls in a day, so it is taken for a meter's register, and its differences are used")
+                format!("{name}: it only rises, so it is taken for a meter's register, and its differences are used")
             }));
         }
         Ok((0..table.steps()).map(|step| aligned.row(step)[0]).collect())
@@ -167,9 +167,9 @@ impl Loaded {
         let flow = self.flow(&heading(series, column))?;
         let mut pieces = pieces(series, &[(column, flow.in_thousands())])?;
         let is_energy = matches!(flow, Flow::Energy(_));
-        let is_register = is_energy && power::is_register(&pieces, times_of(series, "its steps")?);
+        let is_register = is_energy && power::is_register(&pieces, times_of(series, "its steps")?)?;
         if is_register {
-            pieces = power::differences(&pieces)?;
+            pieces = power::differences(&pieces, series.has_ends)?;
         }
         if is_energy {
             pieces = power::mean_powers(pieces, series);

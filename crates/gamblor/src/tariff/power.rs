@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use gamblor_table::labels::Times;
-use gamblor_table::labels::calendar::{DAY, HOUR, midnight};
+use gamblor_table::labels::calendar::{DAY, HOUR};
 use gamblor_table::units::{Rate, Unit};
 
 use super::pieces::Pieces;
-use crate::{Number, Result, Table};
+use crate::{Error, Number, Result, Table};
 
 /// What a series of demand or of generation holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,33 +36,50 @@ impl Flow {
     }
 }
 
-/// Whether a series of energies is a meter's register: it rises, and never falls in a whole day. A register that is
-/// set back every midnight counts too, if it has risen often enough between to be told from a day's use.
-pub(super) fn is_register(energies: &Pieces, times: &Times) -> bool {
-    /// A day's use may well be level but for a few rises.
-    const RISES_FOR_EACH_RESET: usize = 4;
-    let Some((first, last)) = energies.intervals.first().zip(energies.intervals.last()) else { return false };
-    let day = |piece: usize| midnight(times.wall(energies.intervals[piece].start));
-    let mut rises = 0;
-    let mut resets = 0;
-    for (piece, pair) in energies.values.windows(2).enumerate() {
-        if pair[1] > pair[0] {
-            rises += 1;
-        } else if pair[1] < pair[0] {
-            // The reading at midnight itself may still be that of the day before.
-            let is_new_day = day(piece + 1) > day(piece.saturating_sub(1));
-            if !is_new_day || pair[1].times(10.into()) > pair[0] {
-                return false;
-            }
-            resets += 1;
-        }
+/// A day's use may well be level but for a few rises, and then fall to nothing.
+const RISES_FOR_EACH_RESET: usize = 4;
+
+/// No use of energy rises this often for each time that it falls.
+const RISES_FOR_EACH_FAULT: usize = 20;
+
+/// In less than a day, a register is this many times greater than all that it gains.
+const READING_OVER_GAIN: i32 = 20;
+
+/// Whether a series of energies is a meter's register: it rises and never falls, except that it may be reset once a day.
+///
+/// # Errors
+/// If it is a register but for a few readings. Neither those nor their differences would be right.
+pub(super) fn is_register(energies: &Pieces, times: &Times) -> Result<bool> {
+    let Pieces { values, intervals, .. } = energies;
+    let Some(last) = values.len().checked_sub(1) else { return Ok(false) };
+    let rises = values.windows(2).filter(|pair| pair[1] > pair[0]).count();
+    let falls: Vec<usize> = (1..=last).filter(|&at| values[at] < values[at - 1]).collect();
+    if intervals[last].end - intervals[0].start < DAY {
+        let gain = values[last].minus(values[0])?;
+        return Ok(rises > 0 && falls.is_empty() && gain.times(READING_OVER_GAIN.into()) < values[0]);
     }
-    last.end - first.start >= DAY && rises > RISES_FOR_EACH_RESET * resets
+    let is_reset = |&at: &usize| values[at].times(10.into()) <= values[at - 1];
+    let is_dropout = |&at: &usize| values.get(at + 1).is_some_and(|&next| next >= values[at - 1]);
+    let are_daily = falls.windows(2).all(|pair| intervals[pair[1]].start - intervals[pair[0]].start > 18 * HOUR);
+    if falls.is_empty() || (are_daily && falls.iter().all(is_reset) && !falls.iter().all(is_dropout)) {
+        return Ok(rises > RISES_FOR_EACH_RESET * falls.len());
+    }
+    // Use that grows through each day and begins lower on the next is no register.
+    let is_within_day = |at: usize| times.wall(intervals[at].start) % DAY != 0;
+    match falls.iter().find(|&&at| is_within_day(at) || is_dropout(&at)) {
+        Some(&at) if rises > RISES_FOR_EACH_FAULT * falls.len() => Err(Error::input(format!(
+            "it rises as a meter's register does, but falls at {}; mend that reading, or remove its row",
+            times.spell(intervals[at].start)
+        ))),
+        _ => Ok(false),
+    }
 }
 
-/// The energy between each reading of a register and the next.
-pub(super) fn differences(readings: &Pieces) -> Result<Pieces> {
-    let intervals = readings.intervals.windows(2).map(|pair| pair[0].start..pair[1].start).collect();
+/// The energy between each reading of a register and the next. They were taken at the starts of their intervals,
+/// unless the series `has_ends`.
+pub(super) fn differences(readings: &Pieces, has_ends: bool) -> Result<Pieces> {
+    let taken = |interval: &Range<i64>| if has_ends { interval.end } else { interval.start };
+    let intervals = readings.intervals.windows(2).map(|pair| taken(&pair[0])..taken(&pair[1])).collect();
     let since_last = |pair: &[Number]| if pair[1] < pair[0] { Ok(pair[1]) } else { pair[1].minus(pair[0]) };
     Ok(Pieces { intervals, values: readings.values.windows(2).map(since_last).collect::<Result<_>>()?, width: 1 })
 }

@@ -178,6 +178,48 @@ fn a_register_gives_its_differences() {
 }
 
 #[test]
+fn a_register_is_never_taken_as_it_stands() {
+    let read_at_ends = hourly("kWh", |hour| 9000 + hour * hour).replace("time,", "end,");
+    assert_eq!(kilowatts(&read_at_ends).unwrap(), (vec![51.0, 53.0], 1));
+    let short = "time,kWh\n2024-11-12 01:00,9000\n2024-11-12 02:00,9002\n2024-11-12 03:00,9003\n";
+    assert_eq!(kilowatts(short).unwrap(), (vec![2.0, 1.0], 1));
+    let reset_at_dawn = hourly("kWh", |hour| (hour + 18) % 24 * 3);
+    assert_eq!(kilowatts(&reset_at_dawn).unwrap(), (vec![3.0, 3.0], 1));
+    for (faulty_hour, reading, time) in [(7, 9001, "11T07:00"), (7, 0, "11T07:00"), (24, 0, "12T00:00")] {
+        let faulty = hourly("kWh", |hour| if hour == faulty_hour { reading } else { 9000 + hour });
+        assert!(kilowatts(&faulty).unwrap_err().to_string().contains(&format!("falls at 2024-11-{time}")));
+    }
+    assert_eq!(kilowatts(&hourly("kWh", |hour| hour % 7)).unwrap(), (vec![4.0, 5.0], 0));
+}
+
+#[test]
+fn energies_and_powers_agree_at_any_spacing() {
+    for minutes in [1, 5, 15, 20, 30, 60] {
+        // The demand is 6 kW from 01:00, and 12 kW from 02:00.
+        let watts = |minute: i32| minute / 60 * 6000;
+        let file = |heading: &str, shift: i32, value: &dyn Fn(i32) -> i32| {
+            let row = |minute: i32| {
+                let label = minute + shift;
+                format!("2024-11-12 {:02}:{:02},{}\n", label / 60, label % 60, value(minute))
+            };
+            format!("{heading}\n{}", String::from_iter((0..240).step_by(minutes as usize).map(row)))
+        };
+        let energy = |minute: i32| watts(minute) * minutes / 60;
+        let register = |minute: i32| 9_000_000 + (0..minute).map(|minute| watts(minute) / 60).sum::<i32>();
+        let files = [
+            file("time,W", 0, &watts),
+            file("end,W", minutes, &watts),
+            file("time,Wh", 0, &energy),
+            file("end,Wh", minutes, &energy),
+            file("time,Wh", 0, &register),
+        ];
+        for file in files {
+            assert_eq!(kilowatts(&file).unwrap().0, [6.0, 12.0], "{file}");
+        }
+    }
+}
+
+#[test]
 fn every_type_of_cell_is_adjusted_as_plain_numbers_are() {
     let mut rng = ChaCha8Rng::seed_from_u64(26);
     for round in 0..300 {

@@ -1,12 +1,14 @@
 //! JSON records and JSON Lines.
 
+mod choice;
+mod flat;
 mod raw;
 mod search;
 
-use gamblor_table::names::fold;
-use indexmap::{IndexMap, IndexSet};
-use raw::{DEEPEST, elements, is_array, is_object, members, string};
-use search::Record;
+use flat::{Flat, listed_number, opens_a_list, rows_of};
+use indexmap::IndexSet;
+use raw::{elements, is_array, is_object, members, string};
+use search::{Location, Record};
 use serde_json::value::RawValue;
 
 use super::file::InputFile;
@@ -17,9 +19,6 @@ use crate::cell::{RowBuf, Typed};
 use crate::file_info::{FileInfo, RowKind};
 use crate::limits::CELLS;
 use crate::wording::*;
-
-/// Values under their keys, which are joined by dots.
-type Flat<'a> = Vec<(String, &'a RawValue)>;
 
 /// Whether text begins as JSON does, and not as a title in brackets.
 pub(super) fn is_in(sample: &str) -> bool {
@@ -35,34 +34,52 @@ pub(super) fn is_in(sample: &str) -> bool {
 
 pub(super) fn open<'a>(input: &InputFile, request: Request<'a>) -> Result<Container<'a>> {
     let text = raw::repaired(text::whole(input, Some(request.options))?);
-    let found = search::table(&text, request).at(&input.name)?;
+    let (found, note) = choice::table(&text, request).at(&input.name)?;
+    let Location { path, objects, .. } = &found.location;
     let is_named = found.names.is_some() || matches!(found.records[..], [Record::Whole(first), ..] if is_object(first));
-    let format = if found.path.is_empty() { "JSON".to_owned() } else { format!("JSON, under \"{}\"", found.path) };
+    let format = if path.is_empty() { "JSON".to_owned() } else { format!("JSON, under \"{path}\"") };
     let mut info = request.info(input, format, if is_named { RowKind::Records } else { RowKind::Sheet })?;
-    info.notes = found.notes;
-    info.directed = found.directed;
+    info.notes.extend(note);
+    info.beside = objects.iter().flat_map(|object| plain_members(object)).collect();
+    info.directed = info.beside.iter().any(|(key, value)| key == "directed" && value == "true");
     info.held = (text.len() + size_of_val(&found.records[..])) as u64;
+
     let mut names = IndexSet::from_iter(found.names.unwrap_or_default());
-    let mut lists = IndexMap::new();
+    let mut lists = IndexSet::new();
     let mut count = 0;
-    for (at, record) in (0..).zip(&found.records) {
-        request.options.resources.report("looking", at, found.records.len() as u64)?;
+    let total = found.records.len() as u64;
+    for (line, record) in numbered(found.records, request) {
+        request.options.resources.report("looking", line - 1, total)?;
         let (Record::Whole(object) | Record::Keyed(_, object)) = record else { continue };
         for (name, value) in rows_of(object, "", request).into_iter().inspect(|_| count += 1).flatten() {
-            if is_array(value) {
-                lists.entry(name).or_insert(value);
-            } else {
+            if !is_array(value) {
                 names.insert(name);
+            } else if lists.insert(name) && info.listed.is_none() {
+                info.listed = listed_number(object);
             }
         }
     }
     let refusal = |limit| say!("its {count} records have {} keys; the limit is {limit} cells", names.len());
     CELLS.allow(text.len() as u64 / 100, count * names.len() as u64, refusal).at(&input.name)?;
-    lists.retain(|name, _| !names.contains(name));
-    let first_key = |list| Some(members(elements(list).first()?).first()?.0.clone());
-    info.listed = lists.iter().find_map(|(name, list)| Some(format!("{name}.{}", first_key(list)?)));
-    info.notes.extend(all_of(&Vec::from_iter(lists.keys())).map(|lists| say!("passed over the lists {lists}")));
+    lists.retain(|name| !names.contains(name));
+    info.notes.extend(all_of(&Vec::from_iter(lists)).map(|lists| say!("passed over the lists {lists}")));
     Ok(Container::new(info, move |info, _, visit| walk(&text, &names, request, info, visit)))
+}
+
+/// An object's members that are neither objects nor arrays.
+fn plain_members(object: &RawValue) -> impl Iterator<Item = (String, String)> {
+    let plain = members(object).into_iter().filter(|(_, value)| !is_object(value) && !is_array(value));
+    plain.map(|(key, value)| (key.into_owned(), string(value.get()).into_owned()))
+}
+
+/// The records with their numbers from 1. If the options open a list, those that lack it are passed over.
+fn numbered<'a>(records: Vec<Record<'a>>, request: Request<'_>) -> impl Iterator<Item = (u64, Record<'a>)> {
+    let has_list = move |record: &Record| match record {
+        Record::Whole(object) | Record::Keyed(_, object) => opens_a_list(object, request),
+        Record::Cells(_) => false,
+    };
+    let needs_list = records.iter().any(has_list);
+    (1..).zip(records).filter(move |(_, record)| !needs_list || has_list(record))
 }
 
 fn walk(
@@ -72,14 +89,15 @@ fn walk(
     info: &FileInfo,
     visit: &mut Visit<'_>,
 ) -> Result<()> {
-    let records = search::table(text, request)?.records;
+    let records = choice::table(text, request)?.0.records;
     let mut row = RowBuf::of(0, names);
     if info.has_records() && !visit(row.row())? {
         return Ok(());
     }
     let count = records.len() as u64;
     let mut width = info.has_records().then_some(names.len());
-    for (line, record) in (1..=info.lines.as_ref().map_or(count, |lines| *lines.end())).zip(records) {
+    let last = info.lines.as_ref().map_or(count, |lines| *lines.end());
+    for (line, record) in numbered(records, request).take_while(|(line, _)| *line <= last) {
         request.options.resources.report("reading", line, count)?;
         let of = |object| rows_of(object, "", request).into_iter().map(|flat| in_order(flat, names)).collect();
         let (key, rows): (_, Result<Vec<_>>) = match record {
@@ -96,7 +114,7 @@ fn walk(
             let found = row.row().len();
             let due = *width.get_or_insert(row.row().len());
             if found != due {
-                return Err(fault!("it has {}, but {due} are due", counted(found, "cell")).at(info.at(line)));
+                return Err(fault!("it has {}, but the table has {due}", counted(found, "cell")).at(info.at(line)));
             }
             if !visit(row.row())? {
                 return Ok(());
@@ -114,33 +132,6 @@ fn in_order<'a>(record: Flat<'a>, names: &IndexSet<String>) -> Result<Vec<Option
         }
     }
     Ok(cells)
-}
-
-/// Whether an option names a key within the items of the list that has this name.
-fn is_opened(list: &str, request: Request<'_>) -> bool {
-    let is_within = |name: &String| fold(name).strip_prefix(&fold(list)).is_some_and(|key| key.starts_with('.'));
-    [&request.options.place, &request.options.value, &request.options.time].into_iter().flatten().any(is_within)
-}
-
-/// An object as one row, or as a row for each item of the list in it that the options open.
-fn rows_of<'a>(object: &'a RawValue, prefix: &str, request: Request<'_>) -> Vec<Flat<'a>> {
-    let mut flat = Vec::new();
-    flatten(object, prefix, 0, &mut flat);
-    let Some(at) = flat.iter().position(|(name, value)| is_array(value) && is_opened(name, request)) else {
-        return vec![flat];
-    };
-    let (name, list) = flat.remove(at);
-    let items = elements(list).into_iter().flat_map(|item| rows_of(item, &format!("{name}."), request));
-    items.map(|item| [&flat[..], &item].concat()).collect()
-}
-
-fn flatten<'a>(object: &'a RawValue, prefix: &str, depth: usize, flat: &mut Flat<'a>) {
-    for (key, value) in members(object) {
-        match is_object(value) && depth < DEEPEST {
-            true => flatten(value, &[prefix, &key, "."].concat(), depth + 1, flat),
-            false => flat.push(([prefix, &key].concat(), value)),
-        }
-    }
 }
 
 fn push(row: &mut RowBuf, value: Option<&RawValue>) {

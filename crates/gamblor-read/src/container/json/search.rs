@@ -1,15 +1,17 @@
-//! Where in a JSON document its table is.
+//! All the tables that a JSON document holds.
 
 use std::borrow::Cow;
 
+use gamblor_table::labels::Spelt;
 use serde_json::value::RawValue;
 
-use super::is_opened;
+use super::flat::{flatten, opens_a_list};
 use super::raw::{DEEPEST, elements, is_array, is_object, members, string};
-use crate::cell::{Kind, RowBuf, integer};
+use crate::cell::integer;
 use crate::container::Request;
-use crate::selection;
-use crate::wording::*;
+
+/// Unless a table is named, only this many records are searched for tables of their own.
+const SEARCHED_RECORDS: usize = 1000;
 
 pub(super) enum Record<'a> {
     /// An object, an array of cells, or one cell.
@@ -19,128 +21,171 @@ pub(super) enum Record<'a> {
     Cells(Vec<&'a RawValue>),
 }
 
+/// Where a value is in its document.
+#[derive(Clone, Default)]
+pub(super) struct Location<'a> {
+    /// The keys and indexes that lead to it, joined by dots. An array that is a mere wrapper adds no index.
+    pub(super) path: String,
+    /// The same with every index.
+    pub(super) full_path: String,
+    /// The objects that it lies within.
+    pub(super) objects: Vec<&'a RawValue>,
+    /// The one of several records that it lies within, if any.
+    pub(super) record: Option<&'a RawValue>,
+    depth: usize,
+}
+
+impl<'a> Location<'a> {
+    fn child(&self, parent: &'a RawValue, key: &str, is_shown: bool) -> Self {
+        let joined = |path: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+        Self {
+            path: if is_shown { joined(&self.path) } else { self.path.clone() },
+            full_path: joined(&self.full_path),
+            objects: self.objects.iter().copied().chain(is_object(parent).then_some(parent)).collect(),
+            record: self.record,
+            depth: self.depth + 1,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Found<'a> {
-    /// The keys that lead to the table, joined by dots.
-    pub(super) path: String,
+    pub(super) location: Location<'a>,
     /// The columns' names, where the records do not hold them.
     pub(super) names: Option<Vec<String>>,
     pub(super) records: Vec<Record<'a>>,
-    pub(super) notes: Vec<Message>,
-    /// Whether the document says `"directed": true`.
-    pub(super) directed: bool,
+    /// Whether it is an object of values that are keyed by time.
+    pub(super) is_series: bool,
+    /// Whether it is also a part of a larger table, and so is read only if an option names it.
+    pub(super) is_part: bool,
     /// How much of the document it takes up.
-    size: usize,
+    pub(super) size: usize,
 }
 
 impl Found<'_> {
-    fn lists_edges(&self, request: Request<'_>) -> bool {
+    /// The names of its columns, as far as the first record shows them.
+    pub(super) fn column_names(&self) -> Vec<String> {
         let keys = match self.records.first() {
-            Some(Record::Whole(first) | Record::Keyed(_, first)) => members(first),
+            Some(Record::Whole(first) | Record::Keyed(_, first)) => flatten(first, ""),
             _ => Vec::new(),
         };
-        let names = self.names.iter().flatten().map(String::as_str).chain(keys.iter().map(|(key, _)| &**key));
-        (request.is_header_of_edges)(RowBuf::of(0, names).row())
+        self.names.iter().flatten().cloned().chain(keys.into_iter().map(|(key, _)| key)).collect()
     }
-}
 
-pub(super) fn table<'a>(text: &'a str, request: Request<'_>) -> Result<Found<'a>> {
-    let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<&RawValue>, _>>();
-    let state = |cause: &serde_json::Error| if cause.is_eof() { "cut short" } else { "not well formed" };
-    let values = values.map_err(|cause| fault!("the JSON is {}: {cause}", state(&cause)))?;
-    let mut tables = Vec::new();
-    if let [document] = values[..] {
-        search(document, String::new(), 0, request, &mut tables);
-    }
-    let has_rows = |table: &Found| !table.records.is_empty();
-    if let Some(name) = request.sheet.filter(|_| tables.iter().any(|table| has_rows(table) && !table.path.is_empty())) {
-        // A table within a wrapper is known by its own key too.
-        let is_within = |path: &str| path.strip_suffix(name).is_some_and(|wrapper| wrapper.ends_with('.'));
-        let is_exact = tables.iter().any(|table| table.path == name);
-        let paths = tables.iter().map(|table| if !is_exact && is_within(&table.path) { name } else { &*table.path });
-        let index = selection::one("sheet", "table", name, &paths.collect::<Vec<_>>())?;
-        return Ok(tables.swap_remove(index));
-    }
-    tables.retain(has_rows);
-    match values[..] {
-        _ if !tables.is_empty() => {}
-        [document] if is_object(document) && !request.edges => return lone(document),
-        _ => {
-            // JSON Lines, whose lines may each hold a page of records.
-            let is_page = |value: &RawValue| is_array(value) && value.get()[1..].trim_start().starts_with('{');
-            let records =
-                values.into_iter().flat_map(|value| if is_page(value) { elements(value) } else { vec![value] });
-            return Ok(Found { records: records.map(Record::Whole).collect(), ..Found::default() });
-        }
-    }
-    if request.edges && tables.iter().any(|table| table.lists_edges(request)) {
-        tables.retain(|table| table.lists_edges(request));
-    }
-    tables.sort_by_key(|table| std::cmp::Reverse(table.size));
-    let paths = |tables: &[Found]| listing(tables.iter().map(|table| &table.path), "and");
-    if tables.get(1).is_some_and(|second| second.size * 2 > tables[0].size) {
-        let remedy = match request.edges {
-            false => say!("choose one with {}", option("sheet")),
-            true => say!("edges need just one, with the keys source and target"),
+    /// Whether it has several records, and the first has a time.
+    pub(super) fn is_timed(&self) -> bool {
+        let cells = match &self.records[..] {
+            [] | [_] => return false,
+            [Record::Keyed(key, _), ..] => return is_time(key),
+            [Record::Whole(object), ..] if is_object(object) => {
+                flatten(object, "").into_iter().map(|(_, cell)| cell).collect()
+            }
+            [Record::Whole(array), ..] => elements(array),
+            [Record::Cells(cells), ..] => cells.clone(),
         };
-        return Err(fault!("it has tables under {}; {}", paths(&tables), remedy));
+        cells.iter().any(|cell| is_time(&string(cell.get())))
     }
-    let mut largest = tables.remove(0);
-    if !tables.is_empty() {
-        largest.notes.push(say!("read \"{}\" and not {}; see {}", largest.path, paths(&tables), option("sheet")));
-    }
-    let is_directed = |(key, value): &(Cow<'_, str>, &RawValue)| key == "directed" && value.get() == "true";
-    Ok(Found { directed: request.edges && members(values[0]).iter().any(is_directed), ..largest })
 }
 
-/// An object with no table in it is one if its keys are times or numbers, as those of a series are.
-fn lone(object: &RawValue) -> Result<Found<'_>> {
-    let members = members(object);
-    if members.is_empty() || !members.iter().all(|(key, _)| Kind::of(key) == Kind::Time || integer(key).is_some()) {
-        let start = quoted(&object.get().split_whitespace().take(40).collect::<Vec<_>>().join(" "));
-        return Err(fault!(
-            "it holds no table, only one object, as a service's error is: {start}; if that is a record, put it in [ ]"
-        ));
-    }
-    let names = [""].into_iter().chain((!is_object(members[0].1)).then_some("value")).map(str::to_owned);
-    let records = members.into_iter().map(|(key, value)| Record::Keyed(key, value)).collect();
-    Ok(Found { names: Some(names.collect()), records, ..Found::default() })
+/// A time in words, or in seconds or milliseconds since 1970.
+fn is_time(cell: &str) -> bool {
+    let is_since_1970 = |count| matches!(count, 1_000_000_000..4_000_000_000 | 1_000_000_000_000..4_000_000_000_000);
+    Spelt::parse(cell).is_some() || integer(cell).is_some_and(is_since_1970)
 }
 
-fn search<'a>(value: &'a RawValue, path: String, depth: usize, request: Request<'_>, tables: &mut Vec<Found<'a>>) {
-    let before = tables.len();
-    let has_found = |tables: &[Found]| tables[before..].iter().any(|table| !table.records.is_empty());
-    let within = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
-    let (names, records) = if depth > DEEPEST {
-        return;
-    } else if is_array(value) {
-        let items = elements(value);
-        // An array of one thing, or of different things, may be no more than a wrapper.
-        if items.len() == 1 || (items.iter().any(|item| is_array(item)) && items.iter().any(|item| is_object(item))) {
-            let is_record = |item| members(item).iter().any(|(key, value)| is_array(value) && is_opened(key, request));
-            let wrappers = items.iter().filter(|item| item.get()[1..].contains('{') && !is_record(item));
-            wrappers.for_each(|item| search(item, path.clone(), depth + 1, request, tables));
-        }
-        let is_table = items.first().is_none_or(|first| is_object(first) || is_array(first) || depth == 0);
-        if !is_table || has_found(tables) {
-            return;
-        }
-        (None, items.into_iter().map(Record::Whole).collect())
+/// The tables within a value. An empty list and a null count as empty tables.
+pub(super) fn tables<'a>(value: &'a RawValue, location: Location<'a>, request: Request<'_>) -> Vec<Found<'a>> {
+    if location.depth > DEEPEST {
+        return Vec::new();
+    }
+    let mut table = Found { location, size: value.get().len(), ..Found::default() };
+    if is_array(value) {
+        in_array(value, table, request)
     } else if value.get() == "null" {
-        (None, Vec::new())
+        vec![table]
     } else if let Some((names, records)) = split(value).or_else(|| by_column(value)) {
-        (Some(names), records)
+        table.location.objects.push(value);
+        vec![Found { names: Some(names), records, ..table }]
     } else {
-        let members = members(value);
-        members.iter().for_each(|(key, member)| search(member, within(key), depth + 1, request, tables));
-        let keys = |object| self::members(object).into_iter().map(|(key, _)| key).collect::<Vec<_>>();
-        let alike = members.len() > 1 && members.iter().all(|(_, member)| is_object(member));
-        if has_found(tables) || !alike || !keys(members[0].1).iter().any(|key| keys(members[1].1).contains(key)) {
-            return;
+        in_object(value, table, request)
+    }
+}
+
+/// `whole` is the table that the array itself may be.
+fn in_array<'a>(array: &'a RawValue, mut whole: Found<'a>, request: Request<'_>) -> Vec<Found<'a>> {
+    let items = elements(array);
+    // An array of one thing, or of different things, may be no more than a wrapper.
+    let is_mixed = items.iter().any(|item| is_array(item)) && items.iter().any(|item| is_object(item));
+    let is_wrapper = items.len() == 1 || is_mixed;
+    let may_hold_tables = |item: &RawValue| item.get()[1..].contains('{');
+    let mut within = Vec::new();
+    if !items.iter().any(|item| opens_a_list(item, request)) {
+        let searched = if request.sheet.is_some() { items.len() } else { SEARCHED_RECORDS };
+        for (index, item) in items.iter().enumerate().take(searched).filter(|(_, item)| may_hold_tables(item)) {
+            let mut location = whole.location.child(array, &index.to_string(), !is_wrapper);
+            location.record = location.record.or((!is_wrapper).then_some(item));
+            let found = tables(item, location, request);
+            // A record's own fields may look like a table. Only a series of times is sure to be one.
+            within.extend(found.into_iter().filter(|table| is_wrapper || request.sheet.is_some() || table.is_timed()));
         }
-        (Some(vec![String::new()]), members.into_iter().map(|(key, object)| Record::Keyed(key, object)).collect())
+    }
+    let holds_rows = items.first().is_none_or(|first| is_object(first) || is_array(first)) || whole.location.depth == 0;
+    if holds_rows && !(is_wrapper && within.iter().any(|table| !table.records.is_empty())) {
+        whole.records = items.into_iter().map(Record::Whole).collect();
+        whole.is_part = !whole.is_timed() && within.iter().any(Found::is_timed);
+        within.push(whole);
+    }
+    within
+}
+
+/// `whole` is the table that the object itself may be.
+fn in_object<'a>(object: &'a RawValue, whole: Found<'a>, request: Request<'_>) -> Vec<Found<'a>> {
+    let members = members(object);
+    let is_point = |(key, value): &(Cow<'_, str>, &RawValue)| !is_object(value) && !is_array(value) && is_time(key);
+    let is_series = members.first().is_some_and(is_point) && members.last().is_some_and(is_point);
+    let mut within = Vec::new();
+    let names = if is_series {
+        vec![String::new(), series_name(&whole.location.path, request)]
+    } else {
+        for (key, member) in members.iter().filter(|(_, member)| member.get().starts_with(['{', '[', 'n'])) {
+            within.extend(tables(member, whole.location.child(object, key, true), request));
+        }
+        if !are_rows(&members, &within) {
+            return within;
+        }
+        within.iter_mut().for_each(|table| table.is_part = true);
+        vec![String::new()]
     };
-    tables.push(Found { path, names, records, size: value.get().len(), ..Found::default() });
+    let records = members.into_iter().map(|(key, value)| Record::Keyed(key, value)).collect();
+    within.push(Found { names: Some(names), records, is_series, ..whole });
+    within
+}
+
+/// A series is named by its key. The parts of one series must share a name, so they do without theirs.
+fn series_name(path: &str, request: Request<'_>) -> String {
+    match &request.options.value {
+        Some(value) if value == path => value.clone(),
+        _ if path.is_empty() || request.options.sheet.len() > 1 => "value".to_owned(),
+        _ => path.rsplit('.').next().unwrap_or(path).to_owned(),
+    }
+}
+
+/// Whether an object's members are the rows of one table: objects that share a key, and have no tables `within` them.
+/// They may be series, unless some are by the day and others by the hour.
+fn are_rows(rows: &[(Cow<'_, str>, &RawValue)], within: &[Found]) -> bool {
+    let [(_, first), (_, second), ..] = rows else { return false };
+    let has_tables = within.iter().any(|table| !table.records.is_empty() && !table.is_series);
+    if has_tables || !rows.iter().all(|(_, row)| is_object(row)) {
+        return false;
+    }
+    let extent = |table: &Found| match table.records.first()? {
+        Record::Keyed(key, _) => Some(Spelt::parse(key)?.extent),
+        _ => None,
+    };
+    let extents: Vec<_> = within.iter().filter_map(extent).collect();
+    let others = members(second);
+    extents.iter().all(|extent| *extent == extents[0])
+        && members(first).iter().any(|(key, _)| others.iter().any(|(other, _)| other == key))
 }
 
 /// `{"columns": […], "data": [[…], …]}`, perhaps with an `index`, as pandas and many services write it.

@@ -27,20 +27,26 @@ pub(super) fn split(text: &str) -> (&str, &str) {
 }
 
 /// The ticks since midnight, which in a timetable run on into the next day, and the offset and the tag if they are stated.
-pub(super) fn parse(text: &str) -> Option<(i64, Option<i64>, Option<Tag>)> {
+///
+/// If it `is_iso`, as after a `T`, a lone point begins a fraction of the field before it: `T01.50` is half past one.
+pub(super) fn parse(text: &str, is_iso: bool) -> Option<(i64, Option<i64>, Option<Tag>)> {
     let mut rest = text;
     let mut hours = digits(&mut rest, 1)?;
+    let has_fraction = is_iso && text.split(['+', '-']).next()?.matches(['.', ',']).count() == 1;
     let mut field = |marks: &[char]| {
         let mut after = rest.strip_prefix(marks).unwrap_or(rest);
-        digits(&mut after, 2).inspect(|_| rest = after)
+        let is_fraction = has_fraction && rest.starts_with('.');
+        digits(&mut after, 2).filter(|_| !is_fraction).inspect(|_| rest = after)
     };
     let minutes = field(&[':', '.', 'h']);
     let seconds = minutes.and_then(|_| field(&[':', '.']));
     let mut fraction = 0;
-    if let Some(after) = rest.strip_prefix(['.', ',']).filter(|_| seconds.is_some()) {
+    if let Some(after) = rest.strip_prefix(['.', ',']).filter(|_| seconds.is_some() || has_fraction) {
         rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
         let figures = after[..after.len() - rest.len()].bytes().chain(std::iter::repeat(b'0'));
-        fraction = figures.take(6).fold(0, |sum, figure| sum * 10 + i64::from(figure - b'0'));
+        let millionths = figures.take(6).fold(0, |sum, figure| sum * 10 + i64::from(figure - b'0'));
+        let last_field = seconds.map(|_| SECOND).or(minutes.map(|_| MINUTE)).unwrap_or(HOUR);
+        fraction = millionths * last_field / 1_000_000;
     }
     for (word, noon) in [("am", 0), ("a.m.", 0), ("pm", 12), ("p.m.", 12)] {
         if take(&mut rest, word) {
@@ -51,6 +57,10 @@ pub(super) fn parse(text: &str) -> Option<(i64, Option<i64>, Option<Tag>)> {
     let minutes = minutes.unwrap_or(0);
     let seconds = seconds.unwrap_or(0);
     let time = hours * HOUR + minutes * MINUTE + seconds * SECOND + fraction;
+    // In `CEST+0200` the figures say all.
+    if let Some(sign) = rest.find(['+', '-', '−']).filter(|&sign| Tag::of(rest[..sign].trim()).is_some()) {
+        rest = &rest[sign..];
+    }
     let tag = Tag::of(rest.trim().trim_start_matches('(').trim_end_matches(')'));
     let offset = tag.map_or_else(|| offset(rest), |tag| Some(tag.offset()))?;
     (minutes < 60 && seconds < 60 && time < 2 * DAY).then_some((time, offset, tag))
@@ -63,7 +73,9 @@ fn offset(mut rest: &str) -> Option<Option<i64>> {
     }
     let mut offset = ["utc", "(utc)", "gmt", "z"].iter().find(|name| take(&mut rest, name)).map(|_| 0);
     // A dash with a space after it leads to the step's end.
-    if let Some(sign) = [("+", 1), ("-", -1)].iter().find(|(mark, _)| take(&mut rest, mark)).map(|(_, sign)| sign) {
+    if let Some(sign) =
+        [("+", 1), ("-", -1), ("−", -1)].iter().find(|(mark, _)| take(&mut rest, mark)).map(|(_, sign)| sign)
+    {
         let hours = digits(&mut rest, 1).filter(|&hours| hours <= 15)?;
         // Before standard time, a zone's offset has seconds too.
         let [minutes, seconds] = [(); 2].map(|()| {

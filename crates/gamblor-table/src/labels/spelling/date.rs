@@ -52,6 +52,7 @@ pub(super) fn parse(text: &str) -> Option<Day> {
     };
     // Two digits are the years 1969 to 2068, as in POSIX.
     let full = |year, digits| if digits == 2 { 1900 + year + if year < 69 { 100 } else { 0 } } else { year };
+    let ordinal = |year, day: i32| date(year, 1, 1)?.with().day_of_year(day as i16).build().ok();
     let (only, extent) = match tokens[..count] {
         [Number(first, ..=2), Number(second, ..=2), Number(year, digits @ (2 | 4))] => {
             let readings = [date(full(year, digits), second, first), date(full(year, digits), first, second)];
@@ -65,6 +66,10 @@ pub(super) fn parse(text: &str) -> Option<Day> {
         | [Month(month), Number(day, ..=2), Number(year, digits @ (2 | 4))] => {
             (date(full(year, digits), month, day), Extent::Days(1))
         }
+        [Number(year, 4), Number(day, 3)] if text.get(4..5) == Some("-") => (ordinal(year, day), Extent::Days(1)),
+        [Number(all, 7)] if text.ends_with('T') => (ordinal(all / 1000, all % 1000), Extent::Days(1)),
+        [Number(year, 4), Week, Number(week, 2), Number(day, 1)] => (in_week(year, week, day), Extent::Days(1)),
+        [Number(year, 4), Week, Number(both, 3)] => (in_week(year, both / 10, both % 10), Extent::Days(1)),
         [Number(all, 8)] => (date(all / 10_000, all / 100 % 100, all % 100), Extent::Days(1)),
         [Number(year, 4), Number(month, ..=2)] | [Number(month, ..=2), Number(year, 4)]
             if !text.contains(['.', ',']) =>
@@ -75,17 +80,23 @@ pub(super) fn parse(text: &str) -> Option<Day> {
         [Number(year, 4), Quarter, Number(quarter, 1)] | [Quarter, Number(quarter, 1), Number(year, 4)] => {
             (date(year, 3 * quarter - 2, 1), Extent::Months(3))
         }
-        [Number(year @ 1.., 4), Week, Number(week, ..=2)] | [Week, Number(week, ..=2), Number(year @ 1.., 4)] => {
-            (ISOWeekDate::new(year as i16, week as i8, Weekday::Monday).ok().map(ISOWeekDate::date), Extent::Days(7))
+        [Number(year, 4), Week, Number(week, ..=2)] | [Week, Number(week, ..=2), Number(year, 4)] => {
+            (in_week(year, week, 1), Extent::Days(7))
         }
         _ => return None,
     };
     Some(Day { readings: [Some(only?); 2], extent, dotted: false })
 }
 
-/// The tokens of a date, which has at most three, and how many there are.
-fn tokens(text: &str) -> Option<([Token; 3], usize)> {
-    let mut tokens = [Token::Week; 3];
+/// A day of an ISO week, where Monday is 1.
+fn in_week(year: i32, week: i32, day: i32) -> Option<Date> {
+    let weekday = Weekday::from_monday_one_offset(day as i8).ok()?;
+    ISOWeekDate::new(year as i16, week as i8, weekday).ok().filter(|_| year > 0).map(ISOWeekDate::date)
+}
+
+/// The tokens of a date, which has at most four, and how many there are.
+fn tokens(text: &str) -> Option<([Token; 4], usize)> {
+    let mut tokens = [Token::Week; 4];
     let mut count = 0;
     let mut rest = text;
     if text.starts_with('-') {

@@ -11,7 +11,7 @@ use jiff::civil::DateTime;
 pub use date::is_calendar_word;
 pub use extent::Extent;
 
-use super::calendar::{CALENDAR, DAY, since_epoch, tick};
+use super::calendar::{CALENDAR, DAY, civil, since_epoch, tick};
 use super::{Tag, Zone};
 use crate::choices::DateOrder;
 use crate::{Error, Result};
@@ -71,15 +71,23 @@ impl Spelt {
         Self::single(text).or_else(|| Some(Self::range(text)?[0]))
     }
 
-    /// The beginning and the end in `17:00 - 18:00`.
+    /// The beginning and the end in `17:00 - 18:00`, or in `2024-03-11T17:00/PT1H`.
     pub fn range(text: &str) -> Option<[Self; 2]> {
+        if let Some(slash) = text.find("/P") {
+            let begin = Self::single(&text[..slash])?;
+            let length: jiff::Span = text[slash + 1..].parse().ok()?;
+            let readings = begin.readings.map(|wall| civil(wall?).checked_add(length).ok().map(tick));
+            let end = Self { readings, extent: Extent::Moment, ..begin };
+            return (readings != [None; 2] && begin.extent != Extent::Clock).then_some([begin, end]);
+        }
         let (begin, end) = [" - ", "–", " to ", "/", "-"].iter().find_map(|dash| text.split_once(dash))?;
         Some([Self::single(begin.trim())?, Self::single(end.trim())?])
     }
 
     fn single(text: &str) -> Option<Self> {
         let (date, clock) = clock::split(text);
-        let (time, offset, tag) = if clock.is_empty() { (0, None, None) } else { clock::parse(clock)? };
+        let (time, offset, tag) =
+            if clock.is_empty() { (0, None, None) } else { clock::parse(clock, date.ends_with('T'))? };
         if date.is_empty() {
             // In `05:00-06:00` the second half is no offset.
             let plain = !clock.is_empty() && offset.is_none_or(|offset| offset == 0);
@@ -132,7 +140,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
     use rand_chacha::ChaCha8Rng;
 
-    use super::super::calendar::{HOUR, civil};
+    use super::super::calendar::HOUR;
     use super::*;
 
     fn read(text: &str) -> Option<String> {
@@ -143,7 +151,8 @@ mod tests {
     fn dates_are_read_as_people_spell_them() {
         let spellings = "2024-03-14|2024/3/14|2024.03.14|14.03.2024|14.3.24|14/03/2024|3/14/24|14-mar-2024|14-Mar-24|\
             14MAR2024|March 14, 2024|Thu, 14 Mar 2024|Thursday, March 14th, 2024|14. März 2024|14 de marzo de 2024|\
-            2024年3月14日|2024-Mar-14|2024-03-13 24:00|2024-03-14T00:00:00.000|3/14/2024 12:00:00 AM|14. 3. 2024";
+            2024年3月14日|2024-Mar-14|2024-03-13 24:00|2024-03-14T00:00:00.000|3/14/2024 12:00:00 AM|14. 3. 2024|\
+            2024-W11-4|2024W114|2024-074|2024-03-14/P1D";
         for text in spellings.split('|') {
             assert_eq!(read(text).as_deref(), Some("2024-03-14T00:00:00"), "{text}");
         }
@@ -153,12 +162,19 @@ mod tests {
     fn times_of_day_are_read_as_people_spell_them() {
         let spellings = "2024-03-14 17:00|20240314:1700|2024-03-14T17|2024-03-14 17|3/14/2024 5:00 PM|14 Mar 2024, 5pm|\
             14.03.2024 17:00 Uhr|14.03.2024 17:00 - 14.03.2024 18:00|2024-03-14 17:00 - 18:00|20240314T170000|\
-            Mar 14, 2024 at 5:00\u{202f}p.m.|/Date(1710435600000)/|14/03/2024 17h00|14.03.2024 17.00";
+            Mar 14, 2024 at 5:00\u{202f}p.m.|/Date(1710435600000)/|14/03/2024 17h00|14.03.2024 17.00|\
+            2024-W11-4T17:00|2024074T1700|2024-03-14T17:00Z/PT1H|2024-03-14T17.00.00";
         for text in spellings.split('|') {
             assert_eq!(read(text).as_deref(), Some("2024-03-14T17:00:00"), "{text}");
         }
         for (text, hours) in [("Z", 0), (" UTC", 0), ("+01:00", 1), (" -0500", -5), ("+02", 2), (" GMT+2", 2)] {
             assert_eq!(Spelt::parse(&format!("2024-03-14 17:00{text}")).unwrap().offset, Some(hours * HOUR), "{text}");
+        }
+        for (text, hours) in [(" CEST+0200", 2), (" EST-05:00", -5), ("−03:00", -3)] {
+            assert_eq!(Spelt::parse(&format!("2024-03-14 17:00{text}")).unwrap().offset, Some(hours * HOUR), "{text}");
+        }
+        for text in ["2024-03-14T01.50", "2024-03-14T01,5Z", "2024-03-14T01:30.0", "14.03.2024 01.30"] {
+            assert_eq!(read(text).as_deref(), Some("2024-03-14T01:30:00"), "{text}");
         }
         assert_eq!(read("25:05:00").unwrap(), "1970-01-02T01:05:00");
         let [begin, end] = Spelt::range("27/10/2024 02:00:00 (CEST) - 27/10/2024 02:00:00 (CET)").unwrap();
