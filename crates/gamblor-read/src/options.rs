@@ -175,6 +175,8 @@ impl Options {
             ("decimal", self.decimal.map(|decimal| decimal.to_string())),
             ("date-order", self.date_order.map(|order| order.to_string())),
             ("every", self.every.map(|every| every.to_string())),
+            ("file-tz", self.file_tz.clone()),
+            ("labels", self.labels.map(|labels| labels.to_string())),
         ];
         options.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

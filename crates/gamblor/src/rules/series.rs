@@ -10,12 +10,14 @@ use gamblor_table::units::{Rate, Unit};
 
 use super::price::Price;
 use super::units::{Energy, Power};
+use crate::read::Options;
 use crate::{Error, Number, Result, Table};
 
 /// A value for each time: a constant, a file, a column of a file, or a [`Table`].
 ///
-/// Parsed from `0.17/kWh`, `300W`, `fees.csv` or `fees.csv:COLUMN`. Where the heading shows no unit, it may follow in
-/// square brackets, as in `fees.csv[ct/kWh]`. A file is read when the problem is made.
+/// Parsed from `0.17/kWh`, `300W`, `fees.csv` or `fees.csv:COLUMN`. Square brackets after a file hold its unit, where
+/// the heading shows none, or an option for reading it, as in `fees.csv[ct/kWh][file-tz=UTC]`. A file is read when the
+/// problem is made.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     pub(crate) values: SeriesValues,
@@ -27,21 +29,25 @@ pub struct Series {
 #[derive(Clone, Debug)]
 pub(crate) enum SeriesValues {
     Constant(Number),
-    /// `FILE` or `FILE:COLUMN`, and the folder that it is relative to.
-    File {
-        text: String,
-        folder: PathBuf,
-    },
+    File(SeriesFile),
     Table(Box<Table>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SeriesFile {
+    /// `FILE` or `FILE:COLUMN`.
+    text: String,
+    /// What the path is relative to.
+    folder: PathBuf,
+    /// The reading options for this file alone, with their values.
+    pub(crate) options: Vec<(String, String)>,
 }
 
 impl PartialEq for SeriesValues {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Constant(ours), Self::Constant(theirs)) => ours == theirs,
-            (Self::File { text, folder }, Self::File { text: their_text, folder: their_folder }) => {
-                text == their_text && folder == their_folder
-            }
+            (Self::File(ours), Self::File(theirs)) => ours == theirs,
             (Self::Table(ours), Self::Table(theirs)) => Arc::ptr_eq(&ours.source, &theirs.source),
             _ => false,
         }
@@ -58,8 +64,8 @@ impl Series {
     /// Looks for the file in this folder, rather than in the current one.
     #[must_use]
     pub fn relative_to(mut self, base: impl AsRef<Path>) -> Self {
-        if let SeriesValues::File { folder, .. } = &mut self.values {
-            *folder = base.as_ref().to_owned();
+        if let SeriesValues::File(file) = &mut self.values {
+            file.folder = base.as_ref().to_owned();
         }
         self
     }
@@ -71,7 +77,7 @@ impl Series {
 
     /// A path and a heading may both hold colons, so the path is the longest beginning that names a file.
     pub(crate) fn file_and_column(&self) -> Option<(PathBuf, Option<&str>)> {
-        let SeriesValues::File { text, folder } = &self.values else { return None };
+        let SeriesValues::File(SeriesFile { text, folder, .. }) = &self.values else { return None };
         let splits = text.rmatch_indices(':').map(|(at, _)| (&text[..at], Some(&text[at + 1..])));
         let mut readings = [(text.as_str(), None)].into_iter().chain(splits);
         readings.find_map(|(file, column)| Some((folder.join(file), column)).filter(|(path, _)| is_file(path)))
@@ -79,11 +85,12 @@ impl Series {
 
     /// How it is spelt in a report, which shows no folders.
     pub(crate) fn without_folders(&self) -> Self {
-        let SeriesValues::File { text, .. } = &self.values else { return self.clone() };
-        let (path, column) = self.file_and_column().unwrap_or_else(|| (text.into(), None));
+        let SeriesValues::File(file) = &self.values else { return self.clone() };
+        let (path, column) = self.file_and_column().unwrap_or_else(|| (file.text.clone().into(), None));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let text = column.map_or_else(|| name.to_string(), |column| format!("{name}:{column}"));
-        Self { values: SeriesValues::File { text, folder: PathBuf::new() }, unit: self.unit.clone() }
+        let file = SeriesFile { text, folder: PathBuf::new(), options: file.options.clone() };
+        Self { values: SeriesValues::File(file), unit: self.unit.clone() }
     }
 }
 
@@ -125,20 +132,42 @@ fn constant(text: &str) -> Option<Series> {
     bare.or_else(|_| price()).or_else(|_| power()).or_else(|_| energy()).ok()
 }
 
-fn file(text: &str) -> Series {
-    let is_unit =
-        |unit: &str| Rate::of_heading(unit).is_some() || Unit::of_power(unit).or(Unit::of_energy(unit)).is_some();
-    let bracketed = text.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')).filter(|(_, unit)| is_unit(unit));
-    let text = bracketed.map_or(text, |(before, _)| before.trim_end());
-    let values = SeriesValues::File { text: text.to_owned(), folder: PathBuf::new() };
-    Series { values, unit: bracketed.map(|(_, unit)| unit.to_owned()) }
+/// Brackets that hold neither a unit nor a reading option are a part of the name.
+fn file(mut text: &str) -> Series {
+    let mut unit = None;
+    let mut options = Vec::new();
+    while let Some((before, within)) = text.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
+        match reading_option(within) {
+            Some(option) => options.insert(0, option),
+            None if unit.is_none() && is_unit(within) => unit = Some(within.to_owned()),
+            None => break,
+        }
+        text = before.trim_end();
+    }
+    let file = SeriesFile { text: text.to_owned(), folder: PathBuf::new(), options };
+    Series { values: SeriesValues::File(file), unit }
+}
+
+fn is_unit(text: &str) -> bool {
+    Rate::of_heading(text).is_some() || Unit::of_power(text).or(Unit::of_energy(text)).is_some()
+}
+
+/// The name and the value in `file-tz=UTC`, or in `file_tz = "UTC"`.
+fn reading_option(text: &str) -> Option<(String, String)> {
+    let (name, value) = text.split_once('=')?;
+    let name = name.trim().replace('-', "_");
+    let value = value.trim_matches([' ', '"']);
+    Options::NAMES.contains(&name.as_str()).then(|| (name.replace('_', "-"), value.to_owned()))
 }
 
 impl fmt::Display for Series {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.values {
             SeriesValues::Constant(amount) => return write!(f, "{amount}{}", self.unit.as_deref().unwrap_or_default()),
-            SeriesValues::File { text, .. } => f.write_str(text)?,
+            SeriesValues::File(file) => {
+                f.write_str(&file.text)?;
+                file.options.iter().try_for_each(|(name, value)| write!(f, "[{name}={value}]"))?;
+            }
             SeriesValues::Table(table) => f.write_str(table.headings().first().map_or("a series", String::as_str))?,
         }
         self.unit.iter().try_for_each(|unit| write!(f, "[{unit}]"))
@@ -195,7 +224,8 @@ mod tests {
 
     #[test]
     fn fees_read_back_as_they_are_spelt() {
-        for text in ["17ct/kWh", "300W", "0", "a@b/fees.csv:DE[€/MWh]", "-0.06/kWh@Mon-Fri 05:00..23:00"] {
+        let file = "a@b/fees.csv:DE[x=y][file-tz=UTC][€/MWh]";
+        for text in ["17ct/kWh", "300W", "0", file, "-0.06/kWh@Mon-Fri 05:00..23:00"] {
             assert_eq!(text.parse::<Fee>().unwrap().to_string(), text);
         }
         for text in ["", "0.06/kWh@night", "fees.csv@5..25", "@1..2"] {

@@ -13,7 +13,7 @@ use super::power::{self, Flow};
 use super::unit::{Converter, finite, to_grams};
 use crate::read::Options;
 use crate::rules::SeriesValues;
-use crate::{Error, Message, Number, Place, Result, Series, Shell, Table};
+use crate::{Error, ErrorKind, Message, Number, Place, Result, Series, Shell, Table};
 
 /// A series whose file, if it has one, has been read.
 pub(crate) struct Loaded {
@@ -37,10 +37,12 @@ impl Series {
         match &self.values {
             SeriesValues::Constant(_) => Ok(None),
             SeriesValues::Table(table) => Ok(Some(Table::clone(table))),
-            SeriesValues::File { .. } => {
+            SeriesValues::File(file) => {
                 let neither = || Error::input("it is neither a file nor an amount with its unit, such as 0.17/kWh");
                 let (path, column) = self.file_and_column().ok_or_else(neither)?;
-                read_column(&path, column, options).map(Some)
+                let options =
+                    file.options.iter().try_fold(options.clone(), |all, (name, value)| all.set(name, value))?;
+                read_column(&path, column, &options).map(Some)
             }
         }
     }
@@ -52,21 +54,51 @@ impl Series {
 
     /// Reads it to go with a table. If its file is refused, the table's options on spelling may settle the doubt.
     pub(crate) fn load_beside(&self, option: &str, table: &Table) -> Result<Loaded> {
-        let plain = table.horizon.tz.iter().fold(Options::new(), Options::tz);
-        self.load_with(option, &plain).or_else(|refusal| {
-            if table.shared_options.is_empty() {
-                return Err(refusal);
+        let (on_timing, on_spelling): (Vec<_>, Vec<_>) =
+            table.shared_options.iter().partition(|(name, _)| matches!(*name, "file-tz" | "labels"));
+        let mut options = table.horizon.tz.iter().fold(Options::new(), Options::tz);
+        let mut loaded = self.load_with(option, &options);
+        if loaded.is_err() && !on_spelling.is_empty() {
+            options = on_spelling.iter().try_fold(options, |options, (name, value)| options.set(name, value))?;
+            loaded = self.load_with(option, &options);
+        }
+        let loaded = loaded?;
+        for (name, stated) in on_timing {
+            let default = if *name == "labels" { Some("start") } else { table.horizon.tz.as_deref() };
+            if let Some(default) = default {
+                loaded.named(self.refuse_two_timings(&options, name, stated, default))?;
             }
-            let shared = table.shared_options.iter().try_fold(plain, |options, (name, value)| options.set(name, value));
-            self.load_with(option, &shared?)
-        })
+        }
+        Ok(loaded)
+    }
+
+    /// Refuses a file whose times rest on an option's default, where another value was stated for the table.
+    fn refuse_two_timings(&self, options: &Options, name: &str, stated: &str, default: &str) -> Result<()> {
+        let extent = |options: &Options| Some(self.table(options).ok()??.labels.as_times()?.extent());
+        let extent_with = |value| extent(&options.clone().set(name, value).ok()?);
+        let as_read = extent(options);
+        let would_move = extent_with(stated).is_some_and(|moved| Some(moved) != as_read);
+        if !would_move || extent_with(default) != as_read {
+            return Ok(());
+        }
+        Err(Error::worded(|shell| {
+            let setting = shell.setting(name, stated);
+            format!(
+                "{setting} may be meant for this file too; put [{name}={stated}] or [{name}={default}] after its name"
+            )
+        }))
     }
 
     fn load_with(&self, option: &str, options: &Options) -> Result<Loaded> {
         let name = Message::new(|shell| shell.setting(option, self));
         let named = |error: Error| error.within(|shell| name.text(shell).to_owned());
-        let table = self.table(options).map_err(named)?;
-        let of_note = |note: &Message| Message::new(|shell| format!("{}: {}", name.text(shell), note.text(shell)));
+        let reworded = |error: Error| match error.kind() {
+            ErrorKind::Input => Error::input(for_this_file(error.message())),
+            _ => error,
+        };
+        let table = self.table(options).map_err(reworded).map_err(named)?;
+        let of_note =
+            |note: &Message| Message::new(|shell| format!("{}: {}", name.text(shell), for_this_file(note).text(shell)));
         let notes = table.iter().flat_map(|table| &table.notes).map(of_note).collect();
         let values = match (table, &self.values) {
             (_, &SeriesValues::Constant(amount)) => Values::Constant(finite(amount).map_err(named)?),
@@ -74,6 +106,16 @@ impl Series {
         };
         Ok(Loaded { name, values, unit: self.unit.clone(), notes })
     }
+}
+
+/// The reader's advice, reworded. The options of the call are for the prices, so a series takes its own in brackets.
+fn for_this_file(advice: &Message) -> Message {
+    let neutral = advice.text(Shell::SiteFile);
+    let names_an_option = neutral != advice.text(Shell::CommandLine);
+    if !names_an_option {
+        return advice.clone();
+    }
+    format!("{neutral} (an option for a series goes after its file's name, as in FILE[OPTION=VALUE])").into()
 }
 
 /// A column's name is a heading, or else a place in a long table.
@@ -128,7 +170,9 @@ impl Loaded {
     pub(super) fn intensities(&self, table: &Table) -> Result<Aligned> {
         self.named(self.aligned(table, &vec![true; table.steps()], |heading| match self.rate(heading)? {
             Some(rate) => to_grams(&rate),
-            None if self.unit.is_some() => Err(self.lacks_unit(heading, "an intensity", "g/kWh")),
+            None if self.unit.is_some() || heading.contains('%') => {
+                Err(self.lacks_unit(heading, "an intensity", "g/kWh"))
+            }
             None => Ok(Number::ONE),
         }))
     }
@@ -206,7 +250,7 @@ impl Loaded {
         let heading = quoted(heading);
         Error::worded(|shell| match (&self.unit, &self.values, shell) {
             (Some(unit), ..) => format!("{unit} is not the unit of {what}, such as {example}"),
-            (None, Values::Constant(amount), _) => format!("it needs its unit, as in {amount}{example}"),
+            (None, Values::Constant(_), _) => format!("it needs its unit, such as {example}"),
             (None, _, Shell::Python) => format!(
                 "{heading} shows no unit of {what}; put one such as [{example}] after the file's name, or in the series' name"
             ),

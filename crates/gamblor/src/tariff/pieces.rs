@@ -115,6 +115,7 @@ impl Pieces {
             Some(interval) if interval.start <= own => return Ok(piece),
             Some(_) if piece == 0 => "it begins too late",
             Some(_) => "it has a gap",
+            None if piece == 0 => "it holds no numbers",
             None => "it ends too early",
         };
         Err(Error::input(format!("{why}, and has no value at {}", target.times.spell(tick))))

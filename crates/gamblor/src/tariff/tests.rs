@@ -106,16 +106,19 @@ fn a_refusal_names_the_series_and_the_cause() {
     let early = "time,€/kWh\n2024-11-12 00:00,1\n2024-11-12 01:00,2\n";
     let two = "time,a [€/kWh],b [€/kWh]\n2024-11-12 01:00,1,1\n2024-11-12 02:00,2,2\n";
     let cases: &[(&str, &str, &[&str], &str)] = &[
-        (PRICES, "", &["fee=0.17"], "--fee 0.17: it needs its unit, as in 0.17€/kWh"),
+        (PRICES, "", &["fee=0.17"], "--fee 0.17: it needs its unit, such as €/kWh"),
         (PRICES, "", &["fee=7kWh"], "--fee 7kWh: kWh is not the unit of a price"),
         (PRICES, "", &["fee=0,17/kWh"], "--fee 0,17/kWh: it is neither a file nor an amount"),
         (PRICES, &series("grid"), &["fee=s.csv"], "--fee s.csv: \"grid\" shows no unit of a price"),
         (PRICES, &series("€/kWh"), &["fee=s.csv[ct/kWh]"], "the unit ct/kWh contradicts the heading"),
         (PRICES, &series("NOK/kWh"), &["fee=s.csv"], "--fee s.csv: it is in NOK, but the table is in €"),
         (PRICES, early, &["fee=s.csv"], "--fee s.csv: it ends too early, and has no value at 2024-11-12T02:00"),
+        (PRICES, &series("€/kWh").replace(",1", ",").replace(",2", ","), &["fee=s.csv"], "it holds no numbers"),
         (PRICES, in_utc, &["fee=s.csv"], "its labels are in UTC, and the table's have no zone"),
         (PRICES, two, &["fee=s.csv"], "name one, as in FILE:COLUMN"),
         (PRICES, two, &["carbon=s.csv:a"], "--carbon s.csv:a: it is in €, which is no mass"),
+        (PRICES, &series("renewable (%)"), &["carbon=s.csv"], "shows no unit of an intensity"),
+        (PRICES, &series("emissions per MWh"), &["carbon=s.csv"], "its unit shows no mass, as kg/MWh would"),
         (PRICES, "", &["fee=1/kWh@01:30..02:00", "quota=1"], "give --quota as a time"),
         (PRICES, "", &["fee=1/kWh", "unit=kWh"], "--unit kWh contradicts the heading \"price [€/MWh]\""),
         (PRICES, "", &["tax=-100%"], "it must be above -100%"),
@@ -136,9 +139,31 @@ fn a_refusal_names_the_series_and_the_cause() {
 #[test]
 fn an_option_that_a_refusal_names_reaches_the_series() {
     let ambiguous = "time,€/MWh\n12/11/2024 01:00,1\n12/11/2024 02:00,2\n";
-    assert!(paid(PRICES, ambiguous, &["fee=s.csv"]).unwrap_err().contains("--date-order"));
+    assert!(paid(PRICES, ambiguous, &["fee=s.csv"]).unwrap_err().contains("FILE[OPTION=VALUE]"));
+    assert_eq!(paid(PRICES, ambiguous, &["fee=s.csv[date-order=dmy]"]).unwrap(), "301 102");
     let table = read(&Options::new().set("date-order", "dmy").unwrap(), PRICES);
     assert_eq!(cells(&prices(&table, ambiguous, &["fee=s.csv"]).unwrap().paid), "301 102");
+}
+
+#[test]
+fn an_option_that_moves_the_tables_times_is_not_guessed_for_a_series() {
+    let series = "time,€/MWh\n2024-11-12 00:00,1\n2024-11-12 01:00,2\n2024-11-12 02:00,3\n2024-11-12 03:00,4\n";
+    let paid = |table: &Table, series: &str, fee| prices(table, series, &[fee]).map(|prices| cells(&prices.paid));
+
+    let in_utc = read(&Options::new().file_tz("UTC").tz("Europe/Berlin"), PRICES);
+    let said = paid(&in_utc, series, "fee=s.csv").unwrap_err();
+    assert!(said.contains("put [file-tz=UTC] or [file-tz=Europe/Berlin] after its name"), "{said}");
+    assert_eq!(paid(&in_utc, series, "fee=s.csv[file-tz=UTC]").unwrap(), "302 103");
+    assert_eq!(paid(&in_utc, series, "fee=s.csv[file-tz=Europe/Berlin]").unwrap(), "303 104");
+    assert_eq!(paid(&in_utc, &series.replace(":00,", ":00+01:00,"), "fee=s.csv").unwrap(), "303 104");
+
+    let in_berlin = read(&Options::new().file_tz("Europe/Berlin").tz("Europe/Berlin"), PRICES);
+    assert_eq!(paid(&in_berlin, &series.replace("time", "time (UTC)"), "fee=s.csv").unwrap(), "301 102");
+
+    let by_ends = read(&Options::new().set("labels", "end").unwrap(), PRICES);
+    assert!(paid(&by_ends, series, "fee=s.csv").unwrap_err().contains("[labels=end] or [labels=start]"));
+    assert_eq!(paid(&by_ends, series, "fee=s.csv[labels=end]").unwrap(), "302 103");
+    assert_eq!(paid(&by_ends, series, "fee=s.csv[labels=start]").unwrap(), "301 102");
 }
 
 /// The mean kW on the two hours of `PRICES`, and how many notes there are on a register.

@@ -121,7 +121,9 @@ pub(super) fn to_grams(rate: &Rate) -> Result<Number> {
     match &rate.what {
         Some(Quantity::Money(currency)) => Err(Error::input(format!("it is in {currency}, which is no mass"))),
         Some(Quantity::Mass(mass)) => Ok(rate.per_kilowatt_hour(mass.grams())),
-        None => Ok(rate.per_kilowatt_hour(Number::ONE)),
+        None if rate.per == Unit::KilowattHour => Ok(Number::ONE),
+        // Per MWh, intensities are published in kilograms, tonnes and pounds.
+        None => Err(Error::input(format!("its unit shows no mass, as kg/{} would", rate.per))),
     }
 }
 
