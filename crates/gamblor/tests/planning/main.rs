@@ -3,6 +3,7 @@
 mod ambiguities;
 mod best;
 mod brute_force;
+mod car;
 mod comparisons;
 mod decoding;
 mod files;
