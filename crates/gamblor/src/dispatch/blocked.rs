@@ -1,4 +1,4 @@
-//! The messages for a site that gets no dispatch.
+//! The messages for a site that gets no dispatch, or only a part of what it asks for.
 
 use bytesize::ByteSize;
 
@@ -30,6 +30,16 @@ pub(super) fn undecided() -> Error {
         )
     };
     Error::new(ErrorKind::TooLarge, Message::new(wording))
+}
+
+pub(super) fn may_not_be_fullest() -> Message {
+    Message::new(|shell: Shell| {
+        let exact = shell.option("exact");
+        format!(
+            "the loads get the most that was found, and the bound holds for these amounts. \
+             It is not proven that they could not get more; {exact} searches on"
+        )
+    })
 }
 
 pub(super) fn too_many(request: &Request) -> Error {

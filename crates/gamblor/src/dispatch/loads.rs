@@ -28,15 +28,21 @@ struct PlacedAutomaton {
 impl Unrolled {
     /// Each load must get what it would get if it were alone.
     pub(super) fn in_full(request: &Request) -> Result<Self> {
-        let automata = unroll(request, Filling::AsAlone)?;
+        let automata = unroll(request, |_| Filling::AsAlone)?;
         Ok(Self::new(request.model, automata, 0.0))
     }
 
     /// The loads with `short = "fill"` may get any amount. Each kWh earns a bonus that outweighs all costs.
     pub(super) fn as_full_as_possible(request: &Request) -> Result<Self> {
-        let automata = unroll(request, Filling::AnyAmount)?;
+        let automata = unroll(request, |_| Filling::AnyAmount)?;
         let bonus = fill_bonus(request.model, &automata);
         Ok(Self::new(request.model, automata, bonus))
+    }
+
+    /// The loads with `short = "fill"` must get what they get in these plans.
+    pub(super) fn as_full_as(request: &Request, plans: &[Plan]) -> Result<Self> {
+        let automata = unroll(request, |load| Filling::AsIn(&plans[load]))?;
+        Ok(Self::new(request.model, automata, 0.0))
     }
 
     fn new(model: &Model, automata: Vec<PlacedAutomaton>, fill_bonus: f64) -> Self {
@@ -66,12 +72,12 @@ impl Unrolled {
 }
 
 /// The automata, if there is memory for their graphs.
-fn unroll(request: &Request, filling: Filling) -> Result<Vec<PlacedAutomaton>> {
+fn unroll<'a>(request: &Request, filling_of_load: impl Fn(usize) -> Filling<'a>) -> Result<Vec<PlacedAutomaton>> {
     let mut automata = Vec::new();
     let mut bytes = 0;
-    for load in request.loads {
+    for (index, load) in request.loads.iter().enumerate() {
         let blame = |error: Error| error.at(format_args!("load \"{}\"", load.name));
-        let automaton = PlacedAutomaton::new(load, filling).map_err(blame)?;
+        let automaton = PlacedAutomaton::new(load, filling_of_load(index)).map_err(blame)?;
         let arcs: usize = automaton.steps.clone().map(|step| automaton.arcs(step).len()).sum();
         bytes += arcs * size_of::<Arc>() + request.model.steps.len() * size_of::<Layer>();
         if request.resources.afford(bytes as u64).is_err() {

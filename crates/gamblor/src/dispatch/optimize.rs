@@ -21,22 +21,13 @@ impl Request<'_> {
     /// # Errors
     /// [`NoLegalPlan`](ErrorKind::NoLegalPlan), which names what blocks, and [`TooLarge`](ErrorKind::TooLarge).
     pub(crate) fn optimize(&self) -> Result<Outcome> {
-        let (loads, answer) = self.search()?;
-        match answer {
-            Answer::Solved(solution, _) if self.exact && solution.bound < solution.total => {
-                Err(blocked::too_many(self))
-            }
-            Answer::Solved(mut solution, paths) => {
-                loads.charge(&paths, &mut solution);
-                Ok(Outcome { solution, plans: loads.plans(&paths)? })
-            }
-            Answer::Infeasible => {
-                let conflict = self.with_effort(|effort| explain(self.model, &loads.graphs, effort))?;
-                Err(blocked::infeasible(self, &conflict))
-            }
-            Answer::Undecided if self.exact => Err(blocked::too_many(self)),
-            Answer::Undecided => Err(blocked::undecided()),
+        let loads = Unrolled::in_full(self)?;
+        let answer = self.solve(self.model, &loads.graphs)?;
+        let may_fall_short = self.loads.iter().any(|load| load.problem.resolved.fills);
+        if may_fall_short && !matches!(answer, Answer::Solved(..)) {
+            return self.optimize_short();
         }
+        self.outcome(&loads, answer)
     }
 
     /// The bills that `solution` is compared with. If the site has loads, this plans them again.
@@ -62,18 +53,37 @@ impl Request<'_> {
         Ok(baselines)
     }
 
-    /// Loads that may fall short do so only if the site leaves no other way.
-    fn search(&self) -> Result<(Unrolled, Answer)> {
-        let model = self.model;
-        let loads = Unrolled::in_full(self)?;
-        let answer = self.solve(model, &loads.graphs)?;
-        let may_fall_short = self.loads.iter().any(|load| load.problem.resolved.fills);
-        if matches!(answer, Answer::Solved(..)) || !may_fall_short {
-            return Ok((loads, answer));
-        }
+    /// The cheapest of the dispatches that give the loads the most, on a site whose limits leave some of them short.
+    fn optimize_short(&self) -> Result<Outcome> {
         let loads = Unrolled::as_full_as_possible(self)?;
-        let answer = self.solve(model, &loads.graphs)?;
-        Ok((loads, answer))
+        let mut fullest = self.outcome(&loads, self.solve(self.model, &loads.graphs)?)?;
+        if fullest.solution.is_proven() {
+            return Ok(fullest);
+        }
+        // The bonus for each kWh dwarfs the prices, so a search that is cut off has seen little of them. One more
+        // search takes the amounts as given.
+        let loads = Unrolled::as_full_as(self, &fullest.plans)?;
+        if let answer @ Answer::Solved(..) = self.solve(self.model, &loads.graphs)? {
+            fullest = self.outcome(&loads, answer)?;
+        }
+        fullest.notes.push(blocked::may_not_be_fullest());
+        Ok(fullest)
+    }
+
+    fn outcome(&self, loads: &Unrolled, answer: Answer) -> Result<Outcome> {
+        match answer {
+            Answer::Solved(solution, _) if self.exact && !solution.is_proven() => Err(blocked::too_many(self)),
+            Answer::Solved(mut solution, paths) => {
+                loads.charge(&paths, &mut solution);
+                Ok(Outcome { solution, plans: loads.plans(&paths)?, notes: Vec::new() })
+            }
+            Answer::Infeasible => {
+                let conflict = self.with_effort(|effort| explain(self.model, &loads.graphs, effort))?;
+                Err(blocked::infeasible(self, &conflict))
+            }
+            Answer::Undecided if self.exact => Err(blocked::too_many(self)),
+            Answer::Undecided => Err(blocked::undecided()),
+        }
     }
 
     fn solve(&self, model: &Model, graphs: &[Graph]) -> Result<Answer> {

@@ -2,7 +2,7 @@
 
 use super::solver::model::Model;
 use super::solver::solution::Solution;
-use crate::{Plan, Problem, Resources, Shell};
+use crate::{Message, Plan, Problem, Resources, Shell};
 
 /// Words a step for a message, as in `step 3 (2024-01-01 02:00)`.
 pub(crate) type StepName<'a> = &'a dyn Fn(Shell, usize) -> String;
@@ -32,4 +32,5 @@ pub(crate) struct Outcome {
     pub(crate) solution: Solution,
     /// For each load, its plan, in the steps of its own problem.
     pub(crate) plans: Vec<Plan>,
+    pub(crate) notes: Vec<Message>,
 }

@@ -22,8 +22,9 @@ impl Site {
     /// [`NoLegalPlan`](crate::ErrorKind::NoLegalPlan), with the step and the limit or load that blocks; and those of
     /// reading.
     pub fn dispatch(&self) -> Result<Dispatch> {
-        let question = resolve::question(self)?;
+        let mut question = resolve::question(self)?;
         let outcome = question.ask(|request| request.optimize())?;
+        question.notes.extend(outcome.notes);
         let loads = PlannedLoad::all(&question, &outcome.plans, &outcome.solution.loads)?;
         Ok(Dispatch { question, solution: outcome.solution, loads, is_checked: false })
     }

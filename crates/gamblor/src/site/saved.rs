@@ -12,6 +12,7 @@ use super::dispatch::Dispatch;
 use super::planned_load::PlannedLoad;
 use super::question::{LoadPart, Question};
 use crate::dispatch::{Claimed, Flows, Mode, Solution, rescore};
+use crate::planner::{Filling, lacking_kwh};
 use crate::{Error, ErrorKind, GivenPlan, Message, Number, Place, Plan, Result, Step, Window};
 
 /// The newest form of saved dispatches.
@@ -88,14 +89,15 @@ pub(super) fn check(question: Question, text: &str) -> Result<Dispatch> {
     let step_name = |shell, step| question.horizon.step_name(shell, step);
     let scored = rescore(&question.model, &claims, charges.iter().sum(), &step_name)?;
 
-    let best = question.ask(|request| request.optimize())?.solution;
+    let best = question.ask(|request| request.optimize())?;
+    require_fullest(&plans, &best.plans)?;
     let solution = Solution {
         steps: claims.iter().enumerate().map(|(step, claim)| flows(&question, step, claim, charges[step])).collect(),
         loads: drawn.into_iter().map(|load| load.mean).collect(),
         total: scored.total,
         bill: scored.bill,
-        bound: best.bound.min(scored.total),
-        stored_value: best.stored_value,
+        bound: best.solution.bound.min(scored.total),
+        stored_value: best.solution.stored_value,
     };
     let loads = PlannedLoad::all(&question, &plans, &solution.loads)?;
     Ok(Dispatch { question, solution, loads, is_checked: true })
@@ -174,7 +176,21 @@ fn check_load(question: &Question, part: &LoadPart, saved: &Saved) -> Result<Pla
         windows.push(Window { first: Step(first), last: Step(last) });
     }
     let given = GivenPlan::new(std::iter::repeat_n(Some(Place(0)), steps), windows).with_shares(shares);
-    given.and_then(|given| part.problem.check(&given)).map_err(in_load)
+    // How much a load that may fall short must get depends on the whole site.
+    let problem = Filling::AnyAmount.applied_to(&part.problem)?;
+    given.and_then(|given| problem.check(&given)).map_err(in_load)
+}
+
+/// The loads that may fall short must lack no more, together, than they do in the best dispatch.
+fn require_fullest(plans: &[Plan], best: &[Plan]) -> Result<()> {
+    let lacking = plans.iter().map(lacking_kwh).sum::<Result<f64>>()?;
+    let least = best.iter().map(lacking_kwh).sum::<Result<f64>>()?;
+    if lacking > least + 1e-6 * least.max(1.0) {
+        return Err(illegal(format!(
+            "the loads lack {lacking:.3} kWh, but can be run so that they lack {least:.3} kWh"
+        )));
+    }
+    Ok(())
 }
 
 /// For how much of a whole step a window is on.

@@ -17,6 +17,12 @@ pub struct Solution {
     pub stored_value: Option<f64>,
 }
 
+impl Solution {
+    pub(crate) fn is_proven(&self) -> bool {
+        self.bound >= self.total
+    }
+}
+
 /// What flows on one step. Powers are the step's means, in kW.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flows {

@@ -27,14 +27,18 @@ pub(in crate::planner) fn filled<'a>(query: &Query<'a>) -> Result<Cow<'a, Resolv
     let lenient_query = query.with_rules(&lenient);
     let Some(rule_set) = lenient_query.rule_set() else { return Ok(Cow::Owned(lenient)) };
     let Some(path) = run_in_doubles(&lenient_query, &rule_set, fullest_path)? else { return Ok(Cow::Owned(lenient)) };
-    let played = played_in_each_period(rules, &path);
-    let periods = rules.periods.iter().zip(played).map(|(period, played)| match period.demand {
+    Ok(Cow::Owned(demanding_no_more_than(rules, &played_in_each_period(rules, &path))))
+}
+
+/// The rules, with the demand of each period lowered to what it has `played`, where that is less.
+pub(in crate::planner) fn demanding_no_more_than(rules: &ResolvedRules, played: &[Played]) -> ResolvedRules {
+    let periods = rules.periods.iter().zip(played).map(|(period, &played)| match period.demand {
         Demand::Full if rules.amount.uncut_steps(played.has_short_start).least > played.steps => {
             Period { demand: Demand::Reduced(played), ..period.clone() }
         }
         _ => period.clone(),
     });
-    Ok(Cow::Owned(ResolvedRules { periods: periods.collect(), ..rules.clone() }))
+    ResolvedRules { periods: periods.collect(), ..rules.clone() }
 }
 
 /// The rules, with no period bound to play any amount.

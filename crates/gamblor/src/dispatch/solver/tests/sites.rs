@@ -80,7 +80,7 @@ fn the_stored_value_is_what_a_little_more_energy_saves() {
             Some(solved(&fuller, &[])?.total - battery.final_value * more)
         };
         let little = UNIT / 1000.0;
-        let (Some(here), Some(near), Some(far)) = (to_go(0.0), to_go(little), to_go(2.0 * little)) else { continue };
+        let [Some(here), Some(near), Some(far)] = [0.0, little, 2.0 * little].map(to_go) else { continue };
         if is_near(here - near, near - far) && battery.charge_power + battery.discharge_power > 0.0 {
             let stored_value = solved(&model, &[]).unwrap().stored_value.unwrap();
             assert!(is_near(stored_value, (here - near) / little), "seed {seed}");
