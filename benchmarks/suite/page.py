@@ -38,6 +38,7 @@ class Speedup:
 class Results:
     speed: list[Comparison] = field(default_factory=list)
     threads: list[Speedup] = field(default_factory=list)
+    dispatch: list[list[str]] = field(default_factory=list)
     scale: list[list[str]] = field(default_factory=list)
     counts: list[list[str]] = field(default_factory=list)
     growth: list[list[str]] = field(default_factory=list)
@@ -99,6 +100,10 @@ def sections(results: Results) -> dict[str, str]:
     texts = {
         "speed": _speed(results.speed),
         "threads": _threads(results.threads),
+        "dispatch": _table(
+            ["site, on one core", "gamblor", "its total", "beside", "its time", "its total", "gamblor is"],
+            results.dispatch,
+        ),
         "scale": _table(["work, whole process", "time", "peak memory"], results.scale),
         "counts": _table(["a year of prices, minimised", "time", "without the count", "ratio"], results.counts),
         "growth": _table(["what grows tenfold", "before", "after", "ratio"], results.growth),
