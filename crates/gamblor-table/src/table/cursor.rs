@@ -18,6 +18,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The reward of a cell of the table, or `None` if it is closed.
+    #[inline]
     pub fn reward(&mut self, step: Step, place: Place) -> Result<Option<Number>> {
         let table = self.reader.table;
         if !self.steps.contains(&step.0) {

@@ -134,6 +134,7 @@ impl Cells<'_> {
 
     /// One cell's reward, or `None` if it is closed. Either infinity reads as closed here; the planner refuses the
     /// one that would always be chosen.
+    #[inline]
     pub fn reward(&self, index: usize, format: Format) -> Option<Number> {
         let (units, least) = match self {
             Cells::I32(cells) => (cells[index].into(), i32::MIN.into()),

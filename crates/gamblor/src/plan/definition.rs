@@ -54,8 +54,6 @@ pub(super) struct Tally {
     pub(super) rewards: Number,
     pub(super) weights: Number,
     pub(super) short: Number,
-    /// The rewards and charges without their signs.
-    pub(super) size: f64,
 }
 
 /// A legal route, its windows and its total. It holds stays rather than steps, and a handle on its problem.
@@ -75,6 +73,8 @@ pub struct Plan {
     /// Whether no plan is better. That is not known of an alternative, or of a plan that was checked.
     pub(crate) is_best: bool,
     pub(super) tally: OnceLock<Tally>,
+    /// How large its terms are, which says how much of a difference may be rounding.
+    pub(super) size: OnceLock<f64>,
 }
 
 impl Plan {

@@ -35,6 +35,7 @@ impl Plan {
             notes: Vec::new(),
             is_best: false,
             tally: OnceLock::new(),
+            size: OnceLock::new(),
         };
         if problem.weighs_more_than_money {
             plan.total = plan.tally()?.total;
@@ -118,15 +119,13 @@ impl Plan {
             return Ok(tally);
         }
         let zero = Number::ZERO;
-        let mut tally =
-            Tally { periods: Vec::new(), total: zero, rewards: zero, weights: zero, short: zero, size: 0.0 };
+        let mut tally = Tally { periods: Vec::new(), total: zero, rewards: zero, weights: zero, short: zero };
         let mut scores = Scores::new(self, Step(0));
         for period in self.problem.resolved.periods.iter() {
             self.add_period(&mut tally, period, &mut scores)?;
         }
         let weights = &self.problem.resolved.weights;
         tally.total = weights.reduced(tally.total);
-        tally.size /= weights.denominator.to_f64();
         Ok(self.tally.get_or_init(|| tally))
     }
 
@@ -142,7 +141,6 @@ impl Plan {
             weights = weights.plus(score.weight)?;
             played += u64::from(score.window.is_some() && score.place.is_some());
             tally.rewards = tally.rewards.plus(score.reward)?;
-            tally.size += score.reward.to_f64().abs() + score.charges.to_f64().abs() + score.move_cost.to_f64();
         }
         // A quota counts steps, unless it is in the unit of the weights.
         let amount = if rules.amount.step == rules.weights.whole && rules.weights.profile.is_empty() {
