@@ -4,11 +4,12 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn, Unpack
+from typing import Any, Literal, NamedTuple, NoReturn, Unpack
 
 from . import _errors, _native, _options, _site_keys, _times, _values
 from ._resources import resources
 from ._site_keys import DispatchOptions
+from ._values import Path
 
 
 class PlannedLoad(NamedTuple):
@@ -85,6 +86,34 @@ class Dispatch:
     def to_json(self) -> str:
         """What `--format json` prints, which `gamblor check` reads. Steps count from 1."""
         return self._dispatch.json()
+
+    def plot(self, ax: Any = None, *, kind: Literal["calendar", "lines"] | None = None) -> Any:
+        """Draws the dispatch with matplotlib, on `ax` or a new figure, and gives the axes.
+
+        Args:
+            kind: `"lines"` has the flows on those axes, with the prices above and the battery's level beneath.
+                `"calendar"` has a row a day, and each day's bill beside that with no battery. The default is a
+                calendar for more than 31 days.
+
+        Raises:
+            ImportError: without matplotlib.
+            InputError: for a calendar of less than a week.
+        """
+        from . import _plot_dispatch
+
+        return _plot_dispatch.draw(self._dispatch, kind, ax)
+
+    def report(self, path: Path, *, force: bool = False) -> None:
+        """Writes the self-contained HTML report, whole or not at all.
+
+        Args:
+            force: replace the file even if it is not one of gamblor's reports or plans.
+
+        Raises:
+            InputError: if `path` is one of the files that were read, or is a file that only `force` may replace.
+            OSError: if it cannot be written.
+        """
+        self._dispatch.report(path, force)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a gamblor.Dispatch does not pickle: send its `to_frame()` or its `summary()`")

@@ -1,4 +1,4 @@
-"""What `Plan.plot` draws."""
+"""What `Plan.plot` and `Dispatch.plot` draw."""
 
 import io
 
@@ -59,7 +59,7 @@ def test_periods_are_a_calendar_with_their_totals_beside_playing_at_once():
 def test_the_calendar_keeps_to_the_wall_clock_when_it_changes():
     prices = hourly(np.zeros(3 * 24 - 7), "2025-03-29 06:00", "Europe/Berlin")
     prices.iloc[:, 0] = abs(prices.index.hour - 12.0)
-    ax = drawn(gamblor.plan(prices, minimize=True, per="day", quota=1))
+    ax = drawn(gamblor.plan(prices, minimize=True, per="day", quota=1, from_="2025-03-29 06:00"))
     assert [bar.get_x() for bar in ax.patches] == [12, 12, 12]
     assert np.argwhere(ax.images[0].get_array().mask).tolist() == [*([0, hour] for hour in range(6)), [1, 2]]
     assert [label.get_text() for label in ax.get_yticklabels()] == ["2025-03-29", "2025-03-30", "2025-03-31"]
@@ -77,3 +77,37 @@ def test_each_kind_can_be_asked_for_or_is_refused_with_the_reason():
 @pytest.mark.parametrize("kind", ["calendar", "lines", "map"])
 def test_a_plan_that_plays_nothing_is_drawn(kind):
     assert drawn(gamblor.plan([[-1], [-1]], per=1), kind=kind).get_title("left") == "total 0"
+
+
+def trading(prices):
+    return gamblor.dispatch(hourly(prices).iloc[:, 0], capacity="1kWh", power="1kW", efficiency="100%")
+
+
+def test_a_dispatch_has_its_prices_above_its_flows_and_its_level_beneath():
+    ax = drawn(trading([1.0, 5.0, 2.0, 4.0]))
+    _, prices, level = ax.figure.axes
+    assert list(prices.patches[0].get_data().values) == [1, 5, 2, 4]
+    supplied = {patch.get_label(): patch.get_data() for patch in ax.patches if patch.get_label()}
+    assert {name: list(steps.values - steps.baseline) for name, steps in supplied.items()} == {
+        "battery": [0, 1, 0, 1],
+        "grid": [1, 0, 1, 0],
+    }
+    assert list(level.lines[0].get_ydata()) == [0, 1, 0, 1, 0]
+    assert prices.get_title("left") == r"bill -6.00 \$"
+
+
+def test_a_long_dispatch_is_a_calendar_with_the_bill_of_each_day():
+    ax = drawn(trading(np.tile([1.0] * 23 + [3.0], 32)))
+    assert ax.images[0].get_array()[:, 23].tolist() == [-1] * 32
+    assert [widths(bars) for bars in ax.figure.axes[-1].containers] == [[0] * 32, [-2] * 32]
+    with pytest.raises(gamblor.InputError, match="a week"):
+        drawn(trading([1.0, 5.0]), kind="calendar")
+
+
+def test_a_dispatch_writes_its_report_over_no_other_file(tmp_path):
+    page = tmp_path / "page.html"
+    page.write_text("mine")
+    with pytest.raises(gamblor.InputError, match="force"):
+        trading([1.0, 5.0]).report(page)
+    trading([1.0, 5.0]).report(page, force=True)
+    assert "The battery saves 4.00 $." in page.read_text(encoding="utf-8")

@@ -83,7 +83,8 @@ def nights(report, tmp_path_factory):
     prices = "".join(f"{hour.isoformat()},{50 if hour.hour == 4 else 90}\n" for hour in hours)
     table.write_text(f"time,price [€/MWh]\n{prices}")
     rules = "--tz Europe/Berlin --minimize --hours 18:00..07:00 --per day --energy 7kWh --power 7kW"
-    return report("plan", table, *rules.split())
+    # The table begins within the first night, which is planned only if the user makes that cut.
+    return report("plan", table, "--from", "2024-01-01", *rules.split())
 
 
 # Playwright keeps an event loop running on this thread, which the tests of other folders must not inherit.

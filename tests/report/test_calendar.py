@@ -19,7 +19,9 @@ def charge(report, tmp_path):
 
 def test_the_answer_is_in_the_users_units(visit, charge):
     page = visit(charge, java_script_enabled=False)
-    assert text(page, "answer") == "The best plan costs 1.30 €: it runs from 2025-01-01 01:00 until 2025-01-01 02:25:43."
+    assert (
+        text(page, "answer") == "The best plan costs 1.30 €: it runs from 2025-01-01 01:00 until 2025-01-01 02:25:43."
+    )
     assert text(page, "gain") == (
         "That is for 10 kWh at an average of 0.13 €/kWh. Running at once costs 2.40 €, so this plan saves 1.10 € (46%)."
     )
@@ -31,12 +33,12 @@ def test_the_power_is_beneath_the_line(visit, charge):
     assert [BLUE in colours(page, "map", left, 0.75, 0.05, 0.02) for left in (0.1, 0.35, 0.55, 0.7)] == [0, 1, 1, 0]
     page.mouse.move(*point(page, 0.6, 0.5))
     assert text(page, "readout").endswith("playing 02:00–02:25:43; total so far 1.30 €\npower 7 kW")
-    assert page.inner_text("#options") == "--minimize --energy 10kWh --power 7kW"
+    assert page.inner_text("#options") == "--minimize --power 7kW --energy 10kWh"
 
 
 def test_a_profile_shows_its_weights_and_every_rule_is_listed(visit, report, tmp_path):
     (tmp_path / "t.csv").write_text("step,A\n" + "".join(f"{n + 1},{cost}\n" for n, cost in enumerate("229149")))
-    rules = "--minimize --per 6 --short skip --profile 3,1 --rest 1..5 --prefer late --rested 1 --window-cost 2"
+    rules = "--minimize --window-cost 2 --rest 1..5 --profile 3,1 --prefer late --per 6 --short skip --rested 1"
     page = visit(report("plan", tmp_path / "t.csv", *rules.split()))
     assert {"weight", "3"} <= set(written(page, "map"))
     assert page.inner_text("#options") == rules

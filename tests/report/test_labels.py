@@ -75,7 +75,7 @@ def test_transit_has_a_lane_and_a_key_and_crosses_no_place(visit, report, puzzle
 def test_the_options_copy_as_a_command(visit, regions):
     page = visit(regions)
     page.evaluate("getSelection().selectAllChildren(document.getElementById('options'))")
-    assert page.evaluate("getSelection().toString()").startswith("--minimize --length 3d --move-cost 10 ")
+    assert page.evaluate("getSelection().toString()").startswith("--minimize --move-cost 10 --length 3d ")
 
 
 def test_without_scripts_there_is_the_reason_for_no_window_and_no_button(visit, report, tmp_path):

@@ -1,9 +1,14 @@
-//! How `dispatch` and `check` print a dispatch.
+//! The output options of `dispatch`, which `check` follows for a saved dispatch.
 
-use gamblor::site::Dispatch;
-use gamblor::write;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use gamblor::Shell;
+use gamblor::site::{Dispatch, Site};
+use gamblor::write::{self, File, Origin};
 
 use crate::failure::Outcome;
+use crate::output_file::{REPORT, save};
 use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -14,15 +19,57 @@ pub(crate) enum DispatchFormat {
     Csv,
 }
 
-/// Prints the notes on standard error, and the dispatch on standard output.
-pub(crate) fn print(dispatch: &Dispatch, format: DispatchFormat) -> Outcome {
-    terminal::notes(dispatch.notes());
-    terminal::print(|out| {
-        Ok(match format {
-            DispatchFormat::Text => write::dispatch_text(dispatch, terminal::style(), out),
-            DispatchFormat::Summary => write::dispatch_summary(dispatch, out),
-            DispatchFormat::Json => write::dispatch_json(dispatch, out),
-            DispatchFormat::Csv => write::dispatch_csv(dispatch, out),
-        }?)
-    })
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct DispatchOutputFlags {
+    /// What to print: text for people, a summary in JSON for scripts, or every step as JSON or CSV
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    pub(crate) format: DispatchFormat,
+
+    /// Write a report: one page with the prices, the flows and the battery's level, which works offline
+    #[arg(long, value_name = "FILE.html")]
+    pub(crate) report: Option<PathBuf>,
+
+    /// Let --report replace any file but an input. Without it, only an earlier report or plan is replaced
+    #[arg(long)]
+    pub(crate) force: bool,
+}
+
+/// Output whose file is known to be writable.
+pub(crate) struct DispatchOutput {
+    format: DispatchFormat,
+    report: Option<File>,
+    origin: Origin,
+}
+
+impl DispatchOutputFlags {
+    /// `saved` is the file of a dispatch that is being checked.
+    pub(crate) fn prepare(&self, site: &Site, saved: Option<&Path>) -> Outcome<DispatchOutput> {
+        let paths = site.paths();
+        let inputs = Vec::from_iter(paths.iter().map(PathBuf::as_path).chain(saved));
+        let report = self.report.as_deref().map(|path| REPORT.open(path, &inputs, self.force)).transpose()?;
+        let origin = Origin::of_site(site, Shell::CommandLine);
+        let origin = saved.map(Path::to_string_lossy).into_iter().fold(origin, Origin::file);
+        Ok(DispatchOutput { format: self.format, report, origin })
+    }
+}
+
+impl DispatchOutput {
+    /// Prints the notes on standard error and the dispatch on standard output, and writes the report.
+    pub(crate) fn write(self, dispatch: &Dispatch) -> Outcome {
+        terminal::notes(dispatch.notes());
+        // A closed pipe ends the printing, but the report is still wanted.
+        let printed = terminal::print(|out| Ok(print(dispatch, self.format, out)?));
+        save(self.report, |out| write::dispatch_report(dispatch, &self.origin, out))?;
+        printed
+    }
+}
+
+fn print(dispatch: &Dispatch, format: DispatchFormat, out: &mut dyn Write) -> gamblor::Result<()> {
+    match format {
+        DispatchFormat::Text => write::dispatch_text(dispatch, terminal::style(), out),
+        DispatchFormat::Summary => write::dispatch_summary(dispatch, out),
+        DispatchFormat::Json => write::dispatch_json(dispatch, out),
+        DispatchFormat::Csv => write::dispatch_csv(dispatch, out),
+    }
 }

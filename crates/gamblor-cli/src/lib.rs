@@ -10,6 +10,7 @@ mod input;
 mod interrupt;
 mod machine;
 mod output;
+mod output_file;
 mod question;
 mod rules;
 mod settings;

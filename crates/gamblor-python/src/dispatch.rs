@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use gamblor::site::live::Section;
 use gamblor::site::{Key, Load, Site, Value};
-use gamblor::write::{self, Style};
+use gamblor::write::{self, Origin, Style};
 use gamblor::{Labels, Series, Shell, Step};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
 use crate::errors::{exception, notes, released};
-use crate::plan::written;
+use crate::plan::{save_report, written};
 use crate::resources::Resources;
 use crate::table::Table;
 
@@ -26,8 +26,8 @@ type LoadTuple = (String, Vec<(usize, usize)>, f64, f64);
 pub(crate) struct Dispatch {
     pub(crate) dispatch: gamblor::site::Dispatch,
     /// The files that were read.
-    #[pyo3(get)]
-    pub(crate) paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
+    origin: Origin,
 }
 
 #[pymethods]
@@ -49,7 +49,10 @@ impl Dispatch {
             site.loads = loads.iter().map(load).collect::<PyResult<_>>()?;
         }
         let site = site.resources(resources.0.clone());
-        released(py, || Ok(Self { dispatch: site.dispatch()?, paths: site.paths() }))
+        // The working folder may change before a report is written.
+        let paths = site.paths().into_iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        let origin = Origin::of_site(&site, Shell::Python);
+        released(py, || Ok(Self { dispatch: site.dispatch()?, paths, origin }))
     }
 
     /// The name, the kind and the line of help of each key of a site or of its battery.
@@ -157,6 +160,14 @@ impl Dispatch {
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
         written(py, |out| write::dispatch_text(&self.dispatch, Style::new(Shell::Python), out))
+    }
+
+    fn sketch(&self, py: Python<'_>) -> PyResult<String> {
+        written(py, |out| write::dispatch_sketch(&self.dispatch, out))
+    }
+
+    fn report(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<()> {
+        save_report(py, &path, &self.paths, force, |out| write::dispatch_report(&self.dispatch, &self.origin, out))
     }
 }
 

@@ -168,7 +168,9 @@ impl Plan {
         settings: Vec<String>,
         force: bool,
     ) -> PyResult<()> {
-        save_report(py, &path, &inputs, &settings, force, |origin, out| write::report(&self.0, origin, out))
+        let origin = inputs.iter().map(|input| input.to_string_lossy()).fold(Origin::new(Shell::Python), Origin::file);
+        let origin = settings.iter().fold(origin, Origin::setting);
+        save_report(py, &path, &inputs, force, |out| write::report(&self.0, &origin, out))
     }
 }
 
@@ -176,14 +178,11 @@ pub(crate) fn save_report(
     py: Python<'_>,
     path: &Path,
     inputs: &[PathBuf],
-    settings: &[String],
     force: bool,
-    report: impl FnOnce(&Origin, &mut dyn Write) -> gamblor::Result<()> + Send,
+    report: impl FnOnce(&mut dyn Write) -> gamblor::Result<()> + Send,
 ) -> PyResult<()> {
-    let origin = inputs.iter().map(|input| input.to_string_lossy()).fold(Origin::new(Shell::Python), Origin::file);
-    let origin = settings.iter().fold(origin, Origin::setting);
     let replace = if force { Replace::Anything } else { Replace::OwnOutput };
-    released(py, || write::File::replacing(path, inputs, replace)?.write(|out| report(&origin, out)))
+    released(py, || write::File::replacing(path, inputs, replace)?.write(report))
 }
 
 fn optional(py: Python<'_>, number: Option<Number>) -> PyResult<Option<Py<PyAny>>> {

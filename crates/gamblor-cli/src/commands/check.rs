@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use gamblor::{GivenPlan, Message, Number};
+use gamblor::{ErrorKind, GivenPlan, Message, Number, Plan, Shell};
 
-use crate::dispatch_output::{self, DispatchFormat};
 use crate::output::{OutputFlags, PlanFormat};
 use crate::question::ProblemFlags;
 use crate::site_flags::{SiteFlags, is_site_file};
@@ -52,28 +51,26 @@ impl CheckCommand {
         let plan = self.question.problem(|rules| rules)?.check(&given)?;
         // The text says this itself.
         if self.output.format != PlanFormat::Text {
-            let distance = match plan.shortfall() {
-                Ok(shortfall) if shortfall == Number::ZERO => "no plan is better".to_owned(),
-                Ok(shortfall) => format!("it is {shortfall} worse than the best"),
-                Err(error) if error.kind() == gamblor::ErrorKind::TooLarge => {
-                    format!("the best is out of reach: {}", error.message().text(gamblor::Shell::CommandLine))
-                }
-                Err(error) => return Err(error.into()),
-            };
-            terminal::notes([&Message::from(format!("the plan is legal, and {distance}"))]);
+            terminal::notes([&Message::from(format!("the plan is legal, and {}", distance_from_best(&plan)?))]);
         }
         output.write(&plan, &self.question.origin().file(self.plan.display().to_string()))
     }
 
     fn check_dispatch(&self) -> Outcome {
-        let format = match self.output.format {
-            PlanFormat::Text => DispatchFormat::Text,
-            PlanFormat::Summary => DispatchFormat::Summary,
-            PlanFormat::Json => DispatchFormat::Json,
-            PlanFormat::Csv => DispatchFormat::Csv,
-            PlanFormat::Synopsis => return Err(CommandFailure::bad_input("a dispatch has no synopsis")),
-        };
+        let flags = self.output.for_dispatch()?;
         let site = self.site.site(self.question.paths().next())?;
-        dispatch_output::print(&site.check(&gamblor::read::text(&self.plan)?)?, format)
+        let output = flags.prepare(&site, Some(&self.plan))?;
+        output.write(&site.check(&gamblor::read::text(&self.plan)?)?)
+    }
+}
+
+fn distance_from_best(plan: &Plan) -> Outcome<String> {
+    match plan.shortfall() {
+        Ok(shortfall) if shortfall == Number::ZERO => Ok("no plan is better".to_owned()),
+        Ok(shortfall) => Ok(format!("it is {shortfall} worse than the best")),
+        Err(error) if error.kind() == ErrorKind::TooLarge => {
+            Ok(format!("the best is out of reach: {}", error.message().text(Shell::CommandLine)))
+        }
+        Err(error) => Err(error.into()),
     }
 }

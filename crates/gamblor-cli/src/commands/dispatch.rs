@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::dispatch_output::{self, DispatchFormat};
+use crate::dispatch_output::DispatchOutputFlags;
 use crate::failure::Outcome;
 use crate::machine::Machine;
 use crate::site_flags::SiteFlags;
@@ -31,9 +31,8 @@ pub(crate) struct DispatchCommand {
     #[command(flatten)]
     site: SiteFlags<false>,
 
-    /// What to print: text for people, a summary in JSON for scripts, or every step as JSON or CSV
-    #[arg(long, value_enum, default_value = "text", ignore_case = true, help_heading = "Output")]
-    format: DispatchFormat,
+    #[command(flatten)]
+    output: DispatchOutputFlags,
 
     #[command(flatten)]
     machine: Machine,
@@ -42,7 +41,8 @@ pub(crate) struct DispatchCommand {
 impl DispatchCommand {
     pub(crate) fn run(self) -> Outcome {
         let site = self.site.site(self.file.as_deref())?.resources(self.machine.resources());
+        let output = self.output.prepare(&site, None)?;
         let dispatch = site.dispatch()?;
-        dispatch_output::print(&dispatch, self.format)
+        output.write(&dispatch)
     }
 }

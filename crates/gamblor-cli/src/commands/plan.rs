@@ -11,13 +11,13 @@ Examples:
   A car that needs 30 kWh every night:
     gamblor plan prices.csv --minimize --hours 18:00..07:00 --per day --energy 30kWh --power 7kW
   A dishwasher, from now on, for a script:
-    gamblor plan prices.csv --minimize --profile 2kW,200W,1.1kW --at now --format summary
+    gamblor plan prices.csv --minimize --profile 2kW:20m,200W:1h --at now --format summary
   The puzzle, with the planner's own table:
     gamblor plan examples/gamblor.txt --table
   The cheapest 72 hours in a row, at 20 for each move:
     gamblor plan prices.csv --minimize --length 72h --move-cost 20 --report plan.html
   Five shifts that begin and end at the depot, as a row for each step:
-    gamblor plan riders.csv --windows 5 --length 4..8 --rest 12 --start Depot --end Depot --format csv";
+    gamblor plan riders.csv --edges tracks.csv --windows 5 --length 4..8 --rest 12 --start Depot --end Depot --format csv";
 
 /// Find the best route, and the steps to play along it
 #[derive(clap::Args)]
@@ -38,12 +38,10 @@ impl PlanCommand {
     pub(crate) fn run(self) -> Outcome {
         let output = self.output.prepare(self.question.paths())?;
         let plan = self.question.problem(|rules| rules.alternatives(self.alternatives.unwrap_or(0)))?.plan()?;
-        if !plan.alternatives().is_empty()
-            && matches!(self.output.format, PlanFormat::Synopsis | PlanFormat::Summary | PlanFormat::Csv)
-        {
-            terminal::notes([&Message::from(
-                "this format holds only the best plan; --format json has the alternatives",
-            )]);
+        let shows_alternatives = matches!(self.output.format, PlanFormat::Text | PlanFormat::Json);
+        if !plan.alternatives().is_empty() && !shows_alternatives {
+            let note = Message::from("this format holds only the best plan; --format json has the alternatives");
+            terminal::notes([&note]);
         }
         output.write(&plan, &self.question.origin())
     }

@@ -58,6 +58,22 @@ fn a_report_holds_no_path_and_no_text_that_was_passed_over() {
 }
 
 #[test]
+fn the_report_of_a_dispatch_replaces_no_input_and_no_other_file() {
+    let prices = "time,price [€/kWh]\n2025-01-01 00:00,1\n2025-01-01 01:00,5\n";
+    let folder = Folder::with(&[("t.csv", prices), ("index.html", "mine")]);
+    std::fs::hard_link(folder.path("t.csv"), folder.path("link.html")).unwrap();
+    let site = "t.csv --capacity 1kWh --power 1kW";
+    folder.write("saved.json", stdout(&folder.run(&format!("dispatch {site} --format json")).success()));
+    for command in ["dispatch", "check --plan saved.json"] {
+        folder.run(&format!("{command} {site} --report link.html --force")).code(2);
+        folder.run(&format!("{command} {site} --report index.html")).code(2);
+        folder.run(&format!("{command} {site} --report r.html")).success();
+    }
+    assert_eq!([folder.read("t.csv"), folder.read("index.html")], [prices, "mine"]);
+    assert!(folder.read("r.html").contains("The dispatch is legal"));
+}
+
+#[test]
 fn an_unwritable_path_is_refused_before_any_work() {
     let folder = Folder::with(&[("locked.csv", "old")]);
     std::fs::create_dir(folder.path("folder.csv")).unwrap();

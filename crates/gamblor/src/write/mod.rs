@@ -40,7 +40,7 @@ mod wording;
 pub use csv::csv;
 pub use dispatch::{dispatch_csv, dispatch_json, dispatch_summary, dispatch_text};
 pub use file::{File, Replace};
-pub use html::{Origin, report, sketch};
+pub use html::{Origin, dispatch_report, dispatch_sketch, report, sketch};
 pub use inspection::inspection;
 pub use json::json;
 pub use regret::{regret_csv, regret_npy};

@@ -34,6 +34,11 @@ impl<'a> Money<'a> {
         Self { unit, decimals: unit.and_then(usual_decimals) }
     }
 
+    /// For totals that are known to be money, even if no currency is shown.
+    pub(super) fn of_prices(unit: Option<&'a str>) -> Self {
+        Self { unit, decimals: unit.and_then(usual_decimals).or(Some(2)) }
+    }
+
     /// How many decimals are shown, if the totals are money.
     pub(super) fn decimals(self) -> Option<u8> {
         self.decimals

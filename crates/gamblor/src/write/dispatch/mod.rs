@@ -7,5 +7,7 @@ mod remarks;
 mod text;
 
 pub use csv::dispatch_csv;
+pub(super) use figure::interval;
 pub use json::{dispatch_json, dispatch_summary};
+pub(super) use remarks::remarks;
 pub use text::dispatch_text;

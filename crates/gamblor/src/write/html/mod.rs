@@ -5,6 +5,9 @@
 
 mod answer;
 mod calendar;
+mod days;
+mod dispatch;
+mod flows;
 mod lists;
 mod map;
 mod mean;
@@ -22,6 +25,7 @@ mod timeline;
 mod track;
 mod words;
 
+pub use dispatch::{dispatch_report, dispatch_sketch};
 pub use origin::Origin;
 pub use plan::report;
 pub use sketch::sketch;

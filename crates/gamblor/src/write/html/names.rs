@@ -27,6 +27,10 @@ pub(super) fn shown_name(table: &Table, place: Place) -> String {
     isolated(name(table, place))
 }
 
+pub(super) fn load_name(name: &str) -> String {
+    isolated(clipped(printable(name)))
+}
+
 /// `168 steps, 83 places`.
 pub(super) fn table_size(table: &Table) -> String {
     let steps = counted(table.steps(), "step");

@@ -9,6 +9,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::message::printable;
+use crate::site::live::Setting;
+use crate::site::{Site, Value};
 use crate::write::names::isolated;
 use crate::{Message, Places, Shell};
 
@@ -34,6 +36,19 @@ impl Origin {
     /// The report will count steps and spell options as this shell does.
     pub fn new(shell: Shell) -> Self {
         Self { shell, paths: Vec::new(), settings: Vec::new() }
+    }
+
+    /// The origin of a site's dispatch: its files, and the keys of the site, its battery and its loads.
+    pub fn of_site(site: &Site, shell: Shell) -> Self {
+        let mut paths = Vec::new();
+        for path in site.paths() {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        let origin = paths.iter().fold(Self::new(shell), |origin, path| origin.file(path.to_string_lossy()));
+        let sections = site.sections().map(|section| spelt_settings(&section.settings));
+        sections.filter(|settings| !settings.is_empty()).fold(origin, Self::setting)
     }
 
     /// Names a file that was read. The page shows only its base name, wherever the path occurs. The first file gives
@@ -91,6 +106,21 @@ impl Origin {
         let mut paths = Vec::from_iter(self.paths.iter().flat_map(|path| tails(path)));
         paths.sort_by_key(|path| Reverse(path.len()));
         paths.into_iter().fold(text.to_owned(), |text, path| text.replace(path, base_name(path)))
+    }
+}
+
+/// As in a site file, with commas between them.
+fn spelt_settings(settings: &[Setting]) -> String {
+    Vec::from_iter(settings.iter().map(|setting| format!("{} = {}", setting.key, spelt(&setting.value)))).join(", ")
+}
+
+fn spelt(value: &Value) -> String {
+    match value {
+        Value::Text(text) => format!("\"{}\"", isolated(text.clone())),
+        Value::Literal(text) => text.clone(),
+        Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(spelt)).join(", ")),
+        Value::Table(table) => format!("{{ {} }}", spelt_settings(&table.settings)),
+        Value::Series(_) => "…".to_owned(),
     }
 }
 

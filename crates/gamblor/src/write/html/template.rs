@@ -40,6 +40,11 @@ pub(super) const PLAN_PAGE: Page = Page {
     ),
 };
 
+pub(super) const DISPATCH_PAGE: Page = Page {
+    sections: include_str!("page/dispatch/sections.html"),
+    scripts: joined!("dispatch": "series.js", "plots.js", "chart.js", "lists.js"),
+};
+
 /// The part of the page that can be read without its script, as in a mail preview.
 pub(super) struct Heading {
     pub(super) title: String,

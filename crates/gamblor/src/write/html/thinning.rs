@@ -5,7 +5,7 @@ use crate::problem::Links;
 
 /// A table within these limits is drawn whole. A year of quarter-hours has 35,136 steps.
 const WHOLE_CELLS: usize = 250_000;
-const WHOLE_STEPS: usize = 40_000;
+pub(super) const WHOLE_STEPS: usize = 40_000;
 const WHOLE_PLACES: usize = 20_000;
 
 /// A larger one is brought within these.

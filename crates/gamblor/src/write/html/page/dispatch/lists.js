@@ -1,4 +1,4 @@
-// The calendar and the list of the days, the runs of the battery's modes, and the loads' windows.
+// The answer, the calendar and the list of the days, the runs of the battery's modes, and the loads' windows.
 
 import { drawCalendar, slotExtent } from "../shared/calendar.js";
 import { connectCalendar, periodChoice } from "../shared/calendar-controls.js";
@@ -98,6 +98,7 @@ function listLoads() {
   fillList("loads", columns, { rows, leftOut: figures.loadWindows.leftOut });
 }
 
+element("answer").replaceChildren(unbroken(element("answer").textContent));
 if (calendar) {
   explainDays();
   watch(["surroundings"], drawDays);
