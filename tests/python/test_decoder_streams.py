@@ -145,3 +145,19 @@ def test_a_lag_pins_each_old_step_to_the_best_path_so_far(seed):
         pins[step] = decoder.viterbi(logs[: step + max_lag + 1], pin=pins)[1][step]
     expected = decoder.viterbi(logs, pin=pins)[1].tolist()
     assert streamed(decoder.stream(max_lag), logs, [7, 8], max_lag=max_lag) == expected
+
+
+@pytest.mark.parametrize("states", [8, 9, 40, 130])
+@pytest.mark.parametrize("band", [1, 12, 200])
+@pytest.mark.parametrize("rules", [{}, {"min_stay": 2}, {"max_stay": "each"}])
+def test_a_stream_of_a_larger_model_gives_viterbis_states(states, band, rules):
+    rng = np.random.default_rng(states)
+    is_near = abs(np.subtract.outer(range(states), range(states))) <= band
+    if "max_stay" in rules:
+        rules = {"max_stay": rng.integers(1, 3, states)}
+    # Whole numbers make many ties.
+    transition = np.where(is_near, rng.integers(-6, 1, is_near.shape), NO)
+    decoder = gamblor.Decoder(transition, rng.integers(-3, 1, states), **rules)
+    logs = np.where(rng.random((60, states)) < 0.05, NO, rng.integers(-4, 1, (60, states)))
+    assert streamed(decoder.stream(), logs, [1, 2, 30, 31]) == decoder.viterbi(logs)[1].tolist()
+    assert decoder.score(logs, streamed(decoder.stream(5), logs, [9], max_lag=5)) > NO

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::transcript::Transcript;
-use crate::simd::max;
+use fearless_simd::{Simd, f64x8};
+
+use super::transcript::{LANES, Transcript};
+use crate::simd::{Vector, max};
 
 pub(super) const UNREACHED: f64 = f64::NEG_INFINITY;
 
-/// The targets' scores are looked up this many at a time, so that the recurrence itself vectorises.
-const TILE: usize = 256;
+/// The cells that a band stores beyond its pairs: those just outside it, and room for a whole vector.
+const PADDING: usize = 2 + LANES;
 
 /// One of an alignment's states.
 #[derive(Clone, Copy)]
@@ -31,7 +33,12 @@ pub(super) struct Band {
 impl Band {
     /// An empty band, with room for so many pairs.
     pub(super) fn with_room(pairs: usize) -> Self {
-        Self { pairs: 0..0, origin: 0, blanks: vec![UNREACHED; pairs + 2], targets: vec![UNREACHED; pairs + 2] }
+        Self {
+            pairs: 0..0,
+            origin: 0,
+            blanks: vec![UNREACHED; pairs + PADDING],
+            targets: vec![UNREACHED; pairs + PADDING],
+        }
     }
 
     /// The band before the first frame, where a path is in the first blank at no cost.
@@ -44,7 +51,7 @@ impl Band {
 
     /// A copy with no spare room.
     pub(super) fn saved(&self) -> Self {
-        let stored = self.pairs.start - self.origin..self.pairs.end - self.origin + 2;
+        let stored = self.pairs.start - self.origin..self.pairs.end - self.origin + PADDING;
         Self {
             pairs: self.pairs.clone(),
             origin: self.pairs.start,
@@ -84,33 +91,48 @@ impl Band {
     /// Becomes the frame after `before`, which has these `scores`. It computes those of the `wanted` pairs that a path
     /// can reach.
     #[inline(always)]
-    pub(super) fn advance(
+    pub(super) fn advance<S: Simd>(
         &mut self,
+        simd: S,
         before: &Self,
         transcript: &Transcript,
         scores: &[f64],
         wanted: Range<usize>,
-        earned: &mut Vec<f64>,
     ) {
         let start = wanted.start.max(before.pairs.start);
         let end = wanted.end.min(before.pairs.end + 1).max(start);
         self.origin = start;
-        for first in (start..end).step_by(TILE) {
-            let len = TILE.min(end - first);
-            let labels = &transcript.labels[first..][..len + 1];
-            earned.clear();
-            earned.extend(labels[1..].iter().map(|&label| scores[label as usize]));
-            advance_tile(
-                &before.blanks[first - before.origin..][..len],
-                &before.targets[first - before.origin..][..len + 1],
-                labels,
-                scores[transcript.blank],
-                earned,
-                &mut self.blanks[first - start..][..len],
-                &mut self.targets[first - start + 1..][..len],
-            );
+        if start < end {
+            self.compute(simd, before, transcript, scores, (end - start).div_ceil(LANES));
         }
         self.narrow_to(start..end);
+    }
+
+    /// Computes so many vectors of pairs, from its origin on. Lanes past the last pair hold nonsense.
+    #[inline(always)]
+    fn compute<S: Simd>(&mut self, simd: S, before: &Self, transcript: &Transcript, scores: &[f64], count: usize) {
+        let first = self.origin - before.origin;
+        let blanks = vectors(&before.blanks[first..], count);
+        let earlier_targets = vectors(&before.targets[first..], count);
+        let targets = vectors(&before.targets[first + 1..], count);
+        let skip_scores = vectors(&transcript.skip_scores[self.origin..], count);
+        let labels = vectors(&transcript.labels[self.origin + 1..], count);
+        let next_blanks = &mut self.blanks.as_chunks_mut::<LANES>().0[..count];
+        let next_targets = &mut self.targets[1..].as_chunks_mut::<LANES>().0[..count];
+        let blank_score = <f64x8<S> as Vector<S, f64>>::splat(simd, scores[transcript.blank]);
+        for vector in 0..count {
+            let blank = load(simd, &blanks[vector]);
+            let earlier_target = load(simd, &earlier_targets[vector]);
+            let skipping = earlier_target.plus(load(simd, &skip_scores[vector]));
+            let into_target = Vector::max(Vector::max(load(simd, &targets[vector]), blank), skipping);
+            let earned = <f64x8<S> as Vector<S, f64>>::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| scores[labels[vector][lane] as usize],
+            );
+            next_blanks[vector].copy_from_slice(Vector::max(blank, earlier_target).plus(blank_score).lanes());
+            next_targets[vector].copy_from_slice(into_target.plus(earned).lanes());
+        }
     }
 
     /// Where the best path into a position of the next frame is on this one. As in torchaudio, staying wins a tie, and
@@ -125,23 +147,13 @@ impl Band {
     }
 }
 
-/// `targets` and `labels` begin with those of the pair before the first.
+/// The first `count` vectors of some values.
 #[inline(always)]
-fn advance_tile(
-    blanks: &[f64],
-    targets: &[f64],
-    labels: &[u32],
-    blank_score: f64,
-    earned: &[f64],
-    next_blanks: &mut [f64],
-    next_targets: &mut [f64],
-) {
-    let len = blanks.len();
-    let earned = &earned[..len];
-    for pair in 0..len {
-        let into_blank = max(blanks[pair], targets[pair]);
-        let from_before = if labels[pair] == labels[pair + 1] { blanks[pair] } else { into_blank };
-        next_blanks[pair] = into_blank + blank_score;
-        next_targets[pair] = max(targets[pair + 1], from_before) + earned[pair];
-    }
+fn vectors<T>(values: &[T], count: usize) -> &[[T; LANES]] {
+    &values.as_chunks().0[..count]
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &[f64; LANES]) -> f64x8<S> {
+    Vector::<S, f64>::read(simd, lanes, 0)
 }

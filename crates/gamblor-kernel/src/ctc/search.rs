@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::band::{Band, Position, UNREACHED};
 use super::transcript::Transcript;
 use crate::settings::Settings;
-use crate::simd::max;
+use crate::simd::{max, with_vectors};
 use crate::source::RewardRows;
 use crate::stop::Stop;
 
@@ -87,11 +87,10 @@ struct CtcSearch<'a> {
 
 impl CtcSearch<'_> {
     /// Visits each of some frames with its scores, until the visitor returns false. Returns the frame on which it did.
-    #[inline(always)]
     fn for_each_frame(
         &self,
         frames: Range<usize>,
-        mut visit: impl FnMut(usize, &[f64]) -> bool,
+        visit: &mut dyn FnMut(usize, &[f64]) -> bool,
     ) -> Result<Option<usize>, Stop> {
         let block = self.scores.block_steps().min(RUN_FRAMES);
         for first in frames.clone().step_by(block) {
@@ -132,7 +131,7 @@ impl CtcSearch<'_> {
     fn best_scores(&self) -> Result<Vec<f64>, Stop> {
         let labels = self.transcript.distinct_labels();
         let mut best = Vec::with_capacity(self.frames);
-        self.for_each_frame(0..self.frames, |_, scores| {
+        self.for_each_frame(0..self.frames, &mut |_, scores| {
             best.push(labels.iter().map(|&label| scores[label as usize]).fold(UNREACHED, max));
             true
         })?;
@@ -144,30 +143,19 @@ impl CtcSearch<'_> {
         let pairs = self.transcript.pairs();
         let mut before = Band::before_first_frame(pairs);
         let mut band = Band::with_room(pairs);
-        let mut earned = Vec::new();
-        let dead_end = self.settings.backend.run(
-            #[inline(always)]
-            || {
-                self.for_each_frame(
-                    0..self.frames,
-                    #[inline(always)]
-                    |frame, scores| {
-                        if let Some(checkpoints) = checkpoints.as_mut().filter(|_| frame.is_multiple_of(self.segment)) {
-                            checkpoints.push(before.saved());
-                            self.frames_done.set(frame);
-                        }
-                        band.advance(&before, &self.transcript, scores, 0..pairs, &mut earned);
-                        band.narrow_to(self.pairs_to_keep(&band, frame, pruning));
-                        std::mem::swap(&mut before, &mut band);
-                        !before.pairs().is_empty()
-                    },
-                )
-            },
-        )?;
+        let dead_end = self.for_each_frame(0..self.frames, &mut |frame, scores| {
+            if let Some(checkpoints) = checkpoints.as_mut().filter(|_| frame.is_multiple_of(self.segment)) {
+                checkpoints.push(before.saved());
+                self.frames_done.set(frame);
+            }
+            self.advance(&before, scores, 0..pairs, &mut band);
+            band.narrow_to(self.pairs_to_keep(&band, frame, pruning));
+            std::mem::swap(&mut before, &mut band);
+            !before.pairs().is_empty()
+        })?;
         Ok(dead_end.map_or(Ok(before), Err))
     }
 
-    #[inline(always)]
     fn pairs_to_keep(&self, band: &Band, frame: usize, pruning: &Pruning) -> Range<usize> {
         let least = match pruning {
             Pruning::Below(totals) => totals[frame].max(f64::MIN),
@@ -229,28 +217,18 @@ impl CtcSearch<'_> {
         pair: usize,
         bands: &mut [Band],
     ) -> Result<(), Stop> {
-        let mut earned = Vec::new();
-        self.settings.backend.run(
-            #[inline(always)]
-            || {
-                self.for_each_frame(
-                    frames.clone(),
-                    #[inline(always)]
-                    |frame, scores| {
-                        let (earlier, later) = bands.split_at_mut(frame - frames.start);
-                        let cone = pair.saturating_sub(frames.end - frame)..pair + 1;
-                        later[0].advance(
-                            earlier.last().unwrap_or(checkpoint),
-                            &self.transcript,
-                            scores,
-                            cone,
-                            &mut earned,
-                        );
-                        true
-                    },
-                )
-            },
-        )?;
+        self.for_each_frame(frames.clone(), &mut |frame, scores| {
+            let (earlier, later) = bands.split_at_mut(frame - frames.start);
+            let cone = pair.saturating_sub(frames.end - frame)..pair + 1;
+            self.advance(earlier.last().unwrap_or(checkpoint), scores, cone, &mut later[0]);
+            true
+        })?;
         Ok(())
+    }
+
+    /// All passes share this one copy of the recurrence for each instruction set.
+    #[inline(never)]
+    fn advance(&self, before: &Band, scores: &[f64], wanted: Range<usize>, band: &mut Band) {
+        with_vectors!(f64, self.settings.backend.level, simd => band.advance(simd, before, &self.transcript, scores, wanted));
     }
 }

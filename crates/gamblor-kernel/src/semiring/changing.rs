@@ -94,7 +94,7 @@ fn forward(
                     matrix = &padded_matrix;
                 }
                 let rewards = &rewards[index * places..];
-                advance(simd, &before[..places], matrix, rewards, &mut after, &mut backpointers[step * width..]);
+                advance(simd, &before[..places], matrix, places, rewards, &mut after, &mut backpointers[step * width..]);
                 std::mem::swap(&mut before, &mut after);
                 Ok(())
             }
@@ -103,12 +103,13 @@ fn forward(
     Ok(before)
 }
 
-/// One step. The lanes past the last place hold nonsense, which nothing reads.
+/// One step. The rows of the `matrix` lie `stride` apart. The lanes past the last place get whatever follows a row.
 #[inline(always)]
-fn advance<S: Simd>(
+pub(super) fn advance<S: Simd>(
     simd: S,
     before: &[f64],
     matrix: &[f64],
+    stride: usize,
     rewards: &[f64],
     after: &mut [f64],
     backpointers: &mut [u8],
@@ -118,7 +119,7 @@ fn advance<S: Simd>(
         let mut best = <f64x8<S> as Vector<S, f64>>::splat(simd, f64::NONE);
         let mut backpointer = Vector::splat(simd, 0.0);
         for (source, &total) in before.iter().enumerate() {
-            let at = source * before.len() + first;
+            let at = source * stride + first;
             prefetch(matrix.as_ptr().wrapping_add(at).wrapping_byte_add(LOOK_AHEAD));
             let path = <f64x8<S> as Vector<S, f64>>::read(simd, matrix, at).plus(Vector::splat(simd, total));
             backpointer = path.if_above(best, Vector::splat(simd, f64::from_byte(source as u8)), backpointer);

@@ -1,40 +1,94 @@
 //! A quick way to find the best edge into a place, for tracing many paths back.
 
-use super::arithmetic::{Semiring, Tropical};
-use super::topology::Topology;
+use fearless_simd::{Simd, f64x8};
 
-/// For a model with one automaton state and fixed weights: each place's edges, most preferred first.
-pub(super) struct IncomingEdges {
-    starts: Vec<usize>,
-    edges: Vec<(usize, f64)>,
+use super::arithmetic::{LANES, Semiring, Tropical};
+use super::topology::{Candidate, Topology};
+use crate::model::Ties;
+use crate::simd::{Backend, Vector, with_vectors};
+
+/// The edges into each place, for a model with one automaton state and fixed weights.
+pub(super) enum IncomingEdges {
+    /// For each place, the weight from every place, in a padded row. The lowest place wins a tie.
+    Dense(Vec<f64>),
+    /// Each place's sources and weights, most preferred first.
+    Listed { starts: Vec<usize>, edges: Vec<(usize, f64)> },
 }
 
 impl IncomingEdges {
     pub(super) fn new(topology: &Topology) -> Option<Self> {
-        if topology.is_changing || topology.frame_len > topology.width {
+        if !topology.has_one_fixed_matrix() {
             return None;
         }
-        let zeros = vec![0.0; topology.frame_len];
-        let mut incoming = Self { starts: vec![0], edges: Vec::new() };
-        let mut sources = Vec::new();
-        for place in 0..topology.places {
-            topology.predecessors(place, &zeros, None, |source| sources.push(source));
-            sources.sort_by_key(|source| source.tie);
-            incoming.edges.extend(sources.drain(..).map(|source| (source.cell, source.total)));
-            incoming.starts.push(incoming.edges.len());
-        }
-        Some(incoming)
+        let zeros = vec![0.0; topology.width];
+        let mut edges = 0;
+        (0..topology.places).for_each(|place| topology.predecessors(place, &zeros, None, |_| edges += 1));
+        let is_dense = 6 * edges >= topology.places.saturating_pow(2) && topology.model().ties == Ties::LowestPlace;
+        Some(if is_dense { Self::dense(topology, &zeros) } else { Self::listed(topology, &zeros) })
     }
 
-    #[inline(always)]
-    pub(super) fn best_source(&self, place: usize, before: &[f64]) -> usize {
-        let mut best_source = 0;
-        let mut best_total = Tropical::ZERO;
-        for &(source, weight) in &self.edges[self.starts[place]..self.starts[place + 1]] {
-            let total = before[source] + weight;
-            best_source = std::hint::select_unpredictable(total > best_total, source, best_source);
-            best_total = Tropical::plus(best_total, total, 0.0);
+    fn dense(topology: &Topology, zeros: &[f64]) -> Self {
+        let mut weights = vec![Tropical::ZERO; topology.places * topology.width];
+        for (place, row) in weights.chunks_mut(topology.width).enumerate() {
+            topology.predecessors(place, zeros, None, |source| row[source.cell] = source.total);
         }
-        best_source
+        Self::Dense(weights)
     }
+
+    fn listed(topology: &Topology, zeros: &[f64]) -> Self {
+        let mut starts = vec![0];
+        let mut edges = Vec::new();
+        let mut sources: Vec<Candidate> = Vec::new();
+        for place in 0..topology.places {
+            topology.predecessors(place, zeros, None, |source| sources.push(source));
+            sources.sort_by_key(|source| source.tie);
+            edges.extend(sources.drain(..).map(|source| (source.cell, source.total)));
+            starts.push(edges.len());
+        }
+        Self::Listed { starts, edges }
+    }
+
+    /// Where the best path into a place is in the frame `before`.
+    pub(super) fn best_source(&self, backend: Backend, place: usize, before: &[f64]) -> usize {
+        match self {
+            Self::Dense(weights) => {
+                let weights = &weights[place * before.len()..][..before.len()];
+                with_vectors!(f64, backend.level, simd => first_greatest_sum(simd, before, weights))
+            }
+            Self::Listed { starts, edges } => best_listed_source(&edges[starts[place]..starts[place + 1]], before),
+        }
+    }
+}
+
+#[inline(always)]
+fn first_greatest_sum<S: Simd>(simd: S, totals: &[f64], weights: &[f64]) -> usize {
+    let vectors = totals.as_chunks::<LANES>().0.iter().zip(weights.as_chunks::<LANES>().0);
+    let mut best = <f64x8<S> as Vector<S, f64>>::splat(simd, Tropical::ZERO);
+    for (totals, weights) in vectors.clone() {
+        best = Vector::max(best, sums(simd, totals, weights));
+    }
+    let greatest = Vector::splat(simd, best.greatest());
+    for (vector, (totals, weights)) in vectors.enumerate() {
+        let lanes = sums(simd, totals, weights).at_least(greatest);
+        if lanes != 0 {
+            return vector * LANES + lanes.trailing_zeros() as usize;
+        }
+    }
+    unreachable!("no total is NaN")
+}
+
+#[inline(always)]
+fn sums<S: Simd>(simd: S, totals: &[f64; LANES], weights: &[f64; LANES]) -> f64x8<S> {
+    <f64x8<S> as Vector<S, f64>>::read(simd, totals, 0).plus(Vector::read(simd, weights, 0))
+}
+
+fn best_listed_source(edges: &[(usize, f64)], before: &[f64]) -> usize {
+    let mut best_source = 0;
+    let mut best_total = Tropical::ZERO;
+    for &(source, weight) in edges {
+        let total = before[source] + weight;
+        best_source = std::hint::select_unpredictable(total > best_total, source, best_source);
+        best_total = Tropical::plus(best_total, total, 0.0);
+    }
+    best_source
 }

@@ -9,6 +9,7 @@
 
 mod arithmetic;
 mod best_path;
+mod block;
 mod changing;
 mod counts;
 mod filter;

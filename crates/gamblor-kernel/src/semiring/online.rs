@@ -1,17 +1,15 @@
 //! The online Viterbi algorithm: a step is decided once the best paths into all later cells agree on it.
 //!
-//! Rows come a block at a time. The block's frames are computed first, without backpointers. Then the paths into its last
+//! Rows come a block at a time. The block's frames are computed first. Then the paths into its last
 //! frame are traced back together. They mostly merge within a few steps, and from there on only one path is traced.
 
 use std::collections::VecDeque;
 
-use super::arithmetic::{LANES, LogScale, Semiring, Tropical, earn};
-use super::incoming::IncomingEdges;
-use super::stepper::Stepper;
+use super::arithmetic::{Semiring, Tropical};
+use super::block::{Block, Rows};
 use super::survivors::{NodeId, Survivors};
 use super::topology::{Candidate, Topology};
 use super::trellis::Trellis;
-use super::weights::Direction;
 use crate::model::Stage;
 use crate::simd::Backend;
 
@@ -20,36 +18,6 @@ const BLOCK_CELLS: usize = 1 << 16;
 
 /// A large model's block still has this many rows, since tracing all paths back from its end costs several steps.
 const LEAST_BLOCK_ROWS: usize = 16;
-
-/// The rewards of some steps, and the matrices that lead to them if the weights change. A path's first step has none.
-#[derive(Clone, Copy)]
-struct Rows<'a> {
-    count: usize,
-    rewards: &'a [f64],
-    matrices: &'a [f64],
-    /// Whether the first row is a path's first.
-    begins: bool,
-}
-
-impl<'a> Rows<'a> {
-    fn new(topology: &Topology, rewards: &'a [f64], matrices: &'a [f64], begins: bool) -> Self {
-        Self { count: rewards.len() / topology.places, rewards, matrices, begins }
-    }
-
-    #[inline(always)]
-    fn matrix_leading_to(&self, topology: &Topology, row: usize) -> Option<&'a [f64]> {
-        let size = topology.hidden_states * topology.hidden_states;
-        let index = row.checked_sub(usize::from(self.begins)).filter(|_| topology.is_changing)?;
-        Some(&self.matrices[index * size..][..size])
-    }
-
-    /// The rows after the first `count`.
-    fn after(self, topology: &Topology, count: usize) -> Self {
-        let used_matrices = if topology.is_changing { count.saturating_sub(usize::from(self.begins)) } else { 0 };
-        let matrices = &self.matrices[used_matrices * topology.hidden_states * topology.hidden_states..];
-        Self::new(topology, &self.rewards[count * topology.places..], matrices, self.begins && count == 0)
-    }
-}
 
 /// What is kept to limit the undecided steps.
 struct Lag {
@@ -73,14 +41,8 @@ impl Lag {
 
 /// Decodes one sequence as its rows come. Each method must be given the trellis that it was made for.
 pub struct OnlineViterbi {
-    backend: Backend,
-    stepper: Stepper<Tropical>,
-    incoming: Option<IncomingEdges>,
+    block: Block,
     block_rows: usize,
-    /// The latest frame, and then room for those of a block.
-    frames: Vec<f64>,
-    /// A block's rewards, and a vector of padding.
-    earned: Vec<f64>,
     survivors: Survivors,
     tracer: Tracer,
     has_begun: bool,
@@ -105,12 +67,8 @@ impl OnlineViterbi {
         let lag = |most_steps| Lag { most_steps, rewards: VecDeque::new(), matrices: VecDeque::new() };
         let row_cells = topology.frame_len + if topology.is_changing { topology.hidden_states.pow(2) } else { 0 };
         Self {
-            backend,
-            stepper: Stepper::new(backend),
-            incoming: IncomingEdges::new(topology),
+            block: Block::new(trellis, backend),
             block_rows: (BLOCK_CELLS / row_cells).max(LEAST_BLOCK_ROWS),
-            frames: vec![Tropical::ZERO; topology.frame_len],
-            earned: Vec::new(),
             survivors: Survivors::new(topology.frame_len),
             tracer: Tracer { node_of_cell: vec![None; topology.frame_len], ..Tracer::default() },
             has_begun: false,
@@ -131,7 +89,7 @@ impl OnlineViterbi {
     /// About the bytes that it holds.
     pub fn memory(&self) -> u64 {
         let rows = self.lag.as_ref().map_or(0, |lag| lag.rewards.capacity() + lag.matrices.capacity());
-        (self.survivors.bytes() + (self.frames.len() + rows) * size_of::<f64>()) as u64
+        (self.survivors.bytes() + (self.block.frames.len() + rows) * size_of::<f64>()) as u64
     }
 
     /// Takes a reward for each place on some more steps, and appends the hidden states that they decide. If the weights
@@ -161,7 +119,7 @@ impl OnlineViterbi {
     /// the next row begins a new path.
     pub fn finish(&mut self, trellis: &Trellis, stage: &Stage, decided: &mut Vec<i32>) -> Option<f64> {
         let mut best = Candidate::NONE;
-        trellis.topology.finishes(stage, &self.frames, |finish| best.improve(finish));
+        trellis.topology.finishes(stage, &self.block.frames, |finish| best.improve(finish));
         self.end_in(&trellis.topology, best, decided)
     }
 
@@ -172,7 +130,7 @@ impl OnlineViterbi {
 
     fn best_so_far(&self, topology: &Topology) -> Candidate {
         let mut best = Candidate::NONE;
-        for (state, row) in (0..).zip(self.frames[..topology.frame_len].chunks(topology.width)) {
+        for (state, row) in (0..).zip(self.block.frames[..topology.frame_len].chunks(topology.width)) {
             for (place, &total) in row.iter().enumerate() {
                 best.improve(Candidate {
                     cell: state as usize * topology.width + place,
@@ -192,7 +150,7 @@ impl OnlineViterbi {
         decided.extend(self.survivors.ancestry(last.cell).map(|(cell, _)| topology.label(cell)));
         decided[first..].reverse();
         self.survivors.restart_from(0, 0.0);
-        self.frames[..topology.frame_len].fill(Tropical::ZERO);
+        self.block.frames[..topology.frame_len].fill(Tropical::ZERO);
         self.has_begun = false;
         self.lag.iter_mut().for_each(|lag| lag.keep_last_rows(topology, 0));
         Some(last.total)
@@ -202,82 +160,40 @@ impl OnlineViterbi {
     fn advance(&mut self, trellis: &Trellis, block: Rows, decided: &mut Vec<i32>) -> usize {
         let topology = &trellis.topology;
         let frame_len = topology.frame_len;
-        self.compute_frames(trellis, block);
-        let is_reached =
-            |row: &usize| self.frames[(row + 1) * frame_len..][..frame_len].iter().any(|&total| total > Tropical::ZERO);
+        self.block.compute(trellis, block);
+        let is_reached = |row: &usize| {
+            self.block.frames[(row + 1) * frame_len..][..frame_len].iter().any(|&total| total > Tropical::ZERO)
+        };
         let count = (0..block.count).rev().find(is_reached).map_or(0, |last| last + 1);
         if count > 0 {
-            self.trace_back(topology, Rows { count, ..block }, decided);
-            self.frames.copy_within(count * frame_len..(count + 1) * frame_len, 0);
+            self.trace_back(trellis, Rows { count, ..block }, decided);
+            self.block.frames.copy_within(count * frame_len..(count + 1) * frame_len, 0);
             self.has_begun = true;
         }
         count
     }
 
-    fn compute_frames(&mut self, trellis: &Trellis, block: Rows) {
-        let topology = &trellis.topology;
-        let Topology { places, width, frame_len, .. } = *topology;
-        let weights = trellis.weights::<Tropical>(Direction::Forward);
-        self.frames.resize(self.frames.len().max((block.count + 1) * frame_len), 0.0);
-        self.earned.clear();
-        self.earned.extend_from_slice(&block.rewards[..block.count * places]);
-        self.earned.extend([0.0; LANES]);
-        let backend = self.backend;
-        backend.run(
-            #[inline(always)]
-            || {
-                let unused_scale = &mut LogScale::default();
-                let (mut before, frames) = self.frames.split_at_mut(frame_len);
-                for (row, frame) in frames.chunks_exact_mut(frame_len).take(block.count).enumerate() {
-                    if row == 0 && block.begins {
-                        topology.begin(frame);
-                    } else {
-                        self.stepper.load(weights, block.matrix_leading_to(topology, row), unused_scale);
-                        frame.fill(Tropical::ZERO);
-                        weights.multiply::<Tropical>(self.stepper.values(weights), before, before, frame, row % 2 == 1);
-                    }
-                    earn::<Tropical>(frame, &self.earned[row * places..][..width]);
-                    before = frame;
-                }
-            },
-        );
-    }
-
-    /// The cell before this one on its best path. Before a path's first step, that is the survivors' cell 0.
-    #[inline(always)]
-    fn predecessor(&self, topology: &Topology, block: &Rows, row: usize, cell: usize) -> usize {
-        if row == 0 && block.begins {
-            return 0;
-        }
-        let before = &self.frames[row * topology.frame_len..][..topology.frame_len];
-        if let Some(incoming) = &self.incoming {
-            return incoming.best_source(cell, before);
-        }
-        let mut best = Candidate::NONE;
-        topology.predecessors(cell, before, block.matrix_leading_to(topology, row), |source| best.improve(source));
-        best.cell
-    }
-
     /// Adds a block's steps to the survivors, and appends the hidden states that are now decided.
-    fn trace_back(&mut self, topology: &Topology, block: Rows, decided: &mut Vec<i32>) {
+    fn trace_back(&mut self, trellis: &Trellis, block: Rows, decided: &mut Vec<i32>) {
+        let topology = &trellis.topology;
         let mut tracer = std::mem::take(&mut self.tracer);
-        let last_frame = &self.frames[block.count * topology.frame_len..][..topology.frame_len];
+        let last_frame = &self.block.frames[block.count * topology.frame_len..][..topology.frame_len];
         let reached = last_frame.iter().enumerate().filter(|&(_, &total)| total > Tropical::ZERO);
         tracer.leaves.clear();
         tracer.leaves.extend(reached.map(|(cell, &total)| (cell, self.survivors.add(cell, total))));
         tracer.current.clone_from(&tracer.leaves);
         let mut row = block.count - 1;
         while row > 0 && tracer.current.len() > 1 {
-            self.trace_one_step(topology, &block, row, &mut tracer);
+            self.trace_one_step(trellis, &block, row, &mut tracer);
             row -= 1;
         }
         let leaves = tracer.leaves.iter().map(|&(_, node)| node);
         if let [(cell, node)] = tracer.current[..] {
-            self.decide_up_to(topology, &block, row, cell, decided);
+            self.decide_up_to(trellis, &block, row, cell, decided);
             self.survivors.grow(leaves, block.count - 1 - row, Some(node));
         } else {
             for &(cell, node) in &tracer.current {
-                let parent = self.survivors.leaf(self.predecessor(topology, &block, 0, cell));
+                let parent = self.survivors.leaf(self.block.predecessor(trellis, &block, 0, cell));
                 self.survivors.link(node, parent);
             }
             self.survivors.grow(leaves, block.count, None);
@@ -287,11 +203,12 @@ impl OnlineViterbi {
     }
 
     /// Takes the tracer's paths from a row to the row before it, where some of them may merge.
-    fn trace_one_step(&mut self, topology: &Topology, block: &Rows, row: usize, tracer: &mut Tracer) {
+    fn trace_one_step(&mut self, trellis: &Trellis, block: &Rows, row: usize, tracer: &mut Tracer) {
+        let topology = &trellis.topology;
         for (cell, node) in tracer.current.drain(..) {
-            let source = self.predecessor(topology, block, row, cell);
+            let source = self.block.predecessor(trellis, block, row, cell);
             let parent = *tracer.node_of_cell[source].get_or_insert_with(|| {
-                let parent = self.survivors.add(source, self.frames[row * topology.frame_len + source]);
+                let parent = self.survivors.add(source, self.block.frames[row * topology.frame_len + source]);
                 tracer.earlier.push((source, parent));
                 parent
             });
@@ -302,19 +219,13 @@ impl OnlineViterbi {
     }
 
     /// All paths go through this cell of this row, so it and every step before it are decided.
-    fn decide_up_to(
-        &self,
-        topology: &Topology,
-        block: &Rows,
-        last_row: usize,
-        mut cell: usize,
-        decided: &mut Vec<i32>,
-    ) {
+    fn decide_up_to(&self, trellis: &Trellis, block: &Rows, last_row: usize, mut cell: usize, decided: &mut Vec<i32>) {
+        let topology = &trellis.topology;
         let first = decided.len();
         decided.reserve(last_row + 1 + self.survivors.depth());
         for row in (0..=last_row).rev() {
             decided.push(topology.label(cell));
-            cell = self.predecessor(topology, block, row, cell);
+            cell = self.block.predecessor(trellis, block, row, cell);
         }
         decided.extend(self.survivors.ancestry(cell).map(|(cell, _)| topology.label(cell)));
         decided[first..].reverse();
@@ -346,7 +257,7 @@ impl OnlineViterbi {
         let (cell, total) = self.survivors.ancestry(best.cell).last().expect("a step is undecided");
         decided.push(topology.label(cell));
         self.survivors.restart_from(cell, total);
-        self.frames[..topology.frame_len].fill(Tropical::ZERO);
-        self.frames[cell] = total;
+        self.block.frames[..topology.frame_len].fill(Tropical::ZERO);
+        self.block.frames[cell] = total;
     }
 }

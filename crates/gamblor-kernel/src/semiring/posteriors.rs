@@ -13,11 +13,15 @@ use super::observed::{Matrices, Observed};
 use super::stepper::{Stepper, run_steps};
 use super::tiny::TinyForwardBackward;
 use super::trellis::Trellis;
-use super::weights::{Direction, StepWeights};
+use super::weights::{Direction, FramePairs, StepWeights};
 use crate::stop::Stop;
 
 /// With more posteriors than this in a sequence, the passes of the two semirings are not held at the same time.
 const FEW_POSTERIORS: usize = 1 << 12;
+
+/// Transitions are counted for this many steps at a time, unless their frames have more cells than this.
+const COUNTED_STEPS: usize = 16;
+const COUNTED_CELLS: usize = 1 << 14;
 
 impl Trellis {
     /// The logarithm of the summed exponentials of each sequence's totals.
@@ -115,6 +119,8 @@ struct ForwardBackward<'a, S> {
     rescaled_by: f64,
     /// Room for one frame.
     products: Vec<f64>,
+    /// The steps whose transitions are still to be counted.
+    uncounted: FramePairs,
 }
 
 impl<'a, S: Semiring> ForwardBackward<'a, S> {
@@ -133,6 +139,7 @@ impl<'a, S: Semiring> ForwardBackward<'a, S> {
             later: vec![0.0; topology.frame_len],
             rescaled_by: 0.0,
             products: vec![0.0; topology.frame_len],
+            uncounted: FramePairs { sources: Vec::new(), targets: Vec::new(), frame_len: topology.frame_len },
         })
     }
 
@@ -145,6 +152,7 @@ impl<'a, S: Semiring> ForwardBackward<'a, S> {
     ) -> Result<Option<f64>, Stop> {
         let last = self.forward.observed.steps() - 1;
         self.forward.turn_to(sequence);
+        self.uncounted.clear();
         self.forward.hold(last)?;
         let (finishing, finishing_scale) = &self.finishing;
         self.backward.copy_from_slice(finishing);
@@ -203,12 +211,25 @@ impl<'a, S: Semiring> ForwardBackward<'a, S> {
     fn count_transitions_out_of(&mut self, step: usize, overlap: Overlap, tally: &mut Tally) {
         let inverse = if S::IS_LOGARITHM { -(overlap.log_scale + overlap.sum.ln()) } else { 1.0 / overlap.sum };
         let factor = S::times(self.rescaled_by, inverse);
-        for (normalised, &forward) in self.products.iter_mut().zip(self.forward.frame(step)) {
-            *normalised = S::times(forward, factor);
+        self.uncounted.sources.extend_from_slice(&self.later);
+        self.uncounted.targets.extend(self.forward.frame(step).iter().map(|&forward| S::times(forward, factor)));
+        let topology = self.forward.topology;
+        let is_full = self.uncounted.sources.len() >= COUNTED_CELLS.min(COUNTED_STEPS * topology.frame_len);
+        if is_full || step == 0 || topology.is_changing {
+            self.count_uncounted(&mut tally.edges);
         }
-        self.weights.count::<S>(self.stepper.values(self.weights), &self.later, &self.products, &mut tally.edges);
-        if self.forward.topology.is_changing {
+        if topology.is_changing {
             tally.end_step(self.forward.sequence, step);
         }
+    }
+
+    #[inline(never)]
+    fn count_uncounted(&mut self, counts: &mut [f64]) {
+        run_steps::<S, _>(
+            self.forward.observed.settings.backend,
+            #[inline(always)]
+            || self.weights.count::<S>(self.stepper.values(self.weights), &self.uncounted, counts),
+        );
+        self.uncounted.clear();
     }
 }

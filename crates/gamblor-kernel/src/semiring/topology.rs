@@ -71,6 +71,11 @@ impl Topology {
         self.frame_len == self.width && self.hidden_state_of.is_none()
     }
 
+    /// Whether each cell is a place, and the weights never change.
+    pub(super) fn has_one_fixed_matrix(&self) -> bool {
+        self.frame_len == self.width && !self.is_changing
+    }
+
     #[inline]
     pub(super) fn hidden_state(&self, place: usize) -> usize {
         self.hidden_state_of.as_ref().map_or(place, |states| states[place] as usize)

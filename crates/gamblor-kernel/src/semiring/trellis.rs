@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::arithmetic::Semiring;
+use super::incoming::IncomingEdges;
 use super::observed::Observed;
 use super::topology::Topology;
 use super::weights::{Direction, StepWeights};
 use crate::model::Model;
-use crate::viterbi::Search;
+use crate::viterbi::{Prepared, Search};
 
 /// A model of logarithms, whose places stand for hidden states. Several places may stand for one.
 pub struct Trellis {
@@ -15,6 +16,8 @@ pub struct Trellis {
     /// For each semiring and direction, once they are needed.
     weights: [[OnceLock<StepWeights>; 2]; 3],
     backward_entries: OnceLock<StepWeights>,
+    incoming: OnceLock<Option<IncomingEdges>>,
+    resumed: OnceLock<Prepared<f64>>,
 }
 
 impl Trellis {
@@ -27,7 +30,13 @@ impl Trellis {
     /// state earns its rewards as they stand; and ties go by place.
     pub fn new(model: Model<f64>, hidden_state_of: Option<Arc<[u32]>>, is_changing: bool) -> Self {
         let topology = Topology::new(model, hidden_state_of, is_changing);
-        Self { topology, weights: Default::default(), backward_entries: OnceLock::new() }
+        Self {
+            topology,
+            weights: Default::default(),
+            backward_entries: OnceLock::new(),
+            incoming: OnceLock::new(),
+            resumed: OnceLock::new(),
+        }
     }
 
     /// Panics unless the sequences fit the model.
@@ -39,6 +48,15 @@ impl Trellis {
 
     pub(super) fn weights<S: Semiring>(&self, direction: Direction) -> &StepWeights {
         self.weights[S::NUMBER][direction as usize].get_or_init(|| StepWeights::new::<S>(&self.topology, direction))
+    }
+
+    pub(super) fn incoming(&self) -> Option<&IncomingEdges> {
+        self.incoming.get_or_init(|| IncomingEdges::new(&self.topology)).as_ref()
+    }
+
+    /// The model with no cost of beginning. Given an earlier frame as its first rewards, it goes on from there.
+    pub(super) fn resumed(&self) -> &Prepared<f64> {
+        self.resumed.get_or_init(|| Prepared::new(Model { begin: None, ..self.topology.model().clone() }))
     }
 
     /// For each backward weight, its position in a matrix of hidden states.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::arithmetic::{LANES, Semiring, exp, lift};
+use super::arithmetic::{LANES, Log, Semiring, exp, lift};
 use super::topology::{LATER_ARCS, Topology};
 use crate::model::ArcKind;
 use crate::simd::Buffer;
 
-/// A dense product keeps this many vectors of targets in registers.
+/// A dense product keeps this many vectors in registers.
 const TILE: usize = 4;
 
 /// What a matrix costs beside its weights, in vector operations.
@@ -124,23 +124,52 @@ impl StepWeights {
         }
     }
 
-    /// Adds to each edge's count, as a plain number, its source's cell times its weight times its target's cell. `values`
-    /// and `counts` lie as this one's values do.
+    /// Adds to each edge's count, as a plain number, its source's cell times its weight times its target's cell, for
+    /// some pairs of frames. `values` and `counts` lie as this one's values do.
     #[inline(always)]
-    pub(super) fn count<S: Semiring>(&self, values: &[f64], sources: &[f64], targets: &[f64], counts: &mut [f64]) {
+    pub(super) fn count<S: Semiring>(&self, values: &[f64], frames: &FramePairs, counts: &mut [f64]) {
         let places = self.places;
         let width = places.next_multiple_of(LANES);
         for product in &self.products {
             let matrix = &self.matrices[product.matrix];
             let values = &values[matrix.values.clone()];
             let counts = &mut counts[matrix.values.clone()];
-            let sources = &sources[product.from_state * width..][..places];
-            let targets = &targets[product.to_state * width..][..width];
+            let rows = frames.rows(product.from_state * width, product.to_state * width, width);
             match &matrix.sparse {
-                None => count_dense::<S>(values, sources, targets, counts),
-                Some(sparse) => sparse.count::<S>(values, sources, targets, counts),
+                Some(sparse) => {
+                    for (sources, targets) in rows {
+                        sparse.count::<S>(values, &sources[..places], targets, counts);
+                    }
+                }
+                None if S::IS_LOGARITHM => {
+                    for (sources, targets) in rows {
+                        count_dense_in_logarithms(values, &sources[..places], targets, counts);
+                    }
+                }
+                None => count_dense_scaled(values, places, rows, counts),
             }
         }
+    }
+}
+
+/// The frames at both ends of some steps' edges.
+pub(super) struct FramePairs {
+    pub(super) sources: Vec<f64>,
+    pub(super) targets: Vec<f64>,
+    pub(super) frame_len: usize,
+}
+
+impl FramePairs {
+    pub(super) fn clear(&mut self) {
+        self.sources.clear();
+        self.targets.clear();
+    }
+
+    /// One row from each frame of each pair.
+    #[inline(always)]
+    fn rows(&self, source: usize, target: usize, width: usize) -> impl Iterator<Item = (&[f64], &[f64])> + Clone {
+        let pairs = self.sources.chunks_exact(self.frame_len).zip(self.targets.chunks_exact(self.frame_len));
+        pairs.map(move |(sources, targets)| (&sources[source..][..width], &targets[target..][..width]))
     }
 }
 
@@ -237,16 +266,45 @@ fn probability<S: Semiring>(source: f64, weight: f64, target: f64) -> f64 {
 }
 
 #[inline(always)]
-fn count_dense<S: Semiring>(values: &[f64], sources: &[f64], targets: &[f64], counts: &mut [f64]) {
+fn count_dense_in_logarithms(values: &[f64], sources: &[f64], targets: &[f64], counts: &mut [f64]) {
     let columns = values.as_chunks::<LANES>().0.chunks_exact(sources.len());
     let count_columns = counts.as_chunks_mut::<LANES>().0.chunks_exact_mut(sources.len());
     for ((column, counts), &targets) in columns.zip(count_columns).zip(targets.as_chunks::<LANES>().0) {
         for ((&weights, counts), &source) in column.iter().zip(counts).zip(sources) {
             let mut sums = *counts;
             for lane in 0..LANES {
-                sums[lane] += probability::<S>(source, weights[lane], targets[lane]);
+                sums[lane] += probability::<Log>(source, weights[lane], targets[lane]);
             }
             *counts = sums;
+        }
+    }
+}
+
+/// The steps are summed in registers first, so the weights and the counts are read only once for all of them.
+#[inline(always)]
+fn count_dense_scaled<'a>(
+    values: &[f64],
+    places: usize,
+    rows: impl Iterator<Item = (&'a [f64], &'a [f64])> + Clone,
+    counts: &mut [f64],
+) {
+    let columns = values.as_chunks::<LANES>().0.chunks_exact(places);
+    let count_columns = counts.as_chunks_mut::<LANES>().0.chunks_exact_mut(places);
+    for (vector, (column, counts)) in columns.zip(count_columns).enumerate() {
+        for (tile, (weights, counts)) in column.chunks(TILE).zip(counts.chunks_mut(TILE)).enumerate() {
+            let mut sums = [[0.0; LANES]; TILE];
+            for (sources, targets) in rows.clone() {
+                let sources = sources.as_chunks::<TILE>().0[tile];
+                let targets = targets.as_chunks::<LANES>().0[vector];
+                for source in 0..TILE {
+                    for lane in 0..LANES {
+                        sums[source][lane] += sources[source] * targets[lane];
+                    }
+                }
+            }
+            for ((counts, &weights), sums) in counts.iter_mut().zip(weights).zip(sums) {
+                *counts = std::array::from_fn(|lane| counts[lane] + weights[lane] * sums[lane]);
+            }
         }
     }
 }

@@ -1,0 +1,205 @@
+//! The best totals of a block of a stream's rows, and the way back from each cell.
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use super::arithmetic::{LANES, LogScale, Semiring, Tropical, earn};
+use super::changing::advance;
+use super::stepper::Stepper;
+use super::topology::{Candidate, FIRST_ARCS, LATER_ARCS, Topology};
+use super::trellis::Trellis;
+use super::weights::Direction;
+use crate::model::{Stage, Ties, Timetable};
+use crate::settings::{Forced, Settings};
+use crate::simd::{Backend, with_vectors};
+use crate::source::RewardRows;
+use crate::stop::Stop;
+use crate::viterbi::{Kernel, Search};
+
+/// From this many places on, the structure of the edges saves more than it costs to start the main kernel.
+const LEAST_PLACES_FOR_KERNEL: usize = 96;
+
+/// The rewards of some steps, and the matrices that lead to them if the weights change. A path's first step has none.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    pub(super) count: usize,
+    pub(super) rewards: &'a [f64],
+    pub(super) matrices: &'a [f64],
+    /// Whether the first row is a path's first.
+    pub(super) begins: bool,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(topology: &Topology, rewards: &'a [f64], matrices: &'a [f64], begins: bool) -> Self {
+        Self { count: rewards.len() / topology.places, rewards, matrices, begins }
+    }
+
+    #[inline(always)]
+    pub(super) fn matrix_leading_to(&self, topology: &Topology, row: usize) -> Option<&'a [f64]> {
+        let size = topology.hidden_states * topology.hidden_states;
+        let index = row.checked_sub(usize::from(self.begins)).filter(|_| topology.is_changing)?;
+        Some(&self.matrices[index * size..][..size])
+    }
+
+    /// The rows after the first `count`.
+    pub(super) fn after(self, topology: &Topology, count: usize) -> Self {
+        let used_matrices = if topology.is_changing { count.saturating_sub(usize::from(self.begins)) } else { 0 };
+        let matrices = &self.matrices[used_matrices * topology.hidden_states * topology.hidden_states..];
+        Self::new(topology, &self.rewards[count * topology.places..], matrices, self.begins && count == 0)
+    }
+}
+
+/// How a block's frames are computed. All ways make the same sums.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    /// A frame is one vector, so backpointers cost next to nothing.
+    Backpointers,
+    /// The main kernel, which uses the structure of a large model's edges.
+    Kernel,
+    /// The recurrence that sums use too. It serves every model.
+    Plain,
+}
+
+pub(super) struct Block {
+    backend: Backend,
+    method: Method,
+    stepper: Stepper<Tropical>,
+    /// The latest frame, and then room for those of a block.
+    pub(super) frames: Vec<f64>,
+    /// A block's rewards, and a vector of padding.
+    earned: Vec<f64>,
+    backpointers: Vec<[u8; LANES]>,
+}
+
+impl Block {
+    pub(super) fn new(trellis: &Trellis, backend: Backend) -> Self {
+        let topology = &trellis.topology;
+        let is_one_vector = || trellis.weights::<Tropical>(Direction::Forward).is_one_vector();
+        let method = match topology.has_one_fixed_matrix() {
+            true if topology.places >= LEAST_PLACES_FOR_KERNEL => Method::Kernel,
+            true if topology.model().ties == Ties::LowestPlace && is_one_vector() => Method::Backpointers,
+            _ => Method::Plain,
+        };
+        Self {
+            backend,
+            method,
+            stepper: Stepper::new(backend),
+            frames: vec![Tropical::ZERO; topology.frame_len],
+            earned: Vec::new(),
+            backpointers: Vec::new(),
+        }
+    }
+
+    /// Writes the frame of each row, after the latest frame.
+    pub(super) fn compute(&mut self, trellis: &Trellis, rows: Rows) {
+        let topology = &trellis.topology;
+        let Topology { places, width, frame_len, .. } = *topology;
+        self.frames.resize(self.frames.len().max((rows.count + 1) * frame_len), Tropical::ZERO);
+        self.earned.clear();
+        self.earned.extend_from_slice(&rows.rewards[..rows.count * places]);
+        self.earned.extend([0.0; LANES]);
+        if rows.begins {
+            let first_frame = &mut self.frames[frame_len..][..frame_len];
+            topology.begin(first_frame);
+            earn::<Tropical>(first_frame, &self.earned[..width]);
+        }
+        let later_rows = usize::from(rows.begins)..rows.count;
+        match self.method {
+            Method::Backpointers => self.compute_with_backpointers(trellis, later_rows),
+            Method::Plain => self.compute_plainly(trellis, &rows, later_rows),
+            // The kernel fails only if it gets no memory for its own frames, which the plain recurrence does not need.
+            Method::Kernel => self
+                .compute_by_kernel(trellis, later_rows.clone())
+                .unwrap_or_else(|_| self.compute_plainly(trellis, &rows, later_rows)),
+        }
+    }
+
+    fn compute_with_backpointers(&mut self, trellis: &Trellis, rows: Range<usize>) {
+        let places = trellis.topology.places;
+        let weights = &trellis.weights::<Tropical>(Direction::Forward).values[..];
+        self.backpointers.resize(rows.end, [0; LANES]);
+        let frames = self.frames.as_chunks_mut::<LANES>().0;
+        let earned = &self.earned[..];
+        let backpointers = &mut self.backpointers[..];
+        with_vectors!(f64, self.backend.level, simd => for row in rows {
+            let (earlier, later) = frames.split_at_mut(row + 1);
+            let before = &earlier[row][..places];
+            advance(simd, before, weights, LANES, &earned[row * places..], &mut later[0], &mut backpointers[row]);
+        });
+    }
+
+    fn compute_by_kernel(&mut self, trellis: &Trellis, rows: Range<usize>) -> Result<(), Stop> {
+        let Topology { places, width, .. } = trellis.topology;
+        let frames = &mut self.frames[rows.start * width..];
+        let rewards = [&frames[..places], &self.earned[rows.start * places..rows.end * places]].concat();
+        let mut timetable = Timetable::default();
+        for (arcs, steps) in [(FIRST_ARCS, 1), (LATER_ARCS, rows.len())] {
+            let stage = timetable.add(Stage { arcs, ..Stage::default() });
+            timetable.push(stage, steps);
+        }
+        let threads = Some(NonZeroUsize::MIN);
+        let search = Search {
+            prepared: trellis.resumed(),
+            timetable: &timetable,
+            source: &HeldRewards { rewards, places },
+            settings: Settings { backend: self.backend, threads, afford: &|_| true, forced: Forced::default() },
+        };
+        f64::totals_forward(search, 1..1 + rows.len(), &mut |step, totals| {
+            frames[step * width..][..places].copy_from_slice(totals);
+            Ok(())
+        })
+    }
+
+    fn compute_plainly(&mut self, trellis: &Trellis, block: &Rows, rows: Range<usize>) {
+        let topology = &trellis.topology;
+        let Topology { places, width, frame_len, .. } = *topology;
+        let weights = trellis.weights::<Tropical>(Direction::Forward);
+        let unused_scale = &mut LogScale::default();
+        for row in rows {
+            let (before, frame) = self.frames[row * frame_len..][..2 * frame_len].split_at_mut(frame_len);
+            self.stepper.load(weights, block.matrix_leading_to(topology, row), unused_scale);
+            self.stepper.arrive(weights, row, before, frame, unused_scale);
+            earn::<Tropical>(frame, &self.earned[row * places..][..width]);
+        }
+    }
+
+    /// The cell before this one on its best path. Before a path's first step, that is the survivors' cell 0.
+    #[inline(always)]
+    pub(super) fn predecessor(&self, trellis: &Trellis, block: &Rows, row: usize, cell: usize) -> usize {
+        if row == 0 && block.begins {
+            0
+        } else if self.method == Method::Backpointers {
+            self.backpointers[row][cell].into()
+        } else {
+            self.search_predecessor(trellis, block, row, cell)
+        }
+    }
+
+    fn search_predecessor(&self, trellis: &Trellis, block: &Rows, row: usize, cell: usize) -> usize {
+        let topology = &trellis.topology;
+        let before = &self.frames[row * topology.frame_len..][..topology.frame_len];
+        if let Some(incoming) = trellis.incoming() {
+            return incoming.best_source(self.backend, cell, before);
+        }
+        let mut best = Candidate::NONE;
+        topology.predecessors(cell, before, block.matrix_leading_to(topology, row), |source| best.improve(source));
+        best.cell
+    }
+}
+
+/// Rewards that are all in memory.
+struct HeldRewards {
+    rewards: Vec<f64>,
+    places: usize,
+}
+
+impl RewardRows<f64> for HeldRewards {
+    fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [f64]>, Stop> {
+        Ok(self.rewards[steps.start * self.places..steps.end * self.places].into())
+    }
+
+    fn block_steps(&self) -> usize {
+        self.rewards.len() / self.places
+    }
+}
