@@ -104,3 +104,41 @@ impl Request<'_> {
 }
 
 const TASK: &str = "dispatching";
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::super::request::Load;
+    use super::super::solver::model::{Conditions, Grid};
+    use super::*;
+    use crate::{Edges, Labels, Problem, Resources, Rules, Table};
+
+    /// A load that wants to run for half of the hours.
+    fn filling_load(prices: &[f64], kilowatts: f64) -> Result<Problem> {
+        let hours = Labels::times(0..prices.len() as i64, Duration::from_hours(1), None)?;
+        let mut table = Table::from_cells(prices.to_vec(), 1)?.with_labels(hours)?;
+        table.headings = vec!["price [€/kWh]".to_owned()];
+        let rules = Rules::default().minimize().set("power", &format!("{kilowatts}kW"))?;
+        let rules = rules.set("quota", &(prices.len() / 2).to_string())?.set("short", "fill")?;
+        Problem::new(&table, &Edges::complete(), &rules)
+    }
+
+    #[test]
+    fn loads_that_fall_short_get_a_bound_in_money_when_the_search_is_cut_off() {
+        let prices: Vec<f64> = (0..24).map(|hour| f64::from(10 + hour * 7 % 24) / 100.0).collect();
+        let conditions = |&buy: &f64| Conditions { hours: 1.0, buy, sell: 0.0, demand: 0.0, solar: 0.0 };
+        let grid = Grid { import_limit: 4.0, export_limit: 0.0, curtail: false };
+        let model = &Model { steps: prices.iter().map(conditions).collect(), grid, battery: None };
+        let problems = [11.0, 3.0, 2.5, 2.2, 1.7, 1.1].map(|kilowatts| filling_load(&prices, kilowatts).unwrap());
+        let loads = &problems.each_ref().map(|problem| Load { name: "load", problem, first_step: 0 });
+        let resources = &Resources::default();
+        let request = Request { model, loads, exact: false, resources, step_name: &|_, step| step.to_string() };
+
+        let Outcome { solution, plans, notes } = request.optimize().unwrap();
+        assert_eq!(notes.len(), 1);
+        assert!(plans[0].windows().is_empty());
+        assert!(solution.steps.iter().all(|flows| (2.0..=4.0).contains(&flows.grid)));
+        assert!(solution.bound > 0.9 * solution.total, "{} and {}", solution.bound, solution.total);
+    }
+}

@@ -28,7 +28,7 @@ pub struct Patience {
 
 impl Patience {
     /// About half a second, and five seconds.
-    pub const USUAL: Self = Self { to_prove: 80_000_000, to_find: 1_000_000_000 };
+    pub const USUAL: Self = Self { to_prove: if cfg!(test) { 500_000 } else { 80_000_000 }, to_find: 1_000_000_000 };
     pub const ENDLESS: Self = Self { to_prove: u64::MAX, to_find: u64::MAX };
 }
 
