@@ -65,7 +65,9 @@ fn unzip(input: &InputFile, outermost: u64, sheet: &mut Option<&str>, options: &
         return Err(input.refuse("it is an OpenDocument file; save it as xlsx or CSV"));
     }
     if is_workbook {
-        let claimed = archive.decompressed_size().and_then(|size| size.try_into().ok()).unwrap_or(u64::MAX);
+        // The library gives no total for a zip that was written as a stream, as many services' workbooks are.
+        let sizes = (0..names.len()).map(|index| archive.by_index_raw(index).map_or(0, |member| member.size()));
+        let claimed = sizes.fold(0, u64::saturating_add);
         allow(outermost, claimed).at(&input.name)?;
     }
     let is_table = |index: usize| {

@@ -105,6 +105,18 @@ impl<'a> ColumnFacts<'a> {
             && (numbers[0] == 0.0 || numbers.len() > 7 || self.is_steady(column))
     }
 
+    /// Whether a column's numbers vary, and are mostly what another column has gained since the row above.
+    pub(crate) fn holds_gains_of(&self, column: usize, register: usize) -> bool {
+        let number = |line: &TypedRow, column| line.row.cell(column).replace(',', ".").parse::<f64>().ok();
+        let difference = |pair: &[&TypedRow]| {
+            let gain = number(pair[1], column).filter(|&gain| Some(gain) != number(pair[0], column))?;
+            Some((number(pair[1], register)? - number(pair[0], register)? - gain).abs())
+        };
+        let differences: Vec<f64> = self.rows.windows(2).take(100).filter_map(difference).collect();
+        let agreeing = differences.iter().filter(|&&difference| difference < 1e-6).count();
+        agreeing > 10 && agreeing * 5 > differences.len() * 4
+    }
+
     /// Whether the column is orderly and dense, as one that counts steps is.
     pub(crate) fn counts(&self, column: usize) -> bool {
         self.is_orderly(column) && self.is_dense(column)

@@ -36,6 +36,10 @@ pub(crate) fn layout<'a>(
     let under_header = &lines[start.header.map_or(start.body, |header| header + 1)..start.body];
     let units = unit_fields::find(&head, &roles, under_header);
 
+    let is_guessed = |column: usize| options.place.is_none() && !options.selects() && head.is_constant(column);
+    let is_named = |column: usize| head.meanings[column].place || head.meanings[column].code;
+    let place_may_be_remark = roles.place.is_some_and(|column| is_guessed(column) && !is_named(column));
+
     let sample_size = if head.named_width > 10_000 { 1 } else { 20 };
     let mut layout = FileLayout {
         info,
@@ -50,6 +54,7 @@ pub(crate) fn layout<'a>(
         width: head.named_width.min(head.body_width),
         unused,
         sample: head.rows.iter().take(sample_size).map(|line| line.row.into()).collect(),
+        place_may_be_remark,
         advice: None,
         notes,
     };

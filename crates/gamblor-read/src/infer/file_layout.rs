@@ -32,6 +32,8 @@ pub(crate) struct FileLayout<'a> {
     pub(super) unused: Vec<usize>,
     /// The first rows of the body.
     pub(super) sample: Vec<RowBuf>,
+    /// Whether the column of places has only one name in the first rows, and no heading that says what it is.
+    pub(crate) place_may_be_remark: bool,
     /// What to do about rows that share a label, if a column tells them apart.
     pub(crate) advice: Option<Message>,
     pub(crate) notes: Vec<Message>,

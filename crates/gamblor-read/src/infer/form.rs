@@ -47,6 +47,7 @@ impl Named {
 pub(super) fn roles(head: &Head, is_one_place: bool, notes: &mut Vec<Message>) -> Result<Roles> {
     let named = Named::by_options(head)?;
     let mut free: Vec<usize> = head.used().filter(|&column| !named.is_place_or_value(column)).collect();
+    free.retain(|&column| named.value.is_none_or(|value| !head.is_of_other_table(column, value)));
     let label = named.time.clone().unwrap_or_else(|| label_columns::guess(head, &free, named.place));
     free.retain(|column| !label.contains(column));
     let find_place = |has_one_value| match named.place {

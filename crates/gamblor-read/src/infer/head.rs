@@ -68,6 +68,16 @@ impl<'a> Head<'a> {
         if self.has_header { selection::reference(column, &self.names) } else { format!("#{}", column + 1) }
     }
 
+    /// Whether a column belongs to another table than a column of `values`, where tables with the same headings stand
+    /// side by side. The second `time` goes with the second `value`.
+    pub(super) fn is_of_other_table(&self, column: usize, values: usize) -> bool {
+        let count = |at: usize, among: &[String]| among.iter().filter(|name| **name == self.names[at]).count();
+        let rank = |at: usize| count(at, &self.names[..at]);
+        self.kinds[column] == Kind::Time
+            && count(column, &self.names) == count(values, &self.names)
+            && rank(column) != rank(values)
+    }
+
     pub(super) fn is_nameless(&self, column: usize) -> bool {
         self.name(column).is_empty()
     }

@@ -31,6 +31,8 @@ pub(crate) struct Timing {
     pub(crate) are_ends: Option<bool>,
     /// Whether nothing but the times themselves can show which end of their steps they are.
     pub(crate) is_unstated: bool,
+    /// The heading of a meter's register, if each reward is what that has gained by the time on its row.
+    pub(crate) register: Option<String>,
     pub(crate) end: Option<End>,
     /// Present if the time of day stands apart from the date.
     pub(crate) time_of_day: Option<TimeOfDay>,
@@ -128,6 +130,7 @@ fn timing(head: &Head, roles: &Roles, parts: &[LabelPart], spelling: Spelling, n
         zone: parts.iter().find_map(|part| words::offset(part.heading)).or(spelling.zone()),
         are_ends: stated_ends.or(seem_ends.then_some(true)),
         is_unstated: stated_ends.is_none() && !seem_ends && end.is_none() && !says_start,
+        register: register(head, roles).map(|column| head.names[column].clone()),
         end,
         time_of_day: hours.map(|LabelPart { heading, .. }| {
             let meaning = HeadingMeaning::of(heading);
@@ -138,6 +141,15 @@ fn timing(head: &Head, roles: &Roles, parts: &[LabelPart], spelling: Spelling, n
         }),
         has_parts: after_hours.is_some_and(|part| !holds_minutes(part)),
     }
+}
+
+/// A running total is no register: it begins at the first reward, whichever end of their steps the times are.
+fn register(head: &Head, roles: &Roles) -> Option<usize> {
+    let &[value] = &roles.values[..] else { return None };
+    let first = head.rows.first()?.row;
+    let is_running_total = |column: usize| first.cell(column) == first.cell(value) && first.cell(value) != "0";
+    let mut others = head.used().filter(|&column| column != value && head.is_number(column)).take(64);
+    others.find(|&column| !is_running_total(column) && head.holds_gains_of(value, column))
 }
 
 /// The first heading that says `end`, unless another says `start`.
@@ -177,6 +189,7 @@ fn find_end(head: &Head, roles: &Roles, parts: &[LabelPart]) -> Option<End> {
     }
     let start = TimeColumn::of(head, *roles.label.last()?)?;
     let others = head.used().filter(|&column| !roles.is_value(column) && !roles.label.contains(&column));
+    let others = others.filter(|&column| !head.is_of_other_table(column, start.column));
     let mut candidates = others.take(64).filter_map(|column| TimeColumn::of(head, column));
     let end = candidates.find(|end| start.is_ended_by(end, head) && start.has_zone == end.has_zone)?;
     Some(End::Column(end.column, end.spelling))

@@ -72,7 +72,7 @@ impl Profile {
     fn start(&self, lines: &[TypedRow]) -> Option<TableStart> {
         let first = self.first_row_of_data(lines)?;
         let candidates = (0..first).filter(|&at| self.is_header(&lines[at]));
-        let Some(header) = candidates.max_by_key(|&at| self.rank_as_header(&lines[at])) else {
+        let Some(header) = candidates.max_by_key(|&at| self.rank_as_header(&lines[at], &lines[..at])) else {
             return Some(self.start_with_no_fitting_header(lines, first));
         };
         let continues_header = |line: &&TypedRow| line.filled() == 0 || self.is_units(line) || self.is_subheading(line);
@@ -91,11 +91,14 @@ impl Profile {
     }
 
     /// Greater is better.
-    fn rank_as_header(&self, line: &TypedRow) -> impl Ord {
+    fn rank_as_header(&self, line: &TypedRow, above: &[TypedRow]) -> impl Ord {
+        // In `date,kWh` the unit is the heading, unless the row above names the columns too.
+        let is_under_names = above.last().is_some_and(|above| self.has_corner_word(above));
+        let is_headed_by_unit = self.values().len() == 1 && self.has_corner_word(line) && !is_under_names;
         let is_key_and_value = line.row.first().ends_with(':') || (line.count(Kind::Number) > 0 && line.filled() == 2);
         let named = self.valued().filter(|&column| line.kind(column) != Kind::Empty).count();
         let filled = named.max(line.filled().min(self.kinds.len()));
-        (!self.is_units(line), !is_key_and_value, self.has_corner_word(line), filled)
+        (is_headed_by_unit || !self.is_units(line), !is_key_and_value, self.has_corner_word(line), filled)
     }
 
     /// A row of names that does not fit the body is still its header, and reading on shows what is wrong.

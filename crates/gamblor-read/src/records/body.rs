@@ -257,6 +257,9 @@ impl<'a> Body<'a> {
         records.headings = self.units.headings(&records.places);
         copy_from_layout(layout, &mut records);
         self.keys.finish(&mut records)?;
+        if layout.place_may_be_remark {
+            records.join_places_that_take_turns(name);
+        }
         Ok(records)
     }
 }

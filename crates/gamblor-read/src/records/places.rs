@@ -65,6 +65,18 @@ impl Records {
         self.places.extract_if(.., |_| stays.next() == Some(&false)).collect()
     }
 
+    /// Names that never share a step are no places, but remarks on one series, as `measured` and `estimated` are.
+    pub(super) fn join_places_that_take_turns(&mut self, name: &str) {
+        let Arrangement::Long(places) = &self.shape else { return };
+        let take_turns = || distinct(self.keys.iter()).len() == distinct(self.keys.iter().zip(places)).len();
+        if self.places.len() > 1 && self.headings.len() == 1 && take_turns() {
+            let names = listing(&self.places, "and");
+            self.notes.push(say!("{names} never share a step, so they are one series; see {}", option("place")));
+            self.shape = Arrangement::Wide;
+            self.places = vec![name.to_owned()];
+        }
+    }
+
     /// Takes `Köln` and `KÖLN` in a long table for one place, unless they share a step.
     fn join_spellings(&mut self) {
         let Arrangement::Long(places) = &self.shape else { return };

@@ -84,6 +84,10 @@ pub(super) fn resolve(
         are_ends = step_of_whole_days(walls).is_some_and(|step| step < HOUR);
         records.notes.extend(are_ends.then(note_on_ends));
     }
+    if let Some(register) = timing.register.as_ref().filter(|_| may_be_ends && !are_ends && extent == Extent::Moment) {
+        let sign = format!("each value is what {} has gained since the row above", quoted(register));
+        return Err(refusal_of_possible_ends(&sign, records));
+    }
     if are_ends {
         let lone_length = if extent == Extent::Days(1) { Some(DAY) } else { timing.time_of_day.as_ref().map(|_| HOUR) };
         ends_to_starts(records, &mut offsets, zone, extent, lone_length)?;
@@ -98,11 +102,7 @@ pub(super) fn resolve(
 fn end_whole_days(walls: &[i64], records: &mut Records) -> Result<bool> {
     match step_of_whole_days(telling_times(walls)) {
         Some(..HOUR) => records.notes.push(note_on_ends()),
-        Some(HOUR) => {
-            let [end, start] = [LabelsAt::End, LabelsAt::Start].map(|labels| setting("labels", labels));
-            let doubt = "its times run from 01:00 to midnight, so each may be when its hour ends";
-            return Err(fault!("{doubt}; give {} if so, or else {}", end, start).at(&records.files[0].1.name));
-        }
+        Some(HOUR) => return Err(refusal_of_possible_ends("its times run from 01:00 to midnight", records)),
         _ => return Ok(false),
     }
     Ok(true)
@@ -119,6 +119,12 @@ fn telling_times(ticks: &[i64]) -> [i64; 3] {
 fn step_of_whole_days([first, second, last]: [i64; 3]) -> Option<i64> {
     let step = second - first;
     (step > 0 && first.rem_euclid(DAY) == step && last % DAY == 0).then_some(step)
+}
+
+fn refusal_of_possible_ends(sign: &str, records: &Records) -> Error {
+    let [end, start] = [LabelsAt::End, LabelsAt::Start].map(|labels| setting("labels", labels));
+    let error = fault!("{sign}, so a time may be when its step ends; give {} if so, or else {}", end, start);
+    error.at(&records.files[0].1.name)
 }
 
 fn note_on_ends() -> Message {

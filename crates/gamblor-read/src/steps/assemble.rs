@@ -26,6 +26,7 @@ pub(crate) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
         table.continued_steps = timeline.steps_of_only_copies(records.copies.len());
     }
     table.has_ends = records.has_ends;
+    table.are_places_chosen = !options.only.is_empty();
     table.doubt = records.doubt;
     table.headings = records.headings;
     table.labels = timeline.labels;

@@ -2,6 +2,7 @@
 //! gaps are closed.
 
 use gamblor_table::Horizon;
+use gamblor_table::labels::calendar::{DAY, MINUTE};
 use gamblor_table::labels::{Coverage, Extent, Hours, Spacing, Times, Zone};
 
 use super::bounds::{self, LabelFacts, TimeBounds};
@@ -134,7 +135,10 @@ fn refuse_skipped(records: &Records, bounds: &TimeBounds, options: &Options) -> 
     let is_needed = |&&record: &&usize| bounds.contain(records.keys[record]) && records.has_value(record);
     let Some(&record) = records.skipped.iter().find(is_needed) else { return Ok(()) };
     let zone = options.file_tz.as_deref().or(options.tz.as_deref()).unwrap_or_default();
-    let remedy = say!("if the labels ignore summer time, give their offset, as in {}", setting("file-tz", "UTC+1"));
+    let minutes = Zone::named(zone)?.offset(records.keys[record] - DAY) / MINUTE;
+    let sign = if minutes < 0 { '-' } else { '+' };
+    let winter = setting("file-tz", format!("UTC{sign}{}:{:02}", minutes.abs() / 60, minutes.abs() % 60));
+    let remedy = say!("if the labels ignore summer time, give {}, or else remove this row", winter);
     Err(fault!("clocks skipped this time in {zone}; {}", remedy).at(records.at(record)))
 }
 

@@ -69,6 +69,23 @@ fn whole_days_that_end_at_midnight_are_labelled_by_ends() {
 }
 
 #[test]
+fn a_register_beside_the_values_shows_that_the_times_may_be_ends() {
+    let file = |first_total: usize| {
+        let row = |step: usize| format!("{},{},{}\n", iso(step * 15), step + 1, first_total + step * (step + 3) / 2);
+        format!("time,use,total kWh\n{}", String::from_iter((0..20).map(row)))
+    };
+    let options = Options::new().value("use");
+    check(&options, [(file(9000), "!what \"total kWh\" has gained since the row above")]);
+    assert_eq!(first_step(&options, &file(1)), "2026-02-03T00:00: 1");
+}
+
+#[test]
+fn a_time_that_clocks_skip_is_refused_with_the_offset_of_winter() {
+    let file = "time,v\n2026-03-08 01:00,1\n2026-03-08 02:00,2\n2026-03-08 03:00,3\n";
+    check(&Options::new().tz("America/Chicago"), [(file, "!give --file-tz UTC-6:00,")]);
+}
+
+#[test]
 fn an_end_at_a_change_of_the_clocks_may_be_named_by_either_clock() {
     let options = Options::new().tz("Europe/Berlin").labels(LabelsAt::End);
     let files = |date: &str, ends: &str| {
@@ -212,4 +229,45 @@ fn a_column_may_be_named_by_its_number() {
         [(file, "f | 2026-02-03: 2"), ("#1,#3,x\n2026-02-03,1,2\n", "f | 2026-02-03: 1")],
     );
     check(&Options::new().value("#4"), [(file, "!there is no column #4")]);
+}
+
+#[test]
+fn tables_side_by_side_each_have_their_own_times() {
+    let file = "from,to,v,from,to,v\n\
+        2026-02-03 00:00,2026-02-03 00:30,1,2026-02-03 06:00,2026-02-03 07:00,7\n\
+        2026-02-03 00:30,2026-02-03 01:00,2,2026-02-03 07:00,2026-02-03 08:00,8\n\
+        2026-02-03 01:00,2026-02-03 01:30,3,,,\n";
+    check(&Options::new().value("#3"), [(file, "f | 2026-02-03T00:00: 1 | 2026-02-03T00:30: 2 | 2026-02-03T01:00: 3")]);
+    check(&Options::new().value("#6"), [(file, "f | 2026-02-03T06:00: 7 | 2026-02-03T07:00: 8")]);
+}
+
+#[test]
+fn a_lone_unit_may_be_the_heading() {
+    let file =
+        "Customer;X\nDirection;Import\n\nDate;Time;kWh;Status\n13.03.2026;00:00;0,5;ok\n13.03.2026;00:15;0,7;ok\n";
+    check_plain(&[(file, "kWh | 2026-03-13T00:00: 0.5 | 2026-03-13T00:15: 0.7")]);
+}
+
+#[test]
+fn a_flag_that_changes_late_makes_no_second_place() {
+    let row = |minute: usize| format!("{},1,{}\n", iso(minute), if minute == 1100 { "guess" } else { "good" });
+    let table = read(&Options::new(), format!("time,v,Güte\n{}", String::from_iter((0..1200).map(row)))).unwrap();
+    assert_eq!((table.places().count(), table.steps()), (1, 1200));
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
+fn a_workbook_may_be_written_as_a_stream() {
+    let saved = include_bytes!("files/1904.xlsx");
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(saved)).unwrap();
+    let mut streamed = Vec::new();
+    let mut writer = zip::ZipWriter::new_stream(&mut streamed);
+    for index in 0..archive.len() {
+        let mut member = archive.by_index(index).unwrap();
+        let name = member.name().unwrap().into_owned();
+        writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::copy(&mut member, &mut writer).unwrap();
+    }
+    writer.finish().unwrap();
+    check(&Options::new(), [(streamed, show(&read(&Options::new(), saved).unwrap()))]);
 }

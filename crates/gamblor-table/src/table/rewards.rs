@@ -51,6 +51,8 @@ pub struct Table {
     pub continued_steps: Vec<u32>,
     /// Whether the file said when each step ends. A meter's reading is then the one at the end of its step.
     pub has_ends: bool,
+    /// Whether the user chose these places with `only`. As a series of demand or generation, they are then added up.
+    pub are_places_chosen: bool,
 }
 
 impl Table {
@@ -131,6 +133,7 @@ impl Table {
             headings: vec![],
             continued_steps: vec![],
             has_ends: false,
+            are_places_chosen: false,
         })
     }
 

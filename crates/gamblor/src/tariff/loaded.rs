@@ -13,7 +13,7 @@ use super::power::{self, Flow};
 use super::unit::{Converter, finite, to_grams};
 use crate::read::Options;
 use crate::rules::SeriesValues;
-use crate::{Error, ErrorKind, Message, Number, Place, Result, Series, Shell, Table};
+use crate::{Error, ErrorKind, Message, Number, Place, Result, Series, Shell, Step, Table};
 
 /// A series whose file, if it has one, has been read.
 pub(crate) struct Loaded {
@@ -207,18 +207,33 @@ impl Loaded {
             return Ok((self.aligned(table, &everywhere, in_kilowatts)?, false));
         };
         let target = target(table, series)?;
-        let column = columns(series, table)?[0];
+        // A meter may have a register for the day and one for the night, or one for each phase.
+        let parts =
+            if series.are_places_chosen { (0..series.places.count()).collect() } else { columns(series, table)? };
+        let mut sums = vec![Number::ZERO; table.steps()];
+        let mut has_register = false;
+        for column in parts {
+            let (powers, is_register) = self.mean_powers(series, column)?;
+            let aligned =
+                powers.align(&target, &everywhere).map_err(|error| with_advice_on_empty_cells(error, series))?;
+            for (step, sum) in sums.iter_mut().enumerate() {
+                *sum = sum.plus(aligned.row(step)[0])?;
+            }
+            has_register |= is_register;
+        }
+        Ok((Aligned { values: sums, width: 1, rows: (0..table.steps()).collect() }, has_register))
+    }
+
+    /// One column of a series in kW, and whether it is a meter's register.
+    fn mean_powers(&self, series: &Table, column: usize) -> Result<(Pieces, bool)> {
         let flow = self.flow(&heading(series, column))?;
-        let mut pieces = pieces(series, &[(column, flow.in_thousands())])?;
-        let is_energy = matches!(flow, Flow::Energy(_));
-        let is_register = is_energy && power::is_register(&pieces, times_of(series, "its steps")?)?;
-        if is_register {
-            pieces = power::differences(&pieces, series.has_ends)?;
+        let pieces = pieces(series, &[(column, flow.in_thousands())])?;
+        if matches!(flow, Flow::Power(_)) {
+            return Ok((pieces, false));
         }
-        if is_energy {
-            pieces = power::mean_powers(pieces, series);
-        }
-        Ok((pieces.align(&target, &everywhere)?, is_register))
+        let is_register = power::is_register(&pieces, times_of(series, "its steps")?)?;
+        let energies = if is_register { power::differences(&pieces, series.has_ends)? } else { pieces };
+        Ok((power::mean_powers(energies, series), is_register))
     }
 
     /// The unit of a price or an intensity: the one that is stated, or else the one that a heading shows.
@@ -264,6 +279,18 @@ impl Loaded {
     pub(super) fn named<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.within(|shell| self.name.text(shell).to_owned()))
     }
+}
+
+/// Inverters leave the night empty.
+fn with_advice_on_empty_cells(error: Error, series: &Table) -> Error {
+    let has_empty_cell = |step| series.rewards(Step(step)).is_ok_and(|cells| cells.contains(&None));
+    if !(0..series.steps()).any(has_empty_cell) {
+        return error;
+    }
+    let advice = Message::new(|shell| {
+        format!("{}; if an empty cell means 0, give {}", error.message().text(shell), shell.setting("missing", "zero"))
+    });
+    Error::input(for_this_file(&advice))
 }
 
 fn contradiction(unit: &str, heading: &str) -> Error {

@@ -79,9 +79,19 @@ pub(super) fn is_register(energies: &Pieces, times: &Times) -> Result<bool> {
 /// unless the series `has_ends`.
 pub(super) fn differences(readings: &Pieces, has_ends: bool) -> Result<Pieces> {
     let taken = |interval: &Range<i64>| if has_ends { interval.end } else { interval.start };
-    let intervals = readings.intervals.windows(2).map(|pair| taken(&pair[0])..taken(&pair[1])).collect();
+    // A log may begin with a 0, from before the meter was first read.
+    let first = match readings.values[..] {
+        [zero, next, .., last]
+            if zero == Number::ZERO && next <= last && next.times(2.into()) > last && readings.values.is_sorted() =>
+        {
+            1
+        }
+        _ => 0,
+    };
+    let intervals = readings.intervals[first..].windows(2).map(|pair| taken(&pair[0])..taken(&pair[1])).collect();
     let since_last = |pair: &[Number]| if pair[1] < pair[0] { Ok(pair[1]) } else { pair[1].minus(pair[0]) };
-    Ok(Pieces { intervals, values: readings.values.windows(2).map(since_last).collect::<Result<_>>()?, width: 1 })
+    let values = readings.values[first..].windows(2).map(since_last).collect::<Result<_>>()?;
+    Ok(Pieces { intervals, values, width: 1 })
 }
 
 /// Each energy of a series divided by the hours of its interval.

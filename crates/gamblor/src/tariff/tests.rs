@@ -218,6 +218,28 @@ fn a_register_is_never_taken_as_it_stands() {
 }
 
 #[test]
+fn a_first_reading_of_zero_is_no_reading() {
+    let file =
+        hourly("kWh", |hour| if hour == 0 { 0 } else { 9000 + hour }).replace("-12 ", "-13 ").replace("-11 ", "-12 ");
+    let mut loaded = Series::from(read(&Options::new(), &file)).load("demand", None).unwrap();
+    let from_midnight = read(&Options::new(), &PRICES.replace("02:00", "00:00"));
+    assert!(loaded.kilowatts(&from_midnight).unwrap_err().to_string().contains("it begins too late"));
+}
+
+#[test]
+fn the_columns_that_are_chosen_are_added_up() {
+    let file = "time,register,kWh\n2024-11-12 01:00,In night,2\n2024-11-12 01:00,Out,7\n2024-11-12 02:00,In day,3\n";
+    let kilowatts = |options: Options| {
+        let mut loaded = Series::from(read(&options.place("register"), file)).load("demand", None)?;
+        loaded.kilowatts(&read(&Options::new(), PRICES))
+    };
+    assert!(kilowatts(Options::new()).unwrap_err().to_string().contains("name one"));
+    assert!(kilowatts(Options::new().only("In*")).unwrap_err().to_string().contains("missing = \"zero\""));
+    let added = kilowatts(Options::new().only("In*").set("missing", "zero").unwrap()).unwrap();
+    assert_eq!(added, [2.into(), 3.into()]);
+}
+
+#[test]
 fn energies_and_powers_agree_at_any_spacing() {
     for minutes in [1, 5, 15, 20, 30, 60] {
         // The demand is 6 kW from 01:00, and 12 kW from 02:00.
