@@ -20,6 +20,7 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
     let puzzle = Puzzle { text, file };
     let (matrices, rows): (Vec<_>, Vec<_>) = arrays(text).partition(|array| array.role == Role::Adjacency);
     let rows = puzzle.in_order(rows)?;
+    puzzle.refuse_needed_strays(&rows, !matrices.is_empty())?;
     let mut wins = Numbers::default();
     let places = rows.len();
     let steps = puzzle.numbers(rows[0].name, &mut { rows[0].text }, &mut wins)?;
@@ -82,6 +83,19 @@ impl Puzzle<'_> {
             return self.refuse(row.text, fault);
         }
         Ok(rows)
+    }
+
+    /// Prose may hold arrays of words. But without the next row, or without its only `adj`, it would be another puzzle.
+    fn refuse_needed_strays(&self, rows: &[Array], has_matrix: bool) -> Result<()> {
+        let is_needed = |stray: &Array| match (stray.role, rows[rows.len() - 1].role) {
+            (Role::Wins(Some(number)), Role::Wins(Some(last))) => number == last + 1,
+            (Role::Adjacency, _) => !has_matrix && stray.holds_booleans(),
+            _ => false,
+        };
+        match strays(self.text).find(is_needed) {
+            Some(stray) => self.refuse(stray.text, format!("{} does not begin with a number", stray.name)),
+            None => Ok(()),
+        }
     }
 
     /// Takes `[1, 2, 3]` from the start of `rest`, adds it to `numbers`, and returns its length.

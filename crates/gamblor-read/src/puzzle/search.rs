@@ -39,6 +39,10 @@ impl Array<'_> {
         first.strip_prefix('[').filter(|_| self.role == Role::Adjacency).map_or(first, skip)
     }
 
+    pub(super) fn holds_booleans(&self) -> bool {
+        ["True", "False", "true", "false"].iter().any(|word| self.first().starts_with(word))
+    }
+
     fn is_numeric(&self) -> bool {
         let digits = self.first().trim_start_matches(['-', '−', '–', '+', ' ']);
         digits.strip_prefix('.').unwrap_or(digits).starts_with(|c: char| c.is_ascii_digit())

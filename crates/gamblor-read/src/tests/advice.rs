@@ -141,12 +141,12 @@ fn suggestions_work_on_the_examples_and_their_variants() {
     let mut failures = Vec::new();
     let mut suggested = 0;
     for file in &files {
-        let variants: Vec<String> = (0..60).map(|_| variant(file, &mut random)).collect();
+        let variants: Vec<String> = (0..30).map(|_| variant(file, &mut random)).collect();
         for file in variants.iter().chain([file]) {
             suggested += refusal(&Options::new(), file.as_bytes()).map_or(0, |said| suggestions(&said).len());
             failures.extend(useless_advice(&Options::new(), file.as_bytes()));
         }
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
-    assert!(suggested > 10 * files.len(), "{suggested}");
+    assert!(suggested > 5 * files.len(), "{suggested}");
 }

@@ -35,11 +35,14 @@ fn a_slip_is_reported_with_its_line() {
 }
 
 #[test]
-fn an_array_that_begins_with_no_number_is_passed_over_with_a_note() {
+fn an_array_that_begins_with_no_number_is_passed_over_unless_it_is_needed() {
+    check_plain(&[
+        ("wins1=[1,2]\nwins2=[O,40]", "!line 2: wins2 does not begin with a number"),
+        ("wins1=[1,2]\nwins2=", "!line 2: wins2 does not begin with a number"),
+        ("wins1=[1,2]\nadj=[[True]]", "!line 2: adj does not begin with a number"),
+    ]);
     check_notes(&[
-        ("wins1=[1,2]\nwins2=[O,40]", "1 | 1 | 2", "passed over wins2 on line 2"),
-        ("wins1=[1,2]\nwins2=", "1 | 1 | 2", "passed over wins2 on line 2"),
-        ("wins1=[1,2]\nadj=[[True]]", "1 | 1 | 2", "passed over adj on line 2"),
+        ("wins1=[a,b]\nwins1=[1,2]", "1 | 1 | 2", "passed over wins1 on line 1"),
         ("win = [<day 1>, …]\nwins1=[1,2]\nwins = [wins1]", "1 | 1 | 2", ""),
     ]);
 }
