@@ -59,7 +59,7 @@ fn the_text_says_what_is_short_in_all_and_in_each_period() {
 #[test]
 fn the_text_says_when_the_prices_end_before_the_deadline() {
     let text = plan("0.1 0.2", "--energy 2kWh --until 2025-01-01T07:00");
-    assert!(text.contains("\nThe table ends before the deadline, so plan again when it has more.\n"), "{text}");
+    assert!(text.contains("\nThe prices end before the deadline, so plan again when there are more.\n"), "{text}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::finer::{Stepping, needed_spacing};
 use super::network::Network;
-use super::periods::PeriodChoice;
+use super::periods::{PeriodChoice, ends_blank};
 use super::resolve::resolve;
 use super::resolved::ResolvedRules;
 use super::{ambiguities, conflicts, notes};
@@ -36,6 +36,8 @@ pub(crate) struct Stated {
     pub(crate) table: Table,
     pub(crate) edges: Edges,
     pub(crate) periods: PeriodChoice,
+    /// Whether the last step before the deadline, or in the last period of the calendar, has no price.
+    ends_blank: bool,
     /// The notes that do not depend on the rewards come first, and this many of them.
     pub(crate) general_notes: usize,
     notes: Vec<Message>,
@@ -90,6 +92,7 @@ impl Problem {
 
         let (resolved, periods) = resolve(rules, &paid, stepping)?;
         conflicts::refuse_with(rules, &resolved, &paid, &network)?;
+        let ends_blank = ends_blank(rules, &paid)?;
         let general_notes = notes.len();
         notes.extend(notes::on_periods(&periods, &resolved, &paid)?);
         Ok(Self {
@@ -101,7 +104,14 @@ impl Problem {
             rules: Arc::new(rules.clone()),
             resolved: Arc::new(resolved),
             resources: Resources::new(),
-            stated: Arc::new(Stated { table: stated.clone(), edges: edges.clone(), periods, general_notes, notes }),
+            stated: Arc::new(Stated {
+                table: stated.clone(),
+                edges: edges.clone(),
+                periods,
+                ends_blank,
+                general_notes,
+                notes,
+            }),
         })
     }
 
@@ -123,11 +133,12 @@ impl Problem {
         &self.stated.notes
     }
 
-    /// Whether the table ends before the deadline does, or before a period that is planned does. Tomorrow's prices may
-    /// then be missing, and a later plan may do better.
+    /// Whether the prices end before the deadline does, or before a period that is planned does. Tomorrow's prices may
+    /// then be missing, and a later plan may do better. Empty cells at the table's end count as missing.
     pub fn is_incomplete(&self) -> bool {
         let plans_last_period = self.resolved.periods.last().is_some_and(|period| period.is_planned());
-        self.table.horizon.deadline_beyond.is_some() || (self.stated.periods.is_last_cut_off && plans_last_period)
+        let lacks_last_prices = self.stated.periods.is_last_cut_off || self.stated.ends_blank;
+        self.table.horizon.deadline_beyond.is_some() || (lacks_last_prices && plans_last_period)
     }
 
     /// The table by which plans are chosen. It weighs a worth and carbon, and is closed above a price cap.

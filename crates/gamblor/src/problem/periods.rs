@@ -3,8 +3,8 @@
 use std::iter::successors;
 use std::sync::Arc;
 
-use gamblor_table::labels::Times;
 use gamblor_table::labels::calendar::{DAY, civil, midnight, tick};
+use gamblor_table::labels::{Hours, Times};
 
 use super::finer::Stepping;
 use super::open_steps::OpenSteps;
@@ -172,6 +172,21 @@ fn loses_late_hours(table: &Table, times: &Times, next: impl Fn(i64) -> i64) -> 
     let last = table.steps() - 1;
     let ends = instant(times, next(times.wall(times.begin(last))));
     table.has_open_hours(times.end(last)..ends.min(table.horizon.deadline_beyond.unwrap_or(ends)))
+}
+
+/// Whether the last step within the hours is closed, though a deadline or a period of the calendar reaches that far.
+///
+/// Some publishers list tomorrow's times before they have its prices.
+pub(super) fn ends_blank(rules: &Rules, table: &Table) -> Result<bool> {
+    let has_an_end = table.horizon.is_end_chosen || rules.per.is_some_and(|per| !matches!(per, Per::Every(_)));
+    let Some(times) = table.labels.as_times().filter(|_| has_an_end) else { return Ok(false) };
+    let hours = &table.horizon.hours;
+    let is_within_hours = |&step: &usize| {
+        let interval = times.begin(step)..times.end(step);
+        hours.is_empty() || Hours::ranges(hours, times.zone(), interval.clone()).contains(&interval)
+    };
+    let Some(last) = (0..table.steps()).rfind(is_within_hours) else { return Ok(false) };
+    Ok(!OpenSteps::new(table, &Resources::new(), 0).is_open(last)?)
 }
 
 /// The first tick at which the clock on the wall shows this time.

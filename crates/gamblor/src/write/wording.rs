@@ -54,9 +54,10 @@ pub(super) fn amount_short(plan: &Plan, short: Option<Number>) -> Option<String>
 pub(super) fn shortcomings(plan: &Plan) -> Result<Vec<String>> {
     let problem = plan.problem();
     let short = amount_short(plan, plan.short()?).map(|amount| format!("It is {amount} short of what was asked for."));
-    let end = if problem.table.horizon.deadline_beyond.is_some() { "the deadline" } else { "its last period does" };
+    let has_deadline = problem.table.horizon.deadline_beyond.is_some() || problem.rules.per.is_none();
+    let end = if has_deadline { "the deadline" } else { "the last period does" };
     let incomplete =
-        problem.is_incomplete().then(|| format!("The table ends before {end}, so plan again when it has more."));
+        problem.is_incomplete().then(|| format!("The prices end before {end}, so plan again when there are more."));
     Ok(short.into_iter().chain(incomplete).collect())
 }
 

@@ -197,3 +197,17 @@ fn a_running_windows_past_counts_against_joining_only_that_window() {
     assert_eq!(lengths(&[-1.0, -1.0]), [1, 1]);
     assert_eq!(lengths(&[9.0, -1.0, -1.0, -1.0]), [3]);
 }
+
+#[test]
+fn prices_that_are_still_blank_make_a_plan_incomplete() {
+    let is_incomplete = |last_prices: [&str; 2], hours: &str| {
+        let [two, three] = last_prices;
+        let file = format!("time,price\n2025-03-04 01:00,3\n2025-03-04 02:00,{two}\n2025-03-04 03:00,{three}\n");
+        let options = gamblor::read::Options::new().until("2025-03-04 04:00").hours(hours);
+        problem(&options.tables_in_memory(&[("prices", file)]).unwrap(), Rules::new().quota(1)).is_incomplete()
+    };
+    assert!(is_incomplete(["1", ""], "00:00..06:00"));
+    assert!(is_incomplete(["", "1"], "00:00..03:00"));
+    assert!(!is_incomplete(["", "1"], "00:00..06:00"));
+    assert!(!is_incomplete(["1", ""], "00:00..03:00"));
+}
