@@ -17,7 +17,7 @@ pub(crate) static MARKETS: LazyLock<(Table, Edges)> = LazyLock::new(|| {
     let days = Labels::times((second_of_june_2025..).take(7), Duration::from_secs(86_400), None).unwrap();
     let table = Table::from_cells(cells.collect::<Vec<_>>(), 3).unwrap();
     let table = table.with_places(Places::named(["Harbour", "Square", "Park"]).unwrap()).unwrap();
-    let edges = [Edge::new("Harbour", "Square").cost(5), Edge::new("Harbour", "Park").duration(2)];
+    let edges = [Edge::new("Harbour", "Square").cost(5), Edge::new("Harbour", "Park").cost(0).duration(2)];
     (table.with_labels(days).unwrap(), Edges::list(edges))
 });
 
@@ -54,4 +54,16 @@ pub(crate) fn reads_back(plan: &Plan) {
 fn same(a: Number, b: Number) -> bool {
     let exact = a.as_exact().is_some() && b.as_exact().is_some();
     a == b || !exact && (a.to_f64() - b.to_f64()).abs() <= 1e-9 * a.to_f64().abs().max(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// If the markets were refused, the targets that use them would pass without planning anything.
+    #[test]
+    fn the_markets_can_be_planned() {
+        let (table, edges) = &*MARKETS;
+        reads_back(&Problem::new(table, edges, &Rules::new()).unwrap().plan().unwrap());
+    }
 }
