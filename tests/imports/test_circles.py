@@ -1,7 +1,15 @@
 """No files import each other in a circle, at any depth, in any of the project's languages."""
 
 import pytest
-from circles import imports_under, on_circles
+from circles import ROOT, SOURCE_FOLDERS, describe, imports_under, on_circles
+
+
+@pytest.mark.parametrize("folder", SOURCE_FOLDERS)
+def test_the_project_has_no_circles(folder):
+    imports = list(imports_under(ROOT / folder))
+    assert imports
+    circular = on_circles(imports)
+    assert not circular, f"These imports lie on circles:\n{describe(circular)}"
 
 
 def files_on_circles(folder, files):

@@ -7,7 +7,6 @@ mod car;
 mod comparisons;
 mod decoding;
 mod files;
-mod imports;
 mod limits;
 mod load_brute_force;
 mod load_sample;
