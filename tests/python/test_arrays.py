@@ -24,7 +24,8 @@ def _blocks(request, monkeypatch):
 
 
 def assert_same_plan(rewards, plain=CELLS):
-    ours, expected = gamblor.plan(rewards, **RULES), gamblor.plan(plain, **RULES)
+    ours = gamblor.plan(rewards, **RULES)
+    expected = gamblor.plan(plain, **RULES)
     assert (ours.total, ours.windows, ours.route.tolist()) == (
         expected.total,
         expected.windows,
@@ -114,7 +115,9 @@ def test_zarr_hdf5_and_dask(tmp_path):
 
 class Slices:
     def __init__(self, shape, give):
-        self.shape, self.give, self.longest = shape, give, 0
+        self.shape = shape
+        self.give = give
+        self.longest = 0
 
     def __getitem__(self, steps):
         self.longest = max(self.longest, steps.stop - steps.start)

@@ -62,10 +62,12 @@ def test_frames_come_back_in_kind():
 
 
 def test_a_series_or_a_flat_array_is_one_place():
-    series, job = PRICES["Oslo"], {"minimize": True, "length": 2}
+    series = PRICES["Oslo"]
+    job = {"minimize": True, "length": 2}
     forms = series, series.rename(None), pl.Series(series.to_numpy()), xr.DataArray(series), series.to_numpy()
     for rewards in forms:
-        plan, regret = gamblor.plan(rewards, **job), gamblor.regret(rewards, **job)
+        plan = gamblor.plan(rewards, **job)
+        regret = gamblor.regret(rewards, **job)
         assert (plan.total, plan.windows) == (3, [(1, 2)])
         assert (type(regret), regret.shape) == (type(rewards), (6,))
     assert gamblor.plan(series.tolist(), **job).total == 3
@@ -101,7 +103,9 @@ def test_every_kind_of_time(index, length):
 def test_times_are_sorted_and_gaps_closed_as_in_a_file():
     gapped = PRICES.drop(HOURS[2])[::-1]
     with pytest.warns(gamblor.Note):
-        plan, regret = gamblor.plan(gapped, **JOB), gamblor.regret(gapped, **JOB)
+        plan = gamblor.plan(gapped, **JOB)
+    with pytest.warns(gamblor.Note):
+        regret = gamblor.regret(gapped, **JOB)
     assert (plan.total, plan.windows) == (18, [(3, 5)])
     assert plan.to_frame().index.equals(HOURS)
     assert regret.index.equals(gapped.index)
@@ -258,7 +262,8 @@ def test_durations_serve_as_times():
 @pytest.mark.parametrize("calendar", ["standard", "noleap", "360_day"])
 def test_a_climate_models_dates_are_times(calendar):
     days = xr.date_range("2024-02-26", periods=6, calendar=calendar, use_cftime=True)
-    rewards, job = xr.DataArray(PRICES.T.to_numpy(), {"zone": PRICES.columns, "when": days}), JOB | {"length": "3d"}
+    rewards = xr.DataArray(PRICES.T.to_numpy(), {"zone": PRICES.columns, "when": days})
+    job = JOB | {"length": "3d"}
     plan = gamblor.plan(rewards, **job)
     assert (plan.total, plan.windows, len(plan.route)) == (5, [(1, 3)], 6)
     assert [step["time"] for step in json.loads(plan.to_json())["route"]] == days.strftime("%Y-%m-%d").tolist()

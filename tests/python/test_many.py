@@ -55,7 +55,8 @@ def test_every_kind_of_array():
 
 
 def test_problems_lie_along_the_first_axis_whatever_it_is_called():
-    expected, days = gamblor.plan_many(PROBLEMS, **RULES), {"date": pd.date_range("2024", periods=48)}
+    expected = gamblor.plan_many(PROBLEMS, **RULES)
+    days = {"date": pd.date_range("2024", periods=48)}
     for dims, coords in (("day", "t", "site"), {}), (("date", "hour", "site"), days):
         assert_same(gamblor.plan_many(xr.DataArray(PROBLEMS, coords, dims), **RULES), expected)
     with pytest.warns(gamblor.Note, match='problems lie along "date"'):
@@ -138,7 +139,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_plans(tmp_path):
 
 
 def test_lazy_plans_keep_the_options_that_they_were_given():
-    rewards, edges, pin = da.from_array(np.array([[[5, 0], [0, 7]]] * 2), chunks=1), [(0, 1)], {0: 0}
+    rewards = da.from_array(np.array([[[5, 0], [0, 7]]] * 2), chunks=1)
+    edges = [(0, 1)]
+    pin = {0: 0}
     graph = nx.DiGraph(edges)
     forms = edges, graph, graph.edges, graph.edges(data="cost")
     lazy = [gamblor.plan_many(rewards, edges=form, pin=pin.items()) for form in forms]

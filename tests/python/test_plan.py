@@ -102,7 +102,8 @@ def test_check_takes_every_form_of_a_plan(tmp_path):
 
 
 def test_check_scores_a_hand_made_plan_and_names_the_rule_it_breaks():
-    mine, earned = (["A"] * 12 + ["C"] * 12, np.arange(24) >= 20), REWARDS["C"][20:].sum()
+    mine = (["A"] * 12 + ["C"] * 12, np.arange(24) >= 20)
+    earned = REWARDS["C"][20:].sum()
     scored = gamblor.check(REWARDS, mine, complete=True, move_cost=3)
     assert scored.total == earned - 3 == gamblor.plan(REWARDS, complete=True, move_cost=3).total - scored.shortfall()
     with pytest.raises(gamblor.IllegalPlan, match=r"step 1[12]"):
@@ -149,7 +150,8 @@ def test_a_plans_frame_is_read_in_the_order_of_its_steps(index):
 
 def test_regret_is_what_a_pin_costs():
     rules = {"line": True, "start": "A", "length": 5, "move_cost": 4}
-    best, regret = gamblor.plan(REWARDS, **rules).total, gamblor.regret(REWARDS, **rules)
+    best = gamblor.plan(REWARDS, **rules).total
+    regret = gamblor.regret(REWARDS, **rules)
     for (step, place), value in np.ndenumerate(regret):
         if place > step:
             assert np.isnan(value)

@@ -78,7 +78,8 @@ def test_a_forked_worker_plans_after_its_parent_has_used_threads():
 
 
 def test_threads_may_plan_from_one_converted_array_at_once():
-    cells, totals = np.asfortranarray(np.random.default_rng(0).integers(-9, 9, (40, 128, 128), np.int8)), []
+    cells = np.asfortranarray(np.random.default_rng(0).integers(-9, 9, (40, 128, 128), np.int8))
+    totals = []
     threads = [threading.Thread(target=lambda: totals.append(gamblor.plan(cells, threads=2).total)) for _ in range(3)]
     for thread in threads:
         thread.start()
