@@ -214,3 +214,11 @@ def test_a_tiny_probability_grows_again_as_in_hmmlearn(tiny):
         ours = getattr(fitted(), tiny)
     assert ours.flat[1] > 0.1
     np.testing.assert_allclose(ours, getattr(fitted(), tiny), rtol=0, atol=1e-8)
+
+
+def test_a_patched_fit_by_scaling_still_refuses_a_row_that_underflows():
+    model = hmm.GaussianHMM(2, init_params="st", implementation="scaling")
+    model.means_ = np.array([[0.0], [1.0]])
+    model.covars_ = np.ones((2, 1))
+    with gamblor.patch_hmmlearn(), pytest.raises(ValueError, match="underflow"):
+        model.fit(np.c_[[0.0, 1, 0, 1, 0, 1, 0, 1000]])

@@ -140,6 +140,8 @@ def _expectation_step(model: Any, theirs: Any, X: Array, lengths: Any) -> Any:
         return theirs(model, X, lengths)
     transition, init, log_likelihood = _parameters_to_fit(model)
     log_likelihoods = [log_likelihood(sequence) for sequence in sequences]
+    if model.implementation == "scaling" and any(map(_underflows, log_likelihoods)):
+        return theirs(model, X, lengths)
     expected = _expectations(np.asarray(transition, np.float64), np.asarray(init, np.float64), log_likelihoods)
     if expected is None:
         return theirs(model, X, lengths)
@@ -178,6 +180,11 @@ def _expectations(transition: Array, init: Array, log_likelihoods: list[Array]) 
         return None
     log_likelihood = float(log_z.cumsum()[-1])
     return _Expectations(log_likelihood, posteriors, _lowered(first_states, init), _lowered(counts, transition))
+
+
+def _underflows(log_likelihoods: Array) -> bool:
+    """Whether a row is so unlikely that hmmlearn's `scaling` refuses to fit it, which its callers may count on."""
+    return bool(log_likelihoods.max(axis=1).min() < math.log(1e-300))
 
 
 def _raised(probabilities: Array) -> Array:

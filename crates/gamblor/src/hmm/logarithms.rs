@@ -24,7 +24,7 @@ const MASKED: f64 = -1e7;
 
 /// Whether a score can be added as it stands.
 #[inline(always)]
-pub(super) fn is_ordinary(score: f64) -> bool {
+fn is_ordinary(score: f64) -> bool {
     (MASKED..=LARGEST).contains(&score) | (score == IMPOSSIBLE)
 }
 
@@ -161,9 +161,10 @@ impl<'a> LogReader<'a> {
     }
 }
 
-fn are_ordinary(scores: &[f64]) -> bool {
+/// It counts, because that vectorises better than stopping early.
+pub(super) fn are_ordinary(scores: &[f64]) -> bool {
     Backend::chosen().run(
         #[inline(always)]
-        || scores.iter().fold(true, |all, &score| all & is_ordinary(score)),
+        || scores.iter().filter(|&&score| is_ordinary(score)).count() == scores.len(),
     )
 }

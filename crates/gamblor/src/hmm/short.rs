@@ -3,7 +3,7 @@
 use gamblor_kernel::Ties;
 
 use super::chain::Chain;
-use super::logarithms::{IMPOSSIBLE, is_ordinary};
+use super::logarithms::{IMPOSSIBLE, are_ordinary};
 use super::sequences::Sequences;
 use super::storage::Storage;
 
@@ -43,7 +43,7 @@ impl ShortDecoder {
         }
         table.check_shape("log_prob").ok()?;
         let scores = table.read(0..table.rows).ok()?;
-        if !scores.iter().fold(true, |all, &score| all & is_ordinary(score)) {
+        if !are_ordinary(&scores) {
             return None;
         }
         let mut totals = [[IMPOSSIBLE; MOST_STATES]; MOST_STEPS];
