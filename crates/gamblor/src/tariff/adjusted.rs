@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gamblor_table::number::MOST_PRODUCT_DECIMALS;
 
-use super::pieces::Aligned;
+use super::aligned::Aligned;
 use crate::table::{CellType, Cells, Format, Source};
 use crate::{Error, ErrorKind, Number, Result, Table};
 
@@ -16,20 +16,24 @@ const ROUNDING: f64 = 1e-12;
 ///
 /// The cells are worked out as they are read, so a table that does not fit in memory is never copied.
 pub(super) fn adjusted(table: &Table, terms: &[Aligned], factor: Number, ceiling: Option<Number>) -> Table {
-    let width = terms.iter().map(|term| term.width).max().unwrap_or(1);
-    let shape = Shape { steps: table.steps(), places: table.places.count(), width };
-    let (arithmetic, format) = match exact(table.format, shape, terms, factor, ceiling) {
+    let shape = Shape::new(table, terms);
+    let (arithmetic, format) = match exact(table.format, &shape, terms, factor, ceiling) {
         Some((wide, decimals)) => {
-            let (arithmetic, cell_type) = match wide.narrowed().filter(|_| table.format.cell_type == CellType::I32) {
+            let (arithmetic, cell_type) = match wide.narrowed().filter(|_| has_narrow_cells(table)) {
                 Some(narrow) => (Arithmetic::Narrow(narrow), CellType::I64),
                 None => (Arithmetic::Wide(wide), CellType::I128),
             };
             (arithmetic, Format::new(cell_type).decimals(decimals).least_is_closed())
         }
-        None => (Arithmetic::Float(rounded(shape, terms, factor, ceiling)), Format::new(CellType::F64)),
+        None => (Arithmetic::Float(rounded(&shape, terms, factor, ceiling)), Format::new(CellType::F64)),
     };
     let source = Adjusted { table: table.clone(), shape, arithmetic, format };
     Table { source: Arc::new(source), format, uncut: None, ..table.clone() }
+}
+
+/// Whether each open cell fits in 32 bits. Cutting a table to its horizon may widen the type, but not the numbers.
+fn has_narrow_cells(table: &Table) -> bool {
+    table.uncut.as_deref().unwrap_or(table).format.cell_type == CellType::I32
 }
 
 struct Adjusted {
@@ -39,11 +43,12 @@ struct Adjusted {
     format: Format,
 }
 
-#[derive(Clone, Copy)]
 struct Shape {
     steps: usize,
+    /// Where each run of steps ends, in which no term changes.
+    ends: Vec<usize>,
     places: usize,
-    /// How many offsets a step has: 1, or one for each place.
+    /// How many offsets a run has: 1, or one for each place.
     width: usize,
 }
 
@@ -64,7 +69,7 @@ struct Linear<T> {
 /// The arithmetic in integers and the decimals of its results, if all the numbers are decimals and few enough.
 fn exact(
     format: Format,
-    shape: Shape,
+    shape: &Shape,
     terms: &[Aligned],
     factor: Number,
     ceiling: Option<Number>,
@@ -84,7 +89,7 @@ fn exact(
 }
 
 /// The arithmetic in doubles.
-fn rounded(shape: Shape, terms: &[Aligned], factor: Number, ceiling: Option<Number>) -> Linear<f64> {
+fn rounded(shape: &Shape, terms: &[Aligned], factor: Number, ceiling: Option<Number>) -> Linear<f64> {
     let offsets = sums(shape, terms, |value| Some(value.times(factor).to_f64()), |sum, term| Some(sum + term));
     let ceiling = ceiling.map_or(f64::INFINITY, Number::to_f64);
     Linear {
@@ -94,20 +99,22 @@ fn rounded(shape: Shape, terms: &[Aligned], factor: Number, ceiling: Option<Numb
     }
 }
 
-/// The sum of the terms for each step, and for each place if any term differs by place.
+/// The sum of the terms for each run, and for each place if any term differs by place.
 fn sums<T: Copy + Default>(
-    shape: Shape,
+    shape: &Shape,
     terms: &[Aligned],
     convert: impl Fn(Number) -> Option<T>,
     add: impl Fn(T, T) -> Option<T>,
 ) -> Option<Vec<T>> {
-    let mut sums = vec![T::default(); shape.steps * shape.width];
+    let mut sums = vec![T::default(); shape.ends.len() * shape.width];
     for term in terms {
         let values = term.values.iter().map(|&value| convert(value)).collect::<Option<Vec<T>>>()?;
-        for (of_step, &row) in sums.chunks_mut(shape.width).zip(&term.rows) {
-            for (place, sum) in of_step.iter_mut().enumerate() {
-                *sum = add(*sum, values[row * term.width + place.min(term.width - 1)])?;
+        let mut own_run = 0;
+        for (of_run, &end) in sums.chunks_mut(shape.width).zip(&shape.ends) {
+            for (place, sum) in of_run.iter_mut().enumerate() {
+                *sum = add(*sum, values[own_run * term.width + place.min(term.width - 1)])?;
             }
+            own_run += usize::from(term.ends[own_run] == end);
         }
     }
     Some(sums)
@@ -134,16 +141,37 @@ impl Linear<i128> {
 }
 
 impl Shape {
+    fn new(table: &Table, terms: &[Aligned]) -> Self {
+        let mut ends = Vec::from_iter(terms.iter().flat_map(|term| &term.ends).copied().chain([table.steps()]));
+        ends.sort();
+        ends.dedup();
+        let width = terms.iter().map(|term| term.width).max().unwrap_or(1);
+        Self { steps: table.steps(), ends, places: table.places.count(), width }
+    }
+
     /// Gives `adjust` the index and the offset of each cell of these steps, in order.
-    fn each_cell<T: Copy, U>(self, steps: Range<usize>, offsets: &[T], adjust: impl Fn(usize, T) -> U) -> Vec<U> {
+    fn each_cell<T: Copy, U>(&self, steps: Range<usize>, offsets: &[T], adjust: impl Fn(usize, T) -> U) -> Vec<U> {
         let mut cells = Vec::with_capacity(steps.len() * self.places);
+        let mut left = steps.len();
         // In a batch, the source runs on through further problems with the same steps.
         let mut step = steps.start % self.steps;
-        for row in 0..steps.len() {
-            let of_step = &offsets[step * self.width..][..self.width];
-            let cell = |place: usize| adjust(row * self.places + place, of_step[place.min(self.width - 1)]);
-            cells.extend((0..self.places).map(cell));
-            step = if step + 1 == self.steps { 0 } else { step + 1 };
+        let mut run = self.ends.partition_point(|&end| end <= step);
+        while left > 0 {
+            let length = left.min(self.ends[run] - step);
+            let indices = cells.len()..cells.len() + length * self.places;
+            match offsets[run * self.width..][..self.width] {
+                [offset] => cells.extend(indices.map(|index| adjust(index, offset))),
+                ref each => {
+                    cells.extend(indices.zip(each.iter().cycle()).map(|(index, &offset)| adjust(index, offset)))
+                }
+            }
+            left -= length;
+            step += length;
+            run += 1;
+            if step == self.steps {
+                step = 0;
+                run = 0;
+            }
         }
         cells
     }
@@ -157,7 +185,8 @@ impl Source for Adjusted {
     fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
         let cells = self.table.read(steps.clone())?;
         Ok(match (&self.arithmetic, &cells) {
-            (Arithmetic::Narrow(linear), Cells::I32(cells)) => self.narrow(linear, cells, steps).into(),
+            (Arithmetic::Narrow(linear), Cells::I32(cells)) => self.narrow(linear, cells, i32::MIN, steps).into(),
+            (Arithmetic::Narrow(linear), Cells::I64(cells)) => self.narrow(linear, cells, i64::MIN, steps).into(),
             (Arithmetic::Narrow(_), _) => unreachable!("the table checks that its cells are of its format"),
             (Arithmetic::Wide(linear), _) => self.wide(linear, &cells, steps)?.into(),
             (Arithmetic::Float(linear), _) => self.float(linear, &cells, steps).into(),
@@ -170,11 +199,17 @@ impl Source for Adjusted {
 }
 
 impl Adjusted {
-    fn narrow(&self, linear: &Linear<i64>, cells: &[i32], steps: Range<usize>) -> Vec<i64> {
+    fn narrow<T: Copy + Into<i64>>(
+        &self,
+        linear: &Linear<i64>,
+        cells: &[T],
+        closed: T,
+        steps: Range<usize>,
+    ) -> Vec<i64> {
         let marks_closed = self.table.format.marks_closed;
         self.shape.each_cell(steps, &linear.offsets, |index, offset| {
-            let cell = i64::from(cells[index]);
-            let is_closed = (marks_closed && cells[index] == i32::MIN) || cell > linear.ceiling;
+            let cell: i64 = cells[index].into();
+            let is_closed = (marks_closed && cell == closed.into()) || cell > linear.ceiling;
             if is_closed { i64::MIN } else { cell * linear.scale + offset }
         })
     }

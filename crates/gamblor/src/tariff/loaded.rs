@@ -1,5 +1,6 @@
 //! A series once its file has been read, and its values on the steps of a table.
 
+use std::ops::Range;
 use std::path::Path;
 
 use gamblor_table::labels::calendar::MINUTE;
@@ -7,8 +8,9 @@ use gamblor_table::labels::{Spacing, Times};
 use gamblor_table::names::{listing, quoted, without_unit};
 use gamblor_table::units::{Rate, Unit};
 
+use super::aligned::{Aligned, all_steps};
 use super::clock::{Clock, times_of};
-use super::pieces::{Aligned, Pieces, Target};
+use super::pieces::{Pieces, Target};
 use super::power::{self, Flow};
 use super::unit::{Converter, finite, to_grams};
 use crate::read::Options;
@@ -142,8 +144,8 @@ impl Loaded {
 
     /// A price for each step of a table of one place, in the unit `rate`.
     pub(crate) fn prices(&self, table: &Table, rate: &Rate) -> Result<Vec<Number>> {
-        let aligned = self.amounts(table, &mut Converter::new(rate.clone()), &vec![true; table.steps()])?;
-        Ok((0..table.steps()).map(|step| aligned.row(step)[0]).collect())
+        let aligned = self.amounts(table, &mut Converter::new(rate.clone()), &all_steps(table))?;
+        Ok(aligned.rows().map(|row| row[0]).collect())
     }
 
     /// The mean power in kW on each step of a table of one place. It notes if the series is a meter's register.
@@ -155,11 +157,16 @@ impl Loaded {
                 format!("{name}: it only rises, so it is taken for a meter's register, and its differences are used")
             }));
         }
-        Ok((0..table.steps()).map(|step| aligned.row(step)[0]).collect())
+        Ok(aligned.rows().map(|row| row[0]).collect())
     }
 
     /// Prices in the table's unit on the steps that they apply to, and 0 on the others.
-    pub(super) fn amounts(&self, table: &Table, converter: &mut Converter, applies: &[bool]) -> Result<Aligned> {
+    pub(super) fn amounts(
+        &self,
+        table: &Table,
+        converter: &mut Converter,
+        applies: &[Range<usize>],
+    ) -> Result<Aligned> {
         self.named(self.aligned(table, applies, |heading| {
             let rate = self.rate(heading)?.ok_or_else(|| self.lacks_unit(heading, "a price", "€/kWh"))?;
             converter.factor(&rate)
@@ -168,7 +175,7 @@ impl Loaded {
 
     /// Grams for each kWh, which is also what numbers with no unit are.
     pub(super) fn intensities(&self, table: &Table) -> Result<Aligned> {
-        self.named(self.aligned(table, &vec![true; table.steps()], |heading| match self.rate(heading)? {
+        self.named(self.aligned(table, &all_steps(table), |heading| match self.rate(heading)? {
             Some(rate) => to_grams(&rate),
             None if self.unit.is_some() || heading.contains('%') => {
                 Err(self.lacks_unit(heading, "an intensity", "g/kWh"))
@@ -181,13 +188,17 @@ impl Loaded {
     fn aligned(
         &self,
         table: &Table,
-        applies: &[bool],
+        applies: &[Range<usize>],
         mut factor: impl FnMut(&str) -> Result<Number>,
     ) -> Result<Aligned> {
         let series = match &self.values {
             // Nothing is the same in every unit.
-            &Values::Constant(zero) if zero == Number::ZERO => return Ok(Aligned::constant(zero, applies)),
-            Values::Constant(amount) => return Ok(Aligned::constant(amount.times(factor("")?), applies)),
+            &Values::Constant(zero) if zero == Number::ZERO => {
+                return Ok(Aligned::constant(zero, applies, table.steps()));
+            }
+            Values::Constant(amount) => {
+                return Ok(Aligned::constant(amount.times(factor("")?), applies, table.steps()));
+            }
             Values::Timed(series) => series,
         };
         let target = target(table, series)?;
@@ -198,7 +209,7 @@ impl Loaded {
 
     /// The powers in kW, and whether they come from a meter's register.
     fn powers(&self, table: &Table) -> Result<(Aligned, bool)> {
-        let everywhere = vec![true; table.steps()];
+        let everywhere = all_steps(table);
         let Values::Timed(series) = &self.values else {
             let in_kilowatts = |heading: &str| match self.flow(heading)? {
                 Flow::Energy(_) => Err(Error::input("a constant must be a power, such as 300W")),
@@ -216,12 +227,12 @@ impl Loaded {
             let (powers, is_register) = self.mean_powers(series, column)?;
             let aligned =
                 powers.align(&target, &everywhere).map_err(|error| with_advice_on_empty_cells(error, series))?;
-            for (step, sum) in sums.iter_mut().enumerate() {
-                *sum = sum.plus(aligned.row(step)[0])?;
+            for (sum, row) in sums.iter_mut().zip(aligned.rows()) {
+                *sum = sum.plus(row[0])?;
             }
             has_register |= is_register;
         }
-        Ok((Aligned { values: sums, width: 1, rows: (0..table.steps()).collect() }, has_register))
+        Ok((Aligned { values: sums, width: 1, ends: (1..=table.steps()).collect() }, has_register))
     }
 
     /// One column of a series in kW, and whether it is a meter's register.

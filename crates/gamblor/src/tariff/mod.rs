@@ -7,9 +7,11 @@
 //!
 //! Both are new tables, made before the planner sees them, so the planner knows nothing of fees or carbon. A series is
 //! read (`loaded.rs`), converted to the table's unit (`unit.rs`, `power.rs`) and aligned with the table's steps
-//! (`pieces.rs`). `adjusted.rs` then adds it to the cells as they are read, exactly wherever all are decimals.
+//! (`pieces.rs`, `aligned.rs`). `adjusted.rs` then adds it to the cells as they are read, exactly wherever all are
+//! decimals.
 
 mod adjusted;
+mod aligned;
 mod clock;
 mod loaded;
 mod pieces;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::aligned::Aligned;
 use super::clock::Clock;
 use crate::{Error, Number, Result};
 use gamblor_table::labels::Times;
@@ -14,35 +15,6 @@ pub(super) struct Pieces {
     pub(super) values: Vec<Number>,
     /// 1, or the number of places.
     pub(super) width: usize,
-}
-
-/// A number for each step of a table: one for all places, or one for each.
-pub(super) struct Aligned {
-    /// Rows of `width` numbers. The first row is zeros.
-    pub(super) values: Vec<Number>,
-    pub(super) width: usize,
-    /// For each step, its row. Steps with one value share a row, so that it is converted only once.
-    pub(super) rows: Vec<usize>,
-}
-
-impl Aligned {
-    /// This value on each step that it applies to, and 0 on the others.
-    pub(super) fn constant(value: Number, applies: &[bool]) -> Self {
-        Self {
-            values: vec![Number::ZERO, value],
-            width: 1,
-            rows: applies.iter().map(|&applies| applies.into()).collect(),
-        }
-    }
-
-    pub(super) fn row(&self, step: usize) -> &[Number] {
-        &self.values[self.rows[step] * self.width..][..self.width]
-    }
-
-    pub(super) fn times(&self, factor: Number) -> Self {
-        let values = self.values.iter().map(|value| value.times(factor)).collect();
-        Self { values, width: self.width, rows: self.rows.clone() }
-    }
 }
 
 /// The steps of a table, as a series is aligned with them.
@@ -68,24 +40,24 @@ impl Pieces {
         edges
     }
 
-    /// The value on each step that it applies to, and 0 on the others. A step within which it changes has its mean.
-    pub(super) fn align(&self, target: &Target, applies: &[bool]) -> Result<Aligned> {
-        let mut values = vec![Number::ZERO; self.width];
-        let mut rows = vec![0; applies.len()];
-        let mut latest_piece = None;
-        for step in (0..applies.len()).filter(|&step| applies[step]) {
-            let start = target.times.begin(step).max(target.at.unwrap_or(i64::MIN));
-            let end = target.times.end(step).max(start + 1);
-            let piece = self.piece_at(start, target)?;
-            if !self.intervals[piece].contains(&target.clock.convert(end - 1)) {
-                values.extend(self.mean(start..end, target)?);
-                latest_piece = None;
-            } else if latest_piece.replace(piece) != Some(piece) {
-                values.extend(self.row(piece));
+    /// The value on the steps that it applies to, and 0 on the others. A step within which it changes has its mean.
+    pub(super) fn align(&self, target: &Target, applies: &[Range<usize>]) -> Result<Aligned> {
+        let mut aligned = Aligned::new(self.width);
+        for run in applies {
+            aligned.zero_until(run.start);
+            for step in run.clone() {
+                let start = target.times.begin(step).max(target.at.unwrap_or(i64::MIN));
+                let end = target.times.end(step).max(start + 1);
+                let piece = self.piece_at(start, target)?;
+                if self.intervals[piece].contains(&target.clock.convert(end - 1)) {
+                    aligned.hold_until(step + 1, self.row(piece));
+                } else {
+                    aligned.hold_until(step + 1, &self.mean(start..end, target)?);
+                }
             }
-            rows[step] = values.len() / self.width - 1;
         }
-        Ok(Aligned { values, width: self.width, rows })
+        aligned.zero_until(target.times.count());
+        Ok(aligned)
     }
 
     /// The mean over some ticks of the table, in which each value weighs as long as it holds.

@@ -1,12 +1,14 @@
 //! From a table and the rules on money to the tables that a plan is chosen by and charged by.
 
+use std::ops::Range;
+
 use gamblor_table::labels::calendar::greatest_divisor;
-use gamblor_table::labels::{Coverage, Hours};
+use gamblor_table::labels::{Hours, Times};
 
 use super::adjusted::adjusted;
+use super::aligned::{Aligned, all_steps};
 use super::clock::times_of;
 use super::loaded::Loaded;
-use super::pieces::Aligned;
 use super::unit::{Converter, finite, table_unit};
 use crate::{Error, Message, Number, Price, Result, Rules, Table};
 
@@ -115,13 +117,16 @@ impl<'a> Tariff<'a> {
         options.into_iter().find(|&(_, is_given)| is_given).map(|(option, _)| option)
     }
 
-    /// For each step, whether a fee is charged on it.
-    fn steps_of(&self, fee: &LoadedFee, table: &Table) -> Result<Vec<bool>> {
-        let Some(hours) = fee.hours else { return Ok(vec![true; table.steps()]) };
+    /// The runs of steps on which a fee is charged.
+    fn steps_of(&self, fee: &LoadedFee, table: &Table) -> Result<Vec<Range<usize>>> {
+        let Some(hours) = fee.hours else { return Ok(all_steps(table)) };
         let times = fee.series.named(times_of(table, "the table's steps"))?;
-        let coverage = Hours::coverage(&[hours], times);
-        let Some(step) = coverage.iter().position(|&covered| covered == Coverage::Part) else {
-            return Ok(coverage.into_iter().map(|covered| covered == Coverage::Whole).collect());
+        // A lone time has no length.
+        let extent = times.extent();
+        let spans = Hours::ranges(&[hours], times.zone(), extent.start..extent.end.max(extent.start + 1));
+        let mut edges = spans.iter().flat_map(|span| [span.start, span.end]);
+        let Some(step) = edges.find_map(|tick| step_divided_by(tick, times)) else {
+            return Ok(spans.iter().map(|span| times.first_from(span.start)..times.first_from(span.end)).collect());
         };
         fee.series.named(Err(Error::worded(|shell| {
             let every = shell.option("every");
@@ -161,8 +166,13 @@ impl<'a> Tariff<'a> {
     fn less_worth(&self, table: &Table, converter: &mut Converter) -> Result<Option<Aligned>> {
         let Some(worth) = converted("worth", self.rules.worth.as_ref(), converter)? else { return Ok(None) };
         let useful = self.rules.efficiency.map_or(worth, |efficiency| worth.times(efficiency.share()));
-        Ok(Some(Aligned::constant(Number::ZERO.minus(useful)?, &vec![true; table.steps()])))
+        Ok(Some(Aligned::constant(Number::ZERO.minus(useful)?, &all_steps(table), table.steps())))
     }
+}
+
+/// The step that goes on across a tick, if one does.
+fn step_divided_by(tick: i64, times: &Times) -> Option<usize> {
+    times.first_from(tick).checked_sub(1).filter(|&step| tick < times.end(step))
 }
 
 fn converted(option: &str, price: Option<&Price>, converter: &mut Converter) -> Result<Option<Number>> {
@@ -171,6 +181,6 @@ fn converted(option: &str, price: Option<&Price>, converter: &mut Converter) -> 
 }
 
 fn carbon_table(grams: &Aligned, table: &Table) -> Result<Table> {
-    let rows = (0..table.steps()).map(|step| grams.row(step).iter().copied());
+    let rows = grams.rows().map(|row| row.iter().copied());
     Table::from_rows(rows)?.with_labels(table.labels.clone())
 }

@@ -7,9 +7,10 @@ use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
 
 use super::adjusted::adjusted;
-use super::pieces::Aligned;
+use super::aligned::Aligned;
 use super::prices::{Prices, Tariff};
 use crate::read::Options;
+use crate::table::CellType;
 use crate::{Number, Result, Rules, Series, Shell, Step, Table};
 
 const PRICES: &str = "time,price [€/MWh]\n2024-11-12 01:00,300\n2024-11-12 02:00,100\n";
@@ -54,6 +55,13 @@ fn fees_are_added_before_tax_and_exactly() {
     assert_eq!(paid(PRICES, "", &options).unwrap(), "508.07 290.789");
     let in_cents = "time,ct/kWh\n2024-11-12 01:00,0.123456789\n2024-11-12 02:00,\n";
     assert_eq!(paid(in_cents, "", &["fee=0.1€/kWh", "tax=7.7%"]).unwrap(), "10.902962961753 x");
+}
+
+#[test]
+fn a_table_that_its_hours_have_closed_is_still_summed_in_64_bits() {
+    let table = read(&Options::new().hours("02:00..06:00"), PRICES);
+    let paid = prices(&table, "", &["fee=17ct/kWh", "tax=19%"]).unwrap().paid;
+    assert_eq!((cells(&paid).as_str(), paid.format.cell_type), ("x 321.3", CellType::I64));
 }
 
 #[test]
@@ -270,7 +278,7 @@ fn energies_and_powers_agree_at_any_spacing() {
 fn every_type_of_cell_is_adjusted_as_plain_numbers_are() {
     let mut rng = ChaCha8Rng::seed_from_u64(26);
     for round in 0..300 {
-        let steps = rng.random_range(1..5);
+        let steps = rng.random_range(1..9);
         let places = rng.random_range(1..4);
         let largest = if round % 5 == 0 { i32::MAX } else { 9 };
         let whole = Vec::from_iter((0..steps * places).map(|_| rng.random_range(-largest..=largest)));
@@ -283,18 +291,19 @@ fn every_type_of_cell_is_adjusted_as_plain_numbers_are() {
         };
         let table = table.unwrap();
         let mut number = |least: i128| Number::exact(rng.random_range(least..99), rng.random_range(0..8));
-        let terms = [1, places].map(|width| Aligned {
-            values: (0..steps * width).map(|_| number(-99)).collect(),
-            width,
-            rows: (0..steps).collect(),
+        let terms = [1, places].map(|width| {
+            let run_length = 1 + (round / 6 + width) % 3;
+            let ends = Vec::from_iter((run_length..steps).step_by(run_length).chain([steps]));
+            Aligned { values: (0..ends.len() * width).map(|_| number(-99)).collect(), ends, width }
         });
         let factor = number(1);
         let ceiling = Some(number(-99)).filter(|_| round % 2 == 0);
+        assert_eq!(terms[0].rows().count(), steps);
         let found = adjusted(&table, &terms, factor, ceiling);
-        for step in 0..steps {
+        for (step, (shared, own)) in terms[0].rows().zip(terms[1].rows()).enumerate() {
             let expected = table.rewards(Step(step)).unwrap().into_iter().enumerate().map(|(place, cell)| {
                 let cell = cell.filter(|&cell| ceiling.is_none_or(|ceiling| cell <= ceiling))?;
-                Some(cell.checked_add(terms[0].row(step)[0])?.checked_add(terms[1].row(step)[place])?.times(factor))
+                Some(cell.checked_add(shared[0])?.checked_add(own[place])?.times(factor))
             });
             assert_eq!(found.rewards(Step(step)).unwrap(), Vec::from_iter(expected), "round {round}");
         }
