@@ -92,20 +92,21 @@ def _draw_map(ax: Any, plan: _native.Plan, table: _native.Table, sketch: Sketch)
     image = _axes.draw_heat(ax, cells.T, sample.in_sight(cells), "cividis", extent)
     ax.figure.colorbar(image, ax=ax, label=_value_name(sketch), extend="both", pad=0.02)
 
-    _draw_route(ax, plan, sample)
+    _draw_route(ax, plan, sample, sketch)
     sample.show(ax, table)
     ax.set_ylim(places - 0.5, -0.5)
     ax.yaxis.set(major_locator=ticker.MaxNLocator(30, integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(lambda at, _: _place_name(table, int(at)) if 0 <= at < places else "")
 
 
-def _draw_route(ax: Any, plan: _native.Plan, sample: _Sample) -> None:
+def _draw_route(ax: Any, plan: _native.Plan, sample: _Sample, sketch: Sketch) -> None:
     route = plan.route()
     places = np.where(route < 0, np.nan, route)[sample.drawn].repeat(2)
     played = np.where(plan.playing()[sample.drawn].repeat(2), places, np.nan)
     outline = [patheffects.withStroke(linewidth=4.5, foreground="white")]
     ax.plot(sample.edges(), places, color=VERMILION, linewidth=1, linestyle=":", label="not playing")
-    ax.plot(sample.edges(), played, color=VERMILION, linewidth=2.5, path_effects=outline, label="playing")
+    played_line = _with_gaps(_played_edges(plan, sample, sketch), played)
+    ax.plot(*played_line, color=VERMILION, linewidth=2.5, path_effects=outline, label="playing")
     _axes.add_legend(ax)
 
 
@@ -117,7 +118,7 @@ def _draw_lines(ax: Any, plan: _native.Plan, table: _native.Table, sketch: Sketc
     for place, rewards in enumerate(cells.T):
         played = np.where(played_at == place, rewards, np.nan)
         ax.plot(sample.edges(), rewards.repeat(2), color=f"C{place}", linewidth=1, label=_place_name(table, place))
-        ax.plot(played_edges, played.repeat(2), color=f"C{place}", linewidth=3, solid_capstyle="butt")
+        ax.plot(*_with_gaps(played_edges, played.repeat(2)), color=f"C{place}", linewidth=3, solid_capstyle="butt")
     spans = [(start - 0.5, end - start) for start, end in sketch["windows"]]
     ax.broken_barh(spans, (0, 1), transform=ax.get_xaxis_transform(), color=PALE_BLUE, linewidth=0, label="playing")
     _axes.add_legend(ax)
@@ -136,6 +137,12 @@ def _played_edges(plan: _native.Plan, sample: _Sample, sketch: Sketch) -> Array:
             edges[2 * (first - sample.drawn.start)] = start - 0.5
             edges[2 * (last - sample.drawn.start) + 1] = end - 0.5
     return edges
+
+
+def _with_gaps(edges: Array, values: Array) -> tuple[Array, Array]:
+    """Breaks a line wherever one step ends before the next begins."""
+    gaps = 2 * np.flatnonzero(edges[1:-1:2] < edges[2::2]) + 2
+    return np.insert(edges, gaps, np.nan), np.insert(values, gaps, np.nan)
 
 
 def _fit_values(ax: Any, values: Array) -> None:

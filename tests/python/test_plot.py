@@ -49,6 +49,11 @@ def test_the_power_is_beneath_the_line():
     assert times["2025-01-01\n01:00"] == 0.5, "a time is where its step begins"
 
 
+def test_the_played_line_breaks_where_the_load_is_off_within_a_step():
+    ax = drawn(gamblor.plan(hourly([0.1, 0.3, 0.1]), minimize=True, energy="5kWh", power="2kW"))
+    np.testing.assert_array_equal(ax.lines[1].get_xdata(), [-0.5, 0.5, 0.5, 1, np.nan, 1.5, 2.5])
+
+
 def test_periods_are_a_calendar_with_their_totals_beside_playing_at_once():
     ax = drawn(gamblor.plan([[1], [2], [3], [9], [8], [7]], minimize=True, per=3, quota=1))
     np.testing.assert_array_equal(ax.images[0].get_array(), [[1, 2, 3], [9, 8, 7]])

@@ -44,7 +44,8 @@ fn a_stay_and_a_day_long_step_end_when_the_load_is_switched_off() {
         let line = format!("plan t.csv --complete --minimize --power 1kW --energy 30.01kWh --format {format}");
         stdout(&folder.run(&line).success())
     };
-    assert_eq!(printed("text").matches("2025-01-02 06:00:36").count(), 2, "{}", printed("text"));
+    // The window ends, the stay that plays ends, and the stay that waits begins.
+    assert_eq!(printed("text").matches("2025-01-02 06:00:36").count(), 3, "{}", printed("text"));
     assert!(printed("json").contains(r#""from": "2025-01-01", "until": "2025-01-02T06:00:36""#));
 }
 

@@ -60,12 +60,12 @@ impl<'a> Clock<'a> {
 
     /// When a stretch begins.
     pub(super) fn start_of(self, stretch: Stretch) -> String {
-        self.moment(stretch.late_start).unwrap_or_else(|| self.start(stretch.first))
+        self.moment(stretch.start).unwrap_or_else(|| self.start(stretch.first))
     }
 
     /// When a stretch ends, to follow the word [`to`](Self::to).
     pub(super) fn end_of(self, stretch: Stretch) -> String {
-        self.moment(stretch.early_end).unwrap_or_else(|| self.end(stretch.last))
+        self.moment(stretch.end).unwrap_or_else(|| self.end(stretch.last))
     }
 
     fn moment(self, tick: Option<i64>) -> Option<String> {
@@ -96,7 +96,7 @@ impl<'a> Clock<'a> {
         }
         let start = self.start_of(stretch);
         let end = self.end_of(stretch);
-        let to = if stretch.early_end.is_some() { "until" } else { self.to() };
+        let to = if stretch.end.is_some() { "until" } else { self.to() };
         if start == end { start } else { format!("{start} {to} {end}") }
     }
 

@@ -10,15 +10,15 @@ use crate::{Plan, Step};
 pub(super) struct Stretch {
     pub(super) first: Step,
     pub(super) last: Step,
-    /// The tick at which it begins, if that is after its first step does.
-    pub(super) late_start: Option<i64>,
-    /// The tick at which it ends, if that is before its last step does.
-    pub(super) early_end: Option<i64>,
+    /// The tick at which it begins, if that is not when its first step does.
+    pub(super) start: Option<i64>,
+    /// The tick at which it ends, if that is not when its last step does.
+    pub(super) end: Option<i64>,
 }
 
 impl Stretch {
     pub(super) fn of_steps(first: Step, last: Step) -> Self {
-        Self { first, last, late_start: None, early_end: None }
+        Self { first, last, start: None, end: None }
     }
 
     /// The window with this index, between its switching times.
@@ -29,32 +29,32 @@ impl Stretch {
             return whole;
         };
         Self {
-            late_start: (ticks.start > times.begin(window.first.0)).then_some(ticks.start),
-            early_end: (ticks.end < times.end(window.last.0)).then_some(ticks.end),
+            start: (ticks.start > times.begin(window.first.0)).then_some(ticks.start),
+            end: (ticks.end < times.end(window.last.0)).then_some(ticks.end),
             ..whole
         }
     }
 
     /// The part of it that lies on these steps.
     pub(super) fn part(self, first: Step, last: Step) -> Self {
-        let late_start = self.late_start.filter(|_| first == self.first);
-        let early_end = self.early_end.filter(|_| last == self.last);
-        Self { first, last, late_start, early_end }
+        let start = self.start.filter(|_| first == self.first);
+        let end = self.end.filter(|_| last == self.last);
+        Self { first, last, start, end }
     }
 
     /// From its start to the end of a later one.
     pub(super) fn through(self, later: Self) -> Self {
-        Self { last: later.last, early_end: later.early_end, ..self }
+        Self { last: later.last, end: later.end, ..self }
     }
 
     /// Whether it begins or ends within a step.
     pub(super) fn is_short(self) -> bool {
-        self.late_start.is_some() || self.early_end.is_some()
+        self.start.is_some() || self.end.is_some()
     }
 
     pub(super) fn ticks(self, times: &Times) -> Range<i64> {
-        let from = self.late_start.unwrap_or_else(|| times.begin(self.first.0));
-        let until = self.early_end.unwrap_or_else(|| times.end(self.last.0));
+        let from = self.start.unwrap_or_else(|| times.begin(self.first.0));
+        let until = self.end.unwrap_or_else(|| times.end(self.last.0));
         from..until
     }
 
@@ -65,8 +65,8 @@ impl Stretch {
             let begin = times.begin(step.0);
             Some(step.0 as f64 + (tick - begin) as f64 / (times.end(step.0) - begin) as f64)
         };
-        let from = position(self.first, self.late_start).unwrap_or(self.first.0 as f64);
-        let until = position(self.last, self.early_end).unwrap_or(self.last.0 as f64 + 1.0);
+        let from = position(self.first, self.start).unwrap_or(self.first.0 as f64);
+        let until = position(self.last, self.end).unwrap_or(self.last.0 as f64 + 1.0);
         from..until
     }
 }

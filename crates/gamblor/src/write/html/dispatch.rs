@@ -99,8 +99,8 @@ impl Chart {
 fn answer(dispatch: &Dispatch, baselines: &Baselines, shell: Shell) -> Answer {
     let horizon = &dispatch.question.horizon;
     let steps = Stretch::of_steps(Step(0), Step(dispatch.flows().len() - 1));
-    let late_start = (horizon.start > horizon.times.begin(0)).then_some(horizon.start);
-    let span = Clock::new(dispatch.labels(), shell).span(Stretch { late_start, ..steps });
+    let start = (horizon.start > horizon.times.begin(0)).then_some(horizon.start);
+    let span = Clock::new(dispatch.labels(), shell).span(Stretch { start, ..steps });
     let bill = Money::of_prices(dispatch.unit()).amount(Number::float(dispatch.bill()));
     let income = if bill.starts_with('-') { ", an income," } else { "" };
 
