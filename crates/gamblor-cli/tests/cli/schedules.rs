@@ -59,7 +59,7 @@ fn the_text_of_many_periods_fits_a_screen() {
 }
 
 #[test]
-fn a_period_is_noted_as_cut_short_only_if_it_loses_open_hours() {
+fn a_period_is_noted_as_cut_short_only_if_it_loses_open_hours_to_the_table() {
     let rows = (0..72).map(|hour| format!("2024-05-0{} {:02}:00,1\n", 1 + hour / 24, hour % 24));
     let folder = Folder::with(&[("t.csv", &format!("time,A\n{}", rows.collect::<String>()))]);
     let cases = [
@@ -68,11 +68,12 @@ fn a_period_is_noted_as_cut_short_only_if_it_loses_open_hours() {
         // The one week is cut at both ends, and gets one note.
         ("--per week", [true, false]),
         ("--per day --hours 18:00..07:00", [true, true]),
+        // A cut that the user makes is planned, with no note.
         ("--per day --hours 18:00..07:00 --from 2024-05-01T18:00 --until 2024-05-03T07:00", [false, false]),
-        ("--per day --hours 18:00..07:00 --from 2024-05-01T18:00 --until 2024-05-03T06:00", [false, true]),
+        ("--per day --hours 18:00..07:00 --from 2024-05-01T18:00 --until 2024-05-03T06:00", [false, false]),
         ("--per day --hours 09:00..17:00 --from 2024-05-01T09:00", [false, false]),
         ("--per day@00:00 --hours 09:00..17:00 --from 2024-05-01T09:00 --until 2024-05-03T17:00", [false, false]),
-        ("--per day@00:00 --hours 09:00..17:00 --from 2024-05-01T10:00", [true, false]),
+        ("--per day@00:00 --hours 09:00..17:00 --from 2024-05-01T10:00", [false, false]),
         ("--per 50", [false, true]),
     ];
     for (options, expected) in cases {
