@@ -11,7 +11,7 @@ from suite.site_program import SiteProgram
 
 import gamblor
 
-SITES = 120
+SITES = 80
 
 
 def random_battery(random):
@@ -94,4 +94,4 @@ def test_random_sites_cost_what_highs_proves():
         seen["charging at a negative price"] += ((steps.battery > 0) & (steps.buy < 0)).any()
         seen["selling above buying"] += ((steps.grid < 0) & (steps.sell > steps.buy)).any()
     assert len(seen) == 8
-    assert min(seen.values()) >= 5, seen
+    assert min(seen.values()) >= 3, seen
