@@ -64,7 +64,7 @@ class Chain:
 
         log_init = probabilities.log("p_init", self.p_init, self.tiny)
         # librosa takes the first step's sum in f32 when its terms are, and the decoder would take it in f64.
-        terms = [probabilities.sum_type("prob", dtype, self.tiny), log_init]
+        terms: list[Any] = [probabilities.sum_type("prob", dtype, self.tiny), log_init]
         is_narrow = np.result_type(*terms, log_init if self.log_marginal is None else self.log_marginal) == np.float32
         self.narrow_init = log_init if is_narrow else None
         log_transition = probabilities.log_transition(self.transition, self.tiny, parameters.transition_min_prob)
