@@ -51,3 +51,12 @@ impl From<io::Error> for CommandFailure {
         gamblor::Error::from(error).into()
     }
 }
+
+impl From<gamblor_control::Error> for CommandFailure {
+    fn from(error: gamblor_control::Error) -> Self {
+        match error.kind {
+            gamblor_control::ErrorKind::NoPlan => Self::no(error.message),
+            _ => Self::bad_input(error.message),
+        }
+    }
+}

@@ -76,6 +76,16 @@ pub(crate) fn deferred_with_termination<T>(work: impl FnOnce() -> T) -> T {
     deferred(work)
 }
 
+/// For work that goes on until it is told to end. Ctrl-C, a request to terminate and the terminal's closing only set
+/// [`is_pending`], and the process then ends as the work does.
+pub(crate) fn as_request_to_stop<T>(work: impl FnOnce() -> T) -> T {
+    AT_ONCE.store(false, Ordering::SeqCst);
+    catch(signal_hook::consts::SIGTERM);
+    #[cfg(unix)]
+    catch(signal_hook::consts::SIGHUP);
+    work()
+}
+
 pub(crate) fn is_pending() -> bool {
     PENDING.load(Ordering::Relaxed) != 0
 }

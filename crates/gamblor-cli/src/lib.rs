@@ -6,6 +6,7 @@ mod catalogue;
 mod commands;
 mod dispatch_output;
 mod failure;
+mod home;
 mod input;
 mod interrupt;
 mod machine;
@@ -23,6 +24,8 @@ use clap::{CommandFactory, Parser};
 
 use commands::Command;
 use failure::{CommandFailure, Outcome};
+// The tests run a site by a clock of their own.
+pub use home::{Config, LiveSite};
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -2,10 +2,15 @@
 
 use std::path::PathBuf;
 
+use gamblor::Message;
+use gamblor::site::{Dispatch, Site};
+
 use crate::dispatch_output::DispatchOutputFlags;
 use crate::failure::Outcome;
+use crate::home::{Config, LiveSite, uses_home_assistant};
 use crate::machine::Machine;
 use crate::site_flags::SiteFlags;
+use crate::terminal;
 
 const EXAMPLES: &str = "\
 The reading options of `gamblor plan`, such as --value, --unit and --decimal, say how the prices are read.
@@ -42,7 +47,16 @@ impl DispatchCommand {
     pub(crate) fn run(self) -> Outcome {
         let site = self.site.site(self.file.as_deref())?.resources(self.machine.resources());
         let output = self.output.prepare(&site, None)?;
-        let dispatch = site.dispatch()?;
+        let dispatch = if uses_home_assistant(&site) { from_home_assistant(site.clone())? } else { site.dispatch()? };
         output.write(&dispatch)
     }
+}
+
+/// The plan that `gamblor control` would make. It only reads.
+fn from_home_assistant(site: Site) -> Outcome<Dispatch> {
+    let config = Config::of(&site)?;
+    let mut live = LiveSite::new(site, &config.home, &config.devices)?;
+    let (dispatch, warnings) = live.dispatch(live.stated_time()?)?;
+    terminal::notes(&warnings.into_iter().map(Message::from).collect::<Vec<_>>());
+    Ok(dispatch)
 }

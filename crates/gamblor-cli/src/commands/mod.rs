@@ -3,6 +3,7 @@
 
 mod check;
 mod completions;
+mod control;
 mod dispatch;
 mod explain;
 mod generate;
@@ -39,6 +40,7 @@ macro_rules! commands {
 commands! {
     Plan(plan::PlanCommand),
     Dispatch(dispatch::DispatchCommand),
+    Control(control::ControlCommand),
     Check(check::CheckCommand),
     Inspect(inspect::InspectCommand),
     Quiz(quiz::QuizCommand),

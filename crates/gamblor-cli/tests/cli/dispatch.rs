@@ -77,6 +77,31 @@ fn the_step_in_progress_lasts_what_is_left_and_now_says_what_to_do() {
     assert!(stderr(&folder.run("dispatch site.toml --at 00:30").code(2)).contains("initial"));
 }
 
+/// A time with an offset spares a table in memory the reader, and the same time by the local clock does not.
+#[test]
+fn a_table_in_memory_gives_one_dispatch_however_the_present_is_spelt() {
+    use gamblor::site::{Battery, Load, Site};
+    use gamblor::{Labels, Rules, Series, Table};
+
+    let noon = 1_774_695_600; // 2026-03-28T12:00+01:00, before the clocks go forward.
+    let starts = (0..48).map(|hour| noon + 3600 * hour);
+    let labels = Labels::times(starts, std::time::Duration::from_secs(1), Some("Europe/Berlin")).unwrap();
+    let prices: Vec<f64> = (0..48).map(|hour| f64::from(hour * 7 % 11)).collect();
+    let table = Table::from_cells(prices, 1).unwrap().with_labels(labels).unwrap();
+    let car = Load::new("car", Rules::new()).set("power", "7kW").set("energy", "9kWh").set("per", "day");
+    let site =
+        Site::new().tz("Europe/Berlin").prices(Series::from(table).unit("€/kWh")).load(car.hours("11:00..07:00"));
+    let site = site.battery(Battery::new().capacity("5kWh").power("2kW").initial("50%"));
+    let json = |at: &str| {
+        let mut out = Vec::new();
+        gamblor::write::dispatch_json(&site.clone().at(at).dispatch().unwrap(), &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    };
+    for time in ["11:59:59", "12:00:00", "12:00:59", "12:20:30", "12:59:59", "13:00:00"] {
+        assert_eq!(json(&format!("2026-03-28T{time}+01:00")), json(&format!("2026-03-28T{time}")), "{time}");
+    }
+}
+
 #[test]
 fn the_loads_share_steps_as_fine_as_any_of_them_needs() {
     let washer =
@@ -87,6 +112,15 @@ fn the_loads_share_steps_as_fine_as_any_of_them_needs() {
         best["loads"][1]["windows"],
         json!([{"first": 5, "last": 7, "from": "2024-05-01T02:00Z", "until": "2024-05-01T03:30Z"}])
     );
+}
+
+#[test]
+fn a_bare_count_of_steps_is_refused_beside_a_finer_series() {
+    let pump = "[[load]]\nname = \"pump\"\npower = \"1kW\"\nquota = 3\n";
+    let folder = folder(&format!("{SITE}{pump}"));
+    assert_eq!(dispatch(&folder, "site.toml")["loads"][0]["energy"], 3);
+    let said = stderr(&folder.run("dispatch site.toml --fee 1/kWh@00:30..02:00").code(2));
+    assert!(said.contains("line 9: load \"pump\"") && said.contains("`quota`"), "{said}");
 }
 
 #[test]
@@ -146,6 +180,7 @@ fn check_scores_a_saved_dispatch_again_and_names_what_is_broken() {
     for (pointer, value, words) in [
         ("/steps/0/battery", json!(0.5), "step 1"),
         ("/loads/0/windows/0/until", json!("2024-05-01T00:30Z"), "load \"car\""),
+        ("/steps/1/loads/car", json!(3), "is said to draw 3 kW"),
         ("/loads/0/name", json!("bus"), "no load \"bus\""),
         ("/steps/0/time", json!("2024-05-02T00:00Z"), "begins at"),
     ] {

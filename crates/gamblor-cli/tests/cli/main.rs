@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod check;
+mod control;
 mod dispatch;
 mod files;
 #[cfg(unix)]

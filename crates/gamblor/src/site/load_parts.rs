@@ -34,6 +34,14 @@ pub(super) fn spacing(loads: &[LoadRules], prices: &Table) -> Result<Option<i64>
     Ok(spacings.into_iter().reduce(greatest_divisor))
 }
 
+/// A load that counts bare steps is refused if a series needs finer ones, since the count could mean either.
+pub(super) fn refuse_bare_steps(loads: &[LoadRules], prices: &Table, of_series: i64) -> Result<()> {
+    for load in loads.iter().filter(|load| load.rules.bare_steps().is_some()) {
+        needed_spacing(&load.rules, &Edges::complete(), prices, Some(of_series)).map_err(|error| load.blame(error))?;
+    }
+    Ok(())
+}
+
 /// What the loads of a site have in common.
 pub(super) struct Setup<'a> {
     /// The site's prices, for what the user said of their ends and their zone.

@@ -26,6 +26,7 @@ mod document;
 mod file;
 mod history;
 mod horizon;
+mod in_memory;
 mod intervals;
 mod keys;
 mod known_keys;

@@ -42,11 +42,11 @@ pub(super) fn parts(
         forced,
     };
     let mut parts = Vec::new();
-    if coverage[..boundary].contains(&Coverage::Whole) {
-        if let Some(rules) = progress.remaining(rules.clone()) {
-            let end = progress.end_of_last_window(&rules).map_or(boundary, |end| horizon.steps_before(end));
-            parts.push((0..end.min(boundary), rules));
-        }
+    if coverage[..boundary].contains(&Coverage::Whole)
+        && let Some(rules) = progress.remaining(rules.clone())
+    {
+        let end = progress.end_of_last_window(&rules).map_or(boundary, |end| horizon.steps_before(end));
+        parts.push((0..end.min(boundary), rules));
     }
 
     let later = std::iter::successors(Some(first), |period| load.first_open_period(period.ticks.end, zone)).skip(1);

@@ -22,6 +22,7 @@ pub(super) fn question(site: &Site) -> Result<Question> {
     let mut series = SiteSeries::read(&site.top, &fees, &site.resources)?;
     // With `every`, a step within which a series changes takes its mean.
     if let Some(spacing) = series.spacing()?.filter(|_| site.top.get("every").is_none()) {
+        load_parts::refuse_bare_steps(&loads, &series.prices, spacing)?;
         series.refine(spacing)?;
     }
     if let Some(spacing) = load_parts::spacing(&loads, &series.prices)? {

@@ -111,7 +111,7 @@ impl Value {
 }
 
 pub(super) fn needs_home_assistant() -> Error {
-    Error::input("it comes from Home Assistant, which only the `gamblor` command reads")
+    Error::input("it comes from Home Assistant, which only `gamblor dispatch` and `gamblor control` read")
 }
 
 /// A key with its value.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use gamblor_read::frame::{self, FrameColumn};
-use gamblor_table::labels::{Hours, Zone};
+use gamblor_table::labels::Hours;
 
+use super::in_memory;
 use super::known_keys::reading_keys;
 use super::setting::{Section, Setting, Value, needs_home_assistant};
-use crate::read::{LabelsAt, Options};
+use crate::read::Options;
 use crate::rules::SeriesValues;
 use crate::{Error, ErrorKind, Fee, Resources, Result, Series, Table};
 
@@ -111,10 +111,10 @@ impl Source {
     fn read(&self, timing: &[Setting], resources: &Resources) -> Result<Option<Table>> {
         let options = reading_options(timing.iter().chain(&self.options.settings))?.resources(resources.clone());
         match &self.series.values {
-            SeriesValues::Table(table) if timing.is_empty() && self.options.settings.is_empty() => {
-                Ok(Some(Table::clone(table)))
+            SeriesValues::Table(table) => {
+                let unchanged = in_memory::as_it_is(table, timing).filter(|_| self.options.settings.is_empty());
+                unchanged.map_or_else(|| in_memory::arranged(table, options), Ok).map(Some)
             }
-            SeriesValues::Table(table) => arranged(table, options).map(Some),
             _ => self.series.table(&options),
         }
     }
@@ -153,14 +153,4 @@ pub fn reading_options<'a>(settings: impl IntoIterator<Item = &'a Setting>) -> R
         }
     }
     Ok(options)
-}
-
-/// A table that a program gave, cut and gathered as the rows of a file would be.
-fn arranged(table: &Table, options: Options) -> Result<Table> {
-    let times = table.labels.as_times().ok_or_else(|| Error::input("its steps must be times"))?;
-    let ticks: Vec<i64> = (0..times.count()).map(|step| times.begin(step)).collect();
-    let offsets = times.zone().map(|zone| ticks.iter().map(|&tick| zone.offset(tick)).collect());
-    let zone = times.zone().and_then(Zone::name).map(str::to_owned);
-    let index = FrameColumn::Times { ticks, offsets, zone };
-    Ok(frame::indexed(table, "time", index, &options.labels(LabelsAt::Start))?.table)
 }

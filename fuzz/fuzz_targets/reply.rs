@@ -1,0 +1,5 @@
+//! Feeds [`gamblor_fuzz::reply`].
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &str| gamblor_fuzz::reply(input));
