@@ -11,7 +11,7 @@ use gamblor_table::units::{Rate, Unit};
 use super::aligned::{Aligned, all_steps};
 use super::clock::{Clock, times_of};
 use super::pieces::{Pieces, Target};
-use super::power::{self, Flow};
+use super::power::{Flow, Part};
 use super::unit::{Converter, finite, to_grams};
 use crate::read::Options;
 use crate::rules::SeriesValues;
@@ -221,30 +221,22 @@ impl Loaded {
         // A meter may have a register for the day and one for the night, or one for each phase.
         let parts =
             if series.are_places_chosen { (0..series.places.count()).collect() } else { columns(series, table)? };
+        let parts = parts.into_iter().map(|column| self.part(series, column)).collect::<Result<Vec<_>>>()?;
+        let has_register = parts.iter().any(|part| part.is_register);
         let mut sums = vec![Number::ZERO; table.steps()];
-        let mut has_register = false;
-        for column in parts {
-            let (powers, is_register) = self.mean_powers(series, column)?;
-            let aligned =
-                powers.align(&target, &everywhere).map_err(|error| with_advice_on_empty_cells(error, series))?;
+        for part in parts {
+            let aligned = part.mean_powers(series, has_register)?.align(&target, &everywhere);
+            let aligned = aligned.map_err(|error| with_advice_on_empty_cells(error, series))?;
             for (sum, row) in sums.iter_mut().zip(aligned.rows()) {
                 *sum = sum.plus(row[0])?;
             }
-            has_register |= is_register;
         }
         Ok((Aligned { values: sums, width: 1, ends: (1..=table.steps()).collect() }, has_register))
     }
 
-    /// One column of a series in kW, and whether it is a meter's register.
-    fn mean_powers(&self, series: &Table, column: usize) -> Result<(Pieces, bool)> {
+    fn part(&self, series: &Table, column: usize) -> Result<Part> {
         let flow = self.flow(&heading(series, column))?;
-        let pieces = pieces(series, &[(column, flow.in_thousands())])?;
-        if matches!(flow, Flow::Power(_)) {
-            return Ok((pieces, false));
-        }
-        let is_register = power::is_register(&pieces, times_of(series, "its steps")?)?;
-        let energies = if is_register { power::differences(&pieces, series.has_ends)? } else { pieces };
-        Ok((power::mean_powers(energies, series), is_register))
+        Part::new(pieces(series, &[(column, flow.in_thousands())])?, flow, times_of(series, "its steps")?)
     }
 
     /// The unit of a price or an intensity: the one that is stated, or else the one that a heading shows.

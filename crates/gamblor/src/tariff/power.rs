@@ -36,6 +36,30 @@ impl Flow {
     }
 }
 
+/// One column of a series of demand or of generation, in kW or in kWh.
+pub(super) struct Part {
+    pieces: Pieces,
+    flow: Flow,
+    pub(super) is_register: bool,
+}
+
+impl Part {
+    pub(super) fn new(pieces: Pieces, flow: Flow, times: &Times) -> Result<Self> {
+        let is_register = matches!(flow, Flow::Energy(_)) && is_register(&pieces, times)?;
+        Ok(Self { pieces, flow, is_register })
+    }
+
+    /// Where a series `has_register`, a column that never falls is one too, even if it stands still.
+    pub(super) fn mean_powers(self, series: &Table, has_register: bool) -> Result<Pieces> {
+        let is_register = self.is_register || (has_register && self.pieces.values.is_sorted());
+        Ok(match self.flow {
+            Flow::Power(_) => self.pieces,
+            Flow::Energy(_) if is_register => per_hour(differences(&self.pieces, series.has_ends)?, series),
+            Flow::Energy(_) => per_hour(self.pieces, series),
+        })
+    }
+}
+
 /// A day's use may well be level but for a few rises, and then fall to nothing.
 const RISES_FOR_EACH_RESET: usize = 4;
 
@@ -49,7 +73,7 @@ const READING_OVER_GAIN: i32 = 20;
 ///
 /// # Errors
 /// If it is a register but for a few readings. Neither those nor their differences would be right.
-pub(super) fn is_register(energies: &Pieces, times: &Times) -> Result<bool> {
+fn is_register(energies: &Pieces, times: &Times) -> Result<bool> {
     let Pieces { values, intervals, .. } = energies;
     let Some(last) = values.len().checked_sub(1) else { return Ok(false) };
     let rises = values.windows(2).filter(|pair| pair[1] > pair[0]).count();
@@ -77,7 +101,7 @@ pub(super) fn is_register(energies: &Pieces, times: &Times) -> Result<bool> {
 
 /// The energy between each reading of a register and the next. They were taken at the starts of their intervals,
 /// unless the series `has_ends`.
-pub(super) fn differences(readings: &Pieces, has_ends: bool) -> Result<Pieces> {
+fn differences(readings: &Pieces, has_ends: bool) -> Result<Pieces> {
     let taken = |interval: &Range<i64>| if has_ends { interval.end } else { interval.start };
     // A log may begin with a 0, from before the meter was first read.
     let first = match readings.values[..] {
@@ -95,7 +119,7 @@ pub(super) fn differences(readings: &Pieces, has_ends: bool) -> Result<Pieces> {
 }
 
 /// Each energy of a series divided by the hours of its interval.
-pub(super) fn mean_powers(energies: Pieces, series: &Table) -> Pieces {
+fn per_hour(energies: Pieces, series: &Table) -> Pieces {
     // A day that is kept by the clock on the wall may have 23 or 25 hours.
     let is_by_wall = series.labels.as_times().is_some_and(|times| times.zone().is_none());
     let zone = series.horizon.zone.as_ref().filter(|_| is_by_wall);

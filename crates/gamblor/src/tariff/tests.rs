@@ -248,6 +248,13 @@ fn the_columns_that_are_chosen_are_added_up() {
 }
 
 #[test]
+fn a_register_that_stands_still_beside_another_adds_nothing() {
+    let file = hourly("night kWh,day kWh", |hour| 9000 + 2 * hour).replace(":00,", ":00,4000,");
+    let mut loaded = Series::from(read(&Options::new().only("*"), &file)).load("demand", None).unwrap();
+    assert_eq!(loaded.kilowatts(&read(&Options::new(), PRICES)).unwrap(), [2.into(), 2.into()]);
+}
+
+#[test]
 fn energies_and_powers_agree_at_any_spacing() {
     for minutes in [1, 5, 15, 20, 30, 60] {
         // The demand is 6 kW from 01:00, and 12 kW from 02:00.
