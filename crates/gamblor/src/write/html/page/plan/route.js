@@ -64,6 +64,8 @@ export function drawRoute(pen, box, asFrames) {
   const runs = view.plan.runs.filter(isNear);
   const height = yOf(box, 1) - yOf(box, 0);
   const middle = (run) => yOf(box, rowOf(run.place) + 0.5);
+  // Several moves to a pixel would hide the map, and take a browser many seconds to draw.
+  const showsMoves = runs.length <= 2 * box.width;
   for (const [index, run] of runs.entries()) {
     if (run.place === null) continue;
     const left = nearX(box, run.first);
@@ -77,7 +79,7 @@ export function drawRoute(pen, box, asFrames) {
     if (!asFrames && run.off < run.end) segment(paths.idle, [nearX(box, run.off), y], [right, y]);
     if (runs[index - 1]?.place === null) transitEnds.addPath(circle([left, y], 3));
     if (next?.place === null) transitEnds.addPath(circle([right, y], 3));
-    else if (next) {
+    else if (next && showsMoves) {
       const onward = run.window !== null && run.window === next.window ? paths.crossings : paths.idle;
       segment(onward, [right, y], [right, middle(next)]);
     }
