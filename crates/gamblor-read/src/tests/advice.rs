@@ -31,7 +31,8 @@ fn suggestions(message: &str) -> Vec<Suggestion> {
         let values = stated_value(rest).map_or_else(|| usual_values(option, message), |value| vec![value]);
         Suggestion { option: option.to_owned(), values }
     };
-    advice.split(" --").skip(1).map(suggestion).collect()
+    // The memory is no reading option, so it cannot be given here.
+    advice.split(" --").skip(1).map(suggestion).filter(|suggestion| suggestion.option != "memory").collect()
 }
 
 /// The value that follows an option's name, if what follows is not prose.
@@ -52,10 +53,10 @@ fn usual_values(option: &str, message: &str) -> Vec<String> {
         "time" | "place" | "value" => &["#1", "#2", "#3", "#4"],
         "tz" | "file-tz" => &["Europe/London", "America/Chicago", "Asia/Kolkata"],
         "repeats" => &["mean"],
-        "every" => &["1h", "1d"],
+        "every" => &["1h", "1d", "3650d"],
         "gaps" => &["join"],
         "join" => &["true"],
-        "from" | "to" | "until" => &["2024-01-01", "2026-01-01"],
+        "from" | "to" | "until" => &["2024-01-01", "2026-01-01", "0001-01-01 00:00:00.001"],
         _ => &[],
     };
     values.extend(usual.iter().map(|&value| value.to_owned()));
