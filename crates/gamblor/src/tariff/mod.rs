@@ -6,7 +6,7 @@
 //! ```
 //!
 //! Both are new tables, made before the planner sees them, so the planner knows nothing of fees or carbon. A series is
-//! read (`loaded.rs`), converted to the table's unit (`unit.rs`, `power.rs`) and aligned with the table's steps
+//! read (`reading.rs`), converted to the table's unit (`loaded.rs`, `unit.rs`) and aligned with the table's steps
 //! (`pieces.rs`, `aligned.rs`). `adjusted.rs` then adds it to the cells as they are read, exactly wherever all are
 //! decimals.
 
@@ -17,6 +17,7 @@ mod loaded;
 mod pieces;
 mod power;
 mod prices;
+mod reading;
 #[cfg(test)]
 mod tests;
 mod unit;

@@ -176,7 +176,8 @@ fn an_option_that_moves_the_tables_times_is_not_guessed_for_a_series() {
 
 /// The mean kW on the two hours of `PRICES`, and how many notes there are on a register.
 fn kilowatts(series: &str) -> Result<(Vec<f64>, usize)> {
-    let mut loaded = Series::from(read(&Options::new(), series)).load("demand", None)?;
+    let mut loaded =
+        Series::from(read(&Options::new(), series)).load_beside("demand", &read(&Options::new(), PRICES))?;
     let powers = loaded.kilowatts(&read(&Options::new(), PRICES))?;
     let on_register = loaded.notes.iter().filter(|note| note.to_string().contains("register")).count();
     Ok((powers.into_iter().map(Number::to_f64).collect(), on_register))
@@ -229,7 +230,8 @@ fn a_register_is_never_taken_as_it_stands() {
 fn a_first_reading_of_zero_is_no_reading() {
     let file =
         hourly("kWh", |hour| if hour == 0 { 0 } else { 9000 + hour }).replace("-12 ", "-13 ").replace("-11 ", "-12 ");
-    let mut loaded = Series::from(read(&Options::new(), &file)).load("demand", None).unwrap();
+    let mut loaded =
+        Series::from(read(&Options::new(), &file)).load_beside("demand", &read(&Options::new(), PRICES)).unwrap();
     let from_midnight = read(&Options::new(), &PRICES.replace("02:00", "00:00"));
     assert!(loaded.kilowatts(&from_midnight).unwrap_err().to_string().contains("it begins too late"));
 }
@@ -238,7 +240,8 @@ fn a_first_reading_of_zero_is_no_reading() {
 fn the_columns_that_are_chosen_are_added_up() {
     let file = "time,register,kWh\n2024-11-12 01:00,In night,2\n2024-11-12 01:00,Out,7\n2024-11-12 02:00,In day,3\n";
     let kilowatts = |options: Options| {
-        let mut loaded = Series::from(read(&options.place("register"), file)).load("demand", None)?;
+        let mut loaded = Series::from(read(&options.place("register"), file))
+            .load_beside("demand", &read(&Options::new(), PRICES))?;
         loaded.kilowatts(&read(&Options::new(), PRICES))
     };
     assert!(kilowatts(Options::new()).unwrap_err().to_string().contains("name one"));
@@ -250,7 +253,9 @@ fn the_columns_that_are_chosen_are_added_up() {
 #[test]
 fn a_register_that_stands_still_beside_another_adds_nothing() {
     let file = hourly("night kWh,day kWh", |hour| 9000 + 2 * hour).replace(":00,", ":00,4000,");
-    let mut loaded = Series::from(read(&Options::new().only("*"), &file)).load("demand", None).unwrap();
+    let mut loaded = Series::from(read(&Options::new().only("*"), &file))
+        .load_beside("demand", &read(&Options::new(), PRICES))
+        .unwrap();
     assert_eq!(loaded.kilowatts(&read(&Options::new(), PRICES)).unwrap(), [2.into(), 2.into()]);
 }
 
