@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use fearless_simd::Simd;
 
 use crate::simd::{Value, Vector, is_fallback};
-use crate::viterbi::compile::{LaterLoads, Load, Program, Recipe};
+use crate::viterbi::compile::{LaterLoads, Load, Recipe};
 
 /// A program's loads and constants, from some point on. `V` may be the first half of the program's own vectors.
 #[derive(Clone, Copy)]
@@ -33,10 +33,10 @@ impl<S: Simd, T: Value, V: Vector<S, T>> OperandCursor<S, T, V> {
     /// Whether it has a loop of its own for each common kind of [`LaterLoads`].
     const SPECIALISES: bool = !Self::PERMUTES && !is_fallback::<S>();
 
-    /// At the start of a program.
+    /// At the start of a program's loads and constants, which must outlive it.
     #[inline(always)]
-    pub(super) fn new(simd: S, program: &Program<T>) -> Self {
-        Self { simd, loads: program.loads.as_ptr(), constants: program.constants.as_ptr(), vector: PhantomData }
+    pub(super) fn new(simd: S, loads: &[(Load, T)], constants: &[T]) -> Self {
+        Self { simd, loads: loads.as_ptr(), constants: constants.as_ptr(), vector: PhantomData }
     }
 
     /// # Safety

@@ -11,7 +11,10 @@ use fearless_simd::{Level, Simd};
 use super::cursor::OperandCursor;
 use super::finish::BestFinishes;
 use crate::simd::{Value, Vector, is_fallback, with_vectors};
-use crate::viterbi::compile::{Program, Recipe};
+use crate::viterbi::compile::{Load, MOST_LANES, Program, Recipe};
+
+/// The most loads of a tiny program: one of rewards and three of totals. It has at most two constant vectors for each.
+const TINY_LOADS: usize = 4;
 
 /// What some steps read and write. Each slice has a vector of padding at its end, and the first two also at their start.
 pub(super) struct SweepBuffers<'a, T> {
@@ -41,28 +44,58 @@ pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, buffers: Sweep
 /// The buffers must have room for the steps of this program.
 #[inline(always)]
 unsafe fn choose_loop<S: Simd, T: Value>(simd: S, program: &Program<T>, buffers: SweepBuffers<T>) {
-    let order = &program.listing.order;
-    let recipes = &program.listing.recipes[..];
-    // SAFETY: the caller's promise. Each loop is given the program's recipes, and vectors of their length or half of it.
+    let operands = Operands { recipes: &program.listing.recipes, loads: &program.loads, constants: &program.constants };
+    // SAFETY: the caller's promise. Each loop is given the program's operands, and vectors that are long enough.
     unsafe {
-        if const { T::SHORT_LANES == T::LANES } || !order.permutes {
-            return run::<S, T, T::Vector<S>, false>(simd, program, recipes, buffers);
+        if const { T::SHORT_LANES == T::LANES } || !program.listing.order.permutes {
+            return run::<S, T, T::Vector<S>, false>(simd, program, operands, buffers);
         }
         if const { !is_fallback::<S>() }
             && let Some(recipe) = program.register_recipe()
         {
-            // Saying what is known of the recipe lets the compiler drop its branches, and unroll the shortest loops.
+            // Saying what is known of the recipe lets the compiler drop its branches.
             let recipe = Recipe { is_bare: true, has_offsets: false, ..recipe };
-            let is_tiny = 2 * order.other_cells() <= T::SHORT_LANES && !recipe.needs_clamp && !recipe.is_late;
-            let tiny = |total_loads| [Recipe { total_loads, needs_clamp: false, is_late: false, ..recipe }];
+            let fills_half = 2 * program.listing.order.other_cells() <= T::SHORT_LANES;
+            let is_tiny = fills_half && !recipe.needs_clamp && !recipe.is_late;
             return match recipe.total_loads {
-                2 if is_tiny => run::<S, T, T::HalfShortVector<S>, true>(simd, program, &tiny(2), buffers),
-                3 if is_tiny => run::<S, T, T::HalfShortVector<S>, true>(simd, program, &tiny(3), buffers),
-                _ => run::<S, T, T::ShortVector<S>, true>(simd, program, &[recipe], buffers),
+                2 if is_tiny => run_tiny(simd, program, Recipe { total_loads: 2, ..recipe }, buffers),
+                3 if is_tiny => run_tiny(simd, program, Recipe { total_loads: 3, ..recipe }, buffers),
+                _ => run::<S, T, T::ShortVector<S>, true>(
+                    simd,
+                    program,
+                    Operands { recipes: &[recipe], ..operands },
+                    buffers,
+                ),
             };
         }
-        run::<S, T, T::ShortVector<S>, false>(simd, program, recipes, buffers);
+        run::<S, T, T::ShortVector<S>, false>(simd, program, operands, buffers);
     }
+}
+
+/// Runs a frame that fills half of a short vector, and has at most three loads of totals.
+///
+/// The compiler can see that no store changes a local copy of the operands. So it keeps them in registers too.
+///
+/// # Safety
+/// As for [`run`], with the frame in a register. The recipe must need no clamp, and not be late.
+#[inline(always)]
+unsafe fn run_tiny<S: Simd, T: Value>(simd: S, program: &Program<T>, recipe: Recipe, buffers: SweepBuffers<T>) {
+    let mut loads = [(Load::Zero, T::ZERO); TINY_LOADS];
+    let mut constants = [T::ZERO; 2 * TINY_LOADS * MOST_LANES / 2];
+    loads[..program.loads.len()].copy_from_slice(&program.loads);
+    constants[..program.constants.len()].copy_from_slice(&program.constants);
+    let recipes = &[Recipe { needs_clamp: false, is_late: false, ..recipe }];
+    let operands = Operands { recipes, loads: &loads, constants: &constants };
+    // SAFETY: the caller's promise.
+    unsafe { run::<S, T, T::HalfShortVector<S>, true>(simd, program, operands, buffers) }
+}
+
+/// A program's recipes, loads and constants, or copies of them.
+#[derive(Clone, Copy)]
+struct Operands<'a, T> {
+    recipes: &'a [Recipe],
+    loads: &'a [(Load, T)],
+    constants: &'a [T],
 }
 
 /// The best finish so far in each cell of a vector.
@@ -91,20 +124,20 @@ impl<V> Finishes<V> {
 /// Computes the steps in vectors of type `V`.
 ///
 /// # Safety
-/// The buffers must have room for the steps, and `recipes` must be the program's. If the frame stays `IN_REGISTER`, the
+/// The buffers must have room for the steps, and `operands` must be the program's. If the frame stays `IN_REGISTER`, the
 /// program must have a [`register_recipe`](Program::register_recipe).
 #[inline(always)]
 unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
     simd: S,
     program: &Program<T>,
-    recipes: &[Recipe],
+    operands: Operands<T>,
     buffers: SweepBuffers<T>,
 ) {
     let order = &program.listing.order;
     let frame_len = order.frame_len();
     let row_len = order.row_len();
     let first = program.listing.first_cell * order.cell_lanes;
-    let start = OperandCursor::<S, T, V>::new(simd, program);
+    let start = OperandCursor::<S, T, V>::new(simd, operands.loads, operands.constants);
     let finish_totals = buffers.finishes.totals.as_mut_ptr();
     let finish_steps = buffers.finishes.steps.as_mut_ptr();
     let mut step = V::splat(simd, T::from_count(buffers.steps.start));
@@ -123,7 +156,7 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
         for _ in buffers.steps {
             let mut cursor = start;
             let mut at = first;
-            for recipe in recipes {
+            for recipe in operands.recipes {
                 let earned = cursor.earnings(recipe, rewards);
                 let best = cursor.best_arcs(recipe, frame, IN_REGISTER.then_some(totals));
                 totals = best.totals.plus(earned);
@@ -140,8 +173,10 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
                         };
                     }
                     finishes = finishes.raised(totals.plus(cursor.next_constant()), step, recipe.is_late);
-                    write(finish_totals.add(at), finishes.totals);
-                    write(finish_steps.add(at), finishes.steps);
+                    if const { !IN_REGISTER } {
+                        write(finish_totals.add(at), finishes.totals);
+                        write(finish_steps.add(at), finishes.steps);
+                    }
                 }
                 at += OperandCursor::<S, T, V>::LANES;
                 pointers = pointers.add(recipe.pointers.into());
@@ -149,6 +184,10 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
             frame = frame.add(frame_len);
             rewards = rewards.add(row_len);
             step = step.plus(V::splat(simd, T::ONE));
+        }
+        if const { IN_REGISTER } {
+            write(finish_totals.add(first), finishes.totals);
+            write(finish_steps.add(first), finishes.steps);
         }
     }
 }

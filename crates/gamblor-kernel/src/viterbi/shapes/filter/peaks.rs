@@ -1,8 +1,12 @@
 //! Each target's few best weights, its *peaks*. If they stand well above the rest, they are summed in doubles first.
 //! The filter is then left with much lower weights, and can stop after far fewer sources.
 
+use fearless_simd::Simd;
+
 use super::ticks::WIDTH;
-use crate::simd::{Value, max, min};
+use crate::simd::{Buffer, Gathers, Value, Vector, max, min};
+
+const LANES: usize = f64::LANES;
 
 /// How many weights of a target may be set apart.
 const PEAKS: usize = 8;
@@ -36,38 +40,42 @@ impl BestWeights {
     }
 }
 
-/// The peaks of one target. If it has fewer, the rest are forbidden moves.
-#[derive(Clone)]
+/// The peaks of every target, by vector of targets and then by rank. If a target has fewer, the rest are forbidden moves.
 pub(super) struct Peaks {
-    sources: [u16; PEAKS],
-    weights: [f64; PEAKS],
+    sources: Gathers,
+    weights: Buffer<f64>,
 }
 
 impl Peaks {
     /// For each target, the moves that weigh more than its entry in `thresholds`.
-    pub(super) fn above(places: usize, rows: &[[f64; WIDTH]], thresholds: &[f64]) -> Vec<Self> {
-        let mut all = vec![Self { sources: [0; PEAKS], weights: [f64::NONE; PEAKS] }; thresholds.len()];
-        let mut counts = vec![0; all.len()];
+    pub(super) fn above(places: usize, rows: &[[f64; WIDTH]], thresholds: &[f64]) -> Self {
+        let mut sources = vec![0; thresholds.len() * PEAKS];
+        let mut weights = vec![f64::NONE; sources.len()];
+        let mut counts = vec![0; thresholds.len()];
         for (index, row) in rows.iter().enumerate() {
             for (target, &weight) in (index / places * WIDTH..).zip(row) {
                 if weight > thresholds[target] {
-                    all[target].sources[counts[target]] = (index % places) as u16;
-                    all[target].weights[counts[target]] = weight;
+                    let entry = (target / LANES * PEAKS + counts[target]) * LANES + target % LANES;
+                    sources[entry] = (index % places) as u32;
+                    weights[entry] = weight;
                     counts[target] += 1;
                 }
             }
         }
-        all
+        Self { sources: Gathers::new(&sources, places), weights: Buffer::from_slice(&weights) }
     }
 
-    /// The best that these moves bring.
+    /// Raises `best`, which is one block of targets, by the moves of their peaks.
     #[inline(always)]
-    pub(super) fn moved(&self, totals: &[f64]) -> f64 {
-        // Two maxima, so that each waits less for the one before.
-        let mut halves = [f64::NONE; 2];
-        for (index, (&source, weight)) in self.sources.iter().zip(self.weights).enumerate() {
-            halves[index % 2] = max(halves[index % 2], totals[usize::from(source)] + weight);
+    pub(super) fn apply<S: Simd>(&self, simd: S, block: usize, totals: &[f64], best: &mut [f64]) {
+        let weights = &self.weights[block * WIDTH * PEAKS..][..WIDTH * PEAKS];
+        for (vector, best) in best[..WIDTH].chunks_exact_mut(LANES).enumerate() {
+            let mut raised = <f64 as Value>::Vector::<S>::read(simd, best, 0);
+            for gather in vector * PEAKS..(vector + 1) * PEAKS {
+                let before = self.sources.get(simd, block * WIDTH * PEAKS / LANES + gather, totals, |&total| total);
+                raised = raised.max(before.plus(Vector::read(simd, weights, gather * LANES)));
+            }
+            raised.write(best, 0);
         }
-        max(halves[0], halves[1])
     }
 }

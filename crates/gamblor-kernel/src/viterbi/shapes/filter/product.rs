@@ -54,7 +54,9 @@ impl Filter {
         // Each winner's weight is on a cache line of its own. Those are fetched while the next block is ranked.
         let mut pending = None;
         for block in product.blocks.clone() {
-            self.apply_peaks(&mut product, block);
+            if let Some(peaks) = &self.peaks {
+                peaks.apply(simd, block, product.totals, &mut product.best[block * WIDTH..]);
+            }
             let ranking = self.rank(simd, &product, block, tiers);
             let winners = ranking.winners.to_array();
             product.prefetch_winners(block, &winners);
@@ -76,14 +78,6 @@ impl Filter {
     #[inline(always)]
     fn block_ticks(&self, block: usize, places: usize) -> &[[i16; WIDTH]] {
         &self.weights.as_chunks().0[block * places..][..places]
-    }
-
-    #[inline(always)]
-    fn apply_peaks(&self, product: &mut Product, block: usize) {
-        let peaks = self.peaks.get(block * WIDTH..).unwrap_or_default();
-        for (best, peaks) in product.best[block * WIDTH..][..WIDTH].iter_mut().zip(peaks) {
-            *best = max(*best, peaks.moved(product.totals));
-        }
     }
 
     /// What has already arrived at a block, in ticks.

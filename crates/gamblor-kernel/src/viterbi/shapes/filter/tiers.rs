@@ -12,34 +12,35 @@ const FIRST_SPAN: i16 = 512;
 /// The span doubles after a tier that has fewer sources than this.
 const THIN_TIER: usize = 20;
 
-/// A source's number and its total in ticks. Each is stored twice in 32 bits, as a load can broadcast that by itself.
+/// A source's number and its total in ticks. A value is stored twice in 32 bits, as a load can broadcast that by itself.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Source {
-    number: i32,
-    total: i32,
+    number: u32,
+    number_twice: i32,
+    total_twice: i32,
 }
 
 impl Source {
     #[inline(always)]
     fn new(number: usize, total: i16) -> Self {
         let twice = |half: u16| (u32::from(half) * 0x1_0001) as i32;
-        Self { number: twice(number as u16), total: twice(total as u16) }
+        Self { number: number as u32, number_twice: twice(number as u16), total_twice: twice(total as u16) }
     }
 
     #[inline(always)]
     pub(super) fn number(self) -> usize {
-        usize::from(self.number as u16)
+        self.number as usize
     }
 
     #[inline(always)]
     pub(super) fn splat_number<S: Simd>(self, simd: S) -> i16x32<S> {
-        i32x16::splat(simd, self.number).bitcast()
+        i32x16::splat(simd, self.number_twice).bitcast()
     }
 
     /// Its total plus each of these weights.
     #[inline(always)]
     pub(super) fn sums<S: Simd>(self, simd: S, weights: &[i16; WIDTH]) -> i16x32<S> {
-        let total: i16x32<S> = i32x16::splat(simd, self.total).bitcast();
+        let total: i16x32<S> = i32x16::splat(simd, self.total_twice).bitcast();
         total.saturating_add(i16x32::load_array_ref(simd, weights))
     }
 }

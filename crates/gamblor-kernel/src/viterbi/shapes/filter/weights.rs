@@ -20,8 +20,8 @@ const MOST_TICKS: f64 = (1u64 << 40) as f64;
 /// A matrix of weights in ticks.
 pub(crate) struct Filter {
     pub(super) ticks_per_unit: f64,
-    /// For each target, or for none: the moves that are summed in doubles. The fields below leave them out.
-    pub(super) peaks: Vec<Peaks>,
+    /// The moves that are summed in doubles, if any. The fields below leave them out.
+    pub(super) peaks: Option<Peaks>,
     /// Each target's best weight, padded to whole blocks.
     pub(super) best_weights_in: Vec<f64>,
     /// By block of targets, then source, then target.
@@ -46,7 +46,7 @@ impl Filter {
         }
         let mut filter = Self {
             ticks_per_unit,
-            peaks: if has_peaks { Peaks::above(places, rows, &best_weights_in) } else { Vec::new() },
+            peaks: has_peaks.then(|| Peaks::above(places, rows, &best_weights_in)),
             weights: Buffer::filled(weights.len(), i16::MIN),
             best_weights_out: vec![i16::MIN; best_weights_in.len()],
             best_weights_in,
