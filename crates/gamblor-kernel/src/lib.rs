@@ -16,15 +16,18 @@
 //! | `model` | the automaton, its graphs and its timetable |
 //! | `viterbi` | best paths and best totals |
 //! | `semiring` | sums over all paths, and what else only decoders ask |
+//! | `ctc` | forced alignment within a band |
 //! | `simd` | numbers, vectors, and the choice of an instruction set |
 //! | `parallel` | threads |
 //!
 //! The kernel knows no names, times, rules or files. It panics if a graph, a model or a timetable is ill formed.
 
+#[cfg(feature = "decoders")]
 mod ctc;
 mod meter;
 mod model;
 mod parallel;
+#[cfg(feature = "decoders")]
 mod semiring;
 mod settings;
 mod simd;
@@ -33,9 +36,11 @@ mod source;
 mod stop;
 mod viterbi;
 
+#[cfg(feature = "decoders")]
 pub use ctc::{CtcOutcome, align_ctc};
 pub use model::{ArcKind, ArcLabel, Graph, Model, Rate, Stage, StateArc, Ties, Timetable};
 pub use parallel::share_tasks;
+#[cfg(feature = "decoders")]
 pub use semiring::{Counts, Observed, OnlineViterbi, Ranked, Trellis};
 pub use settings::{Forced, Lanes, Settings, Witness};
 pub use simd::{Backend, Value, max, min};

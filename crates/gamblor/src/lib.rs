@@ -22,6 +22,7 @@ mod answers;
 mod batch;
 mod check;
 mod dispatch;
+#[cfg(feature = "decoders")]
 mod hmm;
 mod plan;
 mod planner;
@@ -33,6 +34,7 @@ pub mod site;
 mod stop;
 pub mod table;
 mod tariff;
+#[cfg(feature = "decoders")]
 pub mod viterbi;
 pub mod write;
 

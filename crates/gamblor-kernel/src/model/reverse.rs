@@ -1,6 +1,6 @@
 //! The same paths, from the last step to the first.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
 
 use super::automaton::{ArcKind, ArcLabel, Model, StateArc};
 use super::timetable::{Stage, Timetable};
@@ -49,15 +49,14 @@ pub(crate) fn reversed<T: Value>(model: &Model<T>, timetable: &Timetable) -> (Mo
 /// The reversed timetable, and the origins of its lists of arcs from list 1 on. List 0 begins the paths.
 ///
 /// An arc that leaves a step arrives one duration later, so each duration looks ahead to a stage of its own.
-fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, Vec<ListOrigins>) {
+fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, IndexSet<ListOrigins>) {
     let last = timetable.steps() - 1;
     let mut reversed = Timetable::default();
     let first = reversed.add(Stage { gate: timetable.stage_on(last).final_places.clone(), ..Stage::default() });
     reversed.push(first, 1);
 
-    let mut all_origins = Vec::new();
-    let mut list_of = HashMap::new();
-    let mut stage_of = HashMap::new();
+    let mut all_origins = IndexSet::new();
+    let mut stages = IndexSet::new();
     let mut hint = 0;
     let mut later_hints = vec![0; durations.len()];
     let mut end = last;
@@ -76,13 +75,14 @@ fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, 
                 origins.push(None);
             }
         }
-        let arcs = *list_of.entry(origins).or_insert_with_key(|origins| {
-            all_origins.push(origins.clone());
-            all_origins.len()
-        });
+        // List 0 and stage 0 are those of the first step.
+        let arcs = 1 + all_origins.insert_full(origins).0;
         let stage = Stage { arcs, gate: timetable.stages()[stage].gate.clone(), ..Stage::default() };
-        let stage = *stage_of.entry(stage).or_insert_with_key(|stage| reversed.add(stage.clone()));
-        reversed.push(stage, end - start);
+        let (index, is_new) = stages.insert_full(stage);
+        if is_new {
+            reversed.add(stages[index].clone());
+        }
+        reversed.push(1 + index, end - start);
         end = start;
     }
     (reversed, all_origins)

@@ -2,10 +2,12 @@
 //! plain recurrence against brute force. A failure names its seed.
 
 mod case;
+#[cfg(feature = "decoders")]
 mod ctc;
 mod filter;
 mod plain;
 mod resources;
+#[cfg(feature = "decoders")]
 mod semiring;
 mod soundness;
 

@@ -5,6 +5,7 @@ mod best;
 mod brute_force;
 mod car;
 mod comparisons;
+#[cfg(feature = "decoders")]
 mod decoding;
 mod files;
 mod limits;

@@ -1,7 +1,8 @@
 //! Compiling a model's stages, and remembering the programs.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
+
+use indexmap::IndexSet;
 
 use super::cell_order::{CellOrder, LaneUse};
 use super::program::Program;
@@ -27,8 +28,8 @@ pub(crate) struct Compiler<T> {
 }
 
 struct Cache<T> {
-    index_of: HashMap<Stage, usize>,
-    /// `None` for a stage that cannot be compiled.
+    stages: IndexSet<Stage>,
+    /// One for each stage, or `None` if it cannot be compiled.
     programs: Vec<Option<Arc<Program<T>>>>,
 }
 
@@ -40,7 +41,7 @@ impl<T: Value> Compiler<T> {
             return None;
         }
         let by_state = CellOrder::by_state(model, lane_use);
-        let cache = Mutex::new(Cache { index_of: HashMap::new(), programs: Vec::new() });
+        let cache = Mutex::new(Cache { stages: IndexSet::new(), programs: Vec::new() });
         let mut compiler = Self { order: by_state, arcs, loads: arcs / by_state.vector_cells, cache };
         if arcs <= FEW_ARCS && by_state.by_place().is_none() {
             return Some(compiler);
@@ -61,17 +62,16 @@ impl<T: Value> Compiler<T> {
 
     pub(crate) fn program(&self, model: &Model<T>, stage: &Stage) -> Option<Arc<Program<T>>> {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&index) = cache.index_of.get(stage) {
+        if let Some(index) = cache.stages.get_index_of(stage) {
             return cache.programs[index].clone();
         }
         if cache.programs.len() >= MOST_PROGRAMS {
-            cache.index_of.clear();
+            cache.stages.clear();
             cache.programs.clear();
         }
         let program = Program::new(model, &self.order, stage, None).map(Arc::new);
-        let index = cache.programs.len();
         cache.programs.push(program.clone());
-        cache.index_of.insert(stage.clone(), index);
+        cache.stages.insert(stage.clone());
         program
     }
 }

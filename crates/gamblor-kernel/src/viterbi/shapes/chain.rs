@@ -3,9 +3,8 @@
 //! With so little to do for each vector, looking up its list of loads would cost more than the loads. So every vector
 //! has the same two, and those with the same weights share them. The other edges are taken one by one.
 
-use std::collections::HashMap;
-
 use fearless_simd::{Level, Simd};
+use indexmap::IndexSet;
 
 use super::epilogue::Epilogue;
 use super::numbering::Numbering;
@@ -76,7 +75,7 @@ fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape
     let mut vectors = Vec::new();
     let mut weights = Vec::new();
     let mut junctions = Vec::new();
-    let mut known_weights = HashMap::new();
+    let mut known_weights = IndexSet::new();
     for first in (0..lists.places()).step_by(T::LANES) {
         let first_junction = junctions.len() as u32;
         let mut own_weights = vec![T::NONE; 2 * T::LANES];
@@ -94,10 +93,11 @@ fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape
             }
         }
         let bytes = bytemuck::cast_slice::<T, u8>(&own_weights).to_vec();
-        let index = *known_weights.entry(bytes).or_insert_with(|| {
+        let (pair, is_new) = known_weights.insert_full(bytes);
+        if is_new {
             weights.extend_from_slice(&own_weights);
-            (weights.len() / T::LANES - 2) as u32
-        });
+        }
+        let index = 2 * pair as u32;
         vectors.push(ChainVector { weights: index, first_junction, end_junction: junctions.len() as u32 });
     }
     Box::new(Chain { shifts, vectors, weights: Buffer::from_slice(&weights), junctions })

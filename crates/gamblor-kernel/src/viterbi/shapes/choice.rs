@@ -17,7 +17,7 @@ fn candidates<T: Value>() -> Vec<Candidate<T>> {
     all.push(dense::candidate());
     all.push(sparse::candidate());
     // Only decoders have long chains, and they sum in doubles.
-    if const { T::ROUNDS } {
+    if const { T::ROUNDS && cfg!(feature = "decoders") } {
         all.push(chain::candidate());
     }
     all
