@@ -37,7 +37,7 @@ impl Plan {
             return Ok(None);
         }
         let problem = &self.problem().by_money_alone();
-        let mut rules = unbroken(&problem.resolved);
+        let mut rules = without_forced_breaks(&problem.resolved);
         let played = play_first_steps(problem, &mut rules)?;
         let own = self.windows().iter().map(|window| window.first.0..window.last.0 + 1);
         let is_plain = self.cuts.is_empty() && !self.problem().weighs_more_than_money;
@@ -52,8 +52,8 @@ impl Plan {
 }
 
 /// The rules without the limits that would force a break.
-fn unbroken(rules: &ResolvedRules) -> ResolvedRules {
-    let mut unbroken = ResolvedRules {
+fn without_forced_breaks(rules: &ResolvedRules) -> ResolvedRules {
+    let mut lenient = ResolvedRules {
         windows: Bounds::at_least(rules.windows.least),
         rest: Some(0),
         longest_rest: usize::MAX,
@@ -65,15 +65,15 @@ fn unbroken(rules: &ResolvedRules) -> ResolvedRules {
     let least_in_windows = rules.fewest_windows().saturating_mul(rules.length.least.max(1));
     let amount_decides = rules.quota.least >= least_in_windows.clamp(1, rules.quota.most);
     if !rules.weights.profile.is_empty() {
-        unbroken.set_amount(least, None);
+        lenient.set_amount(least, None);
     } else if amount_decides {
-        unbroken.length = Bounds::ANY;
-        unbroken.set_amount(least, Some(least));
+        lenient.length = Bounds::ANY;
+        lenient.set_amount(least, Some(least));
     } else {
-        unbroken.length = Bounds::at_least(rules.length.least);
-        unbroken.set_amount(least, None);
+        lenient.length = Bounds::at_least(rules.length.least);
+        lenient.set_amount(least, None);
     }
-    unbroken
+    lenient
 }
 
 /// The earliest runs of open steps that meet the minimums of each period.

@@ -168,7 +168,7 @@ options! {
         min_stay(stay: impl Into<Span>) sets min_stay: Option<Span>,
         "min-stay" "STEPS" "Stay at least this long after each move [default: 1]";
 
-        /// Allows at most this many moves in all. It multiplies the work by one more than that.
+        /// Allows at most this many moves in each period. It multiplies the work by one more than that.
         max_moves(moves: usize) sets max_moves: Option<usize>,
         "max-moves" "M" "Move at most this many times";
 

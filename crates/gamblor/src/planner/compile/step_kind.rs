@@ -41,8 +41,8 @@ impl Admission {
     pub(super) fn advance(self, kind: ArcKind, duration: usize) -> Option<Advance> {
         let is_allowed = self.only.map_or(kind != ArcKind::Begin, |only| only == kind);
         let demand = if duration > self.without_demand { self.demand } else { Demand::Nothing };
-        let leaves = (duration > self.within_period).then_some(demand);
-        (is_allowed && duration <= self.longest).then_some(Advance { kind, duration, leaves })
+        let period_left = (duration > self.within_period).then_some(demand);
+        (is_allowed && duration <= self.longest).then_some(Advance { kind, duration, period_left })
     }
 
     #[inline]

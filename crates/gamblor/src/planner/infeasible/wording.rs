@@ -72,8 +72,8 @@ impl<'a> Reason<'a> {
         let stated = self.stated(shell);
         match self.conflict.stated[..] {
             [] => format!("no route lasts {all_steps}, as staying is forbidden wherever the edges lead"),
-            [Stated::Counted(index)] if let Some(alone) = CONSTRAINTS[index].alone => {
-                format!("{stated} {}", alone(rules, steps))
+            [Stated::Counted(index)] if let Some(why) = CONSTRAINTS[index].why_it_blocks_alone => {
+                format!("{stated} {}", why(rules, steps))
             }
             [_] => format!("no route of {all_steps} obeys {stated}"),
             [_, _] => format!("{stated} cannot hold together in {all_steps}, though either can alone"),

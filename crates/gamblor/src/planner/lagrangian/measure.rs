@@ -80,7 +80,7 @@ impl<'a, T: Sum> Measure<'a, T> {
     }
 
     /// Whether a quantity that misses its target by less than a unit is made up by cutting a step short.
-    pub(super) fn is_bridged(&self) -> bool {
+    pub(super) fn cut_can_meet_target(&self) -> bool {
         self.is_weighted
     }
 

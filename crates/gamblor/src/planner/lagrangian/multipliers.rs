@@ -48,7 +48,7 @@ pub(super) fn search<T: Sum>(relaxation: &Relaxation<T>) -> Result<Option<Vec<T>
     let safe = relaxation.safe_multiplier();
     let first = relaxation.extremes.step / measure.unit / T::from_count(8);
     let outward = Outward { first: if first > T::ZERO { first } else { T::ONE }, furthest: min(decisive, safe) };
-    let tolerance = measure.unit.to_f64() * if measure.is_bridged() { 1.0 } else { 0.5 };
+    let tolerance = measure.unit.to_f64() * if measure.cut_can_meet_target() { 1.0 } else { 0.5 };
 
     let mut brackets = Vec::from_iter(measure.limits.iter().map(|&limits| Bracket::new(limits, tolerance)));
     let mut multipliers = vec![T::ZERO; brackets.len()];

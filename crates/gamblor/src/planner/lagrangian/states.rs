@@ -51,8 +51,8 @@ pub(super) struct LazyAutomaton<'a, T: Sum> {
 /// The relaxed problem may demand less of a period than the real one. That changes whether a path may leave the period,
 /// but not the state that it then reaches.
 fn without_demand(event: Event) -> Event {
-    let leaves = event.advance.leaves.map(|_| Demand::Nothing);
-    Event { advance: Advance { leaves, ..event.advance }, ..event }
+    let period_left = event.advance.period_left.map(|_| Demand::Nothing);
+    Event { advance: Advance { period_left, ..event.advance }, ..event }
 }
 
 impl Explored {

@@ -15,12 +15,12 @@ pub(in crate::planner) struct Constraint {
     /// Whether it can demand something of each period.
     pub(in crate::planner) is_minimum: bool,
     /// The words that follow its name, if it blocks all by itself in so many steps.
-    pub(in crate::planner) alone: Option<fn(&ResolvedRules, usize) -> String>,
+    pub(in crate::planner) why_it_blocks_alone: Option<fn(&ResolvedRules, usize) -> String>,
 }
 
 impl Constraint {
     /// For a rule that needs no more than this.
     pub(super) const fn new(spelling: fn(&Problem, Shell) -> Option<String>, lift: fn(&mut ResolvedRules)) -> Self {
-        Self { spelling, lift, withdraw: None, is_minimum: false, alone: None }
+        Self { spelling, lift, withdraw: None, is_minimum: false, why_it_blocks_alone: None }
     }
 }

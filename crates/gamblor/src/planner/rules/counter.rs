@@ -24,7 +24,7 @@ impl Counter {
     }
 
     /// Tells "none" from "some", even where no rule asks.
-    pub(super) fn at_least_to_one(self) -> Self {
+    pub(super) fn distinguishing_zero(self) -> Self {
         Self { cap: if self.is_limit { self.cap } else { self.cap.max(1) }, ..self }
     }
 

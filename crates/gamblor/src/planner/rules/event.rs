@@ -20,7 +20,7 @@ pub(in crate::planner) struct Advance {
     /// The steps that it takes: 1, unless it is a slow move.
     pub(in crate::planner) duration: usize,
     /// If it leaves a period, what that period demands.
-    pub(in crate::planner) leaves: Option<Demand>,
+    pub(in crate::planner) period_left: Option<Demand>,
 }
 
 /// What a path does about windows on the step that it reaches.
@@ -44,7 +44,7 @@ pub(in crate::planner) struct Ending {
 
 impl Advance {
     /// From the step before step 0.
-    pub(in crate::planner) const BEGIN: Self = Self { kind: ArcKind::Begin, duration: 1, leaves: None };
+    pub(in crate::planner) const BEGIN: Self = Self { kind: ArcKind::Begin, duration: 1, period_left: None };
 
     pub(in crate::planner) fn begins(self) -> bool {
         self.kind == ArcKind::Begin

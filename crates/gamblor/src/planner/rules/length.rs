@@ -26,7 +26,7 @@ impl Length {
         let longest = if room.has_transit { room.steps } else { room.steps.min(room.quota.most) };
         let bounds = if room.covers_all { Bounds::ANY } else { room.length };
         Self {
-            counter: Counter::new(bounds, longest.saturating_add(past)).at_least_to_one(),
+            counter: Counter::new(bounds, longest.saturating_add(past)).distinguishing_zero(),
             past,
             start_in_length: rules.start_in_length(),
             cut_in_length: rules.cut_in_length,
@@ -99,7 +99,7 @@ impl Rule for Length {
 
 pub(super) const CONSTRAINT: Constraint = Constraint {
     is_minimum: true,
-    alone: Some(why_it_blocks),
+    why_it_blocks_alone: Some(why_it_blocks),
     ..Constraint::new(spelling, |rules| rules.length = Bounds::ANY)
 };
 

@@ -1,7 +1,7 @@
 //! The rules that count something. Together they make a finite automaton, whose [`State`] holds all their counts.
 //!
 //! Each rule has a file. It says how one [`Event`] changes the rule's count, when the rule is met, and how it is named
-//! if it blocks every plan. To add one, give it a field in [`State`], and a line in each list of `set.rs`.
+//! if it blocks every plan. To add one, give it a field in [`State`] and in [`RuleSet`].
 
 mod constraint;
 mod counter;

@@ -37,7 +37,7 @@ impl Quota {
     /// `most_windows` and `longest` are the limits that the other rules keep. If they cap the steps played, a greater
     /// quota needs no counting.
     pub(super) fn new(rules: &ResolvedRules, room: &Room, most_windows: usize, longest: usize) -> Self {
-        let covered = most_windows.min(room.most_windows).saturating_mul(longest);
+        let covered = most_windows.min(room.window_ceiling).saturating_mul(longest);
         let ceiling = room.steps.min(covered.saturating_add(room.uncounted_steps)).max(1);
         let counts_steps = room.quota != Bounds::ANY;
         let counter = |has_short_start| {
@@ -231,7 +231,7 @@ pub(super) const CONSTRAINT: Constraint = Constraint {
     },
     withdraw: Some(|rules| rules.set_amount(Number::ZERO, None)),
     is_minimum: true,
-    alone: Some(why_it_blocks),
+    why_it_blocks_alone: Some(why_it_blocks),
 };
 
 fn spelling(problem: &Problem, shell: Shell) -> Option<String> {

@@ -66,7 +66,7 @@ impl Rest {
         if !before.has_played && self.before == Before::Nothing {
             return 0;
         }
-        let follows_in_one_period = before.is_playing && event.advance.leaves.is_none();
+        let follows_in_one_period = before.is_playing && event.advance.period_left.is_none();
         self.shortest.unwrap_or(follows_in_one_period.into())
     }
 }
@@ -122,7 +122,8 @@ impl Rule for Rest {
     }
 }
 
-pub(super) const CONSTRAINT: Constraint = Constraint { alone: Some(why_it_blocks), ..Constraint::new(spelling, lift) };
+pub(super) const CONSTRAINT: Constraint =
+    Constraint { why_it_blocks_alone: Some(why_it_blocks), ..Constraint::new(spelling, lift) };
 
 /// A rest of 0 only allows more, so it is never named.
 fn spelling(problem: &Problem, shell: Shell) -> Option<String> {

@@ -19,8 +19,8 @@ pub(in crate::planner) struct Room {
     pub(super) length: Bounds,
     pub(super) quota: Bounds,
     pub(super) windows: Bounds,
-    /// How many windows there is room for.
-    pub(super) most_windows: usize,
+    /// How many windows one period has room for, whatever the limit on their number is.
+    pub(super) window_ceiling: usize,
     /// Whether one window must cover every step.
     pub(in crate::planner) covers_all: bool,
     /// The most steps that the windows of the whole plan can cover.
@@ -45,7 +45,7 @@ impl Room {
             length: rules.length,
             quota: rules.quota,
             windows: Bounds { least: rules.fewest_windows(), ..rules.windows },
-            most_windows: 0,
+            window_ceiling: 0,
             covers_all: false,
             most_covered: 0,
             most_moves: (all_steps - 1).div_ceil(rules.min_stay).min(rules.max_moves.saturating_mul(periods)),
@@ -56,7 +56,7 @@ impl Room {
         if rules.quota.most == 0 || !rules.periods.iter().any(|period| period.is_planned()) {
             room.play_nothing(rules);
         }
-        room.most_windows = room.windows_that_fit(rules);
+        room.window_ceiling = room.windows_that_fit(rules);
         room.count_quota_as_length(rules);
 
         let covered = room.covered_in_a_period();
@@ -83,7 +83,7 @@ impl Room {
 
     /// With one window and no transit, the steps played are that window's length, so one count serves both rules.
     fn count_quota_as_length(&mut self, rules: &ResolvedRules) {
-        let is_one_window = self.windows.most.min(self.most_windows) <= 1 && rules.running().is_none();
+        let is_one_window = self.windows.most.min(self.window_ceiling) <= 1 && rules.running().is_none();
         let is_plain = self.is_even && rules.weights.profile.is_empty() && !rules.fills;
         if is_one_window && is_plain && !self.has_transit && self.quota.most > 0 {
             self.length.least = self.length.least.max(self.quota.least);
@@ -93,7 +93,7 @@ impl Room {
     }
 
     fn covered_in_a_period(&self) -> usize {
-        let in_windows = self.windows.most.min(self.most_windows).saturating_mul(self.length.most);
+        let in_windows = self.windows.most.min(self.window_ceiling).saturating_mul(self.length.most);
         self.steps.min(in_windows.saturating_add(self.uncounted_steps))
     }
 
@@ -106,7 +106,7 @@ impl Room {
     fn holds_the_minimums(&self, rules: &ResolvedRules, covered: usize) -> bool {
         let demands_quota = rules.periods.iter().any(|period| period.demand == Demand::Full);
         let longest = self.length.most.min(self.steps.saturating_add(rules.running().unwrap_or(0)));
-        let windows_fit = self.windows.least <= self.windows.most.min(self.most_windows);
+        let windows_fit = self.windows.least <= self.windows.most.min(self.window_ceiling);
         let quota_fits = self.quota.least <= covered || !demands_quota;
         let length_fits = self.length.least <= longest || self.windows.least == 0;
         windows_fit && quota_fits && length_fits

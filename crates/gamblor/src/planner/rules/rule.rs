@@ -29,7 +29,7 @@ pub(in crate::planner) trait Rule {
         self.count(state) as u64
     }
 
-    /// About how many values its count takes.
+    /// The factor by which its count multiplies the states. It is an estimate, which guides the choice of method.
     fn width(&self) -> usize;
 
     /// The option that states it, for messages.

@@ -63,6 +63,7 @@ impl RuleSet {
     }
 
     /// In the order in which they decide ties: a path has played less, stopped sooner, moved less, and stayed longer.
+    /// A new rule goes last.
     #[inline]
     pub(in crate::planner) fn all(&self) -> [&dyn Rule; RULES] {
         [&self.windows, &self.quota, &self.length, &self.rest, &self.max_moves, &self.min_stay]
@@ -95,7 +96,7 @@ impl RuleSet {
             return None;
         }
         let mut before = *state;
-        if let Some(demand) = event.advance.leaves {
+        if let Some(demand) = event.advance.period_left {
             if !self.is_met(state, Ending { demand, steps_left: 0 }) {
                 return None;
             }
@@ -138,11 +139,11 @@ impl RuleSet {
         (state.has_played, short_steps, axes.map(|(_, count)| count), state.is_playing)
     }
 
-    /// A path counts either its window's length or its rest, so the two make one axis: its width, and a state's place.
+    /// A path counts either its window's length or its rest, so the two make one axis: its width, and a state's offset.
     fn cycle_axis(&self, state: &State) -> (usize, usize) {
         let lengths = self.length.width();
-        let place = if state.is_playing { state.length } else { lengths.saturating_add(state.rested) };
-        (lengths.saturating_add(self.rest.width()), place)
+        let offset = if state.is_playing { state.length } else { lengths.saturating_add(state.rested) };
+        (lengths.saturating_add(self.rest.width()), offset)
     }
 
     /// The most steps that may follow the last window.
@@ -176,7 +177,7 @@ impl RuleSet {
 /// Whether an event makes sense in a state, whatever the rules are.
 fn is_possible(state: &State, event: Event) -> bool {
     match event.action {
-        Action::Continue => state.is_playing && event.advance.leaves.is_none(),
+        Action::Continue => state.is_playing && event.advance.period_left.is_none(),
         // Playing step 0 carries a running window on.
         Action::Open => !(state.is_playing && event.advance.begins()),
         Action::Wait => true,

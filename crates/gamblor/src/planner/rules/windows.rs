@@ -19,10 +19,10 @@ pub(super) struct Windows {
 impl Windows {
     pub(super) fn new(rules: &ResolvedRules, room: &Room) -> Self {
         // A limit of one window is kept even if it cannot bind, because the rest after that window then needs no count.
-        let most = if room.most_windows <= 1 { room.windows.most.min(1) } else { room.windows.most };
+        let most = if room.window_ceiling <= 1 { room.windows.most.min(1) } else { room.windows.most };
         let running = usize::from(rules.running().is_some() && rules.periods[0].is_planned());
-        let ceiling = room.most_windows.min(room.quota.most.saturating_add(running)).max(2);
-        Self { counter: Counter::new(Bounds { most, ..room.windows }, ceiling).at_least_to_one(), running }
+        let ceiling = room.window_ceiling.min(room.quota.most.saturating_add(running)).max(2);
+        Self { counter: Counter::new(Bounds { most, ..room.windows }, ceiling).distinguishing_zero(), running }
     }
 
     pub(super) fn limit(&self) -> usize {
@@ -64,7 +64,7 @@ impl Rule for Windows {
 
 pub(super) const CONSTRAINT: Constraint = Constraint {
     is_minimum: true,
-    alone: Some(|_, steps| {
+    why_it_blocks_alone: Some(|_, steps| {
         format!("needs more windows than the open cells of {} leave room for", counted(steps, "step"))
     }),
     ..Constraint::new(spelling, |rules| rules.windows = Bounds::ANY)

@@ -59,7 +59,7 @@ fn fullest_path(compiled: &Compiled<f64>) -> Result<Option<Path<f64>>, Stop> {
     let quota = &compiled.rule_set.quota;
     let (model, timetable) = compiled.model(&automaton, &|arc: AutomatonArc| {
         let advance = automaton.events[arc.event].advance;
-        let is_new_period = advance.begins() || advance.leaves.is_some();
+        let is_new_period = advance.begins() || advance.period_left.is_some();
         let before = if is_new_period { 0 } else { quota.filled_parts(&automaton.states[arc.from]) };
         bonus * (quota.filled_parts(&automaton.states[arc.to]) - before) as f64
     });

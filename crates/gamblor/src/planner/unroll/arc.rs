@@ -43,7 +43,7 @@ impl LoadArc {
             Portion::Whole | Portion::ShortStart => full_kw,
         };
         let window_cost = if event.action == Action::Open { rules.window_cost.to_f64() } else { 0.0 };
-        let is_new_period = event.advance.begins() || event.advance.leaves.is_some();
+        let is_new_period = event.advance.begins() || event.advance.period_left.is_some();
         let filled_before = if is_new_period { Number::ZERO } else { quota.filled(from) };
         let filled_steps = difference(quota.filled(to), filled_before).to_f64() / rules.amount.step.to_f64();
         let filled_kwh = if rules.fills { filled_steps * filled_kwh_a_step(rules) } else { 0.0 };
