@@ -94,4 +94,4 @@ def late() -> Race:
         return total
 
     early = Peer("the same without it", lambda: gamblor.plan(prices, threads=1, **rules))
-    return Race("`prefer=\"late\"`, two places, a quota of 8,760 of 35,040 steps", ours, [early], checked, tolerance=1e-9)
+    return Race('`prefer="late"`, two places, a quota of 8,760 of 35,040 steps', ours, [early], checked, tolerance=1e-9)
