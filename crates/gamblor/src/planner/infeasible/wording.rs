@@ -70,11 +70,13 @@ impl<'a> Reason<'a> {
         let steps = self.period.map_or(rules.steps(), |period| period.steps.len());
         let all_steps = counted(steps, "step");
         let stated = self.stated(shell);
+        if let [Stated::Counted(index)] = self.conflict.stated[..]
+            && let Some(why) = CONSTRAINTS[index].why_it_blocks_alone
+        {
+            return format!("{stated} {}", why(rules, steps));
+        }
         match self.conflict.stated[..] {
             [] => format!("no route lasts {all_steps}, as staying is forbidden wherever the edges lead"),
-            [Stated::Counted(index)] if let Some(why) = CONSTRAINTS[index].why_it_blocks_alone => {
-                format!("{stated} {}", why(rules, steps))
-            }
             [_] => format!("no route of {all_steps} obeys {stated}"),
             [_, _] => format!("{stated} cannot hold together in {all_steps}, though either can alone"),
             ref all => {
