@@ -20,6 +20,7 @@ __all__ = [
     "ScoreSource",
     "Stream",
     "Table",
+    "fingerprint",
     "forced_align",
     "merge_tokens",
     "run",

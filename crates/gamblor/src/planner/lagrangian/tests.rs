@@ -182,8 +182,9 @@ fn a_quota_whose_states_would_not_fit_is_planned_and_a_hopeless_one_is_named() {
     let mut cells = Vec::from_iter((0..20_000).map(cell));
     let table = Table::from_cells(cells.clone(), 1).unwrap();
     let problem = |quota: usize| {
-        // A stated rest rules selection out.
-        let problem = Problem::new(&table, &Edges::line(), &Rules::new().minimize().rest(0).quota(quota)).unwrap();
+        // A stated window cost rules selection out.
+        let problem =
+            Problem::new(&table, &Edges::line(), &Rules::new().minimize().window_cost(0).quota(quota)).unwrap();
         problem.with_resources(Resources::new().memory(32 << 20))
     };
     let fitting = problem(10_000);
