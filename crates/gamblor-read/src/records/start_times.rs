@@ -53,7 +53,9 @@ pub(super) fn resolve(
     if may_be_ends || (are_ends && timing.time_of_day.is_some()) {
         let mut walls = records.keys.clone();
         carry_midnights(&mut walls);
-        are_ends = are_ends || end_whole_days(&walls, records)?;
+        // Times with no date may begin in the evening and pass midnight. Then the earliest is not the first.
+        let passes_midnight = extent == Extent::Clock && walls.iter().min() != walls.first();
+        are_ends = are_ends || (!passes_midnight && end_whole_days(&walls, records)?);
         if are_ends {
             records.keys = walls;
         }

@@ -44,6 +44,15 @@ fn a_start_labels_its_step_and_lies_on_the_boundary() {
 }
 
 #[test]
+fn times_with_no_date_that_pass_midnight_are_starts() {
+    for minutes in [15, 60] {
+        let evening =
+            |minute: usize| format!("{:02}:{:02}", (18 + (minute - minutes) / 60) % 24, (minute - minutes) % 60);
+        assert_eq!(first_step(&Options::new(), &day_by_ends("time,v", minutes, evening)), "18:00: 1");
+    }
+}
+
+#[test]
 fn whole_days_that_end_at_midnight_are_labelled_by_ends() {
     let same_date = |minute: usize| format!("2026-02-03,{:02}:{:02}", minute / 60 % 24, minute % 60);
     let to_24 = |minute: usize| format!("2026-02-03,{:02}:{:02}", minute / 60, minute % 60);
