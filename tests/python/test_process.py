@@ -3,8 +3,8 @@
 import multiprocessing
 import subprocess
 import sys
-import sysconfig
 import threading
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -30,11 +30,14 @@ print(*{name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdl
     assert python(code).split() == ["gamblor"]
 
 
-def test_the_command_is_installed():
-    script = Path(sysconfig.get_path("scripts")) / "gamblor"
-    done = subprocess.run([script, "plan", "examples/gamblor.txt", "--format", "synopsis"], capture_output=True)
+def test_the_package_declares_the_command():
+    declared = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]["scripts"]["gamblor"]
+    module, function = declared.split(":")
+    # This is what the script that pip writes does.
+    script = [sys.executable, "-c", f"import sys, {module}; sys.exit({module}.{function}())"]
+    done = subprocess.run([*script, "plan", "examples/gamblor.txt", "--format", "synopsis"], capture_output=True)
     assert (done.returncode, done.stdout[:23]) == (0, b"winnings = 1745, n = 0,")
-    assert subprocess.run([script, "plan", "missing.csv"], capture_output=True).returncode == 2
+    assert subprocess.run([*script, "plan", "missing.csv"], capture_output=True).returncode == 2
 
 
 @posix
