@@ -344,14 +344,15 @@ impl<'a, 's, T: Sum> PrunedPass<'a, 's, T> {
         self.recent.iter().all(Vec::is_empty).then_some(Halt::NoCellsLeft)
     }
 
-    /// Asking about memory is dear, so it is done only each time that the need doubles.
+    /// Asking about memory is dear, so it is done only each time that the need has grown by a quarter.
     fn fits_in_memory(&mut self) -> bool {
         let bytes = size_of_val(&self.traceback[..]) + size_of_val(&self.slots[..]) + self.automaton.bytes();
         if bytes <= self.bytes_allowed {
             return true;
         }
-        self.bytes_allowed = 2 * bytes;
-        self.traceback.len() < 1 << 30 && (self.context.real.settings.afford)(4 * bytes as u64)
+        self.bytes_allowed = bytes + bytes / 4;
+        // A vector that grows may hold room for twice its contents.
+        self.traceback.len() < 1 << 30 && (self.context.real.settings.afford)(2 * self.bytes_allowed as u64)
     }
 
     /// The best path that the pass found.
