@@ -182,6 +182,7 @@ fn check_scores_a_saved_dispatch_again_and_names_what_is_broken() {
         ("/loads/0/windows/0/until", json!("2024-05-01T00:30Z"), "load \"car\""),
         ("/steps/1/loads/car", json!(3), "is said to draw 3 kW"),
         ("/loads/0/name", json!("bus"), "no load \"bus\""),
+        ("/steps", json!([saved["steps"][0]]), "has 1 steps, but the site has 5"),
         ("/steps/0/time", json!("2024-05-02T00:00Z"), "begins at"),
     ] {
         let mut edited = saved.clone();

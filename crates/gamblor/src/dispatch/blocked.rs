@@ -2,18 +2,18 @@
 
 use bytesize::ByteSize;
 
-use super::request::Request;
+use super::question::Question;
 use super::solver::conflict::{Conflict, Limit};
 use crate::message::listed;
 use crate::{Error, ErrorKind, Message, Shell};
 
-pub(super) fn infeasible(request: &Request, conflict: &Conflict) -> Error {
+pub(super) fn infeasible(question: &Question, conflict: &Conflict) -> Error {
     let wording = |shell: Shell| {
         let cause = match conflict.limit {
-            Limit::Import if conflict.loads.is_empty() => house_needs_too_much(request, conflict.step, shell),
-            Limit::Import => loads_need_too_much(request, conflict, shell),
-            Limit::Export => house_gives_too_much(request, conflict.step, shell),
-            Limit::FinalLevel(highest) => ends_too_low(request, conflict, highest, shell),
+            Limit::Import if conflict.loads.is_empty() => house_needs_too_much(question, conflict.step, shell),
+            Limit::Import => loads_need_too_much(question, conflict, shell),
+            Limit::Export => house_gives_too_much(question, conflict.step, shell),
+            Limit::FinalLevel(highest) => ends_too_low(question, conflict, highest, shell),
         };
         format!("no dispatch is legal: {cause}")
     };
@@ -42,31 +42,31 @@ pub(super) fn may_not_be_fullest() -> Message {
     })
 }
 
-pub(super) fn too_many(request: &Request) -> Error {
+pub(super) fn too_many(question: &Question) -> Error {
     let wording = |shell: Shell| {
-        let count = request.loads.len();
+        let count = question.parts.len();
         let exact = shell.option("exact");
         format!("these {count} loads have too many states together to be searched in full. Leave out {exact}")
     };
     Error::new(ErrorKind::TooLarge, Message::new(wording))
 }
 
-pub(super) fn out_of_memory(request: &Request, bytes: u64) -> Error {
+pub(super) fn out_of_memory(question: &Question, bytes: u64) -> Error {
     let wording = |shell: Shell| {
         let needed = ByteSize(bytes).display().iec();
-        let allowed = ByteSize(request.resources.budget()).display().iec();
+        let allowed = ByteSize(question.resources.budget()).display().iec();
         let advice =
-            if request.exact { format!("Leave out {}", shell.option("exact")) } else { "Plan fewer steps".to_owned() };
+            if question.exact { format!("Leave out {}", shell.option("exact")) } else { "Plan fewer steps".to_owned() };
         format!("the dispatch needs {needed} of memory or more, and may use {allowed}. {advice}")
     };
     Error::new(ErrorKind::TooLarge, Message::new(wording))
 }
 
-fn house_needs_too_much(request: &Request, step: usize, shell: Shell) -> String {
-    let conditions = &request.model.steps[step];
+fn house_needs_too_much(question: &Question, step: usize, shell: Shell) -> String {
+    let conditions = &question.model.steps[step];
     let need = conditions.demand - conditions.solar;
-    let limit = request.model.grid.import_limit;
-    let battery = match request.model.battery {
+    let limit = question.model.grid.import_limit;
+    let battery = match question.model.battery {
         None => String::new(),
         Some(battery) if need - limit > battery.discharge_power => {
             format!(", and the battery delivers at most {} kW", figure(battery.discharge_power))
@@ -75,7 +75,7 @@ fn house_needs_too_much(request: &Request, step: usize, shell: Shell) -> String 
     };
     format!(
         "on {}, the house needs {} kW{}, but {} is {} kW{battery}",
-        (request.step_name)(shell, step),
+        question.horizon.step_name(shell, step),
         figure(need),
         if conditions.solar > 0.0 { " beyond its solar" } else { "" },
         shell.option("import-limit"),
@@ -83,40 +83,40 @@ fn house_needs_too_much(request: &Request, step: usize, shell: Shell) -> String 
     )
 }
 
-fn loads_need_too_much(request: &Request, conflict: &Conflict, shell: Shell) -> String {
+fn loads_need_too_much(question: &Question, conflict: &Conflict, shell: Shell) -> String {
     format!(
         "by {}, {} would have to take the site above its {} of {} kW",
-        (request.step_name)(shell, conflict.step),
-        named(request, conflict),
+        question.horizon.step_name(shell, conflict.step),
+        named(question, conflict),
         shell.option("import-limit"),
-        figure(request.model.grid.import_limit),
+        figure(question.model.grid.import_limit),
     )
 }
 
-fn house_gives_too_much(request: &Request, step: usize, shell: Shell) -> String {
+fn house_gives_too_much(question: &Question, step: usize, shell: Shell) -> String {
     format!(
         "on {}, the demand is {} kW, which takes the site above its {} of {} kW even with all solar curtailed",
-        (request.step_name)(shell, step),
-        figure(request.model.steps[step].demand),
+        question.horizon.step_name(shell, step),
+        figure(question.model.steps[step].demand),
         shell.option("export-limit"),
-        figure(request.model.grid.export_limit),
+        figure(question.model.grid.export_limit),
     )
 }
 
-fn ends_too_low(request: &Request, conflict: &Conflict, highest: Option<f64>, shell: Shell) -> String {
-    let wanted = figure(request.model.battery.map_or(0.0, |battery| battery.final_level));
-    let last_step = (request.step_name)(shell, conflict.step);
+fn ends_too_low(question: &Question, conflict: &Conflict, highest: Option<f64>, shell: Shell) -> String {
+    let wanted = figure(question.model.battery.map_or(0.0, |battery| battery.final_level));
+    let last_step = question.horizon.step_name(shell, conflict.step);
     let beside =
-        if conflict.loads.is_empty() { String::new() } else { format!(" beside {}", named(request, conflict)) };
+        if conflict.loads.is_empty() { String::new() } else { format!(" beside {}", named(question, conflict)) };
     let reach = highest.map_or(String::new(), |level| format!(". It can reach {} kWh at most", figure(level)));
     let option = shell.option("final");
     format!("the battery cannot reach its {option} level of {wanted} kWh by the end of {last_step}{beside}{reach}")
 }
 
 /// `the load "car"`, or `the loads "car" and "boiler"`.
-fn named(request: &Request, conflict: &Conflict) -> String {
+fn named(question: &Question, conflict: &Conflict) -> String {
     let mut names: Vec<String> =
-        conflict.loads.iter().map(|&load| format!("\"{}\"", request.loads[load].name)).collect();
+        conflict.loads.iter().map(|&load| format!("\"{}\"", question.name_of(&question.parts[load]))).collect();
     // A load that is planned in parts has one name.
     names.dedup();
     format!("the load{} {}", if names.len() == 1 { "" } else { "s" }, listed(names))

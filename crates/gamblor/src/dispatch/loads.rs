@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::request::{Load, Request};
+use super::question::{LoadPart, Question};
 use super::solver::graph::{Arc, Graph, Layer, Path};
 use super::solver::meter::Draw;
 use super::solver::model::{Conditions, Model};
@@ -27,22 +27,22 @@ struct PlacedAutomaton {
 
 impl Unrolled {
     /// Each load must get what it would get if it were alone.
-    pub(super) fn in_full(request: &Request) -> Result<Self> {
-        let automata = unroll(request, |_| Filling::AsAlone)?;
-        Ok(Self::new(request.model, automata, 0.0))
+    pub(super) fn in_full(question: &Question) -> Result<Self> {
+        let automata = unroll(question, |_| Filling::AsAlone)?;
+        Ok(Self::new(&question.model, automata, 0.0))
     }
 
     /// The loads with `short = "fill"` may get any amount. Each kWh earns a bonus that outweighs all costs.
-    pub(super) fn as_full_as_possible(request: &Request) -> Result<Self> {
-        let automata = unroll(request, |_| Filling::AnyAmount)?;
-        let bonus = fill_bonus(request.model, &automata);
-        Ok(Self::new(request.model, automata, bonus))
+    pub(super) fn as_full_as_possible(question: &Question) -> Result<Self> {
+        let automata = unroll(question, |_| Filling::AnyAmount)?;
+        let bonus = fill_bonus(&question.model, &automata);
+        Ok(Self::new(&question.model, automata, bonus))
     }
 
     /// The loads with `short = "fill"` must get what they get in these plans.
-    pub(super) fn as_full_as(request: &Request, plans: &[Plan]) -> Result<Self> {
-        let automata = unroll(request, |load| Filling::AsIn(&plans[load]))?;
-        Ok(Self::new(request.model, automata, 0.0))
+    pub(super) fn as_full_as(question: &Question, plans: &[Plan]) -> Result<Self> {
+        let automata = unroll(question, |load| Filling::AsIn(&plans[load]))?;
+        Ok(Self::new(&question.model, automata, 0.0))
     }
 
     fn new(model: &Model, automata: Vec<PlacedAutomaton>, fill_bonus: f64) -> Self {
@@ -72,15 +72,15 @@ impl Unrolled {
 }
 
 /// The automata, if there is memory for their graphs.
-fn unroll<'a>(request: &Request, filling_of_load: impl Fn(usize) -> Filling<'a>) -> Result<Vec<PlacedAutomaton>> {
+fn unroll<'a>(question: &Question, filling_of_load: impl Fn(usize) -> Filling<'a>) -> Result<Vec<PlacedAutomaton>> {
     let mut automata = Vec::new();
     let mut bytes = 0;
-    for (index, load) in request.loads.iter().enumerate() {
-        let blame = |error: Error| error.at(format_args!("load \"{}\"", load.name));
-        let automaton = PlacedAutomaton::new(load, filling_of_load(index)).map_err(blame)?;
+    for (index, part) in question.parts.iter().enumerate() {
+        let blame = |error| question.blame(part, error);
+        let automaton = PlacedAutomaton::new(part, filling_of_load(index)).map_err(blame)?;
         let arcs: usize = automaton.steps.clone().map(|step| automaton.arcs(step).len()).sum();
-        bytes += arcs * size_of::<Arc>() + request.model.steps.len() * size_of::<Layer>();
-        if request.resources.afford(bytes as u64).is_err() {
+        bytes += arcs * size_of::<Arc>() + question.model.steps.len() * size_of::<Layer>();
+        if question.resources.afford(bytes as u64).is_err() {
             let text =
                 "its rules need more memory than is at hand. Count them over shorter periods, or plan fewer steps";
             return Err(blame(Error::new(ErrorKind::TooLarge, text)));
@@ -91,9 +91,9 @@ fn unroll<'a>(request: &Request, filling_of_load: impl Fn(usize) -> Filling<'a>)
 }
 
 impl PlacedAutomaton {
-    fn new(load: &Load, filling: Filling) -> Result<Self> {
-        let steps = load.first_step..load.first_step + load.problem.table().steps();
-        Ok(Self { unrolled: LoadGraph::new(load.problem, filling)?, steps })
+    fn new(part: &LoadPart, filling: Filling) -> Result<Self> {
+        let steps = part.first_step..part.first_step + part.problem.table().steps();
+        Ok(Self { unrolled: LoadGraph::new(&part.problem, filling)?, steps })
     }
 
     /// The arcs on a step of the site. There are none outside its own steps.

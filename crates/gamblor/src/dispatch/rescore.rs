@@ -2,9 +2,12 @@
 //!
 //! It reads the model's figures and shares no code with the solver, so a mistake there cannot hide itself here.
 
-use super::request::StepName;
 use super::solver::model::{Battery, Conditions, Grid, Model};
+use super::solver::solution::{Flows, Mode, Solution};
 use crate::{Error, ErrorKind, Message, Result, Shell};
+
+/// Words a step for a message, as in `step 3 (2024-01-01 02:00)`.
+type StepName<'a> = &'a dyn Fn(Shell, usize) -> String;
 
 /// Saved figures may be rounded. They may be off by this share of their size, or of 1 kW or 1 kWh if that is more.
 const SLACK: f64 = 1e-6;
@@ -20,12 +23,8 @@ pub(crate) struct Claimed {
     pub(crate) loads_kw: f64,
     /// The power of all loads that are on for any part of the step.
     pub(crate) loads_full_kw: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rescored {
-    pub(crate) total: f64,
-    pub(crate) bill: f64,
+    /// The loads' window costs and step costs.
+    pub(crate) charges: f64,
 }
 
 /// A rule that a step breaks: the option that states it, if one does, and what happens.
@@ -38,25 +37,48 @@ fn require(holds: bool, option: Option<&'static str>, detail: impl FnOnce() -> S
     if holds { Ok(()) } else { Err(Breach { option, detail: detail() }) }
 }
 
-/// The total and the bill of a dispatch.
+/// The flows, the total and the bill of a dispatch. Modes and costs follow from the flows, whatever was saved.
+///
+/// `steps` has one claim for each step of the model.
 ///
 /// # Errors
 /// [`IllegalPlan`](ErrorKind::IllegalPlan), which names the first step that breaks a rule.
-pub(crate) fn rescore(model: &Model, steps: &[Claimed], window_costs: f64, step_name: StepName) -> Result<Rescored> {
-    if steps.len() != model.steps.len() {
-        let text = format!("the dispatch has {} steps, but the site has {}", steps.len(), model.steps.len());
-        return Err(Error::new(ErrorKind::IllegalPlan, text));
+pub(crate) fn rescore(model: &Model, steps: &[Claimed], step_name: StepName) -> Result<Solution> {
+    // The level follows from the powers alone, so small errors in the saved levels cannot add up.
+    let mut level = model.battery.map_or(0.0, |battery| battery.initial);
+    let mut bill = 0.0;
+    let mut flows = Vec::new();
+    for (index, (step, claimed)) in model.steps.iter().zip(steps).enumerate() {
+        level = check_step(model, step, claimed, level).map_err(|breach| illegal(&breach, index, step_name))?;
+        let Claimed { curtailed, battery, grid, charges, .. } = *claimed;
+        let at_meter = (grid.max(0.0) * step.buy + grid.min(0.0) * step.sell) * step.hours;
+        let wear = (-battery).max(0.0) * step.hours * model.battery.map_or(0.0, |battery| battery.wear);
+        let mode = model.battery.map_or(Mode::Hold, |battery| mode(&battery, step, claimed));
+        bill += at_meter;
+        flows.push(Flows { curtailed, battery, grid, level: claimed.level, mode, cost: at_meter + wear + charges });
     }
-    let mut ledger = Ledger { level: model.battery.map_or(0.0, |battery| battery.initial), bill: 0.0, wear: 0.0 };
-    for (step, (conditions, claimed)) in model.steps.iter().zip(steps).enumerate() {
-        ledger.enter(model, conditions, claimed).map_err(|breach| illegal(&breach, step, step_name))?;
-    }
-    let mut total = ledger.bill + ledger.wear + window_costs;
+    let mut total = flows.iter().map(|flows| flows.cost).sum();
     if let Some(battery) = &model.battery {
-        check_final_level(battery, ledger.level).map_err(|breach| illegal(&breach, steps.len() - 1, step_name))?;
-        total -= battery.final_value * (ledger.level - battery.initial);
+        check_final_level(battery, level).map_err(|breach| illegal(&breach, steps.len() - 1, step_name))?;
+        total -= battery.final_value * (level - battery.initial);
     }
-    Ok(Rescored { total, bill: ledger.bill })
+    Ok(Solution { steps: flows, loads: Vec::new(), total, bound: f64::NEG_INFINITY, bill, stored_value: None })
+}
+
+fn mode(battery: &Battery, step: &Conditions, claimed: &Claimed) -> Mode {
+    let surplus = step.solar - step.demand - claimed.loads_kw;
+    let following = surplus.clamp(-battery.discharge_power, battery.charge_power);
+    let is_at_limit = match surplus > 0.0 {
+        true => claimed.level >= battery.max_level - SLACK,
+        false => claimed.level <= battery.min_level + SLACK,
+    };
+    match claimed.battery {
+        power if power > surplus.max(0.0) + SLACK => Mode::Charge,
+        power if power < surplus.min(0.0) - SLACK => Mode::Discharge,
+        _ if surplus.abs() <= SLACK => Mode::Hold,
+        power if is_at_limit || (power - following).abs() <= SLACK => Mode::Follow,
+        _ => Mode::Hold,
+    }
 }
 
 fn illegal(breach: &Breach, step: usize, step_name: StepName) -> Error {
@@ -67,33 +89,23 @@ fn illegal(breach: &Breach, step: usize, step_name: StepName) -> Error {
     Error::new(ErrorKind::IllegalPlan, Message::new(wording))
 }
 
-/// The sums so far. The level follows from the powers alone, so small errors in the saved levels cannot add up.
-struct Ledger {
-    level: f64,
-    bill: f64,
-    wear: f64,
-}
-
-impl Ledger {
-    fn enter(&mut self, model: &Model, step: &Conditions, claimed: &Claimed) -> Result<(), Breach> {
-        let largest = [step.demand, step.solar, claimed.loads_full_kw, claimed.battery].map(f64::abs);
-        let slack = SLACK * largest.into_iter().fold(1.0, f64::max);
-        check_meter(&model.grid, step, claimed, slack)?;
-        if let Some(battery) = &model.battery {
-            let charged = claimed.battery.max(0.0) * step.hours;
-            let delivered = (-claimed.battery).max(0.0) * step.hours;
-            self.level += charged * battery.charge_efficiency - delivered / battery.discharge_efficiency;
-            self.wear += delivered * battery.wear;
-            check_power(battery, claimed, slack)?;
-            check_level(battery, claimed, self.level, slack)?;
-        } else {
-            require(claimed.battery.abs() <= slack, None, || {
-                format!("the battery's power is {} kW, but the site has no battery", shown(claimed.battery))
-            })?;
-        }
-        self.bill += (claimed.grid.max(0.0) * step.buy + claimed.grid.min(0.0) * step.sell) * step.hours;
-        Ok(())
-    }
+/// Checks one step, and gives the battery's level after it.
+fn check_step(model: &Model, step: &Conditions, claimed: &Claimed, level_before: f64) -> Result<f64, Breach> {
+    let largest = [step.demand, step.solar, claimed.loads_full_kw, claimed.battery].map(f64::abs);
+    let slack = SLACK * largest.into_iter().fold(1.0, f64::max);
+    check_meter(&model.grid, step, claimed, slack)?;
+    let Some(battery) = &model.battery else {
+        require(claimed.battery.abs() <= slack, None, || {
+            format!("the battery's power is {} kW, but the site has no battery", shown(claimed.battery))
+        })?;
+        return Ok(level_before);
+    };
+    let charged = claimed.battery.max(0.0) * step.hours;
+    let delivered = (-claimed.battery).max(0.0) * step.hours;
+    let level = level_before + charged * battery.charge_efficiency - delivered / battery.discharge_efficiency;
+    check_power(battery, claimed, slack)?;
+    check_level(battery, claimed, level, slack)?;
+    Ok(level)
 }
 
 fn check_meter(limits: &Grid, step: &Conditions, claimed: &Claimed, slack: f64) -> Result<(), Breach> {
@@ -194,19 +206,27 @@ mod tests {
         };
         let steps = vec![
             Claimed { curtailed: 0.5, battery: 2.5, grid: -2.0, level: 2.5, ..Claimed::default() },
-            Claimed { curtailed: 0.0, battery: -0.5, grid: 1.5, level: 2.0, loads_kw: 1.0, loads_full_kw: 2.0 },
+            Claimed {
+                curtailed: 0.0,
+                battery: -0.5,
+                grid: 1.5,
+                level: 2.0,
+                loads_kw: 1.0,
+                loads_full_kw: 2.0,
+                charges: 1.0,
+            },
         ];
         (model, steps)
     }
 
-    fn check(model: &Model, steps: &[Claimed]) -> Result<Rescored> {
-        rescore(model, steps, 1.0, &|_, step| format!("step {step}"))
+    fn check(model: &Model, steps: &[Claimed]) -> Result<Solution> {
+        rescore(model, steps, &|_, step| format!("step {step}"))
     }
 
     #[test]
     fn a_legal_dispatch_gets_its_bill_and_its_total() {
         let (model, steps) = legal();
-        let Rescored { total, bill } = check(&model, &steps).unwrap();
+        let Solution { total, bill, .. } = check(&model, &steps).unwrap();
         assert!((bill - 0.125).abs() < 1e-12, "{bill}");
         assert!((total - (0.125 + 0.01 + 1.0 - 0.1)).abs() < 1e-12, "{total}");
     }
@@ -217,8 +237,7 @@ mod tests {
             model.battery.as_mut().unwrap()
         }
         type Change = fn(&mut Model, &mut Vec<Claimed>);
-        let changes: [(Change, &str); 16] = [
-            (|_, steps| steps.truncate(1), "has 1 steps, but the site has 2"),
+        let changes: [(Change, &str); 15] = [
             (|_, steps| steps[1].grid = 1.4, "on step 1, the grid's power is 1.4 kW"),
             (|_, steps| steps[1].grid = f64::NAN, "on step 1, the grid's power is NaN"),
             (|_, steps| steps[1] = Claimed { curtailed: 0.1, grid: 1.6, ..steps[1] }, "0.1 kW are curtailed, but"),

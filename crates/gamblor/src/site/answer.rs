@@ -9,7 +9,7 @@ use super::planned_load::PlannedLoad;
 use super::source::Source;
 use super::stated::Site;
 use super::{resolve, saved};
-use crate::Result;
+use crate::{Error, Result};
 
 impl Site {
     /// Reads the series, and finds the cheapest way to run the site.
@@ -23,7 +23,7 @@ impl Site {
     /// reading.
     pub fn dispatch(&self) -> Result<Dispatch> {
         let mut question = resolve::question(self)?;
-        let outcome = question.ask(|request| request.optimize())?;
+        let outcome = question.optimize()?;
         question.notes.extend(outcome.notes);
         let loads = PlannedLoad::all(&question, &outcome.plans, &outcome.solution.loads)?;
         Ok(Dispatch { question, solution: outcome.solution, loads, is_checked: false })
@@ -36,6 +36,9 @@ impl Site {
     /// [`IllegalPlan`](crate::ErrorKind::IllegalPlan), with the first rule that it breaks; and those of
     /// [`dispatch`](Self::dispatch).
     pub fn check(&self, saved: &str) -> Result<Dispatch> {
+        if self.loads.iter().any(|load| load.history.is_some()) {
+            return Err(Error::input("a saved dispatch cannot be checked against loads that have a history"));
+        }
         saved::check(resolve::question(self)?, saved)
     }
 

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use gamblor_table::labels::Times;
+
 use super::planned_load::PlannedLoad;
-use super::question::Question;
-use crate::dispatch::{Baselines, Conditions, Flows, Mode, Solution};
+use crate::dispatch::{Baselines, Battery, Conditions, Flows, Question, Solution};
 use crate::{Labels, Message, Result, Step};
 
 /// Two powers that differ by less than this many kW are the same.
-const SAME_POWER: f64 = 1e-6;
+pub(super) const SAME_POWER: f64 = 1e-6;
 
 /// The cheapest way that was found to run a site, or a saved one that was checked.
 ///
@@ -97,7 +98,7 @@ impl Dispatch {
 
     /// The battery's level before the first step, if there is a battery.
     pub fn initial_level(&self) -> Option<f64> {
-        self.question.model.battery.map(|battery| battery.initial)
+        self.battery().map(|battery| battery.initial)
     }
 
     /// What one more kWh in the battery before the first step would save, if there is a battery.
@@ -123,7 +124,7 @@ impl Dispatch {
             sums.discharged += (-flows.battery).max(0.0) * conditions.hours;
             sums.bill += bought * conditions.buy - sold * conditions.sell;
         }
-        if let Some(battery) = self.question.model.battery.filter(|battery| battery.capacity > 0.0) {
+        if let Some(battery) = self.battery() {
             sums.cycles = sums.discharged / battery.discharge_efficiency / battery.capacity;
         }
         sums
@@ -134,25 +135,29 @@ impl Dispatch {
     /// # Errors
     /// [`Cancelled`](crate::ErrorKind::Cancelled) from the watcher.
     pub fn baselines(&self) -> Result<Baselines> {
-        self.question.ask(|request| request.baselines(&self.solution))
+        self.question.baselines(&self.solution)
     }
 
-    /// The runs of steps on which the battery has one mode, in order.
-    pub(crate) fn mode_runs(&self) -> Vec<(Range<usize>, Mode)> {
-        let mut runs = Vec::new();
-        let mut first = 0;
-        for run in self.flows().chunk_by(|one, next| one.mode == next.mode) {
-            runs.push((first..first + run.len(), run[0].mode));
-            first += run.len();
-        }
-        runs
+    pub(crate) fn battery(&self) -> Option<Battery> {
+        self.question.model.battery
+    }
+
+    pub(crate) fn times(&self) -> &Times {
+        &self.question.horizon.times
+    }
+
+    /// The steps that begin in each day or month. `next` gives the first boundary after a time on the local clock.
+    pub(crate) fn periods(&self, next: impl Fn(i64) -> i64) -> Vec<Range<usize>> {
+        let mut edges = self.times().crossings(next);
+        edges.push(self.flows().len());
+        edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
     /// The first tick at which the battery's mode or power changes, or a load switches.
     pub(crate) fn first_change(&self) -> Option<i64> {
         let first = self.flows()[0];
         let differs = |flows: &Flows| flows.mode != first.mode || (flows.battery - first.battery).abs() > SAME_POWER;
-        let battery = self.flows().iter().position(differs).map(|step| self.question.horizon.times.begin(step));
+        let battery = self.flows().iter().position(differs).map(|step| self.times().begin(step));
         let first_runs = self.loads.iter().filter_map(|load| load.runs.first());
         let switchings =
             first_runs.map(|run| if run.start > self.question.horizon.start { run.start } else { run.end });

@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use gamblor_table::labels::calendar::greatest_divisor;
 
-use super::horizon::Horizon;
 use super::load_rules::LoadRules;
 use super::progress;
-use super::question::LoadPart;
-use crate::dispatch::Conditions;
+use crate::dispatch::{Conditions, Horizon, LoadPart};
 use crate::problem::{Stepping, needed_spacing};
 use crate::tariff::Tariff;
 use crate::{Edges, Error, Message, Problem, Resources, Result, Rules, Table};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::question::Question;
+use crate::dispatch::Question;
 use crate::{Number, Plan, Result, Step, Window};
 
 /// A load, and when it runs.

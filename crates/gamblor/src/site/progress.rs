@@ -10,8 +10,8 @@ use gamblor_table::labels::calendar::{HOUR, SECOND};
 use gamblor_table::labels::{Coverage, Hours, Zone};
 
 use super::history::LoadHistory;
-use super::horizon::Horizon;
 use super::load_rules::LoadRules;
+use crate::dispatch::Horizon;
 use crate::{Energy, EnergyRange, Limit, Number, Per, Profile, Rules, Short, Span};
 
 /// A switch moves a moment after it was told to. A window or a rest that lacks only this much counts as whole.
@@ -31,7 +31,7 @@ pub(super) fn parts(
     let zone = horizon.times.zone().unwrap_or(&utc);
     let Some(first) = load.first_open_period(horizon.start, zone) else { return Vec::new() };
     let rules = load.rules.clone().short(Short::Fill);
-    let boundary = horizon.steps_before(first.ticks.end);
+    let boundary = horizon.times.first_from(first.ticks.end);
     let coverage = Hours::coverage(&load.hours, &horizon.times);
     let progress = Progress {
         history,
@@ -45,7 +45,7 @@ pub(super) fn parts(
     if coverage[..boundary].contains(&Coverage::Whole)
         && let Some(rules) = progress.remaining(rules.clone())
     {
-        let end = progress.end_of_last_window(&rules).map_or(boundary, |end| horizon.steps_before(end));
+        let end = progress.end_of_last_window(&rules).map_or(boundary, |end| horizon.times.first_from(end));
         parts.push((0..end.min(boundary), rules));
     }
 
@@ -53,7 +53,7 @@ pub(super) fn parts(
     let last_whole = later.take_while(|period| period.deadline <= horizon.times.extent().end).last();
     if let Some(last) = last_whole.filter(|_| history.measured_at.is_none()) {
         let per = rules.per.unwrap_or(Per::Day(None));
-        parts.push((boundary..horizon.steps_before(last.ticks.end), rules.per(per)));
+        parts.push((boundary..horizon.times.first_from(last.ticks.end), rules.per(per)));
     }
     parts
 }

@@ -4,12 +4,11 @@ use super::amounts::kilowatts;
 use super::battery;
 use super::load_parts::{self, Setup};
 use super::load_rules::LoadRules;
-use super::question::Question;
 use super::series::{SiteSeries, tariff_rules};
 use super::setting::Section;
 use super::stated::Site;
 use crate::Result;
-use crate::dispatch::{Grid, Model};
+use crate::dispatch::{Grid, Model, Question};
 
 /// Checks the keys, reads the series, and settles the steps.
 pub(super) fn question(site: &Site) -> Result<Question> {

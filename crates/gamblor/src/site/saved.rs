@@ -8,18 +8,14 @@ use gamblor_table::labels::TypedTime;
 use gamblor_table::labels::calendar::{HOUR, SECOND};
 use serde::Deserialize;
 
-use super::dispatch::Dispatch;
+use super::dispatch::{Dispatch, SAME_POWER};
 use super::planned_load::PlannedLoad;
-use super::question::{LoadPart, Question};
-use crate::dispatch::{Claimed, Flows, Mode, Solution, rescore};
+use crate::dispatch::{Claimed, LoadPart, Question, Solution, rescore};
 use crate::planner::{Filling, lacking_kwh};
 use crate::{Error, ErrorKind, GivenPlan, Message, Number, Place, Plan, Result, Step, Window};
 
 /// The newest form of saved dispatches.
 pub(crate) const VERSION: u64 = 1;
-
-/// Two powers that differ by less than this many kW are the same.
-const SAME_POWER: f64 = 1e-6;
 
 #[derive(Deserialize)]
 struct Saved {
@@ -57,47 +53,49 @@ struct SavedStep {
     loads: BTreeMap<String, f64>,
 }
 
-/// What one part of a load draws and is charged on each of the site's steps.
+/// What a load draws, in kW, and is charged on one step.
+#[derive(Clone, Copy, Default)]
 struct Drawn {
-    mean: Vec<f64>,
-    full: Vec<f64>,
-    charges: Vec<f64>,
+    mean: f64,
+    full: f64,
+    charges: f64,
 }
 
+/// No load of the question has a history, so each has one part.
 pub(super) fn check(question: Question, text: &str) -> Result<Dispatch> {
     let saved = parse(text)?;
     require_same_steps(&question, &saved)?;
     if let Some(stranger) = saved.loads.iter().find(|load| !question.names.contains(&load.name)) {
         return Err(illegal(format!("the site has no load \"{}\"", stranger.name)));
     }
-    let plans = question.parts.iter().map(|part| check_load(&question, part, &saved)).collect::<Result<Vec<_>>>()?;
-    let drawn = question.parts.iter().zip(&plans).map(|(part, plan)| drawn(&question, part, plan));
-    let drawn = drawn.collect::<Result<Vec<_>>>()?;
-
-    require_powers_of_windows(&question, &saved, &drawn)?;
+    let mut plans = Vec::new();
+    let mut loads = Vec::new();
+    for part in &question.parts {
+        let plan = check_load(&question, part, &saved).map_err(|error| question.blame(part, error))?;
+        loads.push(drawn(&question, part, &plan)?);
+        plans.push(plan);
+    }
+    require_powers_of_windows(&question, &saved, &loads)?;
 
     let claim = |(step, saved): (usize, &SavedStep)| Claimed {
         curtailed: saved.curtailed,
         battery: saved.battery,
         grid: saved.grid,
         level: saved.level,
-        loads_kw: drawn.iter().map(|load| load.mean[step]).sum(),
-        loads_full_kw: drawn.iter().map(|load| load.full[step]).sum(),
+        loads_kw: loads.iter().map(|load| load[step].mean).sum(),
+        loads_full_kw: loads.iter().map(|load| load[step].full).sum(),
+        charges: loads.iter().map(|load| load[step].charges).sum(),
     };
     let claims: Vec<Claimed> = saved.steps.iter().enumerate().map(claim).collect();
-    let charges: Vec<f64> = (0..claims.len()).map(|step| drawn.iter().map(|load| load.charges[step]).sum()).collect();
-    let step_name = |shell, step| question.horizon.step_name(shell, step);
-    let scored = rescore(&question.model, &claims, charges.iter().sum(), &step_name)?;
+    let scored = rescore(&question.model, &claims, &|shell, step| question.horizon.step_name(shell, step))?;
 
-    let best = question.ask(|request| request.optimize())?;
+    let best = question.optimize()?;
     require_fullest(&plans, &best.plans)?;
     let solution = Solution {
-        steps: claims.iter().enumerate().map(|(step, claim)| flows(&question, step, claim, charges[step])).collect(),
-        loads: drawn.into_iter().map(|load| load.mean).collect(),
-        total: scored.total,
-        bill: scored.bill,
+        loads: loads.iter().map(|load| load.iter().map(|drawn| drawn.mean).collect()).collect(),
         bound: best.solution.bound.min(scored.total),
         stored_value: best.solution.stored_value,
+        ..scored
     };
     let loads = PlannedLoad::all(&question, &plans, &solution.loads)?;
     Ok(Dispatch { question, solution, loads, is_checked: true })
@@ -133,15 +131,13 @@ fn require_same_steps(question: &Question, saved: &Saved) -> Result<()> {
 }
 
 /// A step's `loads` must say what the windows do, since a script may read either.
-fn require_powers_of_windows(question: &Question, saved: &Saved, drawn: &[Drawn]) -> Result<()> {
+fn require_powers_of_windows(question: &Question, saved: &Saved, loads: &[Vec<Drawn>]) -> Result<()> {
     /// A window's times are rounded to the second, and a step may last only a minute.
     const ROUNDING: f64 = 1.0 / 60.0;
     for (step, saved) in saved.steps.iter().enumerate() {
         for (name, &claimed) in &saved.loads {
-            let is_own = |(part, _): &(&LoadPart, &Drawn)| question.names[part.load] == *name;
-            let parts = question.parts.iter().zip(drawn).filter(is_own);
-            let mean: f64 = parts.clone().map(|(_, drawn)| drawn.mean[step]).sum();
-            let full: f64 = parts.map(|(_, drawn)| drawn.full[step]).sum();
+            let load = question.names.iter().position(|known| known == name);
+            let Drawn { mean, full, .. } = load.map(|load| loads[load][step]).unwrap_or_default();
             if (claimed - mean).abs() > SAME_POWER + ROUNDING * full {
                 let message = Message::new(|shell| {
                     let step = question.horizon.step_name(shell, step);
@@ -158,9 +154,8 @@ fn require_powers_of_windows(question: &Question, saved: &Saved, drawn: &[Drawn]
 
 /// The plan of a load, if its windows are legal.
 fn check_load(question: &Question, part: &LoadPart, saved: &Saved) -> Result<Plan> {
-    let name = &question.names[part.load];
-    let in_load = |error: Error| error.at(format_args!("load \"{name}\""));
-    let saved_windows = saved.loads.iter().filter(|load| load.name == *name).flat_map(|load| &load.windows);
+    let name = question.name_of(part);
+    let saved_windows = saved.loads.iter().filter(|load| load.name == name).flat_map(|load| &load.windows);
     let steps = part.problem.table().steps();
     let mut shares = vec![1.0; steps];
     let mut windows = Vec::new();
@@ -168,17 +163,16 @@ fn check_load(question: &Question, part: &LoadPart, saved: &Saved) -> Result<Pla
         let own_step = |number: usize| number.checked_sub(part.first_step + 1).filter(|&step| step < steps);
         let ends = own_step(window.first).zip(own_step(window.last)).filter(|(first, last)| first <= last);
         let outside = || illegal(format!("it cannot run from step {} to step {}", window.first, window.last));
-        let (first, last) = ends.ok_or_else(outside).map_err(in_load)?;
+        let (first, last) = ends.ok_or_else(outside)?;
         for step in [first, last] {
-            let by_times = share(question, window, part.first_step + step).map_err(in_load)?;
+            let by_times = share(question, window, part.first_step + step)?;
             shares[step] = more_exactly(by_times, question, part, &saved.steps, part.first_step + step);
         }
         windows.push(Window { first: Step(first), last: Step(last) });
     }
-    let given = GivenPlan::new(std::iter::repeat_n(Some(Place(0)), steps), windows).with_shares(shares);
+    let given = GivenPlan::new(std::iter::repeat_n(Some(Place(0)), steps), windows).with_shares(shares)?;
     // How much a load that may fall short must get depends on the whole site.
-    let problem = Filling::AnyAmount.applied_to(&part.problem)?;
-    given.and_then(|given| problem.check(&given)).map_err(in_load)
+    Filling::AnyAmount.applied_to(&part.problem)?.check(&given)
 }
 
 /// The loads that may fall short must lack no more, together, than they do in the best dispatch.
@@ -212,53 +206,24 @@ fn share(question: &Question, window: &SavedWindow, step: usize) -> Result<f64> 
 fn more_exactly(share: f64, question: &Question, part: &LoadPart, saved: &[SavedStep], step: usize) -> f64 {
     let times = &question.horizon.times;
     let whole_step = (times.end(step) - times.begin(step)) as f64;
-    let mean = saved[step].loads.get(&question.names[part.load]);
+    let mean = saved[step].loads.get(question.name_of(part));
     let Some((mean, power)) = mean.zip(part.problem.rules.power) else { return share };
     let hours_on = mean * 1000.0 / power.watts().to_f64() * question.model.steps[step].hours;
     let by_power = hours_on * HOUR as f64 / whole_step;
     if by_power > 0.0 && (by_power - share).abs() * whole_step <= SECOND as f64 { by_power.min(1.0) } else { share }
 }
 
-fn drawn(question: &Question, part: &LoadPart, plan: &Plan) -> Result<Drawn> {
-    let zeros = vec![0.0; question.model.steps.len()];
-    let mut drawn = Drawn { mean: zeros.clone(), full: zeros.clone(), charges: zeros };
+/// What a load's plan draws on each of the site's steps.
+fn drawn(question: &Question, part: &LoadPart, plan: &Plan) -> Result<Vec<Drawn>> {
+    let mut drawn = vec![Drawn::default(); question.model.steps.len()];
     for entry in plan.entries() {
         let entry = entry?;
         let step = part.first_step + entry.step.0;
-        drawn.mean[step] = entry.kilowatt_hours.map_or(0.0, Number::to_f64) / question.model.steps[step].hours;
-        drawn.full[step] = entry.kilowatts.map_or(0.0, Number::to_f64);
-        drawn.charges[step] = entry.cost.to_f64();
+        drawn[step] = Drawn {
+            mean: entry.kilowatt_hours.map_or(0.0, Number::to_f64) / question.model.steps[step].hours,
+            full: entry.kilowatts.map_or(0.0, Number::to_f64),
+            charges: entry.cost.to_f64(),
+        };
     }
     Ok(drawn)
-}
-
-/// A step's flows. Its mode and its cost follow from the rest, whatever was saved.
-fn flows(question: &Question, step: usize, claim: &Claimed, charges: f64) -> Flows {
-    let conditions = question.model.steps[step];
-    let price = if claim.grid > 0.0 { conditions.buy } else { conditions.sell };
-    let wear = question.model.battery.map_or(0.0, |battery| battery.wear * (-claim.battery).max(0.0));
-    Flows {
-        curtailed: claim.curtailed,
-        battery: claim.battery,
-        grid: claim.grid,
-        level: claim.level,
-        mode: mode(question, conditions.solar - conditions.demand - claim.loads_kw, claim),
-        cost: (claim.grid * price + wear) * conditions.hours + charges,
-    }
-}
-
-fn mode(question: &Question, surplus: f64, claim: &Claimed) -> Mode {
-    let Some(battery) = question.model.battery else { return Mode::Hold };
-    let following = surplus.clamp(-battery.discharge_power, battery.charge_power);
-    let is_at_limit = match surplus > 0.0 {
-        true => claim.level >= battery.max_level - SAME_POWER,
-        false => claim.level <= battery.min_level + SAME_POWER,
-    };
-    match claim.battery {
-        power if power > surplus.max(0.0) + SAME_POWER => Mode::Charge,
-        power if power < surplus.min(0.0) - SAME_POWER => Mode::Discharge,
-        _ if surplus.abs() <= SAME_POWER => Mode::Hold,
-        power if is_at_limit || (power - following).abs() <= SAME_POWER => Mode::Follow,
-        _ => Mode::Hold,
-    }
 }

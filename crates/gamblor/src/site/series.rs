@@ -4,11 +4,10 @@ use gamblor_table::labels::calendar::{HOUR, greatest_divisor};
 use gamblor_table::units::Rate;
 
 use super::amounts::is_in_range;
-use super::horizon::Horizon;
 use super::intervals::price_unit;
 use super::setting::{Section, Setting};
 use super::source::Source;
-use crate::dispatch::Conditions;
+use crate::dispatch::{Conditions, Horizon};
 use crate::tariff::{Loaded, Prices, Tariff};
 use crate::{Error, Message, Number, Percent, Resources, Result, Rules, Table};
 

@@ -13,8 +13,8 @@ use crate::{Labels, Plan, Shell, Step};
 /// Names steps by their times or labels, or else by their numbers.
 #[derive(Clone, Copy)]
 pub(super) struct Clock<'a> {
-    labels: &'a Labels,
-    shell: Shell,
+    pub(super) labels: &'a Labels,
+    pub(super) shell: Shell,
     /// Whether the labels have a time of day. Hours run *until* the end of the last one, whereas days and other labels
     /// run *to* the last one.
     has_hours: bool,

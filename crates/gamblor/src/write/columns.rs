@@ -4,7 +4,7 @@ use std::io::Write;
 
 use comfy_table::{CellAlignment, ColumnConstraint, Row, Table, Width, presets};
 
-use super::style::{STRONG, Style};
+use super::style::{FAINT, STRONG, Style};
 use crate::Result;
 
 /// A longer cell is cut, so that one long name cannot push the figures off the screen.
@@ -22,12 +22,16 @@ pub(super) struct TextColumns {
     aligns: Vec<Align>,
     /// The header, and then the rest.
     rows: Vec<Vec<String>>,
+    /// The rows that are shown faintly, by their indices.
+    faint_rows: Vec<usize>,
+    /// A line that stands for rows that are left out, and the index of the row that follows it.
+    gap: Option<(usize, String)>,
 }
 
 impl TextColumns {
-    pub(super) fn new(headers: impl IntoIterator<Item = (impl Into<String>, Align)>) -> Self {
-        let (headers, aligns) = headers.into_iter().map(|(header, align)| (header.into(), align)).unzip();
-        Self { aligns, rows: vec![headers] }
+    pub(super) fn new(headers: &[(&str, Align)]) -> Self {
+        let (headers, aligns) = headers.iter().map(|&(header, align)| (header.to_owned(), align)).unzip();
+        Self { aligns, rows: vec![headers], faint_rows: Vec::new(), gap: None }
     }
 
     /// Adds a cell to each column.
@@ -35,18 +39,32 @@ impl TextColumns {
         self.rows.push(cells.into_iter().collect());
     }
 
+    pub(super) fn fade_last_row(&mut self) {
+        self.faint_rows.push(self.rows.len() - 1);
+    }
+
+    /// Says before the next row how many are left out, and then the `hint`.
+    pub(super) fn leave_out(&mut self, count: usize, hint: &str) {
+        self.gap = Some((self.rows.len(), format!("  … {count} more{hint}")));
+    }
+
     /// Writes the header in bold, and then the rows.
-    pub(super) fn write(self, style: Style, out: &mut impl Write) -> Result<()> {
-        let lines = self.lines();
-        writeln!(out, "{}", style.paint(STRONG, &lines[0]))?;
-        for line in &lines[1..] {
-            writeln!(out, "{line}")?;
+    pub(super) fn write(mut self, style: Style, out: &mut dyn Write) -> Result<()> {
+        for (index, line) in self.lines().into_iter().enumerate() {
+            if let Some((_, gap)) = self.gap.take_if(|(next_row, _)| *next_row == index) {
+                writeln!(out, "{gap}")?;
+            }
+            match index {
+                0 => writeln!(out, "{}", style.paint(STRONG, &line))?,
+                _ if self.faint_rows.contains(&index) => writeln!(out, "{}", style.paint(FAINT, &line))?,
+                _ => writeln!(out, "{line}")?,
+            }
         }
         Ok(())
     }
 
     /// The header, and a line for each row. A column with nothing in it is left out.
-    pub(super) fn lines(mut self) -> Vec<String> {
+    pub(super) fn lines(&mut self) -> Vec<String> {
         for (index, _) in self.aligns.iter().enumerate().filter(|(_, align)| **align == Align::Decimal) {
             even_decimals(self.rows[1..].iter_mut().map(|row| &mut row[index]).collect());
         }
@@ -88,7 +106,7 @@ mod tests {
     #[test]
     fn wide_letters_and_decimal_points_line_up() {
         let mut columns =
-            TextColumns::new([("place", Align::Left), ("unused", Align::Right), ("earned", Align::Decimal)]);
+            TextColumns::new(&[("place", Align::Left), ("unused", Align::Right), ("earned", Align::Decimal)]);
         columns.row(["東京都", "", "5"].map(String::from));
         columns.row(["Köln", "", "-12.25"].map(String::from));
         assert_eq!(columns.lines(), ["  place   earned", "  東京都    5.00", "  Köln    -12.25"]);

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::entries::report_progress;
 use crate::message::{counted, printable};
 use crate::names::{listing, quoted};
 use crate::problem::{Links, Network, NetworkLink};
@@ -94,7 +95,7 @@ impl Survey {
         let mut cursor = Cursor::new(table, &problem.resources);
         let mut survey = Self { ends: None, closed: vec![0; table.places.count()] };
         for step in (0..table.steps()).map(Step) {
-            problem.resources.report("inspecting", step.0 as u64, table.steps() as u64)?;
+            report_progress(problem, "inspecting", step.0)?;
             for place in (0..table.places.count()).map(Place) {
                 let Some(reward) = cursor.reward(step, place)? else {
                     survey.closed[place.0] += 1;

@@ -96,7 +96,7 @@ pub(super) fn write_periods(plan: &Plan, at_once: Option<&[Subtotal]>, out: &mut
 }
 
 /// The members that say when a run of steps is, given its first, its last, and its times if it has any.
-struct When(Step, Step, Option<(String, String)>);
+pub(super) struct When(pub(super) Step, pub(super) Step, pub(super) Option<(String, String)>);
 
 impl Display for When {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -109,7 +109,7 @@ impl Display for When {
     }
 }
 
-fn comma(index: usize) -> &'static str {
+pub(super) fn comma(index: usize) -> &'static str {
     if index == 0 { "" } else { "," }
 }
 

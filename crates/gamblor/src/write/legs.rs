@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::entries::report_progress;
 use super::stretch::Stretch;
 use crate::table::{Cells, Reader};
 use crate::{Entry, Number, Place, Plan, Result, Step};
@@ -90,10 +91,10 @@ pub(super) fn for_each_scored(
     let mut running = Number::ZERO;
     for (count, leg) in legs(plan, steps).enumerate() {
         if count.is_multiple_of(1 << 12) {
-            report_progress(plan, leg.first.0)?;
+            report_progress(problem, "writing", leg.first.0)?;
         }
         let length = leg.last.0 + 1 - leg.first.0;
-        let mut sums = Sums::default();
+        let mut sums = Sums { earned: Number::ZERO, cost: Number::ZERO };
         if length > LONG_LEG && (leg.window.is_none() || problem.resolved.weights.profile.is_empty()) {
             sums.add_entries(entries.by_ref().take(1))?;
             sums.add_inner_steps(plan, leg)?;
@@ -108,19 +109,9 @@ pub(super) fn for_each_scored(
     Ok(())
 }
 
-fn report_progress(plan: &Plan, step: usize) -> Result<()> {
-    plan.problem().resources.report("writing", step as u64, plan.problem().table.steps() as u64)
-}
-
 struct Sums {
     earned: Number,
     cost: Number,
-}
-
-impl Default for Sums {
-    fn default() -> Self {
-        Self { earned: Number::ZERO, cost: Number::ZERO }
-    }
 }
 
 impl Sums {
@@ -157,7 +148,7 @@ fn sum_of_rewards(plan: &Plan, place: Place, steps: Range<usize>) -> Result<Numb
     let exact = |units: i128| Number::exact(units, table.format.decimals);
     let mut sum = Number::ZERO;
     for first in steps.clone().step_by(table.block_steps()) {
-        report_progress(plan, first)?;
+        report_progress(plan.problem(), "writing", first)?;
         let block = reader.read(first..steps.end.min(first + table.block_steps()))?;
         sum = match &block {
             Cells::I32(cells) => sum.plus(exact(column(cells, place, places).map(i64::from).sum::<i64>().into()))?,

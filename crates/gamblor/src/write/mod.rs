@@ -18,7 +18,7 @@
 mod clock;
 mod columns;
 mod comparison;
-pub(crate) mod csv;
+mod csv;
 mod dispatch;
 mod entries;
 mod excerpt;

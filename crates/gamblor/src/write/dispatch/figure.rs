@@ -28,14 +28,19 @@ pub(super) fn decimals(value: f64, decimals: usize) -> String {
     }
 }
 
-/// Prices that show no currency are still money, and are rounded like it.
-pub(super) fn money_figure(money: Money, value: f64) -> String {
-    if money.decimals().is_some() { money.figure(Number::float(value)) } else { decimals(value, 2) }
+/// A sum of the dispatch's money, without its currency.
+pub(super) fn money_figure(dispatch: &Dispatch, sum: f64) -> String {
+    Money::of_prices(dispatch.unit()).figure(Number::float(sum))
+}
+
+/// A sum of the dispatch's money, with its currency.
+pub(in crate::write) fn amount(dispatch: &Dispatch, sum: f64) -> String {
+    Money::of_prices(dispatch.unit()).amount(Number::float(sum))
 }
 
 /// `Fri 24 Oct 22:00–02:30`. The end has its day too if it is a day or more later.
 pub(in crate::write) fn interval(dispatch: &Dispatch, ticks: Range<i64>) -> String {
-    let times = &dispatch.question.horizon.times;
+    let times = dispatch.times();
     let spell = |tick: i64, has_day: bool| {
         let day = if has_day && !times.is_dateless() { "%a %d %b " } else { "" };
         format!("{}{}", civil(times.wall(tick)).strftime(day), time_of_day(times, tick))

@@ -6,7 +6,7 @@ use gamblor_table::labels::Times;
 
 use super::figure::tidy;
 use crate::site::{Dispatch, PlannedLoad, VERSION};
-use crate::write::json::{OrNull, Quoted};
+use crate::write::json::{OrNull, Quoted, When, comma};
 use crate::{Result, Step};
 
 /// Writes one JSON object: all that [`dispatch_summary`] has, and `steps`. Steps count from 1.
@@ -50,7 +50,7 @@ fn write_summary(dispatch: &Dispatch, out: &mut impl Write) -> Result<()> {
     write!(out, "\n \"loads\": [")?;
     for (index, load) in dispatch.loads().iter().enumerate() {
         write!(out, "{}\n  ", comma(index))?;
-        write_load(load, &dispatch.question.horizon.times, out)?;
+        write_load(load, dispatch.times(), out)?;
     }
     write!(out, "],\n \"now\": ")?;
     write_now(dispatch, out)
@@ -60,8 +60,8 @@ fn write_load(load: &PlannedLoad, times: &Times, out: &mut impl Write) -> Result
     let [energy, short] = [load.energy, load.short].map(tidy);
     write!(out, "{{\"name\": {}, \"energy\": {energy}, \"short\": {short}, \"windows\": [", Quoted(&load.name))?;
     for (index, (window, run)) in load.windows.iter().zip(&load.runs).enumerate() {
-        write!(out, "{}\n   {{\"first\": {}, \"last\": {}", comma(index), window.first.0 + 1, window.last.0 + 1)?;
-        write!(out, ", \"from\": {}, \"until\": {}}}", Quoted(times.spell(run.start)), Quoted(times.spell(run.end)))?;
+        let when = When(window.first, window.last, Some((times.spell(run.start), times.spell(run.end))));
+        write!(out, "{}\n   {{{when}}}", comma(index))?;
     }
     Ok(write!(out, "]}}")?)
 }
@@ -70,7 +70,7 @@ fn write_now(dispatch: &Dispatch, out: &mut impl Write) -> Result<()> {
     let first = dispatch.flows()[0];
     write!(out, "{{\"mode\": \"{}\", \"power\": {}, \"loads\": ", first.mode.name(), tidy(first.battery))?;
     write_by_name(dispatch, |load| load.power_at_start(dispatch.time(Step(0))), out)?;
-    let until = OrNull(dispatch.first_change().map(|tick| Quoted(dispatch.question.horizon.times.spell(tick))));
+    let until = OrNull(dispatch.first_change().map(|tick| Quoted(dispatch.times().spell(tick))));
     Ok(write!(out, ", \"until\": {until}, \"stored_value\": {}}}", OrNull(dispatch.stored_value().map(tidy)))?)
 }
 
@@ -104,8 +104,4 @@ fn write_by_name(dispatch: &Dispatch, power: impl Fn(&PlannedLoad) -> f64, out: 
         write!(out, "{separator}{}: {}", Quoted(&load.name), tidy(power(load)))?;
     }
     Ok(write!(out, "}}")?)
-}
-
-fn comma(index: usize) -> &'static str {
-    if index == 0 { "" } else { "," }
 }

@@ -4,10 +4,12 @@ mod csv;
 mod figure;
 mod json;
 mod remarks;
+mod runs;
 mod text;
 
 pub use csv::dispatch_csv;
-pub(super) use figure::interval;
+pub(super) use figure::{amount, interval};
 pub use json::{dispatch_json, dispatch_summary};
 pub(super) use remarks::remarks;
+pub(super) use runs::{Run, runs};
 pub use text::dispatch_text;

@@ -10,7 +10,7 @@ use crate::write::clock::Clock;
 use crate::write::comparison::{behind_best, with_at_once, with_rivals};
 use crate::write::stretch::Stretch;
 use crate::write::wording::{energy, is_load, money, shortcomings};
-use crate::{Plan, Result, Shell};
+use crate::{Plan, Result};
 
 /// The most windows whose hours the headline lists.
 const MOST_WINDOWS: usize = 4;
@@ -24,9 +24,9 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn of(plan: &Plan, comparisons: &Comparisons, shell: Shell, clock: Clock) -> Result<Self> {
+    pub(super) fn of(plan: &Plan, comparisons: &Comparisons, clock: Clock) -> Result<Self> {
         let sentences =
-            [with_at_once(plan, comparisons.at_once.as_ref())?, with_rivals(plan, comparisons, shell)?].concat();
+            [with_at_once(plan, comparisons.at_once.as_ref())?, with_rivals(plan, comparisons, clock.shell)?].concat();
         Self::new(if plan.is_best { "The best plan" } else { "This plan" }, plan, sentences, clock)
     }
 

@@ -36,17 +36,14 @@ struct Day {
 
 impl Days {
     pub(super) fn new(dispatch: &Dispatch, baselines: &Baselines, clock: Clock) -> Result<Self> {
-        let times = &dispatch.question.horizon.times;
+        let times = dispatch.times();
         let next_midnight = |wall: i64| midnight(wall) + DAY;
-        let firsts = times.crossings(next_midnight);
-        let has_days_of_several_steps = firsts.len() < times.count();
-        if firsts.len() < FEWEST_DAYS || !has_days_of_several_steps {
+        let days = dispatch.periods(next_midnight);
+        let has_days_of_several_steps = days.len() < times.count();
+        if days.len() < FEWEST_DAYS || !has_days_of_several_steps {
             return Ok(Self::default());
         }
-        let ends = firsts[1..].iter().copied().chain([times.count()]);
-        let days = Vec::from_iter(firsts.iter().zip(ends).map(|(&first, end)| first..end));
-
-        let has_battery = dispatch.initial_level().is_some();
+        let has_battery = dispatch.battery().is_some();
         let mut power = |step: Step| {
             let flows = dispatch.flows()[step.0];
             Ok(Some(Number::float(without_noise(if has_battery { flows.battery } else { flows.grid }))))
@@ -61,10 +58,9 @@ impl Days {
 impl Day {
     fn new(dispatch: &Dispatch, baselines: &Baselines, steps: Range<usize>) -> Self {
         let sums = dispatch.sums(steps.clone());
-        let has_baseline = dispatch.initial_level().is_some() && baselines.no_battery.is_some();
         Self {
             bill: sums.bill,
-            no_battery: has_baseline.then(|| baselines.no_battery_by_step[steps].iter().sum()),
+            no_battery: baselines.no_battery_by_step.get(steps).map(|bills| bills.iter().sum()),
             bought: sums.bought,
             sold: sums.sold,
             discharged: sums.discharged,

@@ -1,7 +1,6 @@
 //! The report of a dispatch.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use serde::Serialize;
 
@@ -15,13 +14,13 @@ use super::template::{self, DISPATCH_PAGE, Heading};
 use super::thinning::WHOLE_STEPS;
 use super::timeline::Timeline;
 use crate::message::counted;
-use crate::site::{Baselines, Dispatch, Mode};
+use crate::site::{Baselines, Dispatch};
 use crate::write::clock::Clock;
 use crate::write::comparison::percent_apart;
-use crate::write::dispatch::{interval, remarks};
+use crate::write::dispatch::{Run, amount, interval, remarks, runs};
 use crate::write::money::Money;
 use crate::write::stretch::Stretch;
-use crate::{Number, Result, Shell, Step};
+use crate::{Result, Shell, Step};
 
 /// With more runs of one mode than this, only the days are listed.
 const MOST_RUNS: usize = 200;
@@ -44,7 +43,7 @@ pub fn dispatch_report(dispatch: &Dispatch, origin: &Origin, mut out: impl Write
     };
     let figures = Figures {
         chart: Chart::new(dispatch, &baselines, origin.shell)?,
-        runs: runs(dispatch),
+        runs: runs(dispatch, MOST_RUNS),
         load_windows: load_windows(dispatch),
         provenance: origin.provenance(Vec::new(), origin.shareable(dispatch.notes(), None)),
     };
@@ -86,10 +85,10 @@ impl Chart {
         let steps_each = dispatch.flows().len().div_ceil(WHOLE_STEPS);
         let money = Money::of_prices(dispatch.unit());
         Ok(Self {
-            timeline: Timeline::new(dispatch.labels(), steps_each, shell, clock),
+            timeline: Timeline::new(clock, steps_each),
             unit: money.unit(),
             decimals: money.decimals(),
-            bill: money.amount(Number::float(dispatch.bill())),
+            bill: amount(dispatch, dispatch.bill()),
             flows: FlowSeries::new(dispatch, baselines, steps_each),
             days: Days::new(dispatch, baselines, clock)?,
         })
@@ -101,7 +100,7 @@ fn answer(dispatch: &Dispatch, baselines: &Baselines, shell: Shell) -> Answer {
     let steps = Stretch::of_steps(Step(0), Step(dispatch.flows().len() - 1));
     let start = (horizon.start > horizon.times.begin(0)).then_some(horizon.start);
     let span = Clock::new(dispatch.labels(), shell).span(Stretch { start, ..steps });
-    let bill = Money::of_prices(dispatch.unit()).amount(Number::float(dispatch.bill()));
+    let bill = amount(dispatch, dispatch.bill());
     let income = if bill.starts_with('-') { ", an income," } else { "" };
 
     let mut headline = vec![format!("The bill is {bill}{income} from {span}.")];
@@ -113,70 +112,25 @@ fn answer(dispatch: &Dispatch, baselines: &Baselines, shell: Shell) -> Answer {
 
 /// What the battery saves, if there is one and the site can do without it.
 fn saving(dispatch: &Dispatch, baselines: &Baselines) -> Option<String> {
-    let no_battery = baselines.no_battery.filter(|_| dispatch.initial_level().is_some())?;
-    let money = Money::of_prices(dispatch.unit());
+    let no_battery = baselines.no_battery?;
     let saved = no_battery - dispatch.bill();
-    let amount = money.amount(Number::float(saved.abs()));
-    if amount == money.amount(Number::ZERO) {
+    let size = amount(dispatch, saved.abs());
+    if size == amount(dispatch, 0.0) {
         return Some("The battery saves nothing.".to_owned());
     }
     if saved < 0.0 {
-        return Some(format!("The battery adds {amount} to it."));
+        return Some(format!("The battery adds {size} to it."));
     }
     let share = percent_apart(no_battery, dispatch.bill()).map(|share| format!(" ({share})")).unwrap_or_default();
-    Some(format!("The battery saves {amount}{share}{}.", not_in_the_bill(dispatch)?))
+    Some(format!("The battery saves {size}{share}{}.", not_in_the_bill(dispatch)?))
 }
 
 /// What a saving on the bill leaves out, as words to follow it. `None` without a battery.
 fn not_in_the_bill(dispatch: &Dispatch) -> Option<String> {
-    let battery = dispatch.question.model.battery?;
+    let battery = dispatch.battery()?;
     let wear = if battery.wear > 0.0 { " before its wear" } else { "" };
     let drained = battery.initial - dispatch.flows().last()?.level;
     Some(if drained >= 0.05 { format!("{wear}, but ends with {drained:.1} kWh less in it") } else { wear.to_owned() })
-}
-
-/// Steps on which the battery has one mode. Energies are in kWh.
-#[derive(Serialize)]
-struct Run {
-    first: usize,
-    last: usize,
-    when: String,
-    mode: &'static str,
-    charged: f64,
-    discharged: f64,
-    /// After its last step.
-    level: f64,
-    bought: f64,
-    sold: f64,
-    bill: f64,
-}
-
-fn runs(dispatch: &Dispatch) -> Vec<Run> {
-    let runs = dispatch.mode_runs();
-    if dispatch.initial_level().is_none() || runs.len() > MOST_RUNS {
-        return Vec::new();
-    }
-    runs.into_iter().map(|(steps, mode)| Run::new(dispatch, steps, mode)).collect()
-}
-
-impl Run {
-    fn new(dispatch: &Dispatch, steps: Range<usize>, mode: Mode) -> Self {
-        let first = steps.start;
-        let last = steps.end - 1;
-        let sums = dispatch.sums(steps);
-        Self {
-            first,
-            last,
-            when: interval(dispatch, dispatch.time(Step(first)).start..dispatch.time(Step(last)).end),
-            mode: mode.name(),
-            charged: sums.charged,
-            discharged: sums.discharged,
-            level: dispatch.flows()[last].level,
-            bought: sums.bought,
-            sold: sums.sold,
-            bill: sums.bill,
-        }
-    }
 }
 
 #[derive(Serialize)]

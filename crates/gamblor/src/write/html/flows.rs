@@ -56,7 +56,7 @@ impl FlowSeries {
 
 impl BatterySeries {
     fn new(columns: Columns, baselines: &Baselines) -> Option<Self> {
-        let battery = columns.dispatch.question.model.battery?;
+        let battery = columns.dispatch.battery()?;
         let flows = columns.dispatch.flows();
         Some(Self {
             capacity: battery.capacity,

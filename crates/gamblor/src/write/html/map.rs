@@ -7,6 +7,7 @@ use super::names::{reward_unit, shown_name};
 use super::thinning::Thinning;
 use crate::answers::affordable;
 use crate::table::Cursor;
+use crate::write::entries::report_progress;
 use crate::write::money::figure;
 use crate::{Number, Place, Problem, Result, Step};
 
@@ -58,7 +59,7 @@ fn rewards(problem: &Problem, thinning: Thinning) -> Result<String> {
         let mut means = vec![Mean::default(); thinning.rows];
         for step in first_step..steps.min(first_step + thinning.steps_each) {
             if step % problem.table.block_steps() == 0 {
-                problem.resources.report("drawing", step as u64, steps as u64)?;
+                report_progress(problem, "drawing", step)?;
             }
             for (mean, first_place) in means.iter_mut().zip((0..).step_by(thinning.places_each)) {
                 for place in first_place..places.min(first_place + thinning.places_each) {

@@ -9,6 +9,7 @@ use crate::problem::next_boundary;
 use crate::table::Cursor;
 use crate::write::clock::Clock;
 use crate::write::comparison::comparable;
+use crate::write::entries::report_progress;
 use crate::write::stretch::Stretch;
 use crate::write::wording::{amount_short, money, when_in};
 use crate::{Number, Per, Place, Plan, Problem, Result, Step};
@@ -66,7 +67,7 @@ fn cycle(problem: &Problem) -> Option<Cycle<'_>> {
 fn best_reward(problem: &Problem, cursor: &mut Cursor, step: Step) -> Result<Option<Number>> {
     let table = &problem.table;
     if step.0.is_multiple_of(table.block_steps()) {
-        problem.resources.report("drawing", step.0 as u64, table.steps() as u64)?;
+        report_progress(problem, "drawing", step.0)?;
     }
     let mut best = None;
     for place in 0..table.places.count() {

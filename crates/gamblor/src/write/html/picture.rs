@@ -9,6 +9,7 @@ use super::thinning::Thinning;
 use crate::problem::{Links, Network};
 use crate::table::Cursor;
 use crate::write::clock::Clock;
+use crate::write::entries::report_progress;
 use crate::{Place, Problem, Result, Step};
 
 /// The largest graph that is drawn as dots and lines.
@@ -80,7 +81,7 @@ impl Animation {
         let mut cursor = Cursor::new(&problem.table, &problem.resources);
         let mut rewards = Vec::new();
         for step in (0..steps).step_by(steps_apart).map(Step) {
-            problem.resources.report("drawing", step.0 as u64, steps as u64)?;
+            report_progress(problem, "drawing", step.0)?;
             let mut means = vec![Mean::default(); rows.div_ceil(tile_rows) * tiles_across];
             for row in 0..rows {
                 for column in 0..columns {

@@ -46,7 +46,7 @@ pub fn report(plan: &Plan, origin: &Origin, mut out: impl Write) -> Result<()> {
     let comparisons = Comparisons::of(plan)?;
     let heading = Heading {
         title: origin.title("A plan", &table_size(table)),
-        answer: Answer::of(plan, &comparisons, origin.shell, clock)?,
+        answer: Answer::of(plan, &comparisons, clock)?,
         hints: origin.shareable(plan.notes(), Some(&table.places)),
     };
     let figures = Figures::new(plan, &comparisons, &heading.answer, origin, clock)?;
@@ -99,7 +99,7 @@ impl Figures {
 
         let notes = origin.shareable(table.notes().iter().chain(problem.notes()), Some(&table.places));
         Ok(Self {
-            timeline: Timeline::new(&table.labels, thinning.steps_each, origin.shell, clock),
+            timeline: Timeline::new(clock, thinning.steps_each),
             unit: money(plan).unit(),
             decimals: money(plan).decimals(),
             calendar,

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::names::clipped;
+use crate::Step;
 use crate::write::clock::Clock;
-use crate::{Labels, Shell, Step};
 
 /// A chart has a column for each run of `steps_each` steps.
 #[derive(Serialize)]
@@ -23,16 +23,16 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub(super) fn new(labels: &Labels, steps_each: usize, shell: Shell, clock: Clock) -> Self {
-        let steps = labels.count();
+    pub(super) fn new(clock: Clock, steps_each: usize) -> Self {
+        let steps = clock.labels.count();
         let starts = (0..steps).step_by(steps_each).map(|step| clipped(clock.start(Step(step))));
         Self {
             steps,
             steps_each,
             columns: steps.div_ceil(steps_each),
-            first_step: shell.step(Step(0)),
+            first_step: clock.shell.step(Step(0)),
             labels: clock.has_labels().then(|| starts.collect()),
-            has_times: labels.as_times().is_some(),
+            has_times: clock.labels.as_times().is_some(),
             to: clock.to(),
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::message::counted;
 use crate::write::clock::Clock;
 use crate::write::columns::{Align, TextColumns};
-use crate::write::style::{FAINT, STRONG, Style};
+use crate::write::style::Style;
 use crate::write::wording::{amount_short, is_load, money, when_in};
 use crate::{Plan, Result, Shell, Subtotal};
 
@@ -22,25 +22,13 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     let periods = plan.periods()?;
-    let left_out = left_out(periods.len(), plan.problem().network.places > 1);
-    let shown = Vec::from_iter((0..left_out.start).chain(left_out.end..periods.len()));
-    let lines = columns(plan, at_once, clock, &shown)?.lines();
-
     let passed_over = match periods.iter().filter(|period| !period.is_planned).count() {
         0 => String::new(),
         count => format!(" ({count} passed over)"),
     };
     let windows = counted(plan.windows().len(), "window");
     writeln!(out, "\n{}{passed_over}, with {windows}", counted(periods.len(), "period"))?;
-    writeln!(out, "{}", style.paint(STRONG, &lines[0]))?;
-    for (line, &index) in lines[1..].iter().zip(&shown) {
-        if index == left_out.end && !left_out.is_empty() {
-            let hint = if style.shell == Shell::CommandLine { "; --format summary has them all" } else { "" };
-            writeln!(out, "  … {} more{hint}", left_out.len())?;
-        }
-        writeln!(out, "{}", if periods[index].is_planned { line.clone() } else { style.paint(FAINT, line) })?;
-    }
-    Ok(())
+    columns(plan, at_once, clock)?.write(style, out)
 }
 
 /// The middle of a long list. A month of days is shown whole, unless the route needs room too.
@@ -50,18 +38,23 @@ fn left_out(periods: usize, has_route: bool) -> Range<usize> {
     if periods > most_rows { rows_at_each_end..periods - rows_at_each_end } else { 0..0 }
 }
 
-fn columns(plan: &Plan, at_once: Option<&Plan>, clock: Clock, shown: &[usize]) -> Result<TextColumns> {
+fn columns(plan: &Plan, at_once: Option<&Plan>, clock: Clock) -> Result<TextColumns> {
     let money = money(plan);
     let periods = plan.periods()?;
     let baselines = at_once.map(Plan::periods).transpose()?.unwrap_or_default();
-    let mut columns = TextColumns::new([
-        ("from".to_owned(), if clock.has_labels() { Align::Left } else { Align::Right }),
-        (if is_load(plan) { "runs" } else { "plays" }.to_owned(), Align::Left),
-        (money.heading("total"), Align::Decimal),
-        (money.heading("at once"), Align::Decimal),
-        ("short".to_owned(), Align::Right),
+    let mut columns = TextColumns::new(&[
+        ("from", if clock.has_labels() { Align::Left } else { Align::Right }),
+        (if is_load(plan) { "runs" } else { "plays" }, Align::Left),
+        (&money.heading("total"), Align::Decimal),
+        (&money.heading("at once"), Align::Decimal),
+        ("short", Align::Right),
     ]);
-    for &index in shown {
+    let left_out = left_out(periods.len(), plan.problem().network.places > 1);
+    for index in (0..left_out.start).chain(left_out.end..periods.len()) {
+        if index == left_out.end && !left_out.is_empty() {
+            let hint = if clock.shell == Shell::CommandLine { "; --format summary has them all" } else { "" };
+            columns.leave_out(left_out.len(), hint);
+        }
         let period = &periods[index];
         let baseline = baselines.get(index).map(|baseline| money.figure(baseline.total)).unwrap_or_default();
         let short = amount_short(plan, period.short).unwrap_or_default();
@@ -72,6 +65,9 @@ fn columns(plan: &Plan, at_once: Option<&Plan>, clock: Clock, shown: &[usize]) -
             baseline,
             short,
         ]);
+        if !period.is_planned {
+            columns.fade_last_row();
+        }
     }
     Ok(columns)
 }

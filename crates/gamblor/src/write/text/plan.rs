@@ -34,7 +34,7 @@ pub fn text(plan: &Plan, style: Style, mut out: impl Write) -> Result<()> {
     write(plan, style, &mut out)
 }
 
-fn write(plan: &Plan, style: Style, mut out: &mut dyn Write) -> Result<()> {
+fn write(plan: &Plan, style: Style, out: &mut dyn Write) -> Result<()> {
     let problem = plan.problem();
     let comparisons = Comparisons::of(plan)?;
     let clock = Clock::new(&problem.table.labels, style.shell);
@@ -53,7 +53,7 @@ fn write(plan: &Plan, style: Style, mut out: &mut dyn Write) -> Result<()> {
     }
     if !plan.alternatives().is_empty() {
         writeln!(out)?;
-        alternatives(plan, clock)?.write(style, &mut out)?;
+        alternatives(plan, clock)?.write(style, out)?;
     }
     if plan.alternatives().len() > MOST_ALTERNATIVES {
         writeln!(out, "  … and {} more, which the JSON has", plan.alternatives().len() - MOST_ALTERNATIVES)?;
@@ -120,7 +120,7 @@ fn duration(ticks: i64) -> String {
 
 fn alternatives(plan: &Plan, clock: Clock) -> Result<TextColumns> {
     let can_move = plan.problem().network.places > 1;
-    let mut columns = TextColumns::new([
+    let mut columns = TextColumns::new(&[
         ("alternative", Align::Right),
         ("total", Align::Decimal),
         ("", Align::Right),

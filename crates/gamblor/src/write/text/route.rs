@@ -8,7 +8,7 @@ use crate::write::clock::Clock;
 use crate::write::columns::{Align, TextColumns};
 use crate::write::legs::{Leg, ScoredLeg, for_each_scored, legs};
 use crate::write::names::short_name;
-use crate::write::style::{FAINT, STRONG, Style};
+use crate::write::style::Style;
 use crate::write::wording::money;
 use crate::{Number, Plan, Result, Shell};
 
@@ -30,10 +30,15 @@ impl Rows {
     /// Only the two ends of a long route are scored, so the time does not grow with the steps between them.
     fn of(plan: &Plan) -> Result<Self> {
         let steps = plan.problem().table.steps();
-        let census = Census::of(plan);
-        let only_played = census.all > MOST_ROWS && census.played > 0 && census.played < census.all;
+        let mut all = 0;
+        let mut played = 0;
+        for leg in legs(plan, 0..steps) {
+            all += 1;
+            played += usize::from(leg.is_played_at_a_place());
+        }
+        let only_played = all > MOST_ROWS && played > 0 && played < all;
         let is_listed = |leg: &Leg| !only_played || leg.is_played_at_a_place();
-        let count = if only_played { census.played } else { census.all };
+        let count = if only_played { played } else { all };
         if count <= MOST_ROWS {
             return Ok(Self { legs: scored(plan, 0..steps, is_listed)?.0, left_out: 0, only_played });
         }
@@ -46,23 +51,6 @@ impl Rows {
             shown.push(ScoredLeg { running: total_before_tail.plus(leg.running)?, ..leg });
         }
         Ok(Self { legs: shown, left_out: count - 2 * END_ROWS, only_played })
-    }
-}
-
-/// How many legs a route has, and how many of them play at a place.
-struct Census {
-    all: usize,
-    played: usize,
-}
-
-impl Census {
-    fn of(plan: &Plan) -> Self {
-        let mut census = Self { all: 0, played: 0 };
-        for leg in legs(plan, 0..plan.problem().table.steps()) {
-            census.all += 1;
-            census.played += usize::from(leg.is_played_at_a_place());
-        }
-        census
     }
 }
 
@@ -99,23 +87,14 @@ pub(super) fn write(plan: &Plan, clock: Clock, style: Style, out: &mut dyn Write
         moves => counted(moves, "move"),
     };
     writeln!(out, "\nRoute: {moves}{}", if only_played { "; these are the stays that play" } else { "" })?;
-    let lines = columns(plan, clock, &legs).lines();
-    writeln!(out, "{}", style.paint(STRONG, &lines[0]))?;
-    for (index, (line, ScoredLeg { leg, .. })) in lines[1..].iter().zip(&legs).enumerate() {
-        if index == END_ROWS && left_out > 0 {
-            let all = if style.shell == Shell::CommandLine { "; --format csv and --report have them all" } else { "" };
-            writeln!(out, "  … {left_out} more{all}")?;
-        }
-        writeln!(out, "{}", if leg.window.is_some() { line.clone() } else { style.paint(FAINT, line) })?;
-    }
-    Ok(())
+    columns(plan, clock, &legs, left_out).write(style, out)
 }
 
-fn columns(plan: &Plan, clock: Clock, legs: &[ScoredLeg]) -> TextColumns {
+fn columns(plan: &Plan, clock: Clock, legs: &[ScoredLeg], left_out: usize) -> TextColumns {
     let problem = plan.problem();
     let time = if clock.has_labels() { Align::Left } else { Align::Right };
     let minimize = problem.resolved.minimize;
-    let mut columns = TextColumns::new([
+    let mut columns = TextColumns::new(&[
         ("window", Align::Right),
         ("place", Align::Left),
         ("from", time),
@@ -124,7 +103,11 @@ fn columns(plan: &Plan, clock: Clock, legs: &[ScoredLeg]) -> TextColumns {
         (if minimize { "extra" } else { "cost" }, Align::Decimal),
         ("total", Align::Decimal),
     ]);
-    for &ScoredLeg { leg, earned, cost, running } in legs {
+    for (index, &ScoredLeg { leg, earned, cost, running }) in legs.iter().enumerate() {
+        if index == END_ROWS && left_out > 0 {
+            let hint = if clock.shell == Shell::CommandLine { "; --format csv and --report have them all" } else { "" };
+            columns.leave_out(left_out, hint);
+        }
         let stretch = leg.stretch(plan);
         let has_cost = cost != Number::ZERO;
         columns.row([
@@ -136,6 +119,9 @@ fn columns(plan: &Plan, clock: Clock, legs: &[ScoredLeg]) -> TextColumns {
             if has_cost { money(plan).figure(cost) } else { String::new() },
             if has_cost || leg.window.is_some() { money(plan).figure(running) } else { String::new() },
         ]);
+        if leg.window.is_none() {
+            columns.fade_last_row();
+        }
     }
     columns
 }

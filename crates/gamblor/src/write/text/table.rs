@@ -58,8 +58,9 @@ fn explain(excerpt: &Excerpt, table: &Table, clock: Clock, out: &mut impl Write)
 }
 
 fn columns(excerpt: &Excerpt, table: &Table, clock: Clock) -> TextColumns {
-    let names = excerpt.places.iter().map(|&place| (short_name(table, place) + " ", Align::Right));
-    let mut columns = TextColumns::new([("step".to_owned(), Align::Right)].into_iter().chain(names));
+    let names: Vec<String> = excerpt.places.iter().map(|&place| short_name(table, place) + " ").collect();
+    let headers = ["step"].into_iter().chain(names.iter().map(String::as_str));
+    let mut columns = TextColumns::new(&Vec::from_iter(headers.map(|header| (header, Align::Right))));
     let cells: Vec<_> =
         (0..excerpt.places.len()).map(|index| column(excerpt.rows.iter().map(|row| &row[index]))).collect();
     for (index, step) in excerpt.steps.clone().enumerate() {

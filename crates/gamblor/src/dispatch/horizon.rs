@@ -23,11 +23,6 @@ impl Horizon {
         self.times.begin(step).max(self.start)..self.times.end(step)
     }
 
-    /// How many steps begin before a tick.
-    pub(crate) fn steps_before(&self, tick: i64) -> usize {
-        self.times.first_from(tick)
-    }
-
     /// Such as `step 3 (2024-05-03T09:00Z)`.
     pub(crate) fn step_name(&self, shell: Shell, step: usize) -> String {
         format!("step {} ({})", shell.step(Step(step)), self.times.spell(self.times.begin(step)))
