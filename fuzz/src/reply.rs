@@ -1,7 +1,7 @@
 //! A reply of Home Assistant's: an entity's state with a series in an attribute, or a history.
 
 use gamblor::read::Options;
-use gamblor::site::live::{Intervals, Measure};
+use gamblor::site::Intervals;
 use gamblor_control::{Change, State, Timeline};
 use jiff::Timestamp;
 use serde_json::Value;
@@ -18,8 +18,8 @@ pub fn reply(text: &str) {
     for series in state.attributes.values().map(Value::to_string) {
         let options = Options::new().tz("Europe/Berlin").resources(crate::planning::resources());
         let Ok(table) = options.tables_in_memory(&[("reply", series.as_bytes())]) else { continue };
-        for (measure, unit) in [(Measure::Price, None), (Measure::Power, Some("Wh"))] {
-            let Ok(Intervals { values, .. }) = Intervals::of(&table, measure, unit, state.unit()) else { continue };
+        for (key, unit) in [("prices", None), ("solar", Some("Wh"))] {
+            let Ok(Intervals { values, .. }) = Intervals::of(&table, key, unit, state.unit()) else { continue };
             assert!(values.is_sorted_by_key(|(time, _)| time.start));
         }
     }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use gamblor::site::live::{REPEATED_READING_OPTIONS, reading_keys};
 use gamblor::site::{Key, KeyKind, Site};
 use gamblor::{Rules, read};
 
@@ -28,7 +27,7 @@ impl<const BESIDE_PLAN: bool> SiteFlags<BESIDE_PLAN> {
             Some(file) if is_site_file(file) => Site::read(file)?,
             Some(_) if self.typed.iter().any(|(name, _)| name == "prices") => {
                 let twice = "the prices are given twice, as a file and with --prices; a site file's name ends in .toml";
-                return Err(gamblor::Error::new(gamblor::ErrorKind::Input, twice));
+                return Err(gamblor::Error::input(twice));
             }
             Some(file) => Site::new().prices(file.to_string_lossy().as_ref()),
             None => Site::new(),
@@ -65,17 +64,10 @@ fn flag(key: &Key) -> Arg {
             flag.value_name("BOOL").value_parser(["true", "false"]).hide_possible_values(true)
         }
         KeyKind::Single(value) => flag.value_name(value).allow_hyphen_values(true),
+        KeyKind::Repeated => flag.allow_hyphen_values(true).action(ArgAction::Append),
         KeyKind::Fees => flag.value_name("SERIES[@HOURS]").allow_hyphen_values(true).action(ArgAction::Append),
         _ => flag.value_name("SERIES").allow_hyphen_values(true),
     }
-}
-
-/// A reading option. The help names them all in one line.
-fn reading_flag(name: String) -> Arg {
-    let action = if REPEATED_READING_OPTIONS.contains(&name.as_str()) { ArgAction::Append } else { ArgAction::Set };
-    // Clap wants names that last as long as the process, which builds its flags once.
-    let name: &'static str = name.leak();
-    Arg::new(name).long(name).action(action).allow_hyphen_values(true).hide(true)
 }
 
 impl<const BESIDE_PLAN: bool> Args for SiteFlags<BESIDE_PLAN> {
@@ -85,7 +77,8 @@ impl<const BESIDE_PLAN: bool> Args for SiteFlags<BESIDE_PLAN> {
             return command.args(own.map(|(key, _)| flag(key).hide(true)));
         }
         let flags = keys().map(|(key, heading)| flag(key).help_heading(heading));
-        command.args(flags).args(reading_keys().into_iter().map(reading_flag))
+        // The help names all the reading options in one line.
+        command.args(flags).args(Key::for_reading().iter().map(|key| flag(key).hide(true)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

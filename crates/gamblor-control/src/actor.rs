@@ -1,5 +1,6 @@
 //! Everything that changes something in Home Assistant: the sensors, the switches and the battery's scripts.
 
+use gamblor_table::Mode;
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -7,7 +8,7 @@ use crate::client::HomeAssistant;
 use crate::devices::Devices;
 use crate::entity::Id;
 use crate::error::{Error, Result};
-use crate::schedule::{Attributes, BatteryMode, Schedule};
+use crate::schedule::{Attributes, Schedule};
 
 /// A script is not called again for a change of power below this many kW.
 const POWER_TOLERANCE: f64 = 0.01;
@@ -31,7 +32,7 @@ pub(crate) struct Actor<'a> {
     /// For each load, whether its switch is on because the controller turned it on.
     turned_on: Vec<bool>,
     /// What the battery was last told, if that is known.
-    battery_order: Option<(BatteryMode, f64)>,
+    battery_order: Option<(Mode, f64)>,
 }
 
 impl<'a> Actor<'a> {
@@ -103,7 +104,7 @@ impl<'a> Actor<'a> {
             }
         }
         self.battery_order = None;
-        results.push(self.tell_battery(BatteryMode::Follow, 0.0, now));
+        results.push(self.tell_battery(Mode::Follow, 0.0, now));
         results.into_iter().collect()
     }
 
@@ -125,12 +126,12 @@ impl<'a> Actor<'a> {
         Ok(())
     }
 
-    fn tell_battery(&mut self, mode: BatteryMode, power: f64, now: Timestamp) -> Result<()> {
-        let Some(script) = self.devices.battery.as_ref().and_then(|scripts| scripts.of(mode)).cloned() else {
+    fn tell_battery(&mut self, mode: Mode, power: f64, now: Timestamp) -> Result<()> {
+        let Some(script) = self.devices.script(mode).cloned() else {
             return Ok(());
         };
         // An inverter that follows the house finds its own power.
-        let power = if mode == BatteryMode::Follow { 0.0 } else { rounded_to_watts(power) };
+        let power = if mode == Mode::Follow { 0.0 } else { rounded_to_watts(power) };
         if self.battery_order.is_some_and(|told| told.0 == mode && (told.1 - power).abs() < POWER_TOLERANCE) {
             return Ok(());
         }

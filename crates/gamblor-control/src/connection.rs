@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use gamblor_table::{Error as InputError, Result as InputResult};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Uri;
@@ -23,13 +24,13 @@ pub struct Token(String);
 
 impl Token {
     /// The token in this text, without the space around it.
-    pub fn new(text: &str) -> Result<Self> {
+    pub fn new(text: &str) -> InputResult<Self> {
         let token = text.trim();
         if token.is_empty() {
-            return Err(Error::mistake("the token is empty"));
+            return Err(InputError::input("the token is empty"));
         }
         if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(Error::mistake("the token must be one line of letters, digits and signs, with no spaces"));
+            return Err(InputError::input("the token must be one line of letters, digits and signs, with no spaces"));
         }
         Ok(Self(token.to_owned()))
     }
@@ -63,7 +64,7 @@ impl Connection {
     /// Prepares requests to `url`, each of which may take `timeout` in all. Nothing is sent yet.
     ///
     /// With `authorities`, which is PEM text, those certificates are trusted in place of the public ones.
-    pub fn new(url: &str, token: Token, timeout: Duration, authorities: Option<&str>) -> Result<Self> {
+    pub fn new(url: &str, token: Token, timeout: Duration, authorities: Option<&str>) -> InputResult<Self> {
         let roots = authorities.map_or(Ok(RootCerts::WebPki), certificates)?;
         #[allow(deprecated, reason = "ring lacks only post-quantum key exchange, and builds far sooner than AWS-LC")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
@@ -123,19 +124,21 @@ fn is_tls_failure(error: &ureq::Error) -> bool {
 }
 
 /// The address up to where `/api` follows. An error does not quote it, since it may hold a password.
-fn base_url(url: &str) -> Result<String> {
+fn base_url(url: &str) -> InputResult<String> {
     let url = url.trim().trim_end_matches('/');
     let is_plain = url.parse::<Uri>().is_ok_and(|uri| {
         let has_host = uri.host().is_some_and(|host| !host.is_empty());
         has_host && matches!(uri.scheme_str(), Some("http" | "https")) && !url.contains(['@', '?', '#'])
     });
     if !is_plain {
-        return Err(Error::mistake("the url must be like http://HOST:8123 or https://HOST, with no user and no query"));
+        return Err(InputError::input(
+            "the url must be like http://HOST:8123 or https://HOST, with no user and no query",
+        ));
     }
     Ok(url.strip_suffix("/api").unwrap_or(url).to_owned())
 }
 
-fn certificates(pem: &str) -> Result<RootCerts> {
+fn certificates(pem: &str) -> InputResult<RootCerts> {
     let mut certificates = Vec::new();
     for item in parse_pem(pem.as_bytes()) {
         if let Ok(PemItem::Certificate(certificate)) = item {
@@ -143,7 +146,7 @@ fn certificates(pem: &str) -> Result<RootCerts> {
         }
     }
     if certificates.is_empty() {
-        return Err(Error::mistake("`ca-file` holds no certificate in PEM format"));
+        return Err(InputError::input("`ca-file` holds no certificate in PEM format"));
     }
     Ok(RootCerts::new_with_certs(&certificates))
 }
@@ -157,13 +160,13 @@ mod tests {
         assert_eq!(base_url("http://127.0.0.1:8123/").unwrap(), "http://127.0.0.1:8123");
         assert_eq!(base_url("https://127.0.0.1/core/api/").unwrap(), "https://127.0.0.1/core");
         for url in ["", "127.0.0.1:8123", "ftp://127.0.0.1", "http://me:word@127.0.0.1", "http://127.0.0.1?a=word"] {
-            assert!(!base_url(url).unwrap_err().message.contains("word"), "{url}");
+            assert!(!base_url(url).unwrap_err().to_string().contains("word"), "{url}");
         }
     }
 
     #[test]
     fn a_token_is_neither_printed_nor_quoted() {
         assert_eq!(format!("{:?}", Token::new(" abc.def\r\n").unwrap()), "Token(..)");
-        assert!(!Token::new("abc\ndef").unwrap_err().message.contains("abc"));
+        assert!(!Token::new("abc\ndef").unwrap_err().to_string().contains("abc"));
     }
 }

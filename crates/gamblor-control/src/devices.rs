@@ -1,16 +1,18 @@
 //! All that the controller may touch in Home Assistant.
 
+use std::collections::BTreeMap;
+
+use gamblor_table::{Error, Mode, Result};
+
 use crate::entity::Id;
-use crate::error::{Error, Result};
-use crate::schedule::BatteryMode;
 
 /// The loads and the battery of a site.
 #[derive(Clone, Debug, Default)]
 pub struct Devices {
     /// In the order of the schedule's loads.
     pub loads: Vec<LoadDevice>,
-    /// `None` if the site has no battery.
-    pub battery: Option<BatteryScripts>,
+    /// The script that sets the inverter to each mode. `None` if the site has no battery.
+    pub battery: Option<BTreeMap<Mode, Id>>,
 }
 
 /// A load, and its entities.
@@ -33,30 +35,23 @@ impl LoadDevice {
         let words: Vec<&str> =
             lower_case.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         if words.is_empty() {
-            return Err(Error::mistake(format!("\"{name}\" cannot name a sensor: it needs a Latin letter or a digit")));
+            return Err(Error::input(format!("\"{name}\" cannot name a sensor: it needs a Latin letter or a digit")));
         }
         let sensor = Id::of("binary_sensor", &format!("gamblor_{}", words.join("_")));
         Ok(Self { name: name.to_owned(), sensor, switch: None, is_left_on_stop: false })
     }
 }
 
-/// The script that sets the inverter to each mode.
-#[derive(Clone, Debug, Default)]
-pub struct BatteryScripts(pub Vec<(BatteryMode, Id)>);
-
-impl BatteryScripts {
-    /// A mode with no script uses that of following, so that an earlier order to charge does not stay in force.
-    pub(crate) fn of(&self, mode: BatteryMode) -> Option<&Id> {
-        let named = |wanted: BatteryMode| self.0.iter().find(|(mode, _)| *mode == wanted);
-        named(mode).or_else(|| named(BatteryMode::Follow)).map(|(_, script)| script)
-    }
-}
-
 impl Devices {
     /// The switches and the scripts, which must exist.
-    pub fn entities(&self) -> impl Iterator<Item = &Id> {
+    pub(crate) fn entities(&self) -> impl Iterator<Item = &Id> {
         let switches = self.loads.iter().filter_map(|load| load.switch.as_ref());
-        let scripts = self.battery.iter().flat_map(|scripts| &scripts.0).map(|(_, script)| script);
-        switches.chain(scripts)
+        switches.chain(self.battery.iter().flat_map(BTreeMap::values))
+    }
+
+    /// A mode with no script uses that of following, so that an earlier order to charge does not stay in force.
+    pub(crate) fn script(&self, mode: Mode) -> Option<&Id> {
+        let scripts = self.battery.as_ref()?;
+        scripts.get(&mode).or(scripts.get(&Mode::Follow))
     }
 }

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gamblor_table::{Error, Result};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
-
-use crate::error::{Error, Result};
 
 /// The name of an entity or of an action: `domain.name`. It holds nothing that a URL would have to escape.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +39,7 @@ impl FromStr for Id {
             |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match text.trim().to_ascii_lowercase().split_once('.') {
             Some((domain, name)) if is_word(domain) && is_word(name) => Ok(Self::of(domain, name)),
-            _ => Err(Error::mistake(format!("\"{text}\" is not a name of Home Assistant's, such as sensor.price"))),
+            _ => Err(Error::input(format!("\"{text}\" is not a name of Home Assistant's, such as sensor.price"))),
         }
     }
 }
@@ -74,7 +73,7 @@ impl Change {
 
     /// Whether the state says anything about the device.
     pub fn is_known(&self) -> bool {
-        !matches!(self.value.as_str(), "unavailable" | "unknown" | "")
+        is_known(&self.value)
     }
 
     /// The state as a finite number, if it is one.
@@ -86,6 +85,11 @@ impl Change {
     pub fn is_on(&self) -> Option<bool> {
         self.is_known().then(|| self.value != "off")
     }
+}
+
+/// Whether a state or an attribute holds a value. A template whose arithmetic fails gives `nan` or `inf`.
+pub(crate) fn is_known(value: &str) -> bool {
+    !matches!(value, "unavailable" | "unknown" | "") && !value.parse().is_ok_and(|number: f64| !number.is_finite())
 }
 
 /// An entity as it is now.

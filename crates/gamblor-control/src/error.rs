@@ -40,11 +40,16 @@ impl Error {
     pub fn no_plan(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::NoPlan, message: message.into() }
     }
+}
 
-    /// Puts a place, such as `home.toml, line 7`, before the message.
-    #[must_use]
-    pub fn at(self, place: impl fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+/// Bad input is the user's mistake. Any other error of the library only means that there is no plan at present.
+impl From<gamblor_table::Error> for Error {
+    fn from(error: gamblor_table::Error) -> Self {
+        let message = error.message().text(gamblor_table::Shell::CommandLine);
+        match error.kind() {
+            gamblor_table::ErrorKind::Input | gamblor_table::ErrorKind::Io => Self::mistake(message),
+            _ => Self::no_plan(message),
+        }
     }
 }
 

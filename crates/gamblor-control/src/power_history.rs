@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use gamblor_table::units::Unit;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::client::HomeAssistant;
 use crate::entity::Id;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::timeline::Timeline;
 
 const DAYS: i32 = 7;
@@ -21,6 +22,10 @@ const SLOTS_A_DAY: usize = 96;
 #[derive(Clone, Debug)]
 pub struct PowerHistory {
     entity: Id,
+    /// The unit that the user states, in place of the entity's.
+    stated_unit: Option<String>,
+    /// The unit of its readings, once the entity has been seen.
+    unit: Option<Unit>,
     zone: TimeZone,
     /// The start and the mean of each slot that has a value, in order.
     slots: Vec<(Timestamp, f64)>,
@@ -31,8 +36,16 @@ pub struct PowerHistory {
 
 impl PowerHistory {
     /// A history that has not been read yet. `zone` tells the time of day.
-    pub fn new(entity: Id, zone: TimeZone) -> Self {
-        Self { entity, zone, slots: Vec::new(), read_until: Timestamp::MIN, profile: Vec::new() }
+    pub fn new(entity: Id, stated_unit: Option<String>, zone: TimeZone) -> Self {
+        Self {
+            entity,
+            stated_unit,
+            unit: None,
+            zone,
+            slots: Vec::new(),
+            read_until: Timestamp::MIN,
+            profile: Vec::new(),
+        }
     }
 
     /// The sensor that is read.
@@ -42,15 +55,14 @@ impl PowerHistory {
 
     /// Reads the slots that have ended since the last call, a day at a time so that no reply is large.
     ///
-    /// One of the sensor's unit is `unit_in_kilowatts` kW. `left_out` gives the part of a slot's mean that is not to be
-    /// forecast, because loads of the plan drew it.
+    /// `left_out` gives the part of a slot's mean that is not to be forecast, because loads of the plan drew it.
     pub fn update(
         &mut self,
         home: &HomeAssistant,
         now: Timestamp,
-        unit_in_kilowatts: f64,
         left_out: impl Fn(&Range<Timestamp>) -> f64,
     ) -> Result<()> {
+        let unit_in_kilowatts = self.unit(home)?.watt_hours().to_f64() / 1000.0;
         let end = now - SignedDuration::from_nanos(now.as_nanosecond().rem_euclid(SLOT.as_nanos()) as i64);
         let week_ago = end - DAY * DAYS;
         self.read_until = self.read_until.max(week_ago);
@@ -72,6 +84,16 @@ impl PowerHistory {
             self.profile = self.means_by_time_of_day();
         }
         Ok(())
+    }
+
+    fn unit(&mut self, home: &HomeAssistant) -> Result<Unit> {
+        if self.unit.is_none() {
+            // The state is read even if the unit is stated, since the history of an unknown entity is merely empty.
+            let state = home.state(&self.entity)?;
+            self.unit = self.stated_unit.as_deref().or(state.unit()).map(str::trim).and_then(Unit::of_power);
+        }
+        let advice = "if it shows no unit, state its `unit`";
+        self.unit.ok_or_else(|| Error::mistake(format!("{} must be a power in W, kW or MW; {advice}", self.entity)))
     }
 
     fn means_by_time_of_day(&self) -> Vec<Option<f64>> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gamblor_table::Mode;
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -34,38 +35,13 @@ pub struct LoadSchedule {
     pub attributes: Attributes,
 }
 
-/// What an inverter is told to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BatteryMode {
-    /// Store the house's surplus, and cover its shortfall.
-    Follow,
-    /// Stay idle, or do less than following would.
-    Hold,
-    /// Charge beyond the surplus.
-    Charge,
-    /// Discharge beyond the shortfall.
-    Discharge,
-}
-
-impl BatteryMode {
-    /// The state of the battery's sensor.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Follow => "follow",
-            Self::Hold => "hold",
-            Self::Charge => "charge",
-            Self::Discharge => "discharge",
-        }
-    }
-}
-
 /// A time in which the battery has one mode and one power.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BatteryRun {
     /// From when, and until when.
     pub time: Range<Timestamp>,
     /// What the inverter is told.
-    pub mode: BatteryMode,
+    pub mode: Mode,
     /// In kW. Charging is positive.
     pub power: f64,
 }
@@ -77,9 +53,9 @@ impl Schedule {
     }
 
     /// The battery's mode and power at a time.
-    pub fn battery_at(&self, time: Timestamp) -> (BatteryMode, f64) {
+    pub fn battery_at(&self, time: Timestamp) -> (Mode, f64) {
         let run = self.battery.iter().find(|run| run.time.contains(&time));
-        run.map_or((BatteryMode::Follow, 0.0), |run| (run.mode, run.power))
+        run.map_or((Mode::Follow, 0.0), |run| (run.mode, run.power))
     }
 
     /// Whether its last step has ended.

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use crate::client::HomeAssistant;
-use crate::entity::{Id, State};
+use crate::entity::{Id, State, is_known};
 use crate::error::{Error, ErrorKind, Result};
 
 /// How far back the history is searched for a good value. The recorder keeps ten days unless it is told otherwise.
@@ -87,7 +87,7 @@ impl Sensor {
         };
         match state.attributes.get(attribute)? {
             Value::Null => None,
-            Value::String(text) => Some(text.clone()),
+            Value::String(text) => is_known(text).then(|| text.clone()),
             other => Some(other.to_string()),
         }
     }

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gamblor::site::live::Section;
-use gamblor::site::{Key, Load, Site, Value};
+use gamblor::site::{Key, Load, Section, Site, Value};
 use gamblor::write::{self, Origin, Style};
 use gamblor::{Labels, Series, Shell, Step};
 use numpy::{PyArray1, PyReadonlyArray1};

@@ -43,6 +43,9 @@ macro_rules! options {
             /// The names of all options, as [`set`](Self::set) takes them.
             pub const NAMES: &[&str] = &[$(stringify!($name),)* $(stringify!($list),)* "join"];
 
+            /// The names of the options that gather their values when they are given again.
+            pub const REPEATED: &[&str] = &[$(stringify!($list)),*];
+
             /// Gives an option by its name, with its value spelt as on the command line. Hyphens in the name may stand
             /// for underscores, and the value of `join` is `true` or `false`.
             ///

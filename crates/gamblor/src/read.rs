@@ -17,7 +17,7 @@
 //! Puzzle text, `.npy`, CSV, JSON and JSON Lines are always read. The cargo features `zip` (with gzip), `xlsx` and
 //! `parquet` add the rest, and are on by default.
 
-#[doc(hidden)]
-pub use gamblor_read::text;
 #[doc(inline)]
-pub use gamblor_read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats, edges, puzzle, table};
+pub use gamblor_read::{
+    DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats, edges, puzzle, table, text,
+};

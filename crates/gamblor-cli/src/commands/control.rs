@@ -7,7 +7,7 @@ use gamblor::{Message, Shell, write};
 use gamblor_control::{Controller, SystemClock};
 use jiff::Timestamp;
 
-use crate::failure::{CommandFailure, Outcome};
+use crate::failure::Outcome;
 use crate::home::{Config, LiveSite};
 use crate::{interrupt, terminal};
 
@@ -69,7 +69,7 @@ fn refuse_fixed_times(site: &Site) -> Outcome {
     match stated.into_iter().find(|setting| !setting.value.text().is_ok_and(is_now)) {
         Some(setting) => {
             let why = "`gamblor control` always plans from now on; a load's `hours` set its deadline";
-            Err(CommandFailure::from(setting.blame(gamblor::Error::new(gamblor::ErrorKind::Input, why))))
+            Err(setting.blame(gamblor::Error::input(why)).into())
         }
         None => Ok(()),
     }

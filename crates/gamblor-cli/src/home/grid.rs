@@ -3,12 +3,10 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use gamblor::{Labels, Series, Table};
-use gamblor_control::Result;
+use gamblor::{Labels, Result, Series, Table};
+use gamblor_table::labels;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-
-use super::errors::from_library;
 
 /// The user's zone.
 #[derive(Clone)]
@@ -18,6 +16,11 @@ pub(super) struct Zone {
 }
 
 impl Zone {
+    pub(super) fn named(name: &str) -> Result<Self> {
+        let labels::Zone::Named(rules) = labels::Zone::named(name)? else { unreachable!("only a file states offsets") };
+        Ok(Self { name: name.to_owned(), rules })
+    }
+
     /// A time as the local clock shows it, in ISO 8601.
     pub(super) fn spell(&self, time: Timestamp) -> String {
         format!("{:.0}", time.display_with_offset(self.rules.to_offset(time)))
@@ -29,6 +32,10 @@ pub(super) fn timestamps(ticks: Range<i64>) -> Range<Timestamp> {
     let time =
         |tick| Timestamp::from_microsecond(tick).unwrap_or(if tick < 0 { Timestamp::MIN } else { Timestamp::MAX });
     time(ticks.start)..time(ticks.end)
+}
+
+pub(super) fn ticks(time: &Range<Timestamp>) -> Range<i64> {
+    time.start.as_microsecond()..time.end.as_microsecond()
 }
 
 /// Steps of one length, from the one in progress.
@@ -52,8 +59,8 @@ impl<'a> Grid<'a> {
     /// A series that has a value for each step.
     pub(super) fn series(&self, values: Vec<f64>, unit: &str) -> Result<Series> {
         let seconds = self.steps.iter().map(|step| step.start.as_second());
-        let labels = Labels::times(seconds, Duration::from_secs(1), Some(&self.zone.name)).map_err(from_library)?;
-        let table = Table::from_cells(values, 1).and_then(|table| table.with_labels(labels)).map_err(from_library)?;
+        let labels = Labels::times(seconds, Duration::from_secs(1), Some(&self.zone.name))?;
+        let table = Table::from_cells(values, 1)?.with_labels(labels)?;
         Ok(Series::from(table).unit(unit))
     }
 }

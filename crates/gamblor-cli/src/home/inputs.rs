@@ -1,16 +1,13 @@
 //! All that a site reads while it is being run, and where in the site each value goes.
 
-use std::ops::Range;
-
-use gamblor::site::live::{LoadHistory, LoadRules, Measure, Setting, Source};
-use gamblor::site::{Key, KeyKind, Site, Value};
+use gamblor::site::{Key, LoadHistory, LoadRules, Setting, Site, Source, Value};
 use gamblor_control::{Devices, HomeAssistant, Id, Result, SwitchLog};
 use jiff::{SignedDuration, Timestamp};
 
 use super::amount::Amount;
-use super::errors::{from_library, mistake};
-use super::feed::Feed;
-use super::grid::{Zone, step_start};
+use super::errors::mistake;
+use super::feed::{Feed, LoadsPower};
+use super::grid::{Zone, step_start, ticks};
 
 /// A series that could not be read is tried again after this long, if there is a round by then.
 const RETRY: SignedDuration = SignedDuration::from_secs(60);
@@ -30,7 +27,7 @@ const FORECAST_KEYS: &[&str] = &["prices", "sell", "solar"];
 /// Where a value goes: the number of its section, its key, and its place in that key's list.
 #[derive(Clone)]
 pub(super) struct Slot {
-    pub(super) section: usize,
+    section: usize,
     key: String,
     item: usize,
 }
@@ -76,39 +73,28 @@ impl Inputs {
     }
 
     fn add(&mut self, site: &Site, slot: Slot, setting: &Setting, value: &Value) -> Result<()> {
-        let measure = match Key::of_site(&setting.key).filter(|_| slot.section == 0).map(|key| key.kind) {
-            Some(KeyKind::Prices | KeyKind::Fees) => Some(Measure::Price),
-            Some(KeyKind::Powers) => Some(Measure::Power),
-            _ => None,
-        };
-        let remote = match value {
-            Value::Table(table) if table.is_from_home_assistant() => Some(table),
-            _ => None,
-        };
-        let is_plain_state =
-            remote.is_some_and(|table| table.get("entity").is_some() && table.get("attribute").is_none());
-        match (remote, measure) {
-            (Some(_), _) if FIXED_KEYS.contains(&setting.key.as_str()) => {
-                return Err(mistake(setting, "it cannot come from Home Assistant"));
-            }
-            (Some(table), Some(measure)) if !is_plain_state => {
-                self.feeds.push((slot, Feed::of_home_assistant(setting, table, measure, &self.zone)?));
-            }
-            (Some(table), _) => {
-                let amount = Amount::new(setting, table)?;
-                refuse_state_as_forecast(setting, amount.sensor.entity())?;
-                self.amounts.push((slot, amount));
-            }
-            (None, Some(measure)) => {
-                let mut source = Source::new(setting, value).map_err(from_library)?;
-                if setting.key == "prices" {
-                    source = source.with_options(&site.top).map_err(from_library)?;
+        let is_series = slot.section == 0 && Key::of_site(&setting.key).is_some_and(Key::is_series);
+        match value {
+            Value::Table(table) if table.is_from_home_assistant() => {
+                if FIXED_KEYS.contains(&setting.key.as_str()) {
+                    return Err(mistake(setting, "it cannot come from Home Assistant"));
                 }
+                let is_plain_state = table.get("entity").is_some() && table.get("attribute").is_none();
+                if is_series && !is_plain_state {
+                    self.feeds.push((slot, Feed::of_home_assistant(setting, table, &self.zone)?));
+                } else {
+                    let amount = Amount::new(setting, table)?;
+                    refuse_state_as_forecast(setting, amount.sensor.entity())?;
+                    self.amounts.push((slot, amount));
+                }
+            }
+            _ if is_series => {
+                let source = Source::new(&site.top, setting, value)?;
                 if source.path().is_some() && !source.has_hours() {
-                    self.feeds.push((slot, Feed::of_file(setting, source, measure, &self.zone)));
+                    self.feeds.push((slot, Feed::of_file(setting, source, &self.zone)));
                 }
             }
-            (None, None) => {}
+            _ => {}
         }
         Ok(())
     }
@@ -126,15 +112,11 @@ impl Inputs {
         let is_new_step =
             self.refreshed.is_none_or(|last| !(step_start(now, step, &self.zone.rules)..=now).contains(&last));
         let may_retry = self.refreshed.is_none_or(|last| last + RETRY <= now);
-        let logs = &self.logs;
-        let own_loads = |slot: &Range<Timestamp>| {
-            logs.iter().zip(loads).map(|(log, load)| mean_kilowatts(load, &log.runs(now), slot, step)).sum()
-        };
+        let own_loads = |time: &_| loads.iter().map(|load| load.mean_power(ticks(time), step.as_micros() as i64)).sum();
         let mut has_looked = false;
         for (_, feed) in self.feeds.iter_mut().filter(|(_, feed)| is_new_step || (feed.has_trouble() && may_retry)) {
             // The loads are in the house's demand, but not in what the panels give.
-            let left_out: &dyn Fn(&Range<Timestamp>) -> f64 =
-                if feed.key() == "demand" { &own_loads } else { &|_| 0.0 };
+            let left_out: LoadsPower = if feed.key() == "demand" { &own_loads } else { &|_| 0.0 };
             feed.refresh(home, now, left_out)?;
             has_looked = true;
         }
@@ -168,7 +150,7 @@ impl Inputs {
         let log = Some(&self.logs[load]).filter(|log| log.is_known())?;
         let need = self.amounts.iter().find(|(slot, amount)| slot.section == section && amount.is_need());
         Some(LoadHistory {
-            runs: log.runs(now).into_iter().map(|run| run.start.as_microsecond()..run.end.as_microsecond()).collect(),
+            runs: log.runs(now).iter().map(ticks).collect(),
             is_on: log.is_on(),
             measured_at: need
                 .and_then(|(_, need)| need.sensor.last_good())
@@ -185,16 +167,4 @@ fn refuse_state_as_forecast(setting: &Setting, entity: &Id) -> Result<()> {
     }
     let advice = "name the `attribute` or the `action` that has its future values; a constant may be an input_number";
     Err(mistake(setting, format!("the state of {entity} is only its present value; {advice}")))
-}
-
-/// What a load drew in a slot of time, as a mean in kW.
-fn mean_kilowatts(load: &LoadRules, runs: &[Range<Timestamp>], slot: &Range<Timestamp>, step: SignedDuration) -> f64 {
-    let mut kilowatt_seconds = 0.0;
-    for run in runs.iter().filter(|run| run.start < slot.end && slot.start < run.end) {
-        let from = run.start.max(slot.start);
-        let length = from.duration_until(run.end.min(slot.end));
-        let halfway = run.start.duration_until(from + length / 2);
-        kilowatt_seconds += load.kilowatts(halfway.as_micros() as i64, step.as_micros() as i64) * length.as_secs_f64();
-    }
-    kilowatt_seconds / slot.start.duration_until(slot.end).as_secs_f64()
 }

@@ -1,12 +1,11 @@
 //! A site that is dispatched again and again, each time with what Home Assistant then says.
 
-use gamblor::site::live::{LoadRules, Source, kilowatts, time_zone};
-use gamblor::site::{Dispatch, Site, Value};
-use gamblor::{Span, Step};
+use gamblor::site::{Dispatch, Key, LoadRules, Site, Source, Value};
+use gamblor::{Power, Span, Step};
 use gamblor_control::{Devices, Error, HomeAssistant, Planner, Result, Schedule};
 use jiff::{SignedDuration, Timestamp};
 
-use super::errors::{from_library, mistake, text};
+use super::errors::mistake;
 use super::grid::{Grid, Zone, timestamps};
 use super::inputs::Inputs;
 use super::schedule;
@@ -36,15 +35,16 @@ pub struct LiveSite<'a> {
 impl<'a> LiveSite<'a> {
     /// Checks the keys that name things in Home Assistant. Nothing is sent yet.
     pub fn new(mut site: Site, home: &'a HomeAssistant, devices: &Devices) -> Result<Self> {
-        let zone = zone(&site)?;
-        let inputs = Inputs::of(&site, devices, every(&site)?, &zone)?;
+        let missing = "with Home Assistant, the site needs its zone, as in tz = \"Europe/Berlin\"";
+        let zone = site.top.read("tz", Zone::named)?.ok_or_else(|| site.top.blame(gamblor::Error::input(missing)))?;
+        let inputs = Inputs::of(&site, devices, site.top.read("every", step_length)?, &zone)?;
         // The series are put on such steps here.
         site.top.remove("every");
-        if let Some(battery) = site.battery.as_mut().filter(|battery| battery.get("final-value").is_none()) {
-            // The end of the horizon keeps moving. To end each plan at the present level would never let that fall.
-            if battery.get("final").is_none() {
-                battery.set("final", "0%");
-            }
+        // The end of the horizon keeps moving. If each plan had to end at the present level, that could never fall.
+        if let Some(battery) = &mut site.battery
+            && battery.get("final").or(battery.get("final-value")).is_none()
+        {
+            battery.set("final", "0%");
         }
         Ok(Self { home, site, inputs, zone, last: None, is_current: false })
     }
@@ -52,11 +52,13 @@ impl<'a> LiveSite<'a> {
     /// The present, or the time that the site's `at` names.
     pub(crate) fn stated_time(&self) -> Result<Timestamp> {
         let Some(setting) = self.site.top.get("at") else { return Ok(Timestamp::now()) };
-        let time = text(setting)?;
+        let time = setting.text()?;
         let local = || self.zone.rules.to_timestamp(time.parse().ok()?).ok();
         let now = time.trim().eq_ignore_ascii_case("now").then(Timestamp::now);
         let wrong = || mistake(setting, "with Home Assistant, it is `now` or a time such as 2026-03-01T18:00");
-        now.or_else(|| time.parse().ok()).or_else(local).ok_or_else(wrong)
+        // A plan looks some weeks back and ahead, and those times must exist too.
+        let usable = Timestamp::UNIX_EPOCH..Timestamp::MAX - SignedDuration::from_hours(366 * 24);
+        now.or_else(|| time.parse().ok()).or_else(local).filter(|time| usable.contains(time)).ok_or_else(wrong)
     }
 
     /// A time as the user's clock shows it.
@@ -90,7 +92,7 @@ impl<'a> LiveSite<'a> {
         }
         self.settle_prices(&mut site, &grid)?;
         site.top.set("at", self.zone.spell(now));
-        let dispatch = site.dispatch().map_err(from_library)?;
+        let dispatch = site.dispatch()?;
         let shortfalls = dispatch.loads().iter().filter_map(|load| Some((&load.name, load.shortfall()?)));
         warnings.extend(shortfalls.map(|(name, shortfall)| format!("{name} will be {shortfall} short")));
         Ok((dispatch, warnings))
@@ -126,7 +128,7 @@ impl<'a> LiveSite<'a> {
         for (number, load) in site.loads.iter_mut().enumerate() {
             load.history = self.inputs.history(number, self.section_of_load(number), now);
         }
-        LoadRules::all(&site.loads).map_err(from_library)
+        Ok(LoadRules::all(&site.loads)?)
     }
 
     fn section_of_load(&self, load: usize) -> usize {
@@ -142,7 +144,7 @@ impl<'a> LiveSite<'a> {
 
     /// Steps that reach to `end`, and to each load's next deadline.
     fn grid(&self, loads: &[LoadRules], end: Timestamp, now: Timestamp) -> Grid<'_> {
-        let deadlines = loads.iter().filter_map(|load| load.deadline(now.as_microsecond(), &self.zone.rules));
+        let deadlines = loads.iter().filter_map(|load| load.deadline(now.as_microsecond(), &self.zone.name));
         let end = deadlines.map(|tick| timestamps(tick..tick).end).fold(end, Timestamp::max);
         Grid::new(now, self.inputs.step(now), end, &self.zone)
     }
@@ -151,14 +153,13 @@ impl<'a> LiveSite<'a> {
     fn settle_prices(&self, site: &mut Site, grid: &Grid) -> Result<()> {
         let is_read = self.inputs.feed("prices").is_some();
         if let Some(setting) = site.top.get("prices").filter(|_| !is_read) {
-            let source = Source::new(setting, &setting.value).and_then(|source| source.with_options(&site.top));
-            let source = source.map_err(from_library)?;
+            let source = Source::new(&site.top, setting, &setting.value)?;
             if let Some(price) = source.constant() {
                 let series = grid.series(vec![price.to_f64(); grid.steps.len()], source.unit().unwrap_or_default())?;
                 site.top.set("prices", series);
             }
         } else {
-            gamblor::site::live::reading_keys().iter().for_each(|key| site.top.remove(key));
+            Key::for_reading().iter().for_each(|key| site.top.remove(key.name));
         }
         Ok(())
     }
@@ -166,7 +167,7 @@ impl<'a> LiveSite<'a> {
     /// The site with no battery and no sun, at prices that rise, so that each load runs as soon as it may.
     ///
     /// It keeps only the loads in `kept`, by their numbers. It fails if one of them cannot be planned.
-    fn dispatch_in_haste(&self, kept: &[usize], now: Timestamp) -> Result<Dispatch> {
+    fn dispatch_at_once(&self, kept: &[usize], now: Timestamp) -> Result<Dispatch> {
         let mut stated = self.site.clone();
         for (slot, amount) in &self.inputs.amounts {
             if let Ok(text) = amount.text() {
@@ -181,14 +182,14 @@ impl<'a> LiveSite<'a> {
             PRICE_KEYS.iter().for_each(|key| load.section.remove(key));
             site.loads.push(load);
         }
-        let grid = self.grid(&LoadRules::all(&site.loads).map_err(from_library)?, now, now);
+        let grid = self.grid(&LoadRules::all(&site.loads)?, now, now);
         let rising = (0..grid.steps.len()).map(|step| 1.0 + step as f64 / 100.0).collect();
         site = site.prices(grid.series(rising, "/kWh")?);
         if let Some(limit) = stated.top.get("import-limit") {
-            let demand = self.demand_within(&stated, limit.read(kilowatts).map_err(from_library)?, &grid)?;
+            let demand = self.demand_within(&stated, limit.read(kilowatts)?, &grid)?;
             site = site.import_limit(limit.value.clone()).demand(demand);
         }
-        site.dispatch().map_err(from_library)
+        Ok(site.dispatch()?)
     }
 
     /// What the house is expected to draw, as far as that is known, but no more than the import limit.
@@ -196,7 +197,7 @@ impl<'a> LiveSite<'a> {
         let constant = site.top.read("demand", kilowatts).ok().flatten().unwrap_or(0.0);
         let forecast = self.inputs.feed("demand").and_then(|demand| demand.values(grid).ok());
         let values = forecast.map_or_else(|| vec![constant; grid.steps.len()], |forecast| forecast.values);
-        Ok(grid.series(values.into_iter().map(|power| power.clamp(0.0, limit)).collect(), "kW")?.into())
+        Ok(grid.series(values.into_iter().map(|power| power.min(limit).max(0.0)).collect(), "kW")?.into())
     }
 
     fn needs(&self) -> Vec<Option<f64>> {
@@ -220,7 +221,7 @@ impl Planner for LiveSite<'_> {
         let mut schedule = Schedule::default();
         for number in 0..self.site.loads.len() {
             kept.push(number);
-            match self.dispatch_in_haste(&kept, now) {
+            match self.dispatch_at_once(&kept, now) {
                 Ok(dispatch) => schedule = schedule::of_loads_alone(&dispatch, &kept, &self.zone),
                 Err(_) => drop(kept.pop()),
             }
@@ -243,21 +244,15 @@ impl Planner for LiveSite<'_> {
     }
 }
 
-fn zone(site: &Site) -> Result<Zone> {
-    let missing = || {
-        let message = "with Home Assistant, the site needs its zone, as in tz = \"Europe/Berlin\"";
-        from_library(site.top.blame(gamblor::Error::new(gamblor::ErrorKind::Input, message)))
-    };
-    let setting = site.top.get("tz").ok_or_else(missing)?;
-    Ok(Zone { name: text(setting)?, rules: setting.read(time_zone).map_err(from_library)? })
+fn step_length(text: &str) -> gamblor::Result<SignedDuration> {
+    match text.parse()? {
+        Span::Time(length) if length.subsec_nanos() == 0 && length.as_secs() >= 60 && 3600 % length.as_secs() == 0 => {
+            Ok(SignedDuration::from_secs(length.as_secs() as i64))
+        }
+        _ => Err(gamblor::Error::input("with Home Assistant, it must be a part of an hour, from 1m to 1h")),
+    }
 }
 
-fn every(site: &Site) -> Result<Option<SignedDuration>> {
-    let Some(setting) = site.top.get("every") else { return Ok(None) };
-    match setting.read(str::parse).map_err(from_library)? {
-        Span::Time(length) if length.subsec_nanos() == 0 && length.as_secs() >= 60 && 3600 % length.as_secs() == 0 => {
-            Ok(Some(SignedDuration::from_secs(length.as_secs() as i64)))
-        }
-        _ => Err(mistake(setting, "with Home Assistant, it must be a part of an hour, from 1m to 1h")),
-    }
+fn kilowatts(text: &str) -> gamblor::Result<f64> {
+    Ok(text.parse::<Power>()?.watts().to_f64() / 1000.0)
 }

@@ -1,49 +1,99 @@
 //! Asking Home Assistant for a series: from the attributes of entities, or from an action's response.
 
-use gamblor::site::Value;
-use gamblor::site::live::{Section, Setting};
+use gamblor::read::Options;
+use gamblor::site::{Intervals, Section, Setting, Value};
 use gamblor_control::{Error, ErrorKind, HomeAssistant, Id, Result};
 use jiff::civil::Date;
 use serde_json::{Map, Value as Json};
 
-use super::errors::{blame, from_library, id, mistake, text};
+use super::errors::{blame, mistake};
 
-/// A part of a series, as JSON.
-pub(super) struct Reply {
-    /// What messages call it.
-    pub(super) name: String,
-    pub(super) json: Json,
-    /// The `unit_of_measurement` of the entity that it came from.
-    pub(super) entity_unit: Option<String>,
+/// A series that Home Assistant is asked for again and again.
+pub(super) struct Query {
+    setting: Setting,
+    request: Request,
+    /// How the replies are read.
+    options: Options,
+    /// The unit that the site file states.
+    unit: Option<String>,
+    /// The last replies, which need not be read again if they come again.
+    last_replies: Vec<Json>,
 }
 
 /// Where the parts of a series are.
-pub(super) enum Query {
+enum Request {
     /// Each of the attributes of each of the entities.
     Attributes { entities: Vec<Id>, attributes: Vec<String> },
     /// With `each_day`, the action is performed for today and for tomorrow, with the date in that field.
     Action { action: Id, data: Map<String, Json>, each_day: Option<String> },
 }
 
+/// A part of a series, as JSON.
+struct Reply {
+    /// What messages call it.
+    name: String,
+    json: Json,
+    /// The `unit_of_measurement` of the entity that it came from.
+    entity_unit: Option<String>,
+}
+
 impl Query {
-    pub(super) fn of_attributes(entity: &Setting, attribute: &Setting) -> Result<Self> {
-        let names = entity.texts().map_err(from_library)?.into_iter();
-        let entities = names.map(|name| name.parse().map_err(|error| blame(entity, error))).collect::<Result<_>>()?;
-        let attributes = attribute.texts().map_err(from_library)?.into_iter().map(str::to_owned).collect();
-        Ok(Self::Attributes { entities, attributes })
+    /// The series that a table such as `{ entity = "sensor.price", attribute = "data" }` names.
+    pub(super) fn new(setting: &Setting, table: &Section, tz: &str) -> Result<Self> {
+        let request = match ["history", "action", "entity", "attribute"].map(|key| table.get(key)) {
+            [None, Some(action), ..] => Request::of_action(action, table)?,
+            [None, None, Some(entity), Some(attribute)] => Request::of_attributes(entity, attribute, table)?,
+            _ => {
+                return Err(mistake(setting, "a price comes from an `action`, or from an `entity` and its `attribute`"));
+            }
+        };
+        let options = table.reading_options()?.tz(tz);
+        Ok(Self { setting: setting.clone(), request, options, unit: table.text("unit")?, last_replies: Vec::new() })
     }
 
-    pub(super) fn of_action(action: &Setting, table: &Section) -> Result<Self> {
+    pub(super) fn is_by_day(&self) -> bool {
+        matches!(self.request, Request::Action { each_day: Some(_), .. })
+    }
+
+    /// The parts that are new since the last call, and why any part is missing. An action is asked about `days` only.
+    pub(super) fn ask(&mut self, home: &HomeAssistant, days: &[Date]) -> Vec<Result<Intervals>> {
+        let earlier = std::mem::take(&mut self.last_replies);
+        let replies = self.request.send(home, days);
+        let take = |reply: Result<Reply>| {
+            let reply = reply.map_err(|error| blame(&self.setting, error))?;
+            let is_new = !earlier.contains(&reply.json) && !is_empty(&reply.json);
+            let part = is_new.then(|| self.read(&reply)).transpose().map_err(|error| self.setting.blame(error))?;
+            self.last_replies.push(reply.json);
+            Ok(part)
+        };
+        replies.into_iter().map(take).filter_map(Result::transpose).collect()
+    }
+
+    fn read(&self, reply: &Reply) -> gamblor::Result<Intervals> {
+        let table = self.options.tables_in_memory(&[(&reply.name, reply.json.to_string().as_bytes())])?;
+        Intervals::of(&table, &self.setting.key, self.unit.as_deref(), reply.entity_unit.as_deref())
+    }
+}
+
+impl Request {
+    fn of_attributes(entity: &Setting, attribute: &Setting, table: &Section) -> Result<Self> {
+        table.check_series_keys(&["entity", "attribute"])?;
+        let entities: gamblor::Result<_> = entity.texts()?.into_iter().map(str::parse).collect();
+        let attributes = attribute.texts()?.into_iter().map(str::to_owned).collect();
+        Ok(Self::Attributes { entities: entities.map_err(|error| entity.blame(error))?, attributes })
+    }
+
+    fn of_action(action: &Setting, table: &Section) -> Result<Self> {
+        table.check_series_keys(&["action", "data", "each-day"])?;
         let data = match table.get("data").map(|setting| (setting, json(&setting.value))) {
             None => Map::new(),
             Some((_, Json::Object(data))) => data,
             Some((setting, _)) => return Err(mistake(setting, "it is a table, such as { config_entry = \"abc123\" }")),
         };
-        Ok(Self::Action { action: id(action)?, data, each_day: table.get("each-day").map(text).transpose()? })
+        Ok(Self::Action { action: action.read(str::parse)?, data, each_day: table.text("each-day")? })
     }
 
-    /// The parts that Home Assistant has at present, or why each is missing. An action is asked about `days` only.
-    pub(super) fn ask(&self, home: &HomeAssistant, days: &[Date]) -> Vec<Result<Reply>> {
+    fn send(&self, home: &HomeAssistant, days: &[Date]) -> Vec<Result<Reply>> {
         match self {
             Self::Attributes { entities, attributes } => {
                 let replies = |entity| match attributes_of(home, entity, attributes) {
@@ -108,7 +158,7 @@ fn json(value: &Value) -> Json {
 }
 
 /// Whether a reply holds no number, as for a day whose prices are not out yet.
-pub(super) fn is_empty(json: &Json) -> bool {
+fn is_empty(json: &Json) -> bool {
     match json {
         Json::Array(items) => items.iter().all(is_empty),
         Json::Object(members) => members.values().all(is_empty),

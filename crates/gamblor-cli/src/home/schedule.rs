@@ -1,8 +1,8 @@
 //! A dispatch as the controller's schedule, with the plan in the sensors' attributes.
 
 use gamblor::Step;
-use gamblor::site::{Dispatch, Mode, PlannedLoad};
-use gamblor_control::{Attributes, BatteryMode, BatteryRun, LoadSchedule, Schedule};
+use gamblor::site::{Dispatch, PlannedLoad};
+use gamblor_control::{Attributes, BatteryRun, LoadSchedule, Schedule};
 use serde_json::{Value, json};
 
 use super::grid::{Zone, timestamps};
@@ -15,7 +15,7 @@ pub(super) fn of(dispatch: &Dispatch, zone: &Zone) -> Schedule {
     let times: Value = steps.iter().map(|step| zone.spell(step.start)).collect();
     let battery = steps.iter().zip(flows).map(|(time, flows)| BatteryRun {
         time: time.clone(),
-        mode: battery_mode(flows.mode),
+        mode: flows.mode,
         power: flows.battery,
     });
     Schedule {
@@ -60,15 +60,6 @@ fn load_schedule(load: &PlannedLoad, zone: &Zone) -> LoadSchedule {
     let planned =
         [("windows", windows), ("energy", json!(rounded(load.energy))), ("short", json!(rounded(load.short)))];
     LoadSchedule { runs, attributes: attributes(planned) }
-}
-
-fn battery_mode(mode: Mode) -> BatteryMode {
-    match mode {
-        Mode::Follow => BatteryMode::Follow,
-        Mode::Hold => BatteryMode::Hold,
-        Mode::Charge => BatteryMode::Charge,
-        Mode::Discharge => BatteryMode::Discharge,
-    }
 }
 
 fn attributes<const COUNT: usize>(named: [(&str, Value); COUNT]) -> Attributes {

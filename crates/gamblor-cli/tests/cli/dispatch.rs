@@ -194,3 +194,29 @@ fn check_scores_a_saved_dispatch_again_and_names_what_is_broken() {
     folder.write("saved.json", dispatch(&folder, "site.toml --no-grid-charging").to_string());
     assert!(stdout(&folder.run("check site.toml --plan saved.json").success()).contains("cheaper by at most 105.00 €"));
 }
+
+#[test]
+fn the_key_unit_does_not_replace_the_unit_of_a_price_silently() {
+    let house = "sell = \"prices\"\nsolar = \"solar.csv\"\n";
+    let folder = folder(&format!("{house}prices = \"demand.csv\"\nunit = \"€/MWh\"\n"));
+    let last_price = |arguments: &str| dispatch(&folder, arguments)["steps"][4]["buy"].clone();
+    assert_eq!(last_price("site.toml"), 1);
+    assert_eq!(last_price("site.toml --unit €/kWh"), 1000);
+    assert_eq!(last_price("site.toml --prices 3/kWh"), 3);
+    assert_eq!(last_price("site.toml --prices demand.csv[€/kWh]"), 1000);
+    assert_eq!(last_price("site.toml --prices 3/kWh --unit €/kWh"), 3);
+    for prices in ["3/kWh", "demand.csv[ct/kWh]"] {
+        let said = stderr(&folder.run(&format!("dispatch site.toml --prices {prices} --unit €/MWh")).code(2));
+        assert!(said.contains("--unit: the series is in "), "{said}");
+    }
+}
+
+/// A report leaves out the folders of these files, and may not replace them.
+#[test]
+fn a_loads_file_is_an_input_even_if_the_load_reads_a_sensor() {
+    let load =
+        "[[load]]\nname = \"car\"\npower = \"7kW\"\nenergy = { entity = \"sensor.need\" }\ncarbon = \"solar.csv\"\n";
+    let folder = folder(&format!("{SITE}{load}"));
+    let site = gamblor::site::Site::read(folder.path("site.toml")).unwrap();
+    assert_eq!(site.paths(), ["site.toml", "prices.csv", "solar.csv"].map(|name| folder.path(name)));
+}

@@ -12,4 +12,4 @@ pub(crate) use horizon::Horizon;
 pub(crate) use question::{LoadPart, Question};
 pub(crate) use rescore::{Claimed, rescore};
 pub use solver::model::{Battery, Conditions, Grid, Model};
-pub use solver::solution::{Baselines, Flows, Mode, Solution};
+pub use solver::solution::{Baselines, Flows, Solution};

@@ -2,8 +2,10 @@
 //!
 //! It reads the model's figures and shares no code with the solver, so a mistake there cannot hide itself here.
 
+use gamblor_table::Mode;
+
 use super::solver::model::{Battery, Conditions, Grid, Model};
-use super::solver::solution::{Flows, Mode, Solution};
+use super::solver::solution::{Flows, Solution};
 use crate::{Error, ErrorKind, Message, Result, Shell};
 
 /// Words a step for a message, as in `step 3 (2024-01-01 02:00)`.

@@ -22,7 +22,8 @@ impl Power {
         Self { amount: amount.into(), unit: Unit::KilowattHour }
     }
 
-    pub(crate) fn watts(self) -> Number {
+    /// The power in W.
+    pub fn watts(self) -> Number {
         self.amount.times(self.unit.watt_hours())
     }
 }

@@ -9,10 +9,7 @@ use crate::{Energy, Error, Power, Price, Result};
 const LARGEST: f64 = 1e12;
 
 /// A power such as `500W`, in kW.
-///
-/// # Errors
-/// If it is no power, or is negative or huge.
-pub fn kilowatts(text: &str) -> Result<f64> {
+pub(super) fn kilowatts(text: &str) -> Result<f64> {
     not_negative(text.parse::<Power>()?.watts().to_f64() / 1000.0, text)
 }
 

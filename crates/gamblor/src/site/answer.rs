@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use super::dispatch::Dispatch;
-use super::keys::{Key, KeyKind};
-use super::load_rules::LoadRules;
+use super::keys::Key;
 use super::planned_load::PlannedLoad;
 use super::source::Source;
 use super::stated::Site;
 use super::{resolve, saved};
-use crate::{Error, Result};
+use crate::{Error, Result, Rules, ValueKind};
 
 impl Site {
     /// Reads the series, and finds the cheapest way to run the site.
@@ -45,11 +44,17 @@ impl Site {
     /// The site file and the files of its series, so that no output replaces one.
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut paths = Vec::from_iter(self.file.clone());
-        let is_series = |key: &Key| matches!(key.kind, KeyKind::Prices | KeyKind::Fees | KeyKind::Powers);
-        for setting in self.top.settings.iter().filter(|setting| Key::of_site(&setting.key).is_some_and(is_series)) {
-            paths.extend(setting.value.items().iter().filter_map(|item| Source::new(setting, item).ok()?.path()));
+        for setting in self.sections().flat_map(|section| &section.settings).filter(|setting| is_series(&setting.key)) {
+            let sources = setting.value.items().iter().flat_map(|item| Source::new(&self.top, setting, item));
+            paths.extend(sources.filter_map(|source| source.path()));
         }
-        paths.extend(LoadRules::all(&self.loads).iter().flatten().flat_map(|load| load.rules.paths()));
+        paths.extend(self.loads.iter().flat_map(|load| load.rules.paths()));
         paths
     }
+}
+
+/// Whether a key of the site or of a load takes a series.
+fn is_series(key: &str) -> bool {
+    Key::of_site(key).is_some_and(Key::is_series)
+        || Rules::OPTIONS.iter().any(|option| option.name == key && option.kind == ValueKind::Series)
 }

@@ -48,10 +48,11 @@ impl Site {
     /// If there is no such key.
     pub fn set(mut self, key: &str, value: impl Into<Value>) -> Result<Self> {
         let key = key.replace('_', "-");
-        let is_fee = Key::of_site(&key).is_some_and(|key| key.kind == KeyKind::Fees);
+        let mut keys = Key::OF_SITE.iter().chain(Key::for_reading());
+        let repeats = keys.any(|known| known.name == key && matches!(known.kind, KeyKind::Fees | KeyKind::Repeated));
         if Key::OF_BATTERY.iter().any(|known| known.name == key) {
             self.battery.get_or_insert_default().set(&key, value);
-        } else if is_fee || known_keys::REPEATED_READING_OPTIONS.contains(&key.as_str()) {
+        } else if repeats {
             self.top.push(&key, value.into());
         } else {
             self.top.set(&key, value);

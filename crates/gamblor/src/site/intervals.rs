@@ -2,23 +2,14 @@
 
 use std::ops::Range;
 
-use gamblor_table::labels::Zone;
-use gamblor_table::labels::calendar::HOUR;
 use gamblor_table::names::listing;
 use gamblor_table::units::{Rate, Unit};
-use jiff::tz::TimeZone;
 
-use crate::tariff::{Flow, table_unit};
-use crate::{Error, Result, Table};
-
-/// What a series holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    /// Money for an energy.
-    Price,
-    /// A mean power, or the energy of each interval.
-    Power,
-}
+use super::keys::{Key, KeyKind};
+use super::setting::Section;
+use super::source::Source;
+use crate::tariff::{Flow, intervals, table_unit};
+use crate::{Error, Resources, Result, Table};
 
 /// The values of a series, each with the time over which it holds, in microseconds since 1970.
 #[derive(Clone, Debug)]
@@ -30,44 +21,36 @@ pub struct Intervals {
 }
 
 impl Intervals {
-    /// The open cells of a table of one place.
+    /// The values of a table of one place, as the series of the site's key of this name, such as `solar`.
     ///
     /// `stated` is the unit that the user gives. `of_entity` is that of the entity whose attribute the series is. It
     /// counts for prices only: a forecast in kW is often an attribute of a sensor in kWh.
     ///
     /// # Errors
     /// If the table has several places, no times with a zone, or no unit.
-    pub fn of(table: &Table, measure: Measure, stated: Option<&str>, of_entity: Option<&str>) -> Result<Self> {
-        let (unit, flow) = match measure {
-            Measure::Price => (price_unit(table, stated, of_entity)?.to_string(), None),
-            Measure::Power => ("kW".to_owned(), Some(flow(table, stated)?)),
-        };
-        let times = table.labels.as_times().filter(|times| !times.is_dateless());
-        let times = times.ok_or_else(|| Error::input("its values need dates and times"))?;
-        // Whole days are kept by the clock on the wall.
-        let by_wall = table.horizon.zone.as_ref().filter(|_| times.zone().is_none());
-        let instant = |tick: i64| by_wall.map_or(tick, |zone| zone.instants(tick)[0]);
-        let cells = table.read(0..table.steps())?;
-        let mut values: Vec<(Range<i64>, f64)> = Vec::new();
-        for step in 0..table.steps() {
-            let Some(value) = cells.reward(step, table.format) else { continue };
-            let time = instant(times.begin(step))..instant(times.end(step));
-            // A long value may have been repeated over finer steps.
-            let continues = table.continued_steps.binary_search(&(step as u32)).is_ok();
-            match values.last_mut().filter(|(last, _)| continues && last.end == time.start) {
-                Some((last, _)) => last.end = time.end,
-                None => values.push((time, value.to_f64())),
-            }
+    pub fn of(table: &Table, key: &str, stated: Option<&str>, of_entity: Option<&str>) -> Result<Self> {
+        require_one_place(table)?;
+        if table.labels.as_times().is_none_or(|times| times.is_dateless()) {
+            return Err(Error::input("its values need dates and times"));
         }
-        for (time, value) in &mut values {
-            let hours = (time.end - time.start) as f64 / HOUR as f64;
-            *value = match flow {
-                Some(Flow::Energy(unit)) => *value * unit.watt_hours().to_f64() / 1000.0 / hours,
-                Some(Flow::Power(unit)) => *value * unit.watt_hours().to_f64() / 1000.0,
-                None => *value,
-            };
+        if Key::of_site(key).is_some_and(|key| key.kind == KeyKind::Powers) {
+            return Ok(Self { values: intervals(table, Some(flow(table, stated)?))?, unit: "kW".to_owned() });
         }
-        Ok(Self { values, unit })
+        Ok(Self { unit: price_unit(table, stated, of_entity)?.to_string(), values: intervals(table, None)? })
+    }
+}
+
+impl Source {
+    /// Reads its values, with `tz` as the user's zone.
+    ///
+    /// # Errors
+    /// If it is a constant; and those of the reader and of [`Intervals::of`], with the line of the site file.
+    pub fn intervals(&self, tz: &str) -> Result<Intervals> {
+        let mut timing = Section::default();
+        timing.set("tz", tz);
+        let table = self.table(&timing.settings, &Resources::new())?;
+        let table = table.ok_or_else(|| self.blame(Error::input("a constant has no times")))?;
+        Intervals::of(&table, &self.setting.key, self.unit(), None).map_err(|error| self.blame(error))
     }
 }
 
@@ -98,17 +81,12 @@ pub(super) fn price_unit(table: &Table, stated: Option<&str>, of_entity: Option<
 }
 
 fn flow(table: &Table, stated: Option<&str>) -> Result<Flow> {
-    require_one_place(table)?;
     let heading = table.headings().into_iter().next().unwrap_or_default();
-    match (stated.map(Flow::of_heading), Flow::of_heading(&heading)) {
-        (Some(Some(stated)), Some(shown)) if stated != shown => {
-            Err(Error::input(format!("the unit contradicts the heading \"{heading}\"")))
-        }
-        (Some(Some(flow)), _) | (None, Some(flow)) => Ok(flow),
-        _ => Err(Error::worded(|shell| {
+    Flow::of(stated, &heading)?.ok_or_else(|| {
+        Error::worded(|shell| {
             format!("\"{heading}\" needs the unit of a power or an energy, as in {}", shell.setting("unit", "kW"))
-        })),
-    }
+        })
+    })
 }
 
 fn require_one_place(table: &Table) -> Result<()> {
@@ -119,15 +97,4 @@ fn require_one_place(table: &Table) -> Result<()> {
     Err(Error::worded(|shell| {
         format!("it has the columns {columns}; name one, as FILE:COLUMN or with {}", shell.option("only"))
     }))
-}
-
-/// The zone that `tz` names.
-///
-/// # Errors
-/// If there is no such zone.
-pub fn time_zone(name: &str) -> Result<TimeZone> {
-    match Zone::named(name)? {
-        Zone::Named(zone) => Ok(zone),
-        Zone::Stated(_) => Err(Error::input(format!("\"{name}\" is not a time zone"))),
-    }
 }

@@ -1,7 +1,13 @@
 //! The keys of a site. The file, the command's flags, Python's keywords and the builder all follow from this table.
 
+use std::sync::LazyLock;
+
 use super::setting::Value;
 use super::stated::{Battery, Site};
+use crate::read::Options;
+
+/// The reading options that the site settles for all of its series.
+const NOT_FOR_A_SERIES: &[&str] = &["tz", "from", "at", "to", "until", "every", "hours", "join"];
 
 /// How a key's value is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +17,8 @@ pub enum KeyKind {
     Flag,
     /// One value. This names it in the command's help.
     Single(&'static str),
+    /// Any number of values.
+    Repeated,
     /// A price for each step.
     Prices,
     /// Any number of prices for each step.
@@ -19,7 +27,7 @@ pub enum KeyKind {
     Powers,
 }
 
-/// A key of the site or of its battery.
+/// A key of the site, of its battery or of a series.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Key {
@@ -131,4 +139,28 @@ impl Key {
     pub fn of_site(name: &str) -> Option<&'static Key> {
         Self::OF_SITE.iter().find(|key| key.name == name)
     }
+
+    /// The keys that say how a series is read: `unit`, and most of the [reading options](Options). At the top of a site
+    /// they are for its prices.
+    pub fn for_reading() -> &'static [Key] {
+        static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| {
+            let names = Options::NAMES.iter().filter(|name| !NOT_FOR_A_SERIES.contains(name)).chain(&["unit"]);
+            let key = |name: &&str| Key {
+                name: name.replace('_', "-").leak(),
+                kind: if Options::REPEATED.contains(name) { KeyKind::Repeated } else { KeyKind::Single("VALUE") },
+                help: "How the series is read",
+            };
+            names.map(key).collect()
+        });
+        &KEYS
+    }
+
+    /// Whether its value is a series.
+    pub fn is_series(&self) -> bool {
+        matches!(self.kind, KeyKind::Prices | KeyKind::Fees | KeyKind::Powers)
+    }
+}
+
+pub(super) fn names(keys: &[Key]) -> Vec<&'static str> {
+    keys.iter().map(|key| key.name).collect()
 }

@@ -11,11 +11,10 @@ use super::setting::Section;
 use super::stated::Load;
 use crate::{Error, Per, Profile, Result, Rules};
 
-/// A load whose keys have been read.
+/// A load whose keys have been read, for a controller to ask about.
 #[derive(Clone, Debug)]
 pub struct LoadRules {
-    /// As the site names it.
-    pub name: String,
+    pub(super) name: String,
     pub(super) rules: Rules,
     pub(super) hours: Vec<Hours>,
     pub(super) history: Option<LoadHistory>,
@@ -99,13 +98,24 @@ impl LoadRules {
         Periods { per: self.rules.per.unwrap_or(Per::Day(None)), hours: &self.hours, zone }.first_open(after)
     }
 
-    /// When the open hours end in the first period that still has some.
-    pub fn deadline(&self, now: i64, zone: &jiff::tz::TimeZone) -> Option<i64> {
-        self.first_open_period(now, &Zone::Named(zone.clone())).map(|period| period.deadline)
+    /// When the open hours end in the first period that still has some, in the zone `tz`. Times are in microseconds
+    /// since 1970.
+    pub fn deadline(&self, now: i64, tz: &str) -> Option<i64> {
+        self.first_open_period(now, &Zone::named(tz).ok()?).map(|period| period.deadline)
     }
 
-    /// What it draws in kW, so many ticks after it was switched on. `step` is the length of a step in ticks.
-    pub fn kilowatts(&self, elapsed: i64, step: i64) -> f64 {
+    /// The mean power in kW that it drew over a time, by its history. A step lasts `step` microseconds.
+    pub fn mean_power(&self, time: Range<i64>, step: i64) -> f64 {
+        let energy = |run: &Range<i64>| {
+            let from = run.start.max(time.start);
+            let length = (run.end.min(time.end) - from).max(0);
+            self.kilowatts(from + length / 2 - run.start, step) * length as f64
+        };
+        self.history.iter().flat_map(|history| &history.runs).map(energy).sum::<f64>() / (time.end - time.start) as f64
+    }
+
+    /// What it draws in kW, so many ticks after it was switched on.
+    fn kilowatts(&self, elapsed: i64, step: i64) -> f64 {
         let kilowatts = |power: crate::Power| power.watts().to_f64() / 1000.0;
         let plain = self.rules.power.map_or(0.0, kilowatts);
         let position = (elapsed / step.max(1)) as usize;
@@ -114,9 +124,9 @@ impl LoadRules {
             Some(Profile::Weights(weights)) => weights.get(position).map_or(0.0, |weight| weight.to_f64() * plain),
             Some(Profile::Powers(powers)) => powers.get(position).copied().map_or(0.0, kilowatts),
             Some(Profile::Timed(phases)) => {
-                let mut end = 0;
+                let mut end: i64 = 0;
                 let phase = phases.iter().find(|(_, duration)| {
-                    end += duration.as_micros() as i64;
+                    end = end.saturating_add(duration.as_micros() as i64);
                     elapsed < end
                 });
                 phase.map_or(0.0, |&(power, _)| kilowatts(power))

@@ -17,6 +17,9 @@
 //!
 //! A [`Site`] is built in code or [read](Site::read) from a site file. It gives a [`Dispatch`], which
 //! [`write`](mod@crate::write) prints.
+//!
+//! A controller, such as `gamblor control`, dispatches one site again and again. Each time it puts what its sensors say
+//! in the site's [`Section`]s, and gives each load its [`LoadHistory`].
 
 mod amounts;
 mod answer;
@@ -41,22 +44,16 @@ mod setting;
 mod source;
 mod stated;
 
-pub use crate::dispatch::{Baselines, Conditions, Flows, Mode};
+pub use crate::dispatch::{Baselines, Conditions, Flows};
 pub use dispatch::{Dispatch, Sums};
+#[doc(inline)]
+pub use gamblor_table::Mode;
+pub use history::LoadHistory;
+pub use intervals::Intervals;
 pub use keys::{Key, KeyKind};
+pub use load_rules::LoadRules;
 pub use planned_load::PlannedLoad;
 pub(crate) use saved::VERSION;
-pub use setting::Value;
+pub use setting::{Section, Setting, Value};
+pub use source::Source;
 pub use stated::{Battery, Load, Site};
-
-/// What the `gamblor` command needs to run a site from Home Assistant. None of it is promised.
-#[doc(hidden)]
-pub mod live {
-    pub use super::amounts::kilowatts;
-    pub use super::history::LoadHistory;
-    pub use super::intervals::{Intervals, Measure, time_zone};
-    pub use super::known_keys::{REPEATED_READING_OPTIONS, reading_keys};
-    pub use super::load_rules::LoadRules;
-    pub use super::setting::{Line, Section, Setting};
-    pub use super::source::{Source, reading_options};
-}

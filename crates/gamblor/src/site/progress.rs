@@ -142,7 +142,7 @@ impl Progress<'_> {
         }
         if rules.profile.is_some() {
             // A profile is played in whole steps.
-            let steps = |ticks: i64| Span::Steps(((ticks + self.step / 2) / self.step) as usize);
+            let steps = |ticks: i64| Span::Steps((ticks.saturating_add(self.step / 2) / self.step) as usize);
             rules.quota = Some(Limit::Between(Some(steps(least)), most.map(steps)));
         } else {
             // A quota becomes an energy, because only that may end within a step.

@@ -47,7 +47,7 @@ impl<'a> SiteSeries<'a> {
                 format!("a site needs prices, as in {}", shell.setting("prices", "spot.csv"))
             }))
         })?;
-        let prices_source = Source::new(prices_setting, &prices_setting.value)?.with_options(top)?;
+        let prices_source = Source::new(top, prices_setting, &prices_setting.value)?;
         let sell = sell_source(top)?;
         let demand = source(top, "demand")?;
         let solar = source(top, "solar")?;
@@ -164,7 +164,7 @@ fn checked(values: Vec<f64>, source: &Source) -> Result<Vec<f64>> {
 }
 
 fn source(top: &Section, key: &str) -> Result<Option<Source>> {
-    top.get(key).map(|setting| Source::new(setting, &setting.value)).transpose()
+    top.get(key).map(|setting| Source::new(top, setting, &setting.value)).transpose()
 }
 
 /// `None` if a kWh sold earns the price before fees and tax. A home seldom gets that, so there it must be said.
@@ -208,7 +208,7 @@ pub(super) fn tariff_rules(top: &Section, resources: &Resources) -> Result<Rules
     let mut rules = Rules::new().minimize();
     if let Some(setting) = top.get("fee") {
         for item in setting.value.items() {
-            rules = rules.fee(Source::new(setting, item)?.fee(&tz, resources)?);
+            rules = rules.fee(Source::new(top, setting, item)?.fee(&tz, resources)?);
         }
     }
     rules.tax = top.read("tax", |text| match text.parse::<Percent>()? {

@@ -4,26 +4,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::names::Names;
-use crate::{Energy, Error, Message, Percent, Power, Price, Result, RuleOption, Series, Shell, Span, Table};
+use crate::{Energy, Error, Percent, Power, Price, Result, RuleOption, Series, Shell, Span, Table};
 
 /// A line of a site file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub(super) struct Line {
     pub(super) file: Arc<PathBuf>,
     pub(super) number: usize,
 }
 
 impl Line {
     /// Puts this line before a message, in which options are then spelt as the file's keys.
-    pub fn blame(&self, error: Error) -> Error {
-        let message = Message::from(format!("{self}: {}", error.message().text(Shell::SiteFile)));
-        Error::new(error.kind(), message)
-    }
-}
-
-impl std::fmt::Display for Line {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, line {}", self.file.display(), self.number)
+    pub(super) fn blame(&self, error: Error) -> Error {
+        let message = error.message().text(Shell::SiteFile);
+        Error::new(error.kind(), format!("{}, line {}: {message}", self.file.display(), self.number))
     }
 }
 
@@ -122,7 +116,7 @@ pub struct Setting {
     /// What was stated.
     pub value: Value,
     /// `None` for a flag, a keyword or a method.
-    pub line: Option<Line>,
+    pub(super) line: Option<Line>,
 }
 
 impl Setting {
@@ -132,7 +126,7 @@ impl Setting {
     }
 
     /// Says in an error that already names the key on which line that is.
-    pub fn locate(&self, error: Error) -> Error {
+    pub(super) fn locate(&self, error: Error) -> Error {
         match &self.line {
             Some(line) => line.blame(error),
             None => error,
@@ -145,6 +139,14 @@ impl Setting {
     /// If it is no single text, or `parse` refuses it.
     pub fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         self.value.text().and_then(parse).map_err(|error| self.blame(error))
+    }
+
+    /// The text of a single, plain value.
+    ///
+    /// # Errors
+    /// If it is anything else.
+    pub fn text(&self) -> Result<&str> {
+        self.value.text().map_err(|error| self.blame(error))
     }
 
     /// The text of each item of a list, or of a single value.
@@ -160,7 +162,7 @@ impl Setting {
         match option.name {
             _ if option.repeats => Ok(self.texts()?.into_iter().map(str::to_owned).collect()),
             "profile" => Ok(vec![self.texts()?.join(",")]),
-            _ => Ok(vec![self.read(|text| Ok(text.to_owned()))?]),
+            _ => Ok(vec![self.text()?.to_owned()]),
         }
     }
 
@@ -176,7 +178,7 @@ pub struct Section {
     /// In the order in which they were written. No key occurs twice.
     pub settings: Vec<Setting>,
     /// Where the section begins.
-    pub line: Option<Line>,
+    pub(super) line: Option<Line>,
 }
 
 impl Section {
@@ -212,6 +214,14 @@ impl Section {
         self.get(key).map(|setting| setting.read(parse)).transpose()
     }
 
+    /// The text of a key, if it is stated.
+    ///
+    /// # Errors
+    /// If it is no single, plain value.
+    pub fn text(&self, key: &str) -> Result<Option<String>> {
+        self.read(key, |text| Ok(text.to_owned()))
+    }
+
     /// Whether a key is `true`. Home Assistant's switches say `on` and `off`.
     pub(super) fn flag(&self, key: &str) -> Result<bool> {
         let flag = self.read(key, |text| match text.trim().to_lowercase().as_str() {
@@ -239,8 +249,8 @@ impl Section {
     ///
     /// # Errors
     /// If there is such a key.
-    pub fn check_keys(&self, known: &[String]) -> Result<()> {
-        match self.settings.iter().find(|setting| !known.contains(&setting.key)) {
+    pub fn check_keys(&self, known: &[&str]) -> Result<()> {
+        match self.settings.iter().find(|setting| !known.contains(&setting.key.as_str())) {
             Some(setting) => Err(unknown_key(setting, &nearest(&setting.key, known))),
             None => Ok(()),
         }
@@ -248,8 +258,8 @@ impl Section {
 }
 
 /// Such as `did you mean "capacity"?`.
-pub(super) fn nearest(key: &str, known: &[String]) -> String {
-    Names::new(known.iter().cloned()).map(|names| names.suggestion(key)).unwrap_or_default()
+pub(super) fn nearest(key: &str, known: &[&str]) -> String {
+    Names::new(known.iter().map(|&name| name.to_owned())).map(|names| names.suggestion(key)).unwrap_or_default()
 }
 
 pub(super) fn unknown_key(setting: &Setting, advice: &str) -> Error {

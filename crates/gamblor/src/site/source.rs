@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use gamblor_table::labels::Hours;
 
 use super::in_memory;
-use super::known_keys::reading_keys;
+use super::keys::{Key, names};
 use super::setting::{Section, Setting, Value, needs_home_assistant};
 use crate::read::Options;
 use crate::rules::SeriesValues;
@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Fee, Resources, Result, Series, Table};
 /// A series with the options for reading it.
 #[derive(Clone, Debug)]
 pub struct Source {
-    setting: Setting,
+    pub(super) setting: Setting,
     series: Series,
     options: Section,
     /// The hours in which a fee is charged.
@@ -22,11 +22,12 @@ pub struct Source {
 }
 
 impl Source {
-    /// The series that is the value of a setting, or an item of it.
+    /// The series that is the value of a setting, or an item of it. `top` holds the site's own keys, among which are
+    /// the options for reading its prices.
     ///
     /// # Errors
     /// If the value is no series.
-    pub fn new(setting: &Setting, value: &Value) -> Result<Self> {
+    pub fn new(top: &Section, setting: &Setting, value: &Value) -> Result<Self> {
         let blame = |error| setting.blame(error);
         let (fee, options) = match value {
             Value::Series(series) => (Fee::from(series.clone()), Section::default()),
@@ -39,24 +40,37 @@ impl Source {
             return Err(blame(Error::input("only a fee can be limited to some hours")));
         }
         let series = fee.series.relative_to(setting.folder());
-        Self { setting: setting.clone(), series, options: Section::default(), hours: fee.hours }.with_options(&options)
+        let mut source = Self { setting: setting.clone(), series, options: Section::default(), hours: fee.hours };
+        source.add_options(&options)?;
+        if setting.key == "prices" {
+            source.add_options(top)?;
+        }
+        Ok(source)
     }
 
     /// Adds the reading options of a section, in place of any that it has.
-    ///
-    /// # Errors
-    /// If the unit is no text.
-    pub fn with_options(mut self, section: &Section) -> Result<Self> {
-        let keys = reading_keys();
-        for setting in section.settings.iter().filter(|setting| keys.contains(&setting.key)) {
+    fn add_options(&mut self, section: &Section) -> Result<()> {
+        for setting in Key::for_reading().iter().filter_map(|key| section.get(key.name)) {
             if setting.key == "unit" {
-                self.series = self.series.unit(setting.read(|unit| Ok(unit.to_owned()))?);
+                self.series.unit = Some(self.unit_with(setting)?.to_owned());
             } else {
                 self.options.remove(&setting.key);
                 self.options.settings.push(setting.clone());
             }
         }
-        Ok(self)
+        Ok(())
+    }
+
+    /// Its unit, given the key `unit`. A series such as `0.30/kWh` has one of its own. A flag then overrules the site
+    /// file, and otherwise the key may only add a currency.
+    fn unit_with<'a>(&'a self, key: &'a Setting) -> Result<&'a str> {
+        let stated = key.text()?;
+        match (self.unit(), &self.setting.line, &key.line) {
+            (None, ..) | (_, Some(_), None) => Ok(stated),
+            (Some(own), None, Some(_)) => Ok(own),
+            (Some(own), ..) if stated == own || (own.starts_with('/') && stated.ends_with(own)) => Ok(stated),
+            (Some(own), ..) => Err(key.blame(Error::input(format!("the series is in {own} already; state one unit")))),
+        }
     }
 
     /// The file that it reads, if any.
@@ -83,7 +97,7 @@ impl Source {
     }
 
     /// Says in an error that it is about this series.
-    pub fn blame(&self, error: Error) -> Error {
+    pub(super) fn blame(&self, error: Error) -> Error {
         self.setting.blame(error)
     }
 
@@ -93,10 +107,8 @@ impl Source {
     }
 
     /// The values as a table of one place, or `None` for a constant. `timing` holds the site's `tz`, `from` and the like.
-    ///
-    /// # Errors
-    /// Those of the reader, at the line of the setting that causes them.
-    pub fn table(&self, timing: &[Setting], resources: &Resources) -> Result<Option<Table>> {
+    /// An error is at the line of the setting that causes it.
+    pub(super) fn table(&self, timing: &[Setting], resources: &Resources) -> Result<Option<Table>> {
         self.read(timing, resources).map_err(|error| {
             // The reader cannot say which of its options is at fault. It is the first with which the file fails.
             let fails = |count: usize| self.read(&timing[..count], resources).is_err();
@@ -109,7 +121,8 @@ impl Source {
     }
 
     fn read(&self, timing: &[Setting], resources: &Resources) -> Result<Option<Table>> {
-        let options = reading_options(timing.iter().chain(&self.options.settings))?.resources(resources.clone());
+        let settings = Section { settings: [timing, &self.options.settings].concat(), line: None };
+        let options = settings.reading_options()?.resources(resources.clone());
         match &self.series.values {
             SeriesValues::Table(table) => {
                 let unchanged = in_memory::as_it_is(table, timing).filter(|_| self.options.settings.is_empty());
@@ -119,7 +132,7 @@ impl Source {
         }
     }
 
-    /// The series for the `tariff` module, which knows no reading options. So a file that has some is read here.
+    /// The series for the `tariff` module. One that has reading options is read here, so that an error names their line.
     pub(super) fn series(&self, tz: &[Setting], resources: &Resources) -> Result<Series> {
         let table = if self.options.settings.is_empty() { None } else { self.table(tz, resources)? };
         Ok(table.map_or_else(|| self.series.clone(), |table| Series { unit: self.series.unit.clone(), ..table.into() }))
@@ -132,25 +145,33 @@ impl Source {
 
 /// The series that a table such as `{ file = "forecast.json", value = "watts" }` names.
 fn file_of(setting: &Setting, table: &Section) -> Result<Fee> {
-    let mut known = reading_keys();
-    known.extend(["file", "entity", "action", "history"].map(str::to_owned));
-    table.check_keys(&known)?;
+    table.check_series_keys(&["file", "entity", "action", "history"])?;
     let no_file = || setting.blame(Error::input("a series needs a `file`, as in { file = \"prices.csv\" }"));
     table.read("file", str::parse)?.ok_or_else(no_file)
 }
 
-/// The reading options among some settings.
-///
-/// # Errors
-/// If one has a value of the wrong kind.
-pub fn reading_options<'a>(settings: impl IntoIterator<Item = &'a Setting>) -> Result<Options> {
-    let mut options = Options::new();
-    for setting in settings {
-        if Options::NAMES.contains(&setting.key.replace('-', "_").as_str()) {
-            for text in setting.texts()? {
-                options = options.set(&setting.key, text).map_err(|error| setting.locate(error))?;
+impl Section {
+    /// Refuses the first key that is neither among these nor [for reading a series](Key::for_reading).
+    ///
+    /// # Errors
+    /// If there is such a key.
+    pub fn check_series_keys(&self, others: &[&str]) -> Result<()> {
+        self.check_keys(&[&names(Key::for_reading()), others].concat())
+    }
+
+    /// The reading options among its settings.
+    ///
+    /// # Errors
+    /// If one has a value of the wrong kind.
+    pub fn reading_options(&self) -> Result<Options> {
+        let mut options = Options::new();
+        for setting in &self.settings {
+            if Options::NAMES.contains(&setting.key.replace('-', "_").as_str()) {
+                for text in setting.texts()? {
+                    options = options.set(&setting.key, text).map_err(|error| setting.locate(error))?;
+                }
             }
         }
+        Ok(options)
     }
-    Ok(options)
 }

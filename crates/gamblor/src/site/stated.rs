@@ -13,14 +13,13 @@ use crate::{Resources, Rules};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Site {
-    // The command fills in here what comes from Home Assistant.
-    #[doc(hidden)]
+    /// The keys of the site itself.
     pub top: Section,
-    #[doc(hidden)]
+    /// The keys under `[battery]`, if it has a battery.
     pub battery: Option<Section>,
-    #[doc(hidden)]
+    /// Its loads, in order.
     pub loads: Vec<Load>,
-    #[doc(hidden)]
+    /// The keys under `[home-assistant]`. A dispatch does not use them.
     pub home_assistant: Option<Section>,
     pub(super) file: Option<PathBuf>,
     pub(super) resources: Resources,
@@ -37,10 +36,9 @@ pub struct Battery {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Load {
-    #[doc(hidden)]
+    /// Its keys.
     pub section: Section,
     /// What it has done so far, if the site is being run.
-    #[doc(hidden)]
     pub history: Option<LoadHistory>,
     pub(super) rules: Rules,
 }
@@ -68,13 +66,11 @@ impl Site {
     }
 
     /// The site's own section, and then the battery's and each load's.
-    #[doc(hidden)]
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
         [&self.top].into_iter().chain(&self.battery).chain(self.loads.iter().map(|load| &load.section))
     }
 
     /// The same sections, to be changed.
-    #[doc(hidden)]
     pub fn sections_mut(&mut self) -> impl Iterator<Item = &mut Section> {
         let loads = self.loads.iter_mut().map(|load| &mut load.section);
         [&mut self.top].into_iter().chain(&mut self.battery).chain(loads)

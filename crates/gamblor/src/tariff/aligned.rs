@@ -60,6 +60,11 @@ impl Aligned {
         self.values.chunks(self.width).zip(lengths).flat_map(|(row, length)| std::iter::repeat_n(row, length))
     }
 
+    /// The number of each step, for a table of one place.
+    pub(super) fn column(&self) -> impl Iterator<Item = Number> {
+        self.rows().map(|row| row[0])
+    }
+
     pub(super) fn times(&self, factor: Number) -> Self {
         let values = self.values.iter().map(|value| value.times(factor)).collect();
         Self { ends: self.ends.clone(), values, width: self.width }

@@ -1,5 +1,7 @@
 //! From a table's ticks to those of a series, whose labels may differ in whether they have a zone or a date.
 
+use std::ops::Range;
+
 use gamblor_table::labels::calendar::DAY;
 use gamblor_table::labels::{Times, Zone};
 
@@ -53,6 +55,16 @@ impl<'a> Clock<'a> {
 /// The times of a table. `steps` names its steps in the error if they have none.
 pub(super) fn times_of<'a>(table: &'a Table, steps: &str) -> Result<&'a Times> {
     table.labels.as_times().ok_or_else(|| Error::input(format!("it is aligned by time, but {steps} are not times")))
+}
+
+/// When some ticks of a series begin and end. A series of whole days counts by the local clock, on which a day of 24
+/// hours may really have 23 or 25.
+pub(super) fn instants(series: &Table, ticks: &Range<i64>) -> Range<i64> {
+    let is_by_wall = series.labels.as_times().is_some_and(|times| times.zone().is_none());
+    match &series.horizon.zone {
+        Some(zone) if is_by_wall => zone.instants(ticks.start)[0]..zone.instants(ticks.end)[0],
+        _ => ticks.clone(),
+    }
 }
 
 fn whose_clock(in_utc: &str, without_zone: &str) -> Error {

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use gamblor_table::labels::Spacing;
 use gamblor_table::labels::calendar::MINUTE;
-use gamblor_table::labels::{Spacing, Times};
 use gamblor_table::names::{listing, quoted, without_unit};
 use gamblor_table::units::{Rate, Unit};
 
 use super::aligned::{Aligned, all_steps};
-use super::clock::{Clock, times_of};
+use super::clock::{Clock, instants, times_of};
 use super::pieces::{Pieces, Target};
 use super::power::{Flow, Part};
-use super::unit::{Converter, to_grams};
+use super::unit::{Converter, contradiction, to_grams};
 use crate::{Error, Message, Number, Place, Result, Shell, Step, Table};
 
 /// A series whose file, if it has one, has been read.
@@ -58,19 +58,19 @@ impl Loaded {
     /// A price for each step of a table of one place, in the unit `rate`.
     pub(crate) fn prices(&self, table: &Table, rate: &Rate) -> Result<Vec<Number>> {
         let aligned = self.amounts(table, &mut Converter::new(rate.clone()), &all_steps(table))?;
-        Ok(aligned.rows().map(|row| row[0]).collect())
+        Ok(aligned.column().collect())
     }
 
     /// The mean power in kW on each step of a table of one place. It notes if the series is a meter's register.
     pub(crate) fn kilowatts(&mut self, table: &Table) -> Result<Vec<Number>> {
-        let (aligned, is_register) = self.named(self.powers(table))?;
+        let (powers, is_register) = self.named(self.powers(table))?;
         if is_register {
             self.notes.push(Message::new(|shell| {
                 let name = self.name.text(shell);
                 format!("{name}: it only rises, so it is taken for a meter's register, and its differences are used")
             }));
         }
-        Ok(aligned.rows().map(|row| row[0]).collect())
+        Ok(powers)
     }
 
     /// Prices in the table's unit on the steps that they apply to, and 0 on the others.
@@ -117,39 +117,35 @@ impl Loaded {
         let target = target(table, series)?;
         let scaled = |column: usize| Ok((column, factor(&heading(series, column))?));
         let columns = columns(series, table)?.into_iter().map(scaled).collect::<Result<Vec<_>>>()?;
-        pieces(series, &columns)?.align(&target, applies)
+        Pieces::of(series, &columns)?.align(&target, applies)
     }
 
     /// The powers in kW, and whether they come from a meter's register.
-    fn powers(&self, table: &Table) -> Result<(Aligned, bool)> {
+    fn powers(&self, table: &Table) -> Result<(Vec<Number>, bool)> {
         let everywhere = all_steps(table);
         let Values::Timed(series) = &self.values else {
             let in_kilowatts = |heading: &str| match self.flow(heading)? {
                 Flow::Energy(_) => Err(Error::input("a constant must be a power, such as 300W")),
                 power => Ok(power.in_thousands()),
             };
-            return Ok((self.aligned(table, &everywhere, in_kilowatts)?, false));
+            return Ok((self.aligned(table, &everywhere, in_kilowatts)?.column().collect(), false));
         };
         let target = target(table, series)?;
         // A meter may have a register for the day and one for the night, or one for each phase.
         let parts =
             if series.are_places_chosen { (0..series.places.count()).collect() } else { columns(series, table)? };
-        let parts = parts.into_iter().map(|column| self.part(series, column)).collect::<Result<Vec<_>>>()?;
+        let part = |column| Part::new(series, column, self.flow(&heading(series, column))?);
+        let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
         let has_register = parts.iter().any(|part| part.is_register);
         let mut sums = vec![Number::ZERO; table.steps()];
         for part in parts {
             let aligned = part.mean_powers(series, has_register)?.align(&target, &everywhere);
             let aligned = aligned.map_err(|error| with_advice_on_empty_cells(error, series))?;
-            for (sum, row) in sums.iter_mut().zip(aligned.rows()) {
-                *sum = sum.plus(row[0])?;
+            for (sum, power) in sums.iter_mut().zip(aligned.column()) {
+                *sum = sum.plus(power)?;
             }
         }
-        Ok((Aligned { values: sums, width: 1, ends: (1..=table.steps()).collect() }, has_register))
-    }
-
-    fn part(&self, series: &Table, column: usize) -> Result<Part> {
-        let flow = self.flow(&heading(series, column))?;
-        Part::new(pieces(series, &[(column, flow.in_thousands())])?, flow, times_of(series, "its steps")?)
+        Ok((sums, has_register))
     }
 
     /// The unit of a price or an intensity: the one that is stated, or else the one that a heading shows.
@@ -168,25 +164,20 @@ impl Loaded {
 
     /// The unit of a power or an energy: the one that is stated, or else the one that a heading shows.
     fn flow(&self, heading: &str) -> Result<Flow> {
-        let shown = Flow::of_heading(heading);
-        let flow = self.unit.as_deref().map_or(shown, Flow::of_heading);
-        match (&self.unit, flow, shown) {
-            (Some(unit), Some(stated), Some(shown)) if stated != shown => Err(contradiction(unit, heading)),
-            _ => flow.ok_or_else(|| self.lacks_unit(heading, "a power or an energy", "kW")),
-        }
+        Flow::of(self.unit.as_deref(), heading)?.ok_or_else(|| self.lacks_unit(heading, "a power or an energy", "kW"))
     }
 
     /// The error for a series whose unit is not that of `what` it should be.
     fn lacks_unit(&self, heading: &str, what: &str, example: &str) -> Error {
         let heading = quoted(heading);
-        Error::worded(|shell| match (&self.unit, &self.values, shell) {
-            (Some(unit), ..) => format!("{unit} is not the unit of {what}, such as {example}"),
-            (None, Values::Constant(_), _) => format!("it needs its unit, such as {example}"),
-            (None, _, Shell::Python) => format!(
-                "{heading} shows no unit of {what}; put one such as [{example}] after the file's name, or in the series' name"
-            ),
-            (None, ..) => {
-                format!("{heading} shows no unit of {what}; put one such as [{example}] after the file's name")
+        Error::worded(|shell| match (&self.unit, &self.values) {
+            (Some(unit), _) => format!("{unit} is not the unit of {what}, such as {example}"),
+            (None, Values::Constant(_)) => format!("it needs its unit, such as {example}"),
+            (None, _) => {
+                let other_way = if shell == Shell::Python { ", or in the series' name" } else { "" };
+                format!(
+                    "{heading} shows no unit of {what}; put one such as [{example}] after the file's name{other_way}"
+                )
             }
         })
     }
@@ -207,10 +198,6 @@ fn with_advice_on_empty_cells(error: Error, series: &Table) -> Error {
         format!("{}; if an empty cell means 0, give {}", error.message().text(shell), shell.setting("missing", "zero"))
     });
     Error::input(for_this_file(&advice))
-}
-
-fn contradiction(unit: &str, heading: &str) -> Error {
-    Error::input(format!("the unit {unit} contradicts the heading {}", quoted(heading)))
 }
 
 fn target<'a>(table: &'a Table, series: &'a Table) -> Result<Target<'a>> {
@@ -245,23 +232,13 @@ fn columns(series: &Table, table: &Table) -> Result<Vec<usize>> {
     table.places.names().map(|place| column(&place)).collect()
 }
 
-/// Some columns of a series, each multiplied by its factor. A step on which any is closed has no piece.
-fn pieces(series: &Table, columns: &[(usize, Number)]) -> Result<Pieces> {
-    let times: &Times = times_of(series, "its steps")?;
-    let cells = series.read(0..series.steps())?;
-    let mut pieces = Pieces { intervals: Vec::new(), values: Vec::new(), width: columns.len() };
-    for step in 0..series.steps() {
-        let interval = times.begin(step)..times.end(step);
-        let continues = series.continued_steps.binary_search(&(step as u32)).is_ok();
-        if let Some(last) = pieces.intervals.last_mut().filter(|last| continues && last.end == interval.start) {
-            last.end = interval.end;
-            continue;
-        }
-        let cell = |column: usize| cells.reward(step * series.places.count() + column, series.format);
-        if columns.iter().all(|&(column, _)| cell(column).is_some()) {
-            pieces.intervals.push(interval);
-            pieces.values.extend(columns.iter().filter_map(|&(column, factor)| Some(cell(column)?.times(factor))));
-        }
-    }
-    Ok(pieces)
+/// The values of a series of one column, each with the instants between which it holds. With a `flow` they are mean
+/// powers in kW.
+pub(crate) fn intervals(series: &Table, flow: Option<Flow>) -> Result<Vec<(Range<i64>, f64)>> {
+    let pieces = match flow {
+        Some(flow) => Part::new(series, 0, flow)?.mean_powers(series, false)?,
+        None => Pieces::of(series, &[(0, Number::ONE)])?,
+    };
+    let times = pieces.intervals.iter().map(|ticks| instants(series, ticks));
+    Ok(times.zip(pieces.values.into_iter().map(Number::to_f64)).collect())
 }

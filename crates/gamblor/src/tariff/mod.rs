@@ -22,7 +22,7 @@ mod reading;
 mod tests;
 mod unit;
 
-pub(crate) use loaded::Loaded;
+pub(crate) use loaded::{Loaded, intervals};
 pub(crate) use power::Flow;
 pub(crate) use prices::{Prices, Tariff};
 pub(crate) use unit::{Converter, table_unit};

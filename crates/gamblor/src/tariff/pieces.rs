@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::aligned::Aligned;
-use super::clock::Clock;
-use crate::{Error, Number, Result};
 use gamblor_table::labels::Times;
+
+use super::aligned::Aligned;
+use super::clock::{Clock, times_of};
+use crate::{Error, Number, Result, Table};
 
 /// Values that each hold over an interval of ticks.
 pub(super) struct Pieces {
@@ -26,6 +27,27 @@ pub(super) struct Target<'a> {
 }
 
 impl Pieces {
+    /// Some columns of a series, each multiplied by its factor. A step on which any is closed has no piece.
+    pub(super) fn of(series: &Table, columns: &[(usize, Number)]) -> Result<Self> {
+        let times = times_of(series, "its steps")?;
+        let cells = series.read(0..series.steps())?;
+        let mut pieces = Self { intervals: Vec::new(), values: Vec::new(), width: columns.len() };
+        for step in 0..series.steps() {
+            let interval = times.begin(step)..times.end(step);
+            let continues = series.continued_steps.binary_search(&(step as u32)).is_ok();
+            if let Some(last) = pieces.intervals.last_mut().filter(|last| continues && last.end == interval.start) {
+                last.end = interval.end;
+                continue;
+            }
+            let cell = |column: usize| cells.reward(step * series.places.count() + column, series.format);
+            if columns.iter().all(|&(column, _)| cell(column).is_some()) {
+                pieces.intervals.push(interval);
+                pieces.values.extend(columns.iter().filter_map(|&(column, factor)| Some(cell(column)?.times(factor))));
+            }
+        }
+        Ok(pieces)
+    }
+
     /// The ticks of the table at which a value begins or ends.
     pub(super) fn edges(&self, target: &Target) -> Vec<i64> {
         let extent = target.times.extent();

@@ -6,7 +6,9 @@ use gamblor_table::labels::Times;
 use gamblor_table::labels::calendar::{DAY, HOUR};
 use gamblor_table::units::{Rate, Unit};
 
+use super::clock::{instants, times_of};
 use super::pieces::Pieces;
+use super::unit::contradiction;
 use crate::{Error, Number, Result, Table};
 
 /// What a series of demand or of generation holds.
@@ -19,8 +21,18 @@ pub(crate) enum Flow {
 }
 
 impl Flow {
+    /// The unit that is stated, or else the one that a heading shows. `None` if that is no power and no energy.
+    pub(crate) fn of(stated: Option<&str>, heading: &str) -> Result<Option<Self>> {
+        let shown = Self::of_heading(heading);
+        let Some(unit) = stated else { return Ok(shown) };
+        match (Self::of_heading(unit), shown) {
+            (Some(stated), Some(shown)) if stated != shown => Err(contradiction(unit, heading)),
+            (stated, _) => Ok(stated),
+        }
+    }
+
     /// The unit in a heading such as `demand [kW]` or `solar_wh`.
-    pub(crate) fn of_heading(heading: &str) -> Option<Self> {
+    fn of_heading(heading: &str) -> Option<Self> {
         if Rate::of_heading(heading).is_some() {
             return None;
         }
@@ -44,8 +56,9 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub(super) fn new(pieces: Pieces, flow: Flow, times: &Times) -> Result<Self> {
-        let is_register = matches!(flow, Flow::Energy(_)) && is_register(&pieces, times)?;
+    pub(super) fn new(series: &Table, column: usize, flow: Flow) -> Result<Self> {
+        let pieces = Pieces::of(series, &[(column, flow.in_thousands())])?;
+        let is_register = matches!(flow, Flow::Energy(_)) && is_register(&pieces, times_of(series, "its steps")?)?;
         Ok(Self { pieces, flow, is_register })
     }
 
@@ -120,12 +133,9 @@ fn differences(readings: &Pieces, has_ends: bool) -> Result<Pieces> {
 
 /// Each energy of a series divided by the hours of its interval.
 fn per_hour(energies: Pieces, series: &Table) -> Pieces {
-    // A day that is kept by the clock on the wall may have 23 or 25 hours.
-    let is_by_wall = series.labels.as_times().is_some_and(|times| times.zone().is_none());
-    let zone = series.horizon.zone.as_ref().filter(|_| is_by_wall);
-    let instant = |tick: i64| zone.map_or(tick, |zone| zone.instants(tick)[0]);
     let power = |(energy, interval): (&Number, &Range<i64>)| {
-        energy.times(HOUR.into()).over((instant(interval.end) - instant(interval.start)).max(1).into())
+        let time = instants(series, interval);
+        energy.times(HOUR.into()).over((time.end - time.start).max(1).into())
     };
     Pieces { values: energies.values.iter().zip(&energies.intervals).map(power).collect(), ..energies }
 }

@@ -127,6 +127,10 @@ pub(super) fn to_grams(rate: &Rate) -> Result<Number> {
     }
 }
 
+pub(super) fn contradiction(unit: &str, heading: &str) -> Error {
+    Error::input(format!("the unit {unit} contradicts the heading {}", quoted(heading)))
+}
+
 pub(super) fn finite(number: Number) -> Result<Number> {
     if number.to_f64().is_finite() { Ok(number) } else { Err(Error::input(format!("{number} is not a finite number"))) }
 }

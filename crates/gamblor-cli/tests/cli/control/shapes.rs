@@ -166,3 +166,44 @@ fn forecast_solar_is_keyed_by_time_from_sunrise_to_sunset() {
     assert_eq!(steps[0].solar, 1.2);
     assert!((first_day - 3.5).abs() < 1e-9, "{first_day}");
 }
+
+#[test]
+fn a_meters_register_gives_its_differences_as_in_a_plain_dispatch() {
+    let server = StandIn::start(time(NOW));
+    let record = |start, _, reading| json!({"time": start, "reading": reading});
+    server.hass().add("sensor.meter", 0, json!({"log": records(0, 60, &[5000.0, 5002.0, 5003.0, 5006.0], record)}));
+    let keys = "prices = \"0.3/kWh\"\ndemand = { entity = \"sensor.meter\", attribute = \"log\", unit = \"kWh\" }";
+    let (steps, _) = read(&server, keys).unwrap();
+    assert_eq!(steps.iter().map(|step| step.demand).take(3).collect::<Vec<_>>(), [2.0, 1.0, 3.0]);
+}
+
+#[test]
+fn a_sensor_that_says_no_number_has_no_value() {
+    let car = "prices = \"0.3/kWh\"\n[[load]]\nname = \"car\"\npower = \"7kW\"\nenergy = { entity = \"sensor.need\", unit = \"kWh\"";
+    for word in ["nan", "inf", "-inf", "unknown"] {
+        let server = StandIn::start(time(NOW));
+        server.hass().add("sensor.need", word, json!({"need": word}));
+        for attribute in ["", ", attribute = \"need\""] {
+            let refusal = read(&server, &format!("{car}{attribute} }}")).unwrap_err();
+            assert!(refusal.contains("sensor.need has had no value yet"), "{word}: {refusal}");
+        }
+    }
+}
+
+#[test]
+fn an_energy_beside_a_profile_is_refused() {
+    let server = StandIn::start(time(NOW));
+    let keys = "prices = \"0.3/kWh\"\n[[load]]\nname = \"washer\"\nprofile = \"2kW:1h\"\nenergy = \"2kWh\"";
+    let refusal = read(&server, keys).unwrap_err();
+    assert!(refusal.contains("load \"washer\"") && refusal.contains("`energy`"), "{refusal}");
+}
+
+#[test]
+fn a_present_at_either_end_of_time_is_refused() {
+    let server = StandIn::start(time(NOW));
+    server.write_site("tz = \"UTC\"\nprices = { entity = \"input_number.price\", unit = \"€/kWh\" }", "");
+    for at in ["9999-12-30T00:00Z", "-009999-01-03T00:00Z"] {
+        let said = crate::stderr(&server.folder.run(&format!("dispatch home.toml --at={at}")).code(2));
+        assert!(said.contains("a time such as"), "{said}");
+    }
+}

@@ -1,12 +1,14 @@
 //! The best flows of the battery, once it is known what the loads draw.
 
+use gamblor_table::Mode;
+
 use super::choice::Chooser;
 use super::cost_to_go::{CostToGo, StepCosts};
 use super::effort::{Effort, Halt};
 use super::meter::{Draw, Exchange, Meter, bill, shortfall};
 use super::model::{Conditions, Model};
 use super::piecewise::{Segment, touching};
-use super::solution::{Flows, Mode, Solution};
+use super::solution::{Flows, Solution};
 use super::store::Store;
 
 /// The steps of a site whose loads are fixed.

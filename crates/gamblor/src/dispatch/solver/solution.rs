@@ -1,5 +1,7 @@
 //! What the solver answers, in the units of the model.
 
+use gamblor_table::Mode;
+
 /// The cheapest way that was found to run a site.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
@@ -38,31 +40,6 @@ pub struct Flows {
     pub mode: Mode,
     /// The money at the meter, the wear, and the costs of the windows that open on this step.
     pub cost: f64,
-}
-
-/// What a battery's inverter is told to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mode {
-    /// Store the house's surplus and cover its shortfall, as far as the battery can.
-    Follow,
-    /// Stay idle, or do less than following the house would.
-    Hold,
-    /// Charge beyond the surplus.
-    Charge,
-    /// Discharge beyond the shortfall.
-    Discharge,
-}
-
-impl Mode {
-    /// The mode's name in every output: `follow`, `hold`, `charge` or `discharge`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Mode::Follow => "follow",
-            Mode::Hold => "hold",
-            Mode::Charge => "charge",
-            Mode::Discharge => "discharge",
-        }
-    }
 }
 
 /// The bills that a dispatch is compared with. Each is `None` if the site has no battery, or would break a limit.

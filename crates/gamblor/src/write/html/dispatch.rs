@@ -50,8 +50,10 @@ pub fn dispatch_report(dispatch: &Dispatch, origin: &Origin, mut out: impl Write
     template::write(&DISPATCH_PAGE, &heading, &figures, &mut out)
 }
 
-/// Writes the report's chart and calendar as JSON, for the Python package to draw. The form is private to the two.
-#[doc(hidden)]
+/// The same as [`sketch`](crate::write::sketch), for a dispatch.
+///
+/// # Errors
+/// Those of `out` and the watcher.
 pub fn dispatch_sketch(dispatch: &Dispatch, out: impl Write) -> Result<()> {
     let chart = Chart::new(dispatch, &dispatch.baselines()?, Shell::Python)?;
     Ok(serde_json::to_writer(out, &chart).map_err(io::Error::from)?)

@@ -9,8 +9,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::message::printable;
-use crate::site::live::Setting;
-use crate::site::{Site, Value};
+use crate::site::{Setting, Site, Value};
 use crate::write::names::isolated;
 use crate::{Message, Places, Shell};
 

@@ -31,8 +31,11 @@ struct Sketch<'a> {
     marking: Option<Marking>,
 }
 
-/// Writes them as JSON, whose form is private to the two packages.
-#[doc(hidden)]
+/// Writes the figures of the report's charts as JSON, for a program that draws them itself, as Python's `Plan.plot`
+/// does. Its keys may change in any release.
+///
+/// # Errors
+/// Those of `out`, the table's source and the watcher.
 pub fn sketch(plan: &Plan, with_calendar: bool, out: impl Write) -> Result<()> {
     let problem = plan.problem();
     let clock = Clock::new(&problem.table.labels, Shell::Python);
