@@ -1,11 +1,10 @@
 //! The output options of `dispatch`, which `check` follows for a saved dispatch.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gamblor::Shell;
 use gamblor::site::{Dispatch, Site};
-use gamblor::write::{self, File, Origin};
+use gamblor::write::{self, Origin};
 
 use crate::failure::Outcome;
 use crate::output_file::{REPORT, save};
@@ -35,41 +34,26 @@ pub(crate) struct DispatchOutputFlags {
     pub(crate) force: bool,
 }
 
-/// Output whose file is known to be writable.
-pub(crate) struct DispatchOutput {
-    format: DispatchFormat,
-    report: Option<File>,
-    origin: Origin,
-}
-
 impl DispatchOutputFlags {
-    /// `saved` is the file of a dispatch that is being checked.
-    pub(crate) fn prepare(&self, site: &Site, saved: Option<&Path>) -> Outcome<DispatchOutput> {
+    /// Prints the dispatch that `find` gives, with its notes, and writes the report. That file is checked first, so that
+    /// no long run ends in a typo. `saved` is the file of a dispatch that is being checked.
+    pub(crate) fn write(&self, site: &Site, saved: Option<&Path>, find: impl FnOnce() -> Outcome<Dispatch>) -> Outcome {
         let paths = site.paths();
         let inputs = Vec::from_iter(paths.iter().map(PathBuf::as_path).chain(saved));
         let report = self.report.as_deref().map(|path| REPORT.open(path, &inputs, self.force)).transpose()?;
         let origin = Origin::of_site(site, Shell::CommandLine);
         let origin = saved.map(Path::to_string_lossy).into_iter().fold(origin, Origin::file);
-        Ok(DispatchOutput { format: self.format, report, origin })
-    }
-}
 
-impl DispatchOutput {
-    /// Prints the notes on standard error and the dispatch on standard output, and writes the report.
-    pub(crate) fn write(self, dispatch: &Dispatch) -> Outcome {
+        let dispatch = &find()?;
         terminal::notes(dispatch.notes());
         // A closed pipe ends the printing, but the report is still wanted.
-        let printed = terminal::print(|out| Ok(print(dispatch, self.format, out)?));
-        save(self.report, |out| write::dispatch_report(dispatch, &self.origin, out))?;
+        let printed = terminal::print(|out| match self.format {
+            DispatchFormat::Text => write::dispatch_text(dispatch, terminal::style(), out),
+            DispatchFormat::Summary => write::dispatch_summary(dispatch, out),
+            DispatchFormat::Json => write::dispatch_json(dispatch, out),
+            DispatchFormat::Csv => write::dispatch_csv(dispatch, out),
+        });
+        save(report, |out| write::dispatch_report(dispatch, &origin, out))?;
         printed
-    }
-}
-
-fn print(dispatch: &Dispatch, format: DispatchFormat, out: &mut dyn Write) -> gamblor::Result<()> {
-    match format {
-        DispatchFormat::Text => write::dispatch_text(dispatch, terminal::style(), out),
-        DispatchFormat::Summary => write::dispatch_summary(dispatch, out),
-        DispatchFormat::Json => write::dispatch_json(dispatch, out),
-        DispatchFormat::Csv => write::dispatch_csv(dispatch, out),
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gamblor::read::{DateOrder, Decimal, Gaps, LabelsAt, Missing, Options, PlacesIn, Repeats};
-use gamblor::{Edges, Error, ErrorKind, Resources, Span, Table, UnknownPlaces};
+use gamblor::{Edges, Error, Resources, Span, Table, UnknownPlaces};
 
 /// The rewards and the edges.
 #[derive(Args, Debug)]
@@ -14,7 +14,7 @@ pub(crate) struct InputFlags {
     /// The rewards: CSV, TSV, gzip, zip, xlsx, JSON, Parquet, .npy or puzzle text; - is standard input. Several files
     /// are one place each, or with --join parts of one series
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]
     edges: EdgeFlags,
     #[command(flatten)]
@@ -155,7 +155,7 @@ impl InputFlags {
     /// Reads the files.
     pub(crate) fn load(&self, resources: &Resources) -> gamblor::Result<(Table, Edges)> {
         if self.paths().filter(|path| *path == Path::new("-")).count() > 1 {
-            return Err(Error::new(ErrorKind::Input, "standard input can stand for only one file"));
+            return Err(Error::input("standard input can stand for only one file"));
         }
         let options = self.options().resources(resources.clone());
         Ok((options.tables(&self.files)?, self.edges.load(&options)?))

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use gamblor::Plan;
-use gamblor::write::{self, File, Origin};
+use gamblor::write::{self, Origin};
 
 use crate::dispatch_output::{DispatchFormat, DispatchOutputFlags};
 use crate::failure::{CommandFailure, Outcome};
@@ -44,22 +44,41 @@ pub(crate) struct OutputFlags {
     force: bool,
 }
 
-/// Output whose files are known to be writable, so that no long run ends in a typo.
-pub(crate) struct Ready<'a> {
-    output: &'a OutputFlags,
-    report: Option<File>,
-    regret: Option<File>,
-}
-
 impl OutputFlags {
-    pub(crate) fn prepare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Outcome<Ready<'_>> {
+    /// Prints the plan that `find` gives, with its notes, and writes the files. Those are checked first, so that no
+    /// long run ends in a typo.
+    pub(crate) fn write(&self, inputs: &[&Path], origin: &Origin, find: impl FnOnce() -> Outcome<Plan>) -> Outcome {
         if self.table && self.format != PlanFormat::Text {
             return Err(CommandFailure::bad_input("--table adds to the text, so it cannot go with another --format"));
         }
-        let inputs = Vec::from_iter(inputs);
-        let report = self.report.as_deref().map(|path| REPORT.open(path, &inputs, self.force)).transpose()?;
-        let regret = self.regret.as_deref().map(|path| REGRET.open(path, &inputs, self.force)).transpose()?;
-        Ok(Ready { output: self, report, regret })
+        let report = self.report.as_deref().map(|path| REPORT.open(path, inputs, self.force)).transpose()?;
+        let regret = self.regret.as_deref().map(|path| REGRET.open(path, inputs, self.force)).transpose()?;
+
+        let plan = &find()?;
+        terminal::notes(plan.notes());
+        // A closed pipe ends the printing, but the files are still wanted.
+        let printed = terminal::print(|out| self.print(plan, out));
+        save(report, |out| write::report(plan, origin, out))?;
+        let is_npy = self.regret.as_deref().is_some_and(|path| ends_in(path, "npy"));
+        save(regret, |out| {
+            if is_npy { write::regret_npy(plan.problem(), out) } else { write::regret_csv(plan.problem(), out) }
+        })?;
+        printed
+    }
+
+    fn print(&self, plan: &Plan, out: &mut dyn Write) -> gamblor::Result<()> {
+        match self.format {
+            PlanFormat::Text if self.table => {
+                write::text(plan, terminal::style(), &mut *out)?;
+                writeln!(out)?;
+                write::table(plan, terminal::style(), out)
+            }
+            PlanFormat::Text => write::text(plan, terminal::style(), out),
+            PlanFormat::Synopsis => write::synopsis(plan, out),
+            PlanFormat::Summary => write::summary(plan, plan.at_once()?.as_ref(), out),
+            PlanFormat::Json => write::json(plan, out),
+            PlanFormat::Csv => write::csv(plan, out),
+        }
     }
 
     /// The same options, for a saved dispatch that is being checked.
@@ -75,35 +94,5 @@ impl OutputFlags {
             return Err(CommandFailure::bad_input("a dispatch has no --table and no --regret"));
         }
         Ok(DispatchOutputFlags { format, report: self.report.clone(), force: self.force })
-    }
-}
-
-impl Ready<'_> {
-    pub(crate) fn write(self, plan: &Plan, origin: &Origin) -> Outcome {
-        terminal::notes(plan.notes());
-        let at_once = if self.output.format == PlanFormat::Summary { plan.at_once()? } else { None };
-        // A closed pipe ends the printing, but the files are still wanted.
-        let printed = terminal::print(|out| Ok(self.print(plan, at_once.as_ref(), out)?));
-        save(self.report, |out| write::report(plan, origin, out))?;
-        let is_npy = self.output.regret.as_deref().is_some_and(|path| ends_in(path, "npy"));
-        save(self.regret, |out| {
-            if is_npy { write::regret_npy(plan.problem(), out) } else { write::regret_csv(plan.problem(), out) }
-        })?;
-        printed
-    }
-
-    fn print(&self, plan: &Plan, at_once: Option<&Plan>, out: &mut dyn Write) -> gamblor::Result<()> {
-        match self.output.format {
-            PlanFormat::Text => write::text(plan, terminal::style(), &mut *out)?,
-            PlanFormat::Synopsis => write::synopsis(plan, &mut *out)?,
-            PlanFormat::Summary => write::summary(plan, at_once, &mut *out)?,
-            PlanFormat::Json => write::json(plan, &mut *out)?,
-            PlanFormat::Csv => write::csv(plan, &mut *out)?,
-        }
-        if self.output.table {
-            writeln!(out)?;
-            write::table(plan, terminal::style(), out)?;
-        }
-        Ok(())
     }
 }

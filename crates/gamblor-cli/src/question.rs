@@ -18,9 +18,9 @@ pub(crate) struct ProblemFlags {
     #[command(flatten)]
     settings: TypedSettings,
     #[command(flatten, next_help_heading = None::<&str>)]
-    input: InputFlags,
+    pub(crate) input: InputFlags,
     #[command(flatten)]
-    machine: Machine,
+    pub(crate) machine: Machine,
 }
 
 impl ProblemFlags {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gamblor::{ErrorKind, GivenPlan, Message, Number, Plan, Shell};
+use gamblor::{ErrorKind, GivenPlan, Number, Plan, Shell};
 
 use crate::output::{OutputFlags, PlanFormat};
 use crate::question::ProblemFlags;
@@ -46,21 +46,28 @@ impl CheckCommand {
         if self.site.states_a_site() || self.question.paths().next().is_some_and(is_site_file) {
             return self.check_dispatch();
         }
-        let output = self.output.prepare(self.question.paths().chain([self.plan.as_path()]))?;
+        let inputs = Vec::from_iter(self.question.paths().chain([self.plan.as_path()]));
+        let origin = self.question.origin().file(self.plan.display().to_string());
+        self.output.write(&inputs, &origin, || self.check_plan())
+    }
+
+    fn check_plan(&self) -> Outcome<Plan> {
         let given = GivenPlan::read(&self.plan)?;
         let plan = self.question.problem(|rules| rules)?.check(&given)?;
         // The text says this itself.
         if self.output.format != PlanFormat::Text {
-            terminal::notes([&Message::from(format!("the plan is legal, and {}", distance_from_best(&plan)?))]);
+            terminal::note(format!("the plan is legal, and {}", distance_from_best(&plan)?));
         }
-        output.write(&plan, &self.question.origin().file(self.plan.display().to_string()))
+        Ok(plan)
     }
 
     fn check_dispatch(&self) -> Outcome {
-        let flags = self.output.for_dispatch()?;
-        let site = self.site.site(self.question.paths().next())?;
-        let output = flags.prepare(&site, Some(&self.plan))?;
-        output.write(&site.check(&gamblor::read::text(&self.plan)?)?)
+        let output = self.output.for_dispatch()?;
+        let [file] = self.question.input.files.as_slice() else {
+            return Err(CommandFailure::bad_input("a dispatch has one FILE: its site file, or its prices"));
+        };
+        let site = self.site.site(Some(file))?.resources(self.question.machine.resources());
+        output.write(&site, Some(&self.plan), || Ok(site.check(&gamblor::read::text(&self.plan)?)?))
     }
 }
 

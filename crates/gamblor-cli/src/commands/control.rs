@@ -58,7 +58,7 @@ impl ControlCommand {
         let round = controller.round(Timestamp::now());
         drop(controller);
         round?;
-        live.current().map_or(Ok(()), |dispatch| terminal::print(|out| Ok(write::dispatch_summary(dispatch, out)?)))
+        live.current().map_or(Ok(()), |dispatch| terminal::print(|out| write::dispatch_summary(dispatch, out)))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use gamblor::Message;
 use gamblor::site::{Dispatch, Site};
 
 use crate::dispatch_output::DispatchOutputFlags;
@@ -46,9 +45,9 @@ pub(crate) struct DispatchCommand {
 impl DispatchCommand {
     pub(crate) fn run(self) -> Outcome {
         let site = self.site.site(self.file.as_deref())?.resources(self.machine.resources());
-        let output = self.output.prepare(&site, None)?;
-        let dispatch = if uses_home_assistant(&site) { from_home_assistant(site.clone())? } else { site.dispatch()? };
-        output.write(&dispatch)
+        self.output.write(&site, None, || {
+            if uses_home_assistant(&site) { from_home_assistant(site.clone()) } else { Ok(site.dispatch()?) }
+        })
     }
 }
 
@@ -57,6 +56,6 @@ fn from_home_assistant(site: Site) -> Outcome<Dispatch> {
     let config = Config::of(&site)?;
     let mut live = LiveSite::new(site, &config.home, &config.devices)?;
     let (dispatch, warnings) = live.dispatch(live.stated_time()?)?;
-    terminal::notes(&warnings.into_iter().map(Message::from).collect::<Vec<_>>());
+    warnings.into_iter().for_each(terminal::note);
     Ok(dispatch)
 }

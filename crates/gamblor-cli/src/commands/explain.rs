@@ -48,7 +48,7 @@ impl ExplainCommand {
     fn explain(&self, problem: &Problem) -> Outcome {
         let Some(hints) = self.hint else { return terminal::page(problem.page()) };
         terminal::page(problem.statement(hints))?;
-        terminal::notes([&next_step(problem, hints).into()]);
+        terminal::note(next_step(problem, hints));
         Ok(())
     }
 }

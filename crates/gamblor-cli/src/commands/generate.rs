@@ -29,6 +29,6 @@ pub(crate) struct GenerateCommand {
 
 impl GenerateCommand {
     pub(crate) fn run(self) -> Outcome {
-        terminal::print(|out| Ok(write!(out, "{}", self.problem.generate(self.size, self.seed))?))
+        terminal::print_text(self.problem.generate(self.size, self.seed))
     }
 }

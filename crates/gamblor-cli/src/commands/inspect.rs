@@ -27,6 +27,6 @@ impl InspectCommand {
         let resources = self.machine.resources();
         let (table, edges) = self.input.load(&resources)?;
         let problem = Problem::for_inspection(&table, &edges)?.with_resources(resources);
-        terminal::print(|out| Ok(write::inspection(&problem, Shell::CommandLine, out)?))
+        terminal::print(|out| write::inspection(&problem, Shell::CommandLine, out))
     }
 }

@@ -1,6 +1,6 @@
 //! `gamblor plan`.
 
-use gamblor::Message;
+use gamblor::Plan;
 
 use crate::output::{OutputFlags, PlanFormat};
 use crate::question::ProblemFlags;
@@ -36,13 +36,15 @@ pub(crate) struct PlanCommand {
 
 impl PlanCommand {
     pub(crate) fn run(self) -> Outcome {
-        let output = self.output.prepare(self.question.paths())?;
+        self.output.write(&Vec::from_iter(self.question.paths()), &self.question.origin(), || self.plan())
+    }
+
+    fn plan(&self) -> Outcome<Plan> {
         let plan = self.question.problem(|rules| rules.alternatives(self.alternatives.unwrap_or(0)))?.plan()?;
         let shows_alternatives = matches!(self.output.format, PlanFormat::Text | PlanFormat::Json);
         if !plan.alternatives().is_empty() && !shows_alternatives {
-            let note = Message::from("this format holds only the best plan; --format json has the alternatives");
-            terminal::notes([&note]);
+            terminal::note("this format holds only the best plan; --format json has the alternatives");
         }
-        output.write(&plan, &self.question.origin())
+        Ok(plan)
     }
 }

@@ -35,7 +35,7 @@ impl ProblemsCommand {
                 if technique.is_none() { format!("{SPOILER}{list}") } else { list }
             }
         };
-        terminal::print(|out| Ok(out.write_all(text.as_bytes())?))
+        terminal::print_text(text)
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use gamblor_problems::{Choice, Problem, Question, Technique};
 
 use crate::catalogue::{self, ProblemName};
+use crate::terminal::print_text;
 use crate::{CommandFailure, Outcome, terminal};
 
 const EXAMPLES: &str = "\
@@ -39,9 +40,9 @@ impl QuizCommand {
             if ask_about(problem, &mut score)?.is_break() {
                 break;
             }
-            say("\n")?;
+            print_text("\n")?;
         }
-        say(&format!("Score: {} of {}.\n", score.right, score.asked))
+        print_text(format!("Score: {} of {}.\n", score.right, score.asked))
     }
 }
 
@@ -63,30 +64,26 @@ fn ask_about(problem: &Problem, score: &mut Score) -> Outcome<ControlFlow<()>> {
         };
         score.asked += 1;
         score.right += usize::from(chosen.is_some_and(|choice| choice.fits));
-        say(&format!("{}\n", outcome(question, chosen)))?;
+        print_text(format!("{}\n", outcome(question, chosen)))?;
     }
     // These come last, since one question's explanation would give the next answer away.
     for question in &questions {
         terminal::page(&format!("\n{}", question.explanation))?;
     }
-    say(&format!("\nNow write it, and run `gamblor judge {} -- COMMAND`.\n", problem.name()))?;
+    print_text(format!("\nNow write it, and run `gamblor judge {} -- COMMAND`.\n", problem.name()))?;
     let goes_on = !io::stdin().is_terminal() || reply("Enter to go on, or q: ")?.as_deref() == Some("");
     Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
 }
 
-fn say(text: &str) -> Outcome {
-    terminal::print(|out| Ok(out.write_all(text.as_bytes())?))
-}
-
 /// The next line, or `None` to quit. One from a pipe is echoed, so that the output reads as the dialogue.
 fn reply(prompt: &str) -> Outcome<Option<String>> {
-    say(prompt)?;
+    print_text(prompt)?;
     let mut bytes = Vec::new();
     let read = io::stdin().lock().read_until(b'\n', &mut bytes);
     read.map_err(|cause| CommandFailure::bad_input(format!("cannot read standard input: {cause}")))?;
     let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_lowercase();
     if bytes.is_empty() || !io::stdin().is_terminal() {
-        say(&format!("{}\n", line.escape_debug()))?;
+        print_text(format!("{}\n", line.escape_debug()))?;
     }
     Ok(Some(line).filter(|line| !bytes.is_empty() && line != "q" && line != "quit"))
 }
@@ -94,7 +91,7 @@ fn reply(prompt: &str) -> Outcome<Option<String>> {
 fn ask(question: &Question) -> Outcome<Reply<'_>> {
     let row = |(number, choice): (u8, &Choice)| vec![format!("  {number}"), choice.name.into(), choice.idea.into()];
     let rows: Vec<_> = (1..).zip(&question.choices).map(row).collect();
-    say(&format!("\n{}\n{}", question.prompt, catalogue::columns(&rows)))?;
+    print_text(format!("\n{}\n{}", question.prompt, catalogue::columns(&rows)))?;
     while let Some(line) = reply("> ")? {
         if line.is_empty() {
             return Ok(Reply::Pass);
@@ -105,7 +102,9 @@ fn ask(question: &Question) -> Outcome<Reply<'_>> {
         };
         match (1..).zip(&question.choices).find(means) {
             Some((_, choice)) => return Ok(Reply::Chose(choice)),
-            None => say(&format!("Give a number from 1 to {}, a name, an empty line to pass, or q.\n", rows.len()))?,
+            None => {
+                print_text(format!("Give a number from 1 to {}, a name, an empty line to pass, or q.\n", rows.len()))?
+            }
         }
     }
     Ok(Reply::Quit)

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use gamblor::Message;
 use gamblor_problems::{Error, Input, Problem, Solution};
 
 use crate::catalogue::{self, ProblemName};
@@ -43,21 +42,19 @@ pub(crate) struct SolveCommand {
 impl SolveCommand {
     pub(crate) fn run(self) -> Outcome {
         let input = self.read()?;
-        terminal::notes(&input.notes().into_iter().map(Message::from).collect::<Vec<_>>());
+        input.notes().into_iter().for_each(terminal::note);
         let input = if self.exact { input.exact()? } else { input };
         let compare = self.approach.as_deref() == Some("all");
         let approach = self.approach.as_deref().filter(|_| !compare).unwrap_or(self.problem.fastest());
         let solution = if self.explain { input.explain(approach) } else { input.solve(approach) }?;
-        terminal::print(|out| Ok(out.write_all(solution.output().as_bytes())?))?;
+        terminal::print_text(solution.output())?;
         if compare { self.compare(&input, &solution) } else { Ok(()) }
     }
 
     fn read(&self) -> Outcome<Input> {
         let (name, bytes) = if self.file == Path::new("-") {
             if io::stdin().is_terminal() {
-                terminal::notes([
-                    &"reading the input from the keyboard; end it with Ctrl-D, or Ctrl-Z on Windows".into()
-                ]);
+                terminal::note("reading the input from the keyboard; end it with Ctrl-D, or Ctrl-Z on Windows");
             }
             let mut bytes = Vec::new();
             ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))

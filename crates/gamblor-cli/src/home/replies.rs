@@ -44,7 +44,10 @@ impl Query {
             [None, Some(action), ..] => Request::of_action(action, table)?,
             [None, None, Some(entity), Some(attribute)] => Request::of_attributes(entity, attribute, table)?,
             _ => {
-                return Err(mistake(setting, "a price comes from an `action`, or from an `entity` and its `attribute`"));
+                return Err(mistake(
+                    setting,
+                    "a price comes from an `action`, or from an `entity` and its `attribute`",
+                ));
             }
         };
         let options = table.reading_options()?.tz(tz);

@@ -6,4 +6,4 @@ mod streams;
 
 pub(crate) use page::page;
 pub(crate) use progress::{hide as hide_progress, show, start_clock};
-pub(crate) use streams::{announce, aside, notes, print, style};
+pub(crate) use streams::{announce, aside, note, notes, print, print_text, style};

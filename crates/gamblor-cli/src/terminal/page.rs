@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use super::streams::print;
+use super::streams::print_text;
 use crate::Outcome;
 
 const BOLD: Style = Style::new().bold();
@@ -19,7 +19,7 @@ pub(crate) fn page(markdown: &str) -> Outcome {
         ColorChoice::AlwaysAnsi => rendered(markdown),
         _ => anstream::adapter::strip_str(&rendered(markdown)).to_string(),
     };
-    print(|out| Ok(out.write_all(text.as_bytes())?))
+    print_text(text)
 }
 
 fn rendered(markdown: &str) -> String {

@@ -1,5 +1,6 @@
 //! Results go to standard output; notes, errors and progress go to standard error.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
@@ -10,11 +11,15 @@ use super::progress;
 use crate::failure::{CommandFailure, NO, Outcome};
 
 /// Gives `write` a buffered standard output, and flushes it.
-pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> gamblor::Result<()>) -> Outcome {
     let stdout = io::stdout().lock();
     let mut out = BufWriter::with_capacity(1 << 16, Results { is_terminal: stdout.is_terminal(), stdout });
     write(&mut out)?;
     Ok(out.flush()?)
+}
+
+pub(crate) fn print_text(text: impl Display) -> Outcome {
+    print(|out| Ok(write!(out, "{text}")?))
 }
 
 /// Standard output, which takes the progress bar away before it writes to the same screen.
@@ -49,29 +54,23 @@ pub(crate) fn style() -> gamblor::write::Style {
 }
 
 /// Prints notes on standard error.
-pub(crate) fn notes<'a>(notes: impl IntoIterator<Item = &'a Message>) {
-    for note in notes {
-        say(AnsiColor::Cyan.on_default(), "note: ", note.text(Shell::CommandLine));
-    }
+pub(crate) fn notes(notes: &[Message]) {
+    notes.iter().cloned().for_each(note);
+}
+
+pub(crate) fn note(note: impl Into<Message>) {
+    say(AnsiColor::Cyan.on_default(), "note: ", note.into().text(Shell::CommandLine));
 }
 
 /// Prints a failure's message on standard error, and gives the exit status.
 pub(crate) fn announce(failure: CommandFailure) -> u8 {
     match failure.message.as_ref().map(|message| message.text(Shell::CommandLine)) {
-        Some(reason) if failure.status == NO => refusal(reason),
-        Some(cause) => error(cause),
+        // An answer of no is not an error.
+        Some(reason) if failure.status == NO => aside(reason),
+        Some(cause) => say(AnsiColor::Red.on_default().bold(), "error: ", cause),
         None => {}
     }
     failure.status
-}
-
-fn error(cause: &str) {
-    say(AnsiColor::Red.on_default().bold(), "error: ", cause);
-}
-
-/// Prints why the answer is no, which is not an error.
-fn refusal(reason: &str) {
-    say(Style::new(), "", reason);
 }
 
 /// Prints on standard error something that is neither a note nor an error, such as timings.

@@ -191,6 +191,7 @@ fn check_scores_a_saved_dispatch_again_and_names_what_is_broken() {
         let said = stderr(&folder.run("check site.toml --plan saved.json").code(1));
         assert!(said.contains(words), "{said}");
     }
+    assert!(stderr(&folder.run("check site.toml solar.csv --plan saved.json").code(2)).contains("one FILE"));
     folder.write("saved.json", dispatch(&folder, "site.toml --no-grid-charging").to_string());
     assert!(stdout(&folder.run("check site.toml --plan saved.json").success()).contains("cheaper by at most 105.00 €"));
 }

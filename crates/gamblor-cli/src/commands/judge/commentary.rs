@@ -47,5 +47,5 @@ impl Commentary {
 
 fn show(trial: &Trial) {
     // An output that has been closed must not change the verdict.
-    let _ = terminal::print(|out| Ok(writeln!(out, "{trial}")?));
+    let _ = terminal::print_text(format!("{trial}\n"));
 }

@@ -126,7 +126,7 @@ impl JudgeCommand {
         }
         let report = report?;
         let text = if self.format == ReportFormat::Json { report.to_json() } else { format!("\n{report}") };
-        let printed = terminal::print(|out| Ok(writeln!(out, "{text}")?));
+        let printed = terminal::print_text(text + "\n");
         if report.verdict() == Verdict::Accepted { printed } else { Err(CommandFailure::SILENT_NO) }
     }
 
@@ -178,11 +178,11 @@ impl JudgeCommand {
             Event::Tried(trial) if self.format == ReportFormat::Text => commentary.tried(trial),
             Event::Shrinking if self.format == ReportFormat::Text => {
                 commentary.end_series();
-                terminal::notes([&"looking for a smaller input that fails".into()]);
+                terminal::note("looking for a smaller input that fails");
             }
             Event::Note(note) => {
                 commentary.end_series();
-                terminal::notes([&note.into()]);
+                terminal::note(note);
             }
             _ => {}
         }
