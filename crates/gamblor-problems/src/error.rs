@@ -1,6 +1,7 @@
 //! What can go wrong, in words that say where and what to do.
 
 use std::fmt::Display;
+use std::path::Path;
 
 /// Why a problem could not be found, read or solved, or a program could not be judged.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -69,6 +70,11 @@ impl Error {
     /// For `map_err`: "cannot `action`: cause".
     pub(crate) fn cannot<Cause: Display>(action: impl Display) -> impl FnOnce(Cause) -> Self {
         move |cause| Self::System(format!("cannot {action}: {cause}"))
+    }
+
+    /// For `map_err`: "cannot read `path`: cause".
+    pub(crate) fn unreadable<Cause: Display>(path: &Path) -> impl FnOnce(Cause) -> Self {
+        move |cause| Self::System(format!("cannot read {}: {cause}", path.display()))
     }
 
     pub(crate) fn unknown(kind: &'static str, name: &str, choices: &[&str]) -> Self {

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::attempt::Test;
 use super::command::ReadyCommand;
 use super::compare::Mismatch;
-use super::process::{Run, Termination, Wait, decoded};
+use super::process::{Run, Termination, decoded};
+use super::scratch::temporary_folder;
 use crate::Error;
 
 /// A wrong answer, a wrong format, extra output, partial points, and an output that ends early.
@@ -44,14 +45,14 @@ pub(super) struct Checker<'a> {
 
 impl Checker<'_> {
     /// What is wrong with an output, if anything.
-    pub(super) fn check(&self, test: &Test, output: &str, wait: Wait) -> Result<Option<Mismatch>, Error> {
+    pub(super) fn check(&self, test: &Test, output: &str) -> Result<Option<Mismatch>, Error> {
         let input = test.input_text();
         let texts = [("input", &*input), ("output", output), ("answer", &test.expected)];
-        let folder = tempfile::tempdir().map_err(Error::cannot("make a temporary folder"))?;
+        let folder = temporary_folder()?;
         for (name, text) in texts {
             fs::write(folder.path().join(name), text).map_err(Error::cannot("use a temporary file"))?;
         }
-        let run = self.call(folder.path(), test, output, wait)?;
+        let run = self.call(folder.path(), test, output)?;
         match self.accepts(&run) {
             Some(true) => Ok(None),
             Some(false) => Ok(Some(Mismatch { line: 0, reason: self.reason(&run, folder.path()) })),
@@ -59,15 +60,15 @@ impl Checker<'_> {
         }
     }
 
-    fn call(&self, folder: &Path, test: &Test, output: &str, wait: Wait) -> Result<Run, Error> {
+    fn call(&self, folder: &Path, test: &Test, output: &str) -> Result<Run, Error> {
         let path = |name: &str| folder.join(name).into_os_string();
         match self.protocol {
-            Protocol::Testlib => self.command.call(&["input", "output", "answer"].map(path), b"", wait),
+            Protocol::Testlib => self.command.call(&["input", "output", "answer"].map(path), b""),
             Protocol::Kattis => {
                 // The folder of these files also takes the feedback. Its path must end with a separator.
                 let mut arguments = ["input", "answer", ""].map(path).to_vec();
                 arguments.extend(test.comparison.validator_arguments.iter().map(OsString::from));
-                self.command.call(&arguments, output.as_bytes(), wait)
+                self.command.call(&arguments, output.as_bytes())
             }
         }
     }

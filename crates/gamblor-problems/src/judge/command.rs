@@ -8,15 +8,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::attempt::GeneratorCall;
-use super::process::{self, CommandRunner, Run, RunLimits, Termination, Wait, decoded};
+use super::process::{self, CommandRunner, Run, RunLimits, Termination, decoded};
 use super::report::Verdict;
-use super::scratch::{Scratch, WorkingFolder};
+use super::scratch::{Scratch, WorkingFolder, temporary_folder};
 use super::text;
 use crate::Error;
 
 /// What the judge tests: a [`ReadyCommand`], or in the judge's own tests a function.
 pub(super) trait Judged {
-    fn run(&mut self, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error>;
+    fn run(&mut self, input: &[u8], limits: RunLimits) -> Result<Run, Error>;
 
     /// The text of its script, if it is written in Python.
     fn python_source(&self) -> Option<String> {
@@ -24,13 +24,13 @@ pub(super) trait Judged {
     }
 
     /// Runs it with `source` in place of its [`python_source`](Self::python_source). The script itself is not changed.
-    fn run_edited(&mut self, _source: &str, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error> {
-        self.run(input, limits, wait)
+    fn run_edited(&mut self, _source: &str, input: &[u8], limits: RunLimits) -> Result<Run, Error> {
+        self.run(input, limits)
     }
 }
 
 pub(super) struct ReadyCommand<'a> {
-    pub(super) runner: &'a CommandRunner,
+    pub(super) runner: &'a CommandRunner<'a>,
     /// What messages call it, such as "the generator".
     pub(super) role: &'static str,
     /// The command as a person would type it.
@@ -42,16 +42,16 @@ pub(super) struct ReadyCommand<'a> {
 }
 
 impl Judged for ReadyCommand<'_> {
-    fn run(&mut self, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error> {
-        self.run_words(&self.words, input, limits, wait)
+    fn run(&mut self, input: &[u8], limits: RunLimits) -> Result<Run, Error> {
+        self.run_words(&self.words, input, limits)
     }
 
     fn python_source(&self) -> Option<String> {
         Some(decoded(&fs::read(&self.words[self.python_script()?]).ok()?))
     }
 
-    fn run_edited(&mut self, source: &str, input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error> {
-        let folder = tempfile::tempdir().map_err(Error::cannot("make a temporary folder"))?;
+    fn run_edited(&mut self, source: &str, input: &[u8], limits: RunLimits) -> Result<Run, Error> {
+        let folder = temporary_folder()?;
         let mut words = self.words.clone();
         if let Some(script) = self.python_script() {
             let copy = folder.path().join("edited.py");
@@ -60,7 +60,7 @@ impl Judged for ReadyCommand<'_> {
                 .map_err(Error::cannot("use a temporary file"))?;
             words[script] = copy.into();
         }
-        self.run_words(&words, input, limits, wait)
+        self.run_words(&words, input, limits)
     }
 }
 
@@ -71,20 +71,20 @@ impl ReadyCommand<'_> {
         self.words.iter().position(|word| is_script(word.as_ref()))
     }
 
-    fn run_words(&self, words: &[OsString], input: &[u8], limits: RunLimits, wait: Wait) -> Result<Run, Error> {
+    fn run_words(&self, words: &[OsString], input: &[u8], limits: RunLimits) -> Result<Run, Error> {
         let WorkingFolder::Scratch(files) = &self.folder else {
-            return self.runner.run(self.role, process::command(words), input, limits, wait);
+            return self.runner.run(self.role, process::command(words), input, limits);
         };
         let scratch = Scratch::new(files, input).map_err(Error::cannot("make a scratch folder"))?;
         let command = scratch.command(words).map_err(Error::cannot("find the current folder"))?;
-        let mut run = self.runner.run(self.role, command, input, limits, wait)?;
+        let mut run = self.runner.run(self.role, command, input, limits)?;
         scratch.collect(&mut run, limits.output);
         Ok(run)
     }
 
     /// Runs it with more arguments, within its own limits.
-    pub(super) fn call(&self, arguments: &[OsString], input: &[u8], wait: Wait) -> Result<Run, Error> {
-        self.run_words(&[&self.words, arguments].concat(), input, self.limits, wait)
+    pub(super) fn call(&self, arguments: &[OsString], input: &[u8]) -> Result<Run, Error> {
+        self.run_words(&[&self.words, arguments].concat(), input, self.limits)
     }
 
     /// The error for a run that failed. `shown` are the titles and the texts of what it was given.
@@ -95,15 +95,15 @@ impl ReadyCommand<'_> {
     }
 
     /// As the generator: the input for a seed and a size.
-    pub(super) fn generate(&self, call: GeneratorCall, wait: Wait) -> Result<String, Error> {
-        let run = self.call(&[call.seed.to_string().into(), call.size.to_string().into()], b"", wait)?;
+    pub(super) fn generate(&self, call: GeneratorCall) -> Result<String, Error> {
+        let run = self.call(&[call.seed.to_string().into(), call.size.to_string().into()], b"")?;
         if run.end == Termination::Status(0) { Ok(run.stdout) } else { Err(self.failed(&call.name(), &run, &[])) }
     }
 
     /// As the reference: its run on an input. If `patience` is shorter than its time limit and runs out, there is none.
-    pub(super) fn answer(&self, test: &str, input: &str, patience: Duration, wait: Wait) -> Result<Option<Run>, Error> {
+    pub(super) fn answer(&self, test: &str, input: &str, patience: Duration) -> Result<Option<Run>, Error> {
         let limits = RunLimits { time: patience.min(self.limits.time), ..self.limits };
-        let run = self.run_words(&self.words, input.as_bytes(), limits, wait)?;
+        let run = self.run_words(&self.words, input.as_bytes(), limits)?;
         match run.end {
             Termination::Status(0) => Ok(Some(run)),
             Termination::Stopped(Verdict::TimeLimit) if patience < self.limits.time => Ok(None),

@@ -68,14 +68,14 @@ impl Judge {
             memory_limit: self.memory_limit.or(data.memory_limit),
             ..self.clone()
         };
-        let mut watcher = watcher::Watcher::new(&mut watch);
+        let watcher = &watcher::Watcher::new(&mut watch);
         for note in data::notes(&data, judge) {
             watcher.note(note)?;
         }
-        let runner = process::CommandRunner::new(judge.adopt_orphans);
+        let runner = process::CommandRunner::new(watcher, judge.adopt_orphans);
         let mut assembler = tools::Assembler::new(judge, &runner);
-        let mut program = assembler.program(&data, &mut || watcher.waiting())?;
-        let tools = assembler.tools(&data, &mut || watcher.waiting())?;
+        let mut program = assembler.program(&data)?;
+        let tools = assembler.tools(&data)?;
         let tester = tester::Tester::new(judge, &mut program, tools, watcher);
         session::Session::new(tester).go_through(&suite::stages(judge, data.tests)?)
     }

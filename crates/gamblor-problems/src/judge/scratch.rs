@@ -13,6 +13,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::process::{self, Run, decoded};
+use crate::Error;
 
 #[derive(Clone)]
 pub(super) enum WorkingFolder {
@@ -75,6 +76,10 @@ impl<'a> Scratch<'a> {
             run.stdout = decoded(&bytes);
         }
     }
+}
+
+pub(super) fn temporary_folder() -> Result<TempDir, Error> {
+    tempfile::tempdir().map_err(Error::cannot("make a temporary folder"))
 }
 
 /// Makes a word absolute if it is the path of a file or a folder, or a list of them such as `lib.jar:out`.

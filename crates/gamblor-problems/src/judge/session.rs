@@ -49,7 +49,7 @@ impl<'a> Session<'a> {
         if let Some((trial, attempt)) = self.first_failure.take() {
             self.report.failure = Some(self.examine(trial, attempt)?);
         }
-        self.report.notes = self.tester.watcher.notes;
+        self.report.notes = self.tester.watcher.notes.take();
         Ok(self.report)
     }
 

@@ -13,7 +13,8 @@ use std::time::Duration;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::process::{self, CommandRunner, RunLimits, SPARE_OUTPUT, Termination, Wait, decoded};
+use super::process::{self, CommandRunner, RunLimits, SPARE_OUTPUT, Termination, decoded};
+use super::scratch::temporary_folder;
 use super::text;
 use crate::Error;
 
@@ -50,19 +51,19 @@ impl Language {
 
 /// The commands that have been built. Their files last as long as this does.
 pub(super) struct Sources<'a> {
-    runner: &'a CommandRunner,
+    runner: &'a CommandRunner<'a>,
     built: HashMap<PathBuf, Vec<OsString>>,
     folders: Vec<TempDir>,
     python: Option<String>,
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(runner: &'a CommandRunner) -> Self {
+    pub(super) fn new(runner: &'a CommandRunner<'a>) -> Self {
         Self { runner, built: HashMap::new(), folders: Vec::new(), python: None }
     }
 
     /// Builds a command's first word, if that is a source file. `role` is what messages call the command.
-    pub(super) fn runnable(&mut self, role: &str, words: &[OsString], wait: Wait) -> Result<Vec<OsString>, Error> {
+    pub(super) fn runnable(&mut self, role: &str, words: &[OsString]) -> Result<Vec<OsString>, Error> {
         let (first, arguments) = words.split_first().ok_or_else(|| Error::Invalid(format!("{role} is empty")))?;
         // With its folder, a name is neither taken for an option nor looked for on the PATH.
         let path = Path::new(".").join(first).components().collect::<PathBuf>();
@@ -70,51 +71,51 @@ impl<'a> Sources<'a> {
             return Ok(words.to_vec());
         }
         if !self.built.contains_key(&path) {
-            let command = self.build(&format!("{role} `{}`", first.display()), std::slice::from_ref(&path), wait)?;
+            let command = self.build(&format!("{role} `{}`", first.display()), std::slice::from_ref(&path))?;
             self.built.insert(path.clone(), command);
         }
         Ok([&self.built[&path], arguments].concat())
     }
 
     /// The command that runs a program. Only C and C++ may have several files.
-    pub(super) fn build(&mut self, name: &str, files: &[PathBuf], wait: Wait) -> Result<Vec<OsString>, Error> {
+    pub(super) fn build(&mut self, name: &str, files: &[PathBuf]) -> Result<Vec<OsString>, Error> {
         let main = &files[0];
         match Language::of(main) {
             Some(Language::Python) if names_its_interpreter(main) => Ok(words![main]),
             // Without -B, a module that it imports would leave a __pycache__ among the user's files.
-            Some(Language::Python) => Ok(words![self.python(name, wait)?, "-B", main]),
-            Some(Language::Java) => self.build_java(name, main, wait),
-            _ => self.build_executable(name, files, wait),
+            Some(Language::Python) => Ok(words![self.python(name)?, "-B", main]),
+            Some(Language::Java) => self.build_java(name, main),
+            _ => self.build_executable(name, files),
         }
     }
 
     /// A new folder that lasts as long as this does.
     pub(super) fn temporary_folder(&mut self) -> Result<PathBuf, Error> {
-        let folder = tempfile::tempdir().map_err(Error::cannot("make a temporary folder"))?;
+        let folder = temporary_folder()?;
         let path = folder.path().to_owned();
         self.folders.push(folder);
         Ok(path)
     }
 
     /// Runs a script in its own folder.
-    pub(super) fn run_build_script(&self, name: &str, script: &Path, wait: Wait) -> Result<(), Error> {
+    pub(super) fn run_build_script(&self, name: &str, script: &Path) -> Result<(), Error> {
         let mut command = process::command(&["sh".into(), script.into()]);
         command.current_dir(script.parent().unwrap_or(script));
-        self.compile(name, command, wait)
+        self.compile(name, command)
     }
 
     /// The interpreter's own path. Its name often leads to a version manager's shim, which starts ten times more slowly.
-    fn python(&mut self, name: &str, wait: Wait) -> Result<&str, Error> {
+    fn python(&mut self, name: &str) -> Result<&str, Error> {
         if self.python.is_none() {
             let script = "import sys; print(sys.executable, end='')";
             let ask = process::command(&[PYTHON, "-X", "utf8", "-c", script].map(OsString::from));
-            let run = self.runner.run(&format!("the interpreter for {name}"), ask, b"", COMPILING, wait)?;
+            let run = self.runner.run(&format!("the interpreter for {name}"), ask, b"", COMPILING)?;
             self.python = Some(run.stdout).filter(|path| Path::new(path).is_file());
         }
         Ok(self.python.as_deref().unwrap_or(PYTHON))
     }
 
-    fn build_executable(&mut self, name: &str, files: &[PathBuf], wait: Wait) -> Result<Vec<OsString>, Error> {
+    fn build_executable(&mut self, name: &str, files: &[PathBuf]) -> Result<Vec<OsString>, Error> {
         let is_all_in = |language| files.iter().all(|file| Language::of(file) == Some(language));
         let compiler = if is_all_in(Language::Rust) {
             words!["rustc", "-O", "--edition=2021", "--crate-name=program", "--cfg=ONLINE_JUDGE"]
@@ -126,22 +127,22 @@ impl<'a> Sources<'a> {
         let executable = self.temporary_folder()?.join("program").with_extension(std::env::consts::EXE_EXTENSION);
         let mut command = process::command(&compiler);
         command.arg("-o").arg(&executable).args(files).args(is_all_in(Language::C).then_some("-lm"));
-        self.compile(name, command, wait)?;
+        self.compile(name, command)?;
         Ok(words![executable])
     }
 
-    fn build_java(&mut self, name: &str, source: &Path, wait: Wait) -> Result<Vec<OsString>, Error> {
+    fn build_java(&mut self, name: &str, source: &Path) -> Result<Vec<OsString>, Error> {
         let folder = self.temporary_folder()?;
         let file = named_for_its_class(source, &folder).map_err(Error::cannot(format!("read {name}")))?;
         let beside = source.parent().unwrap_or(source);
         let compiler = words!["javac", "-encoding", "UTF-8", "-sourcepath", beside, "-d", &folder, file];
-        self.compile(name, process::command(&compiler), wait)?;
+        self.compile(name, process::command(&compiler))?;
         let class = main_class(&folder, source).ok_or_else(|| Error::Invalid(format!("{name} has no `main`")))?;
         Ok(words!["java", "-Xss256m", "-DONLINE_JUDGE=true", "-cp", folder, class])
     }
 
-    fn compile(&self, name: &str, compiler: Command, wait: Wait) -> Result<(), Error> {
-        let run = self.runner.run(&format!("the compiler for {name}"), compiler, b"", COMPILING, wait)?;
+    fn compile(&self, name: &str, compiler: Command) -> Result<(), Error> {
+        let run = self.runner.run(&format!("the compiler for {name}"), compiler, b"", COMPILING)?;
         let summary = match run.end {
             Termination::Status(0) => return Ok(()),
             Termination::Status(_) => format!("{name} does not compile"),

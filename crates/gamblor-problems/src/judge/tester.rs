@@ -20,12 +20,17 @@ pub(super) struct Tester<'a> {
     pub(super) judge: &'a Judge,
     pub(super) program: &'a mut dyn Judged,
     pub(super) tools: Tools<'a>,
-    pub(super) watcher: Watcher<'a>,
+    pub(super) watcher: &'a Watcher<'a>,
     pace: Pace,
 }
 
 impl<'a> Tester<'a> {
-    pub(super) fn new(judge: &'a Judge, program: &'a mut dyn Judged, tools: Tools<'a>, watcher: Watcher<'a>) -> Self {
+    pub(super) fn new(
+        judge: &'a Judge,
+        program: &'a mut dyn Judged,
+        tools: Tools<'a>,
+        watcher: &'a Watcher<'a>,
+    ) -> Self {
         Self { judge, program, tools, watcher, pace: Pace::default() }
     }
 
@@ -35,7 +40,7 @@ impl<'a> Tester<'a> {
 
     pub(super) fn attempt(&mut self, test: Test, time: Duration) -> Result<Attempt, Error> {
         let limits = self.limits(&test, time);
-        let run = self.program.run(&test.input, limits, &mut || self.watcher.waiting())?;
+        let run = self.program.run(&test.input, limits)?;
         self.grade(test, run)
     }
 
@@ -47,11 +52,11 @@ impl<'a> Tester<'a> {
     /// Runs an edited copy of the program's Python script.
     pub(super) fn attempt_edited(&mut self, source: &str, test: Test, time: Duration) -> Result<Attempt, Error> {
         let limits = self.limits(&test, time);
-        let run = self.program.run_edited(source, &test.input, limits, &mut || self.watcher.waiting())?;
+        let run = self.program.run_edited(source, &test.input, limits)?;
         self.grade(test, run)
     }
 
-    fn grade(&mut self, test: Test, run: Run) -> Result<Attempt, Error> {
+    fn grade(&self, test: Test, run: Run) -> Result<Attempt, Error> {
         let mismatch = if run.end == Termination::Status(0) { self.mismatch(&test, &run.stdout)? } else { None };
         let attempt = Attempt { test, run, mismatch };
         if attempt.is_accepted() || attempt.test.solution.is_some() {
@@ -65,18 +70,14 @@ impl<'a> Tester<'a> {
     }
 
     /// What is wrong with an output, if anything.
-    pub(super) fn mismatch(&mut self, test: &Test, output: &str) -> Result<Option<Mismatch>, Error> {
+    pub(super) fn mismatch(&self, test: &Test, output: &str) -> Result<Option<Mismatch>, Error> {
         if let Some(solution) = &test.solution {
             return Ok(compare::with_solution(solution, output).err());
         }
         if self.tools.checkers.is_empty() {
             return Ok(test.comparison.compare(&test.expected, output).err());
         }
-        let checks = self.tools.checkers.iter();
-        checks
-            .map(|checker| checker.check(test, output, &mut || self.watcher.waiting()))
-            .find_map(Result::transpose)
-            .transpose()
+        self.tools.checkers.iter().find_map(|checker| checker.check(test, output).transpose()).transpose()
     }
 
     /// Whether this test's output is compared token by token, with no checker and no special rules.
@@ -96,13 +97,13 @@ impl<'a> Tester<'a> {
     }
 
     /// Reads a test from its files. If nothing can answer it, there is a note and no test.
-    pub(super) fn file_test(&mut self, file: &FileTest) -> Result<Option<Test>, Error> {
+    pub(super) fn file_test(&self, file: &FileTest) -> Result<Option<Test>, Error> {
         let name = file.input.display().to_string();
         let input = read(&file.input)?;
         let expected = if let Some(answer) = &file.answer {
             decoded(&read(answer)?)
         } else if let Some(reference) = &self.tools.reference {
-            let run = reference.answer(&name, &decoded(&input), Duration::MAX, &mut || self.watcher.waiting())?;
+            let run = reference.answer(&name, &decoded(&input), Duration::MAX)?;
             run.map(|run| run.stdout).unwrap_or_default()
         } else {
             match self.solve(&input) {
@@ -114,14 +115,14 @@ impl<'a> Tester<'a> {
         Ok(Some(Test { name, input, expected, comparison: file.comparison.clone(), ..Test::default() }))
     }
 
-    fn skip(&mut self, name: &str, reason: &str) -> Result<Option<Test>, Error> {
+    fn skip(&self, name: &str, reason: &str) -> Result<Option<Test>, Error> {
         self.watcher.note(format!("skipped {name}: {reason}"))?;
         Ok(None)
     }
 
-    pub(super) fn generate(&mut self, call: GeneratorCall) -> Result<String, Error> {
+    pub(super) fn generate(&self, call: GeneratorCall) -> Result<String, Error> {
         let generator = self.tools.generator.as_ref().expect("only the generator's tests lead here");
-        generator.generate(call, &mut || self.watcher.waiting())
+        generator.generate(call)
     }
 
     /// Makes a test of what the generator printed, unless that is too large for the reference.
@@ -129,7 +130,7 @@ impl<'a> Tester<'a> {
         let name = call.name();
         let expected = if let Some(reference) = &self.tools.reference {
             let patience = self.pace.patience(call.size);
-            let run = reference.answer(&name, &input, patience, &mut || self.watcher.waiting())?;
+            let run = reference.answer(&name, &input, patience)?;
             let Some(run) = run else { return Ok(None) };
             self.pace.answered(run.time);
             run.stdout
@@ -151,5 +152,5 @@ impl<'a> Tester<'a> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    fs::read(path).map_err(Error::cannot(format!("read {}", path.display())))
+    fs::read(path).map_err(Error::unreadable(path))
 }

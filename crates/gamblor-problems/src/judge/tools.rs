@@ -7,7 +7,7 @@ use super::checker::{Checker, Protocol};
 use super::command::ReadyCommand;
 use super::compare::Comparison;
 use super::data::{PackageChecker, TestData};
-use super::process::{CommandRunner, RunLimits, SPARE_OUTPUT, Wait};
+use super::process::{CommandRunner, RunLimits, SPARE_OUTPUT};
 use super::scratch::{NamedFiles, WorkingFolder};
 use super::settings::Judge;
 use super::source::Sources;
@@ -35,74 +35,68 @@ pub(super) struct Tools<'a> {
 /// What it compiles lasts as long as it does.
 pub(super) struct Assembler<'a> {
     judge: &'a Judge,
-    runner: &'a CommandRunner,
+    runner: &'a CommandRunner<'a>,
     sources: Sources<'a>,
 }
 
 impl<'a> Assembler<'a> {
-    pub(super) fn new(judge: &'a Judge, runner: &'a CommandRunner) -> Self {
+    pub(super) fn new(judge: &'a Judge, runner: &'a CommandRunner<'a>) -> Self {
         Self { judge, runner, sources: Sources::new(runner) }
     }
 
-    pub(super) fn program(&mut self, data: &TestData, wait: Wait) -> Result<ReadyCommand<'a>, Error> {
-        self.solution("the program", &self.judge.command, data, wait)
+    pub(super) fn program(&mut self, data: &TestData) -> Result<ReadyCommand<'a>, Error> {
+        self.solution("the program", &self.judge.command, data)
     }
 
-    pub(super) fn tools(&mut self, data: &TestData, wait: Wait) -> Result<Tools<'a>, Error> {
+    pub(super) fn tools(&mut self, data: &TestData) -> Result<Tools<'a>, Error> {
         let judge = self.judge;
         let mut tools = Tools { comparison: data.comparison.clone(), files: data.files.clone(), ..Tools::default() };
         if let Some(words) = &judge.generator {
-            tools.generator = Some(self.command("the generator", words, wait)?);
+            tools.generator = Some(self.command("the generator", words)?);
         }
         let of_package = data.reference.as_ref().map(|source| vec![source.into()]);
         if let Some(words) = judge.reference.as_ref().or(of_package.as_ref()) {
-            tools.reference = Some(self.solution("the reference", words, data, wait)?);
+            tools.reference = Some(self.solution("the reference", words, data)?);
         }
         if let Some(words) = &judge.checker {
-            let command = self.command("the checker", words, wait)?;
+            let command = self.command("the checker", words)?;
             tools.checkers.push(Checker { command, protocol: Protocol::Testlib });
         }
         for checker in &data.checkers {
-            tools.checkers.push(self.package_checker(checker, wait)?);
+            tools.checkers.push(self.package_checker(checker)?);
         }
         Ok(tools)
     }
 
     /// A command that solves the problem, and so runs in a scratch folder.
-    fn solution(
-        &mut self,
-        role: &'static str,
-        given: &[OsString],
-        data: &TestData,
-        wait: Wait,
-    ) -> Result<ReadyCommand<'a>, Error> {
-        let mut command = self.command(role, given, wait)?;
+    fn solution(&mut self, role: &'static str, given: &[OsString], data: &TestData) -> Result<ReadyCommand<'a>, Error> {
+        let mut command = self.command(role, given)?;
         if !self.judge.runs_here {
             command.folder = WorkingFolder::Scratch(data.files.clone());
         }
         Ok(command)
     }
 
-    fn command(&mut self, role: &'static str, given: &[OsString], wait: Wait) -> Result<ReadyCommand<'a>, Error> {
+    fn command(&mut self, role: &'static str, given: &[OsString]) -> Result<ReadyCommand<'a>, Error> {
         let time = self.judge.time_allowed().max(LEAST_TIME);
         let memory = self.judge.memory_allowed().max(LEAST_MEMORY);
         Ok(ReadyCommand {
             runner: self.runner,
             role,
             typed: typed(given),
-            words: self.sources.runnable(role, given, wait)?,
+            words: self.sources.runnable(role, given)?,
             folder: WorkingFolder::Current,
             limits: RunLimits { time, memory, output: SPARE_OUTPUT },
         })
     }
 
-    fn package_checker(&mut self, checker: &PackageChecker, wait: Wait) -> Result<Checker<'a>, Error> {
+    fn package_checker(&mut self, checker: &PackageChecker) -> Result<Checker<'a>, Error> {
         let role = match checker.protocol {
             Protocol::Testlib => "the checker",
             Protocol::Kattis => "the validator",
         };
         let typed = checker.path.display().to_string();
-        let words = checker.build(&format!("{role} `{typed}`"), &mut self.sources, wait)?;
+        let words = checker.build(&format!("{role} `{typed}`"), &mut self.sources)?;
         let folder = WorkingFolder::Scratch(NamedFiles::default());
         let command = ReadyCommand { runner: self.runner, role, typed, words, folder, limits: PACKAGE_LIMITS };
         Ok(Checker { command, protocol: checker.protocol })

@@ -1,5 +1,6 @@
 //! Tells the caller what the judge is doing, and lets the caller stop it.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use super::report::Trial;
@@ -19,28 +20,29 @@ pub enum Event<'a> {
     Note(&'a str),
 }
 
+/// The caller's function.
+type Watch<'a> = &'a mut dyn FnMut(Event) -> ControlFlow<()>;
+
+/// The session and the runner of commands share it.
 pub(super) struct Watcher<'a> {
-    watch: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    watch: RefCell<Watch<'a>>,
     /// The notes so far, for the report.
-    pub(super) notes: Vec<String>,
+    pub(super) notes: RefCell<Vec<String>>,
 }
 
 impl<'a> Watcher<'a> {
-    pub(super) fn new(watch: &'a mut dyn FnMut(Event) -> ControlFlow<()>) -> Self {
-        Self { watch, notes: Vec::new() }
+    pub(super) fn new(watch: Watch<'a>) -> Self {
+        Self { watch: RefCell::new(watch), notes: RefCell::default() }
     }
 
-    pub(super) fn waiting(&mut self) -> ControlFlow<()> {
-        (self.watch)(Event::Waiting)
+    /// It fails if the caller asks to stop.
+    pub(super) fn tell(&self, event: Event) -> Result<(), Error> {
+        if self.watch.borrow_mut()(event).is_break() { Err(Error::Stopped) } else { Ok(()) }
     }
 
-    pub(super) fn tell(&mut self, event: Event) -> Result<(), Error> {
-        if (self.watch)(event).is_break() { Err(Error::Stopped) } else { Ok(()) }
-    }
-
-    pub(super) fn note(&mut self, note: String) -> Result<(), Error> {
+    pub(super) fn note(&self, note: String) -> Result<(), Error> {
         self.tell(Event::Note(&note))?;
-        self.notes.push(note);
+        self.notes.borrow_mut().push(note);
         Ok(())
     }
 }

@@ -46,11 +46,11 @@ pub(super) fn files_below(folder: &Path) -> Result<Vec<DirEntry>, Error> {
 
 fn unreadable(error: walkdir::Error) -> Error {
     let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-    Error::cannot(format!("read {}", error.path().unwrap_or(Path::new("the tests")).display()))(cause)
+    Error::unreadable(error.path().unwrap_or(Path::new("the tests")))(cause)
 }
 
 pub(super) fn read_text(path: &Path) -> Result<String, Error> {
-    fs::read(path).map(|bytes| decoded(&bytes)).map_err(Error::cannot(format!("read {}", path.display())))
+    fs::read(path).map(|bytes| decoded(&bytes)).map_err(Error::unreadable(path))
 }
 
 /// The error for a package's file that is malformed, or that asks for something that the judge can't do.

@@ -39,7 +39,7 @@ pub(super) fn read(judge: &Judge) -> Result<TestData, Error> {
 
 /// The folder may be a package, or lie among a package's tests, as `data/sample` does.
 fn read_folder(folder: &Path) -> Result<TestData, Error> {
-    let absolute = folder.canonicalize().map_err(Error::cannot(format!("read {}", folder.display())))?;
+    let absolute = folder.canonicalize().map_err(Error::unreadable(folder))?;
     for (levels, ancestor) in absolute.ancestors().enumerate() {
         let part = absolute.strip_prefix(ancestor).unwrap_or(&absolute);
         let root = above(folder, levels, ancestor);

@@ -8,7 +8,6 @@ use walkdir::WalkDir;
 
 use crate::Error;
 use crate::judge::checker::Protocol;
-use crate::judge::process::Wait;
 use crate::judge::source::{Language, Sources};
 
 pub(in crate::judge) struct PackageChecker {
@@ -21,26 +20,21 @@ pub(in crate::judge) struct PackageChecker {
 
 impl PackageChecker {
     /// The command that runs it. `name` is what messages call it.
-    pub(in crate::judge) fn build(
-        &self,
-        name: &str,
-        sources: &mut Sources,
-        wait: Wait,
-    ) -> Result<Vec<OsString>, Error> {
+    pub(in crate::judge) fn build(&self, name: &str, sources: &mut Sources) -> Result<Vec<OsString>, Error> {
         // A lone file is built where it is, so that it finds the headers beside it.
         if self.path.is_file() && self.constants.is_empty() {
-            return sources.build(name, &main_sources(name, vec![self.path.clone()])?, wait);
+            return sources.build(name, &main_sources(name, vec![self.path.clone()])?);
         }
         let folder = sources.temporary_folder()?;
         let files = self.copy_to(&folder).map_err(Error::cannot(format!("read {name}")))?;
         let script = |script: &str| files.iter().find(|file| file.ends_with(script));
         if let Some(build) = script("build") {
-            sources.run_build_script(name, build, wait)?;
+            sources.run_build_script(name, build)?;
             return Ok(vec![build.with_file_name("run").into()]);
         }
         match script("run") {
             Some(run) => Ok(vec![run.into()]),
-            None => sources.build(name, &main_sources(name, files)?, wait),
+            None => sources.build(name, &main_sources(name, files)?),
         }
     }
 

@@ -13,7 +13,6 @@ mod windows;
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Seek, Write};
-use std::ops::ControlFlow;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -28,6 +27,7 @@ use unix::Child;
 use windows::Child;
 
 use super::report::Verdict;
+use super::watcher::{Event, Watcher};
 use crate::Error;
 
 const LONGEST_NAP: Duration = Duration::from_millis(5);
@@ -38,53 +38,44 @@ const MEMORY_PERIOD: Duration = Duration::from_millis(40);
 /// Bytes kept of the end of standard error, and of the start of the output of a program that was stopped.
 const EXCERPT: usize = 4096;
 
-/// Is called while a program runs, and may ask to stop it.
-pub(super) type Wait<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
-
 /// Runs commands one at a time, and leaves nothing of each running.
-pub(super) struct CommandRunner {
+pub(super) struct CommandRunner<'a> {
+    /// It is told while a program runs, and may ask to stop it.
+    watcher: &'a Watcher<'a>,
     family: ProcessFamily,
     /// Each thread reserves a whole stack, and the system refuses one that is larger than its memory.
     most_stack: u64,
 }
 
-impl CommandRunner {
-    pub(super) fn new(adopt_orphans: bool) -> Self {
+impl<'a> CommandRunner<'a> {
+    pub(super) fn new(watcher: &'a Watcher<'a>, adopt_orphans: bool) -> Self {
         let machine =
             System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
         let most_stack = Some(machine.total_memory() / 2).filter(|&half| half > 0).unwrap_or(u64::MAX);
-        Self { family: ProcessFamily::new(adopt_orphans), most_stack }
+        Self { watcher, family: ProcessFamily::new(adopt_orphans), most_stack }
     }
 
     /// `role` is what messages call the command.
-    pub(super) fn run(
-        &self,
-        role: &str,
-        mut command: Command,
-        input: &[u8],
-        limits: RunLimits,
-        wait: Wait,
-    ) -> Result<Run, Error> {
+    pub(super) fn run(&self, role: &str, mut command: Command, input: &[u8], limits: RunLimits) -> Result<Run, Error> {
         let program = command.get_program().to_owned();
         let [stdout, stderr] = connect(&mut command, input, limits).map_err(Error::cannot("use a temporary file"))?;
         let stack = limits.memory.min(self.most_stack);
         let mut child = Child::spawn(command, stack).map_err(|cause| not_started(role, &program, cause))?;
         let mut meter = Meter { limits, stdout, stderr, time: Duration::ZERO, memory: None };
         let start = Instant::now();
-        let watched = self.watch(&mut child, &mut meter, wait);
+        let watched = self.watch(&mut child, &mut meter);
         let elapsed = start.elapsed();
         let usage = child.finish(&self.family).map_err(Error::cannot("wait for the program"))?;
-        if watched.is_break() || wait().is_break() {
-            return Err(Error::Stopped);
-        }
+        watched?;
+        self.watcher.tell(Event::Waiting)?;
         // The program may have worked on while we were suspended, and that time is its own.
         meter.time = meter.time.max(usage.processor_time.min(elapsed));
         meter.memory = meter.memory.max(usage.peak_memory);
         Ok(meter.into_run(usage.end))
     }
 
-    /// Waits until the program ends or passes a limit. Breaks if the caller asks to stop.
-    fn watch(&self, child: &mut Child, meter: &mut Meter, wait: Wait) -> ControlFlow<()> {
+    /// Waits until the program ends or passes a limit. It fails if the caller asks to stop.
+    fn watch(&self, child: &mut Child, meter: &mut Meter) -> Result<(), Error> {
         let mut memory_measured_at = Duration::ZERO;
         let mut turn_began = Instant::now();
         while !child.has_ended() && meter.limit_passed().is_none() {
@@ -93,12 +84,12 @@ impl CommandRunner {
                 meter.memory = meter.memory.max(self.family.memory(child.id()));
                 memory_measured_at = meter.time;
             }
-            wait()?;
+            self.watcher.tell(Event::Waiting)?;
             let now = Instant::now();
             meter.time += (now - turn_began).min(LONGEST_TURN);
             turn_began = now;
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::command::Judged;
-use super::process::{Run, RunLimits, Termination, Wait};
+use super::process::{Run, RunLimits, Termination};
 use super::session::Session;
 use super::tester::Tester;
 use super::tools::Tools;
@@ -20,7 +20,7 @@ use crate::{Error, Input, Problem, Size, Solution};
 struct Function<F>(&'static Problem, F);
 
 impl<F: FnMut(&Input) -> Option<String>> Judged for Function<F> {
-    fn run(&mut self, input: &[u8], _: RunLimits, _: Wait) -> Result<Run, Error> {
+    fn run(&mut self, input: &[u8], _: RunLimits) -> Result<Run, Error> {
         let output = self.1(&self.0.read(input).expect("every input that the judge makes is valid"));
         let end = if output.is_some() { Termination::Status(0) } else { Termination::Stopped(Verdict::TimeLimit) };
         Ok(Run {
@@ -40,8 +40,9 @@ fn judged(problem: &'static Problem, size: Size, seed: u64, function: impl FnMut
 
 fn judged_by(judge: &Judge, function: impl FnMut(&Input) -> Option<String>) -> Report {
     let watch = &mut |_: Event| ControlFlow::Continue(());
+    let watcher = &Watcher::new(watch);
     let program = &mut Function(judge.problem.unwrap(), function);
-    let tester = Tester::new(judge, program, Tools::default(), Watcher::new(watch));
+    let tester = Tester::new(judge, program, Tools::default(), watcher);
     Session::new(tester).go_through(&suite::stages(judge, Vec::new()).unwrap()).unwrap()
 }
 
@@ -107,7 +108,8 @@ fn a_failure_that_only_a_generated_input_shows_is_shrunk_too() {
             let judge = Judge::new("", [""; 0]).problem(problem);
             let program = &mut Function(problem, |input: &Input| mistaken(input, mistake));
             let watch = &mut |_: Event| ControlFlow::Continue(());
-            let mut tester = Tester::new(&judge, program, Tools::default(), Watcher::new(watch));
+            let watcher = &Watcher::new(watch);
+            let mut tester = Tester::new(&judge, program, Tools::default(), watcher);
             let attempts =
                 (0..200).map(|seed| tester.attempt_input(&problem.generate(Size::Small, seed), Duration::MAX).unwrap());
             let Some(failed) = attempts.into_iter().find(|attempt| attempt.verdict() == Verdict::WrongAnswer) else {
