@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::piecewise::Segment;
-use super::trail::{Link, START};
+use super::traceback::{Link, START};
 
 /// One state of every load.
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use super::piecewise::{Segment, least_sum, lesser, lower_end};
 use super::scene::{Scene, Schedule};
 use super::store::Stepper;
 use super::successors::Successors;
-use super::trail::{Link, Trail};
+use super::traceback::{Link, Traceback};
 
 /// The work of making one move, apart from its segments, and of each segment.
 const MOVE_WORK: usize = 40;
@@ -61,7 +61,7 @@ pub fn search(scene: &Scene, mut beam: Beam, effort: &Effort) -> Result<Found, H
         unseen = lesser(unseen, successors.cutoff);
         pass.make_moves(&frontier, &successors, outlook.as_ref(), &mut next, effort)?;
         std::mem::swap(&mut frontier, &mut next);
-        pass.trail.prune(frontier.segments.iter_mut().map(|segment| &mut segment.tag));
+        pass.traceback.prune(frontier.segments.iter_mut().map(|segment| &mut segment.tag));
     }
     Ok(Found { best: pass.best(&frontier).filter(|best| best.cost < beam.cutoff), unseen })
 }
@@ -77,7 +77,7 @@ struct Origin {
 struct Pass<'a> {
     scene: &'a Scene<'a>,
     stepper: Stepper<Link>,
-    trail: Trail,
+    traceback: Traceback,
     moved: Vec<Segment<Link>>,
     arrival: Vec<Segment<Origin>>,
     /// The envelope of the arrivals at one joint state.
@@ -90,7 +90,7 @@ impl<'a> Pass<'a> {
         Self {
             scene,
             stepper: Stepper::new(&scene.store),
-            trail: Trail::default(),
+            traceback: Traceback::default(),
             moved: Vec::new(),
             arrival: Vec::new(),
             envelope: Vec::new(),
@@ -126,7 +126,8 @@ impl<'a> Pass<'a> {
                 bound = rest + self.trim(outlook.meter.segments, successors.cutoff - rest);
             }
             self.record(first.to, bound, successors, next);
-            effort.hold(frontier.bytes() + next.bytes() + self.trail.bytes() + size_of_val(&successors.moves[..]))?;
+            effort
+                .hold(frontier.bytes() + next.bytes() + self.traceback.bytes() + size_of_val(&successors.moves[..]))?;
         }
         next.states.sort_unstable_by_key(|state| state.rank);
         Ok(())
@@ -166,13 +167,13 @@ impl<'a> Pass<'a> {
         least
     }
 
-    /// Adds the envelope to `next`, and its segments' histories to the trail.
+    /// Adds the envelope to `next`, and its segments' histories to the traceback.
     fn record(&mut self, states: u64, bound: f64, successors: &Successors, next: &mut Frontier) {
         let Some(rank) = self.envelope.iter().map(|segment| segment.tag.by_move as usize).min() else { return };
         let first = next.segments.len();
         for alike in self.envelope.chunk_by(|a, b| a.tag == b.tag) {
             let Origin { history, by_move } = alike[0].tag;
-            let link = self.trail.extend(history, successors.moves[by_move as usize].arcs);
+            let link = self.traceback.extend(history, successors.moves[by_move as usize].arcs);
             next.segments.extend(alike.iter().map(|segment| segment.tagged(link)));
         }
         next.states.push(JointState { states, function: first..next.segments.len(), bound, rank });
@@ -190,7 +191,7 @@ impl<'a> Pass<'a> {
 
         let steps = self.scene.steps();
         let mut paths = vec![vec![0; steps]; self.scene.loads.len()];
-        for (step, mut digits) in (0..steps).rev().zip(self.trail.history(history)) {
+        for (step, mut digits) in (0..steps).rev().zip(self.traceback.history(history)) {
             for (path, layer) in paths.iter_mut().zip(self.scene.layers(step)) {
                 path[step] = (digits % layer.arcs.len() as u64) as usize;
                 digits /= layer.arcs.len() as u64;

@@ -36,7 +36,7 @@ pub struct Mixes {
 impl Mixes {
     pub fn new(scene: &Scene, step: usize, most_combinations: usize, meter: &mut Meter) -> Self {
         let layers: Vec<&Layer> = scene.layers(step).collect();
-        let mut mixes = Self::sharing_out(&layers, most_combinations);
+        let mut mixes = Self::listing_and_pooling(&layers, most_combinations);
         let mut draws = vec![scene.fixed[step]];
         for &load in &mixes.listed {
             draws = draws.iter().flat_map(|&sum| layers[load].draws.iter().map(move |&draw| sum + draw)).collect();
@@ -47,7 +47,7 @@ impl Mixes {
         let conditions = &scene.model.steps[step];
         let mut cost = Vec::new();
         for (combination, &draw) in draws.iter().enumerate() {
-            for pooled in telling_powers(scene, conditions, draw, least, most) {
+            for pooled in corner_powers(scene, conditions, draw, least, most) {
                 meter.step_cost(conditions, draw + Draw { mean: pooled, full: pooled }, &mut cost);
                 let ends = cost.iter().flat_map(|piece| [(piece.start, piece.value), (piece.end, piece.end_value())]);
                 mixes.corners.extend(ends.map(|(change, cost)| Corner { change, cost, pooled, combination }));
@@ -58,7 +58,7 @@ impl Mixes {
     }
 
     /// Lists as many loads as fit, the most powerful first, and pools the others.
-    fn sharing_out(layers: &[&Layer], most_combinations: usize) -> Self {
+    fn listing_and_pooling(layers: &[&Layer], most_combinations: usize) -> Self {
         let peak = |load: usize| mean_powers(layers[load]).fold(0.0, f64::max);
         let mut loads: Vec<usize> = (0..layers.len()).collect();
         loads.sort_by(|&a, &b| peak(b).total_cmp(&peak(a)));
@@ -135,7 +135,7 @@ fn mean_powers(layer: &Layer) -> impl Iterator<Item = f64> {
 
 /// The powers of the pool at which the cost can have a corner: its least and its most, and those that put the meter at
 /// a limit or at 0 while the battery is idle or at full power, and solar is used in full or not at all.
-fn telling_powers(scene: &Scene, step: &Conditions, draw: Draw, least: f64, most: f64) -> Vec<f64> {
+fn corner_powers(scene: &Scene, step: &Conditions, draw: Draw, least: f64, most: f64) -> Vec<f64> {
     let mut powers = vec![least];
     if most == least {
         return powers;

@@ -29,7 +29,7 @@ pub mod graph;
 mod joint;
 mod scene;
 mod successors;
-mod trail;
+mod traceback;
 
 // The lower bounds that prune it.
 mod ascent;

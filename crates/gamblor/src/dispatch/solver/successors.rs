@@ -77,7 +77,7 @@ pub struct Successors<'a> {
 }
 
 /// What stays the same during one step.
-struct Setting<'a> {
+struct Context<'a> {
     step: usize,
     frontier: &'a Frontier,
     layers: Vec<&'a Layer>,
@@ -114,7 +114,7 @@ impl<'a> Successors<'a> {
         self.by_draws.clear();
         self.cutoff = cutoff;
         let layers: Vec<&Layer> = self.scene.layers(step).collect();
-        let setting = Setting { step, frontier, digits: digits(&layers), layers, outlook, effort };
+        let context = Context { step, frontier, digits: digits(&layers), layers, outlook, effort };
         for (from, state) in frontier.states.iter().enumerate() {
             let so_far = Move {
                 from: from as u32,
@@ -126,19 +126,19 @@ impl<'a> Successors<'a> {
                 bound: state.bound,
             };
             let partial = Partial { so_far, draw: self.scene.fixed[step], draws: 0, later_states: state.states };
-            self.choose_arcs(&setting, 0, &partial)?;
+            self.choose_arcs(&context, 0, &partial)?;
         }
         self.narrow();
         Ok(())
     }
 
     /// Tries every arc of `load` and of the loads after it.
-    fn choose_arcs(&mut self, setting: &Setting, load: usize, partial: &Partial) -> Result<(), Halt> {
+    fn choose_arcs(&mut self, context: &Context, load: usize, partial: &Partial) -> Result<(), Halt> {
         if partial.so_far.bound >= self.cutoff {
             return Ok(());
         }
-        let Some(layer) = setting.layers.get(load) else { return self.complete(setting, partial) };
-        let digit = setting.digits[load];
+        let Some(layer) = context.layers.get(load) else { return self.complete(context, partial) };
+        let digit = context.digits[load];
         let state = (partial.later_states % layer.states_before() as u64) as usize;
         let later_states = partial.later_states / layer.states_before() as u64;
         for index in layer.leaving(state) {
@@ -149,37 +149,37 @@ impl<'a> Successors<'a> {
             longer.so_far.to += digit.state * u64::from(arc.to);
             longer.so_far.arcs += digit.arc * index as u64;
             longer.so_far.cost += arc.cost;
-            if let Some(outlook) = setting.outlook {
+            if let Some(outlook) = context.outlook {
                 let prospect = &outlook.loads[load];
                 let after = prospect.after[arc.to as usize];
                 let reduced_cost = arc.cost + prospect.payments[arc.draw as usize] + after - prospect.before[state];
                 longer.so_far.bound += reduced_cost;
                 longer.so_far.loads_to_go += after;
             }
-            setting.effort.spend(ARC_WORK)?;
-            self.choose_arcs(setting, load + 1, &longer)?;
+            context.effort.spend(ARC_WORK)?;
+            self.choose_arcs(context, load + 1, &longer)?;
         }
         Ok(())
     }
 
     /// Gives a move its full bound, and keeps it if that is below the cutoff.
-    fn complete(&mut self, setting: &Setting, partial: &Partial) -> Result<(), Halt> {
-        let mut whole = Move { combination: self.combination(setting, partial)?, ..partial.so_far };
+    fn complete(&mut self, context: &Context, partial: &Partial) -> Result<(), Halt> {
+        let mut whole = Move { combination: self.combination(context, partial)?, ..partial.so_far };
         let combination = &self.combinations[whole.combination as usize];
         if combination.cost.is_empty() {
             return Ok(());
         }
-        if let Some(outlook) = setting.outlook {
-            let function = setting.frontier.function(whole.from as usize);
+        if let Some(outlook) = context.outlook {
+            let function = context.frontier.function(whole.from as usize);
             let slack = self.scene.store.slack();
             let sums = function.iter().map(|segment| least_sum(segment, &combination.to_go, slack));
-            let offsets = setting.frontier.offset + outlook.meter.offset;
+            let offsets = context.frontier.offset + outlook.meter.offset;
             whole.bound = sums.fold(f64::INFINITY, lesser) + offsets + whole.cost + whole.loads_to_go;
-            setting.effort.spend(MOVE_WORK + 4 * function.len())?;
+            context.effort.spend(MOVE_WORK + 4 * function.len())?;
         }
         if whole.bound < self.cutoff {
             self.moves.push(whole);
-            setting.effort.hold(size_of_val(&self.moves[..]))?;
+            context.effort.hold(size_of_val(&self.moves[..]))?;
         }
         if self.moves.len() / 2 >= self.width {
             self.narrow();
@@ -188,16 +188,16 @@ impl<'a> Successors<'a> {
     }
 
     /// The index of a move's combination, which is made when it is first needed.
-    fn combination(&mut self, setting: &Setting, partial: &Partial) -> Result<u32, Halt> {
+    fn combination(&mut self, context: &Context, partial: &Partial) -> Result<u32, Halt> {
         if let Some(&index) = self.by_draws.get(&partial.draws) {
             return Ok(index);
         }
         let mut combination = Combination { cost: Vec::new(), to_go: Vec::new() };
-        self.meter.step_cost(&self.scene.model.steps[setting.step], partial.draw, &mut combination.cost);
-        if let Some(outlook) = setting.outlook {
+        self.meter.step_cost(&self.scene.model.steps[context.step], partial.draw, &mut combination.cost);
+        if let Some(outlook) = context.outlook {
             self.stepper.backward(outlook.meter.segments, &combination.cost, 0.0, &mut combination.to_go);
         }
-        setting.effort.spend(80 + combination.to_go.len())?;
+        context.effort.spend(80 + combination.to_go.len())?;
         let index = self.combinations.len() as u32;
         self.combinations.push(combination);
         self.by_draws.insert(partial.draws, index);

@@ -1,6 +1,6 @@
 //! The traceback of the joint search: a tree of the loads' choices, in which each segment points to its own history.
 
-/// An index into the trail.
+/// An index into the traceback.
 pub type Link = u32;
 
 /// The history of a plan that has taken no step.
@@ -15,13 +15,13 @@ struct Node {
 
 /// A node always comes after the one that it points to.
 #[derive(Default)]
-pub struct Trail {
+pub struct Traceback {
     nodes: Vec<Node>,
     /// How many nodes were left by the last pruning.
     kept: usize,
 }
 
-impl Trail {
+impl Traceback {
     pub fn extend(&mut self, before: Link, arcs: u64) -> Link {
         self.nodes.push(Node { before, arcs });
         (self.nodes.len() - 1) as Link
@@ -37,7 +37,7 @@ impl Trail {
         std::iter::successors(node(last), move |later| node(later.before)).map(|node| node.arcs)
     }
 
-    /// Once the trail has grown enough to pay for it, drops every node that `live` does not lead to, and renumbers.
+    /// Once the traceback has grown enough to pay for it, drops every node that `live` does not lead to, and renumbers.
     pub fn prune<'a>(&mut self, live: impl Iterator<Item = &'a mut Link>) {
         let least_growth = if cfg!(test) { 10 } else { 1 << 16 };
         if self.nodes.len() < 3 * self.kept + least_growth {
