@@ -36,31 +36,36 @@ class TimeOptions(TypedDict, total=False):
     tz: str | datetime.tzinfo | None
 
 
-class ReadOptions(TimeOptions, total=False):
+class SeriesOptions(TimeOptions, total=False):
+    """The reading options that `dispatch` takes just as `read` does."""
+
     places_in: Literal["rows", "columns", "none"] | None
     time: str | None
     place: str | None
     value: str | None
     sheet: str | Iterable[str] | None
-    join: bool
-    rows: str | tuple[int | None, int | None] | None
     na: str | float | Iterable[str | float] | None
     labels: Literal["start", "end"] | None
     file_tz: str | datetime.tzinfo | None
     only: str | Iterable[str] | None
     exclude: str | Iterable[str] | None
     keep: str | Iterable[str] | None
-    from_: str | datetime.date | np.datetime64 | None
-    at: str | datetime.date | np.datetime64 | None
-    to: str | datetime.date | np.datetime64 | None
-    until: str | datetime.date | np.datetime64 | None
-    hours: str | Iterable[str] | None
     missing: Literal["closed", "zero"] | None
     repeats: Literal["sum", "mean", "min", "max", "count"] | None
     every: str | datetime.timedelta | np.timedelta64 | None
     encoding: str | None
     decimal: Literal["point", "comma"] | None
     date_order: Literal["dmy", "mdy"] | None
+
+
+class ReadOptions(SeriesOptions, total=False):
+    join: bool
+    rows: str | tuple[int | None, int | None] | None
+    from_: str | datetime.date | np.datetime64 | None
+    at: str | datetime.date | np.datetime64 | None
+    to: str | datetime.date | np.datetime64 | None
+    until: str | datetime.date | np.datetime64 | None
+    hours: str | Iterable[str] | None
 
 
 class BatchOptions(RuleKeywords, ResourceOptions, TimeOptions, total=False):

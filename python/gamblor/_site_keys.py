@@ -1,16 +1,15 @@
 """The keywords of `dispatch`, spelt as the keys of a site file. The library checks their values."""
 
-import datetime
 import os
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from . import _frames, _native, _options, _read, _rewards, _values
-from ._options import ResourceOptions
+from ._options import ResourceOptions, SeriesOptions
 from ._values import Time
 
 Settings: TypeAlias = list[tuple[str, object]]
@@ -19,7 +18,7 @@ Settings: TypeAlias = list[tuple[str, object]]
 KEYS = {name: (kind, help_line) for name, kind, help_line in _native.Dispatch.site_keys()}
 
 
-class DispatchOptions(ResourceOptions, total=False):
+class DispatchOptions(ResourceOptions, SeriesOptions, total=False):
     fee: Any
     tax: str | None
     sell: Any
@@ -29,12 +28,10 @@ class DispatchOptions(ResourceOptions, total=False):
     export_limit: str | None
     curtail: bool | None
     exact: bool | None
-    tz: str | datetime.tzinfo | None
     from_: Time | None
     at: Time | None
     to: Time | None
     until: Time | None
-    every: str | datetime.timedelta | np.timedelta64 | None
 
     capacity: str | None
     power: str | None
@@ -53,24 +50,7 @@ class DispatchOptions(ResourceOptions, total=False):
     no_export: bool | None
 
     unit: str | None
-    time: str | None
-    place: str | None
-    value: str | None
-    places_in: Literal["rows", "columns", "none"] | None
     rows: str | None
-    labels: Literal["start", "end"] | None
-    file_tz: str | datetime.tzinfo | None
-    missing: Literal["closed", "zero"] | None
-    gaps: Literal["closed", "join", "hold"] | None
-    repeats: Literal["sum", "mean", "min", "max", "count"] | None
-    encoding: str | None
-    decimal: Literal["point", "comma"] | None
-    date_order: Literal["dmy", "mdy"] | None
-    only: str | Iterable[str] | None
-    exclude: str | Iterable[str] | None
-    keep: str | Iterable[str] | None
-    sheet: str | Iterable[str] | None
-    na: str | float | Iterable[str | float] | None
 
 
 def of_site(options: Mapping[str, Any], allowed: _native.Resources) -> Settings:
