@@ -212,6 +212,14 @@ fn the_key_unit_does_not_replace_the_unit_of_a_price_silently() {
     }
 }
 
+#[test]
+fn the_name_of_a_section_is_no_key() {
+    for section in ["battery", "load", "home_assistant"] {
+        let refusal = gamblor::site::Site::new().set(section, "10kWh").unwrap_err();
+        assert!(refusal.to_string().contains("is a section"), "{refusal}");
+    }
+}
+
 /// A report leaves out the folders of these files, and may not replace them.
 #[test]
 fn a_loads_file_is_an_input_even_if_the_load_reads_a_sensor() {

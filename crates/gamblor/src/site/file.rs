@@ -48,6 +48,9 @@ impl Site {
     /// If there is no such key.
     pub fn set(mut self, key: &str, value: impl Into<Value>) -> Result<Self> {
         let key = key.replace('_', "-");
+        if known_keys::SECTIONS.contains(&key.as_str()) {
+            return Err(Error::input(format!("`{key}` is a section of a site file, and takes no value")));
+        }
         let mut keys = Key::OF_SITE.iter().chain(Key::for_reading());
         let repeats = keys.any(|known| known.name == key && matches!(known.kind, KeyKind::Fees | KeyKind::Repeated));
         if Key::OF_BATTERY.iter().any(|known| known.name == key) {

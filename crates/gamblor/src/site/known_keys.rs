@@ -4,7 +4,7 @@ use super::keys::{Key, names};
 use super::setting::{Section, nearest, unknown_key};
 use crate::{OptionGroup, Result, Rules};
 
-const SECTIONS: &[&str] = &["battery", "load", "home-assistant"];
+pub(super) const SECTIONS: &[&str] = &["battery", "load", "home-assistant"];
 
 /// The keys of a load, beside the planning options.
 const OF_A_LOAD: &[&str] = &["name", "hours", "from", "until"];
