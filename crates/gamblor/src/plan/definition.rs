@@ -118,6 +118,12 @@ impl Plan {
         (stay.first <= step).then_some(stay.place)
     }
 
+    /// The index of the window that a step is in.
+    pub(crate) fn window_on(&self, step: Step) -> Option<usize> {
+        let index = self.windows.partition_point(|window| window.last < step);
+        (self.windows.get(index)?.first <= step).then_some(index)
+    }
+
     /// The runs of steps that are played, in order. Two may touch, if the first ends before its last step does.
     pub fn windows(&self) -> &[Window] {
         &self.windows

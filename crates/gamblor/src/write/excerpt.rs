@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use serde::Serialize;
+
+use super::money::figure;
 use crate::table::Cursor;
-use crate::{Number, Place, Plan, Result, Step, Table};
+use crate::{Place, Plan, Result, Step, Table};
 
 /// If the table is too large to show whole, the excerpt begins this many steps before the first window.
 const RUN_UP: usize = 2;
@@ -16,11 +19,13 @@ pub(super) struct Excerpt {
     pub(super) rows: Vec<Vec<ShownCell>>,
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct ShownCell {
     /// `None` if it is closed.
-    pub(super) reward: Option<Number>,
+    pub(super) reward: Option<String>,
     /// The best total so far among plans that are playing there.
-    pub(super) total: Option<Number>,
+    pub(super) total: Option<String>,
     pub(super) on_route: bool,
     pub(super) played: bool,
 }
@@ -78,12 +83,11 @@ fn rows(plan: &Plan, steps: Range<usize>, places: &[Place]) -> Result<Vec<Vec<Sh
     let mut rewards = Cursor::new(&problem.table, &problem.resources);
     let mut rows = Vec::new();
     problem.totals(steps, |step, totals| {
-        let window = plan.windows().get(plan.windows().partition_point(|window| window.last < step));
-        let playing = window.is_some_and(|window| window.first <= step);
+        let playing = plan.window_on(step).is_some();
         let row = places.iter().map(|&place| {
             let on_route = plan.place_on(step) == Some(place);
-            let reward = rewards.reward(step, place)?;
-            Ok(ShownCell { reward, total: totals[place.0], on_route, played: on_route && playing })
+            let reward = rewards.reward(step, place)?.map(figure);
+            Ok(ShownCell { reward, total: totals[place.0].map(figure), on_route, played: on_route && playing })
         });
         rows.push(row.collect::<Result<_>>()?);
         Ok(())

@@ -43,9 +43,8 @@ impl Leg {
     /// A leg that is not played takes the idle parts of the short steps on either side, if they are at its place.
     fn wait(self, plan: &Plan) -> Stretch {
         let window_on = |step: Step| {
-            let index = plan.windows().partition_point(|window| window.last < step);
-            let is_played = plan.windows().get(index).is_some_and(|window| window.first <= step);
-            (is_played && plan.place_on(step) == self.place).then(|| Stretch::of_window(plan, index))
+            let index = plan.window_on(step)?;
+            (plan.place_on(step) == self.place).then(|| Stretch::of_window(plan, index))
         };
         let before = self.first.0.checked_sub(1).map(Step).and_then(window_on);
         let after = window_on(Step(self.last.0 + 1));

@@ -23,7 +23,6 @@ mod template;
 mod thinning;
 mod timeline;
 mod track;
-mod words;
 
 pub use dispatch::{dispatch_report, dispatch_sketch};
 pub use origin::Origin;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::answer::Answer;
 use super::calendar::Calendar;
 use super::map::Map;
-use super::names::{shown_name, table_size};
+use super::names::{name, shown_name, table_size};
 use super::origin::{Origin, Provenance};
 use super::periods::{calendar_of, mark};
 use super::picture::Picture;
@@ -16,14 +16,15 @@ use super::template::{self, Heading, PLAN_PAGE};
 use super::thinning::Thinning;
 use super::timeline::Timeline;
 use super::track::Track;
-use super::words;
 use crate::answers::{Comparisons, affordable};
+use crate::message::printable;
+use crate::rules::Naming;
 use crate::write::clock::Clock;
 use crate::write::comparison::{also_weighed, comparable};
 use crate::write::excerpt::{Excerpt, ShownCell};
 use crate::write::money::figure;
 use crate::write::wording::{money, with_surcharges};
-use crate::{Number, Plan, Result, Step};
+use crate::{Number, Plan, Problem, Result, Shell, Step};
 
 const MOST_ALTERNATIVES: usize = 10;
 /// The most rows of each list: of the plan, and of each alternative.
@@ -103,7 +104,7 @@ impl Figures {
             unit: money(plan).unit(),
             decimals: money(plan).decimals(),
             calendar,
-            provenance: origin.provenance(words::rules(problem, origin.shell), notes),
+            provenance: origin.provenance(stated_rules(problem, origin.shell), notes),
             minimize: problem.resolved.minimize,
             surcharges: with_surcharges(problem),
             also_weighed: also_weighed(plan),
@@ -116,6 +117,11 @@ impl Figures {
             table: table.is_puzzle.then(|| OwnTable::new(plan, clock)).transpose()?,
         })
     }
+}
+
+fn stated_rules(problem: &Problem, shell: Shell) -> Vec<String> {
+    let naming = Naming { shell, place: &|place| name(&problem.table, place) };
+    problem.rules.spell(&naming).iter().map(|setting| printable(setting.trim_matches('`'))).collect()
 }
 
 /// A total to draw beside the running total.
@@ -141,33 +147,18 @@ struct OwnTable {
     is_whole: bool,
     places: Vec<String>,
     /// Each step's label and its cells.
-    rows: Vec<(String, Vec<OwnCell>)>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct OwnCell {
-    reward: Option<String>,
-    total: Option<String>,
-    on_route: bool,
-    played: bool,
+    rows: Vec<(String, Vec<ShownCell>)>,
 }
 
 impl OwnTable {
     fn new(plan: &Plan, clock: Clock) -> Result<Self> {
         let table = &plan.problem().table;
         let excerpt = Excerpt::new(plan, 100, 16)?;
-        let cell = |&ShownCell { reward, total, on_route, played }: &ShownCell| OwnCell {
-            reward: reward.map(figure),
-            total: total.map(figure),
-            on_route,
-            played,
-        };
         let labels = excerpt.steps.clone().map(|step| clock.start(Step(step)));
         Ok(Self {
             is_whole: excerpt.is_all_of(table),
             places: excerpt.places.iter().map(|&place| shown_name(table, place)).collect(),
-            rows: labels.zip(excerpt.rows.iter().map(|row| row.iter().map(cell).collect())).collect(),
+            rows: labels.zip(excerpt.rows).collect(),
         })
     }
 }

@@ -5,10 +5,9 @@ use std::io::Write;
 use crate::write::clock::Clock;
 use crate::write::columns::{Align, TextColumns, even_decimals};
 use crate::write::excerpt::{Excerpt, ShownCell};
-use crate::write::money::figure;
 use crate::write::names::short_name;
 use crate::write::style::{STRONG, Style};
-use crate::{Number, Plan, Result, Step, Table};
+use crate::{Plan, Result, Step, Table};
 
 const MOST_STEPS: usize = 40;
 /// The puzzle's nine places fit a wide terminal. Of more than that, fewer are shown, to leave room for their names.
@@ -80,13 +79,13 @@ fn with_played_cell_in_bold(line: &str, style: Style) -> String {
 
 /// One place's cells, all of one width.
 fn column<'a>(cells: impl Iterator<Item = &'a ShownCell> + Clone) -> Vec<String> {
-    let aligned = |number: fn(&ShownCell) -> Option<Number>| {
-        let mut figures: Vec<_> = cells.clone().map(|cell| number(cell).map_or("-".to_owned(), figure)).collect();
+    let aligned = |figure: fn(&ShownCell) -> Option<&str>| {
+        let mut figures: Vec<_> = cells.clone().map(|cell| figure(cell).unwrap_or("-").to_owned()).collect();
         even_decimals(figures.iter_mut().collect());
         let width = figures.iter().map(String::len).max().unwrap_or(0);
         figures.into_iter().map(move |figure| format!("{figure:>width$}"))
     };
-    let figures = aligned(|cell| cell.reward).zip(aligned(|cell| cell.total));
+    let figures = aligned(|cell| cell.reward.as_deref()).zip(aligned(|cell| cell.total.as_deref()));
     let marked = |(cell, (reward, total)): (&ShownCell, _)| match cell {
         ShownCell { played: true, .. } => format!("[{reward} {total}]"),
         ShownCell { on_route: true, .. } => format!("({reward} {total})"),
