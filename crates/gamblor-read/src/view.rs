@@ -69,25 +69,20 @@ fn among(edges: &Edges, places: &[usize]) -> Edges {
     Edges { pattern: Pattern::Listed(listed.collect()), no_stay, ..edges.clone() }
 }
 
-impl Selected {
-    fn pick<T: Copy>(&self, cells: &[T], convert: impl Fn(T) -> T) -> Vec<T> {
-        let rows = cells.chunks(self.table.places.count());
-        rows.flat_map(|row| self.places.iter().map(|&place| convert(row[place]))).collect()
-    }
-}
-
 impl Source for Selected {
     fn format(&self) -> Format {
         self.table.format
     }
 
     fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
-        Ok(match self.table.read(self.first + steps.start..self.first + steps.end)? {
-            Cells::I32(cells) => self.pick(&cells, |cell| cell).into(),
-            Cells::I64(cells) => self.pick(&cells, |cell| cell).into(),
-            Cells::I128(cells) => self.pick(&cells, |cell| cell).into(),
-            Cells::F64(cells) => self.pick(&cells, |cell| if self.zero && cell.is_nan() { 0.0 } else { cell }).into(),
-            _ => unreachable!("every type of cell has its arm"),
+        let cells = self.table.read(self.first + steps.start..self.first + steps.end)?;
+        let starts = (0..cells.len()).step_by(self.table.places.count());
+        let indexes = starts.flat_map(|start| self.places.iter().map(move |place| Some(start + place)));
+        Ok(match cells.picked(indexes, cells.cell_type()) {
+            Cells::F64(cells) if self.zero => {
+                Cells::F64(cells.iter().map(|&cell| if cell.is_nan() { 0.0 } else { cell }).collect())
+            }
+            picked => picked,
         })
     }
 

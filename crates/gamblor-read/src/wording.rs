@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use gamblor_table::Shell;
 pub(crate) use gamblor_table::message::counted;
 pub(crate) use gamblor_table::names::{listing, quoted};
-pub(crate) use gamblor_table::{Error, Message, Result};
+pub(crate) use gamblor_table::{Error, Located, Message, Result};
 
 /// A [`Message`], as `format!` makes a string. A part that is itself a message, such as an [`option`], is worded for
 /// each shell, but only if it is passed as an argument.
@@ -52,22 +52,4 @@ pub(crate) fn setting(name: &str, value: impl Display) -> Message {
 /// `"A" and "B"`, if there are any names.
 pub(crate) fn all_of(names: &[impl Display]) -> Option<String> {
     (!names.is_empty()).then(|| listing(names, "and"))
-}
-
-pub(crate) trait Located {
-    /// Puts where it happened before any error.
-    fn at(self, location: impl Display) -> Self;
-
-    /// The same for an error in an option's value.
-    fn in_option(self, name: &str) -> Self;
-}
-
-impl<T> Located for Result<T> {
-    fn at(self, location: impl Display) -> Self {
-        self.map_err(|error| error.at(location))
-    }
-
-    fn in_option(self, name: &str) -> Self {
-        self.map_err(|error| error.within(|shell| shell.option(name)))
-    }
 }

@@ -74,6 +74,24 @@ impl Error {
     }
 }
 
+/// Says where an error happened, if there is one. For gamblor's own crates.
+pub trait Located {
+    fn at(self, location: impl fmt::Display) -> Self;
+
+    /// The same for an error in an option's value.
+    fn in_option(self, name: &str) -> Self;
+}
+
+impl<T> Located for Result<T> {
+    fn at(self, location: impl fmt::Display) -> Self {
+        self.map_err(|error| error.at(location))
+    }
+
+    fn in_option(self, name: &str) -> Self {
+        self.map_err(|error| error.within(|shell| shell.option(name)))
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
         Self { kind: ErrorKind::Io, message: cause.to_string().into(), cause: Some(cause) }

@@ -25,7 +25,7 @@ pub mod table;
 pub mod units;
 
 pub use edges::{Edge, Edges, UnknownPlaces};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Located, Result};
 pub use horizon::Horizon;
 pub use labels::Labels;
 pub use limit::Limit;

@@ -1,17 +1,15 @@
 //! Many independent problems with the same edges and rules.
 
-use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
+use std::ops::Range;
 
 use gamblor_kernel::{Leg, Stop};
 
 use crate::planner::{
-    Compiled, Query, Sum, Task, best_path, best_plan_of, is_relaxed, is_selected, may_cut_a_step, may_stop_late, run,
-    select_each,
+    Best, Compiled, Query, Sum, Task, best_path, best_plan_of, choose_cuts, is_relaxed, is_selected, may_cut_a_step,
+    may_stop_late, run, select_each,
 };
 use crate::problem::ResolvedRules;
-use crate::table::{Cells, Format, Source};
-use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Step, Table};
+use crate::{Edges, Error, Labels, Message, Number, Problem, Resources, Result, Rules, Step, Table, Window};
 
 /// Many problems of one size, with the same edges and rules. Small ones are planned side by side in vector lanes.
 ///
@@ -99,7 +97,7 @@ impl Batch {
         let mut shared = ResolvedRules::clone(resolved);
         let mut first = 0;
         for index in (1..self.count).take_while(|_| stated.periods.is_stated) {
-            let periods = stated.periods.choose(resolved, table, resources, index)?;
+            let periods = stated.periods.choose(resolved, &table.of_problem(index), resources)?;
             if periods != shared.periods {
                 plans.append(self.plan_alike(&shared, first..index)?);
                 shared.periods = periods;
@@ -114,18 +112,16 @@ impl Batch {
     fn must_be_planned_apart(&self) -> bool {
         let Problem { table, stated, resolved, weighs_more_than_money, .. } = &self.first;
         let has_finer_steps = table.spacing_at([]) != stated.table.spacing_at([]);
-        has_finer_steps || *weighs_more_than_money || resolved.fills || may_cut_a_step(&resolved.amount)
+        has_finer_steps || *weighs_more_than_money || resolved.fills
     }
 
     /// Plans one problem as if there were no others.
     fn plan_apart(&self, index: usize) -> Result<Plans> {
         let Problem { stated, rules, resources, .. } = &self.first;
-        let source = Arc::new(LaterRows { source: stated.table.source.clone(), skipped: index * stated.table.steps() });
-        let problem = Problem::new(&Table { source, ..stated.table.clone() }, &stated.edges, rules)?;
+        let problem = Problem::new(&stated.table.of_problem(index), &stated.edges, rules)?;
         let mut plans = Plans::illegal(1, self.steps());
         if let Some(plan) = best_plan_of(&problem.with_resources(resources.clone()))? {
-            let windows = plan.windows().iter().map(|window| window.first.0..=window.last.0);
-            plans.set(0, plan.total(), plan.stays().map(|stay| stay.leg()), windows);
+            plans.set(0, plan.total(), plan.legs.iter().copied(), plan.windows().iter().copied());
             plans.short_steps.extend(plan.cuts.iter().map(|cut| (index, cut.step, plan.share_of(cut.step))));
         }
         Ok(plans)
@@ -133,31 +129,21 @@ impl Batch {
 
     fn plan_alike(&self, rules: &ResolvedRules, problems: Range<usize>) -> Result<Plans> {
         let steps = self.first.table.steps();
-        let mut query = Query::new(&self.first).with_rules(rules);
-        query.problems = problems.clone();
+        let query = Query::new(&self.first).with_rules(rules).of_problems(problems.clone());
         if is_selected(&query) && !rules.prefers_late {
-            return Self::select(&query);
+            let mut plans = Plans::illegal(problems.len(), steps);
+            for (position, best) in select_each(&query)?.into_iter().enumerate() {
+                plans.set_path(&query, position, best)?;
+            }
+            return Ok(plans);
         }
-        let is_one_by_one = rules.prefers_late || is_relaxed(&query);
+        let is_one_by_one = rules.prefers_late || may_cut_a_step(&rules.amount) || is_relaxed(&query);
         let side_by_side = if is_one_by_one { None } else { run(&query, PlanEach(problems.len()))? };
         let mut plans = side_by_side.unwrap_or_else(|| Plans::illegal(problems.len(), steps));
         let may_have_missed_a_tie = may_stop_late(&query);
         for (position, index) in problems.enumerate() {
             if is_one_by_one || (may_have_missed_a_tie && plans.moves_on_after_playing(position)) {
-                query.problems = index..index + 1;
-                if let Some(best) = best_path(&query)? {
-                    plans.set(position, best.total, best.legs, best.windows);
-                }
-            }
-        }
-        Ok(plans)
-    }
-
-    fn select(query: &Query) -> Result<Plans> {
-        let mut plans = Plans::illegal(query.problems.len(), query.rules.steps());
-        for (position, best) in select_each(query)?.into_iter().enumerate() {
-            if let Some(best) = best {
-                plans.set(position, best.total, best.legs, best.windows);
+                plans.set_path(&query, position, best_path(&query.of_problems(index..index + 1))?)?;
             }
         }
         Ok(plans)
@@ -180,12 +166,22 @@ impl Plans {
         problem * steps..(problem + 1) * steps
     }
 
+    /// Takes the best path of the query's problem at this position, if it has one.
+    fn set_path(&mut self, query: &Query, position: usize, best: Option<Best>) -> Result<()> {
+        let Some(best) = best else { return Ok(()) };
+        let index = query.problems.start + position;
+        let cuts = choose_cuts(query, index, &best)?;
+        self.short_steps.extend(cuts.iter().map(|cut| (index, cut.step, cut.share(query.rules))));
+        self.set(position, best.total, best.legs, best.windows);
+        Ok(())
+    }
+
     fn set(
         &mut self,
         problem: usize,
         total: Number,
         legs: impl IntoIterator<Item = Leg>,
-        windows: impl IntoIterator<Item = RangeInclusive<usize>>,
+        windows: impl IntoIterator<Item = Window>,
     ) {
         let steps = self.steps_of(problem);
         self.totals[problem] = Some(total);
@@ -197,7 +193,7 @@ impl Plans {
         let playing = &mut self.playing[steps];
         playing.fill(false);
         for window in windows {
-            playing[window].fill(true);
+            playing[window.first.0..=window.last.0].fill(true);
         }
     }
 
@@ -217,22 +213,6 @@ impl Plans {
         self.route.append(&mut more.route);
         self.playing.append(&mut more.playing);
         self.short_steps.append(&mut more.short_steps);
-    }
-}
-
-/// A source without its first rows.
-struct LaterRows {
-    source: Arc<dyn Source>,
-    skipped: usize,
-}
-
-impl Source for LaterRows {
-    fn format(&self) -> Format {
-        self.source.format()
-    }
-
-    fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
-        self.source.read(self.skipped + steps.start..self.skipped + steps.end)
     }
 }
 

@@ -52,6 +52,11 @@ pub(crate) fn is_text(cell: &str) -> bool {
     Kind::of(cell) == Kind::Text
 }
 
+/// A number by either decimal mark, with no other marks. It serves to tell what a column is for, not as a reward.
+pub(crate) fn rough_number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok()
+}
+
 /// A whole number: `3`, or `3.0` as a frame with gaps has it, or `3.000000e+00` as NumPy does.
 pub(crate) fn integer(cell: &str) -> Option<i64> {
     cell.parse().ok().or_else(|| match cell.split_once(['.', ',']) {

@@ -9,7 +9,7 @@ mod spelling;
 mod values;
 
 pub(crate) use guess::Guess;
-pub(crate) use kind::{Kind, integer, is_text};
+pub(crate) use kind::{Kind, integer, is_text, rough_number};
 pub(crate) use plain::{EACH, plain};
 pub(crate) use row::{Need, Row, RowBuf, Typed};
 pub(crate) use spelling::{SERIAL_DAYS, Spelling, hour_number, hour_range};

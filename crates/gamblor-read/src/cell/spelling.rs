@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::{Kind, integer};
+use super::{Kind, integer, rough_number};
 use gamblor_table::labels::calendar::{self, HOUR, MINUTE, SECOND};
 use gamblor_table::labels::{Extent, Spelt};
 
@@ -40,7 +40,7 @@ impl Spelling {
             Self::Words | Self::Parts(_) => Spelt::parse(cell),
             Self::Digits => from_digits(cell),
             Self::Epoch(unit) => calendar::since_epoch(integer(cell)?, unit).ok().map(Spelt::moment),
-            Self::Serial => calendar::of_serial(cell.replace(',', ".").parse().ok()?).map(Spelt::moment),
+            Self::Serial => calendar::of_serial(rough_number(cell)?).map(Spelt::moment),
         }
     }
 

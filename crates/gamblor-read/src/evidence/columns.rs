@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::typed_row::TypedRow;
-use crate::cell::{Kind, SERIAL_DAYS, integer};
+use crate::cell::{Kind, SERIAL_DAYS, integer, rough_number};
 
 pub(crate) struct ColumnFacts<'a> {
     /// `Number`, `Time`, `Text` or `Empty`.
@@ -75,8 +75,7 @@ impl<'a> ColumnFacts<'a> {
     }
 
     fn numbers(&self, column: usize) -> Vec<f64> {
-        let numbers = self.cells(column).map(|cell| cell.replace(',', ".").parse().ok());
-        numbers.collect::<Option<_>>().unwrap_or_default()
+        self.cells(column).map(rough_number).collect::<Option<_>>().unwrap_or_default()
     }
 
     /// The column's whole numbers in order, each once.
@@ -107,7 +106,7 @@ impl<'a> ColumnFacts<'a> {
 
     /// Whether a column's numbers vary, and are mostly what another column has gained since the row above.
     pub(crate) fn holds_gains_of(&self, column: usize, register: usize) -> bool {
-        let number = |line: &TypedRow, column| line.row.cell(column).replace(',', ".").parse::<f64>().ok();
+        let number = |line: &TypedRow, column| rough_number(line.row.cell(column));
         let difference = |pair: &[&TypedRow]| {
             let gain = number(pair[1], column).filter(|&gain| Some(gain) != number(pair[0], column))?;
             Some((number(pair[1], register)? - number(pair[0], register)? - gain).abs())

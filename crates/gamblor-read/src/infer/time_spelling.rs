@@ -7,7 +7,7 @@ use gamblor_table::labels::{Spelt, is_calendar_word};
 
 use super::head::Head;
 use super::words::{HeadingMeaning, TimePart};
-use crate::cell::{Kind, SERIAL_DAYS, Spelling, integer};
+use crate::cell::{Kind, SERIAL_DAYS, Spelling, integer, rough_number};
 use crate::evidence::{column_kind, is_monotone};
 
 /// How many of the units that count from 1970 make a second.
@@ -73,7 +73,7 @@ fn of_numbers(numbers: &[&str], heading: &str, meaning: HeadingMeaning) -> Optio
 }
 
 fn are_within(numbers: &[&str], range: Range<f64>) -> bool {
-    numbers.iter().all(|cell| cell.replace(',', ".").parse().is_ok_and(|number| range.contains(&number)))
+    numbers.iter().all(|cell| rough_number(cell).is_some_and(|number| range.contains(&number)))
 }
 
 /// Whether a label is meant for a date such as `2024-03-11`, even if the calendar has no such date.

@@ -8,7 +8,6 @@ use search::{Array, Role, arrays, skip, strays};
 use super::cell;
 use super::records::Numbers;
 use crate::wording::*;
-use gamblor_table::table::Stored;
 use gamblor_table::{Edge, Edges, Number, Place, Table};
 
 struct Puzzle<'a> {
@@ -46,8 +45,7 @@ pub(super) fn read(text: &str, file: &str) -> Result<Table> {
             Some(edges(&adjacency))
         }
     };
-    let (cells, format) = wins.transposed(places).into_cells();
-    let table = Table::from_source(Stored { cells, format, places }, steps, places)?;
+    let table = wins.transposed(places).into_table(places)?;
     let stray = |Array { name, text, .. }| {
         say!("passed over {name} on line {}, as it does not begin with a number", puzzle.line(text))
     };

@@ -1,7 +1,7 @@
 //! A growing run of rewards in the narrowest type that holds them all exactly.
 
-use gamblor_table::table::{CellType, Cells, Format};
-use gamblor_table::{ErrorKind, Number};
+use gamblor_table::table::{CellType, Cells, Format, Stored};
+use gamblor_table::{ErrorKind, Number, Table};
 
 use crate::wording::*;
 
@@ -168,12 +168,13 @@ impl Numbers {
         )
     }
 
-    /// The cells, and how they are to be understood. They are marked as having closed ones only if they do.
-    pub(crate) fn into_cells(mut self) -> (Cells<'static>, Format) {
+    /// A table with this many places. It is marked as having closed cells only if it does.
+    pub(crate) fn into_table(mut self, places: usize) -> Result<Table> {
         with_cells!(&mut self.cells, |cells, _| cells.to_mut().shrink_to_fit());
-        let format = self.format();
-        let marks = format.cell_type != CellType::F64 && self.closed_in(0..self.len()) > 0;
-        (self.cells, if marks { format.least_is_closed() } else { format })
+        let steps = self.len() / places.max(1);
+        let marks = self.cells.cell_type() != CellType::F64 && self.closed_in(0..self.len()) > 0;
+        let format = if marks { self.format().least_is_closed() } else { self.format() };
+        Table::from_source(Stored { cells: self.cells, format, places }, steps, places)
     }
 }
 

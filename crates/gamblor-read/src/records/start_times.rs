@@ -48,17 +48,11 @@ pub(super) fn resolve(
     records.lengths = stated_lengths(&records.keys, lengths, end_extent);
 
     let added = day_parts.add_to(records, timing, zone.as_ref().filter(|_| offsets.is_empty()))?;
-    let mut are_ends = timing.are_ends == Some(true) && !added.are_starts;
+    let are_stated_ends = timing.are_ends == Some(true) && !added.are_starts;
     let may_be_ends = timing.is_unstated && !added.are_starts && hour_parts.is_empty();
-    if may_be_ends || (are_ends && timing.time_of_day.is_some()) {
-        let mut walls = records.keys.clone();
-        carry_midnights(&mut walls);
-        // Times with no date may begin in the evening and pass midnight. Then the earliest is not the first.
-        let passes_midnight = extent == Extent::Clock && walls.iter().min() != walls.first();
-        are_ends = are_ends || (!passes_midnight && end_whole_days(&walls, records)?);
-        if are_ends {
-            records.keys = walls;
-        }
+    let mut are_ends = are_stated_ends;
+    if may_be_ends || (are_stated_ends && timing.time_of_day.is_some()) {
+        are_ends = are_ends_on_wall(records, extent, are_stated_ends)?;
     }
     // The parts of an hour are counted from its start.
     if are_ends && !hour_parts.is_empty() {
@@ -80,22 +74,41 @@ pub(super) fn resolve(
         Some(zone) => offsets::localise(records, &mut offsets, zone, are_ends),
         None => offsets::subtract(&mut records.keys, &mut offsets),
     }
-    // Times in UTC may make whole days only by the user's clock.
-    if let Some(zone) = shown_zone.filter(|_| may_be_ends && !are_ends && !is_local) {
-        let walls = telling_times(&records.keys).map(|instant| zone.wall(instant));
-        are_ends = step_of_whole_days(walls).is_some_and(|step| step < HOUR);
-        records.notes.extend(are_ends.then(note_on_ends));
-    }
-    if let Some(register) = timing.register.as_ref().filter(|_| may_be_ends && !are_ends && extent == Extent::Moment) {
-        let sign = format!("each value is what {} has gained since the row above", quoted(register));
-        return Err(refusal_of_possible_ends(&sign, records));
+    if may_be_ends && !are_ends {
+        let register = timing.register.as_deref().filter(|_| extent == Extent::Moment);
+        are_ends = show_later_signs_of_ends(records, shown_zone.filter(|_| !is_local), register)?;
     }
     if are_ends {
-        let lone_length = if extent == Extent::Days(1) { Some(DAY) } else { timing.time_of_day.as_ref().map(|_| HOUR) };
-        ends_to_starts(records, &mut offsets, zone, extent, lone_length)?;
+        ends_to_starts(records, &mut offsets, zone, extent, timing)?;
     }
     records.has_ends = are_ends || timing.are_ends == Some(true) || timing.end.is_some();
     Ok(KeyKind::Times { offsets, extent, order })
+}
+
+/// Whether the wall ticks are ends, as they may be stated to be. If so, a midnight that ends a day is moved to the next.
+fn are_ends_on_wall(records: &mut Records, extent: Extent, are_stated: bool) -> Result<bool> {
+    let mut walls = records.keys.clone();
+    carry_midnights(&mut walls);
+    // Times with no date may begin in the evening and pass midnight. Then the earliest is not the first.
+    let passes_midnight = extent == Extent::Clock && walls.iter().min() != walls.first();
+    let are_ends = are_stated || (!passes_midnight && end_whole_days(&walls, records)?);
+    if are_ends {
+        records.keys = walls;
+    }
+    Ok(are_ends)
+}
+
+/// Times in UTC may make whole days only by the clock of the user's `zone`. Values beside the `register` that they come
+/// from may be labelled by either end, and are refused.
+fn show_later_signs_of_ends(records: &mut Records, zone: Option<Zone>, register: Option<&str>) -> Result<bool> {
+    let step = zone.and_then(|zone| step_of_whole_days(telling_times(&records.keys).map(|instant| zone.wall(instant))));
+    if step.is_some_and(|step| step < HOUR) {
+        records.notes.push(note_on_ends());
+        return Ok(true);
+    }
+    let Some(register) = register else { return Ok(false) };
+    let sign = format!("each value is what {} has gained since the row above", quoted(register));
+    Err(refusal_of_possible_ends(&sign, records))
 }
 
 /// Whether wall ticks run from one step past midnight to midnight, as the ends of whole days' steps do.
@@ -204,8 +217,9 @@ fn ends_to_starts(
     offsets: &mut Vec<i16>,
     zone: Option<Zone>,
     extent: Extent,
-    lone_length: Option<i64>,
+    timing: &Timing,
 ) -> Result<()> {
+    let lone_length = if extent == Extent::Days(1) { Some(DAY) } else { timing.time_of_day.as_ref().map(|_| HOUR) };
     let zone = (!offsets.is_empty()).then(|| zone.unwrap_or_else(|| offsets::stated_zone(&records.keys, offsets)));
     move_to_starts(records, zone.as_ref(), lone_length)?;
     if extent == Extent::Clock {

@@ -8,7 +8,6 @@ use crate::limits::CELLS;
 use crate::records::{Arrangement, Numbers, Records};
 use crate::wording::*;
 use crate::{Gaps, Missing, Options, Repeats};
-use gamblor_table::table::Stored;
 use gamblor_table::{Number, Step, Table};
 
 /// A table with no names or labels yet. `is_in_order` says that each record is the step of its own number.
@@ -18,7 +17,6 @@ pub(super) fn fill(
     is_in_order: bool,
     options: &Options,
 ) -> Result<Table> {
-    let steps = timeline.labels.count();
     let places = records.places.len();
     let is_in_place = matches!(records.shape, Arrangement::Wide) && is_in_order;
     let mut cells =
@@ -32,8 +30,7 @@ pub(super) fn fill(
     infinite.iter().for_each(|&cell| cells.close(cell));
     let note = treat_empty_cells(&mut cells, &is_open, &infinite, records, timeline, options)?;
     timeline.notes.extend(note);
-    let (cells, format) = cells.into_cells();
-    Ok(Table { infinities, ..Table::from_source(Stored { cells, format, places }, steps, places)? })
+    Ok(Table { infinities, ..cells.into_table(places)? })
 }
 
 /// Gives each cell that no record mentions the value of the step before.

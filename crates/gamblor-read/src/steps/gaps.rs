@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use gamblor_table::labels::calendar::{DAY, HOUR, civil, greatest_divisor};
+use gamblor_table::labels::calendar::{DAY, HOUR, civil};
 use gamblor_table::labels::{Spacing, Times};
+use num_integer::gcd;
 
 use crate::limits::STEPS;
 use crate::records::intervals::RUN;
@@ -62,7 +63,7 @@ pub(super) fn refuse_two_spacings(times: &Times) -> Result<()> {
     let [closed, held] = [Gaps::Closed, Gaps::Hold].map(|gaps| setting("gaps", gaps));
     let mut remedy = say!("say what the gaps are with {} or {}", closed, held);
     if let (Spacing::Fixed(one), Spacing::Fixed(other)) = (first, second) {
-        let every = setting("every", Spacing::Fixed(greatest_divisor(one, other)));
+        let every = setting("every", Spacing::Fixed(gcd(one, other)));
         remedy = say!("give one length with {}, or {}", every, remedy);
     }
     Err(fault!("the times are {first} apart and then, from {when}, {second} apart; {}", remedy))

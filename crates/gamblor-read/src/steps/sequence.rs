@@ -118,9 +118,7 @@ fn numbers_in(labels: &IndexSet<String>) -> Option<Vec<f64>> {
     let prefix = |label: &str| label.trim_end_matches(|c: char| c.is_ascii_digit()).to_lowercase();
     let numbered = |label: &str| numbered_step(label).filter(|_| prefix(label) == prefix(&labels[0])).map(|n| n as f64);
     // `day,hour` is joined by a space, and is put in order by its parts.
-    let joined = |label: &str| {
-        label.split(' ').try_fold(0.0, |sum, part| Some(sum * 1e4 + part.replace(',', ".").parse::<f64>().ok()?))
-    };
+    let joined = |label: &str| label.split(' ').try_fold(0.0, |sum, part| Some(sum * 1e4 + cell::rough_number(part)?));
     let numbers: Vec<f64> =
         labels.iter().map(|label| joined(label).or_else(|| numbered(label))).collect::<Option<_>>()?;
     let distinct: HashSet<u64> = numbers.iter().map(|number| number.to_bits()).collect();

@@ -1,7 +1,8 @@
 //! A value holds over its interval, so its record is copied to each further step that lies within that.
 
-use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, greatest_divisor};
+use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
 use gamblor_table::labels::{Spacing, Times, Zone};
+use num_integer::gcd;
 
 use super::bounds::TimeBounds;
 use super::gaps::may_be_clock_change;
@@ -158,6 +159,6 @@ fn finer_step(records: &Records, intervals: &[Interval], all: &Times, grid: &Ste
     let are_all_short = spacing < DAY && lengths.clone().all(|length| length < spacing && spacing % length.max(1) == 0);
     let counted = lengths.filter(|&length| length > spacing || are_few || are_all_short);
     let gaps = (1..all.count()).map(|step| all.begin(step) - all.begin(step - 1));
-    let step = counted.chain(gaps).fold(0, greatest_divisor);
+    let step = counted.chain(gaps).fold(0, gcd);
     (step != spacing && (step >= 5 * MINUTE || (all.count() == 1 && step > 0))).then_some(step)
 }

@@ -40,11 +40,6 @@ pub fn since_epoch(count: i64, unit: Duration) -> Result<i64> {
         .ok_or_else(|| Error::input(format!("the time {count} is outside the years 1 to 9999")))
 }
 
-/// The longest length of which two lengths are both whole multiples.
-pub fn greatest_divisor(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { greatest_divisor(b, a % b) }
-}
-
 /// The midnight that begins the day of a wall tick.
 pub fn midnight(tick: i64) -> i64 {
     tick - tick.rem_euclid(DAY)

@@ -91,7 +91,8 @@ impl Hours {
 }
 
 /// Sorts ranges, and joins those that overlap or touch.
-pub fn merged(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
+pub fn merged<T: Ord + Copy>(ranges: impl IntoIterator<Item = Range<T>>) -> Vec<Range<T>> {
+    let mut ranges = Vec::from_iter(ranges);
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|later, earlier| {
         let touches = later.start <= earlier.end;

@@ -7,6 +7,7 @@ mod resampled;
 mod rewards;
 mod scaled;
 mod source;
+mod stacked;
 mod timing;
 
 pub use cursor::Cursor;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CellType, Cells, Format, Source, Table};
+use super::{Cells, Format, Source, Table};
 use crate::Result;
 
 /// Each step is a step of another table, which may be repeated, left out or closed.
@@ -31,19 +31,6 @@ impl Resampled {
         let first = rows.next().unwrap_or(0);
         first..rows.next_back().unwrap_or(first) + 1
     }
-
-    /// `cells` begin with the step `first` of `table`.
-    fn pick<T: Copy, U: Copy + From<T>>(&self, cells: &[T], first: usize, steps: Range<usize>, closed: U) -> Vec<U> {
-        let places = self.table.places.count();
-        let mut picked = Vec::with_capacity(steps.len() * places);
-        for step in steps {
-            match self.row(step) {
-                Some(row) => picked.extend(cells[(row - first) * places..][..places].iter().map(|&cell| U::from(cell))),
-                None => picked.resize(picked.len() + places, closed),
-            }
-        }
-        picked
-    }
 }
 
 impl Source for Resampled {
@@ -53,15 +40,10 @@ impl Source for Resampled {
 
     fn read(&self, steps: Range<usize>) -> Result<Cells<'_>> {
         let needed = self.needed(steps.clone());
-        let first = needed.start;
-        Ok(match (self.table.read(needed)?, self.format.cell_type) {
-            (Cells::I32(cells), CellType::I32) => self.pick(&cells, first, steps, i32::MIN).into(),
-            (Cells::I32(cells), _) => self.pick(&cells, first, steps, i64::MIN).into(),
-            (Cells::I64(cells), CellType::I64) => self.pick(&cells, first, steps, i64::MIN).into(),
-            (Cells::I64(cells), _) => self.pick(&cells, first, steps, i128::MIN).into(),
-            (Cells::I128(cells), _) => self.pick(&cells, first, steps, i128::MIN).into(),
-            (Cells::F64(cells), _) => self.pick(&cells, first, steps, f64::NAN).into(),
-        })
+        let places = self.table.places.count();
+        let starts = steps.map(|step| self.row(step).map(|row| (row - needed.start) * places));
+        let indexes = starts.flat_map(|start| (0..places).map(move |place| Some(start? + place)));
+        Ok(self.table.read(needed.clone())?.picked(indexes, self.format.cell_type))
     }
 
     fn release(&self, steps: Range<usize>) {

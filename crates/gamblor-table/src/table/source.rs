@@ -122,6 +122,16 @@ impl Cells<'_> {
         }
     }
 
+    /// The cells as they lie in memory.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Cells::I32(cells) => bytemuck::cast_slice(cells),
+            Cells::I64(cells) => bytemuck::cast_slice(cells),
+            Cells::I128(cells) => bytemuck::cast_slice(cells),
+            Cells::F64(cells) => bytemuck::cast_slice(cells),
+        }
+    }
+
     /// Lends some of the cells.
     pub fn slice(&self, range: Range<usize>) -> Cells<'_> {
         match self {
@@ -129,6 +139,18 @@ impl Cells<'_> {
             Cells::I64(cells) => Cells::I64(cells[range].into()),
             Cells::I128(cells) => Cells::I128(cells[range].into()),
             Cells::F64(cells) => Cells::F64(cells[range].into()),
+        }
+    }
+
+    /// The cells at these indexes, and a closed cell for each `None`. They are widened if `cell_type` is the next wider.
+    pub fn picked(&self, indexes: impl Iterator<Item = Option<usize>>, cell_type: CellType) -> Cells<'static> {
+        match (self, cell_type) {
+            (Cells::I32(cells), CellType::I32) => pick(cells, indexes, i32::MIN).into(),
+            (Cells::I32(cells), _) => pick(cells, indexes, i64::MIN).into(),
+            (Cells::I64(cells), CellType::I64) => pick(cells, indexes, i64::MIN).into(),
+            (Cells::I64(cells), _) => pick(cells, indexes, i128::MIN).into(),
+            (Cells::I128(cells), _) => pick(cells, indexes, i128::MIN).into(),
+            (Cells::F64(cells), _) => pick(cells, indexes, f64::NAN).into(),
         }
     }
 
@@ -144,6 +166,10 @@ impl Cells<'_> {
         };
         (units != least || !format.marks_closed).then_some(Number::exact(units, format.decimals))
     }
+}
+
+fn pick<T: Copy, U: Copy + From<T>>(cells: &[T], indexes: impl Iterator<Item = Option<usize>>, closed: U) -> Vec<U> {
+    indexes.map(|index| index.map_or(closed, |index| cells[index].into())).collect()
 }
 
 /// Cells held in memory, step by step.

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use num_integer::gcd;
+
 use super::resampled::Resampled;
 use super::{LONGEST_SIDE, Source, Table};
 use crate::horizon::Horizon;
-use crate::labels::calendar::{DAY, MINUTE, greatest_divisor};
+use crate::labels::calendar::{DAY, MINUTE};
 use crate::labels::{Coverage, Hours, Spacing, Times, Zone};
 use crate::message::listed;
 use crate::{Error, ErrorKind, Resources, Result};
@@ -31,7 +33,7 @@ impl Table {
         let spans = Hours::ranges(&self.horizon.hours, times.zone(), times.extent());
         let deadline = self.horizon.until.map(|until| until - until.rem_euclid(MINUTE));
         let spacing = self.spacing_at(spans.iter().flat_map(|span| [span.start, span.end]).chain(deadline))?;
-        Some(if spacing % MINUTE == 0 { spacing } else { greatest_divisor(self.spacing_at([])?, MINUTE) })
+        Some(if spacing % MINUTE == 0 { spacing } else { gcd(self.spacing_at([])?, MINUTE) })
     }
 
     /// The longest spacing that divides the steps and has each of these ticks between two steps. Ticks outside the
@@ -41,7 +43,7 @@ impl Table {
         let Spacing::Fixed(spacing) = times.spacing()? else { return None };
         let extent = times.extent();
         let within = ticks.into_iter().filter(|tick| extent.contains(tick));
-        Some(within.map(|tick| tick - extent.start).fold(spacing, greatest_divisor))
+        Some(within.map(|tick| tick - extent.start).fold(spacing, gcd))
     }
 
     /// The same table in steps of this many ticks, which divides its own. Each value is repeated. The present, the
@@ -53,14 +55,14 @@ impl Table {
         let whole = self.whole();
         let uneven = || Error::input("only steps that are evenly spaced times can be made finer");
         let (times, own) = whole.labels.as_times().zip(self.spacing_at([])).ok_or_else(uneven)?;
-        if greatest_divisor(own, spacing) == own {
+        if gcd(own, spacing) == own {
             return Ok(self.clone());
         }
         // Days are kept by the clock on the wall, but their hours are instants, of which a day may have 23 or 25.
         let of_days = self.horizon.zone.as_ref().filter(|_| times.zone().is_none() && spacing % DAY != 0);
         let instant = |tick: i64| of_days.map_or(tick, |zone| zone.instants(tick)[0]);
         let steps = Vec::from_iter((0..times.count()).map(|step| instant(times.begin(step))..instant(times.end(step))));
-        let spacing = steps.iter().map(|step| step.end - step.start).fold(spacing, greatest_divisor);
+        let spacing = steps.iter().map(|step| step.end - step.start).fold(spacing, gcd);
         let (finer_times, rows) = divided(&steps, spacing, of_days.or(times.zone()))?;
 
         let Horizon { at, until, deadline_beyond, .. } = self.horizon;

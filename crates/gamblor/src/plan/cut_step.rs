@@ -1,5 +1,6 @@
 //! A played step that is cut short, to make up a period's amount.
 
+use crate::problem::ResolvedRules;
 use crate::{Number, Step, Window};
 
 /// The load is on from the step's start. But if the step is the first of several in its window, it begins late.
@@ -14,6 +15,11 @@ impl CutStep {
     /// The cut of this step, if there is one among these, which are in order.
     pub(crate) fn find(cuts: &[Self], step: Step) -> Option<Self> {
         cuts.binary_search_by_key(&step, |cut| cut.step).ok().map(|index| cuts[index])
+    }
+
+    /// For how much of the step the load is on.
+    pub(crate) fn share(self, rules: &ResolvedRules) -> Number {
+        self.weight.over(rules.weights.whole)
     }
 
     /// The windows, each parted after a step that is cut short.

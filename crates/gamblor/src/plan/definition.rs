@@ -64,7 +64,7 @@ pub struct Plan {
     /// What plans are chosen by. It is the total, unless a worth or carbon is weighed too.
     pub(crate) objective: Number,
     /// Half the size of stays, of which there may be tens of millions.
-    pub(super) legs: Vec<Leg>,
+    pub(crate) legs: Vec<Leg>,
     pub(super) windows: Vec<Window>,
     /// In order, and at most one in each period.
     pub(crate) cuts: Vec<CutStep>,

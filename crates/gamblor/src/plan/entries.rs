@@ -86,7 +86,7 @@ impl Plan {
     /// For how much of a played step the load is on: 1, or less on a short step.
     pub fn share_of(&self, step: Step) -> Number {
         let rules = &self.problem.resolved;
-        let cut = CutStep::find(&self.cuts, step).map(|cut| cut.weight.over(rules.weights.whole));
+        let cut = CutStep::find(&self.cuts, step).map(|cut| cut.share(rules));
         let short_start = rules.short_start.filter(|_| step == Step(0)).map(|start| start.share);
         cut.or(short_start).unwrap_or(Number::ONE)
     }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::query::{Query, Wanted};
-use super::rules::cuts;
+use super::rules::may_cut_a_step;
 use super::solve::{best_plan, best_total};
 use crate::problem::{Bounds, Demand, InLength, OpenSteps, Period, Played, ResolvedRules};
 use crate::{Number, Plan, Problem, Result};
@@ -81,8 +81,8 @@ fn without_forced_breaks(rules: &ResolvedRules) -> ResolvedRules {
 /// It also changes the rules to fit them: only a period's last step may be cut short, and with `--short fill`, a period
 /// demands no more than it has.
 fn play_first_steps(problem: &Problem, rules: &mut ResolvedRules) -> Result<Vec<Range<usize>>> {
-    let mut open = OpenSteps::new(&problem.table, &problem.resources, 0);
-    let may_cut = !cuts(&rules.amount).is_empty() && rules.amount.most.is_some();
+    let mut open = OpenSteps::new(&problem.table, &problem.resources);
+    let may_cut = may_cut_a_step(&rules.amount) && rules.amount.most.is_some();
     let mut periods = rules.periods.to_vec();
     let mut played = Vec::new();
     for period in periods.iter_mut().filter(|period| period.is_planned()) {

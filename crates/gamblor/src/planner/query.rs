@@ -78,6 +78,11 @@ impl<'a> Query<'a> {
         Self { rules, ..self.clone() }
     }
 
+    /// The same search for these problems of a batch.
+    pub(crate) fn of_problems(&self, problems: Range<usize>) -> Self {
+        Self { problems, ..self.clone() }
+    }
+
     /// The same search among the plans that have a window and follow this route.
     pub(super) fn along(&self, legs: &'a [Leg]) -> Self {
         let durations = legs.windows(2).map(|pair| (pair[1].first - pair[0].last) as usize).collect();

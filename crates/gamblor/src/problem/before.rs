@@ -1,5 +1,6 @@
 //! Planning again: the step in progress, and what the load did before it.
 
+use gamblor_table::Located;
 use gamblor_table::labels::{Spacing, Times};
 use gamblor_table::table::LONGEST_SIDE;
 
@@ -7,7 +8,7 @@ use super::bounds::Bounds;
 use super::finer::Stepping;
 use super::load::Remainder;
 use super::resolved::{Before, InLength, ShortStart};
-use super::values::{at_least_one, naming};
+use super::values::at_least_one;
 use crate::{Limit, Number, Result, Rules, Span, Table};
 
 /// When something began, seen from step 0.
@@ -43,8 +44,9 @@ pub(super) struct Limits {
 impl Present {
     pub(super) fn new(rules: &Rules, table: &Table, limits: &Limits, stepping: Stepping) -> Result<Self> {
         let began = |span: Span| began(span, table, stepping);
-        let running = naming("running", rules.running.filter(|&span| span != Span::Steps(0)).map(began).transpose())?;
-        let rested = naming("rested", rules.rested.map(|span| require_a_rest(span).and_then(began)).transpose())?;
+        let running =
+            rules.running.filter(|&span| span != Span::Steps(0)).map(began).transpose().in_option("running")?;
+        let rested = rules.rested.map(|span| require_a_rest(span).and_then(began)).transpose().in_option("rested")?;
         let in_progress = in_progress(table).filter(|_| stepping != Stepping::BeforeShares);
         // A window that was switched on as this period began belongs to it, and not to the period before.
         let began_in_this_period =

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use gamblor_table::labels::Spacing;
-use gamblor_table::labels::calendar::{MINUTE, greatest_divisor};
+use gamblor_table::labels::calendar::MINUTE;
+use num_integer::gcd;
 
 use crate::edges::Pattern;
 use crate::{Edges, Error, Limit, Per, Profile, Result, Rules, Span, Table};
@@ -37,9 +38,9 @@ pub(crate) fn needed_spacing(rules: &Rules, edges: &Edges, table: &Table, series
     // A duration that is no whole number of minutes is left to be refused.
     let ticks = durations(rules).filter_map(|duration| i64::try_from(duration.as_micros()).ok());
     let of_durations = ticks.filter(|ticks| ticks % MINUTE == 0);
-    let own = of_durations.chain(of_on).fold(of_horizon, greatest_divisor);
+    let own = of_durations.chain(of_on).fold(of_horizon, gcd);
     let own = if own % MINUTE == 0 { own } else { of_horizon };
-    Ok(Some(series.map_or(own, |series| greatest_divisor(series, own))))
+    Ok(Some(series.map_or(own, |series| gcd(series, own))))
 }
 
 /// An option that counts bare steps could mean those of the table, or those of a finer series.

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use gamblor_table::Located;
 use gamblor_table::labels::calendar::HOUR;
 use gamblor_table::labels::{Spacing, Times};
 use num_integer::gcd;
 
 use super::amount::{Amount, Played};
-use super::values::{naming, quota_bounds};
+use super::values::quota_bounds;
 use super::weights::{EnergyMeter, Weights};
 use crate::tariff::table_unit;
 use crate::{Energy, EnergyRange, Error, Limit, Number, Power, Profile, Result, Rules, Span, Table};
@@ -54,7 +55,7 @@ pub(super) fn profile_factors(rules: &Rules, table: &Table) -> Result<Vec<Number
         Some(Profile::Powers(powers)) => hourly_watts(powers, table),
         Some(Profile::Timed(phases)) => timed_watts(phases, table),
     };
-    naming("profile", factors)
+    factors.in_option("profile")
 }
 
 fn hourly_watts(powers: &[Power], table: &Table) -> Result<Vec<Number>> {
@@ -97,13 +98,13 @@ impl Load {
 
         let has_short_steps = factors.is_empty() && (short_start.is_some() || rules.energy.is_some());
         if !has_short_steps {
-            let amount = Amount::of_steps(naming("quota", quota_bounds(rules.quota, table))?);
+            let amount = Amount::of_steps(quota_bounds(rules.quota, table).in_option("quota")?);
             return Ok(Self { weights: divided(weights, None, fractions.divisor), amount, meter });
         }
         let mut amount = Amount { step: whole, short_start, least: Number::ZERO, most: None };
         match rules.energy {
-            Some(range) => naming("energy", limit_energy(&mut amount, range))?,
-            None => naming("quota", limit_quota(&mut amount, rules.quota, table))?,
+            Some(range) => limit_energy(&mut amount, range).in_option("energy")?,
+            None => limit_quota(&mut amount, rules.quota, table).in_option("quota")?,
         }
         let weights = divided(weights, Some(&mut amount), fractions.divisor);
         Ok(Self { weights, amount, meter })
@@ -116,7 +117,7 @@ impl Fractions {
             let seconds = remainder.map_or(Number::ONE, |remainder| remainder.seconds_in_all);
             return Ok(Self { rate: Number::ONE, seconds, divisor: seconds });
         };
-        let watts = rules.power.map_or(Ok(Number::ONE), |power| naming("power", above_zero(power.watts(), power)))?;
+        let watts = rules.power.map_or(Ok(Number::ONE), |power| above_zero(power.watts(), power).in_option("power"))?;
         let joules_a_unit = meter.per.watt_hours().times(3600.into());
         let rate = rounded_if_double(watts).times(meter.efficiency);
         Ok(Self { rate, seconds: meter.seconds, divisor: joules_a_unit.times(meter.efficiency) })
@@ -130,14 +131,12 @@ fn meter(rules: &Rules, table: &Table) -> Result<Option<EnergyMeter>> {
         (None, Some(Profile::Powers(_) | Profile::Timed(_))) => "profile",
         (None, _) => return Ok(None),
     };
-    let seconds = Number::ONE.times(Number::exact(naming(option, ticks_a_step(table))?.into(), 6));
+    let seconds = Number::ONE.times(Number::exact(ticks_a_step(table).in_option(option)?.into(), 6));
     let unit = table_unit(table, rules.unit, option)?;
     let efficiency = rules.efficiency.map_or(Number::ONE, |percent| percent.share());
     if let Some(percent) = rules.efficiency.filter(|_| !(efficiency > Number::ZERO && efficiency <= Number::ONE)) {
-        return naming(
-            "efficiency",
-            Err(Error::input(format!("it is {percent}, but must be above 0% and at most 100%"))),
-        );
+        return Err(Error::input(format!("it is {percent}, but must be above 0% and at most 100%")))
+            .in_option("efficiency");
     }
     Ok(Some(EnergyMeter { per: unit.per, currency: unit.what.map(|what| what.to_string()), efficiency, seconds }))
 }

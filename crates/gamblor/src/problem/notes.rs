@@ -19,7 +19,7 @@ pub(super) fn on_periods(choice: &PeriodChoice, rules: &ResolvedRules, table: &T
     let last = rules.periods.len() - 1;
     let mut notes = Vec::new();
     // Prices from noon hold nothing of last night, so there is nothing to say about it.
-    let mut open = OpenSteps::new(table, &Resources::new(), 0);
+    let mut open = OpenSteps::new(table, &Resources::new());
     if choice.is_first_cut_off && open.are_at_least(rules.periods[0].steps.clone(), 1)? {
         notes.extend(on_cut_off(0, choice, rules, table));
     }

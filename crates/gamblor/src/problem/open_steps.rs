@@ -2,27 +2,18 @@
 
 use std::ops::Range;
 
-use gamblor_table::table::Reader;
+use crate::table::{CellType, Cursor};
+use crate::{Place, Resources, Result, Step, Table};
 
-use crate::table::{CellType, Cells};
-use crate::{Resources, Result, Table};
-
-/// Looks no further than it is asked to, and keeps the block that it read last. Fast when the steps come in order.
+/// Looks no further than it is asked to. Fast when the steps come in order.
 pub(crate) struct OpenSteps<'a> {
     table: &'a Table,
-    /// Only for the first problem of a batch: weighing the whole stack against the memory would outlast the search.
-    reader: Option<Reader<'a>>,
-    /// The steps of the source that come before this problem's.
-    offset: usize,
-    held: Range<usize>,
-    cells: Cells<'a>,
+    cells: Cursor<'a>,
 }
 
 impl<'a> OpenSteps<'a> {
-    /// For the `index`-th of the problems that follow one another in the table's source.
-    pub(crate) fn new(table: &'a Table, resources: &Resources, index: usize) -> Self {
-        let reader = (index == 0).then(|| Reader::new(table, table.steps(), resources));
-        Self { table, reader, offset: index * table.steps(), held: 0..0, cells: Vec::<i32>::new().into() }
+    pub(crate) fn new(table: &'a Table, resources: &Resources) -> Self {
+        Self { table, cells: Cursor::new(table, resources) }
     }
 
     /// Whether at least this many of these steps are open.
@@ -49,23 +40,14 @@ impl<'a> OpenSteps<'a> {
 
     pub(crate) fn is_open(&mut self, step: usize) -> Result<bool> {
         let format = self.table.format;
-        let places = self.table.places.count();
         if format.cell_type != CellType::F64 && !format.marks_closed {
             return Ok(true);
         }
-        if !self.held.contains(&step) {
-            self.hold(step..self.table.steps().min(step + self.table.block_steps()))?;
+        for place in (0..self.table.places.count()).map(Place) {
+            if self.cells.reward(Step(step), place)?.is_some() {
+                return Ok(true);
+            }
         }
-        let row = (step - self.held.start) * places;
-        Ok((row..row + places).any(|cell| self.cells.reward(cell, format).is_some()))
-    }
-
-    fn hold(&mut self, steps: Range<usize>) -> Result<()> {
-        self.cells = match &self.reader {
-            Some(reader) => reader.read(steps.clone())?,
-            None => self.table.read(self.offset + steps.start..self.offset + steps.end)?,
-        };
-        self.held = steps;
-        Ok(())
+        Ok(false)
     }
 }

@@ -95,18 +95,12 @@ impl PeriodChoice {
         self.skips_cut_off && is_partial && !(is_first && rules.running().is_some())
     }
 
-    /// The periods of the problem with this index, of those that follow one another in the table's source.
-    pub(crate) fn choose(
-        &self,
-        rules: &ResolvedRules,
-        table: &Table,
-        resources: &Resources,
-        problem: usize,
-    ) -> Result<Arc<[Period]>> {
+    /// The periods, with those passed over that this table does not suit.
+    pub(crate) fn choose(&self, rules: &ResolvedRules, table: &Table, resources: &Resources) -> Result<Arc<[Period]>> {
         if !self.is_stated {
             return Ok(rules.periods.clone());
         }
-        let mut open = OpenSteps::new(table, resources, problem);
+        let mut open = OpenSteps::new(table, resources);
         let mut periods = rules.periods.to_vec();
         let mut first_cut_off = None;
         for (index, period) in periods.iter_mut().enumerate() {
@@ -186,7 +180,7 @@ pub(super) fn ends_blank(rules: &Rules, table: &Table) -> Result<bool> {
         hours.is_empty() || Hours::ranges(hours, times.zone(), interval.clone()).contains(&interval)
     };
     let Some(last) = (0..table.steps()).rfind(is_within_hours) else { return Ok(false) };
-    Ok(!OpenSteps::new(table, &Resources::new(), 0).is_open(last)?)
+    Ok(!OpenSteps::new(table, &Resources::new()).is_open(last)?)
 }
 
 /// The first tick at which the clock on the wall shows this time.

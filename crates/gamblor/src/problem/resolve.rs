@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
+use gamblor_table::Located;
+use gamblor_table::labels::merged;
+
 use super::before::{Limits, Present};
 use super::bounds::Bounds;
 use super::finer::Stepping;
 use super::load::{Load, profile_factors};
 use super::periods::PeriodChoice;
 use super::resolved::{Before, Cutting, InLength, ResolvedRules};
-use super::values::{at_least_one, checked, cost, finite, length_bounds, naming, pins, places, rests, window_bounds};
+use super::values::{at_least_one, checked, cost, finite, length_bounds, pins, places, rests, window_bounds};
 use crate::{Number, Place, Prefer, Resources, Result, Rules, Short, Table};
 
 /// With periods, it reads as much of the table as shows which of them are passed over.
 pub(crate) fn resolve(rules: &Rules, table: &Table, stepping: Stepping) -> Result<(ResolvedRules, PeriodChoice)> {
-    let periods = naming("per", PeriodChoice::new(rules, table, stepping))?;
+    let periods = PeriodChoice::new(rules, table, stepping).in_option("per")?;
     let factors = profile_factors(rules, table)?;
     let of_profile = if factors.is_empty() { Bounds::ANY } else { Bounds::exactly(factors.len()) };
     let length = checked("length", rules.length, of_profile, |limit| length_bounds(limit, table))?;
@@ -26,9 +29,9 @@ pub(crate) fn resolve(rules: &Rules, table: &Table, stepping: Stepping) -> Resul
     let default_windows = Bounds { least: 0, most: if has_amount { usize::MAX } else { 1 } };
     let default_start = table.is_puzzle.then(|| vec![Place(0)]);
     let mut resolved = ResolvedRules {
-        start: if rules.start.is_empty() { default_start } else { naming("start", places(&rules.start, table))? },
-        end: if rules.end.is_empty() { None } else { naming("end", places(&rules.end, table))? },
-        pins: naming("pin", pins(rules, table))?,
+        start: if rules.start.is_empty() { default_start } else { places(&rules.start, table).in_option("start")? },
+        end: if rules.end.is_empty() { None } else { places(&rules.end, table).in_option("end")? },
+        pins: pins(rules, table).in_option("pin")?,
         on: on_steps(rules, table)?,
         periods: periods.all_planned(),
         length,
@@ -54,12 +57,8 @@ pub(crate) fn resolve(rules: &Rules, table: &Table, stepping: Stepping) -> Resul
         max_moves: rules.max_moves.unwrap_or(usize::MAX),
         minimize: rules.minimize,
     };
-    if resolved.quota.most == 0 {
-        waive_for_nothing_to_do(&mut resolved);
-    } else if rules.energy.is_some() && stepping != Stepping::BeforeShares {
-        waive_for_a_small_energy(&mut resolved);
-    }
-    resolved.periods = periods.choose(&resolved, table, &Resources::new(), 0)?;
+    waive_needless_rules(&mut resolved, rules, stepping);
+    resolved.periods = periods.choose(&resolved, table, &Resources::new())?;
     Ok((resolved, periods))
 }
 
@@ -69,11 +68,15 @@ fn cutting(rules: &Rules) -> Cutting {
     if limits_windows || rules.window_cost.is_some() { Cutting::AtWindowEnds } else { Cutting::Anywhere }
 }
 
-/// With nothing left to do, the empty plan is legal.
-fn waive_for_nothing_to_do(resolved: &mut ResolvedRules) {
-    resolved.longest_rest = usize::MAX;
-    resolved.before = Before::Nothing;
-    resolved.on.clear();
+fn waive_needless_rules(resolved: &mut ResolvedRules, rules: &Rules, stepping: Stepping) {
+    if resolved.quota.most == 0 {
+        // With nothing left to do, the empty plan is legal.
+        resolved.longest_rest = usize::MAX;
+        resolved.before = Before::Nothing;
+        resolved.on.clear();
+    } else if rules.energy.is_some() && stepping != Stepping::BeforeShares {
+        waive_for_a_small_energy(resolved);
+    }
 }
 
 /// An energy that takes less time than the least length runs in one window of any length.
@@ -90,15 +93,11 @@ fn waive_for_a_small_energy(resolved: &mut ResolvedRules) {
 fn on_steps(rules: &Rules, table: &Table) -> Result<Vec<Range<usize>>> {
     let ticks = rules.on_ticks(table)?;
     let Some(times) = table.labels.as_times() else { return Ok(Vec::new()) };
-    let mut runs: Vec<Range<usize>> = Vec::new();
-    for interval in ticks.into_iter().filter(|interval| table.horizon.at.is_none_or(|now| now < interval.end)) {
+    let to_come = ticks.into_iter().filter(|interval| table.horizon.at.is_none_or(|now| now < interval.end));
+    let runs = to_come.map(|interval| {
         let next = times.first_from(interval.start);
         let first = if next > 0 && times.end(next - 1) > interval.start { next - 1 } else { next };
-        let end = times.first_from(interval.end);
-        match runs.last_mut() {
-            Some(run) if first <= run.end => run.end = run.end.max(end),
-            _ => runs.extend((first < end).then_some(first..end)),
-        }
-    }
-    Ok(runs)
+        first..times.first_from(interval.end)
+    });
+    Ok(merged(runs.filter(|run| !run.is_empty())))
 }

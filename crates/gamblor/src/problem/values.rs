@@ -1,16 +1,13 @@
 //! Checking one rule's value against a table.
 
+use gamblor_table::Located;
+
 use super::bounds::Bounds;
 use crate::{Error, Limit, Number, Place, PlaceName, Result, Rules, Span, Step, StepName, Table};
 
-/// Says which option an error is about.
-pub(super) fn naming<T>(option: &str, result: Result<T>) -> Result<T> {
-    result.map_err(|error| error.within(|shell| shell.option(option)))
-}
-
 /// An option's value after `check`, or its default if it was not stated.
 pub(super) fn checked<V, T>(option: &str, value: Option<V>, default: T, check: impl Fn(V) -> Result<T>) -> Result<T> {
-    naming(option, value.map_or(Ok(default), check))
+    value.map_or(Ok(default), check).in_option(option)
 }
 
 fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
@@ -102,7 +99,8 @@ pub(super) fn rests(limit: Option<Limit>, table: &Table) -> Result<(Option<usize
             }));
         }
     };
-    let bounds = naming("rest", bounds(Limit::Between(shortest, longest), table, |span| span.steps(&table.labels)))?;
+    let bounds =
+        bounds(Limit::Between(shortest, longest), table, |span| span.steps(&table.labels)).in_option("rest")?;
     Ok((shortest.map(|_| bounds.least), bounds.most))
 }
 

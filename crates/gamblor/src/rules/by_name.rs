@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use gamblor_table::Located;
 use gamblor_table::names::Names;
 
 use super::options::{RuleOption, Rules};
@@ -21,7 +22,7 @@ impl Rules {
     /// The same, where a file that the value names is looked for in a folder.
     pub(crate) fn set_in(mut self, folder: &Path, option: &str, value: &str) -> Result<Self> {
         let option = find(option)?;
-        (option.set)(&mut self, value, folder).map_err(|error| error.within(|shell| shell.option(option.name)))?;
+        (option.set)(&mut self, value, folder).in_option(option.name)?;
         Ok(self)
     }
 

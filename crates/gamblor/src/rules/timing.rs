@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gamblor_table::Located;
 use gamblor_table::labels::{Hours, Times, TypedTime, merged};
 
 use super::interval::{Interval, IntervalKind};
@@ -58,7 +59,7 @@ impl Rules {
         for interval in &self.on {
             let times = table.labels.as_times().ok_or_else(|| Error::input("the steps are not times"));
             let own = times.and_then(|times| ticks(interval, times));
-            ranges.extend(own.map_err(|error| error.within(|shell| shell.option("on")))?);
+            ranges.extend(own.in_option("on")?);
         }
         Ok(merged(ranges))
     }

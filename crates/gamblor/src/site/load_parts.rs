@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gamblor_table::labels::calendar::greatest_divisor;
+use num_integer::gcd;
 
 use super::load_rules::LoadRules;
 use super::progress;
@@ -29,7 +29,7 @@ pub(super) fn spacing(loads: &[LoadRules], prices: &Table) -> Result<Option<i64>
         let needed = of_carbon.and_then(|of_carbon| needed_spacing(&load.rules, &Edges::complete(), &table, of_carbon));
         spacings.extend(needed.map_err(|error| load.blame(error))?);
     }
-    Ok(spacings.into_iter().reduce(greatest_divisor))
+    Ok(spacings.into_iter().reduce(gcd))
 }
 
 /// A load that counts bare steps is refused if a series needs finer ones, since the count could mean either.

@@ -1,7 +1,8 @@
 //! A site's series: read, and then put on one set of steps.
 
-use gamblor_table::labels::calendar::{HOUR, greatest_divisor};
+use gamblor_table::labels::calendar::HOUR;
 use gamblor_table::units::Rate;
+use num_integer::gcd;
 
 use super::amounts::is_in_range;
 use super::intervals::price_unit;
@@ -85,7 +86,7 @@ impl<'a> SiteSeries<'a> {
         for series in self.others() {
             spacings.extend(series.values.spacing(&self.prices).map_err(|error| series.source.locate(error))?);
         }
-        Ok(spacings.into_iter().reduce(greatest_divisor))
+        Ok(spacings.into_iter().reduce(gcd))
     }
 
     /// Takes steps of this many ticks from now on.

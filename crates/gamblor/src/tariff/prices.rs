@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use gamblor_table::labels::calendar::greatest_divisor;
 use gamblor_table::labels::{Hours, Times};
+use num_integer::gcd;
 
 use super::adjusted::adjusted;
 use super::aligned::{Aligned, all_steps};
@@ -55,7 +55,7 @@ impl<'a> Tariff<'a> {
     pub(crate) fn spacing(&self, table: &Table) -> Result<Option<i64>> {
         let Some(mut spacing) = table.spacing_at([]) else { return Ok(None) };
         for series in self.series() {
-            spacing = greatest_divisor(spacing, series.spacing(table)?.unwrap_or(spacing));
+            spacing = gcd(spacing, series.spacing(table)?.unwrap_or(spacing));
         }
         // Finer steps would change the meaning of an option that counts them. `prices` then refuses the fee.
         if self.rules.bare_steps().is_none() {
@@ -63,7 +63,7 @@ impl<'a> Tariff<'a> {
             for hours in self.fees.iter().filter_map(|fee| fee.hours) {
                 let spans = Hours::ranges(&[hours], times.zone(), times.extent());
                 let needed = table.spacing_at(spans.iter().flat_map(|span| [span.start, span.end]));
-                spacing = greatest_divisor(spacing, needed.unwrap_or(spacing));
+                spacing = gcd(spacing, needed.unwrap_or(spacing));
             }
         }
         Ok(Some(spacing))

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
-use gamblor::{Labels, Problem, Rules, Span, Table};
+use gamblor::{Batch, Labels, Problem, Rules, Span, Table};
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
@@ -128,8 +128,7 @@ impl Load {
         Labels::times(0..self.sample.steps() as i64, Duration::from_hours(1), None).unwrap()
     }
 
-    fn table(&self) -> Table {
-        let mut table = self.sample.cells().with_labels(self.labels()).unwrap();
+    fn at_present(&self, mut table: Table) -> Table {
         table.horizon.at = Some(minutes(self.elapsed).as_micros() as i64);
         table
     }
@@ -172,9 +171,20 @@ impl Load {
         rules.carbon(grams.with_labels(self.labels()).unwrap())
     }
 
+    fn rules(&self) -> Rules {
+        self.money_rules(self.timing_rules(self.sample.rules()))
+    }
+
     pub fn problem(&self) -> Problem {
-        let rules = self.money_rules(self.timing_rules(self.sample.rules()));
-        Problem::new(&self.table(), &self.sample.edges(), &rules).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+        let table = self.at_present(self.sample.cells().with_labels(self.labels()).unwrap());
+        Problem::new(&table, &self.sample.edges(), &self.rules()).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// These loads, which differ from this one only in their rewards, one after another.
+    pub fn batch(&self, loads: &[Self]) -> Batch {
+        let mut stacked = self.sample.clone();
+        stacked.rewards = loads.iter().flat_map(|load| load.sample.rewards.clone()).collect();
+        Batch::new(&self.at_present(stacked.cells()), self.labels(), &self.sample.edges(), &self.rules()).unwrap()
     }
 }
 

@@ -139,3 +139,32 @@ fn the_checker_agrees_on_which_switchings_are_legal_and_what_they_cost() {
         }
     }
 }
+
+#[test]
+fn a_batch_of_loads_gives_each_the_switching_that_it_gets_alone() {
+    let mut later_cuts = 0;
+    for (_, mut rng) in seeds(500) {
+        let mut loads = vec![Load::random(&mut rng); 3];
+        for load in &mut loads {
+            load.sample.alternatives = 0;
+            load.sample.rewards.shuffle(&mut rng);
+        }
+        let plans = loads[0].batch(&loads).plan().unwrap();
+        let steps = loads[0].sample.steps();
+        for (index, load) in loads.iter().enumerate() {
+            let alone = load.problem().plan().ok();
+            assert_eq!(plans.totals[index], alone.as_ref().map(Plan::total), "{load:?}");
+            let Some(alone) = alone else { continue };
+            let whole = |step: usize| if step == 0 { WHOLE - load.elapsed } else { WHOLE };
+            let mut quarters = Vec::from_iter(
+                (0..steps).map(|step| if plans.playing[index * steps + step] { whole(step) } else { 0 }),
+            );
+            for (_, step, share) in plans.short_steps.iter().filter(|(problem, ..)| *problem == index) {
+                quarters[step.0] = (share.to_f64() * WHOLE as f64) as usize;
+                later_cuts += index.min(1);
+            }
+            assert_eq!(quarters, switching(&alone).quarters, "{load:?}");
+        }
+    }
+    assert!(later_cuts > 50, "only {later_cuts} steps were cut");
+}

@@ -3,11 +3,11 @@
 use gamblor_kernel::{ArcKind, ArcLabel, Path, StateArc, Stop, max};
 
 use crate::Number;
-use crate::planner::best::played_in_each_period;
+use crate::planner::best::{played_in_each_period, windows_in_each_period, windows_of};
 use crate::planner::compile::{Compiled, Sum};
 use crate::planner::query::Count;
 use crate::planner::rules::{Progress, State};
-use crate::problem::{Bounds, Demand, Period};
+use crate::problem::{Bounds, Demand, Period, Played};
 
 /// The limits on a period's quantity.
 #[derive(Clone, Copy)]
@@ -124,21 +124,23 @@ impl<'a, T: Sum> Measure<'a, T> {
     /// the search for multipliers.
     pub(super) fn along(&self, path: &Path<T>) -> Vec<T> {
         let rules = self.real.query.rules;
-        if self.count == Count::Played {
-            let played = played_in_each_period(rules, path).into_iter();
-            let progress = |has_short_start| if has_short_start { Progress::ShortStart } else { Progress::WholeSteps };
-            let states =
-                played.map(|it| State { played: it.steps, progress: progress(it.has_short_start), ..State::default() });
-            return states.map(|state| self.so_far(&state)).collect();
-        }
-        let mut counts = vec![0; rules.periods.len()];
-        if self.count == Count::Moves {
-            path.legs[1..].iter().for_each(|leg| counts[rules.period_of(leg.first as usize)] += 1);
-        } else {
-            let goes_on = path.windows.first().is_some_and(|window| *window.start() == 0);
-            counts[0] = usize::from(rules.running().is_some() && !goes_on);
-            path.windows.iter().for_each(|window| counts[rules.period_of(*window.start())] += 1);
-        }
+        let counts = match self.count {
+            Count::Played => {
+                let played = played_in_each_period(rules, &path.legs, windows_of(path));
+                return played.into_iter().map(|played| self.so_far(&state_after(played))).collect();
+            }
+            Count::Windows => windows_in_each_period(rules, windows_of(path)),
+            Count::Moves => {
+                let mut moves = vec![0; rules.periods.len()];
+                path.legs[1..].iter().for_each(|leg| moves[rules.period_of(leg.first as usize)] += 1);
+                moves
+            }
+        };
         counts.into_iter().map(T::from_count).collect()
     }
+}
+
+fn state_after(played: Played) -> State {
+    let progress = if played.has_short_start { Progress::ShortStart } else { Progress::WholeSteps };
+    State { played: played.steps, progress, ..State::default() }
 }

@@ -1,6 +1,6 @@
 //! What fits in the longest period. The rules size their counts by it.
 
-use super::cuts::cuts;
+use super::cuts::may_cut_a_step;
 use crate::problem::{Bounds, Demand, InLength, ResolvedRules};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ impl Room {
     pub(super) fn new(rules: &ResolvedRules, has_transit: bool) -> Option<Self> {
         let all_steps = rules.steps();
         let periods = rules.periods.len();
-        let has_cuts = !cuts(&rules.amount).is_empty();
+        let has_cuts = may_cut_a_step(&rules.amount);
         let mut room = Self {
             all_steps,
             periods,

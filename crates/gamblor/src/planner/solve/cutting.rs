@@ -6,6 +6,7 @@
 use gamblor_kernel::Leg;
 
 use crate::plan::CutStep;
+use crate::planner::best::Best;
 use crate::planner::query::Query;
 use crate::planner::rules::{Cut, cuts};
 use crate::problem::{Cutting, InLength, Played, ResolvedRules, difference};
@@ -27,13 +28,14 @@ struct Candidate {
     cut: Option<CutStep>,
 }
 
-pub(super) fn choose_cuts(query: &Query, legs: &[Leg], windows: &[Window]) -> Result<Vec<CutStep>> {
+/// `problem` is the index in its batch of the problem whose path this is.
+pub(crate) fn choose_cuts(query: &Query, problem: usize, Best { legs, windows, .. }: &Best) -> Result<Vec<CutStep>> {
     let rules = query.rules;
     let cuts = cuts(&rules.amount);
     if cuts.is_empty() {
         return Ok(Vec::new());
     }
-    let table = query.problem.choice_table();
+    let table = &query.problem.choice_table().of_problem(problem);
     let mut rewards = Cursor::new(table, &query.problem.resources);
     let mut route = Route { legs };
     let mut played = Vec::new();

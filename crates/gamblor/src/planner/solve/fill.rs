@@ -7,14 +7,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use gamblor_kernel::{Kernel, Path, Stop};
+use gamblor_kernel::{Kernel, Leg, Path, Stop};
 
 use super::path::best_total;
-use crate::Result;
-use crate::planner::best::played_in_each_period;
+use crate::planner::best::{played_in_each_period, windows_of};
 use crate::planner::compile::{AutomatonArc, Compiled, run_in_doubles};
 use crate::planner::query::Query;
 use crate::problem::{Demand, Period, Played, ResolvedRules};
+use crate::{Result, Window};
 
 /// The query's rules, with the demand of each period lowered to what it can meet. They are unchanged without
 /// `--short fill`, and if other rules leave no plan legal.
@@ -27,12 +27,17 @@ pub(in crate::planner) fn filled<'a>(query: &Query<'a>) -> Result<Cow<'a, Resolv
     let lenient_query = query.with_rules(&lenient);
     let Some(rule_set) = lenient_query.rule_set() else { return Ok(Cow::Owned(lenient)) };
     let Some(path) = run_in_doubles(&lenient_query, &rule_set, fullest_path)? else { return Ok(Cow::Owned(lenient)) };
-    Ok(Cow::Owned(demanding_no_more_than(rules, &played_in_each_period(rules, &path))))
+    Ok(Cow::Owned(demanding_no_more_than(rules, &path.legs, windows_of(&path))))
 }
 
-/// The rules, with the demand of each period lowered to what it has `played`, where that is less.
-pub(in crate::planner) fn demanding_no_more_than(rules: &ResolvedRules, played: &[Played]) -> ResolvedRules {
-    let periods = rules.periods.iter().zip(played).map(|(period, &played)| match period.demand {
+/// The rules, with the demand of each period lowered to what these windows play in it, where that is less.
+pub(in crate::planner) fn demanding_no_more_than(
+    rules: &ResolvedRules,
+    legs: &[Leg],
+    windows: impl Iterator<Item = Window>,
+) -> ResolvedRules {
+    let played = played_in_each_period(rules, legs, windows);
+    let periods = rules.periods.iter().zip(played).map(|(period, played)| match period.demand {
         Demand::Full if rules.amount.uncut_steps(played.has_short_start).least > played.steps => {
             Period { demand: Demand::Reduced(played), ..period.clone() }
         }

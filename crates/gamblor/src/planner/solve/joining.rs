@@ -1,6 +1,7 @@
 //! Making each window of a plan one unbroken run in real time, and no two windows of what could be one.
 
 use crate::plan::CutStep;
+use crate::planner::best::windows_in_each_period;
 use crate::problem::{Cutting, InLength, ResolvedRules};
 use crate::{Step, Window};
 
@@ -9,12 +10,7 @@ pub(super) fn join_touching(windows: &mut Vec<Window>, cuts: &[CutStep], rules: 
     if rules.rest != Some(0) {
         return;
     }
-    let mut counts = vec![0; rules.periods.len()];
-    let goes_on = windows.first().is_some_and(|window| window.first == Step(0));
-    counts[0] = usize::from(rules.running().is_some() && !goes_on);
-    for window in windows.iter() {
-        counts[rules.period_of(window.first.0)] += 1;
-    }
+    let mut counts = windows_in_each_period(rules, windows.iter().copied());
     windows.dedup_by(|next, kept| {
         let period = rules.period_of(kept.first.0);
         let joined = Window { first: kept.first, last: next.last };

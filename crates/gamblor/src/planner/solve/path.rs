@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use gamblor_kernel::Stop;
+use gamblor_table::labels::merged;
 
 use super::selection::{is_selected, select_each};
 use crate::planner::best::{Best, Multipliers};
@@ -42,7 +43,7 @@ pub(crate) fn may_stop_late(query: &Query) -> bool {
 
 /// A path that is as good as `best`, but whose last window ends earlier.
 fn stopping_sooner(query: &Query, best: &Best) -> Result<Option<Best>> {
-    let Some(stop) = best.windows.last().map(|window| *window.end()) else { return Ok(None) };
+    let Some(stop) = best.windows.last().map(|window| window.last.0) else { return Ok(None) };
     let moves_on = best.legs.last().is_some_and(|leg| leg.first as usize >= stop.max(1));
     if !moves_on || !may_stop_late(query) {
         return Ok(None);
@@ -55,8 +56,8 @@ fn stopping_sooner(query: &Query, best: &Best) -> Result<Option<Best>> {
 /// The latest windows that do as well along the same route, in the periods that have some.
 fn latest_along(query: &Query, early: &Best) -> Result<Option<Best>> {
     let has_window = |steps: &Range<usize>| {
-        let next = early.windows.partition_point(|window| *window.start() < steps.start);
-        early.windows.get(next).is_some_and(|window| steps.contains(window.start()))
+        let next = early.windows.partition_point(|window| window.first.0 < steps.start);
+        early.windows.get(next).is_some_and(|window| steps.contains(&window.first.0))
     };
     let empty = query.rules.periods.iter().map(|period| period.steps.clone()).filter(|steps| !has_window(steps));
     let barred = &merged(query.barred.iter().cloned().chain(empty));
@@ -65,26 +66,12 @@ fn latest_along(query: &Query, early: &Best) -> Result<Option<Best>> {
     first_best(&Query { rules, barred, ..query.along(&early.legs) }, early.multipliers.as_ref())
 }
 
-/// The same steps, as sorted runs that neither overlap nor touch.
-fn merged(runs: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
-    let mut runs = Vec::from_iter(runs);
-    runs.sort_by_key(|run| run.start);
-    runs.dedup_by(|next, kept| {
-        let joins = next.start <= kept.end;
-        if joins {
-            kept.end = kept.end.max(next.end);
-        }
-        joins
-    });
-    runs
-}
-
 /// The best path, with ties as the automaton decides them. `known` may spare the search for multipliers.
 pub(in crate::planner) fn first_best(query: &Query, known: Option<&Multipliers>) -> Result<Option<Best>> {
-    let Some(rule_set) = &query.rule_set() else { return Ok(None) };
     if is_selected(query) {
         return Ok(select_each(query)?.remove(0));
     }
+    let Some(rule_set) = &query.rule_set() else { return Ok(None) };
     match lagrangian::best_path(query, rule_set, known)? {
         Outcome::Solved(best) => Ok(best),
         Outcome::LeftToTheFullSearch => run_with(query, rule_set, BestPath),
@@ -93,10 +80,10 @@ pub(in crate::planner) fn first_best(query: &Query, known: Option<&Multipliers>)
 
 /// The best total, or `None` if no path is legal. It is quicker than finding the path.
 pub(in crate::planner) fn best_total(query: &Query) -> Result<Option<Number>> {
-    let Some(rule_set) = &query.rule_set() else { return Ok(None) };
     if is_selected(query) {
         return Ok(select_each(query)?.remove(0).map(|best| best.total));
     }
+    let Some(rule_set) = &query.rule_set() else { return Ok(None) };
     match lagrangian::best_path(query, rule_set, None)? {
         Outcome::Solved(best) => Ok(best.map(|best| best.total)),
         Outcome::LeftToTheFullSearch => run_with(query, rule_set, BestTotal),

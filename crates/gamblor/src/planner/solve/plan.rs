@@ -4,14 +4,13 @@ use super::cutting::choose_cuts;
 use super::joining::{join_touching, part_at_gaps};
 use super::path::best_path;
 use crate::planner::query::Query;
-use crate::{Plan, Result, Step, Window};
+use crate::{Plan, Result};
 
 /// `None` if no plan is legal.
 pub(crate) fn best_plan(query: &Query) -> Result<Option<Plan>> {
     let Some(best) = best_path(query)? else { return Ok(None) };
-    let window = |run: &std::ops::RangeInclusive<usize>| Window { first: Step(*run.start()), last: Step(*run.end()) };
-    let mut windows = Vec::from_iter(best.windows.iter().map(window));
-    let cuts = choose_cuts(query, &best.legs, &windows)?;
+    let cuts = choose_cuts(query, 0, &best)?;
+    let mut windows = best.windows;
     join_touching(&mut windows, &cuts, query.rules);
     part_at_gaps(&mut windows, &cuts, query.rules);
     Plan::new(query.problem, best.total, best.legs, windows, cuts).map(Some)

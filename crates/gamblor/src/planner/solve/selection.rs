@@ -11,7 +11,7 @@ use gamblor_kernel::{Leg, Path, Stop, max, min};
 use crate::planner::best::Best;
 use crate::planner::compile::{Compiled, Sum, Task, run};
 use crate::planner::query::{Query, Relaxing, Wanted};
-use crate::planner::rules::{Portion, State, cuts};
+use crate::planner::rules::{Portion, State, may_cut_a_step};
 use crate::problem::{Before, Bounds, Cutting, Demand, Period, ResolvedRules};
 use crate::{Number, Result};
 
@@ -59,7 +59,8 @@ fn steps_are_independent(query: &Query) -> bool {
     let has_exact_amount = amount.least > Number::ZERO && amount.most == Some(amount.least);
     let has_free_windows = *length == Bounds::ANY && *windows == Bounds::ANY && *window_cost == Number::ZERO;
     let has_free_rests = rest.is_none() && *longest_rest == usize::MAX && *before == Before::Nothing;
-    let are_steps_alike = on.is_empty() && short_start.is_none() && *cutting == Cutting::Anywhere;
+    let are_steps_alike = on.is_empty() && short_start.is_none();
+    let has_free_cuts = || *cutting == Cutting::Anywhere || !may_cut_a_step(amount);
     let are_demands_full = || periods.iter().all(|period| !matches!(period.demand, Demand::Reduced(_)));
     has_one_route
         && is_any_plan_wanted
@@ -67,6 +68,7 @@ fn steps_are_independent(query: &Query) -> bool {
         && has_free_windows
         && has_free_rests
         && are_steps_alike
+        && has_free_cuts()
         && are_demands_full()
 }
 
@@ -137,7 +139,7 @@ impl<T: Sum> Selector<T> {
     fn new(compiled: &Compiled<T>) -> Self {
         let rules = compiled.query.rules;
         let weight = |portion: Portion| compiled.costs.weight(&State { portion, ..State::default() });
-        let has_cut = !cuts(&rules.amount).is_empty();
+        let has_cut = may_cut_a_step(&rules.amount);
         Self {
             count: rules.quota.least,
             whole_weight: weight(Portion::Whole),

@@ -2,8 +2,8 @@
 
 use crate::planner::answers::with_fill_settled;
 use crate::planner::solve::{demanding_no_more_than, demanding_nothing};
-use crate::problem::{Played, ResolvedRules};
-use crate::{Plan, Problem, Result, Step};
+use crate::problem::ResolvedRules;
+use crate::{Plan, Problem, Result};
 
 /// What a load with `--short fill` must get.
 #[derive(Clone, Copy, Debug)]
@@ -24,20 +24,11 @@ impl Filling<'_> {
             _ if !rules.fills => problem.clone(),
             Self::AsAlone => with_fill_settled(problem)?.into_owned(),
             Self::AnyAmount => problem.with_resolved(demanding_nothing(rules)),
-            Self::AsIn(plan) => problem.with_resolved(demanding_no_more_than(rules, &played_in_each_period(plan))),
+            Self::AsIn(plan) => {
+                problem.with_resolved(demanding_no_more_than(rules, &plan.legs, plan.windows().iter().copied()))
+            }
         })
     }
-}
-
-fn played_in_each_period(plan: &Plan) -> Vec<Played> {
-    let rules = &plan.problem().resolved;
-    let mut played = vec![Played::NOTHING; rules.periods.len()];
-    for window in plan.windows() {
-        let own = &mut played[rules.period_of(window.first.0)];
-        own.steps += window.length();
-        own.has_short_start |= window.first == Step(0) && rules.amount.short_start.is_some();
-    }
-    played
 }
 
 /// What one step adds toward a least amount. The steps of a profile all count alike, as 1 kW.
