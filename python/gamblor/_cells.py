@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from . import _native, _values
-from ._changes import Fingerprints
 from ._errors import InputError, warn
 from ._values import Array
 
@@ -16,6 +15,8 @@ from ._values import Array
 BLOCK_CELLS = 2**18
 #: Blocks grow to whole chunks of the storage, so that none is unpacked twice, up to this many cells.
 LARGEST_BLOCK = 2**25
+#: Rewards are not copied, so this refusal keeps an answer from mixing old numbers with new.
+CHANGED = "the rewards have changed since this plan was made: plan on a copy of them"
 _READ_IN_PLACE = np.dtype(np.float64), np.dtype(np.int64), np.dtype(np.int32)
 
 
@@ -92,7 +93,8 @@ class _Blocks:
         self._shape = tuple(array.shape)
         self._places = places
         self._size = block_size(array)
-        self._fingerprints = Fingerprints()
+        #: A hash of each block, as it was when first seen.
+        self._fingerprints: dict[int, int] = {}
         self.first = self._fetch(0)
         # The later blocks of a lazy array may have a mask, even if the first has none.
         may_have_mask = np.ma.getmask(self.first) is not np.ma.nomask or not isinstance(array, np.ndarray)
@@ -131,7 +133,9 @@ class _Blocks:
         if self.masked:
             closed = np.nan if self.cell_type is np.float64 else np.iinfo(self.cell_type).min
             plain[np.ma.getmaskarray(cells)] = closed
-        self._fingerprints.require_unchanged(plain, number)
+        fingerprint = _native.fingerprint(plain.reshape(-1).view(np.uint8))
+        if self._fingerprints.setdefault(number, fingerprint) != fingerprint:
+            raise InputError(CHANGED)
         return plain.reshape(-1, self._places)
 
 

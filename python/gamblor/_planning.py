@@ -27,6 +27,8 @@ def _problem(given: Any, options: Mapping[str, Any]) -> Iterator[tuple[_native.P
         problem = _native.Problem(rewards.table, edges, rules, allowed)
         _errors.warn(problem.notes)
         yield problem, rewards
+        if rewards.watched is not None:
+            rewards.watched.finish()
 
 
 def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
@@ -61,7 +63,6 @@ def plan(rewards: Any, **options: Unpack[PlanOptions]) -> Plan:
     Time is in proportion to steps × edges, and memory to √steps × places, each times what the rules count up to.
     """
     with _problem(rewards, options) as (problem, settled):
-        settled.require_unchanged()  # The first call takes the fingerprint that the plan's later calls compare with.
         best = problem.plan()
     _errors.warn(best.notes)
     return Plan(best, settled)
@@ -90,7 +91,6 @@ def check(rewards: Any, plan: Any, **options: Unpack[PlanOptions]) -> Plan:
     It reads the rewards along the route once.
     """
     with _problem(rewards, options) as (problem, settled):
-        settled.require_unchanged()
         scored = _given.score(problem, plan, settled.in_steps_of(problem.table))
     if _given.is_file(plan):
         settled.files = [*settled.files, os.path.abspath(plan)]

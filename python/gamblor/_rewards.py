@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from . import _cells, _errors, _frames, _labels, _native, _read, _records, _tabular, _values
-from ._changes import Fingerprints
 from ._errors import InputError
 from ._options import ReadOptions
 from ._values import Array
@@ -35,14 +34,12 @@ class Rewards:
     is_polars: bool = False
     files: list[str] = field(default_factory=list)
     settings: list[str] = field(default_factory=list)
-    #: The caller's own array, if the table reads it in place.
-    lent: Array | None = None
-    _fingerprints: Fingerprints = field(default_factory=Fingerprints)
+    #: Present if the table reads the caller's own array in place.
+    watched: _native.WatchedTable | None = None
 
     def require_unchanged(self) -> None:
-        """Raises if a lent array differs from what it was at the first call."""
-        if self.lent is not None:
-            self._fingerprints.require_unchanged(self.lent)
+        if self.watched is not None and self.watched.has_changed():
+            raise InputError(_cells.CHANGED)
 
     def in_steps_of(self, planned: _native.Table) -> "Rewards":
         """These rewards, or their like in the finer steps that the rules needed. Those are labelled as a file's are."""
@@ -148,13 +145,14 @@ def from_memory(labelled: _frames.Labelled, options: Mapping[str, Any], allowed:
         raise InputError(f"the rewards must be steps, steps × places or steps × rows × columns, but have shape {shape}")
     names = None if labelled.places is None else [_labels.name(place) for place in labelled.places]
     table = _cells.table(labelled.cells).with_places(names)
+    watched = None if _cells.in_place(labelled.cells) is None else _native.WatchedTable(table)
+    table = table if watched is None else watched.table
     grid = shape[1:] if len(shape) == 3 else None
 
     def like(cells: Array) -> Any:
         return labelled.like(cells.reshape(shape))
 
-    settled = Rewards(table, like, names is not None, labelled.places, labelled.steps, grid=grid)
-    settled.lent = _cells.in_place(labelled.cells)
+    settled = Rewards(table, like, names is not None, labelled.places, labelled.steps, grid=grid, watched=watched)
     if not _has_index(labelled):
         return _numbered(settled)
     read_index = _read_other_calendar if _frames.has_calendar(labelled.steps) else _read_index

@@ -216,6 +216,18 @@ def test_after_the_rewards_change_a_plan_answers_the_same_or_raises(tmp_path, ch
     assert (plan.total, plan.windows, plan.share.tolist()) == (kept.total, kept.windows, kept.share.tolist())
 
 
+@pytest.mark.parametrize("step", [0, 327, 328, 500, 999])
+def test_a_change_to_any_step_of_a_large_array_is_noticed(step):
+    cells = np.random.default_rng(0).integers(-9, 10, (1000, 100))
+    planned = gamblor.plan(cells, line=True)
+    checked = gamblor.check(cells, planned, line=True)
+    assert (planned.shortfall(), checked.shortfall()) == (0, 0)
+    for plan in gamblor.plan(cells, line=True), gamblor.check(cells, planned, line=True):
+        cells[step, 99] += 1
+        with pytest.raises(gamblor.InputError, match="changed"):
+            plan.to_json()
+
+
 def test_a_change_to_rewards_that_are_read_in_blocks_is_noticed():
     cells = np.ones((3, 2**20), np.float32)  # More than the binding keeps, so a block is fetched again.
     plan = gamblor.plan(cells, line=True, max_moves=0)

@@ -28,8 +28,16 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::Batch, dispatch::Dispatch, edges::Edges, fingerprint::fingerprint, plan::Plan, problem::Problem,
-        read::Reader, resources::Resources, rules::Rules, table::Table,
+        batch::Batch,
+        dispatch::Dispatch,
+        edges::Edges,
+        fingerprint::{WatchedTable, fingerprint},
+        plan::Plan,
+        problem::Problem,
+        read::Reader,
+        resources::Resources,
+        rules::Rules,
+        table::Table,
     };
 
     #[pymodule_export]
