@@ -22,18 +22,23 @@ pub trait ScoreSource: Send + Sync {
 }
 
 /// `f32` or `f64`. Sums are always made in `f64`.
-pub trait Float: Copy + Into<f64> {
-    #[doc(hidden)]
+pub trait Float: Copy + Into<f64> + Stored {}
+
+impl Float for f32 {}
+impl Float for f64 {}
+
+/// It is not exported, so no other type can be a [`Float`].
+pub trait Stored: Sized {
     fn storage(values: &[Self]) -> Storage<'_>;
 }
 
-impl Float for f32 {
+impl Stored for f32 {
     fn storage(values: &[Self]) -> Storage<'_> {
         Storage::Narrow(values)
     }
 }
 
-impl Float for f64 {
+impl Stored for f64 {
     fn storage(values: &[Self]) -> Storage<'_> {
         Storage::Wide(values)
     }
@@ -47,7 +52,6 @@ pub(super) fn widened<T: Float>(values: &[T]) -> Cow<'_, [f64]> {
     }
 }
 
-/// It is not exported, so no other type can be a [`Float`].
 #[derive(Clone, Copy)]
 pub enum Storage<'a> {
     Narrow(&'a [f32]),
