@@ -1,10 +1,15 @@
 //! The site file.
 
+use std::ops::ControlFlow;
+
 use gamblor::site::{Site, Value};
-use gamblor::{ErrorKind, Shell, write};
+use gamblor::{ErrorKind, Progress, Shell, write};
 
 /// The file is taken to lie among the examples, so that it can name their series.
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/fuzz.toml");
+
+/// A search is cancelled after this much work. A sound site in steps of a minute would keep the fuzzer for seconds.
+const MOST_WORK: u64 = 2_000_000;
 
 /// Every mistake in a site file names its line. A site that has none gives a dispatch that passes `check`.
 pub fn site(text: &str) {
@@ -12,7 +17,7 @@ pub fn site(text: &str) {
         if leaves_the_folder(&site) {
             return Ok(());
         }
-        let site = site.exact(false).resources(crate::planning::resources());
+        let site = site.exact(false).resources(crate::planning::resources().watch(stop_long_work));
         let dispatch = site.dispatch()?;
         let mut saved = Vec::new();
         write::dispatch_json(&dispatch, &mut saved)?;
@@ -26,6 +31,10 @@ pub fn site(text: &str) {
         assert_ne!(error.kind(), ErrorKind::IllegalPlan, "{error}");
         assert!(error.kind() != ErrorKind::Input || error.to_string().contains("fuzz.toml, line "), "{error}");
     }
+}
+
+fn stop_long_work(progress: Progress) -> ControlFlow<()> {
+    if progress.done > MOST_WORK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// Whether the site may name a file elsewhere, such as a device that never ends.
