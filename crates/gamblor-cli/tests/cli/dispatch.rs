@@ -229,3 +229,22 @@ fn a_loads_file_is_an_input_even_if_the_load_reads_a_sensor() {
     let site = gamblor::site::Site::read(folder.path("site.toml")).unwrap();
     assert_eq!(site.paths(), ["site.toml", "prices.csv", "solar.csv"].map(|name| folder.path(name)));
 }
+
+#[test]
+fn a_series_in_a_site_file_takes_the_options_that_its_refusal_names() {
+    let site = |options: &str| {
+        format!(
+            "tz = \"UTC\"\nprices = \"prices.csv\"\nsell = \"0\"\ndemand = {{ file = \"meter.csv\", value = \"use\"{options} }}"
+        )
+    };
+    let folder = folder(&site(""));
+    let quarters = (0..8).map(|quarter| format!("2024-05-01T{:02}:{:02}Z,1\n", 8 + quarter / 4, quarter % 4 * 15));
+    folder.write("meter.csv", series("use [kWh]", &[2.0; 8]) + &String::from_iter(quarters));
+    assert!(stderr(&folder.run("dispatch site.toml").code(2)).contains("`every = \"15m\"`"));
+    for option in [", every = \"15m\"", ", until = \"2024-05-01 06:00\""] {
+        folder.write("site.toml", site(option));
+        assert_eq!(dispatch(&folder, "site.toml")["total"], 402, "{option}");
+    }
+    folder.write("site.toml", site(", until = \"2024-05-01 03:00\""));
+    assert!(stderr(&folder.run("dispatch site.toml").code(2)).contains("`demand = \"meter.csv\"`: it ends too early"));
+}

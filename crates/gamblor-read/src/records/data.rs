@@ -1,6 +1,7 @@
 //! What a file holds, before it is put in order.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use gamblor_table::labels::Extent;
 use gamblor_table::table::Cells;
@@ -29,6 +30,8 @@ pub(crate) struct Records {
     pub(crate) lines: Vec<u32>,
     /// The record that each copy is of.
     pub(crate) copies: Vec<u32>,
+    /// As the table has them: the intervals of the records that last longer than a step.
+    pub(crate) long_intervals: Vec<Vec<Range<i64>>>,
     pub(crate) shape: Arrangement,
     pub(crate) values: Numbers,
     pub(crate) borrowed: Option<Borrowed>,

@@ -22,9 +22,8 @@ pub(crate) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     let left_out: IndexSet<String> = records.left_out.into_iter().collect();
     table.places = Places::named(records.places)?.leaving_out(Places::named(left_out)?);
     table.may_be_quantities = records.are_named && options.place.is_none();
-    if table.places.count() == 1 {
-        table.continued_steps = timeline.steps_of_only_copies(records.copies.len());
-    }
+    table.long_intervals = records.long_intervals;
+    table.missing_is_zero = options.missing == Some(Missing::Zero);
     table.has_ends = records.has_ends;
     table.are_places_chosen = !options.only.is_empty();
     table.doubt = records.doubt;

@@ -87,8 +87,9 @@ impl TimeAxis {
         Ok(())
     }
 
-    /// The steps within the bounds, and whether the last record is among them. The bounds are put in the steps' ticks.
-    fn steps_within(&self, records: &Records, bounds: &mut TimeBounds) -> (TimedSteps, bool) {
+    /// The steps within the bounds, and whether the last record is among them. The bounds and the records'
+    /// intervals are put in the steps' ticks.
+    fn steps_within(&self, records: &mut Records, bounds: &mut TimeBounds) -> (TimedSteps, bool) {
         let keys = &records.keys;
         // The step in progress is the last to have begun. It may have ended, but only its length will show that.
         let in_progress = bounds.at.and_then(|at| keys.iter().copied().filter(|&key| key <= at).max());
@@ -97,7 +98,11 @@ impl TimeAxis {
         let times =
             if ticks.len() < 3 && self.length.is_none() { self.few_times(ticks, records) } else { self.times(ticks) };
         let reaches_end = keys.iter().all(|&key| key < bounds.before);
-        *bounds = bounds.on_wall(self.zone.as_ref().filter(|_| times.zone().is_none()));
+        if let Some(zone) = self.zone.as_ref().filter(|_| times.zone().is_none()) {
+            *bounds = bounds.on_wall(Some(zone));
+            let intervals = records.long_intervals.iter_mut().flatten();
+            intervals.for_each(|keys| *keys = zone.wall(keys.start)..zone.wall(keys.end));
+        }
         (TimedSteps { times, steps, notes: Vec::new() }, reaches_end)
     }
 

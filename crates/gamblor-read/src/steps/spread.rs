@@ -1,5 +1,7 @@
 //! A value holds over its interval, so its record is copied to each further step that lies within that.
 
+use std::ops::Range;
+
 use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE};
 use gamblor_table::labels::{Spacing, Times, Zone};
 use num_integer::gcd;
@@ -57,8 +59,13 @@ pub(super) fn spread(
     own_grid.spacing = finer.map(Spacing::Fixed).or(own_grid.spacing);
     let grid = every.unwrap_or(&own_grid);
     let table_end = grid.next(grid.step_of(ticks[ticks.len() - 1]));
+    records.long_intervals = vec![Vec::new(); if is_one_series { 1 } else { records.places.len() }];
     for interval in intervals {
-        spreading.copy(records, interval, grid, bounds, &all, table_end)?;
+        let place = records.shape.place(interval.record as usize);
+        let Some(ticks) = spreading.copy(records, interval, grid, bounds, &all, table_end)? else { continue };
+        // The keys are yet to be moved onto the steps of `every`, and will then be ticks of that grid.
+        let as_keys = if every.is_some() { ticks } else { grid.key(ticks.start)..grid.key(ticks.end) };
+        records.long_intervals[place].push(as_keys);
     }
     if !spreading.holds {
         records.notes.extend(note_on_copies(records));
@@ -105,7 +112,8 @@ impl Spreading<'_> {
         found
     }
 
-    /// Copies one record to each further step that lies wholly within its interval.
+    /// Copies one record to each further step that lies wholly within its interval. Returns the ticks of the grid that
+    /// the record then covers, whatever the bounds are, if that is more than one step.
     fn copy(
         &self,
         records: &mut Records,
@@ -114,7 +122,7 @@ impl Spreading<'_> {
         bounds: &TimeBounds,
         all: &Times,
         table_end: i64,
-    ) -> Result<()> {
+    ) -> Result<Option<Range<i64>>> {
         let begin = grid.step_of(records.keys[record as usize]);
         let end = if self.holds && !meets_next { grid.tick(end).max(table_end) } else { grid.tick(end) };
         let first_needed = bounds.from.max(bounds.at).map_or(i64::MIN, |first| grid.step_of(first));
@@ -122,7 +130,7 @@ impl Spreading<'_> {
         // With no zone, the hour that clocks skip seems to lie within the interval before it.
         let is_an_hour_more = end - tick == HOUR && tick - begin <= HOUR;
         if is_an_hour_more && self.has_ends && !self.has_every && !self.holds && may_be_clock_change(all, tick) {
-            return Ok(());
+            return Ok(None);
         }
         while grid.next(tick) <= end && grid.key(tick) < bounds.before && (grid.spacing.is_some() || tick < table_end) {
             records.keys.push(grid.key(tick));
@@ -134,7 +142,8 @@ impl Spreading<'_> {
                 say!("{}: its value lasts too many steps; {}", records.at(record as usize), remedy)
             })?;
         }
-        Ok(())
+        let covered = if grid.key(tick) < bounds.before { tick.min(end) } else { end };
+        Ok((covered > grid.next(begin)).then_some(begin..covered))
     }
 }
 

@@ -1,7 +1,5 @@
 //! Which step each record is in.
 
-use std::collections::BTreeSet;
-
 use gamblor_table::{Horizon, Labels};
 
 use crate::records::distinct;
@@ -29,16 +27,6 @@ impl Timeline {
 
     pub(crate) fn step(&self, record: usize) -> Option<u32> {
         Some(self.steps[record]).filter(|&step| step != DROPPED)
-    }
-
-    /// The steps, in order, that hold nothing but copies. The last records are this many `copies`.
-    pub(super) fn steps_of_only_copies(&self, copies: usize) -> Vec<u32> {
-        let (originals, copies) = self.steps.split_at(self.steps.len() - copies);
-        let mut steps = BTreeSet::from_iter(copies.iter().copied());
-        for step in originals.iter().chain([&DROPPED]) {
-            steps.remove(step);
-        }
-        steps.into_iter().collect()
     }
 
     /// Whether each record is the step of its own number, and no step is closed.

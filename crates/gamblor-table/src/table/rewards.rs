@@ -47,8 +47,11 @@ pub struct Table {
     /// The headings of the columns of rewards, where those are not the names of the places: one for all places, or
     /// one for each.
     pub headings: Vec<String>,
-    /// In a table of one place, the steps that repeat a value because its interval is longer than a step. Sorted.
-    pub continued_steps: Vec<u32>,
+    /// The intervals, in ticks, of the values that are repeated because they last longer than a step. There is one
+    /// sorted list for all places, or one for each. An amount belongs to its whole interval, not to each step of it.
+    pub long_intervals: Vec<Vec<Range<i64>>>,
+    /// Whether the user said that a missing value is 0. A series of demand or generation is then 0 in its gaps too.
+    pub missing_is_zero: bool,
     /// Whether the file said when each step ends. A meter's reading is then the one at the end of its step.
     pub has_ends: bool,
     /// Whether the user chose these places with `only`. As a series of demand or generation, they are then added up.
@@ -131,7 +134,8 @@ impl Table {
             uncut: None,
             shared_options: vec![],
             headings: vec![],
-            continued_steps: vec![],
+            long_intervals: vec![],
+            missing_is_zero: false,
             has_ends: false,
             are_places_chosen: false,
         })
@@ -160,7 +164,7 @@ impl Table {
         if labels.count() != self.steps() {
             return Err(Error::input(format!("{} labels were given for {} steps", labels.count(), self.steps())));
         }
-        Ok(Self { labels, uncut: None, ..self })
+        Ok(Self { labels, uncut: None, long_intervals: Vec::new(), ..self })
     }
 
     /// How many steps there are.
@@ -234,6 +238,26 @@ impl Table {
             return Err(Error::input(format!("the source gave {found:?} cells where {expected:?} were due")));
         }
         Ok(cells)
+    }
+
+    /// The place that has all the rewards, as a forecast has beside an empty column for what came to pass. It is the
+    /// first if no cell is open.
+    pub fn only_open_place(&self) -> Option<Place> {
+        let mut open = None;
+        for step in (0..self.steps()).map(Step) {
+            let rewards = self.rewards(step).ok()?;
+            if (0..rewards.len()).any(|place| rewards[place].is_some() && *open.get_or_insert(place) != place) {
+                return None;
+            }
+        }
+        Some(Place(open.unwrap_or(0)))
+    }
+
+    /// The interval of the place's value at this tick, if that value lasts longer than a step.
+    pub fn long_interval(&self, place: Place, tick: i64) -> Option<Range<i64>> {
+        let intervals = self.long_intervals.get(if self.long_intervals.len() == 1 { 0 } else { place.0 })?;
+        let next = intervals.get(intervals.partition_point(|interval| interval.end <= tick))?;
+        next.contains(&tick).then(|| next.clone())
     }
 
     /// How many steps to read at a time.

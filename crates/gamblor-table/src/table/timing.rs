@@ -73,7 +73,7 @@ impl Table {
             ..self.horizon.clone()
         };
         let finer_times = finer_times.spelt(times.date_order(), times.is_dateless());
-        Ok(Self { horizon, ..self.showing(whole, rows, finer_times) }.cut_to_horizon())
+        Ok(Self { horizon, long_intervals: Vec::new(), ..self.showing(whole, rows, finer_times) }.cut_to_horizon())
     }
 
     /// The same table, closed outside these hours too. They take the place of its own in its horizon.
@@ -153,14 +153,7 @@ impl Table {
     /// This table with other steps, each of which shows a row of `cells`.
     fn showing(&self, cells: &Self, rows: Vec<Option<u32>>, times: Times) -> Self {
         let source = Resampled::new(cells.clone(), rows);
-        Self {
-            format: source.format(),
-            source: Arc::new(source),
-            labels: times.into(),
-            uncut: None,
-            continued_steps: Vec::new(),
-            ..self.clone()
-        }
+        Self { format: source.format(), source: Arc::new(source), labels: times.into(), uncut: None, ..self.clone() }
     }
 }
 

@@ -4,7 +4,7 @@ use gamblor_table::shown_unit::ShownUnit;
 
 use crate::edges::Pattern;
 use crate::names::{listing, quoted};
-use crate::{Edges, Message, Rules, Step, Table};
+use crate::{Edges, Message, Rules, Table};
 
 /// The refusal of named columns, if nothing in the request shows that they are places.
 ///
@@ -18,7 +18,7 @@ pub(super) fn unconfirmed_places(table: &Table, edges: &Edges, rules: &Rules) ->
     if table.places.names().enumerate().all(|(position, name)| name == position.to_string()) {
         return None;
     }
-    if has_one_open_place(table) {
+    if table.only_open_place().is_some() {
         return None;
     }
     let names = listing(table.places.names(), "and");
@@ -30,18 +30,6 @@ pub(super) fn unconfirmed_places(table: &Table, edges: &Edges, rules: &Rules) ->
              ({only} if it is not a column), or give {complete} to move between them"
         )
     }))
-}
-
-/// Whether all rewards are at one place, as with a forecast beside an empty column for what came to pass.
-fn has_one_open_place(table: &Table) -> bool {
-    let mut open = None;
-    for step in 0..table.steps() {
-        let Ok(rewards) = table.rewards(Step(step)) else { return false };
-        if (0..rewards.len()).any(|place| rewards[place].is_some() && *open.get_or_insert(place) != place) {
-            return false;
-        }
-    }
-    true
 }
 
 fn is_about_moving(rules: &Rules) -> bool {

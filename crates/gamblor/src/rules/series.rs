@@ -30,7 +30,8 @@ pub struct Series {
 pub(crate) enum SeriesValues {
     Constant(Number),
     File(SeriesFile),
-    Table(Box<Table>),
+    /// With how the series was spelt, if it has been read from a file.
+    Table(Box<Table>, Option<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +49,7 @@ impl PartialEq for SeriesValues {
         match (self, other) {
             (Self::Constant(ours), Self::Constant(theirs)) => ours == theirs,
             (Self::File(ours), Self::File(theirs)) => ours == theirs,
-            (Self::Table(ours), Self::Table(theirs)) => Arc::ptr_eq(&ours.source, &theirs.source),
+            (Self::Table(ours, _), Self::Table(theirs, _)) => Arc::ptr_eq(&ours.source, &theirs.source),
             _ => false,
         }
     }
@@ -73,6 +74,12 @@ impl Series {
     /// The file that it is read from, if there is one.
     pub fn path(&self) -> Option<PathBuf> {
         self.file_and_column().map(|(path, _)| path)
+    }
+
+    /// The same series, once it has been read as this table. Messages still call it as the user did.
+    pub(crate) fn read_as(&self, table: Table) -> Self {
+        let spelling = Self { values: self.values.clone(), unit: None }.without_folders().to_string();
+        Self { values: SeriesValues::Table(Box::new(table), Some(spelling)), unit: self.unit.clone() }
     }
 
     /// A path and a heading may both hold colons, so the path is the longest beginning that names a file.
@@ -101,7 +108,7 @@ fn is_file(path: &Path) -> bool {
 
 impl From<Table> for Series {
     fn from(table: Table) -> Self {
-        Self { values: SeriesValues::Table(Box::new(table)), unit: None }
+        Self { values: SeriesValues::Table(Box::new(table), None), unit: None }
     }
 }
 
@@ -168,7 +175,10 @@ impl fmt::Display for Series {
                 f.write_str(&file.text)?;
                 file.options.iter().try_for_each(|(name, value)| write!(f, "[{name}={value}]"))?;
             }
-            SeriesValues::Table(table) => f.write_str(table.headings().first().map_or("a series", String::as_str))?,
+            SeriesValues::Table(_, Some(spelling)) => f.write_str(spelling)?,
+            SeriesValues::Table(table, None) => {
+                f.write_str(table.headings().first().map_or("a series", String::as_str))?
+            }
         }
         self.unit.iter().try_for_each(|unit| write!(f, "[{unit}]"))
     }

@@ -41,16 +41,16 @@ impl Source {
         }
         let series = fee.series.relative_to(setting.folder());
         let mut source = Self { setting: setting.clone(), series, options: Section::default(), hours: fee.hours };
-        source.add_options(&options)?;
+        source.add_options(&options, &of_a_series())?;
         if setting.key == "prices" {
-            source.add_options(top)?;
+            source.add_options(top, &names(Key::for_reading()))?;
         }
         Ok(source)
     }
 
-    /// Adds the reading options of a section, in place of any that it has.
-    fn add_options(&mut self, section: &Section) -> Result<()> {
-        for setting in Key::for_reading().iter().filter_map(|key| section.get(key.name)) {
+    /// Adds the settings of a section that have these keys, in place of any that it has.
+    fn add_options(&mut self, section: &Section, keys: &[&str]) -> Result<()> {
+        for setting in keys.iter().filter_map(|key| section.get(key)) {
             if setting.key == "unit" {
                 self.series.unit = Some(self.unit_with(setting)?.to_owned());
             } else {
@@ -121,10 +121,10 @@ impl Source {
     }
 
     fn read(&self, timing: &[Setting], resources: &Resources) -> Result<Option<Table>> {
-        let settings = Section { settings: [timing, &self.options.settings].concat(), line: None };
+        let settings = Section { settings: [&self.options.settings, timing].concat(), line: None };
         let options = settings.reading_options()?.resources(resources.clone());
         match &self.series.values {
-            SeriesValues::Table(table) => {
+            SeriesValues::Table(table, _) => {
                 let unchanged = in_memory::as_it_is(table, timing).filter(|_| self.options.settings.is_empty());
                 unchanged.map_or_else(|| in_memory::arranged(table, options), Ok).map(Some)
             }
@@ -135,12 +135,17 @@ impl Source {
     /// The series for the `tariff` module. One that has reading options is read here, so that an error names their line.
     pub(super) fn series(&self, tz: &[Setting], resources: &Resources) -> Result<Series> {
         let table = if self.options.settings.is_empty() { None } else { self.table(tz, resources)? };
-        Ok(table.map_or_else(|| self.series.clone(), |table| Series { unit: self.series.unit.clone(), ..table.into() }))
+        Ok(table.map_or_else(|| self.series.clone(), |table| self.series.read_as(table)))
     }
 
     pub(super) fn fee(&self, tz: &[Setting], resources: &Resources) -> Result<Fee> {
         Ok(Fee { series: self.series(tz, resources)?, hours: self.hours })
     }
+}
+
+/// The keys that say how one series is read. It may cut and resample its own file, as the reader's refusals advise.
+fn of_a_series() -> Vec<&'static str> {
+    [&names(Key::for_reading())[..], &["from", "to", "until", "every"]].concat()
 }
 
 /// The series that a table such as `{ file = "forecast.json", value = "watts" }` names.
@@ -151,12 +156,12 @@ fn file_of(setting: &Setting, table: &Section) -> Result<Fee> {
 }
 
 impl Section {
-    /// Refuses the first key that is neither among these nor [for reading a series](Key::for_reading).
+    /// Refuses the first key that is neither among these nor an option for reading a series.
     ///
     /// # Errors
     /// If there is such a key.
     pub fn check_series_keys(&self, others: &[&str]) -> Result<()> {
-        self.check_keys(&[&names(Key::for_reading()), others].concat())
+        self.check_keys(&[&of_a_series(), others].concat())
     }
 
     /// The reading options among its settings.

@@ -10,9 +10,9 @@ use gamblor_table::units::{Rate, Unit};
 use super::aligned::{Aligned, all_steps};
 use super::clock::{Clock, instants, times_of};
 use super::pieces::{Pieces, Target};
-use super::power::{Flow, Part};
+use super::power::{Flow, Part, zero_in_gaps};
 use super::unit::{Converter, contradiction, to_grams};
-use crate::{Error, Message, Number, Place, Result, Shell, Step, Table};
+use crate::{Error, Message, Number, Place, Result, Shell, Table};
 
 /// A series whose file, if it has one, has been read.
 pub(crate) struct Loaded {
@@ -137,10 +137,14 @@ impl Loaded {
         let part = |column| Part::new(series, column, self.flow(&heading(series, column))?);
         let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
         let has_register = parts.iter().any(|part| part.is_register);
+        let times = times_of(series, "its steps")?;
         let mut sums = vec![Number::ZERO; table.steps()];
         for part in parts {
-            let aligned = part.mean_powers(series, has_register)?.align(&target, &everywhere);
-            let aligned = aligned.map_err(|error| with_advice_on_empty_cells(error, series))?;
+            let powers = part.mean_powers(series, has_register)?;
+            let aligned = powers.align(&target, &everywhere).map_err(|error| {
+                let zero_would_do = zero_in_gaps(powers, times).align(&target, &everywhere).is_ok();
+                if zero_would_do { with_advice_on_missing_values(&error) } else { error }
+            })?;
             for (sum, power) in sums.iter_mut().zip(aligned.column()) {
                 *sum = sum.plus(power)?;
             }
@@ -188,14 +192,14 @@ impl Loaded {
     }
 }
 
-/// Inverters leave the night empty.
-fn with_advice_on_empty_cells(error: Error, series: &Table) -> Error {
-    let has_empty_cell = |step| series.rewards(Step(step)).is_ok_and(|cells| cells.contains(&None));
-    if !(0..series.steps()).any(has_empty_cell) {
-        return error;
-    }
+/// Inverters leave the night empty, or leave its rows out.
+fn with_advice_on_missing_values(error: &Error) -> Error {
     let advice = Message::new(|shell| {
-        format!("{}; if an empty cell means 0, give {}", error.message().text(shell), shell.setting("missing", "zero"))
+        format!(
+            "{}; if a missing value means 0, give {}",
+            error.message().text(shell),
+            shell.setting("missing", "zero")
+        )
     });
     Error::input(for_this_file(&advice))
 }
@@ -213,14 +217,15 @@ fn heading(series: &Table, column: usize) -> String {
     }
 }
 
-/// The columns of a series that a table uses: its only one, or the one that is named like each of several places.
+/// The columns of a series that a table uses: its only one with values, or the one that is named like each of several places.
 fn columns(series: &Table, table: &Table) -> Result<Vec<usize>> {
     if series.places.count() == 1 {
         return Ok(vec![0]);
     }
     let several = format!("it has the columns {}", listing(series.places.names(), "and"));
     if table.places.count() == 1 {
-        return Err(Error::input(format!("{several}; name one, as in FILE:COLUMN")));
+        let only = series.only_open_place().map(|place| vec![place.0]);
+        return only.ok_or_else(|| Error::input(format!("{several}; name one, as in FILE:COLUMN")));
     }
     let column = |place: &str| match series.places.lookup(without_unit(place).trim())? {
         Some(column) => Ok(column.0),

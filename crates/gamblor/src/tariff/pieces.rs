@@ -6,7 +6,7 @@ use gamblor_table::labels::Times;
 
 use super::aligned::Aligned;
 use super::clock::{Clock, times_of};
-use crate::{Error, Number, Result, Table};
+use crate::{Error, Number, Place, Result, Table};
 
 /// Values that each hold over an interval of ticks.
 pub(super) struct Pieces {
@@ -33,10 +33,10 @@ impl Pieces {
         let cells = series.read(0..series.steps())?;
         let mut pieces = Self { intervals: Vec::new(), values: Vec::new(), width: columns.len() };
         for step in 0..series.steps() {
-            let interval = times.begin(step)..times.end(step);
-            let continues = series.continued_steps.binary_search(&(step as u32)).is_ok();
-            if let Some(last) = pieces.intervals.last_mut().filter(|last| continues && last.end == interval.start) {
-                last.end = interval.end;
+            let begin = times.begin(step);
+            let long = if let [(only, _)] = columns { series.long_interval(Place(*only), begin) } else { None };
+            let interval = long.unwrap_or(begin..times.end(step));
+            if pieces.intervals.last() == Some(&interval) {
                 continue;
             }
             let cell = |column: usize| cells.reward(step * series.places.count() + column, series.format);
@@ -46,6 +46,25 @@ impl Pieces {
             }
         }
         Ok(pieces)
+    }
+
+    /// The same values of one column, with 0 at all other times within an interval.
+    pub(super) fn zero_elsewhere_in(self, whole: Range<i64>) -> Self {
+        let mut filled = Self { intervals: Vec::new(), values: Vec::new(), width: 1 };
+        let mut push = |interval: Range<i64>, value: Number| {
+            if !interval.is_empty() {
+                filled.intervals.push(interval);
+                filled.values.push(value);
+            }
+        };
+        let mut covered = whole.start;
+        for (interval, value) in self.intervals.into_iter().zip(self.values) {
+            push(covered..interval.start, Number::ZERO);
+            covered = interval.end;
+            push(interval, value);
+        }
+        push(covered..whole.end, Number::ZERO);
+        filled
     }
 
     /// The ticks of the table at which a value begins or ends.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gamblor_table::labels::Times;
-use gamblor_table::labels::calendar::{DAY, HOUR};
+use gamblor_table::labels::calendar::{DAY, HOUR, midnight};
 use gamblor_table::units::{Rate, Unit};
 
 use super::clock::{instants, times_of};
@@ -65,12 +65,21 @@ impl Part {
     /// Where a series `has_register`, a column that never falls is one too, even if it stands still.
     pub(super) fn mean_powers(self, series: &Table, has_register: bool) -> Result<Pieces> {
         let is_register = self.is_register || (has_register && self.pieces.values.is_sorted());
-        Ok(match self.flow {
+        let powers = match self.flow {
             Flow::Power(_) => self.pieces,
             Flow::Energy(_) if is_register => per_hour(differences(&self.pieces, series.has_ends)?, series),
             Flow::Energy(_) => per_hour(self.pieces, series),
-        })
+        };
+        Ok(if series.missing_is_zero { zero_in_gaps(powers, times_of(series, "its steps")?) } else { powers })
     }
+}
+
+/// These powers, with 0 for the rest of the days that the times lie in. An inverter may have rows only while the sun is up.
+pub(super) fn zero_in_gaps(powers: Pieces, times: &Times) -> Pieces {
+    let Range { start, end } = times.extent();
+    let tick = |wall: i64| times.zone().map_or(wall, |zone| zone.instants(wall)[0]);
+    let days = tick(midnight(times.wall(start)))..tick(midnight(times.wall(end - 1)) + DAY);
+    powers.zero_elsewhere_in(if times.is_dateless() { start..start + DAY } else { days })
 }
 
 /// A day's use may well be level but for a few rises, and then fall to nothing.

@@ -13,7 +13,7 @@ impl Series {
     pub(crate) fn table(&self, options: &Options) -> Result<Option<Table>> {
         match &self.values {
             SeriesValues::Constant(_) => Ok(None),
-            SeriesValues::Table(table) => Ok(Some(Table::clone(table))),
+            SeriesValues::Table(table, _) => Ok(Some(Table::clone(table))),
             SeriesValues::File(file) => {
                 let neither = || Error::input("it is neither a file nor an amount with its unit, such as 0.17/kWh");
                 let (path, column) = self.file_and_column().ok_or_else(neither)?;

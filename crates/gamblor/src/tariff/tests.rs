@@ -286,6 +286,71 @@ fn energies_and_powers_agree_at_any_spacing() {
     }
 }
 
+/// The mean kW on the two hours of `PRICES`, for a file that is read with options such as `every=15m`.
+fn kilowatts_with(file: &str, options: &[&str]) -> Result<Vec<f64>> {
+    let mut settings = options.iter().filter_map(|option| option.split_once('='));
+    let options = settings.try_fold(Options::new(), |options, (name, value)| options.set(name, value))?;
+    let prices = read(&Options::new(), PRICES);
+    let mut loaded = Series::from(options.tables_in_memory(&[("meter", file)])?).load_beside("demand", &prices)?;
+    Ok(loaded.kilowatts(&prices)?.into_iter().map(Number::to_f64).collect())
+}
+
+/// Rows that last these minutes, from 18:00 on the day before `PRICES` on, with the kWh of a steady power.
+fn steady(minutes: impl IntoIterator<Item = i32>, kilowatts: i32, row: impl Fn(&str, f64) -> String) -> String {
+    let mut start = 18 * 60;
+    let rows = minutes.into_iter().map(|length| {
+        let time = format!("2024-11-{} {:02}:{:02}", 11 + start / 1440, start % 1440 / 60, start % 60);
+        start += length;
+        row(&time, f64::from(kilowatts * length) / 60.0) + "\n"
+    });
+    rows.collect()
+}
+
+#[test]
+fn an_energy_that_is_repeated_on_finer_steps_counts_once() {
+    let hours_then_quarters = || [60; 8].into_iter().chain([15; 12]);
+    let wide = "time,A [kWh],B [kWh]\n".to_owned()
+        + &steady(hours_then_quarters(), 4, |time, kwh| format!("{time},{kwh},{kwh}"));
+    for option in ["every=15m", "every=5m", "gaps=hold"] {
+        assert_eq!(kilowatts_with(&wide, &["only=A", option]).unwrap(), [4.0, 4.0], "{option}");
+        assert_eq!(kilowatts_with(&wide, &["only=*", option]).unwrap(), [8.0, 8.0], "{option}");
+    }
+
+    let hours = steady([60; 12], 4, |time, kwh| format!("{time},A,{kwh}"));
+    let quarters = steady([15; 48], 2, |time, kwh| format!("{time},B,{kwh}"));
+    assert_eq!(kilowatts_with(&format!("time,name,kWh\n{hours}{quarters}"), &["only=*"]).unwrap(), [6.0, 6.0]);
+}
+
+#[test]
+fn a_bound_within_an_interval_leaves_its_power_as_it_was() {
+    let file = "time,kWh\n".to_owned() + &steady([120; 8], 3, |time, kwh| format!("{time},{kwh}"));
+    for bound in ["from=2024-11-12 01:00", "at=2024-11-12 00:40", "until=2024-11-12 03:00", "until=2024-11-12 03:10"] {
+        assert_eq!(kilowatts_with(&file, &["every=30m", bound]).unwrap(), [3.0, 3.0], "{bound}");
+    }
+}
+
+#[test]
+fn a_night_with_no_rows_is_zero_if_the_user_says_so() {
+    let days = ["2024-11-11 ", "2024-11-12 "];
+    for dates in [&days[..], &days[1..], &[""]] {
+        let rows = dates.iter().flat_map(|date| (2..9).map(move |hour| format!("{date}0{hour}:00,{}\n", hour % 3)));
+        let file = format!("time,kW\n{}", String::from_iter(rows));
+        assert_eq!(kilowatts_with(&file, &["missing=zero"]).unwrap(), [0.0, 2.0], "{file}");
+        assert!(kilowatts_with(&file, &[]).unwrap_err().to_string().contains("missing = \"zero\""), "{file}");
+    }
+    let yesterday = "time,kW\n2024-11-11 08:00,1\n2024-11-11 09:00,2\n";
+    for options in [&[][..], &["missing=zero"]] {
+        let refusal = kilowatts_with(yesterday, options).unwrap_err().to_string();
+        assert!(refusal.contains("it ends too early") && !refusal.contains("missing"), "{refusal}");
+    }
+}
+
+#[test]
+fn an_empty_column_beside_the_values_needs_no_choice() {
+    let file = "time,kW,Events\n2024-11-12 01:00,1,\n2024-11-12 02:00,2,\n";
+    assert_eq!(kilowatts_with(file, &[]).unwrap(), [1.0, 2.0]);
+}
+
 #[test]
 fn every_type_of_cell_is_adjusted_as_plain_numbers_are() {
     let mut rng = ChaCha8Rng::seed_from_u64(26);
