@@ -31,7 +31,6 @@ mod parallel;
 mod semiring;
 mod settings;
 mod simd;
-mod sorting;
 mod source;
 mod stop;
 mod viterbi;

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::simd::Backend;
+use crate::stop::Stop;
 
 /// What the lanes of a vector are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,16 +25,6 @@ pub struct Witness {
     pub replays: AtomicUsize,
     /// Parts of steps that a worker computed. While there is a witness, the calling thread takes over no such part.
     pub parts_helped: AtomicUsize,
-}
-
-impl Witness {
-    pub(crate) fn see_replay(&self) {
-        self.replays.fetch_add(1, Relaxed);
-    }
-
-    pub(crate) fn see_help(&self) {
-        self.parts_helped.fetch_add(1, Relaxed);
-    }
 }
 
 /// Choices that are otherwise made by estimated cost, so that tests can reach every path with small models.
@@ -65,7 +56,24 @@ pub struct Settings<'a> {
     pub forced: Forced<'a>,
 }
 
-impl Settings<'_> {
+impl<'a> Settings<'a> {
+    /// With the usual instruction set, and nothing forced.
+    pub fn new(threads: Option<NonZeroUsize>, afford: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
+        Self { backend: Backend::chosen(), threads, afford, forced: Forced::default() }
+    }
+
+    /// Refuses if this many bytes may not be allocated.
+    pub(crate) fn require_memory(&self, bytes: u64) -> Result<(), Stop> {
+        if (self.afford)(bytes) { Ok(()) } else { Err(Stop::Memory(bytes)) }
+    }
+
+    /// Tells the witness, if any, that a segment is computed again.
+    pub(crate) fn count_replay(&self) {
+        if let Some(witness) = self.forced.witness {
+            witness.replays.fetch_add(1, Relaxed);
+        }
+    }
+
     /// How many threads to use for work that could keep `useful` of them busy.
     pub fn threads_for(&self, useful: usize) -> usize {
         if self.forced.as_if_large {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, f64x8};
 
 use super::transcript::{LANES, Transcript};
-use crate::simd::{Vector, max};
+use crate::simd::{Value, Vector, max};
 
 pub(super) const UNREACHED: f64 = f64::NEG_INFINITY;
 
@@ -119,19 +119,19 @@ impl Band {
         let labels = vectors(&transcript.labels[self.origin + 1..], count);
         let next_blanks = &mut self.blanks.as_chunks_mut::<LANES>().0[..count];
         let next_targets = &mut self.targets[1..].as_chunks_mut::<LANES>().0[..count];
-        let blank_score = <f64x8<S> as Vector<S, f64>>::splat(simd, scores[transcript.blank]);
+        let blank_score = scores[transcript.blank].splat(simd);
         for vector in 0..count {
-            let blank = load(simd, &blanks[vector]);
-            let earlier_target = load(simd, &earlier_targets[vector]);
-            let skipping = earlier_target.plus(load(simd, &skip_scores[vector]));
-            let into_target = Vector::max(Vector::max(load(simd, &targets[vector]), blank), skipping);
-            let earned = <f64x8<S> as Vector<S, f64>>::from_fn(
+            let blank = f64::read(simd, &blanks[vector], 0);
+            let earlier_target = f64::read(simd, &earlier_targets[vector], 0);
+            let skipping = earlier_target + f64::read(simd, &skip_scores[vector], 0);
+            let into_target = f64::read(simd, &targets[vector], 0).max(blank).max(skipping);
+            let earned = f64x8::from_fn(
                 simd,
                 #[inline(always)]
                 |lane| scores[labels[vector][lane] as usize],
             );
-            next_blanks[vector].copy_from_slice(Vector::max(blank, earlier_target).plus(blank_score).lanes());
-            next_targets[vector].copy_from_slice(into_target.plus(earned).lanes());
+            (blank.max(earlier_target) + blank_score).write(&mut next_blanks[vector], 0);
+            (into_target + earned).write(&mut next_targets[vector], 0);
         }
     }
 
@@ -151,9 +151,4 @@ impl Band {
 #[inline(always)]
 fn vectors<T>(values: &[T], count: usize) -> &[[T; LANES]] {
     &values.as_chunks().0[..count]
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &[f64; LANES]) -> f64x8<S> {
-    Vector::<S, f64>::read(simd, lanes, 0)
 }

@@ -135,10 +135,8 @@ impl<T: Value> Model<T> {
     }
 
     fn assert_arcs_well_formed(&self, list: &[StateArc<T>]) {
-        let mut last_entered = 0;
+        assert!(list.is_sorted_by_key(|arc| arc.to), "arcs are sorted by the state that they enter");
         for arc in list {
-            assert!(last_entered <= arc.to, "arcs are sorted by the state that they enter");
-            last_entered = arc.to;
             let begins = arc.kind == ArcKind::Begin;
             assert!(begins == (list[0].kind == ArcKind::Begin), "all the arcs of a list begin, or none does");
             let sources = if arc.to < self.idle_states { self.idle_states } else { self.states.len() };
@@ -161,11 +159,7 @@ impl<T: Value> Model<T> {
 
     /// How many earlier steps a step may read.
     pub(crate) fn depth(&self) -> usize {
-        let mut depth = 1;
-        for graph in &*self.graphs {
-            depth = depth.max(graph.duration);
-        }
-        depth
+        self.graphs.iter().map(Graph::duration).fold(1, usize::max)
     }
 
     #[inline]
@@ -182,14 +176,23 @@ impl<T: Value> Model<T> {
         self.end.as_ref().map_or(T::ZERO, |weights| weights[place])
     }
 
+    /// Calls `edge` with the source and weight of each way in which an arc of this kind can get to `target`.
+    #[inline]
+    pub(crate) fn edges_into(&self, kind: ArcKind, target: usize, mut edge: impl FnMut(usize, T)) {
+        let weight = match kind {
+            ArcKind::Begin => self.begin_weight(target),
+            ArcKind::Stay => self.stay_weight(target),
+            ArcKind::Move(graph) => return self.graphs[graph].moves_into(target, edge),
+        };
+        if weight.is_reachable() {
+            edge(target, weight);
+        }
+    }
+
     /// The arcs of one list that enter a state.
     pub(crate) fn arcs_into(&self, list: usize, state: usize) -> &[StateArc<T>] {
         let rest = &self.arcs[list][self.count_arcs_below(list, state)..];
-        let mut count = 0;
-        while count < rest.len() && rest[count].to == state {
-            count += 1;
-        }
-        &rest[..count]
+        &rest[..rest.iter().take_while(|arc| arc.to == state).count()]
     }
 
     /// The arcs of one list that enter idle states.

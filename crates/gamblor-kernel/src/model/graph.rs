@@ -147,11 +147,7 @@ impl<T: Value> Graph<T> {
 
         let mut floor = None;
         if edges.len() as u64 == places as u64 * (places as u64).saturating_sub(1) {
-            let mut least = LeastWeight::new();
-            for &(_, _, weight) in &edges {
-                least.see(weight);
-            }
-            floor = least.if_common();
+            floor = common_least(edges.iter().map(|&(_, _, weight)| weight));
             edges.retain(|&(_, _, weight)| Some(weight) != floor);
         }
         Self::from_sorted(places, duration, &edges, floor)
@@ -163,14 +159,9 @@ impl<T: Value> Graph<T> {
     /// If there are no places, or not one weight for each pair.
     pub fn matrix(places: usize, weights: &[T]) -> Self {
         assert!(places > 0 && places.checked_mul(places) == Some(weights.len()), "a matrix is square");
-        let mut least = LeastWeight::new();
         // Between one entry of the diagonal and the next lie `places` others.
-        for run in weights[1..].chunks(places + 1) {
-            for &weight in &run[..places] {
-                least.see(weight);
-            }
-        }
-        let floor = least.if_common().unwrap_or(T::NONE);
+        let off_diagonal = weights[1..].chunks(places + 1).flat_map(|run| &run[..places]);
+        let floor = common_least(off_diagonal.copied()).unwrap_or(T::NONE);
         let mut edges = Vec::new();
         for (source, row) in weights.chunks(places).enumerate() {
             for (target, &weight) in row.iter().enumerate() {
@@ -195,11 +186,8 @@ impl<T: Value> Graph<T> {
 
     /// The same moves, each in the other direction.
     pub fn reversed(&self) -> Self {
-        let edges = match &self.edges {
-            GraphEdges::None => GraphEdges::None,
-            GraphEdges::Grid(grid) => GraphEdges::Grid(*grid),
-            GraphEdges::Listed(lists) => GraphEdges::Listed(EdgeLists::new(self.places, &lists.flipped())),
-        };
+        let GraphEdges::Listed(lists) = &self.edges else { return self.clone() };
+        let edges = GraphEdges::Listed(EdgeLists::new(self.places, &lists.flipped()));
         Self { edges, ..*self }
     }
 
@@ -258,48 +246,28 @@ impl<T: Value> Graph<T> {
 
 /// Drops loops and forbidden edges from a sorted list, and keeps the best of each set of parallel edges.
 fn keep_distinct_moves<T: Value>(edges: &mut Vec<Edge<T>>) {
-    let mut kept = 0;
-    for index in 0..edges.len() {
-        let (source, target, weight) = edges[index];
-        if source == target || !weight.is_reachable() {
-            continue;
+    edges.retain(|&(source, target, weight)| source != target && weight.is_reachable());
+    edges.dedup_by(|(source, target, weight), (kept_source, kept_target, best)| {
+        let is_parallel = source == kept_source && target == kept_target;
+        if is_parallel {
+            *best = max(*best, *weight);
         }
-        match edges[..kept].last_mut() {
-            Some((last_source, last_target, best)) if *last_source == source && *last_target == target => {
-                *best = max(*best, weight);
-            }
-            _ => {
-                edges[kept] = edges[index];
-                kept += 1;
-            }
-        }
-    }
-    edges.truncate(kept);
+        is_parallel
+    });
 }
 
-/// The least of the weights seen so far, and how often it occurred.
-struct LeastWeight<T> {
-    weight: T,
-    occurrences: u64,
-    seen: u64,
-}
-
-impl<T: Value> LeastWeight<T> {
-    fn new() -> Self {
-        Self { weight: T::TOP, occurrences: 0, seen: 0 }
-    }
-
-    fn see(&mut self, weight: T) {
-        if weight < self.weight {
-            self.weight = weight;
-            self.occurrences = 0;
+/// The least weight, if at least a quarter of the weights equal it.
+fn common_least<T: Value>(weights: impl Iterator<Item = T>) -> Option<T> {
+    let mut least = T::TOP;
+    let mut occurrences = 0u64;
+    let mut seen = 0;
+    weights.for_each(|weight| {
+        if weight < least {
+            least = weight;
+            occurrences = 0;
         }
-        self.occurrences += u64::from(weight == self.weight);
-        self.seen += 1;
-    }
-
-    /// The least weight, if at least a quarter of the weights equal it.
-    fn if_common(&self) -> Option<T> {
-        (self.occurrences > 0 && 4 * self.occurrences >= self.seen).then_some(self.weight)
-    }
+        occurrences += u64::from(weight == least);
+        seen += 1;
+    });
+    (occurrences > 0 && 4 * occurrences >= seen).then_some(least)
 }

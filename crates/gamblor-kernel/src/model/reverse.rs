@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 
 use super::automaton::{ArcKind, ArcLabel, Model, StateArc};
+use super::graph::Graph;
 use super::timetable::{Stage, Timetable};
 use crate::simd::Value;
-use crate::sorting::sorted_indices;
 
 /// Where one list of reversed arcs comes from. For each duration, it names the original list of the step that lies so
 /// much later, or `None` if that is past the last step.
@@ -13,28 +13,26 @@ type ListOrigins = Vec<Option<usize>>;
 
 /// The reversed model and timetable. Its paths begin where the given ones finish on the last step, and never finish.
 pub(crate) fn reversed<T: Value>(model: &Model<T>, timetable: &Timetable) -> (Model<T>, Timetable) {
-    let mut graphs = Vec::new();
-    let mut durations = vec![1];
-    for graph in &*model.graphs {
-        graphs.push(graph.reversed());
-        if let Err(index) = durations.binary_search(&graph.duration) {
-            durations.insert(index, graph.duration);
-        }
-    }
+    let mut durations: Vec<usize> = model.graphs.iter().map(Graph::duration).chain([1]).collect();
+    durations.sort_unstable();
+    durations.dedup();
     let (reversed_timetable, all_origins) = reverse_timetable(timetable, &durations);
 
-    let mut beginnings = Vec::new();
-    for &state in &*timetable.stage_on(timetable.steps() - 1).final_states {
-        let kind = ArcKind::Begin;
-        beginnings.push(StateArc { from: state, to: state, kind, offset: T::ZERO, label: ArcLabel::Outside });
-    }
-    let mut arcs = vec![sorted_by_target(&beginnings)];
-    for origins in &all_origins {
-        arcs.push(sorted_by_target(&reverse_arcs(model, &durations, origins)));
+    let begin_in = |&state: &usize| StateArc {
+        from: state,
+        to: state,
+        kind: ArcKind::Begin,
+        offset: T::ZERO,
+        label: ArcLabel::Outside,
+    };
+    let mut arcs = vec![Vec::from_iter(timetable.last_stage().final_states.iter().map(begin_in))];
+    arcs.extend(all_origins.iter().map(|origins| reverse_arcs(model, &durations, origins)));
+    for list in &mut arcs {
+        list.sort_by_key(|arc| arc.to);
     }
 
     let reversed_model = Model {
-        graphs: graphs.into(),
+        graphs: model.graphs.iter().map(Graph::reversed).collect(),
         stay: model.stay.clone(),
         begin: model.end.clone(),
         end: model.begin.clone(),
@@ -52,7 +50,7 @@ pub(crate) fn reversed<T: Value>(model: &Model<T>, timetable: &Timetable) -> (Mo
 fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, IndexSet<ListOrigins>) {
     let last = timetable.steps() - 1;
     let mut reversed = Timetable::default();
-    let first = reversed.add(Stage { gate: timetable.stage_on(last).final_places.clone(), ..Stage::default() });
+    let first = reversed.add(Stage { gate: timetable.last_stage().final_places.clone(), ..Stage::default() });
     reversed.push(first, 1);
 
     let mut all_origins = IndexSet::new();
@@ -69,7 +67,7 @@ fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, 
             if end - 1 + duration <= last {
                 let (later_steps, later_stage) = timetable.run_on(end - 1 + duration, later_hint);
                 start = start.max(later_steps.start.saturating_sub(duration));
-                origins.push(Some(timetable.stages()[later_stage].arcs));
+                origins.push(Some(later_stage.arcs));
             } else {
                 start = start.max((last + 1).saturating_sub(duration));
                 origins.push(None);
@@ -77,7 +75,7 @@ fn reverse_timetable(timetable: &Timetable, durations: &[usize]) -> (Timetable, 
         }
         // List 0 and stage 0 are those of the first step.
         let arcs = 1 + all_origins.insert_full(origins).0;
-        let stage = Stage { arcs, gate: timetable.stages()[stage].gate.clone(), ..Stage::default() };
+        let stage = Stage { arcs, gate: stage.gate.clone(), ..Stage::default() };
         let (index, is_new) = stages.insert_full(stage);
         if is_new {
             reversed.add(stages[index].clone());
@@ -100,16 +98,4 @@ fn reverse_arcs<T: Value>(model: &Model<T>, durations: &[usize], origins: &ListO
         }
     }
     arcs
-}
-
-fn sorted_by_target<T: Value>(arcs: &[StateArc<T>]) -> Vec<StateArc<T>> {
-    let mut targets = Vec::with_capacity(arcs.len());
-    for arc in arcs {
-        targets.push(arc.to as u64);
-    }
-    let mut sorted = Vec::with_capacity(arcs.len());
-    for index in sorted_indices(&targets) {
-        sorted.push(arcs[index]);
-    }
-    sorted
 }

@@ -112,7 +112,14 @@ impl Timetable {
     ///
     /// `hint` is set to the index of that run. The search is skipped if `hint` names that run or the one before it.
     #[inline]
-    pub(crate) fn run_on(&self, step: usize, hint: &mut usize) -> (Range<usize>, usize) {
+    pub(crate) fn run_on(&self, step: usize, hint: &mut usize) -> (Range<usize>, &Stage) {
+        let (steps, stage) = self.numbered_run_on(step, hint);
+        (steps, &self.stages[stage])
+    }
+
+    /// The same with the number of the stage.
+    #[inline]
+    pub(crate) fn numbered_run_on(&self, step: usize, hint: &mut usize) -> (Range<usize>, usize) {
         *hint += usize::from(self.runs[*hint].end as usize <= step);
         if !self.steps_of(*hint).contains(&step) {
             *hint = self.search(step);
@@ -131,30 +138,24 @@ impl Timetable {
         &self.stages[self.runs[self.search(step)].stage as usize]
     }
 
-    /// Panics unless it names only what the model has, and paths begin on step 0 alone.
-    pub(crate) fn assert_fits<T: Value>(&self, model: &Model<T>) {
-        let mut begins = Vec::with_capacity(self.stages.len());
-        for stage in &self.stages {
-            begins.push(model.list_begins(stage.arcs));
-        }
-        self.assert_fits_sizes(model.places, model.states.len());
-        self.assert_begins_on_step_0(&begins);
+    pub(crate) fn last_stage(&self) -> &Stage {
+        self.stage_on(self.steps() - 1)
     }
 
-    fn assert_fits_sizes(&self, places: usize, states: usize) {
+    /// Panics unless it names only what the model has, and paths begin on step 0 alone.
+    pub(crate) fn assert_fits<T: Value>(&self, model: &Model<T>) {
         assert!(self.steps() > 0, "a timetable has a step");
         for stage in &self.stages {
             for named in [&stage.gate, &stage.final_places].into_iter().flatten() {
-                assert!(named.is_sorted() && named.last() < Some(&places), "a stage names places in order");
+                assert!(named.is_sorted() && named.last() < Some(&model.places), "a stage names places in order");
             }
-            assert!(stage.final_states.iter().all(|&state| state < states), "a final state is one of the states");
+            assert!(
+                stage.final_states.iter().all(|&state| state < model.states.len()),
+                "a final state is one of the states"
+            );
         }
-    }
-
-    /// `begins` says for each stage whether its arcs begin paths, if it has any arcs.
-    fn assert_begins_on_step_0(&self, begins: &[Option<bool>]) {
         for (steps, stage) in self.runs() {
-            match begins[stage] {
+            match model.list_begins(self.stages[stage].arcs) {
                 Some(true) => assert!(steps.end == 1, "paths begin only on step 0"),
                 Some(false) => assert!(steps.start > 0, "step 0 only begins paths"),
                 None => {}
@@ -167,17 +168,13 @@ impl Timetable {
     ///
     /// A gate or a finish on the last step does not count, as nothing follows it.
     pub(crate) fn idle_uniform_from<T: Value>(&self, model: &Model<T>) -> usize {
-        let last_arcs = model.idle_arcs(self.stage_on(self.steps() - 1).arcs);
-        self.uniform_from(model.idle_states, &|list| model.idle_arcs(list) == last_arcs)
-    }
-
-    fn uniform_from(&self, idle_states: usize, has_last_idle_arcs: &dyn Fn(usize) -> bool) -> usize {
+        let last_arcs = model.idle_arcs(self.last_stage().arcs);
         let last = self.steps() - 1;
         let mut later = None;
         for (steps, stage) in self.runs().rev().filter(|(steps, _)| steps.start < last) {
             let stage = &self.stages[stage];
-            let finishes_alike = later.is_none_or(|later| stage.has_same_idle_finishes(later, idle_states));
-            if !has_last_idle_arcs(stage.arcs) || !finishes_alike || stage.gate.is_some() {
+            let finishes_alike = later.is_none_or(|later| stage.has_same_idle_finishes(later, model.idle_states));
+            if model.idle_arcs(stage.arcs) != last_arcs || !finishes_alike || stage.gate.is_some() {
                 return steps.end;
             }
             later = Some(stage);

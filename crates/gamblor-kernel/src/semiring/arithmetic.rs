@@ -7,6 +7,8 @@
 use std::f64::consts::{LN_2, LOG2_E};
 use std::ops::Range;
 
+use crate::simd::max;
+
 /// Each automaton state's row of a frame is padded to a multiple of this many cells.
 pub(super) const LANES: usize = 8;
 
@@ -64,7 +66,7 @@ impl Semiring for Tropical {
 
     #[inline(always)]
     fn plus(so_far: f64, path: f64, _: f64) -> f64 {
-        greater(so_far, path)
+        max(so_far, path)
     }
 }
 
@@ -88,12 +90,6 @@ impl Semiring for Log {
     fn plus(so_far: f64, path: f64, best: f64) -> f64 {
         so_far + exp(path - best)
     }
-}
-
-/// Unlike `f64::max`, it takes no care of NaN, and so is one instruction.
-#[inline(always)]
-pub(super) fn greater(one: f64, other: f64) -> f64 {
-    if one > other { one } else { other }
 }
 
 /// The exponential of a number that is at most 0, to a part in 10¹⁵; or 0, below 10⁻¹⁵² and for NaN. Unlike the
@@ -124,10 +120,10 @@ pub(super) fn greatest(logarithms: &[f64]) -> f64 {
     let (vectors, rest) = logarithms.as_chunks::<4>();
     let mut lanes = [Tropical::ZERO; 4];
     for vector in vectors {
-        (0..4).for_each(|lane| lanes[lane] = greater(lanes[lane], vector[lane]));
+        (0..4).for_each(|lane| lanes[lane] = max(lanes[lane], vector[lane]));
     }
-    let halves = [greater(lanes[0], lanes[2]), greater(lanes[1], lanes[3])];
-    let greatest = halves.iter().chain(rest).fold(Tropical::ZERO, |so_far, &each| greater(so_far, each));
+    let halves = [max(lanes[0], lanes[2]), max(lanes[1], lanes[3])];
+    let greatest = halves.iter().chain(rest).copied().fold(Tropical::ZERO, max);
     if greatest > Tropical::ZERO { greatest } else { 0.0 }
 }
 
@@ -160,6 +156,7 @@ pub(super) fn lift_rows<S: Semiring>(rewards: &mut [f64], places: usize, scale: 
     if !S::IS_SUM {
         return;
     }
+    // A local copy stays in registers.
     let mut sum = *scale;
     for row in rewards.chunks_exact_mut(places) {
         let greatest = greatest(row);

@@ -11,7 +11,7 @@ use super::topology::{Candidate, FIRST_ARCS, LATER_ARCS, Topology};
 use super::trellis::Trellis;
 use super::weights::Direction;
 use crate::model::{Stage, Ties, Timetable};
-use crate::settings::{Forced, Settings};
+use crate::settings::Settings;
 use crate::simd::{Backend, with_vectors};
 use crate::source::RewardRows;
 use crate::stop::Stop;
@@ -23,6 +23,7 @@ const LEAST_PLACES_FOR_KERNEL: usize = 96;
 /// The rewards of some steps, and the matrices that lead to them if the weights change. A path's first step has none.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
+    pub(super) trellis: &'a Trellis,
     pub(super) count: usize,
     pub(super) rewards: &'a [f64],
     pub(super) matrices: &'a [f64],
@@ -31,22 +32,26 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(topology: &Topology, rewards: &'a [f64], matrices: &'a [f64], begins: bool) -> Self {
-        Self { count: rewards.len() / topology.places, rewards, matrices, begins }
+    pub(super) fn new(trellis: &'a Trellis, rewards: &'a [f64], matrices: &'a [f64], begins: bool) -> Self {
+        Self { trellis, count: rewards.len() / trellis.topology.places, rewards, matrices, begins }
     }
 
+    /// The matrices that lead to the rows before this one, and the others.
     #[inline(always)]
-    pub(super) fn matrix_leading_to(&self, topology: &Topology, row: usize) -> Option<&'a [f64]> {
-        let size = topology.hidden_states * topology.hidden_states;
-        let index = row.checked_sub(usize::from(self.begins)).filter(|_| topology.is_changing)?;
-        Some(&self.matrices[index * size..][..size])
+    pub(super) fn split_matrices(&self, row: usize) -> (&'a [f64], &'a [f64]) {
+        self.matrices.split_at(row.saturating_sub(usize::from(self.begins)) * self.trellis.topology.matrix_len())
+    }
+
+    /// The matrix that leads to a row, and all that follow it; or `None` if the weights never change.
+    #[inline(always)]
+    fn matrix_leading_to(&self, row: usize) -> Option<&'a [f64]> {
+        self.trellis.topology.is_changing.then(|| self.split_matrices(row).1)
     }
 
     /// The rows after the first `count`.
-    pub(super) fn after(self, topology: &Topology, count: usize) -> Self {
-        let used_matrices = if topology.is_changing { count.saturating_sub(usize::from(self.begins)) } else { 0 };
-        let matrices = &self.matrices[used_matrices * topology.hidden_states * topology.hidden_states..];
-        Self::new(topology, &self.rewards[count * topology.places..], matrices, self.begins && count == 0)
+    pub(super) fn after(self, count: usize) -> Self {
+        let rewards = &self.rewards[count * self.trellis.topology.places..];
+        Self::new(self.trellis, rewards, self.split_matrices(count).1, self.begins && count == 0)
     }
 }
 
@@ -64,7 +69,6 @@ enum Method {
 pub(super) struct Block {
     backend: Backend,
     method: Method,
-    stepper: Stepper<Tropical>,
     /// The latest frame, and then room for those of a block.
     pub(super) frames: Vec<f64>,
     /// A block's rewards, and a vector of padding.
@@ -84,7 +88,6 @@ impl Block {
         Self {
             backend,
             method,
-            stepper: Stepper::new(backend),
             frames: vec![Tropical::ZERO; topology.frame_len],
             earned: Vec::new(),
             backpointers: Vec::new(),
@@ -92,7 +95,8 @@ impl Block {
     }
 
     /// Writes the frame of each row, after the latest frame.
-    pub(super) fn compute(&mut self, trellis: &Trellis, rows: Rows) {
+    pub(super) fn compute(&mut self, rows: Rows) {
+        let trellis = rows.trellis;
         let topology = &trellis.topology;
         let Topology { places, width, frame_len, .. } = *topology;
         self.frames.resize(self.frames.len().max((rows.count + 1) * frame_len), Tropical::ZERO);
@@ -101,17 +105,17 @@ impl Block {
         self.earned.extend([0.0; LANES]);
         if rows.begins {
             let first_frame = &mut self.frames[frame_len..][..frame_len];
-            topology.begin(first_frame);
+            topology.begin::<Tropical>(first_frame);
             earn::<Tropical>(first_frame, &self.earned[..width]);
         }
         let later_rows = usize::from(rows.begins)..rows.count;
         match self.method {
             Method::Backpointers => self.compute_with_backpointers(trellis, later_rows),
-            Method::Plain => self.compute_plainly(trellis, &rows, later_rows),
+            Method::Plain => self.compute_plainly(&rows, later_rows),
             // The kernel fails only if it gets no memory for its own frames, which the plain recurrence does not need.
             Method::Kernel => self
                 .compute_by_kernel(trellis, later_rows.clone())
-                .unwrap_or_else(|_| self.compute_plainly(trellis, &rows, later_rows)),
+                .unwrap_or_else(|_| self.compute_plainly(&rows, later_rows)),
         }
     }
 
@@ -138,12 +142,11 @@ impl Block {
             let stage = timetable.add(Stage { arcs, ..Stage::default() });
             timetable.push(stage, steps);
         }
-        let threads = Some(NonZeroUsize::MIN);
         let search = Search {
             prepared: trellis.resumed(),
             timetable: &timetable,
             source: &HeldRewards { rewards, places },
-            settings: Settings { backend: self.backend, threads, afford: &|_| true, forced: Forced::default() },
+            settings: Settings { backend: self.backend, ..Settings::new(Some(NonZeroUsize::MIN), &|_| true) },
         };
         f64::totals_forward(search, 1..1 + rows.len(), &mut |step, totals| {
             frames[step * width..][..places].copy_from_slice(totals);
@@ -151,39 +154,36 @@ impl Block {
         })
     }
 
-    fn compute_plainly(&mut self, trellis: &Trellis, block: &Rows, rows: Range<usize>) {
-        let topology = &trellis.topology;
-        let Topology { places, width, frame_len, .. } = *topology;
-        let weights = trellis.weights::<Tropical>(Direction::Forward);
-        let unused_scale = &mut LogScale::default();
+    fn compute_plainly(&mut self, block: &Rows, rows: Range<usize>) {
+        let Topology { places, width, frame_len, .. } = block.trellis.topology;
+        let mut stepper = Stepper::<Tropical>::new(block.trellis.weights::<Tropical>(Direction::Forward), self.backend);
         for row in rows {
             let (before, frame) = self.frames[row * frame_len..][..2 * frame_len].split_at_mut(frame_len);
-            self.stepper.load(weights, block.matrix_leading_to(topology, row), unused_scale);
-            self.stepper.arrive(weights, row, before, frame, unused_scale);
+            stepper.arrive(block.matrix_leading_to(row), row, before, frame, &mut LogScale::default());
             earn::<Tropical>(frame, &self.earned[row * places..][..width]);
         }
     }
 
     /// The cell before this one on its best path. Before a path's first step, that is the survivors' cell 0.
     #[inline(always)]
-    pub(super) fn predecessor(&self, trellis: &Trellis, block: &Rows, row: usize, cell: usize) -> usize {
+    pub(super) fn predecessor(&self, block: &Rows, row: usize, cell: usize) -> usize {
         if row == 0 && block.begins {
             0
         } else if self.method == Method::Backpointers {
             self.backpointers[row][cell].into()
         } else {
-            self.search_predecessor(trellis, block, row, cell)
+            self.search_predecessor(block, row, cell)
         }
     }
 
-    fn search_predecessor(&self, trellis: &Trellis, block: &Rows, row: usize, cell: usize) -> usize {
-        let topology = &trellis.topology;
+    fn search_predecessor(&self, block: &Rows, row: usize, cell: usize) -> usize {
+        let topology = &block.trellis.topology;
         let before = &self.frames[row * topology.frame_len..][..topology.frame_len];
-        if let Some(incoming) = trellis.incoming() {
+        if let Some(incoming) = block.trellis.incoming() {
             return incoming.best_source(self.backend, cell, before);
         }
         let mut best = Candidate::NONE;
-        topology.predecessors(cell, before, block.matrix_leading_to(topology, row), |source| best.improve(source));
+        topology.predecessors(cell, before, block.matrix_leading_to(row), |source| best.improve(source));
         best.cell
     }
 }

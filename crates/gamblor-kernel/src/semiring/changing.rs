@@ -3,13 +3,13 @@
 //! It is the first of the n best. But that walk reads every matrix again, which takes as long as the forward pass itself.
 //! So for a plain model, the pass leaves a backpointer of one byte in each cell.
 
-use fearless_simd::{Simd, f64x8};
+use fearless_simd::Simd;
 
 use super::arithmetic::LANES;
 use super::forward::ForwardPass;
 use super::n_best::walk_back;
 use super::observed::{Matrices, Observed};
-use super::topology::{Candidate, LATER_ARCS, Topology};
+use super::topology::{LATER_ARCS, Topology};
 use super::trellis::Trellis;
 use crate::meter::Meter;
 use crate::model::Ties;
@@ -37,7 +37,11 @@ pub(super) fn best_paths(
         let meter = Meter::new(sequences * steps);
         for (sequence, (total, states)) in results {
             let last_frame = forward(topology, &observed, sequence, &mut backpointers, &meter)?;
-            *total = trace_back(topology, &observed, &last_frame, &backpointers, states);
+            let finish = topology.best_finish(observed.timetable.last_stage(), &last_frame);
+            if finish.total.is_reachable() {
+                *total = finish.total;
+                trace_back(finish.cell, &backpointers, topology.width, states);
+            }
         }
     } else {
         let mut pass = ForwardPass::new(trellis, observed, sequences)?;
@@ -116,36 +120,24 @@ pub(super) fn advance<S: Simd>(
 ) {
     for (vector, after) in after.chunks_exact_mut(LANES).enumerate() {
         let first = vector * LANES;
-        let mut best = <f64x8<S> as Vector<S, f64>>::splat(simd, f64::NONE);
-        let mut backpointer = Vector::splat(simd, 0.0);
+        let mut best = f64::NONE.splat(simd);
+        let mut backpointer = f64::ZERO.splat(simd);
         for (source, &total) in before.iter().enumerate() {
             let at = source * stride + first;
             prefetch(matrix.as_ptr().wrapping_add(at).wrapping_byte_add(LOOK_AHEAD));
-            let path = <f64x8<S> as Vector<S, f64>>::read(simd, matrix, at).plus(Vector::splat(simd, total));
-            backpointer = path.if_above(best, Vector::splat(simd, f64::from_byte(source as u8)), backpointer);
-            best = Vector::max(best, path);
+            let path = f64::read(simd, matrix, at) + total.splat(simd);
+            backpointer = path.if_above(best, f64::from_byte(source as u8).splat(simd), backpointer);
+            best = best.max(path);
         }
-        after.copy_from_slice(best.plus(Vector::read(simd, rewards, first)).lanes());
+        (best + f64::read(simd, rewards, first)).write(after, 0);
         backpointer.write_bytes(&mut backpointers[first..]);
     }
 }
 
-/// Writes the best path, if there is one, and returns its total.
-fn trace_back(
-    topology: &Topology,
-    observed: &Observed,
-    last_frame: &[f64],
-    backpointers: &[u8],
-    states: &mut [i32],
-) -> f64 {
-    let mut best = Candidate::NONE;
-    topology.finishes(observed.last_stage(), last_frame, |finish| best.improve(finish));
-    if best.total.is_reachable() {
-        let mut place = best.cell;
-        for (state, backpointers) in states.iter_mut().zip(backpointers.chunks_exact(topology.width)).rev() {
-            *state = place as i32;
-            place = backpointers[place].into();
-        }
+/// Writes the path that ends at `place`. Each step has `width` backpointers.
+fn trace_back(mut place: usize, backpointers: &[u8], width: usize, states: &mut [i32]) {
+    for (state, backpointers) in states.iter_mut().zip(backpointers.chunks_exact(width)).rev() {
+        *state = place as i32;
+        place = backpointers[place].into();
     }
-    best.total
 }

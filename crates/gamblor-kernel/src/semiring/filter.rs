@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
+use super::answers::{Answers, LogSum};
 use super::arithmetic::{LANES, LEAST_POSTERIOR, Log, LogScale, Overlap, Scaled, Semiring, earn, lift};
-use super::forward::{begin, read_earnings};
-use super::observed::{Matrices, Observed};
-use super::segments::{Segments, transitions_into};
+use super::observed::Observed;
+use super::reader::Reader;
 use super::stepper::{Stepper, run_steps};
 use super::topology::Topology;
 use super::trellis::Trellis;
-use super::weights::{Direction, StepWeights};
-use crate::meter::Meter;
+use super::weights::Direction;
 use crate::stop::Stop;
 
 impl Trellis {
@@ -21,32 +20,18 @@ impl Trellis {
     /// on the last step alone.
     pub fn filter(&self, observed: Observed, first_rows: &[usize], shares: &mut [f64]) -> Result<Vec<f64>, Stop> {
         self.search(observed);
-        let states = self.topology.hidden_states;
-        let meter = Meter::new(first_rows.len() * observed.steps());
-        let mut scaled = Filter::<Scaled>::new(self, observed, &meter)?;
-        let solve = |(sequence, row): (usize, &usize)| {
-            let shares = &mut shares[row * states..][..observed.steps() * states];
-            let mut log_z = scaled.solve(sequence, shares)?;
-            if log_z.is_none() {
-                log_z = Filter::<Log>::new(self, observed, &meter)?.solve(sequence, shares)?;
-            }
-            if log_z.is_none() {
-                shares.fill(0.0);
-            }
-            Ok(log_z.unwrap_or(f64::NEG_INFINITY))
-        };
-        first_rows.iter().enumerate().map(solve).collect()
+        let mut answers = Answers::new(first_rows, shares, self.topology.hidden_states, observed.steps());
+        Filter::<Scaled>::solve_missing(self, observed, &mut answers)?;
+        if answers.missing() > 0 {
+            Filter::<Log>::solve_missing(self, observed, &mut answers)?;
+        }
+        Ok(answers.into_log_z())
     }
 }
 
 struct Filter<'a, S> {
-    topology: &'a Topology,
-    observed: Observed<'a>,
-    meter: &'a Meter,
-    segments: Segments,
-    weights: &'a StepWeights,
-    stepper: Stepper<S>,
-    matrices: Matrices<'a>,
+    reader: Reader<'a>,
+    stepper: Stepper<'a, S>,
     scale: LogScale,
     earned: Vec<f64>,
     frame: Vec<f64>,
@@ -54,84 +39,65 @@ struct Filter<'a, S> {
     floors: Vec<f64>,
     /// Room for one frame.
     spare: Vec<f64>,
-    /// The semiring's 1 in each cell.
-    ones: Vec<f64>,
 }
 
 impl<'a, S: Semiring> Filter<'a, S> {
-    fn new(trellis: &'a Trellis, observed: Observed<'a>, meter: &'a Meter) -> Result<Self, Stop> {
+    fn solve_missing(trellis: &'a Trellis, observed: Observed<'a>, answers: &mut Answers) -> Result<(), Stop> {
         let topology = &trellis.topology;
         let weights = trellis.weights::<S>(Direction::Forward);
-        let segments = Segments::new(topology, weights, &observed)?;
+        let reader = Reader::new(topology, weights, observed, answers.missing())?;
         let frame = vec![0.0; topology.frame_len];
-        let mut ones = frame.clone();
-        lift::<S>(&mut ones);
-        Ok(Self {
-            topology,
-            observed,
-            meter,
-            segments,
-            weights,
-            stepper: Stepper::new(observed.settings.backend),
-            matrices: Matrices::new(&observed, topology.hidden_states),
+        let mut filter = Self {
+            stepper: Stepper::new(weights, observed.settings.backend),
             scale: LogScale::default(),
-            earned: vec![0.0; segments.run_len * topology.places + LANES],
+            earned: vec![0.0; reader.run_len * topology.places + LANES],
             floors: frame.clone(),
             spare: frame.clone(),
             frame,
-            ones,
-        })
+            reader,
+        };
+        answers.solve_missing(&mut |sequence, shares| filter.solve(sequence, shares))
     }
 
-    /// The logarithm of the sum, or `None` if there is no path or the sum is too small for the semiring.
-    fn solve(&mut self, sequence: usize, shares: &mut [f64]) -> Result<Option<f64>, Stop> {
-        self.scale = LogScale::default();
-        for run in self.segments.all_runs() {
-            self.meter.tick(run.len(), self.segments.step_cost, self.observed.rewards)?;
+    fn solve(&mut self, sequence: usize, shares: &mut [f64]) -> LogSum {
+        let Reader { topology, observed, .. } = self.reader;
+        self.reader.sequence = sequence;
+        self.scale = self.stepper.weights.scale_of_steps(observed.steps());
+        let mut ones = vec![0.0; topology.frame_len];
+        lift::<S>(&mut ones);
+        for run in self.reader.runs(0..observed.steps()) {
+            self.reader.tick(run.len())?;
             let is_proven = run_steps::<S, _>(
-                self.observed.settings.backend,
+                observed.settings.backend,
                 #[inline(always)]
-                || self.filter_run(sequence, run, shares),
+                || self.filter_run(run, &ones, shares),
             )?;
             if !is_proven {
                 return Ok(None);
             }
         }
-        let mut finishing = self.topology.finishing_frame(self.observed.last_stage());
-        self.scale.add(lift::<S>(&mut finishing));
-        let last_row = shares.len() - self.topology.hidden_states;
-        let overlap = write_shares::<S>(
-            self.topology,
-            &self.frame,
-            &self.floors,
-            &finishing,
-            &mut self.spare,
-            &mut shares[last_row..],
-        );
-        Ok(overlap.map(|overlap| overlap.log_z(self.scale)))
+        let finishing = topology.finishing_frame::<S>(observed.timetable.last_stage(), &mut self.scale);
+        Ok(self.write_shares(observed.steps() - 1, &finishing, shares).map(|overlap| overlap.log_z(self.scale)))
     }
 
+    /// `ones` has the semiring's 1 in each cell.
     #[inline(always)]
-    fn filter_run(&mut self, sequence: usize, run: Range<usize>, shares: &mut [f64]) -> Result<bool, Stop> {
-        let Topology { places, width, hidden_states, .. } = *self.topology;
-        read_earnings::<S>(&self.observed, sequence, run.clone(), places, &mut self.earned, &mut self.scale)?;
-        self.scale.add(self.weights.log_scale * transitions_into(&run));
+    fn filter_run(&mut self, run: Range<usize>, ones: &[f64], shares: &mut [f64]) -> Result<bool, Stop> {
+        let Topology { places, width, .. } = *self.reader.topology;
+        self.reader.read_earnings::<S>(run.clone(), &mut self.earned, &mut self.scale)?;
         for (index, step) in run.enumerate() {
             if step == 0 {
-                self.scale.add(begin::<S>(self.topology, &mut self.frame));
+                self.scale.add(self.reader.topology.begin::<S>(&mut self.frame));
                 self.floors.fill(0.0);
             } else {
-                self.arrive(sequence, step)?;
+                self.arrive(step)?;
             }
             let earned = &self.earned[index * places..][..width];
             earn::<S>(&mut self.frame, earned);
             if !S::IS_LOGARITHM {
                 earn::<S>(&mut self.floors, earned);
             }
-            let shares = &mut shares[step * hidden_states..][..hidden_states];
-            if write_shares::<S>(self.topology, &self.frame, &self.floors, &self.ones, &mut self.spare, shares)
-                .is_none()
-            {
+            if self.write_shares(step, ones, shares).is_none() {
                 return Ok(false);
             }
         }
@@ -139,35 +105,34 @@ impl<'a, S: Semiring> Filter<'a, S> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, sequence: usize, step: usize) -> Result<(), Stop> {
-        self.stepper.load(self.weights, self.matrices.leading_to(sequence, step)?, &mut self.scale);
-        let factor = self.stepper.arrive(self.weights, step, &self.frame, &mut self.spare, &mut self.scale);
+    fn arrive(&mut self, step: usize) -> Result<(), Stop> {
+        let factor =
+            self.stepper.arrive(self.reader.matrix(step)?, step, &self.frame, &mut self.spare, &mut self.scale);
         std::mem::swap(&mut self.frame, &mut self.spare);
         if const { !S::IS_LOGARITHM } {
             self.spare.fill(0.0);
-            let values = self.stepper.values(self.weights);
-            self.weights.multiply::<S>(values, &self.floors, &self.floors, &mut self.spare, step.is_multiple_of(2));
+            let values = self.stepper.values();
+            self.stepper.weights.multiply::<S>(
+                values,
+                &self.floors,
+                &self.floors,
+                &mut self.spare,
+                step.is_multiple_of(2),
+            );
             self.floors.iter_mut().zip(&self.spare).for_each(|(floor, arrived)| *floor = arrived * factor);
         }
         Ok(())
     }
-}
 
-/// Writes each hidden state's share of a `frame` times some `factors`, unless there is no path or the floors matter.
-#[inline(always)]
-fn write_shares<S: Semiring>(
-    topology: &Topology,
-    frame: &[f64],
-    floors: &[f64],
-    factors: &[f64],
-    products: &mut [f64],
-    shares: &mut [f64],
-) -> Option<Overlap> {
-    let doubt = if S::IS_LOGARITHM { 0.0 } else { Overlap::of::<S>(floors, factors, products).sum };
-    let overlap = Overlap::of::<S>(frame, factors, products);
-    if overlap.is_too_small() || doubt >= LEAST_POSTERIOR * overlap.sum {
-        return None;
+    /// Writes each hidden state's share of the frame times some `factors`, unless there is no path or the floors matter.
+    #[inline(always)]
+    fn write_shares(&mut self, step: usize, factors: &[f64], shares: &mut [f64]) -> Option<Overlap> {
+        let doubt = if S::IS_LOGARITHM { 0.0 } else { Overlap::of::<S>(&self.floors, factors, &mut self.spare).sum };
+        let overlap = Overlap::of::<S>(&self.frame, factors, &mut self.spare);
+        if overlap.is_too_small() || doubt >= LEAST_POSTERIOR * overlap.sum {
+            return None;
+        }
+        self.reader.topology.write_shares(&mut self.spare, overlap.sum, step, shares);
+        Some(overlap)
     }
-    topology.write_shares(products, overlap.sum, shares);
-    Some(overlap)
 }

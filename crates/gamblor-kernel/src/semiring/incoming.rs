@@ -1,11 +1,11 @@
 //! A quick way to find the best edge into a place, for tracing many paths back.
 
-use fearless_simd::{Simd, f64x8};
+use fearless_simd::Simd;
 
-use super::arithmetic::{LANES, Semiring, Tropical};
+use super::arithmetic::LANES;
 use super::topology::{Candidate, Topology};
 use crate::model::Ties;
-use crate::simd::{Backend, Vector, with_vectors};
+use crate::simd::{Backend, Value, Vector, max, with_vectors};
 
 /// The edges into each place, for a model with one automaton state and fixed weights.
 pub(super) enum IncomingEdges {
@@ -28,7 +28,7 @@ impl IncomingEdges {
     }
 
     fn dense(topology: &Topology, zeros: &[f64]) -> Self {
-        let mut weights = vec![Tropical::ZERO; topology.places * topology.width];
+        let mut weights = vec![f64::NONE; topology.places * topology.width];
         for (place, row) in weights.chunks_mut(topology.width).enumerate() {
             topology.predecessors(place, zeros, None, |source| row[source.cell] = source.total);
         }
@@ -63,13 +63,14 @@ impl IncomingEdges {
 #[inline(always)]
 fn first_greatest_sum<S: Simd>(simd: S, totals: &[f64], weights: &[f64]) -> usize {
     let vectors = totals.as_chunks::<LANES>().0.iter().zip(weights.as_chunks::<LANES>().0);
-    let mut best = <f64x8<S> as Vector<S, f64>>::splat(simd, Tropical::ZERO);
+    let mut best = f64::NONE.splat(simd);
     for (totals, weights) in vectors.clone() {
-        best = Vector::max(best, sums(simd, totals, weights));
+        best = best.max(f64::read(simd, totals, 0) + f64::read(simd, weights, 0));
     }
-    let greatest = Vector::splat(simd, best.greatest());
+    let greatest = best.greatest().splat(simd);
     for (vector, (totals, weights)) in vectors.enumerate() {
-        let lanes = sums(simd, totals, weights).at_least(greatest);
+        let sums = f64::read(simd, totals, 0) + f64::read(simd, weights, 0);
+        let lanes = sums.at_least(greatest);
         if lanes != 0 {
             return vector * LANES + lanes.trailing_zeros() as usize;
         }
@@ -77,18 +78,13 @@ fn first_greatest_sum<S: Simd>(simd: S, totals: &[f64], weights: &[f64]) -> usiz
     unreachable!("no total is NaN")
 }
 
-#[inline(always)]
-fn sums<S: Simd>(simd: S, totals: &[f64; LANES], weights: &[f64; LANES]) -> f64x8<S> {
-    <f64x8<S> as Vector<S, f64>>::read(simd, totals, 0).plus(Vector::read(simd, weights, 0))
-}
-
 fn best_listed_source(edges: &[(usize, f64)], before: &[f64]) -> usize {
     let mut best_source = 0;
-    let mut best_total = Tropical::ZERO;
+    let mut best_total = f64::NONE;
     for &(source, weight) in edges {
         let total = before[source] + weight;
         best_source = std::hint::select_unpredictable(total > best_total, source, best_source);
-        best_total = Tropical::plus(best_total, total, 0.0);
+        best_total = max(best_total, total);
     }
     best_source
 }

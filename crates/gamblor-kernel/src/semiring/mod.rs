@@ -7,6 +7,7 @@
 //!
 //! A place stands for a *hidden state* of the caller's. A plain *state* is one of the automaton's, as elsewhere.
 
+mod answers;
 mod arithmetic;
 mod best_path;
 mod block;
@@ -19,8 +20,8 @@ mod n_best;
 mod observed;
 mod online;
 mod posteriors;
+mod reader;
 mod sample;
-mod segments;
 mod stepper;
 mod survivors;
 mod tiny;

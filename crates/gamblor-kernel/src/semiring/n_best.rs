@@ -7,7 +7,8 @@
 
 use super::arithmetic::Tropical;
 use super::forward::ForwardPass;
-use super::observed::{Matrices, Observed};
+use super::observed::Observed;
+use super::reader::Reader;
 use super::topology::Candidate;
 use super::trellis::Trellis;
 use crate::stop::Stop;
@@ -115,17 +116,13 @@ impl Links {
 }
 
 pub(super) fn walk_back(pass: &mut ForwardPass<Tropical>, sequence: usize, n: usize) -> Result<Vec<Ranked>, Stop> {
-    let topology = pass.topology;
-    let observed = pass.observed;
+    let Reader { topology, observed, .. } = pass.reader;
     let last = observed.steps() - 1;
     let mut shortlist = Shortlist { n: n.clamp(1, u32::MAX as usize), suffixes: Vec::new(), worst_loss: f64::MAX };
     let mut candidates = Vec::new();
-    pass.turn_to(sequence);
-    pass.hold(last)?;
-    topology.finishes(observed.last_stage(), pass.frame(last), |finish| candidates.push(finish));
+    topology.finishes(observed.timetable.last_stage(), pass.run(sequence)?, |finish| candidates.push(finish));
     let best_total = shortlist.extend(&candidates, 0, 0.0);
 
-    let mut matrices = Matrices::new(&observed, topology.hidden_states);
     let mut links = Links::default();
     let mut suffixes = Vec::new();
     for step in (0..=last).rev() {
@@ -138,9 +135,7 @@ pub(super) fn walk_back(pass: &mut ForwardPass<Tropical>, sequence: usize, n: us
         if suffixes.len() > count_before {
             afford(&observed, suffixes.len(), shortlist.n.min(suffixes.len().saturating_mul(topology.places)))?;
         }
-        pass.hold(step)?;
-        pass.tick(1)?;
-        let matrix = matrices.leading_to(sequence, step)?;
+        pass.reader.tick(1)?;
         for (position, suffix) in suffixes.iter().enumerate() {
             if suffix.loss > shortlist.worst_loss {
                 continue;
@@ -149,21 +144,18 @@ pub(super) fn walk_back(pass: &mut ForwardPass<Tropical>, sequence: usize, n: us
                 observed.rewards.poll((last - step) as u64, last as u64)?;
             }
             candidates.clear();
-            topology
-                .predecessors(suffix.cell as usize, pass.frame_before(step), matrix, |source| candidates.push(source));
+            pass.predecessors(step, suffix.cell as usize, |source| candidates.push(source))?;
             shortlist.extend(&candidates, position, suffix.loss);
         }
     }
-    let path =
-        |(position, suffix): (usize, &Suffix)| Ranked { total: best_total - suffix.loss, states: links.path(position) };
-    let mut by_loss: Vec<(usize, &Suffix)> = suffixes.iter().enumerate().collect();
-    by_loss.sort_by(|(_, one), (_, other)| one.loss.total_cmp(&other.loss));
-    Ok(by_loss.into_iter().take(n).map(path).collect())
+    let mut positions = Vec::from_iter(0..suffixes.len());
+    positions.sort_by(|&one, &other| suffixes[one].loss.total_cmp(&suffixes[other].loss));
+    let path = |position: usize| Ranked { total: best_total - suffixes[position].loss, states: links.path(position) };
+    Ok(positions.into_iter().take(n).map(path).collect())
 }
 
 /// Suffixes never grow fewer, and each will be a whole path.
 fn afford(observed: &Observed, suffixes: usize, most_on_next_step: usize) -> Result<(), Stop> {
     let paths = suffixes as u64 * observed.steps() as u64 * STEP_BYTES;
-    let bytes = paths + most_on_next_step as u64 * 3 * size_of::<Suffix>() as u64;
-    if (observed.settings.afford)(bytes) { Ok(()) } else { Err(Stop::Memory(bytes)) }
+    observed.settings.require_memory(paths + most_on_next_step as u64 * 3 * size_of::<Suffix>() as u64)
 }

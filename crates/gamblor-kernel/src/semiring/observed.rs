@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::model::{Stage, Timetable};
+use crate::model::Timetable;
 use crate::settings::Settings;
 use crate::source::RewardRows;
 use crate::stop::Stop;
@@ -21,15 +21,11 @@ pub struct Observed<'a> {
     pub settings: Settings<'a>,
 }
 
-impl<'a> Observed<'a> {
+impl Observed<'_> {
     /// The steps of each sequence.
     #[inline]
     pub(super) fn steps(&self) -> usize {
         self.timetable.steps()
-    }
-
-    pub(super) fn last_stage(&self) -> &'a Stage {
-        self.timetable.stage_on(self.steps() - 1)
     }
 
     /// Fills `rows` with the rewards of some of a sequence's steps. What their gates do not admit is closed.
@@ -49,7 +45,6 @@ impl<'a> Observed<'a> {
         let mut near = 0;
         while step < steps.end {
             let (run, stage) = self.timetable.run_on(step, &mut near);
-            let stage = &self.timetable.stages()[stage];
             let end = run.end.min(steps.end);
             if stage.gate.is_some() {
                 let cells = rows[(step - steps.start) * places..(end - steps.start) * places].iter_mut().enumerate();

@@ -28,14 +28,14 @@ struct Lag {
 }
 
 impl Lag {
-    fn add_rows(&mut self, topology: &Topology, rows: Rows) {
-        self.rewards.extend(&rows.rewards[..rows.count * topology.places]);
-        self.matrices.extend((0..rows.count).filter_map(|row| rows.matrix_leading_to(topology, row)).flatten());
+    fn add_rows(&mut self, rows: Rows) {
+        self.rewards.extend(&rows.rewards[..rows.count * rows.trellis.topology.places]);
+        self.matrices.extend(rows.split_matrices(rows.count).0);
     }
 
     fn keep_last_rows(&mut self, topology: &Topology, count: usize) {
         self.rewards.drain(..self.rewards.len() - count * topology.places);
-        self.matrices.drain(..self.matrices.len().saturating_sub(count * topology.hidden_states.pow(2)));
+        self.matrices.drain(..self.matrices.len().saturating_sub(count * topology.matrix_len()));
     }
 }
 
@@ -65,10 +65,9 @@ impl OnlineViterbi {
     pub fn new(trellis: &Trellis, max_lag: Option<usize>, backend: Backend) -> Self {
         let topology = &trellis.topology;
         let lag = |most_steps| Lag { most_steps, rewards: VecDeque::new(), matrices: VecDeque::new() };
-        let row_cells = topology.frame_len + if topology.is_changing { topology.hidden_states.pow(2) } else { 0 };
         Self {
             block: Block::new(trellis, backend),
-            block_rows: (BLOCK_CELLS / row_cells).max(LEAST_BLOCK_ROWS),
+            block_rows: (BLOCK_CELLS / (topology.frame_len + topology.matrix_len())).max(LEAST_BLOCK_ROWS),
             survivors: Survivors::new(topology.frame_len),
             tracer: Tracer { node_of_cell: vec![None; topology.frame_len], ..Tracer::default() },
             has_begun: false,
@@ -97,17 +96,16 @@ impl OnlineViterbi {
     ///
     /// Returns how many of the steps some path gets past. The rest are not taken.
     pub fn push(&mut self, trellis: &Trellis, rewards: &[f64], matrices: &[f64], decided: &mut Vec<i32>) -> usize {
-        let topology = &trellis.topology;
-        let mut rest = Rows::new(topology, rewards, matrices, !self.has_begun);
+        let mut rest = Rows::new(trellis, rewards, matrices, !self.has_begun);
         let count = rest.count;
         while rest.count > 0 {
             // Only the last row of a block may pass the lag, so the result does not depend on how rows are cut.
             let room =
                 self.lag.as_ref().map_or(usize::MAX, |lag| (lag.most_steps - self.survivors.depth()).saturating_add(1));
             let block = Rows { count: rest.count.min(self.block_rows).min(room), ..rest };
-            let taken = self.advance(trellis, block, decided);
-            self.keep_to_lag(trellis, Rows { count: taken, ..block }, decided);
-            rest = rest.after(topology, taken);
+            let taken = self.advance(block, decided);
+            self.keep_to_lag(Rows { count: taken, ..block }, decided);
+            rest = rest.after(taken);
             if taken < block.count {
                 break;
             }
@@ -118,9 +116,7 @@ impl OnlineViterbi {
     /// Appends the rest of the best path that may finish in this `stage`, and returns its total, if there is one. Then
     /// the next row begins a new path.
     pub fn finish(&mut self, trellis: &Trellis, stage: &Stage, decided: &mut Vec<i32>) -> Option<f64> {
-        let mut best = Candidate::NONE;
-        trellis.topology.finishes(stage, &self.block.frames, |finish| best.improve(finish));
-        self.end_in(&trellis.topology, best, decided)
+        self.end_in(&trellis.topology, trellis.topology.best_finish(stage, &self.block.frames), decided)
     }
 
     /// The same for the best path so far, wherever it is.
@@ -130,14 +126,9 @@ impl OnlineViterbi {
 
     fn best_so_far(&self, topology: &Topology) -> Candidate {
         let mut best = Candidate::NONE;
-        for (state, row) in (0..).zip(self.block.frames[..topology.frame_len].chunks(topology.width)) {
-            for (place, &total) in row.iter().enumerate() {
-                best.improve(Candidate {
-                    cell: state as usize * topology.width + place,
-                    total,
-                    tie: (place as u32, state),
-                });
-            }
+        for (cell, &total) in self.block.frames[..topology.frame_len].iter().enumerate() {
+            let (state, place) = topology.state_and_place(cell);
+            best.improve(Candidate { cell, total, tie: (place as u32, state as u32) });
         }
         best
     }
@@ -149,24 +140,22 @@ impl OnlineViterbi {
         let first = decided.len();
         decided.extend(self.survivors.ancestry(last.cell).map(|(cell, _)| topology.label(cell)));
         decided[first..].reverse();
-        self.survivors.restart_from(0, 0.0);
-        self.block.frames[..topology.frame_len].fill(Tropical::ZERO);
+        self.restart_from(topology, 0, Tropical::ZERO);
         self.has_begun = false;
         self.lag.iter_mut().for_each(|lag| lag.keep_last_rows(topology, 0));
         Some(last.total)
     }
 
     /// Takes the rows of one block up to its first dead end, and returns how many those are.
-    fn advance(&mut self, trellis: &Trellis, block: Rows, decided: &mut Vec<i32>) -> usize {
-        let topology = &trellis.topology;
-        let frame_len = topology.frame_len;
-        self.block.compute(trellis, block);
+    fn advance(&mut self, block: Rows, decided: &mut Vec<i32>) -> usize {
+        let frame_len = block.trellis.topology.frame_len;
+        self.block.compute(block);
         let is_reached = |row: &usize| {
             self.block.frames[(row + 1) * frame_len..][..frame_len].iter().any(|&total| total > Tropical::ZERO)
         };
         let count = (0..block.count).rev().find(is_reached).map_or(0, |last| last + 1);
         if count > 0 {
-            self.trace_back(trellis, Rows { count, ..block }, decided);
+            self.trace_back(Rows { count, ..block }, decided);
             self.block.frames.copy_within(count * frame_len..(count + 1) * frame_len, 0);
             self.has_begun = true;
         }
@@ -174,8 +163,8 @@ impl OnlineViterbi {
     }
 
     /// Adds a block's steps to the survivors, and appends the hidden states that are now decided.
-    fn trace_back(&mut self, trellis: &Trellis, block: Rows, decided: &mut Vec<i32>) {
-        let topology = &trellis.topology;
+    fn trace_back(&mut self, block: Rows, decided: &mut Vec<i32>) {
+        let topology = &block.trellis.topology;
         let mut tracer = std::mem::take(&mut self.tracer);
         let last_frame = &self.block.frames[block.count * topology.frame_len..][..topology.frame_len];
         let reached = last_frame.iter().enumerate().filter(|&(_, &total)| total > Tropical::ZERO);
@@ -184,16 +173,16 @@ impl OnlineViterbi {
         tracer.current.clone_from(&tracer.leaves);
         let mut row = block.count - 1;
         while row > 0 && tracer.current.len() > 1 {
-            self.trace_one_step(trellis, &block, row, &mut tracer);
+            self.trace_one_step(&block, row, &mut tracer);
             row -= 1;
         }
         let leaves = tracer.leaves.iter().map(|&(_, node)| node);
         if let [(cell, node)] = tracer.current[..] {
-            self.decide_up_to(trellis, &block, row, cell, decided);
+            self.decide_up_to(&block, row, cell, decided);
             self.survivors.grow(leaves, block.count - 1 - row, Some(node));
         } else {
             for &(cell, node) in &tracer.current {
-                let parent = self.survivors.leaf(self.block.predecessor(trellis, &block, 0, cell));
+                let parent = self.survivors.leaf(self.block.predecessor(&block, 0, cell));
                 self.survivors.link(node, parent);
             }
             self.survivors.grow(leaves, block.count, None);
@@ -203,10 +192,10 @@ impl OnlineViterbi {
     }
 
     /// Takes the tracer's paths from a row to the row before it, where some of them may merge.
-    fn trace_one_step(&mut self, trellis: &Trellis, block: &Rows, row: usize, tracer: &mut Tracer) {
-        let topology = &trellis.topology;
+    fn trace_one_step(&mut self, block: &Rows, row: usize, tracer: &mut Tracer) {
+        let topology = &block.trellis.topology;
         for (cell, node) in tracer.current.drain(..) {
-            let source = self.block.predecessor(trellis, block, row, cell);
+            let source = self.block.predecessor(block, row, cell);
             let parent = *tracer.node_of_cell[source].get_or_insert_with(|| {
                 let parent = self.survivors.add(source, self.block.frames[row * topology.frame_len + source]);
                 tracer.earlier.push((source, parent));
@@ -219,13 +208,13 @@ impl OnlineViterbi {
     }
 
     /// All paths go through this cell of this row, so it and every step before it are decided.
-    fn decide_up_to(&self, trellis: &Trellis, block: &Rows, last_row: usize, mut cell: usize, decided: &mut Vec<i32>) {
-        let topology = &trellis.topology;
+    fn decide_up_to(&self, block: &Rows, last_row: usize, mut cell: usize, decided: &mut Vec<i32>) {
+        let topology = &block.trellis.topology;
         let first = decided.len();
         decided.reserve(last_row + 1 + self.survivors.depth());
         for row in (0..=last_row).rev() {
             decided.push(topology.label(cell));
-            cell = self.block.predecessor(trellis, block, row, cell);
+            cell = self.block.predecessor(block, row, cell);
         }
         decided.extend(self.survivors.ancestry(cell).map(|(cell, _)| topology.label(cell)));
         decided[first..].reverse();
@@ -236,16 +225,16 @@ impl OnlineViterbi {
     }
 
     /// After some rows have been taken, decides the oldest step if it lags too far, and keeps the undecided rows.
-    fn keep_to_lag(&mut self, trellis: &Trellis, taken: Rows, decided: &mut Vec<i32>) {
+    fn keep_to_lag(&mut self, taken: Rows, decided: &mut Vec<i32>) {
         let Some(mut lag) = self.lag.take() else { return };
-        let topology = &trellis.topology;
-        lag.add_rows(topology, taken);
+        let topology = &taken.trellis.topology;
+        lag.add_rows(taken);
         if self.survivors.depth() > lag.most_steps {
             self.decide_oldest_step(topology, decided);
             // A cell whose best path was dropped may have another that agrees with the decision. So the later steps
             // are decoded again. The lag has been taken away meanwhile, so that drops nothing.
             lag.keep_last_rows(topology, lag.most_steps);
-            self.push(trellis, lag.rewards.make_contiguous(), lag.matrices.make_contiguous(), decided);
+            self.push(taken.trellis, lag.rewards.make_contiguous(), lag.matrices.make_contiguous(), decided);
         }
         lag.keep_last_rows(topology, self.survivors.depth());
         self.lag = Some(lag);
@@ -256,6 +245,11 @@ impl OnlineViterbi {
         let best = self.best_so_far(topology);
         let (cell, total) = self.survivors.ancestry(best.cell).last().expect("a step is undecided");
         decided.push(topology.label(cell));
+        self.restart_from(topology, cell, total);
+    }
+
+    /// Forgets all but one cell of the latest frame.
+    fn restart_from(&mut self, topology: &Topology, cell: usize, total: f64) {
         self.survivors.restart_from(cell, total);
         self.block.frames[..topology.frame_len].fill(Tropical::ZERO);
         self.block.frames[cell] = total;

@@ -4,11 +4,12 @@
 //! backwards, each time choosing among the ways in by their weights. The sums are logarithms, which have no floors, so a
 //! path that is impossible is never drawn.
 
-use super::arithmetic::{Log, exp, greater};
+use super::arithmetic::{Log, exp};
 use super::forward::ForwardPass;
-use super::observed::{Matrices, Observed};
+use super::observed::Observed;
 use super::topology::Candidate;
 use super::trellis::Trellis;
+use crate::simd::max;
 use crate::stop::Stop;
 
 /// The source is polled after this many draws for one step.
@@ -27,26 +28,22 @@ impl Trellis {
         let topology = &self.topology;
         let mut pass = ForwardPass::<Log>::new(self, observed, 1)?;
         let mut lottery = Lottery::default();
-        pass.hold(last)?;
-        topology.finishes(observed.last_stage(), pass.frame(last), |finish| lottery.enter(finish));
+        topology.finishes(observed.timetable.last_stage(), pass.run(0)?, |finish| lottery.enter(finish));
         if !lottery.close() {
             return Ok(false);
         }
         let mut cells: Vec<usize> = paths.iter().map(|_| lottery.draw(uniform())).collect();
-        let mut matrices = Matrices::new(&observed, topology.hidden_states);
         for step in (0..=last).rev() {
             paths.iter_mut().zip(&cells).for_each(|(path, &cell)| path[step] = topology.label(cell));
             if step == 0 {
                 break;
             }
-            pass.hold(step)?;
-            pass.tick(1)?;
-            let matrix = matrices.leading_to(0, step)?;
+            pass.reader.tick(1)?;
             let mut lottery_cell = None;
             for (draw, cell) in (1..).zip(&mut cells) {
                 if lottery_cell.replace(*cell) != Some(*cell) {
                     lottery.entries.clear();
-                    topology.predecessors(*cell, pass.frame_before(step), matrix, |source| lottery.enter(source));
+                    pass.predecessors(step, *cell, |source| lottery.enter(source))?;
                     lottery.close();
                 }
                 *cell = lottery.draw(uniform());
@@ -75,7 +72,7 @@ impl Lottery {
 
     /// Returns whether any cell can be drawn.
     fn close(&mut self) -> bool {
-        let greatest = self.entries.iter().map(|&(_, logarithm)| logarithm).fold(f64::NEG_INFINITY, greater);
+        let greatest = self.entries.iter().map(|&(_, logarithm)| logarithm).fold(f64::NEG_INFINITY, max);
         let mut sum = 0.0;
         for (_, value) in &mut self.entries {
             sum += exp(*value - greatest);

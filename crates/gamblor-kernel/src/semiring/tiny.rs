@@ -7,24 +7,20 @@
 use std::array;
 use std::ops::Range;
 
-use super::arithmetic::{
-    LANES, LogScale, Overlap, Scaled, Semiring, exponentiate, greater, lift, rescaling, sum, without_floors,
-};
-use super::forward::begin;
+use super::answers::LogSum;
+use super::arithmetic::{LANES, LogScale, Overlap, Scaled, Semiring, exponentiate, rescaling, sum, without_floors};
 use super::observed::Observed;
-use super::segments::{Segments, transitions_into};
+use super::reader::Reader;
 use super::trellis::Trellis;
 use super::weights::{Direction, StepWeights};
-use crate::meter::Meter;
+use crate::simd::max;
 use crate::stop::Stop;
 
 pub(super) struct TinyForwardBackward<'a> {
     trellis: &'a Trellis,
-    observed: Observed<'a>,
-    segments: Segments,
+    reader: Reader<'a>,
     /// What each place earns on each step of one run.
     earned: Vec<f64>,
-    meter: Meter,
 }
 
 impl<'a> TinyForwardBackward<'a> {
@@ -35,18 +31,13 @@ impl<'a> TinyForwardBackward<'a> {
         if !topology.is_plain() || topology.is_changing || !weights.is_one_vector() {
             return Ok(None);
         }
-        let segments = Segments::new(topology, weights, &observed)?;
-        let earned = vec![0.0; segments.run_len * topology.places];
-        Ok(Some(Self { trellis, observed, segments, earned, meter: Meter::new(2 * sequences * observed.steps()) }))
+        let reader = Reader::new(topology, weights, observed, 2 * sequences)?;
+        Ok(Some(Self { trellis, earned: vec![0.0; reader.run_len * topology.places], reader }))
     }
 
-    /// The logarithm of the sum, or `None` if it is too small for scaled numbers. `counts` lie as the backward weights do.
-    pub(super) fn solve(
-        &mut self,
-        sequence: usize,
-        posteriors: &mut [f64],
-        counts: Option<&mut [f64]>,
-    ) -> Result<Option<f64>, Stop> {
+    /// If it finds the sum, it adds to the `counts`, which lie as the backward weights do.
+    pub(super) fn solve(&mut self, sequence: usize, posteriors: &mut [f64], counts: Option<&mut [f64]>) -> LogSum {
+        self.reader.sequence = sequence;
         let solve = match self.trellis.topology.places {
             1 => Self::solve_for::<1>,
             2 => Self::solve_for::<2>,
@@ -57,19 +48,14 @@ impl<'a> TinyForwardBackward<'a> {
             7 => Self::solve_for::<7>,
             _ => Self::solve_for::<8>,
         };
-        solve(self, sequence, posteriors, counts)
+        solve(self, posteriors, counts)
     }
 
-    fn solve_for<const N: usize>(
-        &mut self,
-        sequence: usize,
-        posteriors: &mut [f64],
-        counts: Option<&mut [f64]>,
-    ) -> Result<Option<f64>, Stop> {
+    fn solve_for<const N: usize>(&mut self, posteriors: &mut [f64], counts: Option<&mut [f64]>) -> LogSum {
         let frames = posteriors.as_chunks_mut::<N>().0;
-        let mut scale = self.forward(sequence, frames)?;
-        let mut finishing = self.trellis.topology.finishing_frame(self.observed.last_stage());
-        scale.add(lift::<Scaled>(&mut finishing));
+        let mut scale = self.forward(frames)?;
+        let finishing =
+            self.reader.topology.finishing_frame::<Scaled>(self.reader.observed.timetable.last_stage(), &mut scale);
         let log_z =
             Overlap::of::<Scaled>(&padded(frames[frames.len() - 1]), &finishing, &mut [0.0; LANES]).log_z(scale);
         let mut pass = BackwardPass {
@@ -78,33 +64,32 @@ impl<'a> TinyForwardBackward<'a> {
             later: [0.0; N],
             pair_sums: counts.is_some().then_some([[0.0; N]; N]),
         };
-        for run in self.segments.all_runs().rev() {
-            self.meter.tick(run.len(), self.segments.step_cost, self.observed.rewards)?;
+        for run in self.reader.runs(0..frames.len()).rev() {
+            self.reader.tick(run.len())?;
             // The forward pass has left the last run's earnings.
             if run.end < frames.len() {
-                self.read_earnings::<N>(sequence, run.clone(), None)?;
+                self.read_earnings::<N>(run.clone(), None)?;
             }
             if !pass.go_back(&mut frames[run.clone()], &self.earned.as_chunks().0[..run.len()]) {
                 return Ok(None);
             }
         }
-        counts.into_iter().for_each(|counts| pass.write_counts(counts));
+        counts.into_iter().for_each(|counts| pass.add_counts(counts));
         Ok(Some(log_z))
     }
 
     /// Writes every frame, and returns what was divided out.
-    fn forward<const N: usize>(&mut self, sequence: usize, frames: &mut [[f64; N]]) -> Result<LogScale, Stop> {
+    fn forward<const N: usize>(&mut self, frames: &mut [[f64; N]]) -> Result<LogScale, Stop> {
         let weights = self.trellis.weights::<Scaled>(Direction::Forward);
         let matrix = square::<N>(weights);
-        let mut scale = LogScale::default();
-        for run in self.segments.all_runs() {
-            self.meter.tick(run.len(), self.segments.step_cost, self.observed.rewards)?;
-            self.read_earnings::<N>(sequence, run.clone(), Some(&mut scale))?;
-            scale.add(weights.log_scale * transitions_into(&run));
+        let mut scale = weights.scale_of_steps(frames.len());
+        for run in self.reader.runs(0..frames.len()) {
+            self.reader.tick(run.len())?;
+            self.read_earnings::<N>(run.clone(), Some(&mut scale))?;
             let mut earned = &self.earned.as_chunks::<N>().0[..run.len()];
             if run.start == 0 {
                 let mut arrived = [0.0; LANES];
-                scale.add(begin::<Scaled>(&self.trellis.topology, &mut arrived));
+                scale.add(self.reader.topology.begin::<Scaled>(&mut arrived));
                 frames[0] = array::from_fn(|place| Scaled::total(arrived[place], earned[0][place]));
                 earned = &earned[1..];
             }
@@ -123,20 +108,15 @@ impl<'a> TinyForwardBackward<'a> {
         Ok(scale)
     }
 
-    fn read_earnings<const N: usize>(
-        &mut self,
-        sequence: usize,
-        run: Range<usize>,
-        scale: Option<&mut LogScale>,
-    ) -> Result<(), Stop> {
+    fn read_earnings<const N: usize>(&mut self, run: Range<usize>, scale: Option<&mut LogScale>) -> Result<(), Stop> {
         let earned = &mut self.earned[..run.len() * N];
-        self.observed.read_rewards(sequence, run, earned)?;
+        self.reader.observed.read_rewards(self.reader.sequence, run, earned)?;
         let rows = earned.as_chunks_mut::<N>().0.iter_mut();
         match scale {
             Some(scale) => rows.for_each(|row| scale.add(lower(row))),
             None => rows.for_each(|row| _ = lower(row)),
         }
-        exponentiate_with(&self.observed, earned);
+        exponentiate_with(&self.reader.observed, earned);
         Ok(())
     }
 }
@@ -191,10 +171,10 @@ impl<const N: usize> BackwardPass<N> {
         true
     }
 
-    fn write_counts(&self, counts: &mut [f64]) {
+    fn add_counts(&self, counts: &mut [f64]) {
         let rows = self.pair_sums.iter().flatten().zip(&self.weights);
         for (counts, (sums, weights)) in counts.chunks_mut(LANES).zip(rows) {
-            (0..N).for_each(|place| counts[place] = sums[place] * weights[place]);
+            (0..N).for_each(|place| counts[place] += sums[place] * weights[place]);
         }
     }
 }
@@ -222,7 +202,7 @@ fn padded<const N: usize>(frame: [f64; N]) -> [f64; LANES] {
 /// Lowers a row by its greatest, or by 0 if all are −∞, and returns that.
 #[inline(always)]
 fn lower<const N: usize>(row: &mut [f64; N]) -> f64 {
-    let greatest = row.iter().copied().reduce(greater).filter(|&greatest| greatest > f64::NEG_INFINITY).unwrap_or(0.0);
+    let greatest = row.iter().copied().reduce(max).filter(|&greatest| greatest > f64::NEG_INFINITY).unwrap_or(0.0);
     *row = row.map(|reward| reward - greatest);
     greatest
 }

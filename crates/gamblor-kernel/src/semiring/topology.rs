@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::arithmetic::{LANES, without_floors};
+use super::arithmetic::{LANES, LogScale, Semiring, lift, without_floors};
 use crate::model::{ArcKind, Model, Rate, Stage};
 use crate::viterbi::Prepared;
 
@@ -66,6 +66,11 @@ impl Topology {
         self.prepared.model()
     }
 
+    /// How many weights each step has of its own.
+    pub(super) fn matrix_len(&self) -> usize {
+        if self.is_changing { self.hidden_states.pow(2) } else { 0 }
+    }
+
     /// Whether each cell is a hidden state, and no rule is counted.
     pub(super) fn is_plain(&self) -> bool {
         self.frame_len == self.width && self.hidden_state_of.is_none()
@@ -99,17 +104,6 @@ impl Topology {
         self.hidden_state(source) * self.hidden_states + self.hidden_state(target)
     }
 
-    /// Calls `edge` with the source and weight of each edge of one kind into a place.
-    #[inline]
-    pub(super) fn edges_into(&self, kind: ArcKind, target: usize, mut edge: impl FnMut(usize, f64)) {
-        let model = self.model();
-        match kind {
-            ArcKind::Move(graph) => model.graphs[graph].moves_into(target, edge),
-            _ if model.stay_weight(target) > f64::NEG_INFINITY => edge(target, model.stay_weight(target)),
-            _ => {}
-        }
-    }
-
     /// Visits each cell of the frame `before` that has an edge into a cell. `matrix` has the weights, if they change.
     #[inline]
     pub(super) fn predecessors(
@@ -122,7 +116,7 @@ impl Topology {
         let model = self.model();
         let (state, target) = self.state_and_place(cell);
         for (listed, arc) in (0..).zip(model.arcs_into(LATER_ARCS, state)) {
-            self.edges_into(arc.kind, target, |source, weight| {
+            model.edges_into(arc.kind, target, |source, weight| {
                 let weight = matrix.map_or(weight, |matrix| matrix[self.entry(source, target)]);
                 let cell = arc.from * self.width + source;
                 visit(Candidate { cell, total: before[cell] + weight, tie: (model.ties.rank(source) as u32, listed) });
@@ -132,10 +126,8 @@ impl Topology {
 
     /// Visits each cell of the `last` frame in which its stage lets a path finish.
     pub(super) fn finishes(&self, stage: &Stage, last: &[f64], mut visit: impl FnMut(Candidate)) {
-        let may_finish =
-            |place: &usize| stage.final_places.as_ref().is_none_or(|places| places.binary_search(place).is_ok());
         for (listed, state) in (0..).zip(stage.final_states.iter()) {
-            for place in (0..self.places).filter(may_finish) {
+            for place in (0..self.places).filter(|&place| stage.may_finish_at(place)) {
                 let cell = state * self.width + place;
                 visit(Candidate {
                     cell,
@@ -146,25 +138,37 @@ impl Topology {
         }
     }
 
-    /// What finishing adds to each cell, as a logarithm.
-    pub(super) fn finishing_frame(&self, stage: &Stage) -> Vec<f64> {
+    /// The cell of the `last` frame in which the best path finishes.
+    pub(super) fn best_finish(&self, stage: &Stage, last: &[f64]) -> Candidate {
+        let mut best = Candidate::NONE;
+        self.finishes(stage, last, |finish| best.improve(finish));
+        best
+    }
+
+    /// What finishing adds to each cell. What is divided out goes to `scale`.
+    pub(super) fn finishing_frame<S: Semiring>(&self, stage: &Stage, scale: &mut LogScale) -> Vec<f64> {
         let mut frame = vec![f64::NEG_INFINITY; self.frame_len];
         self.finishes(stage, &vec![0.0; self.frame_len], |finish| frame[finish.cell] = finish.total);
+        scale.add(lift::<S>(&mut frame));
         frame
     }
 
-    /// Writes what arrives in each cell on step 0, as a logarithm.
-    pub(super) fn begin(&self, frame: &mut [f64]) {
+    /// Writes what arrives in each cell on step 0, and returns the logarithm of what was divided out.
+    #[inline(never)]
+    pub(super) fn begin<S: Semiring>(&self, frame: &mut [f64]) -> f64 {
         let model = self.model();
         frame.fill(f64::NEG_INFINITY);
         for arc in &model.arcs[FIRST_ARCS] {
             (0..self.places).for_each(|place| frame[arc.to * self.width + place] = model.begin_weight(place));
         }
+        lift::<S>(frame)
     }
 
-    /// Writes each hidden state's share of some `products`, which have this `sum`. It overwrites the products.
+    /// Writes each hidden state's share of some `products`, which have this `sum`, to a step's row of `shares`.
+    /// It overwrites the products.
     #[inline(always)]
-    pub(super) fn write_shares(&self, products: &mut [f64], sum: f64, shares: &mut [f64]) {
+    pub(super) fn write_shares(&self, products: &mut [f64], sum: f64, step: usize, shares: &mut [f64]) {
+        let shares = &mut shares[step * self.hidden_states..][..self.hidden_states];
         let (by_place, other_rows) = products.split_at_mut(self.width);
         for row in other_rows.chunks_exact(self.width) {
             by_place.iter_mut().zip(row).for_each(|(sum, product)| *sum += product);

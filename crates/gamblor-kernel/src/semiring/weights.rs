@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::arithmetic::{LANES, Log, Semiring, exp, lift};
+use indexmap::IndexSet;
+
+use super::arithmetic::{LANES, Log, LogScale, Semiring, exp, lift};
 use super::topology::{LATER_ARCS, Topology};
 use crate::model::ArcKind;
 use crate::simd::Buffer;
@@ -34,12 +36,13 @@ struct Product {
 /// The matrices of one direction.
 pub(super) struct StepWeights {
     places: usize,
+    width: usize,
     products: Vec<Product>,
     matrices: Vec<Matrix>,
     /// In the semiring's numbers. If the weights change, each is instead its position in a step's matrix, or −∞.
     pub(super) values: Buffer<f64>,
     /// The logarithm of what was divided out of them.
-    pub(super) log_scale: f64,
+    log_scale: f64,
     /// About how many vector operations a step takes.
     pub(super) cost: usize,
 }
@@ -64,21 +67,17 @@ impl StepWeights {
         let places = topology.places;
         let mut arcs = topology.model().arcs[LATER_ARCS].clone();
         arcs.sort_by_key(|arc| (arc.to, arc.from, arc.kind));
-        let mut kinds_of_matrices: Vec<Vec<ArcKind>> = Vec::new();
+        let mut kinds_of_matrices = IndexSet::new();
         let mut matrices = Vec::new();
         let mut values = Vec::new();
         let mut products = Vec::new();
         // The arcs between two states have no edge in common, so they make one matrix.
         for parallel in arcs.chunk_by(|one, next| (one.to, one.from) == (next.to, next.from)) {
             let kinds: Vec<ArcKind> = parallel.iter().map(|arc| arc.kind).collect();
-            let matrix = kinds_of_matrices.iter().position(|known| *known == kinds).unwrap_or(matrices.len());
-            if matrix == matrices.len() {
-                matrices.push(Matrix::new(
-                    places,
-                    &|edge| visit_edges(topology, &kinds, direction, value, edge),
-                    &mut values,
-                ));
-                kinds_of_matrices.push(kinds);
+            let (matrix, is_new) = kinds_of_matrices.insert_full(kinds.clone());
+            if is_new {
+                let each_edge: EachEdge = &|edge| visit_edges(topology, &kinds, direction, value, edge);
+                matrices.push(Matrix::new(places, each_edge, &mut values));
             }
             let arc = parallel[0];
             products.push(match direction {
@@ -87,7 +86,22 @@ impl StepWeights {
             });
         }
         let cost = products.iter().map(|product| matrices[product.matrix].values.len() / LANES + MATRIX_OVERHEAD).sum();
-        Self { places, products, matrices, values: Buffer::from_slice(&values), log_scale: 0.0, cost }
+        Self {
+            places,
+            width: topology.width,
+            products,
+            matrices,
+            values: Buffer::from_slice(&values),
+            log_scale: 0.0,
+            cost,
+        }
+    }
+
+    /// What is divided out of the weights on the way through so many steps, if they never change.
+    pub(super) fn scale_of_steps(&self, steps: usize) -> LogScale {
+        let mut scale = LogScale::default();
+        scale.add(self.log_scale * (steps - 1) as f64);
+        scale
     }
 
     /// Whether a row is one vector, and a step is one product of the first row with itself. Then the values are a
@@ -109,8 +123,7 @@ impl StepWeights {
         sums: &mut [f64],
         is_odd: bool,
     ) {
-        let places = self.places;
-        let width = places.next_multiple_of(LANES);
+        let Self { places, width, .. } = *self;
         for product in &self.products {
             let matrix = &self.matrices[product.matrix];
             let values = &values[matrix.values.clone()];
@@ -128,8 +141,7 @@ impl StepWeights {
     /// some pairs of frames. `values` and `counts` lie as this one's values do.
     #[inline(always)]
     pub(super) fn count<S: Semiring>(&self, values: &[f64], frames: &FramePairs, counts: &mut [f64]) {
-        let places = self.places;
-        let width = places.next_multiple_of(LANES);
+        let Self { places, width, .. } = *self;
         for product in &self.products {
             let matrix = &self.matrices[product.matrix];
             let values = &values[matrix.values.clone()];
@@ -182,7 +194,7 @@ fn visit_edges(
 ) {
     for &kind in kinds {
         for target in 0..topology.places {
-            topology.edges_into(kind, target, |source, weight| match direction {
+            topology.model().edges_into(kind, target, |source, weight| match direction {
                 Direction::Forward => visit(source, target, value(source, target, weight)),
                 Direction::Backward => visit(target, source, value(source, target, weight)),
             });

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use super::vector::SharedCells;
+use super::row_view::SharedCells;
 use crate::stop::Stop;
 
 const CACHE_LINE: usize = 64;

@@ -14,6 +14,6 @@ pub(crate) use backend::{is_fallback, with_vectors};
 pub(crate) use buffer::Buffer;
 pub(crate) use gather::Gathers;
 pub(crate) use prefetch::prefetch;
-pub(crate) use row_view::{RowView, RowViewMut};
+pub(crate) use row_view::{RowView, RowViewMut, SharedCells};
 pub use value::{Value, max, min};
-pub(crate) use vector::{SharedCells, Vector};
+pub(crate) use vector::Vector;

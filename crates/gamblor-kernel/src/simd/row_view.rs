@@ -4,13 +4,17 @@
 //! own slice takes as long as the arithmetic. The views of a sweep all have the same count, so the compiler keeps one
 //! comparison for them all.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use fearless_simd::Simd;
 
 use super::value::Value;
-use super::vector::{SharedCells, Vector};
+use super::vector::Vector;
+
+/// A run of cells that one step may both read and write.
+pub(crate) type SharedCells<T> = [Cell<T>];
 
 /// `count` vectors that may be read. They need not be aligned.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! A vector of 128-bit integers, for which there are no vector instructions.
 
 use std::array;
+use std::ops::{Add, Mul};
 
 use fearless_simd::Simd;
 
@@ -13,6 +14,22 @@ pub struct ScalarLanes([i128; 4]);
 impl ScalarLanes {
     fn zip(self, other: Self, lane: fn(i128, i128) -> i128) -> Self {
         Self(array::from_fn(|index| lane(self.0[index], other.0[index])))
+    }
+}
+
+impl Add for ScalarLanes {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.zip(other, i128::wrapping_add)
+    }
+}
+
+impl Mul for ScalarLanes {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        self.zip(other, i128::wrapping_mul)
     }
 }
 
@@ -30,12 +47,6 @@ impl<S: Simd> Vector<S, i128> for ScalarLanes {
     }
     fn lanes(&self) -> &[i128] {
         &self.0
-    }
-    fn plus(self, other: Self) -> Self {
-        self.zip(other, i128::wrapping_add)
-    }
-    fn times(self, other: Self) -> Self {
-        self.zip(other, i128::wrapping_mul)
     }
     fn max(self, other: Self) -> Self {
         self.zip(other, Ord::max)

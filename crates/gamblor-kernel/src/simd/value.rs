@@ -15,7 +15,7 @@ use super::scalar_lanes::ScalarLanes;
 use super::vector::Vector;
 
 /// A type that the kernel can sum in.
-pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
+pub trait Value: Pod + Default + PartialOrd + Debug + Send + Sync {
     /// Unreachable, forbidden or closed.
     const NONE: Self;
     /// Zero.
@@ -63,6 +63,18 @@ pub trait Value: Pod + PartialOrd + Debug + Send + Sync {
 
     /// The value whose lowest bits are this byte, and whose other bits are zero. It is for blends, not for arithmetic.
     fn from_byte(byte: u8) -> Self;
+
+    /// A vector with this value in every lane.
+    #[inline(always)]
+    fn splat<S: Simd>(self, simd: S) -> Self::Vector<S> {
+        Vector::splat(simd, self)
+    }
+
+    /// The vector that begins at `values[at]`.
+    #[inline(always)]
+    fn read<S: Simd>(simd: S, values: &[Self], at: usize) -> Self::Vector<S> {
+        Vector::read(simd, values, at)
+    }
 }
 
 /// The greater of two values, or `first` if they are equal. Unlike [`f64::max`] it is one instruction, as it ignores NaN.

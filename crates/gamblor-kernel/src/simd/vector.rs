@@ -3,16 +3,13 @@
 //! Everything that runs under `with_vectors!` must be `#[inline(always)]`, closures included. A function that is not
 //! inlined is compiled without the instruction set. It is then several times slower, and nothing else shows it.
 
-use std::cell::Cell;
+use std::ops::{Add, Mul};
 
 use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask};
 use fearless_simd::{f64x2, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8};
 
-/// A run of cells that one step may both read and write.
-pub(crate) type SharedCells<T> = [Cell<T>];
-
-/// Some values that are worked on together, one in each lane. No value is ever NaN.
-pub trait Vector<S: Simd, T: Copy>: Copy {
+/// Some values that are worked on together, one in each lane. No value is ever NaN, and integers wrap.
+pub trait Vector<S: Simd, T: Copy>: Copy + Add<Output = Self> + Mul<Output = Self> {
     const LANES: usize;
 
     fn splat(simd: S, value: T) -> Self;
@@ -20,8 +17,6 @@ pub trait Vector<S: Simd, T: Copy>: Copy {
     /// Reads the lanes that begin at `values[at]`.
     fn read(simd: S, values: &[T], at: usize) -> Self;
     fn lanes(&self) -> &[T];
-    fn plus(self, other: Self) -> Self;
-    fn times(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn greatest(self) -> T;
@@ -41,27 +36,6 @@ pub trait Vector<S: Simd, T: Copy>: Copy {
     #[inline(always)]
     fn write(self, values: &mut [T], at: usize) {
         values[at..][..Self::LANES].copy_from_slice(self.lanes());
-    }
-
-    /// Like [`read`](Self::read), from shared cells.
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    fn load(simd: S, cells: &SharedCells<T>, at: usize) -> Self {
-        let cells = &cells[at..][..Self::LANES];
-        // SAFETY: `Cell<T>` has the layout of `T`, and nothing can set these cells while the next line reads them.
-        let values = unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) };
-        Self::read(simd, values, 0)
-    }
-
-    /// Like [`write`](Self::write), to shared cells.
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    fn store(self, cells: &SharedCells<T>, at: usize) {
-        let cells = &cells[at..][..Self::LANES];
-        let lanes = &self.lanes()[..Self::LANES];
-        // SAFETY: `Cell<T>` has the layout of `T`, and may be written through a shared reference. Both slices have the
-        // same length, and they cannot overlap, as `self` is a local.
-        unsafe { cells.as_ptr().cast::<T>().cast_mut().copy_from_nonoverlapping(lanes.as_ptr(), cells.len()) }
     }
 }
 
@@ -85,14 +59,6 @@ macro_rules! vectors {
             #[inline(always)]
             fn lanes(&self) -> &[$value] {
                 self.as_slice()
-            }
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self + other
-            }
-            #[inline(always)]
-            fn times(self, other: Self) -> Self {
-                self * other
             }
             #[inline(always)]
             fn max(self, other: Self) -> Self {

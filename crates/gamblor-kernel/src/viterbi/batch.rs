@@ -102,11 +102,10 @@ pub(super) fn best_paths<T: Value>(mut search: Search<T>, problems: usize) -> Re
     let paths = StepwisePaths { steps, places: &mut places, in_window: &mut in_window };
     let mut unsolved = Chunk { first_problem: 0, totals: &mut totals, paths };
     share_tasks(threads, std::iter::from_fn(|| unsolved.split_off(chunk_size)), |worker, chunks| {
-        let source = ProblemRewards { batch: search.source, problem: 0.into(), steps, problems, polls: worker == 0 };
-        let worker = Worker { search: Search { source: &source, ..search }, source: &source };
+        let worker = Worker { batch: search, problem: 0.into(), problems, polls: worker == 0 };
         match &method {
-            Method::InLanes(programs) => worker.solve_in_lanes(programs, chunks),
-            Method::Small(programs) => worker.solve_in_turn(Some(programs), chunks),
+            Method::InLanes(programs) => worker.solve_in_lanes(programs.clone(), chunks),
+            Method::Small(programs) => worker.solve_in_turn(Some(programs.clone()), chunks),
             Method::Large => worker.solve_in_turn(None, chunks),
         }
     })?;
@@ -115,94 +114,86 @@ pub(super) fn best_paths<T: Value>(mut search: Search<T>, problems: usize) -> Re
 
 type Chunks<'a, 'b, T> = &'a mut dyn Iterator<Item = Chunk<'b, T>>;
 
-/// One thread's view of the batch.
+/// One thread's view of the batch. As a source, it has the rewards from the first step of its current problem on.
 struct Worker<'a, T: Value> {
-    /// Its source is `source`.
-    search: Search<'a, T>,
-    source: &'a ProblemRewards<'a, T>,
+    batch: Search<'a, T>,
+    problem: AtomicUsize,
+    problems: usize,
+    /// Only the calling thread polls.
+    polls: bool,
 }
 
 impl<T: Value> Worker<'_, T> {
     fn start_chunk(&self, chunk: &Chunk<T>) -> Result<(), Stop> {
-        self.source.problem.store(chunk.first_problem, Relaxed);
-        self.source.poll(0, 1)
+        self.problem.store(chunk.first_problem, Relaxed);
+        self.poll(0, 1)
     }
 
-    fn solve_in_lanes(&self, programs: &Programs<T>, chunks: Chunks<T>) -> Result<(), Stop> {
-        let mut batch = LaneBatch::new(self.search, programs.clone(), self.source.problems)?;
-        let steps = self.search.steps();
+    fn solve_in_lanes(&self, programs: Programs<T>, chunks: Chunks<T>) -> Result<(), Stop> {
+        let mut lanes = LaneBatch::new(self.batch, programs, self.problems)?;
+        let steps = self.batch.steps();
         for mut chunk in chunks {
             self.start_chunk(&chunk)?;
-            let rewards = self.source.rows(0..chunk.totals.len() * steps)?;
-            for rewards in rewards.chunks(T::LANES * steps * self.search.model().places) {
+            let rewards = self.rows(0..chunk.totals.len() * steps)?;
+            for rewards in rewards.chunks(T::LANES * steps * self.batch.model().places) {
                 let Some(part) = chunk.split_off(T::LANES) else { break };
-                batch.solve(rewards, part.totals, part.paths)?;
+                lanes.solve(rewards, part.totals, part.paths)?;
             }
         }
         Ok(())
     }
 
     /// Solves one problem at a time, as a small frame if there are programs.
-    fn solve_in_turn(&self, programs: Option<&Programs<T>>, chunks: Chunks<T>) -> Result<(), Stop> {
-        let meter = Meter::new(self.search.steps());
-        let mut small_pass = match programs {
-            Some(programs) => {
-                Some(CheckpointedPass::for_paths(self.search, programs.clone(), &meter, self.source.problems)?)
-            }
-            None => None,
-        };
+    fn solve_in_turn(&self, programs: Option<Programs<T>>, chunks: Chunks<T>) -> Result<(), Stop> {
+        let search = Search { source: self, ..self.batch };
+        let meter = Meter::new(search.steps());
+        let mut small_pass = programs
+            .map(|programs| CheckpointedPass::for_paths(search, programs, &meter, self.problems))
+            .transpose()?;
         for mut chunk in chunks {
             self.start_chunk(&chunk)?;
             while let Some(Chunk { first_problem, totals, mut paths }) = chunk.split_off(1) {
-                self.source.problem.store(first_problem, Relaxed);
+                self.problem.store(first_problem, Relaxed);
                 let total = match &mut small_pass {
                     Some(pass) => pass.restart().best_path(&mut paths)?,
-                    None => trace_by_recomputing(self.search, &mut paths)?,
+                    None => trace_by_recomputing(search, &mut paths)?,
                 };
                 match total {
                     Some(total) => totals[0] = total,
-                    None => paths.write_no_path(),
+                    None => paths.places.fill(-1),
                 }
             }
         }
         Ok(())
     }
+
+    fn first_row(&self) -> usize {
+        self.problem.load(Relaxed) * self.batch.steps()
+    }
 }
 
-/// The rewards of a batch, from the first step of one problem on.
-struct ProblemRewards<'a, T> {
-    batch: &'a dyn RewardRows<T>,
-    problem: AtomicUsize,
-    /// How many steps each problem has.
-    steps: usize,
-    problems: usize,
-    /// Only the calling thread polls.
-    polls: bool,
-}
-
-impl<T: Value> RewardRows<T> for ProblemRewards<'_, T> {
+impl<T: Value> RewardRows<T> for Worker<'_, T> {
     fn rows(&self, steps: Range<usize>) -> Result<Cow<'_, [T]>, Stop> {
-        let first = self.problem.load(Relaxed) * self.steps;
-        self.batch.rows(first + steps.start..first + steps.end)
+        self.batch.source.rows(self.first_row() + steps.start..self.first_row() + steps.end)
     }
 
     fn write_row(&self, step: usize, vectors: Option<&[u32]>, row: &mut Vec<T>) -> Result<bool, Stop> {
-        self.batch.write_row(self.problem.load(Relaxed) * self.steps + step, vectors, row)
+        self.batch.source.write_row(self.first_row() + step, vectors, row)
     }
 
     fn block_steps(&self) -> usize {
-        self.batch.block_steps()
+        self.batch.source.block_steps()
     }
 
     fn limit(&self) -> Option<T> {
-        self.batch.limit()
+        self.batch.source.limit()
     }
 
     fn poll(&self, done: u64, total: u64) -> Result<(), Stop> {
         match self.problems {
             _ if !self.polls => Ok(()),
-            1 => self.batch.poll(done, total),
-            problems => self.batch.poll(self.problem.load(Relaxed) as u64, problems as u64),
+            1 => self.batch.source.poll(done, total),
+            problems => self.batch.source.poll(self.problem.load(Relaxed) as u64, problems as u64),
         }
     }
 }

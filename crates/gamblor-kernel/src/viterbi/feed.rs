@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::search::Search;
-use crate::simd::Value;
+use crate::simd::{Backend, Value};
 use crate::stop::Stop;
 
 /// The order in which a pass reads the rows of rewards.
@@ -19,8 +19,8 @@ pub(crate) enum Direction {
 pub(crate) struct RewardFeed<'a, T: Value> {
     search: Search<'a, T>,
     direction: Direction,
-    /// Whether it checks the source's limit. If not, that is left to its user.
-    checks_limit: bool,
+    /// The source's limit, unless checking it is left to the feed's user.
+    limit: Option<T>,
     /// The rows that `block` holds.
     held: Range<usize>,
     block: Cow<'a, [T]>,
@@ -29,8 +29,8 @@ pub(crate) struct RewardFeed<'a, T: Value> {
 }
 
 impl<'a, T: Value> RewardFeed<'a, T> {
-    pub(crate) fn new(search: &Search<'a, T>, direction: Direction, checks_limit: bool) -> Self {
-        Self { search: *search, direction, checks_limit, held: 0..0, block: Cow::Borrowed(&[]), copy: Vec::new() }
+    pub(crate) fn new(search: &Search<'a, T>, direction: Direction, limit: Option<T>) -> Self {
+        Self { search: *search, direction, limit, held: 0..0, block: Cow::Borrowed(&[]), copy: Vec::new() }
     }
 
     /// Drops what it holds, for when the source has turned to another problem.
@@ -54,7 +54,7 @@ impl<'a, T: Value> RewardFeed<'a, T> {
     /// Like [`row`](Self::row). If `vectors` of places are given, the other places' rewards may be stale.
     #[inline]
     pub(crate) fn partial_row(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<&[T], Stop> {
-        let may_be_written = self.direction == Direction::Forward && !self.checks_limit && !self.held.contains(&step);
+        let may_be_written = self.direction == Direction::Forward && self.limit.is_none() && !self.held.contains(&step);
         if may_be_written && self.search.source.write_row(step, vectors, &mut self.copy)? {
             return Ok(&self.copy);
         }
@@ -73,22 +73,9 @@ impl<'a, T: Value> RewardFeed<'a, T> {
         self.held = 0..0;
         self.block = Cow::default();
         self.block = self.search.source.rows(rows.clone())?;
-        if self.checks_limit {
-            self.check_limit()?;
-        }
+        check_limit(self.search.settings.backend, &self.block, self.limit)?;
         self.held = rows;
         Ok(())
-    }
-
-    /// Refuses a block that has a reward beyond the source's limit.
-    fn check_limit(&self) -> Result<(), Stop> {
-        let Some(limit) = self.search.source.limit() else { return Ok(()) };
-        let rewards = &self.block[..];
-        let all_fit = self.search.settings.backend.run(
-            #[inline(always)]
-            move || rewards.iter().fold(true, |all, &reward| all & (limit.negated() <= reward) & (reward <= limit)),
-        );
-        if all_fit { Ok(()) } else { Err(Stop::TooNarrow) }
     }
 
     /// The rewards of some steps, in order, with one vector of arbitrary padding before them and one after.
@@ -114,4 +101,14 @@ impl<'a, T: Value> RewardFeed<'a, T> {
         self.copy = copy;
         Ok(&self.copy)
     }
+}
+
+/// Refuses rewards of which one lies beyond the limit.
+pub(crate) fn check_limit<T: Value>(backend: Backend, rewards: &[T], limit: Option<T>) -> Result<(), Stop> {
+    let Some(limit) = limit else { return Ok(()) };
+    let all_fit = backend.run(
+        #[inline(always)]
+        move || rewards.iter().fold(true, |all, &reward| all & (limit.negated() <= reward) & (reward <= limit)),
+    );
+    if all_fit { Ok(()) } else { Err(Stop::TooNarrow) }
 }

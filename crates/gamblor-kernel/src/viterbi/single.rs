@@ -1,7 +1,8 @@
 //! One problem, as a small frame or as a large one, whichever is cheaper.
 
 use super::compile::LaneUse;
-use super::large::{Pass, run_forward};
+use super::feed::Direction;
+use super::large::{ReplayablePass, Schedule, run_forward};
 use super::path::{Legs, Path};
 use super::search::Search;
 use super::small::{CheckpointedPass, Programs};
@@ -15,8 +16,8 @@ pub(super) fn best_total<T: Value>(search: Search<T>) -> Result<Option<T>, Stop>
     if let Some(programs) = Programs::new(&search, LaneUse::Cells) {
         return CheckpointedPass::for_a_total(search, programs, &meter)?.best_total();
     }
-    let finish = run_forward(&mut Pass::with_fewest_frames(search, &meter)?, None)?;
-    Ok(finish.map(|finish| finish.total))
+    let mut pass = ReplayablePass::new(search, Direction::Forward, Schedule::forward_only(&search)?, &meter)?;
+    Ok(run_forward(&mut pass)?.map(|finish| finish.total))
 }
 
 pub(super) fn best_path<T: Value>(search: Search<T>) -> Result<Option<Path<T>>, Stop> {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::compile::LaneUse;
 use super::feed::{Direction, RewardFeed};
 use super::frame_source::FrameSource;
-use super::large::{Pass, RewoundPass};
+use super::large::{Pass, ReplayablePass, Schedule};
 use super::search::{Prepared, Search};
 use super::small::{CheckpointedPass, Programs};
 use super::state_row::StateRow;
@@ -48,8 +48,10 @@ fn frame_source<'a, T: Value>(
         return Ok(Box::new(CheckpointedPass::for_totals(search, programs, meter, direction)?));
     }
     match direction {
-        Direction::Forward => Ok(Box::new(Pass::with_fewest_frames(search, meter)?)),
-        Direction::Backward => Ok(Box::new(RewoundPass::new(search, meter)?)),
+        Direction::Forward => {
+            Ok(Box::new(Pass::new(search, direction, Schedule::forward_only(&search)?.frames, meter)?))
+        }
+        Direction::Backward => Ok(Box::new(ReplayablePass::rewound(search, meter)?)),
     }
 }
 
@@ -82,7 +84,7 @@ pub(super) fn backward<T: Value>(search: Search<T>, meter: &Meter, visit: Backwa
     let prepared = Prepared::new(model);
     let reversed_search = Search { prepared: &prepared, timetable: &timetable, ..search };
     let mut frames = frame_source(reversed_search, meter, Direction::Backward)?;
-    let mut feed = RewardFeed::new(&search, Direction::Forward, false);
+    let mut feed = RewardFeed::new(&search, Direction::Forward, None);
     let steps = search.steps();
     for step in 0..steps {
         let reversed_step = steps - 1 - step;
@@ -102,42 +104,35 @@ pub(super) fn through<T: Value>(search: Search<T>, visit: Visitor<T>) -> Result<
         frames.seek(step)?;
         totals.fill(T::NONE);
         for (state, &rate) in model.states.iter().enumerate() {
-            let rows = StateTotals { forward: frames.row(step, state), backward: following.row(state), rate };
-            rows.raise(search.settings.backend, rewards, &mut totals);
+            raise(search.settings.backend, frames.row(step, state), following.row(state), rate, rewards, &mut totals);
         }
         visit(step, &totals)
     })
 }
 
-/// Both passes' totals in one state on one step.
-struct StateTotals<'a, T> {
-    forward: StateRow<'a, T>,
-    backward: StateRow<'a, T>,
+/// Raises each place's total to that of the best path through it in one state, given both passes' totals there.
+fn raise<T: Value>(
+    backend: Backend,
+    forward: StateRow<T>,
+    backward: StateRow<T>,
     rate: Option<Rate<T>>,
-}
-
-impl<T: Value> StateTotals<'_, T> {
-    /// Raises each place's total to that of the best path through it in this state.
-    fn raise(&self, backend: Backend, rewards: &[T], totals: &mut [T]) {
-        let rate = self.rate;
-        let Some((forward, backward)) = self.forward.as_slice().zip(self.backward.as_slice()) else {
-            for (place, total) in totals.iter_mut().enumerate() {
-                *total = max(*total, joined(self.forward.at(place), self.backward.at(place), rate, rewards[place]));
+    rewards: &[T],
+    totals: &mut [T],
+) {
+    let Some((forward, backward)) = forward.as_slice().zip(backward.as_slice()) else {
+        for (place, total) in totals.iter_mut().enumerate() {
+            *total = max(*total, joined(forward.at(place), backward.at(place), rate, rewards[place]));
+        }
+        return;
+    };
+    backend.run(
+        #[inline(always)]
+        move || {
+            for (((total, &forward), &backward), &reward) in totals.iter_mut().zip(forward).zip(backward).zip(rewards) {
+                *total = max(*total, joined(forward, backward, rate, reward));
             }
-            return;
-        };
-        backend.run(
-            #[inline(always)]
-            move || {
-                let forward = &forward[..totals.len()];
-                let backward = &backward[..totals.len()];
-                let rewards = &rewards[..totals.len()];
-                for place in 0..totals.len() {
-                    totals[place] = max(totals[place], joined(forward[place], backward[place], rate, rewards[place]));
-                }
-            },
-        );
-    }
+        },
+    );
 }
 
 /// The best total through a cell. Both passes have added what the cell earns, so that is taken off once.

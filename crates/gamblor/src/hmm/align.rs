@@ -1,7 +1,7 @@
 //! Forced alignment for connectionist temporal classification (CTC).
 
 use bytesize::ByteSize;
-use gamblor_kernel::{Backend, CtcOutcome, Forced, Settings, align_ctc};
+use gamblor_kernel::{CtcOutcome, Settings, align_ctc};
 
 use super::error::{DecodeError, Result, room_for};
 use super::job::TASK;
@@ -140,12 +140,8 @@ impl Aligner<'_> {
             columns: None,
             poll: &|done, total| Ok(self.resources.report(TASK, done, total)?),
         };
-        let settings = Settings {
-            backend: Backend::chosen(),
-            threads: self.resources.thread_limit(),
-            afford: &|bytes| self.resources.afford(bytes).is_ok(),
-            forced: Forced::default(),
-        };
+        let afford = |bytes| self.resources.afford(bytes).is_ok();
+        let settings = Settings::new(self.resources.thread_limit(), &afford);
         let too_large = |bytes| {
             DecodeError::TooLarge(format!(
                 "aligning {} to {} needs about {} of memory, but {} is at hand: raise `memory`",

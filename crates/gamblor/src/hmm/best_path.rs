@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::chunks::{Chunk, Cuts};
+use super::chunks::Cuts;
 use super::decoder::Decoder;
 use super::error::{DecodeError, Result};
 use super::job::{Job, TASK, Worker};
@@ -114,22 +114,16 @@ impl Job<'_> {
             return Ok(Paths { scores, states, breaks: Vec::new() });
         }
         let mut states = vec![-1; self.rows()];
-        let scores =
-            self.solve_in_chunks(Cuts::ForThreads, &mut states, |chunk, worker| self.decode_chunk(chunk, worker))?;
+        let scores = self.solve_in_chunks(Cuts::ForThreads, &mut states, |chunk, worker| {
+            self.fill(chunk, worker, |trellis, observed, group, first_rows, output| {
+                let (scores, paths) = trellis.best_paths(observed, first_rows.len())?;
+                for (path, &first) in paths.chunks(group.steps()).zip(first_rows) {
+                    output[first..][..path.len()].copy_from_slice(path);
+                }
+                Ok(scores)
+            })
+        })?;
         Ok(Paths { scores, states, breaks: Vec::new() })
-    }
-
-    fn decode_chunk(&self, mut chunk: Chunk<i32>, worker: Worker) -> Result<()> {
-        self.for_each_group(chunk.sequences.clone(), |group| {
-            let count = group.members.len();
-            let (scores, states) = self.ask(group, worker, |trellis, observed| trellis.best_paths(observed, count))?;
-            chunk.set_scores(group.members, scores);
-            for (member, path) in states.chunks(group.steps()).enumerate() {
-                let first = chunk.output_row(group.span(member));
-                chunk.output[first..][..path.len()].copy_from_slice(path);
-            }
-            Ok(())
-        })
     }
 
     /// Decodes a sequence that has no path as a stream, which begins anew at each dead end.
@@ -141,7 +135,7 @@ impl Job<'_> {
         let mut score = 0.0;
         let mut step = 0;
         while step < span.steps() {
-            let steps = step..span.steps().min(step + online.block_rows().min(SPLIT_BLOCK_ROWS));
+            let steps = step..span.steps().min(step + online.viterbi.block_rows().min(SPLIT_BLOCK_ROWS));
             step += self.push_steps(&mut online, span, steps.clone(), &mut states)?;
             if step < steps.end {
                 match online.break_off(&mut states) {
@@ -154,7 +148,7 @@ impl Job<'_> {
                 breaks.extend((step < span.steps()).then_some(span.rows.start + step));
             }
         }
-        let last_piece = if online.has_begun() { online.finish(&self.gates, &mut states) } else { Some(0.0) };
+        let last_piece = if online.viterbi.has_begun() { online.finish(&self.gates, &mut states) } else { Some(0.0) };
         if let Some(last_piece) = last_piece {
             paths.scores[sequence] = score + last_piece;
             paths.states[span.rows.clone()].copy_from_slice(&states);
@@ -173,7 +167,7 @@ impl Job<'_> {
     ) -> Result<usize> {
         self.decoder.resources.report(TASK, (span.rows.start + steps.start) as u64, self.rows() as u64)?;
         let rows = self.observations.read(span.rows.start + steps.start..span.rows.start + steps.end)?;
-        let transitions = steps.start - usize::from(online.has_begun())..steps.end - 1;
+        let transitions = steps.start - usize::from(online.viterbi.has_begun())..steps.end - 1;
         let matrices = match &self.stack {
             Some(stack) => stack.gather(self.matrix_choice.runs(span, transitions.clone()), transitions.len())?,
             None => Cow::default(),

@@ -3,14 +3,12 @@
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
 
-use gamblor_kernel::{Backend, Forced, Settings, share_tasks};
+use gamblor_kernel::{Observed, Settings, Stop, Trellis, share_tasks};
 
 use super::error::{DecodeError, Result};
 use super::job::{Job, Worker};
-use super::spans::Span;
-use super::transitions::Form;
+use super::rows::Group;
 
 /// A chunk has at most about this many scores, so that a source's blocks are fetched only once for all its groups.
 const MOST_CELLS: usize = 1 << 20;
@@ -36,24 +34,11 @@ pub(super) enum Cuts {
 pub(super) struct Chunk<'a, T> {
     /// Chunks count from 0.
     pub(super) number: usize,
-    pub(super) sequences: Range<usize>,
+    sequences: Range<usize>,
     scores: &'a mut [f64],
     /// The results for the rows from `first_row` on.
-    pub(super) output: &'a mut [T],
+    output: &'a mut [T],
     first_row: usize,
-}
-
-impl<T> Chunk<'_, T> {
-    pub(super) fn set_scores(&mut self, sequences: &[usize], scores: Vec<f64>) {
-        for (sequence, score) in sequences.iter().zip(scores) {
-            self.scores[sequence - self.sequences.start] = score;
-        }
-    }
-
-    /// Which row of the output holds a sequence's first step.
-    pub(super) fn output_row(&self, span: &Span) -> usize {
-        span.rows.start - self.first_row
-    }
 }
 
 impl Job<'_> {
@@ -85,19 +70,34 @@ impl Job<'_> {
         Ok(scores)
     }
 
+    /// Asks a `question` of each group of a chunk, which gives their scores. It is also given the group, each sequence's
+    /// first row in the chunk's output, and that output.
+    pub(super) fn fill<T>(
+        &self,
+        chunk: Chunk<T>,
+        worker: Worker,
+        mut question: impl FnMut(&Trellis, Observed, Group, &[usize], &mut [T]) -> Result<Vec<f64>, Stop>,
+    ) -> Result<()> {
+        self.for_each_group(chunk.sequences.clone(), |group| {
+            let first_rows: Vec<usize> =
+                group.members.iter().map(|&sequence| self.spans[sequence].rows.start - chunk.first_row).collect();
+            let scores = self.ask(group, worker, |trellis, observed| {
+                question(trellis, observed, group, &first_rows, chunk.output)
+            })?;
+            for (sequence, score) in group.members.iter().zip(scores) {
+                chunk.scores[sequence - chunk.sequences.start] = score;
+            }
+            Ok(())
+        })
+    }
+
     /// About how many transitions a row has. The constant stands for the overhead of a step.
     fn work_per_row(&self) -> usize {
-        let chain = &self.decoder.chain;
-        let transitions = match &chain.transitions.form {
-            Form::Sparse(entries) => entries.len(),
-            Form::Dense | Form::Stack(_) => chain.states.saturating_mul(chain.states),
-        };
-        transitions.saturating_add(64)
+        self.decoder.chain.transitions.per_step().saturating_add(64)
     }
 
     fn useful_threads(&self) -> usize {
-        let threads = self.decoder.resources.thread_limit();
-        let settings = Settings { backend: Backend::chosen(), threads, afford: &|_| true, forced: Forced::default() };
+        let settings = Settings::new(self.decoder.resources.thread_limit(), &|_| true);
         settings.threads_for(self.spans.len().min(self.rows().saturating_mul(self.work_per_row()) / LEAST_WORK))
     }
 
@@ -149,22 +149,14 @@ fn share<'c, T: Send + 'c>(
     solve: &(impl Fn(Chunk<T>, Worker) -> Result<()> + Sync),
 ) -> Result<()> {
     let has_failed = &AtomicBool::new(false);
-    let first_failure = Mutex::new(None);
-    let outcome = share_tasks(threads, chunks, |worker, chunks| {
+    share_tasks(threads, chunks, |worker, chunks| {
         for chunk in chunks {
             let reported_row = (worker == 0).then_some(chunk.first_row);
             if let Err(error) = solve(chunk, Worker::OneOf { threads, reported_row, has_failed }) {
-                first_failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-                has_failed.store(true, Relaxed);
-                return Err(());
+                let is_first = !has_failed.swap(true, Relaxed);
+                return if is_first { Err(error) } else { Ok(()) };
             }
         }
         Ok(())
-    });
-    outcome.map_err(|()| {
-        first_failure
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .expect("a thread that fails leaves its error")
     })
 }

@@ -13,8 +13,8 @@ use super::error::{DecodeError, Result};
 #[derive(Clone, Default)]
 pub(super) struct Gates {
     /// Each step and state.
-    pins: Vec<(usize, usize)>,
-    end: Option<Vec<usize>>,
+    pub(super) pins: Vec<(usize, usize)>,
+    pub(super) end: Option<Vec<usize>>,
 }
 
 impl Gates {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use gamblor_kernel::{Backend, Forced, Observed, Settings, Stop, Trellis};
+use gamblor_kernel::{Observed, Settings, Stop, Trellis};
 
 use super::decoder::Decoder;
 use super::error::{DecodeError, Result};
@@ -111,6 +111,7 @@ impl<'a> Job<'a> {
             Worker::Alone => (resources.thread_limit(), 1),
             Worker::OneOf { threads, .. } => (Some(NonZeroUsize::MIN), threads as u64),
         };
+        let afford = |bytes: u64| resources.afford(bytes.saturating_mul(sharers)).is_ok();
         let observed = Observed {
             timetable: &self.gates.timetable(&automaton, self.pinned_steps(group.span(0))),
             rewards: &PlaceScores {
@@ -120,12 +121,7 @@ impl<'a> Job<'a> {
                 poll: &|done, total| self.poll(worker, done, total),
             },
             matrices: matrices.as_ref().map(|matrices| matrices as _),
-            settings: Settings {
-                backend: Backend::chosen(),
-                threads,
-                afford: &|bytes| resources.afford(bytes.saturating_mul(sharers)).is_ok(),
-                forced: Forced::default(),
-            },
+            settings: Settings::new(threads, &afford),
         };
         question(&automaton.trellis, observed)
             .map_err(|stop| DecodeError::from_stop(stop, |bytes| self.decoder.too_large(steps, bytes)))

@@ -28,15 +28,6 @@ fn is_ordinary(score: f64) -> bool {
     (MASKED..=LARGEST).contains(&score) | (score == IMPOSSIBLE)
 }
 
-/// The error for a number that is no logarithm. `position` is where it stands, such as `` `log_init[3]` ``.
-pub(super) fn no_logarithm(position: &str, value: f64) -> DecodeError {
-    DecodeError::Value(if value.is_finite() {
-        format!("{position} is {value:e}, which is too large: a sum of such values might not fit in 64 bits")
-    } else {
-        format!("{position} is {value}, but must be a logarithm: finite, or -inf for impossible")
-    })
-}
-
 /// Refuses NaN, +∞ and what could add up to +∞. `position` names an index.
 pub(super) fn check_logarithms(scores: &[f64], position: impl Fn(usize) -> String) -> Result<()> {
     // The first loop has no early exit, so it vectorises.
@@ -44,7 +35,13 @@ pub(super) fn check_logarithms(scores: &[f64], position: impl Fn(usize) -> Strin
         return Ok(());
     }
     let index = scores.iter().take_while(|&&score| score <= LARGEST).count();
-    Err(no_logarithm(&position(index), scores[index]))
+    let position = position(index);
+    Err(DecodeError::Value(match scores[index] {
+        value if value.is_finite() => {
+            format!("{position} is {value:e}, which is too large: a sum of such values might not fit in 64 bits")
+        }
+        value => format!("{position} is {value}, but must be a logarithm: finite, or -inf for impossible"),
+    }))
 }
 
 /// The logarithm of a probability, which may be above 1 by a rounding error.

@@ -13,7 +13,7 @@ use super::logarithms::IMPOSSIBLE;
 
 pub(super) struct OnlineDecoder {
     automaton: Arc<Automaton>,
-    viterbi: OnlineViterbi,
+    pub(super) viterbi: OnlineViterbi,
 }
 
 impl OnlineDecoder {
@@ -22,21 +22,6 @@ impl OnlineDecoder {
         let automaton = decoder.automaton(steps)?;
         let viterbi = OnlineViterbi::new(&automaton.trellis, max_lag, Backend::chosen());
         Ok(Self { automaton, viterbi })
-    }
-
-    /// The most rows to push at a time.
-    pub(super) fn block_rows(&self) -> usize {
-        self.viterbi.block_rows()
-    }
-
-    /// Whether the path has a step.
-    pub(super) fn has_begun(&self) -> bool {
-        self.viterbi.has_begun()
-    }
-
-    /// About the bytes that the undecided steps take.
-    pub(super) fn memory(&self) -> u64 {
-        self.viterbi.memory()
     }
 
     /// Takes rows of so many `columns`, and appends the states that they decide. If the transitions change, `matrices`

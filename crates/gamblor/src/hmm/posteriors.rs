@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 
-use gamblor_kernel::{Counts, Observed, Stop, Trellis};
+use gamblor_kernel::Counts;
 
-use super::chunks::{Chunk, Cuts};
+use super::chunks::Cuts;
 use super::decoder::Decoder;
 use super::error::{DecodeError, Result, room_for};
-use super::job::{Job, Worker};
-use super::rows::Group;
+use super::job::Job;
 use super::sequences::Sequences;
-use super::transitions::{Entry, Form};
+use super::transitions::{Entry, Form, Stack};
 
 /// The sum over all the paths of each sequence, and each state's share of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,37 +91,14 @@ impl Job<'_> {
         Err(DecodeError::Shape("the posteriors need room for each row and state".to_owned()))
     }
 
-    /// Asks a `question` of each group of a chunk. It is also given the chunk's output, and each sequence's first row
-    /// in that.
-    fn fill(
-        &self,
-        mut chunk: Chunk<f64>,
-        worker: Worker,
-        mut question: impl FnMut(&Trellis, Observed, Group, &[usize], &mut [f64]) -> Result<Vec<f64>, Stop>,
-    ) -> Result<()> {
-        self.for_each_group(chunk.sequences.clone(), |group| {
-            let first_rows: Vec<usize> =
-                group.members.iter().map(|&sequence| chunk.output_row(&self.spans[sequence])).collect();
-            let log_z = self.ask(group, worker, |trellis, observed| {
-                question(trellis, observed, group, &first_rows, chunk.output)
-            })?;
-            chunk.set_scores(group.members, log_z);
-            Ok(())
-        })
-    }
-
     fn posteriors_with_transitions(&self, probabilities: &mut [f64], transitions: &mut [f64]) -> Result<Vec<f64>> {
         let states = self.decoder.states();
-        let form = &self.decoder.chain.transitions.form;
-        let needed = match form {
-            Form::Dense => states * states,
-            Form::Sparse(entries) => entries.len(),
-            Form::Stack(stack) => stack.matrices().saturating_mul(states * states),
-        };
+        let given = &self.decoder.chain.transitions;
+        let needed = given.per_step().saturating_mul(given.stack().map_or(1, Stack::matrices));
         if transitions.len() != needed {
             return Err(DecodeError::Shape(format!("the expected transitions need room for {needed} numbers")));
         }
-        match form {
+        match &given.form {
             Form::Dense => self.count_fixed(probabilities, transitions, &|from, to| from * states + to),
             Form::Sparse(entries) => {
                 let positions = positions_of_best(entries);

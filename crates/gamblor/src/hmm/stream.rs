@@ -31,8 +31,6 @@ pub struct Stream {
     decoder: Decoder,
     online: OnlineDecoder,
     has_max_lag: bool,
-    pins: Vec<(usize, usize)>,
-    end: Option<Vec<usize>>,
     gates: Gates,
     /// How many rows have been taken.
     steps: usize,
@@ -62,8 +60,6 @@ impl Decoder {
             decoder: self.clone(),
             online: OnlineDecoder::new(self, None, max_lag)?,
             has_max_lag: max_lag.is_some(),
-            pins: Vec::new(),
-            end: None,
             gates: Gates::default(),
             steps: 0,
             decided: Vec::new(),
@@ -78,7 +74,7 @@ impl Stream {
     /// # Errors
     /// If a state is out of range.
     pub fn pins(self, pins: &[(usize, usize)]) -> Result<Self> {
-        Self { pins: pins.to_vec(), ..self }.with_gates()
+        Ok(Self { gates: Gates::new(pins, self.gates.end.as_deref(), self.decoder.states(), usize::MAX)?, ..self })
     }
 
     /// Lets the sequence end only in these states.
@@ -86,12 +82,7 @@ impl Stream {
     /// # Errors
     /// If there are none, or one is out of range.
     pub fn end(self, states: &[usize]) -> Result<Self> {
-        Self { end: Some(states.to_vec()), ..self }.with_gates()
-    }
-
-    fn with_gates(self) -> Result<Self> {
-        let gates = Gates::new(&self.pins, self.end.as_deref(), self.decoder.states(), usize::MAX)?;
-        Ok(Self { gates, ..self })
+        Ok(Self { gates: Gates::new(&self.gates.pins, Some(states), self.decoder.states(), usize::MAX)?, ..self })
     }
 
     /// How many rows the stream has taken.
@@ -118,8 +109,8 @@ impl Stream {
         let stack = chain.transitions.stack().map(|stack| stack.reader());
         let matrices = self.matrices_leading_to(&rows, stack.as_ref())?;
         let mut matrices = &matrices[..];
-        for first in (0..rows.table.rows).step_by(self.online.block_rows()) {
-            let block = first..rows.table.rows.min(first + self.online.block_rows());
+        for first in (0..rows.table.rows).step_by(self.online.viterbi.block_rows()) {
+            let block = first..rows.table.rows.min(first + self.online.viterbi.block_rows());
             let transitions = block.len() - usize::from(self.steps == 0);
             let block_matrices = match (&stack, matrices.split_off(..transitions)) {
                 (Some(stack), Some(numbers)) => {
@@ -141,7 +132,7 @@ impl Stream {
     /// [`NoPath`](DecodeError::NoPath) if no path may end here, and [`Value`](DecodeError::Value) if a pinned step has
     /// not come.
     pub fn finish(mut self) -> Result<Vec<i32>> {
-        Gates::new(&self.pins, None, self.decoder.states(), self.steps)?;
+        Gates::new(&self.gates.pins, None, self.decoder.states(), self.steps)?;
         if self.steps > 0 && self.online.finish(&self.gates, &mut self.decided).is_none() {
             return Err(self.no_path(self.steps - 1));
         }
@@ -180,7 +171,7 @@ impl Stream {
     }
 
     fn afford_undecided_steps(&mut self) -> Result<()> {
-        let bytes = self.online.memory();
+        let bytes = self.online.viterbi.memory();
         if bytes > self.afforded {
             self.decoder.resources.afford(bytes).map_err(|budget| {
                 DecodeError::TooLarge(format!(

@@ -179,6 +179,14 @@ impl Transitions {
         }
     }
 
+    /// How many scores one step has.
+    pub(super) fn per_step(&self) -> usize {
+        match &self.form {
+            Form::Sparse(entries) => entries.len(),
+            Form::Dense | Form::Stack(_) => self.stay.len().saturating_pow(2),
+        }
+    }
+
     /// The score of one transition, in time that grows with the transitions into `to`.
     pub(super) fn score(&self, from: usize, to: usize) -> f64 {
         if from == to {

@@ -20,85 +20,80 @@ pub(crate) enum Load {
     Permuted(i32),
 }
 
-/// A load, and for each lane the index of the item that it brings there, if any.
+/// A load, and what it brings to each lane.
 pub(super) struct CoveringLoad {
     pub(super) load: Load,
+    /// The item that it brings, if any.
     pub(super) items: [Option<usize>; MOST_LANES],
+    /// Where that item lies, unless it is the number 0.
+    pub(super) positions: [Option<i32>; MOST_LANES],
 }
 
-/// Yields loads until every lane has had all its items.
-pub(super) struct Cover<'a> {
-    /// Where each item lies, or `None` if it is the number 0.
-    positions: &'a [Option<i32>],
-    /// For each lane, the items that it still wants.
-    wanted: Vec<Range<usize>>,
-    /// Whether every load must be of one vector as it was stored.
+/// Loads that bring each lane the items that are `wanted` there. `position_of` says where an item lies, unless it is the
+/// number 0. If the program `permutes`, every load must be of one vector as it was stored.
+pub(super) fn cover(
+    mut wanted: Vec<Range<usize>>,
+    position_of: &dyn Fn(usize) -> Option<i32>,
     permutes: bool,
+) -> Vec<CoveringLoad> {
+    let mut loads = Vec::new();
+    loop {
+        let next_items = wanted.iter().enumerate().filter(|(_, items)| !items.is_empty());
+        let wishes: Vec<Wish> =
+            next_items.map(|(lane, items)| Wish { lane, position: position_of(items.start) }).collect();
+        let lanes = wanted.len() as i32;
+        let Some(load) = best_load(&wishes, lanes, permutes) else { return loads };
+        let mut covering = CoveringLoad { load, items: [None; MOST_LANES], positions: [None; MOST_LANES] };
+        for wish in wishes.iter().filter(|wish| wish.is_met_by(load, lanes)) {
+            covering.items[wish.lane] = wanted[wish.lane].next();
+            covering.positions[wish.lane] = wish.position;
+        }
+        loads.push(covering);
+    }
 }
 
-impl<'a> Cover<'a> {
-    pub(super) fn new(positions: &'a [Option<i32>], wanted: Vec<Range<usize>>, permutes: bool) -> Self {
-        Self { positions, wanted, permutes }
-    }
-
-    /// Whether a load brings a lane the next item that it wants.
-    fn serves(&self, load: Load, lane: usize) -> bool {
-        if self.wanted[lane].is_empty() {
-            return false;
+/// The load that meets the most wishes, or any that meets half of them. `None` if there are no wishes.
+fn best_load(wishes: &[Wish], lanes: i32, permutes: bool) -> Option<Load> {
+    let mut best = None;
+    let mut most_met = 0;
+    for wish in wishes {
+        for load in wish.candidates(lanes, permutes) {
+            let met = wishes.iter().filter(|wish| wish.is_met_by(load, lanes)).count();
+            if met > most_met {
+                best = Some(load);
+                most_met = met;
+            }
         }
-        let position = self.positions[self.wanted[lane].start];
+        if 2 * most_met >= wishes.len() && !permutes {
+            break;
+        }
+    }
+    best
+}
+
+/// The next item that a lane wants.
+struct Wish {
+    lane: usize,
+    position: Option<i32>,
+}
+
+impl Wish {
+    fn is_met_by(&self, load: Load, lanes: i32) -> bool {
         match load {
-            Load::Shifted(first) => position == Some(first + lane as i32),
-            Load::Broadcast(at) => position == Some(at),
-            Load::Zero => position.is_none(),
-            Load::Permuted(first) => position.is_none_or(|at| (first..first + self.wanted.len() as i32).contains(&at)),
+            Load::Shifted(first) => self.position == Some(first + self.lane as i32),
+            Load::Broadcast(at) => self.position == Some(at),
+            Load::Zero => self.position.is_none(),
+            Load::Permuted(first) => self.position.is_none_or(|at| (first..first + lanes).contains(&at)),
         }
     }
 
-    /// The loads that serve one lane. A broadcast comes first and so wins a tie, since a shifted load that spans two
-    /// recent stores must wait for both.
-    fn candidates(&self, lane: usize) -> [Load; 2] {
-        let lanes = self.wanted.len() as i32;
-        match self.positions[self.wanted[lane].start] {
-            position if self.permutes => [Load::Permuted(position.map_or(0, |at| at - at.rem_euclid(lanes))); 2],
-            Some(at) => [Load::Broadcast(at), Load::Shifted(at - lane as i32)],
+    /// The loads that meet it. A broadcast comes first and so wins a tie, since a shifted load that spans two recent
+    /// stores must wait for both.
+    fn candidates(&self, lanes: i32, permutes: bool) -> [Load; 2] {
+        match self.position {
+            position if permutes => [Load::Permuted(position.map_or(0, |at| at - at.rem_euclid(lanes))); 2],
+            Some(at) => [Load::Broadcast(at), Load::Shifted(at - self.lane as i32)],
             None => [Load::Zero; 2],
         }
-    }
-
-    /// The load that serves the most lanes, or any that serves half of them. `None` if no lane wants more.
-    fn best_load(&self) -> Option<Load> {
-        let lanes = 0..self.wanted.len();
-        let waiting = self.wanted.iter().filter(|items| !items.is_empty()).count();
-        let mut best = None;
-        let mut most_served = 0;
-        for lane in lanes.clone().filter(|&lane| !self.wanted[lane].is_empty()) {
-            for load in self.candidates(lane) {
-                let served = lanes.clone().filter(|&lane| self.serves(load, lane)).count();
-                if served > most_served {
-                    best = Some(load);
-                    most_served = served;
-                }
-            }
-            if 2 * most_served >= waiting && !self.permutes {
-                break;
-            }
-        }
-        best
-    }
-}
-
-impl Iterator for Cover<'_> {
-    type Item = CoveringLoad;
-
-    fn next(&mut self) -> Option<CoveringLoad> {
-        let load = self.best_load()?;
-        let mut items = [None; MOST_LANES];
-        for (lane, item) in items[..self.wanted.len()].iter_mut().enumerate() {
-            if self.serves(load, lane) {
-                *item = self.wanted[lane].next();
-            }
-        }
-        Some(CoveringLoad { load, items })
     }
 }

@@ -5,17 +5,16 @@
 //! which arc that stands for.
 
 mod back_link;
+mod cell_arcs;
 mod cell_order;
 mod compiler;
-mod constant;
 mod cover;
-mod listing;
 mod program;
-mod stage_cells;
+mod writer;
 
 pub(super) use back_link::BackLink;
 pub(super) use cell_order::{CellOrder, LaneUse, MOST_LANES};
 pub(super) use compiler::Compiler;
 pub(super) use cover::Load;
-pub(super) use listing::{LaterLoads, Recipe};
-pub(super) use program::Program;
+pub(super) use program::{LaterLoads, Program, Recipe};
+pub(super) use writer::compile_stage;

@@ -7,113 +7,117 @@ use std::ops::Range;
 use super::cone::Cone;
 use super::pass::Pass;
 use super::schedule::Schedule;
+use crate::meter::Meter;
 use crate::simd::{Buffer, Value};
 use crate::stop::Stop;
+use crate::viterbi::feed::Direction;
 use crate::viterbi::frame_source::FrameSource;
 use crate::viterbi::layout::Layout;
+use crate::viterbi::search::Search;
 use crate::viterbi::state_row::StateRow;
 
-/// Frames, or parts of frames, laid end to end.
+/// Frames, or parts of frames, laid end to end. Settled cells are left out.
 struct FrameStack<T> {
     cells: Buffer<T>,
     len: usize,
-}
-
-/// The cells of one frame that are worth copying. Settled cells never are.
-#[derive(Clone, Copy)]
-struct FramePart<'a, T> {
-    layout: &'a Layout<T>,
-    settled_len: usize,
-    /// Only these vectors of each state's row, or `None` for all.
-    vectors: Option<&'a [u32]>,
-}
-
-impl<'a, T: Value> FramePart<'a, T> {
-    fn new<'p: 'a>(pass: &Pass<'p, T>, step: usize, vectors: Option<&'a [u32]>) -> Self {
-        Self { layout: pass.layout, settled_len: pass.frames.settled_len(step), vectors }
-    }
-
-    /// Calls `visit` with each run of consecutive cells.
-    #[inline(always)]
-    fn for_each_run(self, mut visit: impl FnMut(Range<usize>)) {
-        let Some(vectors) = self.vectors else { return visit(self.settled_len..self.layout.frame_len) };
-        for state in 0.. {
-            let row = self.layout.start_of(state);
-            if row >= self.layout.frame_len {
-                break;
-            }
-            if row >= self.settled_len {
-                for &vector in vectors {
-                    let start = row + vector as usize * T::LANES;
-                    visit(start..start + T::LANES);
-                }
-            }
-        }
-    }
+    /// Where each frame begins.
+    starts: Vec<usize>,
 }
 
 impl<T: Value> FrameStack<T> {
     fn with_room_for(frames: usize, layout: &Layout<T>) -> Result<Self, Stop> {
-        Ok(Self { cells: Buffer::zeroed(frames * layout.frame_len)?, len: 0 })
+        Ok(Self { cells: Buffer::zeroed(frames * layout.frame_len)?, len: 0, starts: Vec::new() })
     }
 
     fn push(&mut self, pass: &Pass<T>, step: usize, vectors: Option<&[u32]>) {
         let frame = pass.frames.frame(step);
         let cells = &mut *self.cells;
-        FramePart::new(pass, step, vectors).for_each_run(|run| {
-            let len = run.len();
-            cells[self.len..][..len].copy_from_slice(&frame[run]);
-            self.len += len;
+        self.starts.push(self.len);
+        for_each_run(pass.layout, pass.frames.settled_len(step), vectors, |run| {
+            cells[self.len..][..run.len()].copy_from_slice(&frame[run.clone()]);
+            self.len += run.len();
         });
+    }
+
+    /// The cells of one frame, and of those after it.
+    #[inline(always)]
+    fn cells_from(&self, frame: usize) -> &[T] {
+        &self.cells[self.starts[frame]..]
     }
 }
 
-/// One step of the segment that was last replayed.
-#[derive(Clone, Copy)]
-struct ReplayedFrame {
-    /// Where it begins in the stack.
-    start: usize,
-    /// Whether it has every vector, so that it can be read where it lies.
-    is_whole: bool,
+/// Visits each run of consecutive cells that have not settled, in these vectors of each state's row or else in all.
+#[inline(always)]
+fn for_each_run<T: Value>(
+    layout: &Layout<T>,
+    settled_len: usize,
+    vectors: Option<&[u32]>,
+    mut visit: impl FnMut(Range<usize>),
+) {
+    let Some(vectors) = vectors else { return visit(settled_len..layout.frame_len) };
+    for row in (settled_len + layout.origin..layout.frame_len).step_by(layout.state_stride) {
+        for &vector in vectors {
+            let start = row + vector as usize * T::LANES;
+            visit(start..start + T::LANES);
+        }
+    }
 }
 
-pub(crate) struct Checkpoints<T> {
-    /// The steps between checkpoints, or `None` if the pass holds every frame.
-    segment: Option<usize>,
+/// A pass that runs forward through every step, and is then read from the last step to the first.
+pub(crate) struct ReplayablePass<'a, T: Value> {
+    pub(crate) pass: Pass<'a, T>,
+    pub(crate) schedule: Schedule,
+    /// The part of a segment that is replayed.
+    pub(crate) cone: Cone,
     depth: usize,
+    /// For each checkpoint, its own frame and then the earlier ones of its history.
     saved: FrameStack<T>,
-    /// For each checkpoint, where its frames begin in `saved`. Its own frame is first, and then the earlier ones.
-    saved_starts: Vec<usize>,
+    /// For each checkpoint, the number of its own frame in `saved`.
+    checkpoints: Vec<usize>,
     /// The segment that was last replayed, from step `first_replayed` on.
     replayed: FrameStack<T>,
-    replayed_frames: Vec<ReplayedFrame>,
     first_replayed: usize,
     /// The earliest step whose frame the pass holds.
     first_held: usize,
 }
 
-impl<T: Value> Checkpoints<T> {
-    /// For a pass that is about to run forward through every step.
-    pub(crate) fn new(pass: &Pass<T>, schedule: Schedule) -> Result<Self, Stop> {
-        let steps = pass.search.steps();
-        let depth = pass.search.model().depth();
+impl<'a, T: Value> ReplayablePass<'a, T> {
+    pub(crate) fn new(
+        search: Search<'a, T>,
+        direction: Direction,
+        schedule: Schedule,
+        meter: &'a Meter,
+    ) -> Result<Self, Stop> {
+        let steps = search.steps();
+        let depth = search.model().depth();
         let saved_frames = schedule.segment.map_or(0, |segment| steps.div_ceil(segment) * depth);
         let replayed_frames = schedule.segment.map_or(0, |segment| segment + depth);
         Ok(Self {
-            segment: schedule.segment,
+            pass: Pass::new(search, direction, schedule.frames, meter)?,
+            schedule,
+            cone: Cone::default(),
             depth,
-            saved: FrameStack::with_room_for(saved_frames, pass.layout)?,
-            saved_starts: Vec::new(),
-            replayed: FrameStack::with_room_for(replayed_frames, pass.layout)?,
-            replayed_frames: Vec::new(),
+            saved: FrameStack::with_room_for(saved_frames, search.layout())?,
+            checkpoints: Vec::new(),
+            replayed: FrameStack::with_room_for(replayed_frames, search.layout())?,
             first_replayed: usize::MAX,
-            first_held: steps.saturating_sub(pass.frames.count()),
+            first_held: steps.saturating_sub(schedule.frames),
         })
     }
 
+    /// Runs a reversed model through every step.
+    pub(crate) fn rewound(search: Search<'a, T>, meter: &'a Meter) -> Result<Self, Stop> {
+        let mut replayable = Self::new(search, Direction::Backward, Schedule::for_all_cells(&search)?, meter)?;
+        for step in 0..search.steps() {
+            replayable.pass.seek(step)?;
+            replayable.save_if_due(step);
+        }
+        Ok(replayable)
+    }
+
     /// The last checkpoint on or before `step`.
-    pub(crate) fn before(&self, step: usize) -> usize {
-        self.segment.map_or(0, |segment| step / segment * segment)
+    pub(crate) fn checkpoint_before(&self, step: usize) -> usize {
+        self.schedule.segment.map_or(0, |segment| step / segment * segment)
     }
 
     /// The steps whose frames are read by the step after this one.
@@ -124,52 +128,46 @@ impl<T: Value> Checkpoints<T> {
 
     /// Saves the step that was just computed, if it is the next checkpoint.
     #[inline]
-    pub(super) fn offer(&mut self, pass: &Pass<T>, step: usize) {
-        if self.segment.is_some_and(|segment| step == self.saved_starts.len() * segment) {
-            self.saved_starts.push(self.saved.len);
+    pub(super) fn save_if_due(&mut self, step: usize) {
+        if self.schedule.segment.is_some_and(|segment| step == self.checkpoints.len() * segment) {
+            self.checkpoints.push(self.saved.starts.len());
             for step in self.history(step).rev() {
-                self.saved.push(pass, step, None);
+                self.saved.push(&self.pass, step, None);
             }
         }
     }
 
-    fn saved_cells(&self, checkpoint: usize) -> &[T] {
-        &self.saved.cells[self.saved_starts[checkpoint / self.segment.unwrap_or(1)]..]
+    /// The number in `saved` of a checkpoint's own frame.
+    fn saved_frame(&self, checkpoint: usize) -> usize {
+        self.checkpoints[checkpoint / self.schedule.segment.unwrap_or(1)]
     }
 
-    /// One total on the step of a checkpoint.
-    pub(crate) fn total(&self, pass: &Pass<T>, checkpoint: usize, state: usize, place: usize) -> T {
-        let index = pass.layout.index(state, place);
-        match index.checked_sub(pass.frames.settled_len(checkpoint)) {
-            Some(index) => self.saved_cells(checkpoint)[index],
-            None => pass.frames.cells_from(checkpoint, index)[0],
-        }
+    /// A state's totals on the step of a checkpoint.
+    pub(crate) fn saved_row(&self, checkpoint: usize, state: usize) -> StateRow<'_, T> {
+        self.row_in(self.saved.cells_from(self.saved_frame(checkpoint)), checkpoint, state)
     }
 
-    /// A state's totals on a step that has been recalled or replayed.
+    /// A state's totals on a step, given a copy of all the cells of that step which have not settled.
     #[inline(always)]
-    pub(crate) fn row<'a>(&'a self, pass: &'a Pass<T>, step: usize, state: usize) -> StateRow<'a, T> {
-        if let Some(frame) = self.replayed_frames.get(step.wrapping_sub(self.first_replayed))
-            && frame.is_whole
-            && let Some(offset) = pass.layout.start_of(state).checked_sub(pass.frames.settled_len(step))
-        {
-            return pass.layout.row_from(&self.replayed.cells[frame.start + offset..]);
+    fn row_in<'s>(&'s self, copy: &'s [T], step: usize, state: usize) -> StateRow<'s, T> {
+        match self.pass.layout.start_of(state).checked_sub(self.pass.frames.settled_len(step)) {
+            Some(offset) => self.pass.layout.row_from(&copy[offset..]),
+            None => self.pass.row(step, state),
         }
-        pass.row(step, state)
     }
 
-    /// Makes the [rows](Self::row) of `step` and of its history ready, unless that needs a [`replay`](Self::replay).
-    /// Returns whether it did. Steps are asked for from last to first, with the cone that the last replay was given.
+    /// Makes the rows of `step` and of its history ready, unless that needs a [`replay`](Self::replay). Returns whether
+    /// it did. Steps are asked for from last to first.
     #[inline]
-    pub(crate) fn recall(&mut self, pass: &mut Pass<T>, step: usize, cone: &Cone) -> bool {
+    pub(crate) fn recall(&mut self, step: usize) -> bool {
         let wanted = self.history(step);
         if wanted.start < self.first_held.min(self.first_replayed) {
             return false;
         }
         for step in wanted.start..wanted.end.min(self.first_held) {
-            let frame = self.replayed_frames[step - self.first_replayed];
-            if !frame.is_whole {
-                self.unpack(pass, step, frame, cone);
+            // A whole frame is read where it lies.
+            if self.cone.vectors_on(step).is_some() {
+                self.unpack(step);
             }
         }
         self.first_held = self.first_held.min(wanted.start);
@@ -178,63 +176,71 @@ impl<T: Value> Checkpoints<T> {
 
     /// Copies the cone's part of a replayed frame back to the pass.
     #[inline(never)]
-    fn unpack(&self, pass: &mut Pass<T>, step: usize, replayed: ReplayedFrame, cone: &Cone) {
-        let part = FramePart::new(pass, step, cone.vectors_on(step));
-        let frame = pass.frames.frame_mut(step);
-        let cells = &self.replayed.cells[..];
-        let mut start = replayed.start;
-        part.for_each_run(|run| {
-            let len = run.len();
-            frame[run].copy_from_slice(&cells[start..][..len]);
-            start += len;
+    fn unpack(&mut self, step: usize) {
+        let settled_len = self.pass.frames.settled_len(step);
+        let frame = self.pass.frames.frame_mut(step);
+        let mut cells = self.replayed.cells_from(step - self.first_replayed);
+        for_each_run(self.pass.layout, settled_len, self.cone.vectors_on(step), |run| {
+            frame[run.clone()].copy_from_slice(&cells[..run.len()]);
+            cells = &cells[run.len()..];
         });
     }
 
     /// Computes the cone's part of the steps from the last checkpoint to `last`, and keeps them.
     #[inline(never)]
-    pub(crate) fn replay(&mut self, pass: &mut Pass<T>, last: usize, cone: &Cone) -> Result<(), Stop> {
-        let checkpoint = self.before(last);
-        self.restore(pass, checkpoint, cone);
+    pub(crate) fn replay(&mut self, last: usize) -> Result<(), Stop> {
+        let checkpoint = self.restore_before(last);
         self.first_replayed = self.history(checkpoint).start;
-        self.first_held = self.history(last).start;
         self.replayed.len = 0;
-        self.replayed_frames.clear();
+        self.replayed.starts.clear();
         for step in self.first_replayed..last + 1 {
-            let vectors = cone.vectors_on(step);
+            let vectors = self.cone.vectors_on(step);
             if step > checkpoint {
-                pass.advance(step, last + 1, vectors)?;
+                self.pass.advance(step, last + 1, vectors)?;
             }
-            self.replayed_frames.push(ReplayedFrame { start: self.replayed.len, is_whole: vectors.is_none() });
-            self.replayed.push(pass, step, vectors);
+            self.replayed.push(&self.pass, step, vectors);
         }
         Ok(())
     }
 
-    /// Makes the pass hold all of step `last`, and keeps none of the steps on the way. It must come before any replay.
-    pub(crate) fn revisit(&mut self, pass: &mut Pass<T>, last: usize) -> Result<(), Stop> {
-        let checkpoint = self.before(last);
-        self.restore(pass, checkpoint, &Cone::default());
+    /// Makes the pass hold all of step `last`, and keeps none of the steps on the way. It must come before any cone.
+    pub(crate) fn revisit(&mut self, last: usize) -> Result<(), Stop> {
+        for step in self.restore_before(last) + 1..last + 1 {
+            self.pass.advance(step, last + 1, None)?;
+        }
+        Ok(())
+    }
+
+    /// Copies the cone's part of a checkpoint's frames back to the pass, which is about to go on to step `last`.
+    /// Returns the checkpoint.
+    fn restore_before(&mut self, last: usize) -> usize {
+        self.pass.search.settings.count_replay();
         self.first_held = self.history(last).start;
-        for step in checkpoint + 1..last + 1 {
-            pass.advance(step, last + 1, None)?;
+        let checkpoint = self.checkpoint_before(last);
+        for step in self.history(checkpoint) {
+            let saved = self.saved.cells_from(self.saved_frame(checkpoint) + checkpoint - step);
+            let settled_len = self.pass.frames.settled_len(step);
+            let frame = self.pass.frames.frame_mut(step);
+            for_each_run(self.pass.layout, settled_len, self.cone.vectors_on(step), |run| {
+                frame[run.clone()].copy_from_slice(&saved[run.start - settled_len..][..run.len()]);
+            });
         }
-        Ok(())
+        checkpoint
+    }
+}
+
+/// From last step to first.
+impl<T: Value> FrameSource<T> for ReplayablePass<'_, T> {
+    fn seek(&mut self, step: usize) -> Result<(), Stop> {
+        if self.recall(step) { Ok(()) } else { self.replay(step) }
     }
 
-    /// Copies the cone's part of a checkpoint's frames back to the pass.
-    fn restore(&self, pass: &mut Pass<T>, checkpoint: usize, cone: &Cone) {
-        if let Some(witness) = pass.search.settings.forced.witness {
-            witness.see_replay();
+    #[inline(always)]
+    fn row(&self, step: usize, state: usize) -> StateRow<'_, T> {
+        let frame = step.wrapping_sub(self.first_replayed);
+        if frame < self.replayed.starts.len() && self.cone.vectors_on(step).is_none() {
+            return self.row_in(self.replayed.cells_from(frame), step, state);
         }
-        let mut saved = self.saved_cells(checkpoint);
-        for step in self.history(checkpoint).rev() {
-            let part = FramePart::new(pass, step, cone.vectors_on(step));
-            let frame = pass.frames.frame_mut(step);
-            part.for_each_run(|run| {
-                let cells = &saved[run.start - part.settled_len..][..run.len()];
-                frame[run].copy_from_slice(cells);
-            });
-            saved = &saved[frame.len() - part.settled_len..];
-        }
+        self.pass.row(step, state)
     }
 }

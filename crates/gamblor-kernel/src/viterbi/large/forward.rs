@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::checkpoints::Checkpoints;
+use super::checkpoints::ReplayablePass;
 use super::frontier::Frontier;
 use super::pass::Pass;
 use crate::model::{Stage, Ties};
@@ -31,11 +31,9 @@ pub(crate) struct FinalCell<T> {
     pub(crate) place: usize,
 }
 
-/// Computes every step, and offers each to the checkpoints, if any. Returns `None` if no path is legal.
-pub(crate) fn run_forward<T: Value>(
-    pass: &mut Pass<T>,
-    mut checkpoints: Option<&mut Checkpoints<T>>,
-) -> Result<Option<Finish<T>>, Stop> {
+/// Computes every step, and saves the checkpoints. Returns `None` if no path is legal.
+pub(crate) fn run_forward<T: Value>(replayable: &mut ReplayablePass<T>) -> Result<Option<Finish<T>>, Stop> {
+    let pass = &mut replayable.pass;
     let search = pass.search;
     let model = search.model();
     let last = search.steps() - 1;
@@ -48,6 +46,7 @@ pub(crate) fn run_forward<T: Value>(
     let mut idle = Finish { total: T::NONE, step: 0, is_idle: true };
     let mut other = Finish { is_idle: false, ..idle };
     for step in 0..last + 1 {
+        let pass = &mut replayable.pass;
         let mut totals = pass.advance(step, last + 1, None)?;
         if pass.stage.final_places.is_some() || model.end.is_some() || step == 0 || step == last {
             totals = FinalTotals {
@@ -64,11 +63,9 @@ pub(crate) fn run_forward<T: Value>(
         if (settles_from..last).contains(&step) && step.is_multiple_of(SETTLE_EVERY) && !pass.frames.is_settled() {
             try_to_settle(pass, step);
         }
-        if let Some(checkpoints) = &mut checkpoints {
-            checkpoints.offer(pass, step);
-        }
+        replayable.save_if_due(step);
     }
-    pass.frontier = None;
+    replayable.pass.frontier = None;
     let best = if other.total > idle.total { other } else { idle };
     Ok(best.total.is_reachable().then_some(best))
 }
@@ -80,13 +77,11 @@ fn try_to_settle<T: Value>(pass: &mut Pass<T>, step: usize) {
     if !pass.frames.is_steady(step, pass.layout.idle_len, model.depth()) {
         return;
     }
-    let mut uniform = vec![None; model.idle_states];
-    for (state, total) in uniform.iter_mut().enumerate() {
+    let total_if_uniform = |state| {
         let row = pass.row(step, state);
-        if (1..model.places).all(|place| row.at(place) == row.at(0)) {
-            *total = Some(row.at(0));
-        }
-    }
+        (1..model.places).all(|place| row.at(place) == row.at(0)).then_some(row.at(0))
+    };
+    let uniform = (0..model.idle_states).map(total_if_uniform).collect();
     pass.frames.settle(step, pass.layout.idle_len, uniform);
 }
 
@@ -99,16 +94,12 @@ impl<T: Value> Finish<T> {
     }
 }
 
-/// The best finish on a step, among the idle states or among the others. Its total is [`Value::NONE`] if there is none.
+/// The best finish on a step, among the idle states or among the others. Its total is unreachable if there is none.
 fn best_final_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle: bool) -> FinalCell<T> {
     let model = pass.search.model();
     let places = stage.final_places.as_deref();
     let count = places.map_or(model.places, <[usize]>::len);
-    let none = FinalCell { total: T::NONE, state: 0, place: 0 };
-    if count == 0 {
-        return none;
-    }
-    let mut best = none;
+    let mut best = FinalCell { total: T::NONE, state: 0, place: 0 };
     for &state in &*stage.final_states {
         if (state < model.idle_states) != is_idle {
             continue;
@@ -126,7 +117,7 @@ fn best_final_cell<T: Value>(pass: &Pass<T>, step: usize, stage: &Stage, is_idle
             }
         }
     }
-    if best.total.is_reachable() { best } else { none }
+    best
 }
 
 /// A short run of a row, in which its greatest total first appears.

@@ -4,15 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::frontier::Frontier;
-use super::schedule::afford_frames;
 use super::step_threads::StepThreads;
 use crate::meter::Meter;
 use crate::model::{Rate, Stage};
 use crate::simd::{Value, max};
 use crate::stop::Stop;
-use crate::viterbi::feed::{Direction, RewardFeed};
+use crate::viterbi::feed::{Direction, RewardFeed, check_limit};
 use crate::viterbi::frame_source::FrameSource;
-use crate::viterbi::layout::{FinalTotals, Frames, Layout, StepInput, StepSummary};
+use crate::viterbi::layout::{FinalTotals, Frames, Layout, StepInput, StepResult};
 use crate::viterbi::search::Search;
 use crate::viterbi::state_row::StateRow;
 
@@ -53,16 +52,17 @@ impl<'a, T: Value> Pass<'a, T> {
         let stage = search.timetable.stage_on(0);
         let mut final_mask = vec![T::NONE; model.states.len().next_multiple_of(T::LANES)];
         set_each(&mut final_mask, &stage.final_states, T::TOP);
-        // A sweep sees a reward only after it has been scaled, which is too late to check it.
-        let feed_checks_limit = model.is_scaled();
+        // Sweeps over places check each reward as they add it, unless it has been scaled by then.
+        let sweeps_check_limit = !layout.vectors.is_empty() && !model.is_scaled();
+        let limit = search.source.limit();
         Ok(Self {
             search,
             layout,
             frames: Frames::new(layout.frame_len, frames)?,
             frontier: None,
-            feed: RewardFeed::new(&search, direction, feed_checks_limit),
+            feed: RewardFeed::new(&search, direction, limit.filter(|_| !sweeps_check_limit)),
             meter,
-            limit: if feed_checks_limit { None } else { search.source.limit() },
+            limit: limit.filter(|_| sweeps_check_limit),
             stage,
             stage_steps: 0..0,
             run_hint: 0,
@@ -71,45 +71,27 @@ impl<'a, T: Value> Pass<'a, T> {
         })
     }
 
-    /// A forward pass that holds only the frames which the next step reads.
-    pub(crate) fn with_fewest_frames(search: Search<'a, T>, meter: &'a Meter) -> Result<Self, Stop> {
-        let frames = search.model().depth() + 1;
-        afford_frames(search.layout(), frames, search.settings)?;
-        Self::new(search, Direction::Forward, frames, meter)
-    }
-
     /// Computes `step` from the frames before it: everywhere, or in these vectors of places. The steps before `until`
     /// will be computed next.
     ///
     /// Returns the best totals in the stage's final states. They ignore gates and final places, and step 0 has none.
-    pub(super) fn advance(
-        &mut self,
-        step: usize,
-        until: usize,
-        vectors: Option<&[u32]>,
-    ) -> Result<FinalTotals<T>, Stop> {
+    pub(super) fn advance(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> StepResult<T> {
         self.meter.tick(1, self.layout.cost + STEP_OVERHEAD, self.search.source)?;
         if !self.stage_steps.contains(&step) {
             self.enter_stage(step);
         }
-        let summary = if step == 0 { self.begin(until)? } else { self.follow_arcs(step, until, vectors)? };
-        if let Some(limit) = self.limit
-            && (summary.greatest_reward > limit || summary.least_reward < limit.negated())
-        {
-            return Err(Stop::TooNarrow);
+        if step == 0 {
+            return self.begin(until).map(|()| FinalTotals::NONE);
         }
-        if let Some(gate) = &self.stage.gate
-            && step > 0
-        {
+        let totals = self.follow_arcs(step, until, vectors)?;
+        if let Some(gate) = &self.stage.gate {
             self.close_all_but(step, gate);
         }
-        Ok(summary.final_totals)
+        Ok(totals)
     }
 
     fn enter_stage(&mut self, step: usize) {
-        let timetable = self.search.timetable;
-        let (steps, stage) = timetable.run_on(step, &mut self.run_hint);
-        let stage = &timetable.stages()[stage];
+        let (steps, stage) = self.search.timetable.run_on(step, &mut self.run_hint);
         if !Arc::ptr_eq(&stage.final_states, &self.stage.final_states) {
             set_each(&mut self.final_mask, &self.stage.final_states, T::NONE);
             set_each(&mut self.final_mask, &stage.final_states, T::TOP);
@@ -120,7 +102,7 @@ impl<'a, T: Value> Pass<'a, T> {
 
     /// Computes step 0, at the places that its gate admits.
     #[inline(never)]
-    fn begin(&mut self, until: usize) -> Result<StepSummary<T>, Stop> {
+    fn begin(&mut self, until: usize) -> Result<(), Stop> {
         let model = self.search.model();
         let layout = self.layout;
         let gate = self.stage.gate.as_deref();
@@ -142,15 +124,12 @@ impl<'a, T: Value> Pass<'a, T> {
             }
         }
         layout.stepper.refresh(frame);
-        Ok(self.search.settings.backend.run(
-            #[inline(always)]
-            || StepSummary::of_rewards(rewards),
-        ))
+        check_limit(self.search.settings.backend, rewards, self.limit)
     }
 
     /// Computes any step but step 0, and ignores its gate.
     #[inline]
-    fn follow_arcs(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> Result<StepSummary<T>, Stop> {
+    fn follow_arcs(&mut self, step: usize, until: usize, vectors: Option<&[u32]>) -> StepResult<T> {
         let layout = self.layout;
         if step < self.frames.count() {
             // A frame is initialised on its first use, when it is wanted in cache anyway.
@@ -164,22 +143,23 @@ impl<'a, T: Value> Pass<'a, T> {
             vectors: vectors.unwrap_or(&layout.vectors),
             known_idle: settled_idle,
             rewards,
+            limit: self.limit,
             arcs: self.stage.arcs,
             final_mask: &self.final_mask,
         };
-        let Some(frontier) = &mut self.frontier else { return Ok(self.threads.step(&input)) };
+        let Some(frontier) = &mut self.frontier else { return self.threads.step(&input) };
 
         frontier.advance(step);
         let border = StepInput { vectors: &frontier.border, ..input };
-        let known_idle = settled_idle.or(Some(frontier.interior_idle()));
+        let known_idle = settled_idle.or(Some(&frontier.interior_total));
         let interior = StepInput { vectors: &frontier.interior, known_idle, ..input };
-        let mut summary = StepSummary::EMPTY;
+        let mut totals = FinalTotals::NONE;
         for part in [&border, &interior] {
             if !part.vectors.is_empty() {
-                summary = summary.merged(self.threads.step(part));
+                totals = totals.max(self.threads.step(part)?);
             }
         }
-        Ok(summary)
+        Ok(totals)
     }
 
     /// Makes every place unreachable that is not in the gate.

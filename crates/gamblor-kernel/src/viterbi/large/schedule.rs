@@ -1,7 +1,6 @@
 //! How many frames to keep: a trade of memory against computing steps twice.
 
 use super::cone::{Cone, ConeLimits};
-use crate::settings::Settings;
 use crate::simd::Value;
 use crate::stop::Stop;
 use crate::viterbi::layout::Layout;
@@ -29,7 +28,7 @@ const SPARE_FRAMES: u64 = 2;
 /// Which frames a pass keeps.
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
-    /// The steps between checkpoints, or `None` if the pass keeps every frame and needs none.
+    /// The steps between checkpoints, or `None` if no frame will be computed again.
     pub(crate) segment: Option<usize>,
     /// How many frames the pass holds.
     pub(crate) frames: usize,
@@ -37,13 +36,20 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
+    /// For going only forward, with just the frames that the next step reads.
+    pub(crate) fn forward_only<T: Value>(search: &Search<T>) -> Result<Self, Stop> {
+        let frames = search.model().depth() + 1;
+        search.settings.require_memory(bytes_of_frames(search.layout(), frames))?;
+        Ok(Self { segment: None, frames, uses_cones: false })
+    }
+
     /// For a traceback, which wants each segment only near one cell.
     pub(crate) fn for_a_path<T: Value>(search: &Search<T>) -> Result<Self, Stop> {
         Self::new(search, search.layout().has_large_diameter(search.model(), search.settings.forced))
     }
 
     /// For having every cell again.
-    pub(super) fn for_all_cells<T: Value>(search: &Search<T>) -> Result<Self, Stop> {
+    pub(crate) fn for_all_cells<T: Value>(search: &Search<T>) -> Result<Self, Stop> {
         Self::new(search, false)
     }
 
@@ -58,7 +64,7 @@ impl Schedule {
         };
         let frames = if segment.is_some() { depth + 1 } else { steps };
         let all_frames = segment.map_or(steps, |segment| frames_needed(steps, depth, segment));
-        afford_frames(search.layout(), all_frames, search.settings)?;
+        search.settings.require_memory(bytes_of_frames(search.layout(), all_frames))?;
         Ok(Self { segment, frames, uses_cones })
     }
 
@@ -96,7 +102,7 @@ fn segment_for_cones<T: Value>(search: &Search<T>) -> usize {
     let segment = height.max(LOWEST_CONE) * model.depth();
     let balanced = balanced_segment(steps, model.depth());
     let frames = frames_needed(steps, model.depth(), segment);
-    if segment < balanced && afford_frames(layout, frames, search.settings).is_ok() { segment } else { balanced }
+    if segment < balanced && (search.settings.afford)(bytes_of_frames(layout, frames)) { segment } else { balanced }
 }
 
 /// The bytes that a path takes at the least, given the bytes of one frame and the longest duration.
@@ -117,10 +123,4 @@ fn frames_needed(steps: usize, depth: usize, segment: usize) -> usize {
 
 fn bytes_of_frames<T: Value>(layout: &Layout<T>, frames: usize) -> u64 {
     (frames as u64 + SPARE_FRAMES).saturating_mul((layout.frame_len * size_of::<T>()) as u64)
-}
-
-/// Refuses if this many frames do not fit in memory.
-pub(super) fn afford_frames<T: Value>(layout: &Layout<T>, frames: usize, settings: Settings) -> Result<(), Stop> {
-    let bytes = bytes_of_frames(layout, frames);
-    if (settings.afford)(bytes) { Ok(()) } else { Err(Stop::Memory(bytes)) }
 }

@@ -1,12 +1,13 @@
 //! The threads that compute a step: the calling thread alone, or a pool that splits the places.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use crate::parallel::{LateParts, Pool};
 use crate::settings::Settings;
 use crate::simd::Value;
-use crate::viterbi::layout::{Layout, StepInput, StepSummary, Workspace};
+use crate::viterbi::layout::{FinalTotals, Layout, StepInput, StepResult, Workspace};
 use crate::viterbi::shapes::BLOCK;
 
 /// The vector operations of each step that make a thread worth its handovers, which take about a microsecond each.
@@ -26,7 +27,7 @@ const LEAST_SHARED_FRACTION: usize = 8;
 #[repr(align(128))]
 struct Part<T> {
     workspace: Workspace<T>,
-    summary: StepSummary<T>,
+    result: Option<StepResult<T>>,
 }
 
 pub(super) struct StepThreads<'a, T: Value> {
@@ -52,11 +53,11 @@ impl<'a, T: Value> StepThreads<'a, T> {
     }
 
     fn add_part(&mut self) {
-        self.parts.push(Mutex::new(Part { workspace: self.layout.workspace(), summary: StepSummary::EMPTY }));
+        self.parts.push(Mutex::new(Part { workspace: self.layout.workspace(), result: None }));
     }
 
     #[inline(always)]
-    pub(super) fn step(&mut self, input: &StepInput<T>) -> StepSummary<T> {
+    pub(super) fn step(&mut self, input: &StepInput<T>) -> StepResult<T> {
         if self.count > 1 && LEAST_SHARED_FRACTION * input.vectors.len() > self.layout.vectors.len() {
             return self.share(*input);
         }
@@ -66,7 +67,7 @@ impl<'a, T: Value> StepThreads<'a, T> {
 
     /// Splits the vectors of a step evenly among the pool's threads.
     #[inline(never)]
-    fn share(&mut self, input: StepInput<T>) -> StepSummary<T> {
+    fn share(&mut self, input: StepInput<T>) -> StepResult<T> {
         let mut pool = self.pool.take().unwrap_or_else(|| Pool::new(self.count));
         while self.parts.len() < pool.size() {
             self.add_part();
@@ -81,19 +82,16 @@ impl<'a, T: Value> StepThreads<'a, T> {
             if let Some((witness, caller)) = witness
                 && thread::current().id() != caller
             {
-                witness.see_help();
+                witness.parts_helped.fetch_add(1, Relaxed);
             }
             let mut part = parts[index].lock().unwrap_or_else(PoisonError::into_inner);
-            part.summary = stepper.step(level, &shared.part(index, part_len), &mut part.workspace);
+            part.result = Some(stepper.step(level, &shared.part(index, part_len), &mut part.workspace));
         };
         pool.run(&compute_part, if witness.is_some() { LateParts::Awaited } else { LateParts::TakenOver });
         self.pool = Some(pool);
 
-        let mut summary = StepSummary::EMPTY;
-        for part in &mut self.parts {
-            summary = summary.merged(part.get_mut().unwrap_or_else(PoisonError::into_inner).summary);
-        }
-        summary
+        let mut results = self.parts.iter_mut().filter_map(|part| part.get_mut().ok()?.result.take());
+        results.try_fold(FinalTotals::NONE, |totals, result| Ok(totals.max(result?)))
     }
 }
 

@@ -3,11 +3,11 @@
 use fearless_simd::Level;
 
 use super::frame_layout::Layout;
-use super::stepper::{StepInput, StepSummary, Stepper, Workspace};
+use super::stepper::{FinalTotals, StepInput, StepResult, Stepper, Workspace};
 use super::sweep_plan::{NO_MOVES, SweepPlan, plan_sweeps};
 use crate::model::{ArcKind, Model, Rate, StateArc};
 use crate::simd::{SharedCells, Value, max, with_vectors};
-use crate::viterbi::shapes::{NoMoves, Numbering, Shape, ShapeChoice, Sweep, SweepRewards};
+use crate::viterbi::shapes::{AnyShape, NoMoves, Numbering, ShapeChoice, Sweep, SweepRewards};
 
 /// What starting a sweep costs, in vector operations.
 const SWEEP_OVERHEAD: usize = 40;
@@ -21,7 +21,7 @@ struct ByPlace<T> {
     margin: usize,
     /// The places, rounded up to whole vectors.
     width: usize,
-    shapes: Vec<Box<dyn Shape<T>>>,
+    shapes: Vec<AnyShape<T>>,
     /// For each list of arcs.
     plans: Vec<Vec<SweepPlan<T>>>,
     idle_states: usize,
@@ -34,15 +34,13 @@ struct ByPlace<T> {
 /// About how many vector operations the busiest step would take.
 pub(super) fn cost<T: Value>(model: &Model<T>, choices: &[ShapeChoice<T>]) -> usize {
     let sweep_cost = SWEEP_OVERHEAD + 4 * model.places.div_ceil(T::LANES);
-    let mut greatest = sweep_cost;
-    for list in &model.arcs {
-        let mut cost = sweep_cost;
-        for arcs in list.chunk_by(|one, next| one.to == next.to) {
-            cost = cost.saturating_add(state_cost(arcs, model.idle_states, choices, sweep_cost));
-        }
-        greatest = greatest.max(cost);
-    }
-    greatest
+    let list_cost = |list: &Vec<StateArc<T>>| {
+        let states = list.chunk_by(|one, next| one.to == next.to);
+        states
+            .map(|arcs| state_cost(arcs, model.idle_states, choices, sweep_cost))
+            .fold(sweep_cost, usize::saturating_add)
+    };
+    model.arcs.iter().map(list_cost).fold(sweep_cost, usize::max)
 }
 
 /// The cost of the arcs into one state. Arcs from idle states are left out, as those usually settle soon.
@@ -74,7 +72,7 @@ pub(super) fn build<T: Value>(model: &Model<T>, choices: &[ShapeChoice<T>], cost
         slot_stride: 1,
         slot_of: stepper.numbering.as_ref().map(|numbering| numbering.slot_of.clone()),
         vectors: (0..(stepper.width / T::LANES) as u32).collect(),
-        is_local: stepper.shapes.iter().all(|shape| shape.is_local()),
+        is_local: stepper.shapes.iter().all(|shape| shape.is_local),
         cost,
         stepper: Box::new(stepper),
     }
@@ -84,27 +82,19 @@ impl<T: Value> ByPlace<T> {
     fn new(model: &Model<T>, choices: &[ShapeChoice<T>]) -> Self {
         // Every graph reads the same rows, so places are renumbered only if there is just one graph.
         let numbering = if let [only] = choices { only.numbering() } else { None };
-        let mut shapes: Vec<Box<dyn Shape<T>>> = vec![Box::new(NoMoves)];
+        let mut shapes = vec![AnyShape::new(NoMoves)];
         let mut shapes_of_graph = Vec::new();
         for choice in choices {
             let first = shapes.len();
             choice.build(numbering.as_ref(), &mut shapes);
             shapes_of_graph.push(first..shapes.len());
         }
-        let mut plans = Vec::new();
-        for list in 0..model.arcs.len() {
-            plans.push(plan_sweeps(model, list, &shapes_of_graph));
-        }
-        let mut margin = 0;
-        for shape in &shapes {
-            margin = shape.margin().next_multiple_of(T::LANES).max(margin);
-        }
         Self {
             places: model.places,
-            margin,
+            margin: shapes.iter().map(|shape| shape.margin).fold(0, usize::max).next_multiple_of(T::LANES),
             width: model.places.next_multiple_of(T::LANES),
             shapes,
-            plans,
+            plans: (0..model.arcs.len()).map(|list| plan_sweeps(model, list, &shapes_of_graph)).collect(),
             idle_states: model.idle_states,
             is_scaled: model.is_scaled(),
             stay_weights: model.stay.as_ref().map(|weights| by_slot(weights, numbering.as_ref())),
@@ -144,7 +134,7 @@ impl<T: Value> ByPlace<T> {
         SweepRewards { row: input.rewards, last_vector: buffer }
     }
 
-    /// The sweep that a plan makes on one step. It earns nothing, and wants no extremes.
+    /// The sweep that a plan makes on one step. It earns nothing.
     #[inline(always)]
     fn sweep<'a>(&'a self, plan: &SweepPlan<T>, input: &StepInput<'a, T>) -> Sweep<'a, T> {
         let row_len = self.row_len();
@@ -155,10 +145,7 @@ impl<T: Value> ByPlace<T> {
             _ => &[],
         };
         // An idle row that has one total at every place need not be read.
-        let constant = match (plan.carried, input.known_idle) {
-            (Some(state), Some(idle)) if state < idle.uniform.len() => idle.uniform[state],
-            _ => None,
-        };
+        let constant = plan.carried.and_then(|state| *input.known_idle?.get(state)?);
         let ahead = if self.numbering.is_some() { self.places } else { PREFETCH_BYTES / size_of::<T>() };
         Sweep {
             vectors: input.vectors,
@@ -175,7 +162,7 @@ impl<T: Value> ByPlace<T> {
             upcoming: input.rewards.as_ptr().wrapping_add(ahead),
             out: self.row(input, 0, plan.to),
             wants_best: false,
-            wants_range: false,
+            limit: None,
         }
     }
 }
@@ -200,13 +187,13 @@ fn scale<T: Value>(level: Level, rate: Rate<T>, vectors: &[u32], rewards: &[T], 
 }
 
 impl<T: Value> Stepper<T> for ByPlace<T> {
-    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepSummary<T> {
+    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepResult<T> {
         let (scaled, buffer) = workspace.buffer.split_at_mut(if self.is_scaled { self.width } else { 0 });
         let rewards = self.rewards(level, input, buffer);
         let known_states = if input.known_idle.is_some() { self.idle_states } else { 0 };
         let mut rate_of_scaled = Rate::PLAIN;
-        let mut has_range = false;
-        let mut summary = StepSummary::EMPTY;
+        let mut unchecked_limit = input.limit;
+        let mut totals = FinalTotals::NONE;
         for plan in &self.plans[input.arcs] {
             if plan.to < known_states {
                 continue;
@@ -214,6 +201,7 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
             let mut sweep = self.sweep(plan, input);
             if plan.rate == Some(Rate::PLAIN) {
                 sweep.rewards = Some(rewards);
+                sweep.limit = unchecked_limit.take();
             } else if let Some(rate) = plan.rate {
                 if rate != rate_of_scaled {
                     scale(level, rate, input.vectors, rewards.row, scaled);
@@ -222,22 +210,13 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 sweep.rewards = Some(SweepRewards { row: scaled, last_vector: &scaled[self.full_places()..] });
             }
             sweep.wants_best = plan.is_last && input.final_mask[plan.to] == T::TOP;
-            sweep.wants_range = plan.rate.is_some() && !has_range;
 
             let shape = if sweep.from.is_empty() { NO_MOVES } else { plan.shape };
-            let extremes = self.shapes[shape].sweep(level, &sweep, &mut workspace.scratch);
-            if sweep.wants_best {
-                let totals = &mut summary.final_totals;
-                let best = if plan.to < self.idle_states { &mut totals.idle } else { &mut totals.other };
-                *best = max(*best, extremes.best_total);
-            }
-            if sweep.wants_range {
-                summary.least_reward = extremes.least_reward;
-                summary.greatest_reward = extremes.greatest_reward;
-                has_range = true;
-            }
+            let best_total = (self.shapes[shape].sweep)(level, &sweep, &mut workspace.scratch)?;
+            let best = if plan.to < self.idle_states { &mut totals.idle } else { &mut totals.other };
+            *best = max(*best, best_total);
         }
-        summary
+        Ok(totals)
     }
 
     /// A row of scaled rewards, and then a row of renumbered rewards or else a padded last vector.

@@ -11,9 +11,9 @@ use fearless_simd::{Level, Simd};
 use super::columns::{ArcGroup, Column, ColumnArcs};
 use super::frame_layout::Layout;
 use super::spread::{common_weight, spread};
-use super::stepper::{FinalTotals, StepInput, StepSummary, Stepper, Workspace};
+use super::stepper::{FinalTotals, StepInput, StepResult, Stepper, Workspace};
 use crate::model::{ArcKind, Graph, Model};
-use crate::simd::{RowView, SharedCells, Value, Vector, is_fallback, max, with_vectors};
+use crate::simd::{RowView, RowViewMut, SharedCells, Value, Vector, is_fallback, max, with_vectors};
 use crate::viterbi::shapes::{Epilogue, Sweep, SweepRewards};
 
 /// What a step costs however small it is, in vector operations, as each of its phases waits for the stores of the last.
@@ -91,29 +91,14 @@ impl<S: Simd, T: Value> GroupReader<'_, S, T> {
     #[inline(always)]
     fn arrivals(&self, simd: S, place: usize) -> T::Vector<S> {
         let totals = self.from.get(simd, place * self.stride);
-        totals.plus(Vector::splat(simd, self.weights[place])).plus(self.offset).min(self.mask)
+        (totals + self.weights[place].splat(simd) + self.offset).min(self.mask)
     }
 }
 
 impl<T: Value> ByState<T> {
     fn new(model: &Model<T>, column_count: usize) -> Self {
         let places = model.places;
-        let mut columns = Vec::new();
-        for column in 0..column_count {
-            columns.push(Column::new(model, column));
-        }
-        let mut arcs = Vec::new();
-        for list in 0..model.arcs.len() {
-            let mut list_arcs = Vec::new();
-            for column in 0..column_count {
-                list_arcs.push(ColumnArcs::new(model, list, column));
-            }
-            arcs.push(list_arcs);
-        }
-        let mut vectors = Vec::new();
-        for place in 0..places {
-            vectors.push((place * column_count) as u32);
-        }
+        let arcs_by_column = |list| (0..column_count).map(|column| ColumnArcs::new(model, list, column)).collect();
         let common_weight = common_weight(model);
         let rows = places + usize::from(common_weight.is_some());
         let zero_weights = vec![T::ZERO; places];
@@ -125,23 +110,15 @@ impl<T: Value> ByState<T> {
             stay_weights: model.stay.as_deref().unwrap_or(&zero_weights).to_vec(),
             zero_weights,
             common_weight,
-            vectors,
-            columns,
-            arcs,
+            vectors: (0..places).map(|place| (place * column_count) as u32).collect(),
+            columns: (0..column_count).map(|column| Column::new(model, column)).collect(),
+            arcs: (0..model.arcs.len()).map(arcs_by_column).collect(),
         }
     }
 
     /// The most groups of arcs that one step has.
     fn most_groups(&self) -> usize {
-        let mut most = 0;
-        for list in &self.arcs {
-            let mut groups = 0;
-            for column in list {
-                groups += column.groups.len();
-            }
-            most = most.max(groups);
-        }
-        most
+        self.arcs.iter().map(|list| list.iter().map(|column| column.groups.len()).sum()).fold(0, usize::max)
     }
 
     /// A reader for a group. If there is no group, or it would leave before step 0, the reader enters no lane.
@@ -155,12 +132,12 @@ impl<T: Value> ByState<T> {
         let mut cells = sources.before;
         let mut stride = 0;
         let mut weights = &self.stay_weights;
-        let mut mask = Vector::splat(simd, T::NONE);
+        let mut mask = T::NONE.splat(simd);
         match group {
             Some(group @ ArcGroup { kind: ArcKind::Stay, .. }) => {
                 cells = &sources.before[group.from..];
                 stride = self.columns.len();
-                mask = Vector::read(simd, &group.mask, 0);
+                mask = T::read(simd, &group.mask, 0);
             }
             Some(group @ &ArcGroup { kind: ArcKind::Move(graph), .. })
                 if self.graphs[graph].duration <= sources.step =>
@@ -168,7 +145,7 @@ impl<T: Value> ByState<T> {
                 cells = &sources.moved[graph * self.frame_len + group.from..];
                 stride = if self.common_weight.is_some() { 0 } else { self.columns.len() };
                 weights = &self.zero_weights;
-                mask = Vector::read(simd, &group.mask, 0);
+                mask = T::read(simd, &group.mask, 0);
             }
             _ => {}
         }
@@ -176,7 +153,7 @@ impl<T: Value> ByState<T> {
             from: RowView::new(cells, 0, (self.places - 1) * stride + 1),
             stride,
             weights: &weights[..self.places],
-            offset: Vector::splat(simd, group.map_or(T::ZERO, |group| group.offset)),
+            offset: group.map_or(T::ZERO, |group| group.offset).splat(simd),
             mask,
         }
     }
@@ -184,17 +161,17 @@ impl<T: Value> ByState<T> {
     /// Writes what a column earns at each place, at the stride of a frame. `None` stands for any plain column.
     #[inline(always)]
     fn write_earnings<S: Simd>(&self, simd: S, column: Option<&Column<T>>, rewards: &[T], earned: &mut [T]) {
-        let zero = T::Vector::<S>::splat(simd, T::ZERO);
+        let zero = T::ZERO.splat(simd);
         let stride = self.columns.len() * T::LANES;
         for (place, &reward) in rewards.iter().enumerate() {
-            let mut lanes = T::Vector::<S>::splat(simd, reward);
+            let mut lanes = reward.splat(simd);
             if let Some(Column { rates: Some(rates), .. }) = column
                 && reward > T::NONE
             {
-                lanes = lanes.times(Vector::read(simd, &rates.scale, 0)).plus(Vector::read(simd, &rates.bonus, 0));
+                lanes = lanes * T::read(simd, &rates.scale, 0) + T::read(simd, &rates.bonus, 0);
             }
             if let Some(Column { earns: Some(earns), .. }) = column {
-                lanes = T::Vector::<S>::read(simd, earns, 0).if_above(zero, lanes, zero);
+                lanes = T::read(simd, earns, 0).if_above(zero, lanes, zero);
             }
             lanes.write(earned, place * stride);
         }
@@ -234,7 +211,7 @@ impl<T: Value> ByState<T> {
     #[inline(always)]
     fn sweep_plain<S: Simd>(&self, simd: S, sweep: &Sweep<T>, moved: &SharedCells<T>) -> T::Vector<S> {
         if self.common_weight.is_some() {
-            let moved = T::Vector::<S>::load(simd, moved, 0);
+            let moved = RowView::new(moved, 0, 1).get(simd, 0);
             return Epilogue::run_by_lane(
                 simd,
                 sweep,
@@ -261,7 +238,7 @@ impl<T: Value> ByState<T> {
         sources: Sources<T>,
     ) -> T::Vector<S> {
         let pairs = groups.len().div_ceil(2).max(1);
-        let mut best = Vector::splat(simd, T::NONE);
+        let mut best = T::NONE.splat(simd);
         for pair in 0..pairs {
             let first = self.reader(simd, groups.get(2 * pair), sources);
             let second = self.reader(simd, groups.get(2 * pair + 1), sources);
@@ -307,7 +284,7 @@ impl<T: Value> ByState<T> {
     }
 
     #[inline(always)]
-    fn step_with<S: Simd>(&self, simd: S, input: &StepInput<T>, buffer: &mut [T]) -> StepSummary<T> {
+    fn step_with<S: Simd>(&self, simd: S, input: &StepInput<T>, buffer: &mut [T]) -> FinalTotals<T> {
         let (plain_earnings, buffer) = buffer.split_at_mut(self.frame_len);
         let (own_earnings, buffer) = buffer.split_at_mut(self.frame_len);
         let sources = self.sources(simd, input, buffer);
@@ -315,7 +292,7 @@ impl<T: Value> ByState<T> {
         let rewards = &input.rewards[..self.places];
         self.write_earnings(simd, None, rewards, plain_earnings);
 
-        let mut best_idle = T::Vector::<S>::splat(simd, T::NONE);
+        let mut best_idle = T::NONE.splat(simd);
         let mut best_other = best_idle;
         let arcs = &self.arcs[input.arcs][..self.columns.len()];
         for (index, column) in self.columns.iter().enumerate() {
@@ -328,21 +305,20 @@ impl<T: Value> ByState<T> {
             let first = (index + 1) * T::LANES;
             let best = self.sweep_column(simd, &arcs[index], sources, earned, &frame[first..]);
             if let Some(weight) = self.common_weight {
-                best.plus(Vector::splat(simd, weight)).store(frame, self.common_row() + first);
+                RowViewMut::new(frame, self.common_row() + first, 1).set(0, best + weight.splat(simd));
             }
-            let best_final = best.min(Vector::read(simd, input.final_mask, index * T::LANES));
-            best_idle = best_idle.max(best_final.min(Vector::read(simd, &column.idle_mask, 0)));
-            best_other = best_other.max(best_final.min(Vector::read(simd, &column.other_mask, 0)));
+            let best_final = best.min(T::read(simd, input.final_mask, index * T::LANES));
+            best_idle = best_idle.max(best_final.min(T::read(simd, &column.idle_mask, 0)));
+            best_other = best_other.max(best_final.min(T::read(simd, &column.other_mask, 0)));
         }
-        let final_totals = FinalTotals { idle: best_idle.greatest(), other: best_other.greatest() };
-        StepSummary { final_totals, ..StepSummary::of_rewards(rewards) }
+        FinalTotals { idle: best_idle.greatest(), other: best_other.greatest() }
     }
 }
 
 impl<T: Value> Stepper<T> for ByState<T> {
-    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepSummary<T> {
+    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepResult<T> {
         let buffer = &mut *workspace.buffer;
-        with_vectors!(T, level, simd => self.step_with(simd, input, buffer))
+        Ok(with_vectors!(T, level, simd => self.step_with(simd, input, buffer)))
     }
 
     /// Two frames for earnings, of which one column each is used; and one frame for each graph's moves.
@@ -355,11 +331,7 @@ impl<T: Value> Stepper<T> for ByState<T> {
         let width = self.columns.len() * T::LANES;
         let (cells, common_row) = frame[T::LANES..].split_at_mut(self.common_row());
         for state in 0..width {
-            let mut best = T::NONE;
-            for place in 0..self.places {
-                best = max(best, cells[place * width + state]);
-            }
-            common_row[state] = best.plus(weight);
+            common_row[state] = cells[state..].iter().step_by(width).copied().fold(T::NONE, max).plus(weight);
         }
     }
 }

@@ -8,10 +8,7 @@ use crate::simd::Value;
 use crate::viterbi::shapes::ShapeChoice;
 
 pub(crate) fn choose_layout<T: Value>(model: &Model<T>, forced: Forced) -> Layout<T> {
-    let mut shapes = Vec::new();
-    for graph in &*model.graphs {
-        shapes.push(ShapeChoice::new(graph, forced.shape));
-    }
+    let shapes: Vec<_> = model.graphs.iter().map(|graph| ShapeChoice::new(graph, forced.shape)).collect();
     let by_place_cost = by_place::cost(model, &shapes);
     let cost_to_beat = match forced.lanes {
         Some(Lanes::States) => usize::MAX,

@@ -16,8 +16,8 @@ pub(crate) struct Layout<T> {
     pub(crate) frame_len: usize,
     /// How many cells at the head of a frame belong to idle states and may settle.
     pub(crate) idle_len: usize,
-    pub(super) origin: usize,
-    pub(super) state_stride: usize,
+    pub(crate) origin: usize,
+    pub(crate) state_stride: usize,
     pub(super) slot_stride: usize,
     /// Each place's slot, unless the two are the same.
     pub(crate) slot_of: Option<Vec<u32>>,
@@ -36,7 +36,7 @@ impl<T: Value> Layout<T> {
     }
 
     pub(crate) fn workspace(&self) -> Workspace<T> {
-        Workspace { buffer: Buffer::filled(self.stepper.buffer_len(), T::NONE), scratch: Scratch::new() }
+        Workspace { buffer: Buffer::filled(self.stepper.buffer_len(), T::NONE), scratch: Scratch::default() }
     }
 
     /// Whether a state's cells lie together, in order of place.

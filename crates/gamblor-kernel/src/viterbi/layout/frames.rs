@@ -19,12 +19,9 @@ struct Settled<T> {
     uniform: Vec<Option<T>>,
 }
 
-/// Says that the idle states need no computing, as their totals are known and in place.
-#[derive(Clone, Copy)]
-pub(crate) struct KnownIdle<'a, T> {
-    /// For each idle state, its total if that is the same at every place. Its row then need not be read.
-    pub(crate) uniform: &'a [Option<T>],
-}
+/// Says that the idle states need no computing, as their totals are known and in place. For each of them it has the
+/// total, if that is the same at every place. The state's row then need not be read.
+pub(crate) type KnownIdle<'a, T> = &'a [Option<T>];
 
 impl<T: Value> Frames<T> {
     /// `count` frames of zeros.
@@ -100,7 +97,7 @@ impl<T: Value> Frames<T> {
             slot,
         };
         let Some(Settled { since, cells, uniform }) = &mut self.settled else { return (view, None) };
-        let known_idle = (step >= *since).then_some(KnownIdle { uniform });
+        let known_idle = (step >= *since).then_some(&uniform[..]);
         (FrameView { settled: cells.cells(), settled_since: *since, ..view }, known_idle)
     }
 }

@@ -15,5 +15,5 @@ mod sweep_plan;
 
 pub(super) use choice::choose_layout;
 pub(super) use frame_layout::Layout;
-pub(super) use frames::{Frames, KnownIdle};
-pub(super) use stepper::{FinalTotals, StepInput, StepSummary, Workspace};
+pub(super) use frames::Frames;
+pub(super) use stepper::{FinalTotals, StepInput, StepResult, Workspace};

@@ -43,17 +43,17 @@ pub(super) fn spread<S: Simd, T: Value>(
     let places = graph.places;
     let from = RowView::new(from, T::LANES, places * columns);
     let moved = RowViewMut::new(moved, T::LANES, places * columns);
-    let none = T::Vector::<S>::splat(simd, T::NONE);
+    let none = T::NONE.splat(simd);
     for column in 0..columns {
         if let Some(floor) = graph.floor {
-            let floor = T::Vector::<S>::splat(simd, floor);
+            let floor = floor.splat(simd);
             let mut top = TopTwo::<S, T>::new(simd);
             for place in 0..places {
                 top.see(from.get(simd, place * columns + column));
             }
             for place in 0..places {
                 let vector = place * columns + column;
-                moved.set(vector, top.best_besides(from.get(simd, vector)).plus(floor));
+                moved.set(vector, top.best_besides(from.get(simd, vector)) + floor);
             }
             if matches!(graph.edges, GraphEdges::None) {
                 continue;
@@ -66,7 +66,7 @@ pub(super) fn spread<S: Simd, T: Value>(
                 place,
                 #[inline(always)]
                 |source, weight| {
-                    best = best.max(from.get(simd, source * columns + column).plus(Vector::splat(simd, weight)));
+                    best = best.max(from.get(simd, source * columns + column) + weight.splat(simd));
                 },
             );
             moved.set(vector, best);

@@ -3,7 +3,8 @@
 use fearless_simd::Level;
 
 use super::frames::{FrameView, KnownIdle};
-use crate::simd::{Buffer, Value, max, min};
+use crate::simd::{Buffer, Value, max};
+use crate::stop::Stop;
 use crate::viterbi::shapes::Scratch;
 
 /// The input of one step, or of one thread's part of it.
@@ -16,6 +17,8 @@ pub(crate) struct StepInput<'a, T> {
     pub(crate) known_idle: Option<KnownIdle<'a, T>>,
     /// One for each place. The slice may go on after the last place.
     pub(crate) rewards: &'a [T],
+    /// The limit that the step must check its rewards against. There is none unless lanes are places.
+    pub(crate) limit: Option<T>,
     /// Which of the model's lists of arcs the step has.
     pub(crate) arcs: usize,
     /// For each state, padded to whole vectors: [`Value::TOP`] if it is final, and otherwise unreachable.
@@ -29,44 +32,17 @@ pub(crate) struct FinalTotals<T> {
     pub(crate) other: T,
 }
 
-/// The extreme values that a step saw.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StepSummary<T> {
-    pub(crate) final_totals: FinalTotals<T>,
-    pub(crate) least_reward: T,
-    pub(crate) greatest_reward: T,
-}
-
-impl<T: Value> StepSummary<T> {
-    pub(crate) const EMPTY: Self = Self {
-        final_totals: FinalTotals { idle: T::NONE, other: T::NONE },
-        least_reward: T::ZERO,
-        greatest_reward: T::ZERO,
-    };
+impl<T: Value> FinalTotals<T> {
+    pub(crate) const NONE: Self = Self { idle: T::NONE, other: T::NONE };
 
     #[inline]
-    pub(crate) fn merged(self, other: Self) -> Self {
-        Self {
-            final_totals: FinalTotals {
-                idle: max(self.final_totals.idle, other.final_totals.idle),
-                other: max(self.final_totals.other, other.final_totals.other),
-            },
-            least_reward: min(self.least_reward, other.least_reward),
-            greatest_reward: max(self.greatest_reward, other.greatest_reward),
-        }
-    }
-
-    /// The summary of rewards alone.
-    #[inline(always)]
-    pub(crate) fn of_rewards(rewards: &[T]) -> Self {
-        let mut summary = Self::EMPTY;
-        for &reward in rewards {
-            summary.least_reward = min(summary.least_reward, reward);
-            summary.greatest_reward = max(summary.greatest_reward, reward);
-        }
-        summary
+    pub(crate) fn max(self, more: Self) -> Self {
+        Self { idle: max(self.idle, more.idle), other: max(self.other, more.other) }
     }
 }
+
+/// What a step gives, unless a reward is beyond its limit.
+pub(crate) type StepResult<T> = Result<FinalTotals<T>, Stop>;
 
 /// One thread's working space.
 pub(crate) struct Workspace<T> {
@@ -75,7 +51,7 @@ pub(crate) struct Workspace<T> {
 }
 
 pub(crate) trait Stepper<T>: Send + Sync {
-    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepSummary<T>;
+    fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepResult<T>;
 
     /// How many values [`Workspace::buffer`] must hold.
     fn buffer_len(&self) -> usize;

@@ -33,34 +33,25 @@ pub(super) fn plan_sweeps<T: Value>(
     list: usize,
     shapes_of_graph: &[Range<usize>],
 ) -> Vec<SweepPlan<T>> {
-    let mut plans = Vec::new();
-    if model.list_begins(list) != Some(true) {
-        for state in 0..model.states.len() {
-            plan_state(model, list, state, shapes_of_graph, &mut plans);
-        }
+    if model.list_begins(list) == Some(true) {
+        return Vec::new();
     }
-    plans
+    (0..model.states.len()).flat_map(|state| plan_state(model, list, state, shapes_of_graph)).collect()
 }
 
-/// Adds the sweeps into one state: at least one.
+/// The sweeps into one state: at least one.
 fn plan_state<T: Value>(
     model: &Model<T>,
     list: usize,
     to: usize,
     shapes_of_graph: &[Range<usize>],
-    plans: &mut Vec<SweepPlan<T>>,
-) {
-    let arcs = model.arcs_into(list, to);
+) -> Vec<SweepPlan<T>> {
     let carried_state = idle_state_to_carry(model, list, to);
     let carried_arcs = carried_state.map_or(&[][..], |idle| model.arcs_into(list, idle));
-    let mut stays = Vec::new();
-    for arc in arcs {
-        if arc.kind == ArcKind::Stay && !has_equivalent(carried_arcs, arc) {
-            stays.push(arc);
-        }
-    }
+    let arcs = model.arcs_into(list, to).iter().filter(|arc| !has_equivalent(carried_arcs, arc));
+    let mut stays: Vec<_> = arcs.clone().filter(|arc| arc.kind == ArcKind::Stay).collect();
 
-    let first = plans.len();
+    let mut plans = Vec::new();
     let empty = SweepPlan {
         to,
         shape: NO_MOVES,
@@ -74,9 +65,6 @@ fn plan_state<T: Value>(
     };
     for arc in arcs {
         let ArcKind::Move(graph) = arc.kind else { continue };
-        if has_equivalent(carried_arcs, arc) {
-            continue;
-        }
         let moves =
             SweepPlan { moves_from: Some(arc.from), duration: model.duration(arc.kind), offset: arc.offset, ..empty };
         for shape in shapes_of_graph[graph].clone() {
@@ -87,26 +75,22 @@ fn plan_state<T: Value>(
     for stay in &stays {
         plans.push(SweepPlan { stays_from: Some(stay.from), offset: stay.offset, ..empty });
     }
-    if plans.len() == first {
+    if plans.is_empty() {
         plans.push(empty);
     }
 
     let last = plans.len() - 1;
-    plans[first].carried = carried_state;
+    plans[0].carried = carried_state;
     plans[last].is_last = true;
     plans[last].rate = model.states[to];
+    plans
 }
 
 /// An earlier idle state whose arcs all have equivalents into `to`. Its new row then stands for all of those.
 fn idle_state_to_carry<T: Value>(model: &Model<T>, list: usize, to: usize) -> Option<usize> {
     let arcs = model.arcs_into(list, to);
-    for arc in arcs {
-        let idle = arc.from;
-        if idle < model.idle_states.min(to) && model.arcs_into(list, idle).iter().all(|arc| has_equivalent(arcs, arc)) {
-            return Some(idle);
-        }
-    }
-    None
+    let mut earlier_idle = arcs.iter().map(|arc| arc.from).filter(|&from| from < model.idle_states.min(to));
+    earlier_idle.find(|&idle| model.arcs_into(list, idle).iter().all(|arc| has_equivalent(arcs, arc)))
 }
 
 /// Whether one of `arcs` brings the same totals as `arc` does.

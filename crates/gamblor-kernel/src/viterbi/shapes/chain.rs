@@ -3,16 +3,18 @@
 //! With so little to do for each vector, looking up its list of loads would cost more than the loads. So every vector
 //! has the same two, and those with the same weights share them. The other edges are taken one by one.
 
-use fearless_simd::{Level, Simd};
+use std::cmp::Reverse;
+
+use fearless_simd::Simd;
 use indexmap::IndexSet;
 
 use super::epilogue::Epilogue;
 use super::numbering::Numbering;
-use super::shape::{Candidate, Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
+use super::shape::{AnyShape, Candidate, Scratch, Shape};
+use super::sweep::Sweep;
 use crate::model::EdgeLists;
-use crate::simd::{Buffer, RowView, SharedCells, Value, Vector, is_fallback, max, with_vectors};
-use crate::sorting::sorted_indices;
+use crate::simd::{Buffer, RowView, SharedCells, Value, Vector, is_fallback, max};
+use crate::stop::Stop;
 
 /// The other edges into a place are padded to a multiple of this many, so that no maximum waits for the one before.
 const GROUP: usize = 4;
@@ -42,10 +44,6 @@ struct Junction<T> {
     edges: Vec<([u32; GROUP], [T; GROUP])>,
 }
 
-pub(super) fn candidate<T: Value>() -> Candidate<T> {
-    Candidate { cost, build, renumbers: false }
-}
-
 /// The shifts of the two fullest diagonals within a vector of the main one, and how many edges they have together.
 fn fullest_diagonals<T: Value>(lists: &EdgeLists<T>) -> ([isize; 2], usize) {
     let mut counts = vec![0; 2 * T::LANES + 1];
@@ -56,21 +54,22 @@ fn fullest_diagonals<T: Value>(lists: &EdgeLists<T>) -> ([isize; 2], usize) {
             }
         }
     }
-    let fullest_first: Vec<u64> = counts.iter().map(|&count| u64::MAX - count as u64).collect();
-    let order = sorted_indices(&fullest_first);
+    let mut order = Vec::from_iter(0..counts.len());
+    order.sort_by_key(|&diagonal| Reverse(counts[diagonal]));
     let shifts = [order[0] as isize - T::LANES as isize, order[1] as isize - T::LANES as isize];
     (shifts, counts[order[0]] + counts[order[1]])
 }
 
-fn cost<T: Value>(lists: &EdgeLists<T>) -> usize {
+pub(super) fn candidate<T: Value>(lists: &EdgeLists<T>) -> Candidate<T> {
     let places = lists.places();
     let edges = lists.edge_count();
     let on_diagonals = if edges <= 4 * places { fullest_diagonals(lists).1 } else { 0 };
     let is_chain = 4 * on_diagonals >= 3 * places;
-    if is_chain { places.div_ceil(T::LANES) + (edges - on_diagonals) } else { 2 * (places + edges) }
+    let cost = if is_chain { places.div_ceil(T::LANES) + (edges - on_diagonals) } else { 2 * (places + edges) };
+    Candidate { cost, build, renumbers: false }
 }
 
-fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> AnyShape<T> {
     let (shifts, _) = fullest_diagonals(lists);
     let mut vectors = Vec::new();
     let mut weights = Vec::new();
@@ -100,7 +99,7 @@ fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape
         let index = 2 * pair as u32;
         vectors.push(ChainVector { weights: index, first_junction, end_junction: junctions.len() as u32 });
     }
-    Box::new(Chain { shifts, vectors, weights: Buffer::from_slice(&weights), junctions })
+    AnyShape::new(Chain { shifts, vectors, weights: Buffer::from_slice(&weights), junctions })
 }
 
 impl<T: Value> Junction<T> {
@@ -126,24 +125,13 @@ impl<T: Value> Junction<T> {
             }
         }
         let best = max(max(best[0], best[1]), max(best[2], best[3]));
-        T::Vector::<S>::splat(simd, best).min(Vector::read(simd, &self.lane_mask, 0))
+        best.splat(simd).min(T::read(simd, &self.lane_mask, 0))
     }
 }
 
 impl<T: Value> Chain<T> {
     #[inline(always)]
-    fn sweep_specialised<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        if const { !is_fallback::<S>() }
-            && self.junctions.is_empty()
-            && let Some(plain) = sweep.if_plain()
-        {
-            return self.sweep_with(simd, &plain, false);
-        }
-        self.sweep_with(simd, sweep, true)
-    }
-
-    #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, has_junctions: bool) -> Extremes<T> {
+    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, has_junctions: bool) -> Result<T, Stop> {
         let first_diagonal = sweep.shifted(self.shifts[0]);
         let second_diagonal = sweep.shifted(self.shifts[1]);
         let vectors = &self.vectors[..sweep.row_vectors()];
@@ -155,8 +143,8 @@ impl<T: Value> Chain<T> {
             #[inline(always)]
             |vector| {
                 let ChainVector { weights, first_junction, end_junction } = vectors[vector];
-                let first = first_diagonal.get(simd, vector).plus(all_weights.get(simd, weights as usize));
-                let second = second_diagonal.get(simd, vector).plus(all_weights.get(simd, weights as usize + 1));
+                let first = first_diagonal.get(simd, vector) + all_weights.get(simd, weights as usize);
+                let second = second_diagonal.get(simd, vector) + all_weights.get(simd, weights as usize + 1);
                 let mut best = first.max(second);
                 if has_junctions && first_junction < end_junction {
                     for junction in &self.junctions[first_junction as usize..end_junction as usize] {
@@ -172,8 +160,15 @@ impl<T: Value> Chain<T> {
 // SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Chain<T> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_specialised(simd, sweep))
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
+        if const { !is_fallback::<S>() }
+            && self.junctions.is_empty()
+            && let Some(plain) = sweep.if_plain()
+        {
+            return self.sweep_with(simd, &plain, false);
+        }
+        self.sweep_with(simd, sweep, true)
     }
 
     fn margin(&self) -> usize {

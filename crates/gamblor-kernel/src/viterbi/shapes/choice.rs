@@ -1,45 +1,28 @@
 //! Choosing the cheapest shape for a graph.
 
+use super::complete::Complete;
 use super::numbering::Numbering;
-use super::shape::{Candidate, Shape};
-use super::{chain, complete, dense, diagonals, grid, sparse};
+use super::shape::{AnyShape, Candidate};
+use super::{chain, dense, diagonals, grid, sparse};
 use crate::model::{EdgeLists, Graph, GraphEdges};
 use crate::simd::Value;
 
-/// The shapes that are compiled for this type of number.
-fn candidates<T: Value>() -> Vec<Candidate<T>> {
+/// The first of the cheapest shapes that are compiled for this type of number, or the one that is forced.
+fn cheapest<T: Value>(lists: &EdgeLists<T>, forced: Option<usize>) -> Option<Candidate<T>> {
     let mut all = Vec::new();
     // Without vector instructions, a shifted load is no cheaper than a gather.
     if const { size_of::<T>() <= 8 } {
-        all.push(diagonals::candidate::<T, 1>());
-        all.push(diagonals::candidate::<T, 2>());
+        all.extend([diagonals::candidate::<T, 1>(lists), diagonals::candidate::<T, 2>(lists)]);
     }
-    all.push(dense::candidate());
-    all.push(sparse::candidate());
+    all.extend([dense::candidate(lists), sparse::candidate(lists)]);
     // Only decoders have long chains, and they sum in doubles.
     if const { T::ROUNDS && cfg!(feature = "decoders") } {
-        all.push(chain::candidate());
+        all.push(chain::candidate(lists));
     }
-    all
-}
-
-/// The first of the cheapest candidates, or the one that is forced; and its cost.
-fn cheapest<T: Value>(lists: &EdgeLists<T>, forced: Option<usize>) -> (Candidate<T>, usize) {
-    let all = candidates();
-    let allowed = match forced {
-        Some(index) => std::slice::from_ref(&all[index % all.len()]),
-        None => &all[..],
-    };
-    let mut best = allowed[0];
-    let mut least_cost = usize::MAX;
-    for &candidate in allowed {
-        let cost = (candidate.cost)(lists);
-        if cost < least_cost {
-            best = candidate;
-            least_cost = cost;
-        }
+    match forced {
+        Some(index) => Some(all.remove(index % all.len())),
+        None => all.into_iter().min_by_key(|candidate| candidate.cost),
     }
-    (best, least_cost)
 }
 
 /// How one graph is to be swept, before anything is built.
@@ -55,11 +38,9 @@ impl<'a, T: Value> ShapeChoice<'a, T> {
     pub(crate) fn new(graph: &'a Graph<T>, forced: Option<usize>) -> Self {
         let vectors = graph.places.div_ceil(T::LANES);
         let floor_cost = if graph.floor.is_some() { 3 * vectors + 20 } else { 0 };
-        let GraphEdges::Listed(lists) = &graph.edges else {
-            return Self { graph, candidate: None, cost: floor_cost + graph.edge_count().div_ceil(T::LANES) };
-        };
-        let (candidate, cost) = cheapest(lists, forced);
-        Self { graph, candidate: Some(candidate), cost: cost + floor_cost }
+        let candidate = if let GraphEdges::Listed(lists) = &graph.edges { cheapest(lists, forced) } else { None };
+        let edges_cost = candidate.as_ref().map_or(graph.edge_count().div_ceil(T::LANES), |candidate| candidate.cost);
+        Self { graph, candidate, cost: edges_cost + floor_cost }
     }
 
     /// A better order for the places, if this graph would gain from one.
@@ -73,14 +54,14 @@ impl<'a, T: Value> ShapeChoice<'a, T> {
     }
 
     /// Adds the shapes that together make the graph's moves: one for its edges, and one for its floor.
-    pub(crate) fn build(&self, numbering: Option<&Numbering>, shapes: &mut Vec<Box<dyn Shape<T>>>) {
+    pub(crate) fn build(&self, numbering: Option<&Numbering>, shapes: &mut Vec<AnyShape<T>>) {
         match (&self.graph.edges, &self.candidate) {
             (GraphEdges::Grid(grid), _) => shapes.push(grid::build(*grid)),
             (GraphEdges::Listed(lists), Some(candidate)) => shapes.push((candidate.build)(lists, numbering)),
             _ => {}
         }
         if let Some(floor) = self.graph.floor {
-            shapes.push(complete::build(floor));
+            shapes.push(AnyShape::new(Complete { weight: floor }));
         }
     }
 }

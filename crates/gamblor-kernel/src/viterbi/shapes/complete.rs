@@ -1,11 +1,12 @@
 //! One weight between every two places: each place takes the best of the others.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
 use super::epilogue::Epilogue;
 use super::shape::{Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
-use crate::simd::{Value, Vector, with_vectors};
+use super::sweep::Sweep;
+use crate::simd::{Value, Vector};
+use crate::stop::Stop;
 
 /// In each lane, the best two totals seen. The place that holds the best needs the second best, as a move must
 /// go to another place.
@@ -17,7 +18,7 @@ pub(crate) struct TopTwo<S: Simd, T: Value> {
 impl<S: Simd, T: Value> TopTwo<S, T> {
     #[inline(always)]
     pub(crate) fn new(simd: S) -> Self {
-        Self { first: Vector::splat(simd, T::NONE), second: Vector::splat(simd, T::NONE) }
+        Self { first: T::NONE.splat(simd), second: T::NONE.splat(simd) }
     }
 
     #[inline(always)]
@@ -35,28 +36,28 @@ impl<S: Simd, T: Value> TopTwo<S, T> {
     /// The best two of all lanes, in every lane.
     #[inline(always)]
     fn across_lanes(&self, simd: S) -> Self {
-        let first = T::Vector::<S>::splat(simd, self.first.greatest());
+        let first = self.first.greatest().splat(simd);
         if self.first.at_least(first).count_ones() > 1 {
             return Self { first, second: first };
         }
         let others = first.if_above(self.first, self.first, self.second);
-        Self { first, second: Vector::splat(simd, others.greatest()) }
+        Self { first, second: others.greatest().splat(simd) }
     }
 }
 
-struct Complete<T> {
-    weight: T,
+pub(super) struct Complete<T> {
+    pub(super) weight: T,
 }
 
-pub(super) fn build<T: Value>(weight: T) -> Box<dyn Shape<T>> {
-    Box::new(Complete { weight })
-}
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Complete<T> {
+    const IS_LOCAL: bool = false;
 
-impl<T: Value> Complete<T> {
     #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
         let from = sweep.shifted(0);
-        let weight = T::Vector::<S>::splat(simd, self.weight);
+        let weight = self.weight.splat(simd);
         let mut top = TopTwo::<S, T>::new(simd);
         for vector in 0..sweep.row_vectors() {
             top.see(from.get(simd, vector));
@@ -66,19 +67,7 @@ impl<T: Value> Complete<T> {
             simd,
             sweep,
             #[inline(always)]
-            |vector| top.best_besides(from.get(simd, vector)).plus(weight),
+            |vector| top.best_besides(from.get(simd, vector)) + weight,
         )
-    }
-}
-
-// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
-#[allow(unsafe_code)]
-unsafe impl<T: Value> Shape<T> for Complete<T> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
-    }
-
-    fn is_local(&self) -> bool {
-        false
     }
 }

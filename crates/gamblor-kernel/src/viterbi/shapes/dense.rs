@@ -9,15 +9,16 @@
 use std::ops::Range;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
 use super::epilogue::Epilogue;
 use super::filter::{self, Filter, Product};
 use super::numbering::Numbering;
-use super::shape::{BLOCK, Candidate, Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
+use super::shape::{AnyShape, BLOCK, Candidate, Scratch, Shape};
+use super::sweep::Sweep;
 use crate::model::EdgeLists;
-use crate::simd::{Buffer, Value, Vector, max, with_vectors};
+use crate::simd::{Buffer, Value, Vector, max};
+use crate::stop::Stop;
 
 /// What the rounds of pruning cost however few the places, in vector operations.
 const PRUNING_COST: usize = 200;
@@ -38,17 +39,13 @@ struct Dense<T> {
     filter: Option<Filter>,
 }
 
-pub(super) fn candidate<T: Value>() -> Candidate<T> {
-    Candidate { cost, build, renumbers: false }
-}
-
-/// It assumes that pruning skips half of the sources.
-fn cost<T: Value>(lists: &EdgeLists<T>) -> usize {
+/// The cost assumes that pruning skips half of the sources.
+pub(super) fn candidate<T: Value>(lists: &EdgeLists<T>) -> Candidate<T> {
     let vectors = lists.places().div_ceil(BLOCK * T::LANES) * BLOCK;
-    lists.places().saturating_mul(vectors) / 2 + PRUNING_COST
+    Candidate { cost: lists.places().saturating_mul(vectors) / 2 + PRUNING_COST, build, renumbers: false }
 }
 
-fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
+fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> AnyShape<T> {
     let places = lists.places();
     let width = BLOCK * T::LANES;
     let mut weights = Buffer::filled(places.next_multiple_of(width) * places, T::NONE);
@@ -62,7 +59,7 @@ fn build<T: Value>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape
     }
     let is_worth_filtering = T::ROUNDS && places > FEW_SOURCES as usize;
     let filter = if is_worth_filtering { Filter::new(places, cast_slice(&weights)) } else { None };
-    Box::new(Dense { weights, best_weights, filter })
+    AnyShape::new(Dense { weights, best_weights, filter })
 }
 
 /// The vectors of a sweep, which are consecutive.
@@ -80,52 +77,14 @@ fn blocks_of<T>(sweep: &Sweep<T>) -> Range<usize> {
 }
 
 impl<T: Value> Dense<T> {
-    #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
-        scratch.keys.resize(self.best_weights.len(), T::NONE);
-        scratch.best.resize(blocks_of(sweep).end * BLOCK * T::LANES, T::NONE);
-        start_from_stays(simd, sweep, &mut scratch.best);
-        let best_keys = self.compute_keys(simd, sweep, &mut scratch.keys);
-
-        // Round 0 takes the best key, round 1 at least one source of each lane, and round 2 all that are left.
-        let thresholds = [best_keys.greatest(), best_keys.least(), T::NONE];
-        let mut least_applied_key = T::TOP;
-        let mut least_total = T::NONE;
-        for (round, &threshold) in thresholds.iter().enumerate() {
-            if const { T::ROUNDS }
-                && round == 1
-                && self.try_filter(simd, sweep, least_total..least_applied_key, scratch)
-            {
-                break;
-            }
-            let keys = max(threshold, least_total)..least_applied_key;
-            least_applied_key = keys.start;
-            select_sources::<S, T>(simd, &scratch.keys, keys, least_total, &mut scratch.sources);
-            least_total = self.apply_sources(simd, sweep, &scratch.sources, &mut scratch.best);
-            if least_total >= least_applied_key {
-                break;
-            }
-        }
-
-        // The lanes past the last place hold the top value, which would wrap if anything were added to it.
-        let bound = T::Vector::<S>::splat(simd, T::BOUND);
-        let best = &scratch.best[..];
-        Epilogue::run(
-            simd,
-            sweep,
-            #[inline(always)]
-            |vector| T::Vector::<S>::read(simd, best, vector * T::LANES).min(bound),
-        )
-    }
-
     /// Writes each source's key, and returns the best key in each lane.
     #[inline(always)]
     fn compute_keys<S: Simd>(&self, simd: S, sweep: &Sweep<T>, keys: &mut [T]) -> T::Vector<S> {
         let from = sweep.shifted(0);
         let best_weights = &self.best_weights[..];
-        let mut best_keys = T::Vector::<S>::splat(simd, T::NONE);
+        let mut best_keys = T::NONE.splat(simd);
         for vector in 0..sweep.row_vectors() {
-            let key = from.get(simd, vector).plus(Vector::read(simd, best_weights, vector * T::LANES));
+            let key = from.get(simd, vector) + T::read(simd, best_weights, vector * T::LANES);
             key.write(keys, vector * T::LANES);
             best_keys = best_keys.max(key);
         }
@@ -141,13 +100,13 @@ impl<T: Value> Dense<T> {
         let keys = &scratch.keys[..];
         let totals = &mut scratch.filtered_totals[..];
         let from = sweep.shifted(0);
-        let low = T::Vector::<S>::splat(simd, between.start);
-        let high = T::Vector::<S>::splat(simd, between.end);
-        let none = T::Vector::<S>::splat(simd, T::NONE);
+        let low = between.start.splat(simd);
+        let high = between.end.splat(simd);
+        let none = T::NONE.splat(simd);
         let mut best_totals = none;
         let mut sources = 0;
         for vector in 0..sweep.row_vectors() {
-            let key = T::Vector::<S>::read(simd, keys, vector * T::LANES);
+            let key = T::read(simd, keys, vector * T::LANES);
             let below_high = high.if_above(key, from.get(simd, vector), none);
             let chosen = key.if_above(low, below_high, none);
             chosen.write(totals, vector * T::LANES);
@@ -175,7 +134,7 @@ impl<T: Value> Dense<T> {
         let width = BLOCK * T::LANES;
         let from = &sweep.from[sweep.margin..];
         let blocks = blocks_of(sweep);
-        let mut least = T::Vector::<S>::splat(simd, T::TOP);
+        let mut least = T::TOP.splat(simd);
         for count in 0..blocks.len() {
             // The direction alternates, so a matrix that overfills a cache begins with the part that is still there.
             let block = if sweep.step.is_multiple_of(2) { blocks.start + count } else { blocks.end - 1 - count };
@@ -183,13 +142,13 @@ impl<T: Value> Dense<T> {
             let block_best = &mut best[block * width..][..width];
             let mut totals = [least; BLOCK];
             for (index, total) in totals.iter_mut().enumerate() {
-                *total = Vector::read(simd, block_best, index * T::LANES);
+                *total = T::read(simd, block_best, index * T::LANES);
             }
             for &source in sources {
-                let before = T::Vector::<S>::splat(simd, from[source as usize].get());
+                let before = from[source as usize].get().splat(simd);
                 let weights = &block_weights[source as usize * width..][..width];
                 for (index, total) in totals.iter_mut().enumerate() {
-                    *total = total.max(before.plus(Vector::read(simd, weights, index * T::LANES)));
+                    *total = total.max(before + T::read(simd, weights, index * T::LANES));
                 }
             }
             for (index, total) in totals.iter_mut().enumerate() {
@@ -216,14 +175,14 @@ fn start_from_stays<S: Simd, T: Value>(simd: S, sweep: &Sweep<T>, best: &mut [T]
 /// Lists the sources whose keys lie in `range` and above `least_total`.
 #[inline(always)]
 fn select_sources<S: Simd, T: Value>(simd: S, keys: &[T], range: Range<T>, least_total: T, sources: &mut Vec<u32>) {
-    let low = Vector::splat(simd, range.start);
-    let high = Vector::splat(simd, range.end);
-    let least_total = T::Vector::<S>::splat(simd, least_total);
+    let low = range.start.splat(simd);
+    let high = range.end.splat(simd);
+    let least_total = least_total.splat(simd);
     sources.clear();
     for (word, keys) in keys.chunks(64).enumerate() {
         let mut chosen = 0;
         for vector in 0..keys.len() / T::LANES {
-            let key = T::Vector::<S>::read(simd, keys, vector * T::LANES);
+            let key = T::read(simd, keys, vector * T::LANES);
             chosen |= (key.at_least(low) & !key.at_least(high) & !least_total.at_least(key)) << (vector * T::LANES);
         }
         while chosen != 0 {
@@ -236,11 +195,43 @@ fn select_sources<S: Simd, T: Value>(simd: S, keys: &[T], range: Range<T>, least
 // SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Dense<T> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_with(simd, sweep, scratch))
-    }
+    const IS_LOCAL: bool = false;
 
-    fn is_local(&self) -> bool {
-        false
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Result<T, Stop> {
+        scratch.keys.resize(self.best_weights.len(), T::NONE);
+        scratch.best.resize(blocks_of(sweep).end * BLOCK * T::LANES, T::NONE);
+        start_from_stays(simd, sweep, &mut scratch.best);
+        let best_keys = self.compute_keys(simd, sweep, &mut scratch.keys);
+
+        // Round 0 takes the best key, round 1 at least one source of each lane, and round 2 all that are left.
+        let thresholds = [best_keys.greatest(), best_keys.least(), T::NONE];
+        let mut least_applied_key = T::TOP;
+        let mut least_total = T::NONE;
+        for (round, &threshold) in thresholds.iter().enumerate() {
+            if const { T::ROUNDS }
+                && round == 1
+                && self.try_filter(simd, sweep, least_total..least_applied_key, scratch)
+            {
+                break;
+            }
+            let keys = max(threshold, least_total)..least_applied_key;
+            least_applied_key = keys.start;
+            select_sources::<S, T>(simd, &scratch.keys, keys, least_total, &mut scratch.sources);
+            least_total = self.apply_sources(simd, sweep, &scratch.sources, &mut scratch.best);
+            if least_total >= least_applied_key {
+                break;
+            }
+        }
+
+        // The lanes past the last place hold the top value, which would wrap if anything were added to it.
+        let bound = T::BOUND.splat(simd);
+        let best = &scratch.best[..];
+        Epilogue::run(
+            simd,
+            sweep,
+            #[inline(always)]
+            |vector| T::read(simd, best, vector * T::LANES).min(bound),
+        )
     }
 }

@@ -8,14 +8,15 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
 use super::epilogue::Epilogue;
 use super::numbering::Numbering;
-use super::shape::{Candidate, Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
+use super::shape::{AnyShape, Candidate, Scratch, Shape};
+use super::sweep::Sweep;
 use crate::model::EdgeLists;
-use crate::simd::{Buffer, SharedCells, Value, Vector, with_vectors};
+use crate::simd::{Buffer, RowView, SharedCells, Value, Vector};
+use crate::stop::Stop;
 
 /// Sums are made this many at a time, so that no maximum waits for the one before. Lists are padded to suit.
 const GROUP: usize = 4;
@@ -24,23 +25,14 @@ const GROUP: usize = 4;
 const SAMPLED_EDGES: usize = 1 << 14;
 
 struct Diagonals<T, const WIDTH: usize> {
-    tiles: Tiles<T>,
-    /// The places, rounded up to whole vectors.
-    row_len: usize,
-}
-
-/// The loads of every tile.
-struct Tiles<T> {
     /// For each tile, its entries in `shifts`.
     loads: Vec<Range<u32>>,
     /// Where each load begins, counted from the tile's first place.
     shifts: Vec<i32>,
     /// For each shift, a weight for each place of the tile.
     weights: Buffer<T>,
-}
-
-pub(super) fn candidate<T: Value, const WIDTH: usize>() -> Candidate<T> {
-    Candidate { cost: |lists| cost(lists, WIDTH), build: build::<T, WIDTH>, renumbers: false }
+    /// The places, rounded up to whole vectors.
+    row_len: usize,
 }
 
 /// Collects the distinct shifts of one tile.
@@ -85,8 +77,8 @@ impl ShiftSet {
     }
 }
 
-fn cost<T: Value>(lists: &EdgeLists<T>, width: usize) -> usize {
-    let size = width * T::LANES;
+pub(super) fn candidate<T: Value, const WIDTH: usize>(lists: &EdgeLists<T>) -> Candidate<T> {
+    let size = WIDTH * T::LANES;
     let tiles = lists.places().div_ceil(size);
     let spacing = (lists.edge_count() / SAMPLED_EDGES) | 1;
     let mut set = ShiftSet::new(lists.places());
@@ -98,49 +90,78 @@ fn cost<T: Value>(lists: &EdgeLists<T>, width: usize) -> usize {
         sampled_loads += set.shifts.len();
     }
     let loads = (sampled_loads * tiles / sampled_tiles).max(lists.edge_count() / size);
-    loads * (2 + width) / 2
+    Candidate { cost: loads * (2 + WIDTH) / 2, build: build::<T, WIDTH>, renumbers: false }
 }
 
-fn build<T: Value, const WIDTH: usize>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> Box<dyn Shape<T>> {
-    let row_len = lists.places().next_multiple_of(T::LANES);
-    Box::new(Diagonals::<T, WIDTH> { tiles: Tiles::new(lists, WIDTH), row_len })
-}
-
-impl<T: Value> Tiles<T> {
-    fn new(lists: &EdgeLists<T>, width: usize) -> Self {
-        let size = width * T::LANES;
-        let mut set = ShiftSet::new(lists.places());
-        let mut loads = Vec::new();
-        let mut shifts = Vec::new();
-        let mut weights = Vec::new();
-        let mut own_weights = Vec::new();
-        for first in (0..lists.places()).step_by(size) {
-            own_weights.clear();
-            set.scan(lists, first, size, Some(&mut own_weights));
-            let count = set.shifts.len().next_multiple_of(GROUP / width);
-            set.shifts.resize(count, 0);
-            own_weights.resize(count * size, T::NONE);
-            let is_shared = shifts.ends_with(&set.shifts) && weights.ends_with(&own_weights);
-            if !is_shared {
-                shifts.extend_from_slice(&set.shifts);
-                weights.extend_from_slice(&own_weights);
-            }
-            loads.push((shifts.len() - count) as u32..shifts.len() as u32);
+fn build<T: Value, const WIDTH: usize>(lists: &EdgeLists<T>, _: Option<&Numbering>) -> AnyShape<T> {
+    let size = WIDTH * T::LANES;
+    let mut set = ShiftSet::new(lists.places());
+    let mut loads = Vec::new();
+    let mut shifts = Vec::new();
+    let mut weights = Vec::new();
+    let mut own_weights = Vec::new();
+    for first in (0..lists.places()).step_by(size) {
+        own_weights.clear();
+        set.scan(lists, first, size, Some(&mut own_weights));
+        let count = set.shifts.len().next_multiple_of(GROUP / WIDTH);
+        set.shifts.resize(count, 0);
+        own_weights.resize(count * size, T::NONE);
+        let is_shared = shifts.ends_with(&set.shifts) && weights.ends_with(&own_weights);
+        if !is_shared {
+            shifts.extend_from_slice(&set.shifts);
+            weights.extend_from_slice(&own_weights);
         }
-        Self { loads, shifts, weights: Buffer::from_slice(&weights) }
+        loads.push((shifts.len() - count) as u32..shifts.len() as u32);
     }
+    let row_len = lists.places().next_multiple_of(T::LANES);
+    AnyShape::new(Diagonals::<T, WIDTH> { loads, shifts, weights: Buffer::from_slice(&weights), row_len })
 }
 
 #[allow(unsafe_code)]
 impl<T: Value, const WIDTH: usize> Diagonals<T, WIDTH> {
+    /// What the moves bring to each vector of the tile that begins at `from[first]`.
+    ///
+    /// # Safety
+    /// `shifts` must be that tile's, and `from` must have a vector of padding at each end of the row. That is enough,
+    /// since a shift is listed only if it is 0 or some lane of its load is a place.
     #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+    unsafe fn move_into_tile<S: Simd>(
+        simd: S,
+        from: &SharedCells<T>,
+        first: usize,
+        shifts: &[i32],
+        weights: &[T],
+    ) -> [T::Vector<S>; WIDTH] {
+        let none = T::NONE.splat(simd);
+        let mut best = [none; GROUP];
+        for (shifts, weights) in shifts.chunks_exact(GROUP / WIDTH).zip(weights.chunks_exact(GROUP * T::LANES)) {
+            for (index, best) in best.iter_mut().enumerate() {
+                let start = first.wrapping_add_signed(shifts[index / WIDTH] as isize);
+                // SAFETY: the load overhangs the row by less than a vector, by the caller's promise.
+                let cells = unsafe { from.get_unchecked(start..start + T::LANES) };
+                let totals = RowView::new(cells, 0, 1).get(simd, 0);
+                *best = best.max(totals + T::read(simd, weights, index * T::LANES));
+            }
+        }
+        let mut moved = [none; WIDTH];
+        for index in 0..GROUP {
+            moved[index % WIDTH] = moved[index % WIDTH].max(best[index]);
+        }
+        moved
+    }
+}
+
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
+#[allow(unsafe_code)]
+unsafe impl<T: Value, const WIDTH: usize> Shape<T> for Diagonals<T, WIDTH> {
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
         let from = &sweep.from[sweep.margin - T::LANES..][..self.row_len + 2 * T::LANES];
-        let loads = &self.tiles.loads[..];
-        let all_shifts = &self.tiles.shifts[..];
-        let all_weights = &self.tiles.weights[..];
+        let loads = &self.loads[..];
+        let all_shifts = &self.shifts[..];
+        let all_weights = &self.weights[..];
         let mut tile = usize::MAX;
-        let mut moved = [T::Vector::<S>::splat(simd, T::NONE); WIDTH];
+        let mut moved = [T::NONE.splat(simd); WIDTH];
         Epilogue::run(
             simd,
             sweep,
@@ -157,45 +178,6 @@ impl<T: Value, const WIDTH: usize> Diagonals<T, WIDTH> {
                 moved[vector % WIDTH]
             },
         )
-    }
-
-    /// What the moves bring to each vector of the tile that begins at `from[first]`.
-    ///
-    /// # Safety
-    /// `shifts` must be that tile's, and `from` must have a vector of padding at each end of the row. That is enough,
-    /// since a shift is listed only if it is 0 or some lane of its load is a place.
-    #[inline(always)]
-    unsafe fn move_into_tile<S: Simd>(
-        simd: S,
-        from: &SharedCells<T>,
-        first: usize,
-        shifts: &[i32],
-        weights: &[T],
-    ) -> [T::Vector<S>; WIDTH] {
-        let none = T::Vector::<S>::splat(simd, T::NONE);
-        let mut best = [none; GROUP];
-        for (shifts, weights) in shifts.chunks_exact(GROUP / WIDTH).zip(weights.chunks_exact(GROUP * T::LANES)) {
-            for (index, best) in best.iter_mut().enumerate() {
-                let start = first.wrapping_add_signed(shifts[index / WIDTH] as isize);
-                // SAFETY: the load overhangs the row by less than a vector, by the caller's promise.
-                let cells = unsafe { from.get_unchecked(start..start + T::LANES) };
-                let totals = T::Vector::<S>::load(simd, cells, 0);
-                *best = best.max(totals.plus(Vector::read(simd, weights, index * T::LANES)));
-            }
-        }
-        let mut moved = [none; WIDTH];
-        for index in 0..GROUP {
-            moved[index % WIDTH] = moved[index % WIDTH].max(best[index]);
-        }
-        moved
-    }
-}
-
-// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
-#[allow(unsafe_code)]
-unsafe impl<T: Value, const WIDTH: usize> Shape<T> for Diagonals<T, WIDTH> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 
     fn margin(&self) -> usize {

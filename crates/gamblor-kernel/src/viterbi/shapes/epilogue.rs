@@ -2,8 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::sweep::{Extremes, Sweep};
+use super::sweep::Sweep;
 use crate::simd::{RowView, RowViewMut, Value, Vector, prefetch};
+use crate::stop::Stop;
 
 /// Takes what the moves bring to each vector of a [`Sweep`], adds the other terms, and stores the result.
 pub(crate) struct Epilogue<'a, S: Simd, T: Value> {
@@ -16,7 +17,7 @@ pub(crate) struct Epilogue<'a, S: Simd, T: Value> {
     rewards: Option<RowView<'a, T>>,
     out: RowViewMut<'a, T>,
     best_total: T::Vector<S>,
-    wants_range: bool,
+    has_limit: bool,
     least_reward: T::Vector<S>,
     greatest_reward: T::Vector<S>,
 }
@@ -25,7 +26,7 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
     #[inline(always)]
     pub(super) fn new(simd: S, sweep: &Sweep<'a, T>) -> Self {
         let count = sweep.row_vectors();
-        let zero = Vector::splat(simd, T::ZERO);
+        let zero = T::ZERO.splat(simd);
         Self {
             simd,
             offset: sweep.offset,
@@ -33,30 +34,27 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
             stay_weights: sweep.stay_weights.map(|row| RowView::of_values(row, count)),
             carried: sweep.carried.map(|row| RowView::new(row, 0, count)),
             // An integer total is always raised to the constant, so that its sum with a closed reward cannot wrap.
-            constant: (!T::ROUNDS || sweep.constant > T::NONE).then_some(Vector::splat(simd, sweep.constant)),
+            constant: (!T::ROUNDS || sweep.constant > T::NONE).then_some(sweep.constant.splat(simd)),
             rewards: sweep.rewards.map(|rewards| RowView::of_values(rewards.row, sweep.places / T::LANES)),
             out: RowViewMut::new(sweep.out, 0, count),
-            best_total: Vector::splat(simd, T::NONE),
-            wants_range: sweep.wants_range,
+            best_total: T::NONE.splat(simd),
+            has_limit: sweep.limit.is_some(),
             least_reward: zero,
             greatest_reward: zero,
         }
     }
 
-    /// Makes the sweep. `moves` gives what the moves bring to a vector.
+    /// Makes the sweep, and returns its best total if that is wanted. `moves` gives what the moves bring to a vector.
     #[inline(always)]
-    pub(super) fn run(simd: S, sweep: &Sweep<'a, T>, moves: impl FnMut(usize) -> T::Vector<S>) -> Extremes<T> {
+    pub(super) fn run(simd: S, sweep: &Sweep<'a, T>, moves: impl FnMut(usize) -> T::Vector<S>) -> Result<T, Stop> {
         let epilogue = Self::complete_all(simd, sweep, moves);
-        let mut extremes = Extremes { best_total: T::NONE, least_reward: T::ZERO, greatest_reward: T::ZERO };
-        // On a short row, these reductions would be a large part of the work.
-        if sweep.wants_best {
-            extremes.best_total = epilogue.best_total.greatest();
+        if let Some(limit) = sweep.limit
+            && (epilogue.greatest_reward.greatest() > limit || epilogue.least_reward.least() < limit.negated())
+        {
+            return Err(Stop::TooNarrow);
         }
-        if sweep.wants_range {
-            extremes.least_reward = epilogue.least_reward.least();
-            extremes.greatest_reward = epilogue.greatest_reward.greatest();
-        }
-        extremes
+        // On a short row, this reduction would be a large part of the work.
+        Ok(if sweep.wants_best { epilogue.best_total.greatest() } else { T::NONE })
     }
 
     /// Makes the sweep, and returns the best total in each lane.
@@ -93,9 +91,9 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
     /// What staying brings to a vector.
     #[inline(always)]
     pub(super) fn stayed(&self, vector: usize) -> T::Vector<S> {
-        let Some(stay) = self.stay else { return Vector::splat(self.simd, T::NONE) };
+        let Some(stay) = self.stay else { return T::NONE.splat(self.simd) };
         match self.stay_weights {
-            Some(weights) => stay.get(self.simd, vector).plus(weights.get(self.simd, vector)),
+            Some(weights) => stay.get(self.simd, vector) + weights.get(self.simd, vector),
             None => stay.get(self.simd, vector),
         }
     }
@@ -107,7 +105,7 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
             best = best.max(self.stayed(vector));
         }
         if let Some(offset) = self.offset {
-            best = best.plus(Vector::splat(self.simd, offset));
+            best = best + offset.splat(self.simd);
         }
         if let Some(constant) = self.constant {
             best = best.max(constant);
@@ -120,16 +118,16 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
 
     #[inline(always)]
     fn add_rewards(&mut self, best: T::Vector<S>, rewards: T::Vector<S>) -> T::Vector<S> {
-        if self.wants_range {
+        if self.has_limit {
             self.least_reward = self.least_reward.min(rewards);
             self.greatest_reward = self.greatest_reward.max(rewards);
         }
-        best.plus(rewards)
+        best + rewards
     }
 
     #[inline(always)]
     fn store(&mut self, vector: usize, totals: T::Vector<S>) {
-        let totals = if T::ROUNDS { totals } else { totals.max(Vector::splat(self.simd, T::NONE)) };
+        let totals = if T::ROUNDS { totals } else { totals.max(T::NONE.splat(self.simd)) };
         self.best_total = self.best_total.max(totals);
         self.out.set(vector, totals);
     }
@@ -139,11 +137,11 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
     fn complete_partial(&mut self, sweep: &Sweep<T>, mut best: T::Vector<S>) {
         let simd = self.simd;
         let lane_numbers = T::Vector::<S>::from_fn(simd, T::from_count);
-        let used_lanes = T::Vector::<S>::splat(simd, T::from_count(sweep.places % T::LANES));
+        let used_lanes = T::from_count(sweep.places % T::LANES).splat(simd);
         if let Some(rewards) = sweep.rewards {
-            let padded = Vector::read(simd, rewards.last_vector, 0);
-            best = self.add_rewards(best, used_lanes.if_above(lane_numbers, padded, Vector::splat(simd, T::ZERO)));
+            let padded = T::read(simd, rewards.last_vector, 0);
+            best = self.add_rewards(best, used_lanes.if_above(lane_numbers, padded, T::ZERO.splat(simd)));
         }
-        self.store(sweep.places / T::LANES, used_lanes.if_above(lane_numbers, best, Vector::splat(simd, T::NONE)));
+        self.store(sweep.places / T::LANES, used_lanes.if_above(lane_numbers, best, T::NONE.splat(simd)));
     }
 }

@@ -1,15 +1,16 @@
 //! Grids and lines: each neighbour is the same row, loaded a fixed distance away.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
 use super::epilogue::Epilogue;
-use super::shape::{Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
+use super::shape::{AnyShape, Scratch, Shape};
+use super::sweep::Sweep;
 use crate::model::Grid;
-use crate::simd::{Buffer, Value, Vector, is_fallback, with_vectors};
+use crate::simd::{Buffer, Value, Vector, is_fallback};
+use crate::stop::Stop;
 
-pub(super) fn build<T: Value>(grid: Grid<T>) -> Box<dyn Shape<T>> {
-    if grid.rows == 1 { Box::new(Line { weight: grid.weight }) } else { Box::new(Rectangle::new(grid)) }
+pub(super) fn build<T: Value>(grid: Grid<T>) -> AnyShape<T> {
+    if grid.rows == 1 { AnyShape::new(Line { weight: grid.weight }) } else { AnyShape::new(Rectangle::new(grid)) }
 }
 
 /// A grid of one row. The unreachable margins keep moves from passing its ends.
@@ -17,26 +18,20 @@ struct Line<T> {
     weight: T,
 }
 
-impl<T: Value> Line<T> {
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Line<T> {
     #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
         let left = sweep.shifted(-1);
         let right = sweep.shifted(1);
-        let weight = T::Vector::<S>::splat(simd, self.weight);
+        let weight = self.weight.splat(simd);
         Epilogue::run(
             simd,
             sweep,
             #[inline(always)]
-            |vector| left.get(simd, vector).max(right.get(simd, vector)).plus(weight),
+            |vector| left.get(simd, vector).max(right.get(simd, vector)) + weight,
         )
-    }
-}
-
-// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
-#[allow(unsafe_code)]
-unsafe impl<T: Value> Shape<T> for Line<T> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 
     fn margin(&self) -> usize {
@@ -72,21 +67,10 @@ impl<T: Value> Rectangle<T> {
     }
 
     #[inline(always)]
-    fn sweep_specialised<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
-        if const { !is_fallback::<S>() }
-            && !self.grid.diagonals
-            && let Some(plain) = sweep.if_plain()
-        {
-            return self.sweep_with(simd, &plain, false);
-        }
-        self.sweep_with(simd, sweep, self.grid.diagonals)
-    }
-
-    #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, diagonals: bool) -> Extremes<T> {
+    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>, diagonals: bool) -> Result<T, Stop> {
         let mask_starts = &self.mask_starts[..sweep.row_vectors()];
         let has_left = &self.has_left[..];
-        let weight = T::Vector::<S>::splat(simd, self.grid.weight);
+        let weight = self.grid.weight.splat(simd);
         let width = self.grid.columns as isize;
         let side = isize::from(diagonals);
         let up_left = sweep.shifted(-width - side);
@@ -111,11 +95,11 @@ impl<T: Value> Rectangle<T> {
                 let mask_start = mask_starts[vector] as usize;
                 if let Some(mask) = has_left.get(mask_start..=mask_start + T::LANES) {
                     // A place has a right neighbour if the next place has a left one.
-                    from_left = from_left.min(Vector::read(simd, mask, 0));
-                    from_right = from_right.min(Vector::read(simd, mask, 1));
+                    from_left = from_left.min(T::read(simd, mask, 0));
+                    from_right = from_right.min(T::read(simd, mask, 1));
                 }
                 let vertical = up.get(simd, vector).max(down.get(simd, vector));
-                from_left.max(from_right).max(vertical).plus(weight)
+                from_left.max(from_right).max(vertical) + weight
             },
         )
     }
@@ -124,8 +108,15 @@ impl<T: Value> Rectangle<T> {
 // SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for Rectangle<T> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_specialised(simd, sweep))
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
+        if const { !is_fallback::<S>() }
+            && !self.grid.diagonals
+            && let Some(plain) = sweep.if_plain()
+        {
+            return self.sweep_with(simd, &plain, false);
+        }
+        self.sweep_with(simd, sweep, self.grid.diagonals)
     }
 
     fn margin(&self) -> usize {

@@ -22,5 +22,5 @@ pub(super) use complete::TopTwo;
 pub(super) use epilogue::Epilogue;
 pub(super) use no_moves::NoMoves;
 pub(super) use numbering::Numbering;
-pub(super) use shape::{BLOCK, Scratch, Shape};
+pub(super) use shape::{AnyShape, BLOCK, Scratch};
 pub(super) use sweep::{Sweep, SweepRewards};

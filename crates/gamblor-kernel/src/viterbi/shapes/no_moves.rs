@@ -1,18 +1,21 @@
 //! The shape of a sweep that only stays.
 
-use fearless_simd::Level;
+use fearless_simd::Simd;
 
 use super::epilogue::Epilogue;
 use super::shape::{Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
-use crate::simd::{Value, Vector, with_vectors};
+use super::sweep::Sweep;
+use crate::simd::Value;
+use crate::stop::Stop;
 
 pub(crate) struct NoMoves;
 
 // SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
 #[allow(unsafe_code)]
 unsafe impl<T: Value> Shape<T> for NoMoves {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => Epilogue::run(simd, sweep, #[inline(always)] |_| Vector::splat(simd, T::NONE)))
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
+        let none = T::NONE.splat(simd);
+        Epilogue::run(simd, sweep, |_| none)
     }
 }

@@ -6,7 +6,6 @@ use fearless_simd::{Level, Simd};
 
 use crate::model::EdgeLists;
 use crate::simd::{Gathers, Value, Vector, prefetch, with_vectors};
-use crate::sorting::sorted_indices;
 
 /// Places are numbered in compact patches of this many, so that a cone meets few vectors.
 const PATCH: usize = 256;
@@ -21,28 +20,16 @@ pub(crate) struct Numbering {
 
 impl Numbering {
     pub(super) fn new<T: Value>(lists: &EdgeLists<T>) -> Self {
-        let mut degrees = Vec::with_capacity(lists.places());
-        for place in 0..lists.places() {
-            degrees.push(lists.arriving(place).len() as u32);
-        }
-        Self::from_patches(grow_patches(lists), &degrees, T::LANES)
-    }
-
-    /// Sorts each patch by degree.
-    fn from_patches(mut place_in: Vec<u32>, degrees: &[u32], lanes: usize) -> Self {
+        let mut place_in = grow_patches(lists);
         for patch in place_in.chunks_mut(PATCH) {
-            let key = |&place: &u32| u64::from(degrees[place as usize]) << 32 | u64::from(place);
-            let keys: Vec<u64> = patch.iter().map(key).collect();
-            for (place, index) in patch.iter_mut().zip(sorted_indices(&keys)) {
-                *place = keys[index] as u32;
-            }
+            patch.sort_by_cached_key(|&place| (lists.arriving(place as usize).len(), place));
         }
         let mut slot_of = vec![0; place_in.len()];
         for (slot, &place) in place_in.iter().enumerate() {
             slot_of[place as usize] = slot as u32;
         }
         let mut padded = place_in.clone();
-        padded.resize(place_in.len().next_multiple_of(lanes), 0);
+        padded.resize(place_in.len().next_multiple_of(T::LANES), 0);
         Self { gathers: Gathers::new(&padded, place_in.len()), place_in, slot_of }
     }
 
@@ -66,7 +53,7 @@ impl Numbering {
             }
             let rewards = self.gathers.get(simd, vector as usize, row, |&reward| reward);
             // The maximum changes no result. Without it, the compiler copies lane by lane and spills registers.
-            rewards.max(Vector::splat(simd, T::NONE)).write(arranged, vector as usize * T::LANES);
+            rewards.max(T::NONE.splat(simd)).write(arranged, vector as usize * T::LANES);
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What every shape provides.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 
 use super::filter::Tiers;
 use super::numbering::Numbering;
-use super::sweep::{Extremes, Sweep};
+use super::sweep::Sweep;
 use crate::model::EdgeLists;
-use crate::simd::Value;
+use crate::simd::{Value, with_vectors};
+use crate::stop::Stop;
 
 /// Threads split a row at multiples of this many vectors.
 pub(crate) const BLOCK: usize = 4;
@@ -18,23 +19,43 @@ pub(crate) const BLOCK: usize = 4;
 /// and `stay`, which are rows of earlier steps. It may touch `carried` and `out` only in its own `vectors`. A shape obeys
 /// this if it writes no cell itself, and leaves those two rows to the epilogue.
 #[allow(unsafe_code)]
-pub(crate) unsafe trait Shape<T: Value>: Send + Sync {
-    /// Computes `sweep.vectors` of one row.
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Extremes<T>;
+pub(crate) unsafe trait Shape<T: Value>: Send + Sync + 'static {
+    /// Whether a place depends on few others. Only then can the shape compute any set of vectors. Otherwise it needs
+    /// consecutive vectors that begin at a multiple of [`BLOCK`].
+    const IS_LOCAL: bool = true;
+
+    /// Computes `sweep.vectors` of one row, and returns what the epilogue does. It must be `#[inline(always)]`.
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, scratch: &mut Scratch<T>) -> Result<T, Stop>;
 
     /// How many unreachable cells it needs on each side of a row.
     fn margin(&self) -> usize {
         0
     }
+}
 
-    /// Whether a place depends on few others. Only then can the shape compute any set of vectors. Otherwise it needs
-    /// consecutive vectors that begin at a multiple of [`BLOCK`].
-    fn is_local(&self) -> bool {
-        true
+type SweepFn<T> = dyn Fn(Level, &Sweep<T>, &mut Scratch<T>) -> Result<T, Stop> + Send + Sync;
+
+/// A [`Shape`] of any type, whose sweep is compiled for each instruction set.
+pub(crate) struct AnyShape<T> {
+    pub(crate) margin: usize,
+    pub(crate) is_local: bool,
+    pub(crate) sweep: Box<SweepFn<T>>,
+}
+
+impl<T: Value> AnyShape<T> {
+    pub(crate) fn new<Moves: Shape<T>>(shape: Moves) -> Self {
+        Self {
+            margin: shape.margin(),
+            is_local: Moves::IS_LOCAL,
+            sweep: Box::new(
+                move |level, sweep, scratch| with_vectors!(T, level, simd => shape.sweep(simd, sweep, scratch)),
+            ),
+        }
     }
 }
 
 /// Space that the dense shape uses during a sweep. Each thread has its own.
+#[derive(Default)]
 pub(crate) struct Scratch<T> {
     /// For each source, its total plus its best weight.
     pub(super) keys: Vec<T>,
@@ -49,27 +70,11 @@ pub(crate) struct Scratch<T> {
     pub(super) filter_pause: u32,
 }
 
-impl<T> Scratch<T> {
-    pub(crate) fn new() -> Self {
-        Self {
-            keys: Vec::new(),
-            best: Vec::new(),
-            sources: Vec::new(),
-            filtered_totals: Vec::new(),
-            tiers: Tiers::default(),
-            filter_pause: 0,
-        }
-    }
-}
-
-type BuildShape<T> = fn(&EdgeLists<T>, Option<&Numbering>) -> Box<dyn Shape<T>>;
-
-/// A shape that can lay out any listed edges.
-#[derive(Clone, Copy)]
+/// A shape that can lay out some listed edges.
 pub(super) struct Candidate<T> {
     /// About how many vector operations a sweep would take.
-    pub(super) cost: fn(&EdgeLists<T>) -> usize,
-    pub(super) build: BuildShape<T>,
+    pub(super) cost: usize,
+    pub(super) build: fn(&EdgeLists<T>, Option<&Numbering>) -> AnyShape<T>,
     /// Whether it gains from renumbering the places. The others need the caller's numbering.
     pub(super) renumbers: bool,
 }

@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
 use super::epilogue::Epilogue;
 use super::numbering::Numbering;
-use super::shape::{Candidate, Scratch, Shape};
-use super::sweep::{Extremes, Sweep};
+use super::shape::{AnyShape, Candidate, Scratch, Shape};
+use super::sweep::Sweep;
 use crate::model::EdgeLists;
-use crate::simd::{Buffer, Gathers, RowView, Value, Vector, prefetch, with_vectors};
+use crate::simd::{Buffer, Gathers, RowView, Value, Vector, prefetch};
+use crate::stop::Stop;
 
 /// Indices and weights are prefetched this many gathers ahead. On a large graph they overfill the nearer caches.
 const GATHERS_AHEAD: usize = 16;
@@ -21,11 +22,11 @@ struct Sparse<T> {
     weights: Buffer<T>,
 }
 
-pub(super) fn candidate<T: Value>() -> Candidate<T> {
-    Candidate { cost: |lists| lists.edge_count() + lists.places(), build, renumbers: true }
+pub(super) fn candidate<T: Value>(lists: &EdgeLists<T>) -> Candidate<T> {
+    Candidate { cost: lists.edge_count() + lists.places(), build, renumbers: true }
 }
 
-fn build<T: Value>(lists: &EdgeLists<T>, numbering: Option<&Numbering>) -> Box<dyn Shape<T>> {
+fn build<T: Value>(lists: &EdgeLists<T>, numbering: Option<&Numbering>) -> AnyShape<T> {
     let places = lists.places();
     let place_in = |slot: usize| numbering.map_or(slot, |numbering| numbering.place_in[slot] as usize);
     let slot_of = |place: u32| numbering.map_or(place, |numbering| numbering.slot_of[place as usize]);
@@ -48,12 +49,14 @@ fn build<T: Value>(lists: &EdgeLists<T>, numbering: Option<&Numbering>) -> Box<d
         starts.push(sources.len() / T::LANES);
     }
 
-    Box::new(Sparse { starts, sources: Gathers::new(&sources, places), weights: Buffer::from_slice(&weights) })
+    AnyShape::new(Sparse { starts, sources: Gathers::new(&sources, places), weights: Buffer::from_slice(&weights) })
 }
 
-impl<T: Value> Sparse<T> {
+// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
+#[allow(unsafe_code)]
+unsafe impl<T: Value> Shape<T> for Sparse<T> {
     #[inline(always)]
-    fn sweep_with<S: Simd>(&self, simd: S, sweep: &Sweep<T>) -> Extremes<T> {
+    fn sweep<S: Simd>(&self, simd: S, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Result<T, Stop> {
         let from = &sweep.from[sweep.margin..];
         let weights = RowView::of_values(&self.weights, self.weights.len() / T::LANES);
         Epilogue::run(
@@ -61,22 +64,14 @@ impl<T: Value> Sparse<T> {
             sweep,
             #[inline(always)]
             |vector| {
-                let mut best = T::Vector::<S>::splat(simd, T::NONE);
+                let mut best = T::NONE.splat(simd);
                 for gather in self.starts[vector]..self.starts[vector + 1] {
                     prefetch(weights.address(gather + GATHERS_AHEAD));
                     self.sources.prefetch::<T>(gather + GATHERS_AHEAD);
-                    best = best.max(self.sources.get(simd, gather, from, Cell::get).plus(weights.get(simd, gather)));
+                    best = best.max(self.sources.get(simd, gather, from, Cell::get) + weights.get(simd, gather));
                 }
                 best
             },
         )
-    }
-}
-
-// SAFETY: it writes no frame itself, and leaves `carried` and `out` to the epilogue.
-#[allow(unsafe_code)]
-unsafe impl<T: Value> Shape<T> for Sparse<T> {
-    fn sweep(&self, level: Level, sweep: &Sweep<T>, _: &mut Scratch<T>) -> Extremes<T> {
-        with_vectors!(T, level, simd => self.sweep_with(simd, sweep))
     }
 }

@@ -1,4 +1,4 @@
-//! The inputs and the results of one pass over a row.
+//! The inputs of one pass over a row.
 
 use crate::simd::{RowView, SharedCells, Value};
 
@@ -25,10 +25,10 @@ pub(crate) struct Sweep<'a, T> {
     /// Where rewards begin that will be wanted soon. One vector is prefetched from here for each vector swept.
     pub(crate) upcoming: *const T,
     pub(crate) out: &'a SharedCells<T>,
-    /// Whether [`Extremes::best_total`] is wanted.
+    /// Whether its best total is wanted.
     pub(crate) wants_best: bool,
-    /// Whether the least and the greatest reward are wanted.
-    pub(crate) wants_range: bool,
+    /// The limit that it must check its rewards against.
+    pub(crate) limit: Option<T>,
 }
 
 /// What each place of a row earns.
@@ -58,7 +58,7 @@ impl<'a, T: Value> Sweep<'a, T> {
             upcoming: out.as_ptr().cast(),
             out,
             wants_best: false,
-            wants_range: false,
+            limit: None,
         }
     }
 
@@ -89,12 +89,4 @@ impl<'a, T: Value> Sweep<'a, T> {
     pub(super) fn shifted(&self, shift: isize) -> RowView<'a, T> {
         RowView::new(self.from, self.margin.wrapping_add_signed(shift), self.row_vectors())
     }
-}
-
-/// The extreme values that a sweep saw. Those that were not wanted are unreachable or zero.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Extremes<T> {
-    pub(crate) best_total: T,
-    pub(crate) least_reward: T,
-    pub(crate) greatest_reward: T,
 }

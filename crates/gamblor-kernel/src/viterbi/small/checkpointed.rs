@@ -82,7 +82,7 @@ impl<'a, T: Value> CheckpointedPass<'a, T> {
         direction: Direction,
     ) -> Result<Self, Stop> {
         Ok(Self {
-            feed: RewardFeed::new(&search, direction, true),
+            feed: RewardFeed::new(&search, direction, search.source.limit()),
             meter,
             segment: size.pointers,
             checkpoints: (direction == Direction::Backward).then(Vec::new),
@@ -152,9 +152,7 @@ impl<'a, T: Value> CheckpointedPass<'a, T> {
             _ => None,
         };
         self.pass.rewind(index * self.segment, history);
-        if let Some(witness) = self.pass.search.settings.forced.witness {
-            witness.see_replay();
-        }
+        self.pass.search.settings.count_replay();
     }
 
     /// Drops the pointers of the segment before. Saves a checkpoint, if the pass is here for the first time.
@@ -194,9 +192,6 @@ fn balanced_segment<T: Value>(search: &Search<T>, programs: &Programs<T>, step_b
     let steps = search.steps();
     let checkpoint_bytes = search.model().depth() * programs.order.frame_len() * size_of::<T>();
     let segment = (steps * checkpoint_bytes / step_bytes.max(1)).isqrt().clamp(1, steps);
-    let bytes = (segment * step_bytes + (steps / segment + 2) * checkpoint_bytes) as u64;
-    if !(search.settings.afford)(bytes) {
-        return Err(Stop::Memory(bytes));
-    }
+    search.settings.require_memory((segment * step_bytes + (steps / segment + 2) * checkpoint_bytes) as u64)?;
     Ok(search.settings.forced.segment.unwrap_or(segment))
 }

@@ -113,7 +113,7 @@ impl<S: Simd, T: Value, V: Vector<S, T>> OperandCursor<S, T, V> {
                 let none = V::splat(self.simd, T::NONE);
                 let scale = self.next_constant();
                 let bonus = self.next_constant();
-                earned = earned.if_above(none, earned.times(scale).plus(bonus), none);
+                earned = earned.if_above(none, earned * scale + bonus, none);
             }
             earned
         }
@@ -171,8 +171,8 @@ impl<S: Simd, T: Value, V: Vector<S, T>> OperandCursor<S, T, V> {
     unsafe fn next_arcs(&mut self, frame: *const T, register: Option<V>, has_offsets: bool) -> V {
         // SAFETY: the caller's promise. The load's weights follow it, and then its offsets.
         unsafe {
-            let totals = self.next_load(frame, register).plus(self.next_constant());
-            if const { T::ROUNDS } && has_offsets { totals.plus(self.next_constant()) } else { totals }
+            let totals = self.next_load(frame, register) + self.next_constant();
+            if const { T::ROUNDS } && has_offsets { totals + self.next_constant() } else { totals }
         }
     }
 }

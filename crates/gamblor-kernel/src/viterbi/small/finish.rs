@@ -72,15 +72,15 @@ impl<T: Value> BestFinishes<T> {
     #[inline(always)]
     fn offer_greatest<S: Simd>(&self, simd: S, search: &Search<T>, best: &mut [Option<PathEnd<T>>; MOST_LANES]) {
         let vectors = self.totals.chunks_exact(T::LANES);
-        let mut greatest = T::Vector::<S>::splat(simd, T::NONE);
+        let mut greatest = T::NONE.splat(simd);
         for totals in vectors.clone() {
-            greatest = greatest.max(Vector::read(simd, totals, 0));
+            greatest = greatest.max(T::read(simd, totals, 0));
         }
         if self.order.cell_lanes == 1 {
-            greatest = Vector::splat(simd, greatest.greatest());
+            greatest = greatest.greatest().splat(simd);
         }
         for (vector, totals) in vectors.enumerate() {
-            let mut lanes = T::Vector::<S>::read(simd, totals, 0).at_least(greatest);
+            let mut lanes = T::read(simd, totals, 0).at_least(greatest);
             while lanes != 0 {
                 self.offer(vector * T::LANES + lanes.trailing_zeros() as usize, search, best);
                 lanes &= lanes - 1;

@@ -13,7 +13,7 @@ use super::programs::Programs;
 use super::sweep::{SweepBuffers, sweep};
 use crate::simd::Value;
 use crate::stop::Stop;
-use crate::viterbi::compile::Program;
+use crate::viterbi::compile::compile_stage;
 use crate::viterbi::search::Search;
 use crate::viterbi::traceback::PointerTable;
 
@@ -126,7 +126,7 @@ impl<'a, T: Value> SmallPass<'a, T> {
                 steps: steps.clone(),
                 frames: self.frames.padded_from(steps.start),
                 rewards,
-                pointers: self.pointers.extend(steps.start, run.program, steps.len() * program.listing.pointers),
+                pointers: self.pointers.extend(steps.start, run.program, steps.len() * program.pointers),
                 finishes: &mut self.finishes,
             };
             sweep(self.search.settings.backend.level, program, buffers);
@@ -147,13 +147,13 @@ impl<'a, T: Value> SmallPass<'a, T> {
         let mut last_stage = usize::MAX;
         let mut last_idle = Vec::new();
         for step in 0..search.steps() {
-            let (_, stage) = search.timetable.run_on(step, &mut self.run_hint);
+            let (_, stage) = search.timetable.numbered_run_on(step, &mut self.run_hint);
             let idle = &self.history()[..order.idle_values()];
             if stage != last_stage || idle != last_idle {
                 last_stage = stage;
                 last_idle = idle.to_vec();
                 let idle = (step > 0).then_some(&last_idle[..]);
-                match Program::new(search.model(), &order, &search.timetable.stages()[stage], idle) {
+                match compile_stage(search.model(), order, &search.timetable.stages()[stage], idle) {
                     Some(program) if self.programs.count() < MOST_PROGRAMS => self.programs.add(Arc::new(program)),
                     _ => return,
                 };
@@ -174,7 +174,7 @@ impl<'a, T: Value> SmallPass<'a, T> {
         if let Some(&run) = self.step_programs.get(step) {
             return run;
         }
-        let (steps, stage) = self.search.timetable.run_on(step, &mut self.run_hint);
+        let (steps, stage) = self.search.timetable.numbered_run_on(step, &mut self.run_hint);
         let full = ProgramRun { program: self.programs.of_stage(stage), end: steps.end };
         let Some(settled) = &mut self.settled else {
             // The idle cells are looked at ever less often, in case they never settle.
@@ -211,7 +211,7 @@ impl<T: Value> Settled<T> {
     #[inline]
     fn program(&mut self, search: &Search<T>, programs: &mut Programs<T>, stage: usize) -> u32 {
         *self.program_of_stage[stage].get_or_insert_with(|| {
-            match Program::new(search.model(), &programs.order, &search.timetable.stages()[stage], Some(&self.totals)) {
+            match compile_stage(search.model(), programs.order, &search.timetable.stages()[stage], Some(&self.totals)) {
                 Some(program) => programs.add(Arc::new(program)),
                 None => programs.of_stage(stage),
             }

@@ -58,14 +58,14 @@ impl PointerLog {
     #[inline]
     pub(super) fn table<'a, T: Value>(&'a self, programs: &'a Programs<T>, step: usize) -> PointerTable<'a> {
         let stretch = self.stretch_on(step);
-        let listing = &programs.get(stretch.program).listing;
+        let program = programs.get(stretch.program);
         PointerTable {
             first_step: stretch.first_step as usize,
-            first_cell: listing.first_cell,
-            stride: listing.pointers,
+            first_cell: program.first_cell,
+            stride: program.pointers,
             pointers: &self.bytes[stretch.start..],
-            first_link: &listing.first_link,
-            links: &listing.links,
+            first_link: &program.first_link,
+            links: &program.links,
         }
     }
 

@@ -67,7 +67,7 @@ impl<T: Value> Programs<T> {
 
     /// The most pointers that a step leaves.
     pub(super) fn most_pointers(&self) -> usize {
-        self.all.iter().map(|program| program.listing.pointers).max().unwrap_or(0)
+        self.all.iter().map(|program| program.pointers).max().unwrap_or(0)
     }
 }
 

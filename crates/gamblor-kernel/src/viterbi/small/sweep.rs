@@ -27,11 +27,11 @@ pub(super) struct SweepBuffers<'a, T> {
 }
 
 pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, buffers: SweepBuffers<T>) {
-    let order = &program.listing.order;
+    let order = &program.order;
     let steps = buffers.steps.len();
     assert!(buffers.frames.len() >= (program.depth + steps) * order.frame_len() + 2 * T::LANES);
     assert!(buffers.rewards.len() >= steps * order.row_len() + 2 * T::LANES);
-    assert!(buffers.pointers.len() >= steps * program.listing.pointers + T::LANES);
+    assert!(buffers.pointers.len() >= steps * program.pointers + T::LANES);
     assert!(buffers.finishes.totals.len().min(buffers.finishes.steps.len()) >= order.frame_len());
     assert!(order.lanes() == if order.permutes { T::SHORT_LANES } else { T::LANES });
     // SAFETY: the assertions find room for every step.
@@ -44,10 +44,10 @@ pub(super) fn sweep<T: Value>(level: Level, program: &Program<T>, buffers: Sweep
 /// The buffers must have room for the steps of this program.
 #[inline(always)]
 unsafe fn choose_loop<S: Simd, T: Value>(simd: S, program: &Program<T>, buffers: SweepBuffers<T>) {
-    let operands = Operands { recipes: &program.listing.recipes, loads: &program.loads, constants: &program.constants };
+    let operands = Operands { recipes: &program.recipes, loads: &program.loads, constants: &program.constants };
     // SAFETY: the caller's promise. Each loop is given the program's operands, and vectors that are long enough.
     unsafe {
-        if const { T::SHORT_LANES == T::LANES } || !program.listing.order.permutes {
+        if const { T::SHORT_LANES == T::LANES } || !program.order.permutes {
             return run::<S, T, T::Vector<S>, false>(simd, program, operands, buffers);
         }
         if const { !is_fallback::<S>() }
@@ -55,7 +55,7 @@ unsafe fn choose_loop<S: Simd, T: Value>(simd: S, program: &Program<T>, buffers:
         {
             // Saying what is known of the recipe lets the compiler drop its branches.
             let recipe = Recipe { is_bare: true, has_offsets: false, ..recipe };
-            let fills_half = 2 * program.listing.order.other_cells() <= T::SHORT_LANES;
+            let fills_half = 2 * program.order.other_cells() <= T::SHORT_LANES;
             let is_tiny = fills_half && !recipe.needs_clamp && !recipe.is_late;
             return match recipe.total_loads {
                 2 if is_tiny => run_tiny(simd, program, Recipe { total_loads: 2, ..recipe }, buffers),
@@ -133,10 +133,10 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
     operands: Operands<T>,
     buffers: SweepBuffers<T>,
 ) {
-    let order = &program.listing.order;
+    let order = &program.order;
     let frame_len = order.frame_len();
     let row_len = order.row_len();
-    let first = program.listing.first_cell * order.cell_lanes;
+    let first = program.first_cell * order.cell_lanes;
     let start = OperandCursor::<S, T, V>::new(simd, operands.loads, operands.constants);
     let finish_totals = buffers.finishes.totals.as_mut_ptr();
     let finish_steps = buffers.finishes.steps.as_mut_ptr();
@@ -159,7 +159,7 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
             for recipe in operands.recipes {
                 let earned = cursor.earnings(recipe, rewards);
                 let best = cursor.best_arcs(recipe, frame, IN_REGISTER.then_some(totals));
-                totals = best.totals.plus(earned);
+                totals = best.totals + earned;
                 if const { !T::ROUNDS } && recipe.needs_clamp {
                     totals = totals.max(V::splat(simd, T::NONE));
                 }
@@ -172,7 +172,7 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
                             steps: cursor.read(finish_steps.add(at)),
                         };
                     }
-                    finishes = finishes.raised(totals.plus(cursor.next_constant()), step, recipe.is_late);
+                    finishes = finishes.raised(totals + cursor.next_constant(), step, recipe.is_late);
                     if const { !IN_REGISTER } {
                         write(finish_totals.add(at), finishes.totals);
                         write(finish_steps.add(at), finishes.steps);
@@ -183,7 +183,7 @@ unsafe fn run<S: Simd, T: Value, V: Vector<S, T>, const IN_REGISTER: bool>(
             }
             frame = frame.add(frame_len);
             rewards = rewards.add(row_len);
-            step = step.plus(V::splat(simd, T::ONE));
+            step = step + V::splat(simd, T::ONE);
         }
         if const { IN_REGISTER } {
             write(finish_totals.add(first), finishes.totals);

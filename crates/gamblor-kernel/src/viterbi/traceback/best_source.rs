@@ -88,9 +88,9 @@ impl<T: Value> BestSource<T> {
 fn greatest<T: Value>(totals: &[T], backend: Backend) -> T {
     with_vectors!(T, backend.level, simd => {
         // The last vector may overlap the others.
-        let mut best = T::Vector::read(simd, totals, totals.len() - T::LANES);
+        let mut best = T::read(simd, totals, totals.len() - T::LANES);
         for vector in totals.chunks_exact(T::LANES) {
-            best = best.max(Vector::read(simd, vector, 0));
+            best = best.max(T::read(simd, vector, 0));
         }
         best.greatest()
     })

@@ -8,7 +8,8 @@ use crate::model::{ArcKind, ArcLabel, StateArc, Ties};
 use crate::simd::{Value, prefetch};
 use crate::stop::Stop;
 use crate::viterbi::feed::Direction;
-use crate::viterbi::large::{Checkpoints, Cone, ConeLimits, Finish, Pass, Schedule, run_forward};
+use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::large::{ConeLimits, Finish, ReplayablePass, Schedule, run_forward};
 use crate::viterbi::path::{Arrival, PathWriter};
 use crate::viterbi::search::Search;
 
@@ -36,38 +37,27 @@ pub(crate) fn trace_by_recomputing<T: Value>(
 ) -> Result<Option<T>, Stop> {
     let schedule = Schedule::for_a_path(&search)?;
     let meter = Meter::new(search.steps() * schedule.passes());
-    let mut pass = Pass::new(search, Direction::Forward, schedule.frames, &meter)?;
-    let mut checkpoints = Checkpoints::new(&pass, schedule)?;
-    let Some(finish) = run_forward(&mut pass, Some(&mut checkpoints))? else { return Ok(None) };
-
-    let mut traceback = Traceback { pass: &mut pass, checkpoints, schedule, cone: Cone::default() };
-    let last = traceback.last_cell(finish)?;
+    let mut pass = ReplayablePass::new(search, Direction::Forward, schedule, &meter)?;
+    let Some(finish) = run_forward(&mut pass)? else { return Ok(None) };
+    let last = pass.last_cell(finish)?;
     writer.finish(last.step, last.place as u32);
-    traceback.follow(last, writer)?;
+    pass.follow(last, writer)?;
     Ok(Some(finish.total))
 }
 
-struct Traceback<'p, 'a, T: Value> {
-    pass: &'p mut Pass<'a, T>,
-    checkpoints: Checkpoints<T>,
-    schedule: Schedule,
-    /// The part of the segment that was last replayed.
-    cone: Cone,
-}
-
-impl<'a, T: Value> Traceback<'_, 'a, T> {
+impl<'a, T: Value> ReplayablePass<'a, T> {
     /// The cell in which the path finishes.
     fn last_cell(&mut self, finish: Finish<T>) -> Result<PathCell<T>, Stop> {
-        if !self.checkpoints.recall(self.pass, finish.step, &self.cone) {
+        if !self.recall(finish.step) {
             if self.schedule.uses_cones {
                 // The whole of the last segment would take as much room as all the checkpoints, and its cone is cheap.
-                self.checkpoints.revisit(self.pass, finish.step)?;
+                self.revisit(finish.step)?;
             } else {
-                self.checkpoints.replay(self.pass, finish.step, &self.cone)?;
+                self.replay(finish.step)?;
             }
         }
-        let cell = finish.cell(self.pass);
-        let total = self.checkpoints.row(self.pass, finish.step, cell.state).at(cell.place);
+        let cell = finish.cell(&self.pass);
+        let total = self.row(finish.step, cell.state).at(cell.place);
         Ok(PathCell { step: finish.step, state: cell.state, place: cell.place, total })
     }
 
@@ -77,8 +67,8 @@ impl<'a, T: Value> Traceback<'_, 'a, T> {
         let mut incoming = IncomingArcs { state: cell.state, first_step: usize::MAX, arcs: &[], run_hint: 0 };
         loop {
             let place = cell.place as u32;
-            if cell.step > 0 && !self.checkpoints.recall(self.pass, cell.step - 1, &self.cone) {
-                let checkpoint = self.checkpoints.before(cell.step - 1);
+            if cell.step > 0 && !self.recall(cell.step - 1) {
+                let checkpoint = self.checkpoint_before(cell.step - 1);
                 if self.has_waited_since(checkpoint, cell) {
                     let duration = (cell.step - checkpoint) as u32;
                     writer.arrive(cell.step, Arrival { place, duration, is_new: false, label: ArcLabel::Outside });
@@ -125,7 +115,7 @@ impl<'a, T: Value> Traceback<'_, 'a, T> {
             let limits = ConeLimits { height, places: model.places / WIDEST_CONE };
             self.cone.grow(model, self.pass.layout, cell.step, cell.place, limits);
         }
-        self.checkpoints.replay(self.pass, cell.step - 1, &self.cone)
+        self.replay(cell.step - 1)
     }
 
     /// Whether the path is sure to have stayed in this cell since `checkpoint`. The segment then needs no replay.
@@ -145,13 +135,12 @@ impl<'a, T: Value> Traceback<'_, 'a, T> {
         let mut run_hint = 0;
         while step <= cell.step {
             let (steps, stage) = timetable.run_on(step, &mut run_hint);
-            let stage = &timetable.stages()[stage];
             if !stage.admits(place) || model.arcs_into(stage.arcs, state).first() != Some(&wait) {
                 return false;
             }
             step = steps.end;
         }
-        self.checkpoints.total(self.pass, checkpoint, state, place) == cell.total
+        self.saved_row(checkpoint, state).at(place) == cell.total
     }
 
     /// The best of the arcs into a reachable cell, and the cell that it leaves.
@@ -166,7 +155,7 @@ impl<'a, T: Value> Traceback<'_, 'a, T> {
         for arc in arcs {
             let Some(step) = cell.step.checked_sub(model.duration(arc.kind)) else { continue };
             let state = if arc.kind == ArcKind::Begin { arc.to } else { arc.from };
-            let row = self.checkpoints.row(self.pass, step, state);
+            let row = self.row(step, state);
             let place = cell.place;
             let source = match arc.kind {
                 ArcKind::Begin => BestSource { total: model.begin_weight(place).plus(arc.offset), place },
@@ -209,7 +198,7 @@ impl<'a, T: Value> IncomingArcs<'a, T> {
             let (steps, stage) = search.timetable.run_on(cell.step, &mut self.run_hint);
             self.state = cell.state;
             self.first_step = steps.start;
-            self.arcs = search.model().arcs_into(search.timetable.stages()[stage].arcs, cell.state);
+            self.arcs = search.model().arcs_into(stage.arcs, cell.state);
         }
         self.arcs
     }

@@ -20,10 +20,6 @@ impl StepwisePaths<'_> {
         Some(Self { steps: self.steps, places, in_window })
     }
 
-    pub(crate) fn write_no_path(&mut self) {
-        self.places.fill(-1);
-    }
-
     /// Writes the steps that an arrival on `step` passes over.
     #[inline(never)]
     fn fill_before(&mut self, step: usize, arrival: Arrival) {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use gamblor_kernel::{Backend, Forced, Settings, Stop};
+use gamblor_kernel::{Settings, Stop};
 use gamblor_table::number::MOST_PRODUCT_DECIMALS;
 
 use super::compiled::{Compiled, Task};
@@ -102,11 +102,7 @@ fn with_compiled<T: Sum, R>(
     };
     let reader = Reader::new(table, table.steps() * query.problems.end, resources);
     let rewards = &Rewards::new(reader, resources, conversion).starting_at(table.steps() * query.problems.start);
-    let settings = Settings {
-        backend: Backend::chosen(),
-        threads: resources.thread_limit(),
-        afford: &|bytes| resources.afford(bytes).is_ok(),
-        forced: Forced::default(),
-    };
+    let afford = |bytes| resources.afford(bytes).is_ok();
+    let settings = Settings::new(resources.thread_limit(), &afford);
     work(&Compiled { query, rule_set, calendar: OnceCell::new(), moves, costs, rewards, settings, decimals })
 }

@@ -70,10 +70,10 @@ impl Peaks {
     pub(super) fn apply<S: Simd>(&self, simd: S, block: usize, totals: &[f64], best: &mut [f64]) {
         let weights = &self.weights[block * WIDTH * PEAKS..][..WIDTH * PEAKS];
         for (vector, best) in best[..WIDTH].chunks_exact_mut(LANES).enumerate() {
-            let mut raised = <f64 as Value>::Vector::<S>::read(simd, best, 0);
+            let mut raised = f64::read(simd, best, 0);
             for gather in vector * PEAKS..(vector + 1) * PEAKS {
                 let before = self.sources.get(simd, block * WIDTH * PEAKS / LANES + gather, totals, |&total| total);
-                raised = raised.max(before.plus(Vector::read(simd, weights, gather * LANES)));
+                raised = raised.max(before + f64::read(simd, weights, gather * LANES));
             }
             raised.write(best, 0);
         }

@@ -3,7 +3,6 @@
 use super::peaks::{BestWeights, Peaks};
 use super::ticks::{WIDTH, rounded};
 use crate::simd::{Buffer, Value};
-use crate::sorting::sorted_indices;
 
 /// The range of ticks leaves out the worst one in this many weights, as such weights seldom win.
 const LEFT_OUT: usize = 16;
@@ -76,10 +75,10 @@ fn usual_range(places: usize, weights: &[f64], best_weights_in: &[f64]) -> Optio
     for index in (0..weights.len()).step_by((weights.len() / SAMPLE) | 1) {
         if weights[index].is_reachable() {
             let target = index / (places * WIDTH) * WIDTH + index % WIDTH;
-            // The bits of doubles that are not negative sort as the doubles do.
-            gaps.push((best_weights_in[target] - weights[index]).abs().to_bits());
+            gaps.push(best_weights_in[target] - weights[index]);
         }
     }
     let rank = gaps.len().checked_sub(1 + gaps.len() / LEFT_OUT)?;
-    Some(f64::from_bits(gaps[sorted_indices(&gaps)[rank]]))
+    gaps.sort_unstable_by(f64::total_cmp);
+    Some(gaps[rank])
 }
