@@ -36,8 +36,6 @@ pub(crate) struct EdgeLists<T> {
     starts: Vec<usize>,
     /// Sources and weights.
     edges: Vec<(u32, T)>,
-    /// No move of the graph is better, by an edge or by the floor.
-    pub(crate) best_weight: T,
 }
 
 impl<T> EdgeLists<T> {
@@ -59,10 +57,8 @@ impl<T: Value> EdgeLists<T> {
     /// Groups edges by target, with a counting sort. The edges into each target keep their order.
     fn new(places: usize, edges: &[Edge<T>]) -> Self {
         let mut starts = vec![0; places + 1];
-        let mut best_weight = T::NONE;
-        for &(_, target, weight) in edges {
+        for &(_, target, _) in edges {
             starts[target as usize] += 1;
-            best_weight = max(best_weight, weight);
         }
         for place in 0..places {
             starts[place + 1] += starts[place];
@@ -72,7 +68,7 @@ impl<T: Value> EdgeLists<T> {
             starts[target as usize] -= 1;
             by_target[starts[target as usize]] = (source, weight);
         }
-        Self { starts, edges: by_target, best_weight }
+        Self { starts, edges: by_target }
     }
 
     /// The edges with source and target exchanged, in order of their new source.
@@ -228,7 +224,8 @@ impl<T: Value> Graph<T> {
         match (&self.edges, self.floor) {
             (GraphEdges::Grid(grid), None) => Some(grid.weight),
             (GraphEdges::Listed(lists), None) => {
-                lists.edges.iter().all(|&(_, weight)| weight == lists.best_weight).then_some(lists.best_weight)
+                let &(_, first) = lists.edges.first()?;
+                lists.edges.iter().all(|&(_, weight)| weight == first).then_some(first)
             }
             _ => None,
         }

@@ -150,23 +150,15 @@ pub(super) fn lift<S: Semiring>(values: &mut [f64]) -> f64 {
     greatest
 }
 
-/// Like [`lift`] for each row of some rewards. What is taken out goes to `scale`.
+/// Lowers each row of some rewards by its greatest, which goes to `scale`.
 #[inline(always)]
-pub(super) fn lift_rows<S: Semiring>(rewards: &mut [f64], places: usize, scale: &mut LogScale) {
-    if !S::IS_SUM {
-        return;
-    }
+pub(super) fn lower_rows(rewards: &mut [f64], places: usize, scale: &mut LogScale) {
     // A local copy stays in registers.
     let mut sum = *scale;
     for row in rewards.chunks_exact_mut(places) {
-        let greatest = greatest(row);
-        row.iter_mut().for_each(|reward| *reward -= greatest);
-        sum.add(greatest);
+        sum.add(lift::<Log>(row));
     }
     *scale = sum;
-    if !S::IS_LOGARITHM {
-        exponentiate(rewards);
-    }
 }
 
 /// Replaces each value by its [`exp`]. That is a long chain of operations, so the two halves are taken side by side.

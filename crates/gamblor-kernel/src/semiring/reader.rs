@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::arithmetic::{LANES, LogScale, Semiring, lift_rows};
+use super::arithmetic::{LANES, LogScale, Semiring, exponentiate, lower_rows};
 use super::observed::{Matrices, Observed};
 use super::topology::Topology;
 use super::weights::StepWeights;
@@ -84,7 +84,12 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Stop> {
         let (rows, padding) = earned.split_at_mut(run.len() * self.topology.places);
         self.observed.read_rewards(self.sequence, run, rows)?;
-        lift_rows::<S>(rows, self.topology.places, scale);
+        if S::IS_SUM {
+            lower_rows(rows, self.topology.places, scale);
+        }
+        if !S::IS_LOGARITHM {
+            exponentiate(rows);
+        }
         // The last row's padding is read, and must not make NaN of anything.
         padding[..LANES].fill(0.0);
         Ok(())

@@ -8,12 +8,13 @@ use std::array;
 use std::ops::Range;
 
 use super::answers::LogSum;
-use super::arithmetic::{LANES, LogScale, Overlap, Scaled, Semiring, exponentiate, rescaling, sum, without_floors};
+use super::arithmetic::{
+    LANES, LogScale, Overlap, Scaled, Semiring, exponentiate, lower_rows, rescaling, sum, without_floors,
+};
 use super::observed::Observed;
 use super::reader::Reader;
 use super::trellis::Trellis;
 use super::weights::{Direction, StepWeights};
-use crate::simd::max;
 use crate::stop::Stop;
 
 pub(super) struct TinyForwardBackward<'a> {
@@ -68,7 +69,7 @@ impl<'a> TinyForwardBackward<'a> {
             self.reader.tick(run.len())?;
             // The forward pass has left the last run's earnings.
             if run.end < frames.len() {
-                self.read_earnings::<N>(run.clone(), None)?;
+                self.read_earnings::<N>(run.clone(), &mut LogScale::default())?;
             }
             if !pass.go_back(&mut frames[run.clone()], &self.earned.as_chunks().0[..run.len()]) {
                 return Ok(None);
@@ -85,7 +86,7 @@ impl<'a> TinyForwardBackward<'a> {
         let mut scale = weights.scale_of_steps(frames.len());
         for run in self.reader.runs(0..frames.len()) {
             self.reader.tick(run.len())?;
-            self.read_earnings::<N>(run.clone(), Some(&mut scale))?;
+            self.read_earnings::<N>(run.clone(), &mut scale)?;
             let mut earned = &self.earned.as_chunks::<N>().0[..run.len()];
             if run.start == 0 {
                 let mut arrived = [0.0; LANES];
@@ -108,14 +109,11 @@ impl<'a> TinyForwardBackward<'a> {
         Ok(scale)
     }
 
-    fn read_earnings<const N: usize>(&mut self, run: Range<usize>, scale: Option<&mut LogScale>) -> Result<(), Stop> {
+    #[inline(always)]
+    fn read_earnings<const N: usize>(&mut self, run: Range<usize>, scale: &mut LogScale) -> Result<(), Stop> {
         let earned = &mut self.earned[..run.len() * N];
         self.reader.observed.read_rewards(self.reader.sequence, run, earned)?;
-        let rows = earned.as_chunks_mut::<N>().0.iter_mut();
-        match scale {
-            Some(scale) => rows.for_each(|row| scale.add(lower(row))),
-            None => rows.for_each(|row| _ = lower(row)),
-        }
+        lower_rows(earned, N, scale);
         exponentiate_with(&self.reader.observed, earned);
         Ok(())
     }
@@ -197,12 +195,4 @@ fn multiply<const N: usize>(weights: &[[f64; N]; N], frame: [f64; N]) -> [f64; N
 #[inline(always)]
 fn padded<const N: usize>(frame: [f64; N]) -> [f64; LANES] {
     array::from_fn(|lane| if lane < N { frame[lane] } else { -0.0 })
-}
-
-/// Lowers a row by its greatest, or by 0 if all are −∞, and returns that.
-#[inline(always)]
-fn lower<const N: usize>(row: &mut [f64; N]) -> f64 {
-    let greatest = row.iter().copied().reduce(max).filter(|&greatest| greatest > f64::NEG_INFINITY).unwrap_or(0.0);
-    *row = row.map(|reward| reward - greatest);
-    greatest
 }

@@ -327,12 +327,11 @@ struct Diagonal {
     first_source: usize,
 }
 
-/// The values are a row for each diagonal, and then those of the other edges, by target.
+/// The values are a row for each diagonal, and then those of the other edges.
 struct Sparse {
     diagonals: Vec<Diagonal>,
-    /// The targets of the other edges, each with its number of edges.
-    targets: Vec<(u32, u32)>,
-    sources: Vec<u32>,
+    /// The source and target of each other edge. They are in order of source, so that no sum waits for the one before.
+    others: Vec<(u32, u32)>,
 }
 
 impl Sparse {
@@ -344,21 +343,17 @@ impl Sparse {
         values.resize(first + filled.len() * places, f64::NEG_INFINITY);
         each_edge(&mut |source, target, value| match filled.binary_search(&(places + source - target)) {
             Ok(row) => values[first + row * places + target] = value,
-            Err(_) => others.push((target as u32, source as u32, value)),
+            Err(_) => others.push(((source as u32, target as u32), value)),
         });
-        others.sort_by_key(|&(target, _, _)| target);
-        values.extend(others.iter().map(|&(_, _, value)| value));
+        others.sort_by_key(|&(ends, _)| ends);
+        values.extend(others.iter().map(|&(_, value)| value));
         let diagonal = |&number: &usize| Diagonal {
             targets: places.saturating_sub(number)..places.min(2 * places - number),
             first_source: number.saturating_sub(places),
         };
         Self {
             diagonals: filled.iter().map(diagonal).collect(),
-            targets: others
-                .chunk_by(|one, next| one.0 == next.0)
-                .map(|edges| (edges[0].0, edges.len() as u32))
-                .collect(),
-            sources: others.iter().map(|&(_, source, _)| source).collect(),
+            others: others.iter().map(|&(ends, _)| ends).collect(),
         }
     }
 
@@ -373,14 +368,9 @@ impl Sparse {
                 *sum = S::plus(*sum, S::times(total, weight), best);
             }
         }
-        let mut edges = self.sources.iter().zip(&values[self.diagonals.len() * places..]);
-        for &(target, count) in &self.targets {
-            let target = target as usize;
-            let mut sum = sums[target];
-            for (&source, &weight) in edges.by_ref().take(count as usize) {
-                sum = S::plus(sum, S::times(sources[source as usize], weight), best[target]);
-            }
-            sums[target] = sum;
+        for (&(source, target), &weight) in self.others.iter().zip(&values[self.diagonals.len() * places..]) {
+            let sum = &mut sums[target as usize];
+            *sum = S::plus(*sum, S::times(sources[source as usize], weight), best[target as usize]);
         }
     }
 
@@ -396,11 +386,9 @@ impl Sparse {
             }
         }
         let first = self.diagonals.len() * places;
-        let mut edges = self.sources.iter().zip(&values[first..]).zip(&mut counts[first..]);
-        for &(target, edge_count) in &self.targets {
-            for ((&source, &weight), count) in edges.by_ref().take(edge_count as usize) {
-                *count += probability::<S>(sources[source as usize], weight, targets[target as usize]);
-            }
+        for ((&(source, target), &weight), count) in self.others.iter().zip(&values[first..]).zip(&mut counts[first..])
+        {
+            *count += probability::<S>(sources[source as usize], weight, targets[target as usize]);
         }
     }
 }

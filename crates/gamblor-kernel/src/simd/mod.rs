@@ -16,4 +16,4 @@ pub(crate) use gather::Gathers;
 pub(crate) use prefetch::prefetch;
 pub(crate) use row_view::{RowView, RowViewMut, SharedCells};
 pub use value::{Value, max, min};
-pub(crate) use vector::Vector;
+pub(crate) use vector::{MOST_LANES, Vector};

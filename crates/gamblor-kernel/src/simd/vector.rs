@@ -8,6 +8,9 @@ use std::ops::{Add, Mul};
 use fearless_simd::{Bytes, Select, Simd, SimdBase, SimdMask};
 use fearless_simd::{f64x2, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, i64x4, i64x8};
 
+/// The most lanes that a vector has.
+pub(crate) const MOST_LANES: usize = 16;
+
 /// Some values that are worked on together, one in each lane. No value is ever NaN, and integers wrap.
 pub trait Vector<S: Simd, T: Copy>: Copy + Add<Output = Self> + Mul<Output = Self> {
     const LANES: usize;

@@ -16,14 +16,13 @@ mod search;
 mod shapes;
 mod single;
 mod small;
-mod state_row;
 mod totals;
 mod traceback;
 
 pub use batch::BatchPaths;
+pub use frame_source::StateRow;
 pub use kernel::Kernel;
 pub use large::least_memory;
 pub use path::{Arrival, Leg, Legs, Path};
 pub use search::{Prepared, Search};
-pub use state_row::StateRow;
 pub use totals::{Backward, BackwardVisitor, Visitor};

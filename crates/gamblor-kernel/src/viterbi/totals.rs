@@ -7,11 +7,10 @@ use std::ops::Range;
 
 use super::compile::LaneUse;
 use super::feed::{Direction, RewardFeed};
-use super::frame_source::FrameSource;
+use super::frame_source::{FrameSource, StateRow};
 use super::large::{Pass, ReplayablePass, Schedule};
 use super::search::{Prepared, Search};
 use super::small::{CheckpointedPass, Programs};
-use super::state_row::StateRow;
 use crate::meter::Meter;
 use crate::model::{Rate, reversed};
 use crate::simd::{Backend, Value, max};

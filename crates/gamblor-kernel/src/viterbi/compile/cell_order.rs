@@ -3,9 +3,6 @@
 use crate::model::Model;
 use crate::simd::Value;
 
-/// The most lanes that a vector has.
-pub(crate) const MOST_LANES: usize = 16;
-
 /// What the lanes of a small frame's vectors are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LaneUse {

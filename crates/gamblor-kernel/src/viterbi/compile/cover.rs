@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::cell_order::MOST_LANES;
+use crate::simd::MOST_LANES;
 
 /// Where a vector's lanes come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

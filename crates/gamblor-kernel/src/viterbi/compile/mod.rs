@@ -13,7 +13,7 @@ mod program;
 mod writer;
 
 pub(super) use back_link::BackLink;
-pub(super) use cell_order::{CellOrder, LaneUse, MOST_LANES};
+pub(super) use cell_order::{CellOrder, LaneUse};
 pub(super) use compiler::Compiler;
 pub(super) use cover::Load;
 pub(super) use program::{LaterLoads, Program, Recipe};

@@ -11,10 +11,9 @@ use crate::meter::Meter;
 use crate::simd::{Buffer, Value};
 use crate::stop::Stop;
 use crate::viterbi::feed::Direction;
-use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::frame_source::{FrameSource, StateRow};
 use crate::viterbi::layout::Layout;
 use crate::viterbi::search::Search;
-use crate::viterbi::state_row::StateRow;
 
 /// Frames, or parts of frames, laid end to end. Settled cells are left out.
 struct FrameStack<T> {

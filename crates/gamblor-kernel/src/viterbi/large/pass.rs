@@ -10,10 +10,9 @@ use crate::model::{Rate, Stage};
 use crate::simd::{Value, max};
 use crate::stop::Stop;
 use crate::viterbi::feed::{Direction, RewardFeed, check_limit};
-use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::frame_source::{FrameSource, StateRow};
 use crate::viterbi::layout::{FinalTotals, Frames, Layout, StepInput, StepResult};
 use crate::viterbi::search::Search;
-use crate::viterbi::state_row::StateRow;
 
 /// What a step costs beside its layout's work, in vector operations.
 const STEP_OVERHEAD: usize = 100;

@@ -7,7 +7,7 @@ use super::stepper::{FinalTotals, StepInput, StepResult, Stepper, Workspace};
 use super::sweep_plan::{NO_MOVES, SweepPlan, plan_sweeps};
 use crate::model::{ArcKind, Model, Rate, StateArc};
 use crate::simd::{SharedCells, Value, max, with_vectors};
-use crate::viterbi::shapes::{AnyShape, NoMoves, Numbering, ShapeChoice, Sweep, SweepRewards};
+use crate::viterbi::shapes::{AnyShape, NoMoves, Numbering, ShapeChoice, Sweep};
 
 /// What starting a sweep costs, in vector operations.
 const SWEEP_OVERHEAD: usize = 40;
@@ -113,27 +113,6 @@ impl<T: Value> ByPlace<T> {
         input.view.cells(back, state * self.row_len() + self.margin, self.width)
     }
 
-    /// How many places lie in full vectors.
-    #[inline]
-    fn full_places(&self) -> usize {
-        self.places - self.places % T::LANES
-    }
-
-    /// The step's rewards by slot. They are copied to `buffer` as far as they must be.
-    #[inline(always)]
-    fn rewards<'a>(&self, level: Level, input: &StepInput<'a, T>, buffer: &'a mut [T]) -> SweepRewards<'a, T> {
-        let full = self.full_places();
-        if let Some(numbering) = &self.numbering {
-            numbering.arrange(level, input.rewards, input.vectors, buffer);
-            return SweepRewards { row: buffer, last_vector: &buffer[full..] };
-        }
-        if input.rewards.len() >= self.width {
-            return SweepRewards { row: input.rewards, last_vector: &input.rewards[full..] };
-        }
-        buffer[..self.places - full].copy_from_slice(&input.rewards[full..self.places]);
-        SweepRewards { row: input.rewards, last_vector: buffer }
-    }
-
     /// The sweep that a plan makes on one step. It earns nothing.
     #[inline(always)]
     fn sweep<'a>(&'a self, plan: &SweepPlan<T>, input: &StepInput<'a, T>) -> Sweep<'a, T> {
@@ -148,8 +127,6 @@ impl<T: Value> ByPlace<T> {
         let constant = plan.carried.and_then(|state| *input.known_idle?.get(state)?);
         let ahead = if self.numbering.is_some() { self.places } else { PREFETCH_BYTES / size_of::<T>() };
         Sweep {
-            vectors: input.vectors,
-            places: self.places,
             step: input.view.step,
             from,
             margin: self.margin,
@@ -158,11 +135,8 @@ impl<T: Value> ByPlace<T> {
             stay_weights: self.stay_weights.as_deref(),
             carried: if constant.is_none() { plan.carried.map(|state| self.row(input, 0, state)) } else { None },
             constant: constant.unwrap_or(T::NONE),
-            rewards: None,
             upcoming: input.rewards.as_ptr().wrapping_add(ahead),
-            out: self.row(input, 0, plan.to),
-            wants_best: false,
-            limit: None,
+            ..Sweep::of_moves_only(input.vectors, self.places, self.row(input, 0, plan.to))
         }
     }
 }
@@ -188,8 +162,12 @@ fn scale<T: Value>(level: Level, rate: Rate<T>, vectors: &[u32], rewards: &[T], 
 
 impl<T: Value> Stepper<T> for ByPlace<T> {
     fn step(&self, level: Level, input: &StepInput<T>, workspace: &mut Workspace<T>) -> StepResult<T> {
-        let (scaled, buffer) = workspace.buffer.split_at_mut(if self.is_scaled { self.width } else { 0 });
-        let rewards = self.rewards(level, input, buffer);
+        let (scaled, renumbered) = workspace.buffer.split_at_mut(if self.is_scaled { self.width } else { 0 });
+        let mut rewards = input.rewards;
+        if let Some(numbering) = &self.numbering {
+            numbering.arrange(level, rewards, input.vectors, renumbered);
+            rewards = renumbered;
+        }
         let known_states = if input.known_idle.is_some() { self.idle_states } else { 0 };
         let mut rate_of_scaled = Rate::PLAIN;
         let mut unchecked_limit = input.limit;
@@ -204,10 +182,10 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
                 sweep.limit = unchecked_limit.take();
             } else if let Some(rate) = plan.rate {
                 if rate != rate_of_scaled {
-                    scale(level, rate, input.vectors, rewards.row, scaled);
+                    scale(level, rate, input.vectors, rewards, scaled);
                     rate_of_scaled = rate;
                 }
-                sweep.rewards = Some(SweepRewards { row: scaled, last_vector: &scaled[self.full_places()..] });
+                sweep.rewards = Some(scaled);
             }
             sweep.wants_best = plan.is_last && input.final_mask[plan.to] == T::TOP;
 
@@ -219,10 +197,9 @@ impl<T: Value> Stepper<T> for ByPlace<T> {
         Ok(totals)
     }
 
-    /// A row of scaled rewards, and then a row of renumbered rewards or else a padded last vector.
+    /// A row of scaled rewards and a row of renumbered ones, if they are needed.
     fn buffer_len(&self) -> usize {
-        let scaled = if self.is_scaled { self.width } else { 0 };
-        scaled + if self.numbering.is_some() { self.width } else { T::LANES }
+        (usize::from(self.is_scaled) + usize::from(self.numbering.is_some())) * self.width
     }
 
     fn initialise(&self, frame: &mut [T]) {

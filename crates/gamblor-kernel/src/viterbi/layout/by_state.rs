@@ -14,7 +14,7 @@ use super::spread::{common_weight, spread};
 use super::stepper::{FinalTotals, StepInput, StepResult, Stepper, Workspace};
 use crate::model::{ArcKind, Graph, Model};
 use crate::simd::{RowView, RowViewMut, SharedCells, Value, Vector, is_fallback, max, with_vectors};
-use crate::viterbi::shapes::{Epilogue, Sweep, SweepRewards};
+use crate::viterbi::shapes::{Epilogue, Sweep};
 
 /// What a step costs however small it is, in vector operations, as each of its phases waits for the stores of the last.
 const STEP_OVERHEAD: usize = 100;
@@ -193,10 +193,8 @@ impl<T: Value> ByState<T> {
         earned: &[T],
         out: &SharedCells<T>,
     ) -> T::Vector<S> {
-        let sweep = Sweep {
-            rewards: Some(SweepRewards { row: earned, last_vector: &[] }),
-            ..Sweep::of_moves_only(&self.vectors, self.column_span() * T::LANES, out)
-        };
+        let sweep =
+            Sweep { rewards: Some(earned), ..Sweep::of_moves_only(&self.vectors, self.column_span() * T::LANES, out) };
         if const { !is_fallback::<S>() }
             && arcs.is_plain
             && let [stay, ArcGroup { kind: ArcKind::Move(graph), from, .. }] = &arcs.groups[..]

@@ -4,8 +4,8 @@ use super::stepper::{Stepper, Workspace};
 use crate::model::Model;
 use crate::settings::Forced;
 use crate::simd::{Buffer, Value};
+use crate::viterbi::frame_source::StateRow;
 use crate::viterbi::shapes::Scratch;
-use crate::viterbi::state_row::StateRow;
 
 /// With fewer places than this, a cone or a frontier soon covers them all.
 const MANY_PLACES: usize = 4_096;

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::sweep::Sweep;
-use crate::simd::{RowView, RowViewMut, Value, Vector, prefetch};
+use crate::simd::{MOST_LANES, RowView, RowViewMut, Value, Vector, prefetch};
 use crate::stop::Stop;
 
 /// Takes what the moves bring to each vector of a [`Sweep`], adds the other terms, and stores the result.
@@ -35,7 +35,7 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
             carried: sweep.carried.map(|row| RowView::new(row, 0, count)),
             // An integer total is always raised to the constant, so that its sum with a closed reward cannot wrap.
             constant: (!T::ROUNDS || sweep.constant > T::NONE).then_some(sweep.constant.splat(simd)),
-            rewards: sweep.rewards.map(|rewards| RowView::of_values(rewards.row, sweep.places / T::LANES)),
+            rewards: sweep.rewards.map(|rewards| RowView::of_values(rewards, sweep.places / T::LANES)),
             out: RowViewMut::new(sweep.out, 0, count),
             best_total: T::NONE.splat(simd),
             has_limit: sweep.limit.is_some(),
@@ -139,9 +139,20 @@ impl<'a, S: Simd, T: Value> Epilogue<'a, S, T> {
         let lane_numbers = T::Vector::<S>::from_fn(simd, T::from_count);
         let used_lanes = T::from_count(sweep.places % T::LANES).splat(simd);
         if let Some(rewards) = sweep.rewards {
-            let padded = T::read(simd, rewards.last_vector, 0);
+            let rest = &rewards[sweep.places / T::LANES * T::LANES..];
+            let padded = if rest.len() >= T::LANES {
+                T::read(simd, rest, 0)
+            } else {
+                T::read(simd, &padded_with_zeros(rest), 0)
+            };
             best = self.add_rewards(best, used_lanes.if_above(lane_numbers, padded, T::ZERO.splat(simd)));
         }
         self.store(sweep.places / T::LANES, used_lanes.if_above(lane_numbers, best, T::NONE.splat(simd)));
     }
+}
+
+/// The end of a row that has nothing after it, as a whole vector.
+#[cold]
+fn padded_with_zeros<T: Value>(rest: &[T]) -> [T; MOST_LANES] {
+    std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(T::ZERO))
 }

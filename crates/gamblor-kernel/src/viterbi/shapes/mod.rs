@@ -23,4 +23,4 @@ pub(super) use epilogue::Epilogue;
 pub(super) use no_moves::NoMoves;
 pub(super) use numbering::Numbering;
 pub(super) use shape::{AnyShape, BLOCK, Scratch};
-pub(super) use sweep::{Sweep, SweepRewards};
+pub(super) use sweep::Sweep;

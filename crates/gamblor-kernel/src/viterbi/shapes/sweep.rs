@@ -21,7 +21,8 @@ pub(crate) struct Sweep<'a, T> {
     pub(crate) carried: Option<&'a SharedCells<T>>,
     /// A total that has already arrived at every place, or [`Value::NONE`].
     pub(crate) constant: T,
-    pub(crate) rewards: Option<SweepRewards<'a, T>>,
+    /// What each place earns. The slice may go on after the last place.
+    pub(crate) rewards: Option<&'a [T]>,
     /// Where rewards begin that will be wanted soon. One vector is prefetched from here for each vector swept.
     pub(crate) upcoming: *const T,
     pub(crate) out: &'a SharedCells<T>,
@@ -29,14 +30,6 @@ pub(crate) struct Sweep<'a, T> {
     pub(crate) wants_best: bool,
     /// The limit that it must check its rewards against.
     pub(crate) limit: Option<T>,
-}
-
-/// What each place of a row earns.
-#[derive(Clone, Copy)]
-pub(crate) struct SweepRewards<'a, T> {
-    pub(crate) row: &'a [T],
-    /// If the places do not fill the last vector: their rewards in that vector, padded to its full length.
-    pub(crate) last_vector: &'a [T],
 }
 
 impl<'a, T: Value> Sweep<'a, T> {

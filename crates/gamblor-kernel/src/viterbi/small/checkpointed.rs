@@ -7,10 +7,9 @@ use crate::meter::Meter;
 use crate::simd::Value;
 use crate::stop::Stop;
 use crate::viterbi::feed::{Direction, RewardFeed};
-use crate::viterbi::frame_source::FrameSource;
+use crate::viterbi::frame_source::{FrameSource, StateRow};
 use crate::viterbi::path::PathWriter;
 use crate::viterbi::search::Search;
-use crate::viterbi::state_row::StateRow;
 
 /// Frames are computed this many bytes at a time, which keeps them in the nearest cache.
 const SPAN_BYTES: usize = 16 << 10;

@@ -6,8 +6,8 @@
 use fearless_simd::Simd;
 
 use crate::model::Ties;
-use crate::simd::{Buffer, Value, Vector, with_vectors};
-use crate::viterbi::compile::{CellOrder, MOST_LANES};
+use crate::simd::{Buffer, MOST_LANES, Value, Vector, with_vectors};
+use crate::viterbi::compile::CellOrder;
 use crate::viterbi::search::Search;
 use crate::viterbi::traceback::Position;
 

@@ -4,10 +4,9 @@ use super::finish::PathEnd;
 use super::pass::{PassSize, SmallPass};
 use super::programs::Programs;
 use super::transpose::transpose;
-use crate::simd::{Buffer, Value, prefetch};
+use crate::simd::{Buffer, MOST_LANES, Value, prefetch};
 use crate::stop::Stop;
-use crate::viterbi::compile::{LaneUse, MOST_LANES};
-use crate::viterbi::feed::check_limit;
+use crate::viterbi::compile::LaneUse;
 use crate::viterbi::search::Search;
 use crate::viterbi::traceback::{StepwisePaths, Tracer};
 
@@ -54,8 +53,10 @@ impl<'a, T: Value> LaneBatch<'a, T> {
     pub(crate) fn solve(&mut self, rewards: &[T], totals: &mut [T], mut paths: StepwisePaths) -> Result<(), Stop> {
         let search = self.pass.search;
         let problem_len = search.steps() * search.model().places;
-        check_limit(search.settings.backend, rewards, search.source.limit())?;
-        transpose(search.settings.backend, rewards, problem_len, &mut self.rewards[T::LANES..]);
+        let range = transpose(search.settings.backend, rewards, problem_len, &mut self.rewards[T::LANES..]);
+        if search.source.limit().is_some_and(|limit| range.greatest > limit || range.least < limit.negated()) {
+            return Err(Stop::TooNarrow);
+        }
         self.run_forward(rewards.as_ptr_range().end);
         let ends = &self.pass.finishes.best(&search)[..totals.len()];
         for (total, end) in totals.iter_mut().zip(ends) {

@@ -10,8 +10,8 @@ use fearless_simd::{Level, Simd};
 
 use super::cursor::OperandCursor;
 use super::finish::BestFinishes;
-use crate::simd::{Value, Vector, is_fallback, with_vectors};
-use crate::viterbi::compile::{Load, MOST_LANES, Program, Recipe};
+use crate::simd::{MOST_LANES, Value, Vector, is_fallback, with_vectors};
+use crate::viterbi::compile::{Load, Program, Recipe};
 
 /// The most loads of a tiny program: one of rewards and three of totals. It has at most two constant vectors for each.
 const TINY_LOADS: usize = 4;

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::model::{Graph, GraphEdges};
-use crate::simd::{Backend, Value, Vector, max, with_vectors};
-use crate::viterbi::state_row::StateRow;
+use crate::simd::{Value, max};
+use crate::viterbi::frame_source::StateRow;
 
 /// A place, and what an arc from it brings.
 #[derive(Clone, Copy)]
@@ -20,25 +20,10 @@ impl<T: Value> BestSource<T> {
     /// The best move from `row` into `target`, with `offset` added. Of equal moves, it is the one from the lowest place.
     /// If the best brings less than `least`, the result may be any total that is less.
     #[inline]
-    pub(super) fn lowest(
-        graph: &Graph<T>,
-        target: usize,
-        row: StateRow<T>,
-        offset: T,
-        least: T,
-        backend: Backend,
-    ) -> Self {
+    pub(super) fn lowest(graph: &Graph<T>, target: usize, row: StateRow<T>, offset: T, least: T) -> Self {
         let Some(totals) = row.as_slice() else {
             return Self::lowest_by(graph, target, least, |place, weight| row.at(place).plus(weight).plus(offset));
         };
-        let totals = &totals[..graph.places];
-        // Where most steps stay, one look at the row saves reading a long list of edges.
-        if let GraphEdges::Listed(lists) = &graph.edges
-            && lists.arriving(target).len() >= (graph.places / 2).max(2 * T::LANES)
-            && greatest(totals, backend).plus(lists.best_weight).plus(offset) < least
-        {
-            return Self::NONE;
-        }
         Self::lowest_by(graph, target, least, |place, weight| totals[place].plus(weight).plus(offset))
     }
 
@@ -82,18 +67,6 @@ impl<T: Value> BestSource<T> {
         });
         best
     }
-}
-
-/// The greatest of at least one vector of totals.
-fn greatest<T: Value>(totals: &[T], backend: Backend) -> T {
-    with_vectors!(T, backend.level, simd => {
-        // The last vector may overlap the others.
-        let mut best = T::read(simd, totals, totals.len() - T::LANES);
-        for vector in totals.chunks_exact(T::LANES) {
-            best = best.max(T::read(simd, vector, 0));
-        }
-        best.greatest()
-    })
 }
 
 /// The greatest total and the first index that has it, unless that total is below `least`.

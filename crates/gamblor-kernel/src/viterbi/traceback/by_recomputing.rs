@@ -165,10 +165,7 @@ impl<'a, T: Value> ReplayablePass<'a, T> {
                 ArcKind::Move(graph) if model.ties == Ties::HighestSource => {
                     BestSource::highest(&model.graphs[graph], place, row, arc.offset)
                 }
-                ArcKind::Move(graph) => {
-                    let backend = self.pass.search.settings.backend;
-                    BestSource::lowest(&model.graphs[graph], place, row, arc.offset, best.total, backend)
-                }
+                ArcKind::Move(graph) => BestSource::lowest(&model.graphs[graph], place, row, arc.offset, best.total),
             };
             let wins_tie = source.total == best.total && model.ties.rank(source.place) < model.ties.rank(best.place);
             if source.total.is_reachable() && (source.total > best.total || wins_tie) {
