@@ -100,6 +100,38 @@ def test_a_masked_row_is_a_row_of_equal_scores(dtype, mask):
     np.testing.assert_equal(gamblor.forced_align(masked, [1, 2, 1])[0], gamblor.forced_align(plain, [1, 2, 1])[0])
 
 
+@pytest.mark.parametrize("steps", [8, 200])
+@pytest.mark.parametrize(("dtype", "huge"), [("f4", np.finfo("f4").min), ("f8", -1e30)])
+def test_a_best_path_that_must_take_a_huge_score_is_refused(steps, dtype, huge):
+    rng = np.random.default_rng(0)
+    transition = rng.normal(size=(3, 3))
+    decoder = gamblor.Decoder(transition)
+    logs = rng.normal(size=(steps, 3)).astype(dtype)
+    plain = logs.copy()
+    logs[:, 1] = huge
+    for question in (
+        lambda: decoder.viterbi(logs, pin={2: 1}),
+        lambda: decoder.viterbi(logs, pin={2: 1}, on_break="split"),
+        lambda: decoder.viterbi(np.stack([plain, logs]), pin={2: 1}),
+        lambda: decoder.n_best(logs, 2, pin={2: 1}),
+        lambda: decoder.stream(pin={2: 1}).push(logs),
+        lambda: gamblor.Decoder(transition, [huge, NO, NO]).viterbi(plain),
+        lambda: gamblor.forced_align(logs, [1, 2]),
+    ):
+        with pytest.raises(gamblor.InputError, match="lost to rounding"):
+            question()
+    stream = decoder.stream(end=1)
+    stream.push(logs)
+    with pytest.raises(gamblor.InputError, match="lost to rounding"):
+        stream.finish()
+
+    # A path may avoid the score, and a milder one does no harm.
+    assert 1 not in decoder.viterbi(logs)[1]
+    mild = plain.copy()
+    mild[2, 1] = -1e6
+    np.testing.assert_equal(decoder.viterbi(mild, pin={2: 1})[1], decoder.viterbi(plain, pin={2: 1})[1])
+
+
 def test_no_path_blames_only_the_rules_that_were_given():
     logs = np.array([[0, NO], [0, 0], [NO, 0]])
     for rules, blamed in ({}, "no sequence of states is possible"), ({"min_stay": 2}, "obeys `min_stay`"):

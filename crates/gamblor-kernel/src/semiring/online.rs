@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::arithmetic::{Semiring, Tropical};
+use super::arithmetic::{Semiring, Tropical, greatest};
 use super::block::{Block, Rows};
 use super::survivors::{NodeId, Survivors};
 use super::topology::{Candidate, Topology};
@@ -83,6 +83,11 @@ impl OnlineViterbi {
     /// Whether the path has a step.
     pub fn has_begun(&self) -> bool {
         self.has_begun
+    }
+
+    /// The total of the best path so far, or 0 if none has begun.
+    pub fn best_total(&self, trellis: &Trellis) -> f64 {
+        greatest(&self.block.frames[..trellis.topology.frame_len])
     }
 
     /// About the bytes that it holds.

@@ -5,7 +5,7 @@ use gamblor_kernel::{CtcOutcome, Settings, align_ctc};
 
 use super::error::{DecodeError, Result, room_for};
 use super::job::TASK;
-use super::logarithms::{IMPOSSIBLE, LogReader};
+use super::logarithms::{IMPOSSIBLE, LogReader, are_ordinary, check_not_swamped};
 use super::rows::{Group, PlaceScores};
 use super::sequences::Sequences;
 use super::spans::{Span, Spans};
@@ -124,9 +124,14 @@ impl Aligner<'_> {
             }
         }
         let table = self.reader.table;
-        for block in table.blocks(rows) {
+        for block in table.blocks(rows.clone()) {
             for (row, scores) in block.clone().zip(table.read(block)?.chunks(table.columns)) {
                 alignment.scores[row] = scores[alignment.labels[row] as usize];
+            }
+        }
+        if !are_ordinary(&alignment.scores[rows.clone()]) {
+            for row in rows {
+                check_not_swamped(self.reader.read(row..row + 1)?[alignment.labels[row] as usize])?;
             }
         }
         Ok(None)

@@ -7,7 +7,7 @@ use super::chunks::Cuts;
 use super::decoder::Decoder;
 use super::error::{DecodeError, Result};
 use super::job::{Job, TASK, Worker};
-use super::logarithms::{IMPOSSIBLE, with_masks};
+use super::logarithms::{IMPOSSIBLE, check_not_swamped, with_masks};
 use super::online::OnlineDecoder;
 use super::sequences::Sequences;
 use super::spans::Span;
@@ -43,15 +43,16 @@ impl Decoder {
     ///
     /// # Errors
     /// [`Shape`](DecodeError::Shape) if the columns, the lengths or the matrices do not fit;
-    /// [`Value`](DecodeError::Value) for NaN, +∞ or an index out of range; [`NoPath`](DecodeError::NoPath) if a lone
+    /// [`Value`](DecodeError::Value) for NaN, +∞, an index out of range, or a best path that must take a score
+    /// beyond ±10¹⁵ which masks no whole row; [`NoPath`](DecodeError::NoPath) if a lone
     /// sequence has no possible path; and [`TooLarge`](DecodeError::TooLarge).
     pub fn viterbi(&self, sequences: Sequences) -> Result<Paths> {
         if let Some((score, states)) = self.short.as_ref().and_then(|short| short.best_path(&self.chain, &sequences)) {
+            check_not_swamped(score)?;
             return Ok(Paths { scores: vec![score], states, breaks: Vec::new() });
         }
         let job = Job::new(self, sequences)?;
-        let paths = job.best_paths()?;
-        Ok(Paths { scores: job.finish(paths.scores)?, ..paths })
+        job.finish_paths(job.best_paths()?)
     }
 
     /// Like [`viterbi`](Self::viterbi), but where no path goes on, a new one begins, as in a map matcher.
@@ -73,7 +74,7 @@ impl Decoder {
                 return Err(job.no_path(sequence, span.steps() - 1));
             }
         }
-        Ok(Paths { scores: job.finish(paths.scores)?, ..paths })
+        job.finish_paths(paths)
     }
 
     /// The `n` best paths of one sequence, best first, or all that are possible if those are fewer. The first is that of
@@ -93,8 +94,9 @@ impl Decoder {
             return Ok(vec![RankedPath { score: 0.0, states: Vec::new() }]);
         }
         let ranked = job.ask(job.group(&[0]), Worker::Alone, |trellis, observed| trellis.n_best(observed, n))?;
-        if ranked.is_empty() {
-            job.finish(vec![IMPOSSIBLE])?;
+        match ranked.first() {
+            Some(best) => check_not_swamped(best.total)?,
+            None => drop(job.finish(vec![IMPOSSIBLE])?),
         }
         let masks = job.masks(&job.spans[0])?;
         Ok(ranked
@@ -124,6 +126,12 @@ impl Job<'_> {
             })
         })?;
         Ok(Paths { scores, states, breaks: Vec::new() })
+    }
+
+    /// The kernel's paths as their user knows them.
+    fn finish_paths(&self, paths: Paths) -> Result<Paths> {
+        paths.scores.iter().copied().try_for_each(check_not_swamped)?;
+        Ok(Paths { scores: self.finish(paths.scores)?, ..paths })
     }
 
     /// Decodes a sequence that has no path as a stream, which begins anew at each dead end.

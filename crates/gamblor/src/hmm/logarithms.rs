@@ -2,7 +2,8 @@
 //!
 //! People mask a step by giving all its states one huge negative score. Added to a total, such a score would swallow
 //! every later one. So the greatest score of a *masked* row is taken out of the row, and is added to the result at the
-//! end. That changes no path's rank and no posterior.
+//! end. That changes no path's rank and no posterior. If a best path must take a huge score from any other place, it is
+//! refused.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -21,6 +22,9 @@ const LARGEST: f64 = f64::BOUND / MOST_ROWS as f64;
 
 /// A row is masked if all its scores are below this. A sum of that size has only eight decimals left.
 const MASKED: f64 = -1e7;
+
+/// A sum of this size has no decimal left.
+const SWAMPED: f64 = 1e15;
 
 /// Whether a score can be added as it stands.
 #[inline(always)]
@@ -50,6 +54,17 @@ pub(super) fn logarithm_of(probability: f64, position: impl FnOnce() -> String) 
         return Ok(probability.ln());
     }
     Err(DecodeError::Value(format!("{} is {probability}, but must be a probability, from 0 to 1", position())))
+}
+
+/// Refuses a best path whose `score`, without its masked rows, is so large that rounding may have chosen it.
+pub(super) fn check_not_swamped(score: f64) -> Result<()> {
+    if score.abs() < SWAMPED || score == IMPOSSIBLE {
+        return Ok(());
+    }
+    Err(DecodeError::Value(format!(
+        "the best path must take a score so large that its others are lost to rounding: they add up to {score:.1e}. \
+         Use -inf for what is impossible, and a milder score such as -1e6 for what a path may still have to take"
+    )))
 }
 
 /// A score plus what was taken out of masked rows. A possible path stays possible, even if that sum overflows.

@@ -9,7 +9,7 @@ use super::automaton::Automaton;
 use super::decoder::Decoder;
 use super::error::Result;
 use super::gates::Gates;
-use super::logarithms::IMPOSSIBLE;
+use super::logarithms::{IMPOSSIBLE, check_not_swamped};
 
 pub(super) struct OnlineDecoder {
     automaton: Arc<Automaton>,
@@ -22,6 +22,11 @@ impl OnlineDecoder {
         let automaton = decoder.automaton(steps)?;
         let viterbi = OnlineViterbi::new(&automaton.trellis, max_lag, Backend::chosen());
         Ok(Self { automaton, viterbi })
+    }
+
+    /// Refuses to go on once the best path so far has taken a huge score.
+    pub(super) fn check_not_swamped(&self) -> Result<()> {
+        check_not_swamped(self.viterbi.best_total(&self.automaton.trellis))
     }
 
     /// Takes rows of so many `columns`, and appends the states that they decide. If the transitions change, `matrices`

@@ -10,7 +10,7 @@ use super::decoder::Decoder;
 use super::error::{DecodeError, Result};
 use super::gates::Gates;
 use super::job::TASK;
-use super::logarithms::LogReader;
+use super::logarithms::{LogReader, check_not_swamped};
 use super::online::OnlineDecoder;
 use super::sequences::Sequences;
 use super::spans::{check_index_length, check_matrix, index_without_stack};
@@ -133,8 +133,9 @@ impl Stream {
     /// not come.
     pub fn finish(mut self) -> Result<Vec<i32>> {
         Gates::new(&self.gates.pins, None, self.decoder.states(), self.steps)?;
-        if self.steps > 0 && self.online.finish(&self.gates, &mut self.decided).is_none() {
-            return Err(self.no_path(self.steps - 1));
+        if self.steps > 0 {
+            let score = self.online.finish(&self.gates, &mut self.decided);
+            check_not_swamped(score.ok_or_else(|| self.no_path(self.steps - 1))?)?;
         }
         Ok(self.decided)
     }
@@ -167,6 +168,7 @@ impl Stream {
         let pins = self.gates.pins_on(self.steps..self.steps + block.len());
         let taken = self.online.push(scores, observations.table.columns, pins, matrices, &mut self.decided);
         self.steps += taken;
+        self.online.check_not_swamped()?;
         if taken < block.len() { Err(self.no_path(self.steps)) } else { Ok(()) }
     }
 
