@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::compile::{Compiler, LaneUse};
+use super::compile::{Compiler, LaneUse, busiest_list};
 use super::layout::{Layout, choose_layout};
 use crate::model::{Model, Timetable};
 use crate::settings::Settings;
@@ -13,6 +13,8 @@ use crate::source::RewardRows;
 /// A checked model. Its layouts are made when they are first needed, and then serve every table and every thread.
 pub struct Prepared<T: Value> {
     model: Model<T>,
+    /// The most arcs between cells that one step has.
+    pub(crate) most_arcs: usize,
     layout: OnceLock<Layout<T>>,
     /// One for each [`LaneUse`].
     compilers: [OnceLock<Option<Compiler<T>>>; 2],
@@ -23,7 +25,8 @@ impl<T: Value> Prepared<T> {
     /// If the model is not what its fields promise.
     pub fn new(model: Model<T>) -> Self {
         model.assert_well_formed();
-        Self { model, layout: OnceLock::new(), compilers: Default::default() }
+        let most_arcs = busiest_list(&model).map_or(0, |(_, arcs)| arcs);
+        Self { model, most_arcs, layout: OnceLock::new(), compilers: Default::default() }
     }
 
     /// The model.

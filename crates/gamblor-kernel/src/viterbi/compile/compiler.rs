@@ -21,8 +21,7 @@ const MOST_PROGRAMS: usize = 256;
 
 pub(crate) struct Compiler<T> {
     pub(crate) order: CellOrder,
-    /// The most arcs between cells that one step has, and about how many loads they take.
-    pub(crate) arcs: usize,
+    /// About how many loads the busiest step takes.
     pub(crate) loads: usize,
     /// Each stage's program, or `None` if it cannot be compiled.
     cache: Mutex<HashMap<Stage, Option<Arc<Program<T>>>>>,
@@ -31,14 +30,13 @@ pub(crate) struct Compiler<T> {
 impl<T: Value> Compiler<T> {
     /// Chooses the order of cells that needs the fewest loads. `None` if a frame is far from small.
     pub(crate) fn new(model: &Model<T>, lane_use: LaneUse) -> Option<Self> {
-        let (busiest, arcs) =
-            model.arcs.iter().map(|list| arcs_between_cells(model, list)).enumerate().max_by_key(|&(_, arcs)| arcs)?;
+        let (busiest, arcs) = busiest_list(model)?;
         if arcs.max(model.states.len().saturating_mul(model.places)) > MOST_ARCS {
             return None;
         }
         let by_state = CellOrder::by_state(model, lane_use);
         if arcs <= FEW_ARCS && by_state.by_place().is_none() {
-            return Some(Self { order: by_state, arcs, loads: arcs / by_state.vector_cells, cache: Mutex::default() });
+            return Some(Self { order: by_state, loads: arcs / by_state.vector_cells, cache: Mutex::default() });
         }
         let stage = Stage { arcs: busiest, ..Stage::default() };
         let orders = [Some(by_state), by_state.by_place()];
@@ -46,7 +44,7 @@ impl<T: Value> Compiler<T> {
             .into_iter()
             .filter_map(|order| compile_stage(model, order?, &stage, None))
             .min_by_key(Program::cost)?;
-        Some(Self { order: best.order, arcs, loads: best.cost(), cache: Mutex::default() })
+        Some(Self { order: best.order, loads: best.cost(), cache: Mutex::default() })
     }
 
     pub(crate) fn program(&self, model: &Model<T>, stage: &Stage) -> Option<Arc<Program<T>>> {
@@ -59,6 +57,11 @@ impl<T: Value> Compiler<T> {
             .or_insert_with(|| compile_stage(model, self.order, stage, None).map(Arc::new))
             .clone()
     }
+}
+
+/// The last of the lists that have the most arcs between cells, and how many that is.
+pub(crate) fn busiest_list<T: Value>(model: &Model<T>) -> Option<(usize, usize)> {
+    model.arcs.iter().map(|list| arcs_between_cells(model, list)).enumerate().max_by_key(|&(_, arcs)| arcs)
 }
 
 fn arcs_between_cells<T: Value>(model: &Model<T>, list: &[StateArc<T>]) -> usize {

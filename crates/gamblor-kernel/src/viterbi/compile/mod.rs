@@ -14,7 +14,7 @@ mod writer;
 
 pub(super) use back_link::BackLink;
 pub(super) use cell_order::{CellOrder, LaneUse};
-pub(super) use compiler::Compiler;
+pub(super) use compiler::{Compiler, busiest_list};
 pub(super) use cover::Load;
-pub(super) use program::{LaterLoads, Program, Recipe};
+pub(super) use program::{LaterLoads, Program, Recipe, least_loads};
 pub(super) use writer::compile_stage;

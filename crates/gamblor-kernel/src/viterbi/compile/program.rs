@@ -3,6 +3,7 @@
 use super::back_link::BackLink;
 use super::cell_order::CellOrder;
 use super::cover::Load;
+use crate::model::Model;
 use crate::simd::{Buffer, Value};
 
 /// How one vector of cells is computed. It takes its loads and its constants from the program's, in turn.
@@ -79,4 +80,10 @@ impl<T: Value> Program<T> {
             _ => None,
         }
     }
+}
+
+/// About the least [cost](Program::cost) of a program for so many arcs between cells. At best, every load is full.
+pub(crate) fn least_loads<T: Value>(model: &Model<T>, arcs: usize) -> usize {
+    let earning_states = model.states.iter().flatten().count();
+    (arcs / T::LANES).saturating_add((earning_states + 2 * model.states.len()) * (model.places / T::LANES))
 }

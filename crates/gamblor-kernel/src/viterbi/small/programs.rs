@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::settings::Lanes;
 use crate::simd::Value;
-use crate::viterbi::compile::{CellOrder, Compiler, LaneUse, Program};
+use crate::viterbi::compile::{CellOrder, LaneUse, Program, least_loads};
 use crate::viterbi::search::Search;
 
 // These costs are in the vector operations that a large frame's layout counts.
@@ -29,10 +29,12 @@ pub(crate) struct Programs<T> {
 impl<T: Value> Programs<T> {
     /// `None` if the frame is not small enough for them to pay.
     pub(crate) fn new(search: &Search<T>, lane_use: LaneUse) -> Option<Self> {
-        let compiler = search.prepared.compiler(lane_use)?;
-        if lane_use == LaneUse::Cells && !beats_layout(compiler, search) {
+        let pays = |loads| lane_use == LaneUse::Problems || beats_layout(search, loads);
+        // Compiling takes as long as many steps, so it is not begun if even the best program would not pay.
+        if !pays(least_loads(search.model(), search.prepared.most_arcs)) {
             return None;
         }
+        let compiler = search.prepared.compiler(lane_use).filter(|compiler| pays(compiler.loads))?;
         let stages = search.timetable.stages();
         let mut programs = Self { order: compiler.order, all: Vec::new(), of_stage: vec![None; stages.len()] };
         for (_, stage) in search.timetable.runs() {
@@ -71,13 +73,13 @@ impl<T: Value> Programs<T> {
     }
 }
 
-/// Whether programs are faster than the layout of a large frame, which computes most steps twice.
-fn beats_layout<T: Value>(compiler: &Compiler<T>, search: &Search<T>) -> bool {
+/// Whether programs of so many loads are faster than the layout of a large frame, which computes most steps twice.
+fn beats_layout<T: Value>(search: &Search<T>, loads: usize) -> bool {
     if let Some(lanes) = search.settings.forced.lanes {
         return lanes == Lanes::Cells;
     }
-    let compiling = compiler.arcs * ARC_COST * search.timetable.stages().len();
-    let step_cost = compiler.loads * LOAD_COST + compiling / search.steps().max(FEWEST_STEPS_SERVED);
+    let compiling = search.prepared.most_arcs.saturating_mul(ARC_COST * search.timetable.stages().len());
+    let step_cost = loads * LOAD_COST + compiling / search.steps().max(FEWEST_STEPS_SERVED);
     if step_cost < 2 * STEP_COST {
         return true;
     }
