@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gamblor_table::labels::calendar::{DAY, HOUR, civil};
+use gamblor_table::labels::calendar::{DAY, HOUR, MINUTE, civil};
 use gamblor_table::labels::{Spacing, Times};
 use num_integer::gcd;
 
@@ -62,7 +62,10 @@ pub(super) fn refuse_two_spacings(times: &Times) -> Result<()> {
     let when = times.spell(times.begin(change));
     let [closed, held] = [Gaps::Closed, Gaps::Hold].map(|gaps| setting("gaps", gaps));
     let mut remedy = say!("say what the gaps are with {} or {}", closed, held);
-    if let (Spacing::Fixed(one), Spacing::Fixed(other)) = (first, second) {
+    // A logger's 11 and 307 seconds have only a second in common, which is no use as a step.
+    if let (Spacing::Fixed(one), Spacing::Fixed(other)) = (first, second)
+        && gcd(one, other) >= one.min(other).min(MINUTE)
+    {
         let every = setting("every", Spacing::Fixed(gcd(one, other)));
         remedy = say!("give one length with {}, or {}", every, remedy);
     }

@@ -217,6 +217,14 @@ fn a_series_whose_spacing_changes_is_refused_until_an_option_says_what_it_is() {
 }
 
 #[test]
+fn spacings_with_only_a_second_in_common_are_not_advised_a_step_of_one_second() {
+    let seconds = (0..6).map(|step| step * 11).chain((1..6).map(|step| 55 + step * 307));
+    let labels: Vec<_> = seconds.map(|second| format!("2024-05-06 00:{:02}:{:02}", second / 60, second % 60)).collect();
+    let error = read(&Options::new(), series(&labels.join("|"))).unwrap_err().to_string();
+    assert!(error.contains("apart; say what the gaps are with"), "{error}");
+}
+
+#[test]
 fn a_table_in_memory_is_arranged_as_a_file_is() {
     let table = Table::from_rows([[1, 2], [3, 4], [5, 6]]).unwrap();
     let timed = |days: &[i64]| {
