@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use gamblor_kernel::{Leg, Stop};
 
+use crate::plan::CutStep;
 use crate::planner::{
-    Best, Compiled, Query, Sum, Task, best_path, best_plan_of, choose_cuts, is_relaxed, is_selected, may_cut_a_step,
+    Best, Compiled, Cutter, Query, Sum, Task, best_path, best_plan_of, is_relaxed, is_selected, may_cut_a_step,
     may_stop_late, run, select_each,
 };
 use crate::problem::ResolvedRules;
@@ -127,27 +128,40 @@ impl Batch {
         Ok(plans)
     }
 
+    /// Plans the problems that share these rules.
     fn plan_alike(&self, rules: &ResolvedRules, problems: Range<usize>) -> Result<Plans> {
-        let steps = self.first.table.steps();
-        let query = Query::new(&self.first).with_rules(rules).of_problems(problems.clone());
-        if is_selected(&query) && !rules.prefers_late {
-            let mut plans = Plans::illegal(problems.len(), steps);
-            for (position, best) in select_each(&query)?.into_iter().enumerate() {
-                plans.set_path(&query, position, best)?;
-            }
-            return Ok(plans);
+        let query = &Query::new(&self.first).with_rules(rules).of_problems(problems);
+        if is_selected(query) && !rules.prefers_late {
+            return Plans::of_paths(query, select_each(query)?.into_iter().map(Ok));
         }
-        let is_one_by_one = rules.prefers_late || may_cut_a_step(&rules.amount) || is_relaxed(&query);
-        let side_by_side = if is_one_by_one { None } else { run(&query, PlanEach(problems.len()))? };
-        let mut plans = side_by_side.unwrap_or_else(|| Plans::illegal(problems.len(), steps));
-        let may_have_missed_a_tie = may_stop_late(&query);
-        for (position, index) in problems.enumerate() {
-            if is_one_by_one || (may_have_missed_a_tie && plans.moves_on_after_playing(position)) {
-                plans.set_path(&query, position, best_path(&query.of_problems(index..index + 1))?)?;
-            }
+        // Lanes do not say where two windows touch, and that decides which steps may be cut.
+        let may_cut_where_windows_touch = may_cut_a_step(&rules.amount) && rules.rest == Some(0);
+        if rules.prefers_late || may_cut_where_windows_touch || is_relaxed(query) {
+            return Plans::of_paths(query, query.problems.clone().map(|index| best_path_of(query, index)));
         }
-        Ok(plans)
+        plan_side_by_side(query)
     }
+}
+
+fn best_path_of(query: &Query, problem: usize) -> Result<Option<Best>> {
+    best_path(&query.of_problems(problem..problem + 1))
+}
+
+fn plan_side_by_side(query: &Query) -> Result<Plans> {
+    let count = query.problems.len();
+    let mut plans = run(query, PlanEach(count))?.unwrap_or_else(|| Plans::illegal(count, query.rules.steps()));
+    let mut cutter = Cutter::new(query);
+    let may_have_missed_a_tie = may_stop_late(query);
+    let has_cuts = may_cut_a_step(&query.rules.amount);
+    for (position, index) in query.problems.clone().enumerate() {
+        if may_have_missed_a_tie && plans.moves_on_after_playing(position) {
+            plans.set_path(query, &mut cutter, position, best_path_of(query, index)?)?;
+        } else if has_cuts {
+            let cuts = cutter.choose(index, &plans.legs(position), &plans.windows(position, query.rules))?;
+            plans.add_cuts(index, &cuts, query.rules);
+        }
+    }
+    Ok(plans)
 }
 
 impl Plans {
@@ -166,14 +180,45 @@ impl Plans {
         problem * steps..(problem + 1) * steps
     }
 
+    /// Takes the best path of each of the query's problems.
+    fn of_paths(query: &Query, paths: impl Iterator<Item = Result<Option<Best>>>) -> Result<Self> {
+        let mut plans = Self::illegal(query.problems.len(), query.rules.steps());
+        let mut cutter = Cutter::new(query);
+        for (position, best) in paths.enumerate() {
+            plans.set_path(query, &mut cutter, position, best?)?;
+        }
+        Ok(plans)
+    }
+
     /// Takes the best path of the query's problem at this position, if it has one.
-    fn set_path(&mut self, query: &Query, position: usize, best: Option<Best>) -> Result<()> {
+    fn set_path(&mut self, query: &Query, cutter: &mut Cutter, position: usize, best: Option<Best>) -> Result<()> {
         let Some(best) = best else { return Ok(()) };
         let index = query.problems.start + position;
-        let cuts = choose_cuts(query, index, &best)?;
-        self.short_steps.extend(cuts.iter().map(|cut| (index, cut.step, cut.share(query.rules))));
+        self.add_cuts(index, &cutter.choose(index, &best.legs, &best.windows)?, query.rules);
         self.set(position, best.total, best.legs, best.windows);
         Ok(())
+    }
+
+    fn add_cuts(&mut self, index: usize, cuts: &[CutStep], rules: &ResolvedRules) {
+        self.short_steps.extend(cuts.iter().map(|cut| (index, cut.step, cut.share(rules))));
+    }
+
+    fn legs(&self, problem: usize) -> Vec<Leg> {
+        let stays = runs(&self.route[self.steps_of(problem)], 0).filter(|&(_, place)| place >= 0);
+        let leg = |(steps, place): (Range<usize>, i32)| Leg {
+            place: place as u32,
+            first: steps.start as u32,
+            last: steps.end as u32 - 1,
+        };
+        stays.map(leg).collect()
+    }
+
+    /// Each run of played steps within a period is one window.
+    fn windows(&self, problem: usize, rules: &ResolvedRules) -> Vec<Window> {
+        let playing = &self.playing[self.steps_of(problem)];
+        let runs = rules.periods.iter().flat_map(|period| runs(&playing[period.steps.clone()], period.steps.start));
+        let played = runs.filter(|&(_, is_played)| is_played);
+        played.map(|(steps, _)| Window { first: Step(steps.start), last: Step(steps.end - 1) }).collect()
     }
 
     fn set(
@@ -214,6 +259,14 @@ impl Plans {
         self.playing.append(&mut more.playing);
         self.short_steps.append(&mut more.short_steps);
     }
+}
+
+/// Each run of equal values, with its steps. The first value is that of step `first`.
+fn runs<T: Copy + PartialEq>(values: &[T], mut first: usize) -> impl Iterator<Item = (Range<usize>, T)> {
+    values.chunk_by(T::eq).map(move |run| {
+        first += run.len();
+        (first - run.len()..first, run[0])
+    })
 }
 
 struct PlanEach(usize);

@@ -14,7 +14,12 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(table: &'a Table, resources: &Resources) -> Self {
-        Self { reader: Reader::new(table, table.steps(), resources), steps: 0..0, cells: Vec::<i32>::new().into() }
+        Self::over_rows(table, table.steps(), resources)
+    }
+
+    /// A cursor whose steps run on past the table's own, through the later problems of a batch.
+    pub fn over_rows(table: &'a Table, rows: usize, resources: &Resources) -> Self {
+        Self { reader: Reader::new(table, rows, resources), steps: 0..0, cells: Vec::<i32>::new().into() }
     }
 
     /// The reward of a cell of the table, or `None` if it is closed.
@@ -22,7 +27,7 @@ impl<'a> Cursor<'a> {
     pub fn reward(&mut self, step: Step, place: Place) -> Result<Option<Number>> {
         let table = self.reader.table;
         if !self.steps.contains(&step.0) {
-            let steps = step.0..table.steps().min(step.0 + table.block_steps());
+            let steps = step.0..self.reader.rows.min(step.0 + table.block_steps());
             self.cells = self.reader.read(steps.clone())?;
             self.steps = steps;
         }

@@ -15,7 +15,7 @@ const RELEASE_AROUND: usize = 2 << 20;
 pub struct Reader<'a> {
     pub table: &'a Table,
     /// The steps that the source has, which for a batch are more than the table's.
-    rows: usize,
+    pub(super) rows: usize,
     /// The span of the steps read since the last release, if the cells might crowd out the work.
     unreleased: Option<Mutex<Range<usize>>>,
 }

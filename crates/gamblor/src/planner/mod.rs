@@ -27,5 +27,5 @@ pub(crate) use best::Best;
 pub(crate) use compile::{Compiled, Sum, Task, run};
 pub(crate) use query::Query;
 pub(crate) use rules::may_cut_a_step;
-pub(crate) use solve::{best_path, choose_cuts, is_relaxed, is_selected, may_stop_late, select_each};
+pub(crate) use solve::{Cutter, best_path, is_relaxed, is_selected, may_stop_late, select_each};
 pub(crate) use unroll::{Filling, LoadArc, LoadGraph, lacking_kwh};

@@ -6,7 +6,6 @@
 use gamblor_kernel::Leg;
 
 use crate::plan::CutStep;
-use crate::planner::best::Best;
 use crate::planner::query::Query;
 use crate::planner::rules::{Cut, cuts};
 use crate::problem::{Cutting, InLength, Played, ResolvedRules, difference};
@@ -28,30 +27,46 @@ struct Candidate {
     cut: Option<CutStep>,
 }
 
-/// `problem` is the index in its batch of the problem whose path this is.
-pub(crate) fn choose_cuts(query: &Query, problem: usize, Best { legs, windows, .. }: &Best) -> Result<Vec<CutStep>> {
-    let rules = query.rules;
-    let cuts = cuts(&rules.amount);
-    if cuts.is_empty() {
-        return Ok(Vec::new());
+/// Chooses the cuts for the best paths of a query's problems.
+pub(crate) struct Cutter<'a> {
+    rules: &'a ResolvedRules,
+    cuts: Vec<Cut>,
+    rewards: Cursor<'a>,
+    /// The played steps of one period.
+    played: Vec<PlayedStep>,
+}
+
+impl<'a> Cutter<'a> {
+    pub(crate) fn new(query: &Query<'a>) -> Self {
+        let rows = query.problems.end * query.rules.steps();
+        let rewards = Cursor::over_rows(query.problem.choice_table(), rows, &query.problem.resources);
+        Self { rules: query.rules, cuts: cuts(&query.rules.amount), rewards, played: Vec::new() }
     }
-    let table = &query.problem.choice_table().of_problem(problem);
-    let mut rewards = Cursor::new(table, &query.problem.resources);
-    let mut route = Route { legs };
-    let mut played = Vec::new();
-    let mut chosen = Vec::new();
-    for of_one_period in windows.chunk_by(|one, next| rules.period_of(one.first.0) == rules.period_of(next.first.0)) {
-        played.clear();
-        for &window in of_one_period {
-            for step in (window.first.0..=window.last.0).map(Step) {
-                let Some((place, leaves_slowly)) = route.at(step) else { continue };
-                let reward = rewards.reward(step, place)?.unwrap_or(Number::ZERO);
-                played.push(PlayedStep { step, reward, may_be_cut: may_be_cut(rules, window, step, leaves_slowly) });
-            }
+
+    /// `problem` is the index in its batch of the problem whose path this is.
+    pub(crate) fn choose(&mut self, problem: usize, legs: &[Leg], windows: &[Window]) -> Result<Vec<CutStep>> {
+        if self.cuts.is_empty() {
+            return Ok(Vec::new());
         }
-        chosen.extend(best_cut(rules, &cuts, &played));
+        let rules = self.rules;
+        let first_row = problem * rules.steps();
+        let period = |window: &Window| rules.period_of(window.first.0);
+        let mut route = Route { legs };
+        let mut chosen = Vec::new();
+        for of_one_period in windows.chunk_by(|one, next| period(one) == period(next)) {
+            self.played.clear();
+            for &window in of_one_period {
+                for step in (window.first.0..=window.last.0).map(Step) {
+                    let Some((place, leaves_slowly)) = route.at(step) else { continue };
+                    let reward = self.rewards.reward(Step(first_row + step.0), place)?.unwrap_or(Number::ZERO);
+                    let may_be_cut = may_be_cut(rules, window, step, leaves_slowly);
+                    self.played.push(PlayedStep { step, reward, may_be_cut });
+                }
+            }
+            chosen.extend(best_cut(rules, &self.cuts, &self.played));
+        }
+        Ok(chosen)
     }
-    Ok(chosen)
 }
 
 /// The legs of a route, asked about in the order of the steps.

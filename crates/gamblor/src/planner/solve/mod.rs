@@ -9,7 +9,7 @@ mod plan;
 mod selection;
 
 pub(super) use cells::{RowVisitor, regret, totals};
-pub(crate) use cutting::choose_cuts;
+pub(crate) use cutting::Cutter;
 pub(super) use fill::{demanding_no_more_than, demanding_nothing, filled};
 pub(super) use joining::part_at_gaps;
 pub(super) use path::best_total;
