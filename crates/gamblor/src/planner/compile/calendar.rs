@@ -43,8 +43,9 @@ impl Calendar {
         let mut runs = Vec::new();
         for (index, period) in query.rules.periods.iter().enumerate() {
             while walk.step < period.steps.end {
-                let kind = number_of(walk.kind(period), &mut kinds, &runs);
-                let end = walk.end_of_run(period);
+                let reaches = walk.reaches(period);
+                let kind = number_of(walk.kind(period, reaches), &mut kinds, &runs);
+                let end = walk.end_of_run(period, reaches);
                 runs.push(Run { steps: end - walk.step, kind, period: index });
                 walk.go_to(end);
             }
@@ -90,10 +91,15 @@ fn number_of(kind: StepKind, kinds: &mut IndexSet<StepKind, RandomState>, runs: 
     latest.find(|&number| kinds[number] == kind).unwrap_or_else(|| kinds.insert_full(kind).0)
 }
 
+/// How far back an advance may reach, for each of the four limits of an [`Admission`], in the order of its fields.
+type Reaches = [usize; 4];
+
 /// A walk through the steps, one run at a time.
 struct Walk<'a> {
     query: &'a Query<'a>,
     gates: &'a Gates,
+    /// How many steps back the slowest move reaches.
+    depth: usize,
     last_step: usize,
     /// No path may finish before this step.
     first_finish: usize,
@@ -119,6 +125,7 @@ impl<'a> Walk<'a> {
         Self {
             query,
             gates,
+            depth: query.depth(),
             last_step,
             first_finish: last_demand.max(last_forced).max(last_step.saturating_sub(most_steps_left)),
             counts_steps_left: most_steps_left < usize::MAX,
@@ -144,9 +151,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn kind(&self, period: &Period) -> StepKind {
+    fn kind(&self, period: &Period, reaches: Reaches) -> StepKind {
         StepKind {
-            admission: self.admission(period),
+            admission: self.admission(period, reaches),
             places: self.gate().unwrap_or(PlaceSet::ALL),
             finish: self.finish(period),
         }
@@ -167,13 +174,12 @@ impl<'a> Walk<'a> {
         self.query.rules.on.get(self.forced_passed)
     }
 
-    fn admission(&self, period: &Period) -> Admission {
+    fn admission(&self, period: &Period, reaches: Reaches) -> Admission {
         let is_barred = self.next_bar().is_some_and(|run| run.contains(&self.step));
         let is_forced = self.next_forced().is_some_and(|run| run.contains(&self.step));
         let must_begin_playing = self.step == 0 && self.query.wanted == Wanted::BeginningAtOnce;
-        let [within_period, without_demand, longest, continuing] =
-            self.reaches(period).map(|reach| self.rounded(reach));
-        let demanding = self.demanding.filter(|_| without_demand < self.query.depth());
+        let [within_period, without_demand, longest, continuing] = reaches.map(|reach| self.rounded(reach));
+        let demanding = self.demanding.filter(|_| without_demand < self.depth);
         let mut admission = Admission {
             within_period,
             without_demand,
@@ -193,8 +199,7 @@ impl<'a> Walk<'a> {
         admission
     }
 
-    /// How far back an advance may reach, for each of the four limits of an [`Admission`], in the order of its fields.
-    fn reaches(&self, period: &Period) -> [usize; 4] {
+    fn reaches(&self, period: &Period) -> Reaches {
         // Nothing lies before step 0, and the kernel itself passes over a move that would begin there.
         let back_to = |earlier: usize| if earlier == 0 { usize::MAX } else { self.step - earlier };
         let last_gate = self.gates.gates[..self.gates_passed].last().map_or(0, |gate| gate.step);
@@ -218,8 +223,8 @@ impl<'a> Walk<'a> {
 
     /// The longest duration within a reach. Steps whose reaches round alike are of one kind.
     fn rounded(&self, reach: usize) -> usize {
-        if reach >= self.query.depth() {
-            return self.query.depth();
+        if reach >= self.depth {
+            return self.depth;
         }
         self.query.durations().iter().copied().rfind(|&duration| duration <= reach).unwrap_or(reach.min(1))
     }
@@ -244,9 +249,9 @@ impl<'a> Walk<'a> {
     }
 
     /// The first later step that may be of another kind than this one.
-    fn end_of_run(&self, period: &Period) -> usize {
+    fn end_of_run(&self, period: &Period, reaches: Reaches) -> usize {
         let has_own_ending = self.counts_steps_left && self.step >= self.first_finish;
-        let has_own_reach = self.reaches(period).iter().any(|&reach| reach < self.query.depth());
+        let has_own_reach = reaches.iter().any(|&reach| reach < self.depth);
         if self.step == 0 || self.gate().is_some() || has_own_ending || has_own_reach {
             return self.step + 1;
         }
