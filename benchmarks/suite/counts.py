@@ -31,6 +31,7 @@ def large_counts(results: Results) -> None:
     edges = [(0, zone) for zone in range(1, 15)] + [(zone, zone % 14 + 1) for zone in range(1, 15)]
     requests: list[tuple[tuple[str, Array], dict[str, Any], dict[str, Any]]] = [
         (one, {"quota": 8_000}, {}),
+        (one, {"quota": 8_000}, {"window_cost": 1}),
         (one, {"quota": 8_000}, {"length": (8, 48), "rest": 8}),
         (zones, {"quota": 2_000}, {"length": (4, None), "rest": 4, "min_stay": 6}),
         (zones, {"quota": 2_000}, {"min_stay": 24, "move_cost": 10}),
