@@ -1,7 +1,7 @@
 //! Whether two headings show the same unit, so that their numbers can be compared.
 
 use crate::names::fold;
-use crate::units::Quantity;
+use crate::units::{Quantity, has_factor};
 
 /// Units other than money, mass, power and energy. They count only in brackets.
 const OTHER_UNITS: [&str; 11] = ["%", "°c", "°f", "mm", "cm", "km", "m3", "hpa", "kvar", "kva", "kvarh"];
@@ -12,6 +12,8 @@ pub struct ShownUnit {
     quantity: Option<Quantity>,
     other: Option<&'static str>,
     electrical: Option<Electrical>,
+    /// As in `[0.1 kWh]`. Such a unit is never converted.
+    has_factor: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,8 @@ impl ShownUnit {
     /// `None` if the heading shows no unit.
     pub fn of(heading: &str) -> Option<Self> {
         let (name, bracketed) = heading.split_at(heading.find(['[', '(']).unwrap_or(heading.len()));
-        Self::among(&words(bracketed), true).or_else(|| Self::among(&words(name), false))
+        let unit = Self::among(&words(bracketed), true).or_else(|| Self::among(&words(name), false))?;
+        Some(Self { has_factor: has_factor(heading), ..unit })
     }
 
     /// The unit that a cell holds, if it holds nothing else.
@@ -78,12 +81,14 @@ impl ShownUnit {
     pub fn exponent_to(&self, other: &Self) -> Option<i32> {
         match (self.electrical, other.electrical) {
             _ if self.quantity != other.quantity || self.other != other.other => None,
+            _ if self.has_factor != other.has_factor => None,
             (None, None) => Some(0),
             (Some(ours), Some(theirs))
                 if ours.is_energy == theirs.is_energy && ours.is_divisor == theirs.is_divisor =>
             {
                 let exponent = ours.exponent - theirs.exponent;
-                Some(if ours.is_divisor { -exponent } else { exponent })
+                let is_known = exponent == 0 || !self.has_factor;
+                is_known.then_some(if ours.is_divisor { -exponent } else { exponent })
             }
             _ => None,
         }
@@ -129,6 +134,9 @@ mod tests {
             ("A [MWh]", "B_kWh", Some(3)),
             ("A [W]", "B [kW]", Some(-3)),
             ("A [kW]", "B [kWh]", None),
+            ("A [k W]", "B [kW]", None),
+            ("A [1000 kWh]", "B [kWh]", None),
+            ("A [1000 kWh]", "B [1000 kWh]", Some(0)),
             ("A [ct/kWh]", "B [€/kWh]", None),
             ("A c/kWh", "B p/kWh", None),
             ("A [gCO2/kWh]", "B [€/kWh]", None),

@@ -248,3 +248,11 @@ fn a_series_in_a_site_file_takes_the_options_that_its_refusal_names() {
     folder.write("site.toml", site(", until = \"2024-05-01 03:00\""));
     assert!(stderr(&folder.run("dispatch site.toml").code(2)).contains("`demand = \"meter.csv\"`: it ends too early"));
 }
+
+#[test]
+fn a_bill_that_is_below_the_best_says_what_it_ignores() {
+    let house = "prices = \"3/kWh\"\nsell = \"1/kWh\"\ndemand = { file = \"demand.csv\", unit = \"W\" }\n";
+    let battery = "[battery]\ncapacity = \"1kWh\"\npower = \"1kW\"\nefficiency = \"100%\"\ninitial = \"100%\"";
+    let text = stdout(&folder(&format!("{house}{battery}")).run("dispatch site.toml").success());
+    assert!(text.contains("it would be 6.00: 3.00 less, if the final level and costs outside"), "{text}");
+}

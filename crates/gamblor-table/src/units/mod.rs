@@ -2,10 +2,12 @@
 
 mod currency;
 mod energy;
+mod factor;
 mod quantity;
 mod rate;
 
 pub use currency::Currency;
 pub use energy::Unit;
+pub use factor::has_factor;
 pub use quantity::{Mass, Quantity};
 pub use rate::Rate;

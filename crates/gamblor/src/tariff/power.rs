@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use gamblor_table::labels::Times;
 use gamblor_table::labels::calendar::{DAY, HOUR, midnight};
-use gamblor_table::units::{Rate, Unit};
+use gamblor_table::names::quoted;
+use gamblor_table::units::{Rate, Unit, has_factor};
 
 use super::clock::{instants, times_of};
 use super::pieces::Pieces;
@@ -24,7 +25,9 @@ impl Flow {
     /// The unit that is stated, or else the one that a heading shows. `None` if that is no power and no energy.
     pub(crate) fn of(stated: Option<&str>, heading: &str) -> Result<Option<Self>> {
         let shown = Self::of_heading(heading);
-        let Some(unit) = stated else { return Ok(shown) };
+        let Some(unit) = stated else {
+            return if has_factor(heading) { Err(factor_beside_unit(heading)) } else { Ok(shown) };
+        };
         match (Self::of_heading(unit), shown) {
             (Some(stated), Some(shown)) if stated != shown => Err(contradiction(unit, heading)),
             (stated, _) => Ok(stated),
@@ -33,7 +36,7 @@ impl Flow {
 
     /// The unit in a heading such as `demand [kW]` or `solar_wh`.
     fn of_heading(heading: &str) -> Option<Self> {
-        if Rate::of_heading(heading).is_some() {
+        if Rate::of_heading(heading).is_some() || has_factor(heading) {
             return None;
         }
         // `W/m²` is sunshine, and `kWh/kWp` is for a panel of one size.
@@ -46,6 +49,13 @@ impl Flow {
         let (Self::Power(unit) | Self::Energy(unit)) = self;
         unit.watt_hours().over(Unit::KilowattHour.watt_hours())
     }
+}
+
+fn factor_beside_unit(heading: &str) -> Error {
+    let heading = quoted(heading);
+    Error::input(format!(
+        "{heading} has a factor beside its unit; state the plain unit that its numbers are in, such as kW"
+    ))
 }
 
 /// One column of a series of demand or of generation, in kW or in kWh.

@@ -200,6 +200,9 @@ fn powers_and_energies_become_mean_kilowatts() {
     for heading in ["demand", "sun [W/m2]", "price [€/kWh]"] {
         assert!(kilowatts(&format!("time,{heading}{halves}")).unwrap_err().to_string().contains("shows no unit"));
     }
+    for heading in ["demand [k W]", "demand [0.1 kWh]"] {
+        assert!(kilowatts(&format!("time,{heading}{halves}")).unwrap_err().to_string().contains("has a factor"));
+    }
 }
 
 #[test]

@@ -61,7 +61,10 @@ fn comparison(dispatch: &Dispatch, rival: &str, bill: Option<f64>) -> String {
     let excess = bill - dispatch.bill();
     let difference = match amount(dispatch, excess.abs()) == amount(dispatch, 0.0) {
         true => "the same".to_owned(),
-        false => format!("{} {}", amount(dispatch, excess.abs()), if excess > 0.0 { "more" } else { "less" }),
+        false if excess > 0.0 => format!("{} more", amount(dispatch, excess)),
+        false => {
+            format!("{} less, if the final level and costs outside the bill are ignored", amount(dispatch, -excess))
+        }
     };
     format!("With {rival}, it would be {}: {difference}.", amount(dispatch, bill))
 }
