@@ -24,6 +24,8 @@ pub(crate) struct Records {
     pub(crate) lengths: Vec<i64>,
     /// Whether the file says when its records end, by their labels or in a column.
     pub(crate) has_ends: bool,
+    /// Whether the labels are taken for starts only because nothing shows that they are ends.
+    pub(crate) may_have_ends: bool,
     /// The records whose times do not exist, because the clocks skipped them. Sorted.
     pub(crate) skipped: Vec<usize>,
     /// Each record's line. After these records come copies, which repeat a value over its interval.

@@ -100,6 +100,7 @@ impl Records {
         self.advice = self.advice.take().or(other.advice);
         self.doubt = self.doubt.take().or(other.doubt);
         self.has_ends |= other.has_ends;
+        self.may_have_ends |= other.may_have_ends;
         self.are_named |= other.are_named;
         self.are_chosen &= other.are_chosen;
         Ok(())

@@ -82,6 +82,7 @@ pub(super) fn resolve(
         ends_to_starts(records, &mut offsets, zone, extent, timing)?;
     }
     records.has_ends = are_ends || timing.are_ends == Some(true) || timing.end.is_some();
+    records.may_have_ends = may_be_ends && !are_ends;
     Ok(KeyKind::Times { offsets, extent, order })
 }
 

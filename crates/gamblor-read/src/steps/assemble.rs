@@ -25,6 +25,7 @@ pub(crate) fn table(mut records: Records, mut timeline: Timeline, options: &Opti
     table.long_intervals = records.long_intervals;
     table.missing_is_zero = options.missing == Some(Missing::Zero);
     table.has_ends = records.has_ends;
+    table.may_have_ends = records.may_have_ends;
     table.are_places_chosen = !options.only.is_empty();
     table.doubt = records.doubt;
     table.headings = records.headings;

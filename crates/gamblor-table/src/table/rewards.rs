@@ -54,6 +54,8 @@ pub struct Table {
     pub missing_is_zero: bool,
     /// Whether the file said when each step ends. A meter's reading is then the one at the end of its step.
     pub has_ends: bool,
+    /// Whether the times are taken for starts only because nothing shows that they are ends.
+    pub may_have_ends: bool,
     /// Whether the user chose these places with `only`. As a series of demand or generation, they are then added up.
     pub are_places_chosen: bool,
 }
@@ -137,6 +139,7 @@ impl Table {
             long_intervals: vec![],
             missing_is_zero: false,
             has_ends: false,
+            may_have_ends: false,
             are_places_chosen: false,
         })
     }

@@ -12,7 +12,7 @@ use super::clock::{Clock, instants, times_of};
 use super::pieces::{Pieces, Target};
 use super::power::{Flow, Part, zero_in_gaps};
 use super::unit::{Converter, contradiction, to_grams};
-use crate::{Error, Message, Number, Place, Result, Shell, Table};
+use crate::{Error, ErrorKind, Message, Number, Place, Result, Shell, Table};
 
 /// A series whose file, if it has one, has been read.
 pub(crate) struct Loaded {
@@ -38,6 +38,14 @@ pub(super) fn for_this_file(advice: &Message) -> Message {
         return advice.clone();
     }
     format!("{neutral} (an option for a series goes after its file's name, as in FILE[OPTION=VALUE])").into()
+}
+
+/// The same for the advice in an error.
+pub(super) fn reworded(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Input => Error::input(for_this_file(error.message())),
+        _ => error,
+    }
 }
 
 impl Loaded {
@@ -140,7 +148,7 @@ impl Loaded {
         let times = times_of(series, "its steps")?;
         let mut sums = vec![Number::ZERO; table.steps()];
         for part in parts {
-            let powers = part.mean_powers(series, has_register)?;
+            let powers = part.mean_powers(series, has_register).map_err(reworded)?;
             let aligned = powers.align(&target, &everywhere).map_err(|error| {
                 let zero_would_do = zero_in_gaps(powers, times).align(&target, &everywhere).is_ok();
                 if zero_would_do { with_advice_on_missing_values(&error) } else { error }

@@ -78,10 +78,26 @@ impl Part {
         let powers = match self.flow {
             Flow::Power(_) => self.pieces,
             Flow::Energy(_) if is_register => per_hour(differences(&self.pieces, series.has_ends)?, series),
+            Flow::Energy(_) if has_unknown_intervals(series) => return Err(unknown_intervals()),
             Flow::Energy(_) => per_hour(self.pieces, series),
         };
         Ok(if series.missing_is_zero { zero_in_gaps(powers, times_of(series, "its steps")?) } else { powers })
     }
+}
+
+/// Energies at uneven times, such as the dates of bills, are as often those since the last time as those until the next.
+fn has_unknown_intervals(series: &Table) -> bool {
+    series.may_have_ends && series.labels.as_times().is_some_and(|times| times.spacing().is_none())
+}
+
+fn unknown_intervals() -> Error {
+    Error::worded(|shell| {
+        let [end, start] = ["end", "start"].map(|labels| shell.setting("labels", labels));
+        format!(
+            "its times are not evenly spaced, and each energy may be used before its time or after it; \
+             give {end} if before, or else {start}"
+        )
+    })
 }
 
 /// These powers, with 0 for the rest of the days that the times lie in. An inverter may have rows only while the sun is up.

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::loaded::{Loaded, Values, for_this_file};
+use super::loaded::{Loaded, Values, for_this_file, reworded};
 use super::unit::finite;
 use crate::read::Options;
 use crate::rules::SeriesValues;
-use crate::{Error, ErrorKind, Message, Result, Series, Table};
+use crate::{Error, Message, Result, Series, Table};
 
 impl Series {
     /// Its values as a table, or `None` for a constant. A file is read with these options.
@@ -64,10 +64,6 @@ impl Series {
     fn load_with(&self, option: &str, options: &Options) -> Result<Loaded> {
         let name = Message::new(|shell| shell.setting(option, self));
         let named = |error: Error| error.within(|shell| name.text(shell).to_owned());
-        let reworded = |error: Error| match error.kind() {
-            ErrorKind::Input => Error::input(for_this_file(error.message())),
-            _ => error,
-        };
         let table = self.table(options).map_err(reworded).map_err(named)?;
         let of_note =
             |note: &Message| Message::new(|shell| format!("{}: {}", name.text(shell), for_this_file(note).text(shell)));

@@ -206,6 +206,13 @@ fn powers_and_energies_become_mean_kilowatts() {
 }
 
 #[test]
+fn energies_at_uneven_times_must_say_which_interval_is_theirs() {
+    let rows = ",kWh\n2024-11-12 01:00,2\n2024-11-12 03:00,1\n2024-11-12 03:47,4\n2024-11-12 05:11,3\n";
+    assert!(kilowatts(&format!("time{rows}")).unwrap_err().to_string().contains("before its time or after it"));
+    assert_eq!(kilowatts(&format!("start{rows}")).unwrap().0, [1.0, 1.0]);
+}
+
+#[test]
 fn a_register_gives_its_differences() {
     assert_eq!(kilowatts(&hourly("kWh", |hour| 9000 + hour * hour)).unwrap(), (vec![51.0, 53.0], 1));
     assert_eq!(kilowatts(&hourly("kWh", |hour| hour % 24 * 2)).unwrap(), (vec![2.0, 2.0], 1));
