@@ -67,6 +67,19 @@ fn a_constant_price_takes_the_steps_of_the_house_and_paths_are_relative_to_the_f
 }
 
 #[test]
+fn a_constant_price_takes_the_steps_between_the_readings_of_a_register() {
+    let readings = series("kWh", &[9000.0, 9002.0, 9003.0, 9006.0]);
+    let folder = Folder::with(&[("meter.csv", &readings)]);
+    for meter in ["meter.csv", "meter.csv[labels=end]"] {
+        let best =
+            dispatch(&folder, &format!("--prices 2/kWh --sell 0/kWh --demand {meter} --capacity 1kWh --power 1kW"));
+        assert_eq!(column(&best, "demand"), json!([2, 1, 3]), "{meter}");
+        assert_eq!(best["steps"][0]["time"], "2024-05-01T00:00Z", "{meter}");
+        assert_eq!(best["total"], 12, "{meter}");
+    }
+}
+
+#[test]
 fn the_step_in_progress_lasts_what_is_left_and_now_says_what_to_do() {
     let folder = folder(&format!("{SITE}{CAR}"));
     let best = dispatch(&folder, "site.toml --at 00:30 --initial 0%");

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use gamblor_table::labels::Hours;
-use gamblor_table::units::{Rate, Unit};
+use gamblor_table::units::{Metering, Rate, Unit};
 
 use super::price::Price;
 use super::units::{Energy, Power};
@@ -156,7 +156,8 @@ fn file(mut text: &str) -> Series {
 }
 
 fn is_unit(text: &str) -> bool {
-    Rate::of_heading(text).is_some() || Unit::of_power(text).or(Unit::of_energy(text)).is_some()
+    let is_plain = Unit::of_power(text).or(Unit::of_energy(text)).is_some();
+    is_plain || Rate::of_heading(text).is_some() || Metering::with_unit(text).is_some()
 }
 
 /// The name and the value in `file-tz=UTC`, or in `file_tz = "UTC"`.

@@ -10,7 +10,7 @@ use super::setting::{Section, Setting};
 use super::source::Source;
 use crate::dispatch::{Conditions, Horizon};
 use crate::tariff::{Loaded, Prices, Tariff};
-use crate::{Error, Message, Number, Percent, Resources, Result, Rules, Table};
+use crate::{Error, Labels, Message, Number, Percent, Resources, Result, Rules, Table};
 
 /// The keys that choose the steps, in the order in which each builds on those before it.
 const TIMING: [&str; 6] = ["tz", "every", "from", "at", "to", "until"];
@@ -72,6 +72,11 @@ impl<'a> SiteSeries<'a> {
         let sell = load("sell", sell)?;
         let demand = load("demand", demand)?;
         let solar = load("solar", solar)?;
+        if let Some(price) = prices_source.constant()
+            && let Some(house) = [&demand, &solar].into_iter().flatten().find(|house| house.source.constant().is_none())
+        {
+            prices = between_readings(prices, price, house).map_err(|error| house.source.locate(error))?;
+        }
         Ok(Self { prices, rate, prices_source, tariff, fee_notes: Vec::new(), tariff_setting, sell, demand, solar })
     }
 
@@ -196,11 +201,28 @@ fn price_table<'a>(
             let no_steps =
                 || prices.blame(Error::input("a constant has no steps, so one of the series must be a file"));
             let steps = steps.ok_or_else(no_steps)??;
-            let cells = std::iter::repeat_n([constant.unwrap_or(Number::ZERO)], steps.steps());
-            let table = Table::from_rows(cells).and_then(|table| table.with_labels(steps.labels));
+            let table = constant_on(steps.labels, constant.unwrap_or(Number::ZERO));
             Ok(Table { horizon: steps.horizon, ..table.map_err(|error| prices.blame(error))? })
         }
     }
+}
+
+fn constant_on(labels: Labels, price: Number) -> Result<Table> {
+    Table::from_rows(std::iter::repeat_n([price], labels.count()))?.with_labels(labels)
+}
+
+/// The table of a constant price, which has the steps of `house`. If that is a meter's register, only the steps between
+/// its first reading and its last are kept.
+fn between_readings(prices: Table, price: Number, house: &Read) -> Result<Table> {
+    let Some(times) = prices.labels.as_times() else { return Ok(prices) };
+    let Some(known) = house.values.extent_of_register(&prices)? else { return Ok(prices) };
+    let end = (0..times.count()).take_while(|&step| times.end(step) <= known.end).count();
+    let kept = times.first_from(known.start)..end;
+    if kept.is_empty() {
+        return Ok(prices);
+    }
+    let table = constant_on(times.part(kept).into(), price)?;
+    Ok(Table { horizon: prices.horizon, headings: prices.headings, ..table })
 }
 
 /// The site's fees and tax.

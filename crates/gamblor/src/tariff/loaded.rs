@@ -69,16 +69,22 @@ impl Loaded {
         Ok(aligned.column().collect())
     }
 
-    /// The mean power in kW on each step of a table of one place. It notes if the series is a meter's register.
+    /// The mean power in kW on each step of a table of one place. It notes what the series was guessed to be.
     pub(crate) fn kilowatts(&mut self, table: &Table) -> Result<Vec<Number>> {
-        let (powers, is_register) = self.named(self.powers(table))?;
-        if is_register {
-            self.notes.push(Message::new(|shell| {
-                let name = self.name.text(shell);
-                format!("{name}: it only rises, so it is taken for a meter's register, and its differences are used")
-            }));
-        }
+        let (powers, note) = self.named(self.powers(table))?;
+        self.notes.extend(note.map(|note| Message::new(|shell| format!("{}: {note}", self.name.text(shell)))));
         Ok(powers)
+    }
+
+    /// The ticks of the series for which its powers are known, if it is a meter's register. Two readings make a power,
+    /// so that is one interval less than its rows cover.
+    pub(crate) fn extent_of_register(&self, table: &Table) -> Result<Option<Range<i64>>> {
+        let Values::Timed(series) = &self.values else { return Ok(None) };
+        let Some(register) = self.named(self.parts(series, table))?.into_iter().find(Part::is_register) else {
+            return Ok(None);
+        };
+        let known = self.named(register.mean_powers(series, true))?.intervals;
+        Ok(known.first().zip(known.last()).map(|(first, last)| first.start..last.end))
     }
 
     /// Prices in the table's unit on the steps that they apply to, and 0 on the others.
@@ -128,23 +134,20 @@ impl Loaded {
         Pieces::of(series, &columns)?.align(&target, applies)
     }
 
-    /// The powers in kW, and whether they come from a meter's register.
-    fn powers(&self, table: &Table) -> Result<(Vec<Number>, bool)> {
+    /// The powers in kW, and any note on what the series was guessed to be.
+    fn powers(&self, table: &Table) -> Result<(Vec<Number>, Option<&'static str>)> {
         let everywhere = all_steps(table);
         let Values::Timed(series) = &self.values else {
             let in_kilowatts = |heading: &str| match self.flow(heading)? {
-                Flow::Energy(_) => Err(Error::input("a constant must be a power, such as 300W")),
+                Flow::Energy(..) => Err(Error::input("a constant must be a power, such as 300W")),
                 power => Ok(power.in_thousands()),
             };
-            return Ok((self.aligned(table, &everywhere, in_kilowatts)?.column().collect(), false));
+            return Ok((self.aligned(table, &everywhere, in_kilowatts)?.column().collect(), None));
         };
         let target = target(table, series)?;
-        // A meter may have a register for the day and one for the night, or one for each phase.
-        let parts =
-            if series.are_places_chosen { (0..series.places.count()).collect() } else { columns(series, table)? };
-        let part = |column| Part::new(series, column, self.flow(&heading(series, column))?);
-        let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
-        let has_register = parts.iter().any(|part| part.is_register);
+        let parts = self.parts(series, table)?;
+        let has_register = parts.iter().any(Part::is_register);
+        let note = parts.iter().filter(|part| part.is_register() == has_register).find_map(Part::note);
         let times = times_of(series, "its steps")?;
         let mut sums = vec![Number::ZERO; table.steps()];
         for part in parts {
@@ -157,7 +160,15 @@ impl Loaded {
                 *sum = sum.plus(power)?;
             }
         }
-        Ok((sums, has_register))
+        Ok((sums, note))
+    }
+
+    /// The columns whose powers are added up. A meter may have a register for the day and one for the night, or one for
+    /// each phase.
+    fn parts(&self, series: &Table, table: &Table) -> Result<Vec<Part>> {
+        let chosen =
+            if series.are_places_chosen { (0..series.places.count()).collect() } else { columns(series, table)? };
+        chosen.into_iter().map(|column| Part::new(series, column, self.flow(&heading(series, column))?)).collect()
     }
 
     /// The unit of a price or an intensity: the one that is stated, or else the one that a heading shows.

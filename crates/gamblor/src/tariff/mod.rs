@@ -18,6 +18,7 @@ mod pieces;
 mod power;
 mod prices;
 mod reading;
+mod register;
 #[cfg(test)]
 mod tests;
 mod unit;

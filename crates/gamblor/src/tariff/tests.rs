@@ -229,11 +229,86 @@ fn a_register_is_never_taken_as_it_stands() {
     assert_eq!(kilowatts(short).unwrap(), (vec![2.0, 1.0], 1));
     let reset_at_dawn = hourly("kWh", |hour| (hour + 18) % 24 * 3);
     assert_eq!(kilowatts(&reset_at_dawn).unwrap(), (vec![3.0, 3.0], 1));
-    for (faulty_hour, reading, time) in [(7, 9001, "11T07:00"), (7, 0, "11T07:00"), (24, 0, "12T00:00")] {
+    for (faulty_hour, reading, time) in [(7, 9001, "11T07:00"), (7, 12, "11T07:00"), (24, 12, "12T00:00")] {
         let faulty = hourly("kWh", |hour| if hour == faulty_hour { reading } else { 9000 + hour });
         assert!(kilowatts(&faulty).unwrap_err().to_string().contains(&format!("falls at 2024-11-{time}")));
     }
     assert_eq!(kilowatts(&hourly("kWh", |hour| hour % 7)).unwrap(), (vec![4.0, 5.0], 0));
+}
+
+/// The mean kW on the two hours of `PRICES`, for a file whose unit is stated.
+fn kilowatts_in(unit: &str, file: &str) -> Result<Vec<f64>> {
+    let prices = read(&Options::new(), PRICES);
+    let mut loaded = Series::from(read(&Options::new(), file)).unit(unit).load_beside("demand", &prices)?;
+    Ok(loaded.kilowatts(&prices)?.into_iter().map(Number::to_f64).collect())
+}
+
+/// Half hours from the midnight before `PRICES` on.
+fn half_hours(count: i32, value: impl Fn(i32) -> f64) -> String {
+    let rows = (0..count).map(|at| format!("2024-11-12 {:02}:{:02},{}\n", at / 2, at % 2 * 30, value(at)));
+    format!("time,kWh\n{}", String::from_iter(rows))
+}
+
+#[test]
+fn a_series_that_may_be_a_register_needs_its_unit_to_say() {
+    let counter_of_one_day = half_hours(24, f64::from);
+    let standing_still = half_hours(24, |_| 8123.5);
+    let often_not_read = half_hours(7, |at| if at % 2 == 1 { 0.0 } else { f64::from(9000 + at) });
+    let cases = [
+        (counter_of_one_day, [2.0, 2.0], [5.0, 9.0]),
+        (half_hours(12, |at| f64::from(at.min(9))), [2.0, 2.0], [5.0, 9.0]),
+        (standing_still, [0.0, 0.0], [16247.0, 16247.0]),
+        (often_not_read, [2.0, 2.0], [9002.0, 9004.0]),
+    ];
+    for (file, as_register, as_it_stands) in cases {
+        let refusal = kilowatts(&file).unwrap_err().to_string();
+        assert!(refusal.contains("cumulative kWh") && refusal.contains("interval kWh"), "{refusal}");
+        assert_eq!(kilowatts_in("cumulative kWh", &file).unwrap(), as_register);
+        assert_eq!(kilowatts_in("interval kWh", &file).unwrap(), as_it_stands);
+    }
+}
+
+#[test]
+fn a_morning_and_a_chosen_constant_are_no_registers() {
+    assert_eq!(kilowatts(&half_hours(12, f64::from)).unwrap(), (vec![5.0, 9.0], 0));
+    let prices = read(&Options::new(), PRICES);
+    let morning = read(&Options::new(), &half_hours(12, f64::from));
+    let mut loaded = Series::from(morning).load_beside("solar", &prices).unwrap();
+    loaded.kilowatts(&prices).unwrap();
+    assert!(loaded.notes[0].to_string().contains("cumulative kWh"));
+    assert_eq!(kilowatts(&half_hours(24, |_| 2500.0)).unwrap(), (vec![5000.0, 5000.0], 0));
+    assert_eq!(kilowatts(&half_hours(24, |_| 0.3125)).unwrap(), (vec![0.625, 0.625], 0));
+}
+
+#[test]
+fn a_stated_unit_overrules_the_guess_but_not_the_heading() {
+    assert_eq!(kilowatts_in("interval kWh", &hourly("kWh", |hour| hour)).unwrap(), [25.0, 26.0]);
+    assert_eq!(kilowatts_in("cumulative Wh", &hourly("reading", |hour| hour.min(26) * 500)).unwrap(), [0.5, 0.0]);
+    for heading in ["Wh", "kW"] {
+        let refusal = kilowatts_in("cumulative kWh", &hourly(heading, |hour| hour)).unwrap_err();
+        assert!(refusal.to_string().contains("contradicts"), "{refusal}");
+    }
+    let series: Series = "meter.csv[cumulative kWh]".parse().unwrap();
+    assert_eq!(series.unit.as_deref(), Some("cumulative kWh"));
+}
+
+#[test]
+fn a_faulty_reading_is_refused_in_a_short_or_a_stated_register() {
+    let with_dropout = |count| half_hours(count, |at| if at == 5 { 12.0 } else { f64::from(9000 + at) });
+    for refusal in [kilowatts(&with_dropout(30)).err(), kilowatts_in("cumulative kWh", &with_dropout(8)).err()] {
+        assert!(refusal.unwrap().to_string().contains("falls at 2024-11-12T02:30"));
+    }
+}
+
+#[test]
+fn a_register_that_shows_zero_for_a_while_has_kept_its_total() {
+    for outage in [0..5, 7..8, 24..25, 25..26, 20..26, 22..30] {
+        let file = hourly("kWh", |hour| if outage.contains(&hour) { 0 } else { 9000 + 3 * hour });
+        assert_eq!(kilowatts(&file).unwrap(), (vec![3.0, 3.0], 1), "{outage:?}");
+        assert_eq!(kilowatts_with(&file.replace(",0\n", ",\n"), &["missing=zero"]).unwrap(), [3.0, 3.0], "{outage:?}");
+    }
+    let switched_on_twice = hourly("kWh", |hour| [(3, 2), (26, 3)].iter().find(|on| on.0 == hour).map_or(0, |on| on.1));
+    assert_eq!(kilowatts(&switched_on_twice).unwrap(), (vec![0.0, 3.0], 0));
 }
 
 #[test]
