@@ -312,6 +312,32 @@ fn a_register_that_shows_zero_for_a_while_has_kept_its_total() {
 }
 
 #[test]
+fn any_register_with_outages_is_read_as_without_them() {
+    let mut rng = ChaCha8Rng::seed_from_u64(28);
+    for round in 0..100 {
+        let mut total = rng.random_range(3000..40_000);
+        let mut readings = Vec::new();
+        for _ in 0..48 {
+            readings.push(total);
+            total += rng.random_range(0..4);
+        }
+        let expected = [25, 26].map(|hour| f64::from(readings[hour + 1] - readings[hour]));
+        for _ in 0..rng.random_range(0..5) {
+            let start = rng.random_range(0..48);
+            let outage = start..(start + rng.random_range(1..7)).min(48);
+            // The two hours that are compared keep their own readings.
+            outage.filter(|hour| !(25..=27).contains(hour)).for_each(|hour| readings[hour] = 0);
+        }
+        let file = hourly("kWh", |hour| readings[hour as usize]);
+        assert_eq!(kilowatts_in("cumulative kWh", &file).unwrap(), expected, "round {round}");
+        match kilowatts(&file) {
+            Ok((powers, _)) => assert_eq!(powers, expected, "round {round}"),
+            Err(refusal) => assert!(refusal.to_string().contains("cumulative kWh"), "round {round}: {refusal}"),
+        }
+    }
+}
+
+#[test]
 fn a_first_reading_of_zero_is_no_reading() {
     let file =
         hourly("kWh", |hour| if hour == 0 { 0 } else { 9000 + hour }).replace("-12 ", "-13 ").replace("-11 ", "-12 ");
