@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gamblor::Series;
-use gamblor::site::{Intervals, Key, KeyKind, Section, Setting, Source};
+use gamblor::site::{Intervals, Key, Section, Setting, Source};
 use gamblor_control::{Error, ErrorKind, HomeAssistant, PowerHistory, Result, Timeline, day_before};
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ToSpan};
@@ -52,7 +52,7 @@ impl Feed {
     /// The series that a table with an `entity`, an `action` or a `history` names.
     pub(super) fn of_home_assistant(setting: &Setting, table: &Section, zone: &Zone) -> Result<Self> {
         let origin = match table.read("history", str::parse)? {
-            Some(entity) if is_power(&setting.key) => {
+            Some(entity) if Key::takes_powers(&setting.key) => {
                 table.check_keys(&["history", "unit"])?;
                 Origin::History(PowerHistory::new(entity, table.text("unit")?, zone.rules.clone()))
             }
@@ -100,7 +100,7 @@ impl Feed {
         let has_worked = self.unit.is_some();
         let today = now.to_zoned(self.zone.rules.clone()).date();
         // A day's prices do not change, and asking for them may call a service that limits its callers.
-        let is_wanted = |day: &Date| is_power(self.key()) || !self.knows_noon_of(*day);
+        let is_wanted = |day: &Date| Key::takes_powers(self.key()) || !self.knows_noon_of(*day);
         let days: Vec<_> = [today, today.saturating_add(1.day())].into_iter().filter(is_wanted).collect();
         let mut errors = self.look(home, now, &days, loads);
         // A market's day may begin after the local one does.
@@ -222,8 +222,4 @@ impl Feed {
         });
         self.trouble.clone().into_iter().chain(estimate)
     }
-}
-
-fn is_power(key: &str) -> bool {
-    Key::of_site(key).is_some_and(|key| key.kind == KeyKind::Powers)
 }

@@ -254,5 +254,5 @@ fn step_length(text: &str) -> gamblor::Result<SignedDuration> {
 }
 
 fn kilowatts(text: &str) -> gamblor::Result<f64> {
-    Ok(text.parse::<Power>()?.watts().to_f64() / 1000.0)
+    Ok(text.parse::<Power>()?.in_kilowatts())
 }

@@ -93,7 +93,7 @@ fn names_a_unit(name: &str) -> bool {
 }
 
 fn is_electrical(text: &str) -> bool {
-    text.len() > 1 && Unit::of_power(text).or(Unit::of_energy(text)).is_some()
+    text.len() > 1 && Unit::of_power_or_energy(text).is_some()
 }
 
 /// The unit that names a place, or ends its name in brackets, as in `Import (kWh)`.

@@ -40,6 +40,11 @@ impl Unit {
         Self::before(text, "Wh").or_else(|| Self::before(text, "Whr"))
     }
 
+    /// Either of the two, where it does not matter whether the text is a power or an energy.
+    pub fn of_power_or_energy(text: &str) -> Option<Self> {
+        Self::of_power(text).or(Self::of_energy(text))
+    }
+
     /// The unit whose prefix comes before `base`. Case is ignored, except that `mW` can only be a thousandth.
     fn before(text: &str, base: &str) -> Option<Self> {
         let is_it = |unit: &Self| text.eq_ignore_ascii_case(&format!("{}{base}", unit.prefix()));

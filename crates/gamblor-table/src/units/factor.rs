@@ -13,7 +13,7 @@ pub fn has_factor(heading: &str) -> bool {
     let words = heading.split(|c: char| c.is_whitespace() || "_-/[]()".contains(c));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     words.iter().enumerate().any(|(at, word)| {
-        let Some(unit) = Unit::of_power(word).or(Unit::of_energy(word)) else { return false };
+        let Some(unit) = Unit::of_power_or_energy(word) else { return false };
         let has_factor_before = words[..at].last().is_some_and(|before| scales(before, unit));
         let following = words[at + 1..].concat();
         has_factor_before || following.strip_prefix(TIMES).is_some_and(|rest| rest.starts_with(char::is_numeric))

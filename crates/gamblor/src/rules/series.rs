@@ -156,8 +156,7 @@ fn file(mut text: &str) -> Series {
 }
 
 fn is_unit(text: &str) -> bool {
-    let is_plain = Unit::of_power(text).or(Unit::of_energy(text)).is_some();
-    is_plain || Rate::of_heading(text).is_some() || Metering::with_unit(text).is_some()
+    Unit::of_power_or_energy(text).is_some() || Rate::of_heading(text).is_some() || Metering::with_unit(text).is_some()
 }
 
 /// The name and the value in `file-tz=UTC`, or in `file_tz = "UTC"`.

@@ -23,8 +23,13 @@ impl Power {
     }
 
     /// The power in W.
-    pub fn watts(self) -> Number {
+    pub(crate) fn watts(self) -> Number {
         self.amount.times(self.unit.watt_hours())
+    }
+
+    /// The power in kW.
+    pub fn in_kilowatts(self) -> f64 {
+        self.watts().to_f64() / 1000.0
     }
 }
 

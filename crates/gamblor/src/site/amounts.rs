@@ -10,7 +10,7 @@ const LARGEST: f64 = 1e12;
 
 /// A power such as `500W`, in kW.
 pub(super) fn kilowatts(text: &str) -> Result<f64> {
-    not_negative(text.parse::<Power>()?.watts().to_f64() / 1000.0, text)
+    not_negative(text.parse::<Power>()?.in_kilowatts(), text)
 }
 
 pub(super) fn kilowatt_hours(text: &str) -> Result<f64> {

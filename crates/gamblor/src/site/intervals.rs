@@ -5,7 +5,7 @@ use std::ops::Range;
 use gamblor_table::names::listing;
 use gamblor_table::units::{Rate, Unit};
 
-use super::keys::{Key, KeyKind};
+use super::keys::Key;
 use super::setting::Section;
 use super::source::Source;
 use crate::tariff::{Flow, intervals, table_unit};
@@ -33,7 +33,7 @@ impl Intervals {
         if table.labels.as_times().is_none_or(|times| times.is_dateless()) {
             return Err(Error::input("its values need dates and times"));
         }
-        if Key::of_site(key).is_some_and(|key| key.kind == KeyKind::Powers) {
+        if Key::takes_powers(key) {
             return Ok(Self { values: intervals(table, Some(flow(table, stated)?))?, unit: "kW".to_owned() });
         }
         Ok(Self { unit: price_unit(table, stated, of_entity)?.to_string(), values: intervals(table, None)? })

@@ -155,6 +155,11 @@ impl Key {
         &KEYS
     }
 
+    /// Whether the site's key of this name takes a series of powers, as `demand` does.
+    pub fn takes_powers(name: &str) -> bool {
+        Self::of_site(name).is_some_and(|key| key.kind == KeyKind::Powers)
+    }
+
     /// Whether its value is a series.
     pub fn is_series(&self) -> bool {
         matches!(self.kind, KeyKind::Prices | KeyKind::Fees | KeyKind::Powers)

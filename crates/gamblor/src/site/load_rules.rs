@@ -116,20 +116,19 @@ impl LoadRules {
 
     /// What it draws in kW, so many ticks after it was switched on.
     fn kilowatts(&self, elapsed: i64, step: i64) -> f64 {
-        let kilowatts = |power: crate::Power| power.watts().to_f64() / 1000.0;
-        let plain = self.rules.power.map_or(0.0, kilowatts);
+        let plain = self.rules.power.map_or(0.0, crate::Power::in_kilowatts);
         let position = (elapsed / step.max(1)) as usize;
         match &self.rules.profile {
             None => plain,
             Some(Profile::Weights(weights)) => weights.get(position).map_or(0.0, |weight| weight.to_f64() * plain),
-            Some(Profile::Powers(powers)) => powers.get(position).copied().map_or(0.0, kilowatts),
+            Some(Profile::Powers(powers)) => powers.get(position).copied().map_or(0.0, crate::Power::in_kilowatts),
             Some(Profile::Timed(phases)) => {
                 let mut end: i64 = 0;
                 let phase = phases.iter().find(|(_, duration)| {
                     end = end.saturating_add(duration.as_micros() as i64);
                     elapsed < end
                 });
-                phase.map_or(0.0, |&(power, _)| kilowatts(power))
+                phase.map_or(0.0, |&(power, _)| power.in_kilowatts())
             }
         }
     }

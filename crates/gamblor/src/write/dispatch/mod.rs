@@ -10,6 +10,6 @@ mod text;
 pub use csv::dispatch_csv;
 pub(super) use figure::{amount, interval};
 pub use json::{dispatch_json, dispatch_summary};
-pub(super) use remarks::remarks;
+pub(super) use remarks::{bill_from, remarks};
 pub(super) use runs::{Run, runs};
 pub use text::dispatch_text;

@@ -2,12 +2,19 @@
 
 use super::figure::{amount, decimals};
 use crate::message::listed;
-use crate::site::{Baselines, Dispatch};
+use crate::site::{Baselines, Dispatch, Sums};
 use crate::write::money::Money;
 use crate::{Number, Shell};
 
 /// Totals that differ by less than this share of their size are the same.
 const SAME_TOTAL: f64 = 1e-9;
+
+/// The first sentence. `span` says when the dispatch begins and ends.
+pub(in crate::write) fn bill_from(dispatch: &Dispatch, span: &str) -> String {
+    let bill = amount(dispatch, dispatch.bill());
+    let income = if bill.starts_with('-') { ", an income," } else { "" };
+    format!("The bill is {bill}{income} from {span}.")
+}
 
 /// A sentence each on the total, how far it is from the best, the bills that it is compared with, and the energies.
 pub(in crate::write) fn remarks(dispatch: &Dispatch, baselines: &Baselines, shell: Shell) -> Vec<String> {
@@ -18,8 +25,9 @@ pub(in crate::write) fn remarks(dispatch: &Dispatch, baselines: &Baselines, shel
         remarks.push(comparison(dispatch, "no battery", baselines.no_battery));
         remarks.push(comparison(dispatch, "a battery that only follows the house", baselines.following));
     }
-    remarks.push(energies(dispatch));
-    remarks.extend(cycles(dispatch));
+    let sums = dispatch.sums(0..usize::MAX);
+    remarks.push(energies(&sums));
+    remarks.extend(cycles(dispatch, &sums));
     remarks
 }
 
@@ -69,15 +77,14 @@ fn comparison(dispatch: &Dispatch, rival: &str, bill: Option<f64>) -> String {
     format!("With {rival}, it would be {}: {difference}.", amount(dispatch, bill))
 }
 
-fn energies(dispatch: &Dispatch) -> String {
-    let sums = dispatch.sums(0..usize::MAX);
+fn energies(sums: &Sums) -> String {
     let [bought, sold, curtailed] = [sums.bought, sums.sold, sums.curtailed].map(|energy| decimals(energy, 1));
     format!("The site buys {bought} kWh, sells {sold} kWh and curtails {curtailed} kWh.")
 }
 
-fn cycles(dispatch: &Dispatch) -> Option<String> {
+fn cycles(dispatch: &Dispatch, sums: &Sums) -> Option<String> {
     let battery = dispatch.battery()?;
-    let cycles = decimals(dispatch.sums(0..usize::MAX).cycles, 1);
+    let cycles = decimals(sums.cycles, 1);
     let round_trip = (1000.0 * battery.charge_efficiency * battery.discharge_efficiency).round() / 10.0;
     let assumed = if dispatch.question.assumes_efficiency { "an assumed" } else { "an" };
     Some(format!("The battery makes {cycles} full cycles, at {assumed} efficiency of {round_trip}% a round trip."))

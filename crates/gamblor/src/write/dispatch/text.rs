@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use gamblor_table::labels::calendar::{DAY, civil, tick};
 
-use super::figure::{amount, decimals, interval, money_figure};
-use super::remarks::remarks;
+use super::figure::{decimals, interval, money_figure};
+use super::remarks::{bill_from, remarks};
 use super::runs::{Run, runs};
 use crate::message::{counted, printable};
 use crate::site::Dispatch;
@@ -54,9 +54,7 @@ fn headline(dispatch: &Dispatch, shell: Shell) -> String {
     let start = dispatch.times().spell(dispatch.time(Step(0)).start).replacen('T', " ", 1);
     let clock = Clock::new(dispatch.labels(), shell);
     let end = clock.end(Step(dispatch.flows().len() - 1));
-    let bill = amount(dispatch, dispatch.bill());
-    let income = if bill.starts_with('-') { ", an income," } else { "" };
-    format!("The bill is {bill}{income} from {start} {} {end}.", clock.to())
+    bill_from(dispatch, &format!("{start} {} {end}", clock.to()))
 }
 
 /// A row for each load, and a further one for each of its later windows.

@@ -17,7 +17,7 @@ use crate::message::counted;
 use crate::site::{Baselines, Dispatch};
 use crate::write::clock::Clock;
 use crate::write::comparison::percent_apart;
-use crate::write::dispatch::{Run, amount, interval, remarks, runs};
+use crate::write::dispatch::{Run, amount, bill_from, interval, remarks, runs};
 use crate::write::money::Money;
 use crate::write::stretch::Stretch;
 use crate::{Result, Shell, Step};
@@ -102,10 +102,8 @@ fn answer(dispatch: &Dispatch, baselines: &Baselines, shell: Shell) -> Answer {
     let steps = Stretch::of_steps(Step(0), Step(dispatch.flows().len() - 1));
     let start = (horizon.start > horizon.times.begin(0)).then_some(horizon.start);
     let span = Clock::new(dispatch.labels(), shell).span(Stretch { start, ..steps });
-    let bill = amount(dispatch, dispatch.bill());
-    let income = if bill.starts_with('-') { ", an income," } else { "" };
 
-    let mut headline = vec![format!("The bill is {bill}{income} from {span}.")];
+    let mut headline = vec![bill_from(dispatch, &span)];
     headline.extend(saving(dispatch, baselines));
     let short = dispatch.loads().iter().filter_map(|load| Some((load_name(&load.name), load.shortfall()?)));
     headline.extend(short.map(|(name, amount)| format!("The load \"{name}\" is {amount} short.")));
